@@ -1,4 +1,4 @@
-//! The tools as a client lists them, described by the same sentences as the command line's help.
+//! The tools as a client lists them, described by the command line's help unless a model needs other words.
 
 use rmcp::model::{Tool, ToolAnnotations};
 use serde_json::{Value, json};
@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::MORE;
 use super::results::Results;
 use crate::tools::{Effect, TOOLS};
-use crate::words::{Lang, say};
+use crate::words::Lang;
 
 pub fn tools(lang: Lang) -> Vec<Tool> {
     let more = json!({ "type": "object", "properties": { "cursor": { "type": "string" } }, "required": ["cursor"] });
@@ -40,5 +40,5 @@ fn describe(lang: Lang, command: &str, generated: Value, effect: Effect) -> Tool
         .read_only(effect == Effect::Reads)
         .destructive(effect == Effect::Removes)
         .open_world(false);
-    Tool::new(format!("clean_{command}"), say!(lang, format!("help-{command}")), schema).annotate(hints)
+    Tool::new(format!("clean_{command}"), lang.tool_help(command), schema).annotate(hints)
 }

@@ -2,6 +2,7 @@
 
 mod catalog;
 mod elicit;
+mod next;
 mod pages;
 mod prompts;
 mod results;
@@ -111,14 +112,15 @@ impl ServerHandler for Server {
         let mut arguments = request.arguments.unwrap_or_default();
         // Many models write `null` for an argument that they mean to leave out.
         arguments.retain(|_, value| !value.is_null());
-        let lang = self.0.lang(arguments.remove("lang").and_then(|tag| Lang::from_tag(tag.as_str()?)));
+        let asked = arguments.remove("lang").and_then(|tag| Lang::from_tag(tag.as_str()?));
+        let lang = self.0.lang(asked);
         if !is_own_tool(&request.name) {
             return Err(ErrorData::invalid_params(say!(lang, "error-tool", name = quoted(&request.name)), None));
         }
 
         let stop = CancelOnDrop(Arc::default());
         let (state, pulse, client) = (self.0.clone(), stop.0.clone(), Client::of(&context, lang));
-        let mut work = tokio::task::spawn_blocking(move || state.run(&request.name, arguments, lang, pulse, client));
+        let mut work = tokio::task::spawn_blocking(move || state.run(&request.name, arguments, asked, pulse, client));
         let finished = tokio::select! {
             finished = &mut work => finished,
             never = tell_progress(&context, stop.0.clone(), lang) => match never {},
@@ -163,10 +165,11 @@ impl State {
         &self,
         name: &str,
         arguments: Map<String, Value>,
-        lang: Lang,
+        asked: Option<Lang>,
         pulse: Arc<Pulse>,
         client: Option<Client>,
     ) -> Result<Value, Complaint> {
+        let lang = self.lang(asked);
         let Some(tool) = tools::by_tool_name(name) else {
             let cursor = arguments.get("cursor").and_then(Value::as_str).unwrap_or_default();
             return self.pages.next(cursor).ok_or_else(|| say!(lang, "error-cursor", cursor = quoted(cursor)).into());
@@ -185,6 +188,11 @@ impl State {
             is_served: true,
         };
         let reply = ready(&mut call).map_err(|error| lang.complaint(&error))?;
-        Ok(self.pages.first(reply.json))
+        let mut result = self.pages.first(reply.json);
+        // Last, where a model reads it just before it answers.
+        if let Some(step) = next::step(tool.name, &result, lang, asked) {
+            result["next"] = step.into();
+        }
+        Ok(result)
     }
 }

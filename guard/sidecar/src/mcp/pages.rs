@@ -6,6 +6,9 @@ use std::sync::{Mutex, PoisonError};
 use serde_json::{Value, json};
 
 const BUDGET_TOKENS: usize = 3_600;
+/// A longer list of the apps that are not installed only buries what was found.
+const MOST_UNAVAILABLE: usize = 5;
+const UNAVAILABLE: &str = "/coverage/unavailable";
 /// Older cursors stop working.
 const KEPT_CURSORS: usize = 1_000;
 
@@ -28,6 +31,11 @@ impl Pages {
             if let Some(Value::Array(targets)) = targets.filter(|_| item["kind"] == "set") {
                 tails.push((format!("/items/{index}/targets"), targets.iter().map(member).collect()));
             }
+        }
+        if let Some(Value::Array(absent)) = result.pointer_mut(UNAVAILABLE)
+            && absent.len() > MOST_UNAVAILABLE
+        {
+            tails.push((UNAVAILABLE.into(), absent.split_off(MOST_UNAVAILABLE)));
         }
         while tokens(&result) + tails.len() * 25 > BUDGET_TOKENS
             && let Some((_, pointer)) = heaviest_list(&result, "")

@@ -13,6 +13,7 @@ impl Results {
         let mut shape = self.0[command].clone();
         let required: Value = shape.as_object().into_iter().flat_map(Map::keys).cloned().collect();
         shape["omitted"] = json!("integer");
+        shape["next"] = json!("string");
         shape["more"] = json!([{ "list": "string", "omitted": "integer", "cursor": "string" }]);
         let mut schema = spelled_out(&shape);
         schema.insert("required".into(), required);

@@ -32,7 +32,8 @@ macro_rules! say {
 }
 pub(crate) use say;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum, serde::Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum Lang {
     Zh,
     En,
@@ -95,6 +96,11 @@ impl Lang {
         let name = argument.replace('_', "").to_lowercase();
         let own = Some(format!("arg-{command}-{name}")).filter(|key| self.has(key));
         say!(self, own.unwrap_or(format!("arg-{name}")))
+    }
+
+    pub fn tool_help(self, command: &str) -> String {
+        let own = Some(format!("tool-{command}")).filter(|key| self.has(key));
+        say!(self, own.unwrap_or(format!("help-{command}")))
     }
 
     pub fn pick(self, text: &Text) -> &str {
