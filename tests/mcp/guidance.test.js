@@ -1,0 +1,54 @@
+// What the server adds to a result, or leaves out of it, for a model's sake.
+
+import assert from "node:assert/strict";
+import fs from "node:fs";
+import { test } from "node:test";
+
+import { confined, connect } from "./support/client.js";
+import { CACHE, onMachine } from "./support/scene.js";
+
+async function served(machine, t, agrees) {
+  const { client, call } = await connect(confined(machine, "cleanup-mode", "mcp"), agrees);
+  t.after(() => client.close());
+  return call;
+}
+
+const callIn = ({ next }) => [next.match(/clean_\w+/)[0], JSON.parse(next.match(/\{.*\}/)[0])];
+
+test(
+  "following `next` leads to the question, in the language of the first call",
+  onMachine(async (machine, t) => {
+    const questions = [];
+    const call = await served(machine, t, (question) => questions.push(question) === 1);
+    const found = await call("clean_discover", { lang: "zh" });
+    const planned = await call(...callIn(found));
+    assert.ok(fs.existsSync(machine.at(CACHE)));
+
+    const report = await call(...callIn(planned));
+    assert.match(questions[0], /回收站/);
+    assert.equal(report.items[0].result, "trashed");
+    assert.equal(report.next, undefined);
+  }),
+);
+
+test(
+  "there is no `next` where nothing was found or planned",
+  onMachine(async (machine, t) => {
+    const call = await served(machine, t);
+    assert.equal((await call("clean_discover", { topics: ["npm"] })).next, undefined);
+    assert.equal((await call("clean_plan", { paths: ["~"] })).next, undefined);
+  }),
+);
+
+test(
+  "a long list of absent apps is cut, and its rest is one call away",
+  onMachine(async (machine, t) => {
+    const call = await served(machine, t);
+    const { coverage, more } = await call("clean_discover", { topics: ["dev"] });
+    const { cursor, omitted } = more.find(({ list }) => list === "coverage/unavailable");
+    const { items } = await call("clean_more", { cursor });
+
+    assert.equal(coverage.unavailable.length, 5);
+    assert.equal(new Set([...coverage.unavailable, ...items]).size, 5 + omitted);
+  }),
+);
