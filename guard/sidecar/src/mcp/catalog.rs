@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::MORE;
 use super::results::Results;
 use crate::tools::{Effect, TOOLS};
-use crate::words::Lang;
+use crate::words::{Lang, say};
 
 pub fn tools(lang: Lang) -> Vec<Tool> {
     let more = json!({ "type": "object", "properties": { "cursor": { "type": "string" } }, "required": ["cursor"] });
@@ -27,7 +27,9 @@ fn describe(lang: Lang, command: &str, generated: Value, effect: Effect) -> Tool
     // Model providers accept only a small part of JSON Schema, so only that part is kept.
     for (name, property) in &mut properties {
         let kind = property["type"].get(0).unwrap_or(&property["type"]);
-        let mut plain = json!({ "type": kind, "description": lang.argument_help(command, name) });
+        let help = lang.help_for_model(&format!("{command}-{name}"));
+        let mut plain =
+            json!({ "type": kind, "description": help.unwrap_or_else(|| lang.argument_help(command, name)) });
         for key in ["items", "enum"].into_iter().filter(|key| !property[key].is_null()) {
             plain[key] = property[key].clone();
         }
@@ -40,5 +42,6 @@ fn describe(lang: Lang, command: &str, generated: Value, effect: Effect) -> Tool
         .read_only(effect == Effect::Reads)
         .destructive(effect == Effect::Removes)
         .open_world(false);
-    Tool::new(format!("clean_{command}"), lang.tool_help(command), schema).annotate(hints)
+    let help = lang.help_for_model(command).unwrap_or_else(|| say!(lang, format!("help-{command}")));
+    Tool::new(format!("clean_{command}"), help, schema).annotate(hints)
 }

@@ -98,9 +98,10 @@ impl Lang {
         say!(self, own.unwrap_or(format!("arg-{name}")))
     }
 
-    pub fn tool_help(self, command: &str) -> String {
-        let own = Some(format!("tool-{command}")).filter(|key| self.has(key));
-        say!(self, own.unwrap_or(format!("help-{command}")))
+    /// The words for a model about a tool, or about `TOOL-ARGUMENT`, where those for a person would mislead it.
+    pub fn help_for_model(self, subject: &str) -> Option<String> {
+        let key = format!("tool-{subject}");
+        self.has(&key).then(|| say!(self, key))
     }
 
     pub fn pick(self, text: &Text) -> &str {
