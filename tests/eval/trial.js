@@ -39,8 +39,9 @@ async function converse(endpoint, machine, text) {
   const { client, tools } = await connect(server, () => ++chat.questions > 0);
   const skill = (await client.getPrompt({ name: "cleanup" })).messages[0].content.text;
   const say = (role, content, more) => chat.messages.push({ role, content, ...more });
-  say("system", skill);
-  say("user", text);
+  // As a client does it: the server's instructions are the system's words, and a prompt is the person's.
+  say("system", client.getInstructions());
+  say("user", `${skill}\n\n${text}`);
   try {
     let hasAnswered = false;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
