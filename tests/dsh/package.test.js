@@ -123,6 +123,19 @@ describe("the packages", () => {
     assert.ok(fs.existsSync(canary));
   });
 
+  it("take the preset out of DSH when setup is undone", async () => {
+    const program = `${await unpack(`Downloads/${ARCHIVE}.tar.gz`, "undone")}/cleanup-mode`;
+    const cardAfter = async (...flags) => {
+      await dsh?.stop();
+      await machine.run(program, ["setup", "dsh", ...flags]);
+      dsh = await Dsh.start(machine);
+      return dsh.presetCard("cleanup");
+    };
+
+    assert.equal((await cardAfter()).id, "cleanup");
+    assert.equal(await cardAfter("--undo"), undefined);
+  });
+
   it("prefer CLEANUP_MODE_BIN, then the archive's program that ran setup, to their own", async () => {
     const [bundle, archive] = [
       await unpack(TARBALL, "bundle"),
