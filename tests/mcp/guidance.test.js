@@ -27,7 +27,17 @@ test(
     const report = await call(...callIn(planned));
     assert.match(questions[0], /回收站/);
     assert.equal(report.items[0].result, "trashed");
-    assert.equal(report.next, undefined);
+    assert.match(report.next, /已经结束/);
+  }),
+);
+
+test(
+  "a run that still waits for the person is not called over",
+  onMachine(async (machine, t) => {
+    const call = await served(machine, t);
+    const { session } = await call("clean_plan", { paths: [machine.at(CACHE)] });
+    const { state, next } = await call("clean_apply", { session });
+    assert.deepEqual([state, next], ["planned", undefined]);
   }),
 );
 

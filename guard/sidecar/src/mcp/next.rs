@@ -1,4 +1,4 @@
-//! The call that follows a result, spelled out, since a small model otherwise stops to describe it.
+//! The step that follows a result, spelled out, since a small model otherwise describes a call, or repeats one.
 
 use serde_json::{Value, json};
 
@@ -20,6 +20,7 @@ pub fn step(command: &str, result: &Value, lang: Lang, asked: Option<Lang>) -> O
         "plan" if result["items"][0].is_object() => {
             Some(say!(lang, "next-apply", arguments = written(json!({ "session": result["session"] }))))
         }
+        "apply" if result["state"] == "applied" => Some(say!(lang, "next-answer")),
         _ => None,
     }
 }
