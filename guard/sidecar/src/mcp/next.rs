@@ -20,7 +20,7 @@ pub fn step(command: &str, result: &Value, lang: Lang, asked: Option<Lang>) -> O
         "plan" if result["items"][0].is_object() => {
             Some(say!(lang, "next-apply", arguments = written(json!({ "session": result["session"] }))))
         }
-        "apply" if result["state"] == "applied" => Some(say!(lang, "next-answer")),
+        "apply" | "report" if result["state"] == "applied" => Some(say!(lang, "next-answer")),
         _ => None,
     }
 }
