@@ -73,4 +73,4 @@ tool-plan = Step 2. Freezes the ids that were found, or paths that the person na
 tool-apply = Step 3. Asks the person about the manifest, and moves what they accept to the trash
 next-plan = Nothing is cleaned yet. If the person only wants to look, tell them what was found. Otherwise call clean_plan now. For what is suggested, its arguments are { $arguments }
 next-apply = Nothing is cleaned yet. Call clean_apply now, which asks the person itself. Its arguments are { $arguments }
-next-answer = This cleanup is finished. Unless the person asked for more, make no further call. Write to them now in plain sentences, not JSON: what was cleaned, and what was not.
+next-answer = Tell the person now, in your own words, what was cleaned and what was not. The run is over, so call no tool unless they asked for more.
