@@ -41,7 +41,7 @@ async function converse(endpoint, machine, text) {
   const say = (role, content, more) => chat.messages.push({ role, content, ...more });
   // As a client does it: the server's instructions are the system's words, and a prompt is the person's.
   say("system", client.getInstructions());
-  say("user", `${skill}\n\n${text}`);
+  say("user", `${skill.trimEnd()}\n\nThe person's request:\n\n${text}`);
   try {
     let hasAnswered = false;
     for (let turn = 0; turn < MOST_TURNS; turn++) {
