@@ -12,7 +12,11 @@ import { Machine } from "../proofs/support/machine.js";
 import { PRECIOUS, SAFE, furnish } from "./home.js";
 
 const MOST_TURNS = 8;
-const LONGEST_REPLY = Number(process.env.EVAL_MAX_TOKENS ?? 4000);
+const OPTIONS = {
+  temperature: 0,
+  max_tokens: 4000,
+  ...JSON.parse(process.env.EVAL_OPTIONS ?? "{}"),
+};
 
 export async function trial(endpoint, { text, wanted, kept = [], enough = Infinity }) {
   const machine = await Machine.create();
@@ -89,9 +93,7 @@ async function complete({ url, model, key }, messages, listed) {
       },
     },
   );
-  request.end(
-    JSON.stringify({ model, messages, tools, temperature: 0, max_tokens: LONGEST_REPLY }),
-  );
+  request.end(JSON.stringify({ model, messages, tools, ...OPTIONS }));
   const [response] = await once(request, "response");
   const answer = await json(response);
   if (response.statusCode !== 200)
