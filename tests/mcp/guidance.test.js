@@ -42,11 +42,15 @@ test(
 );
 
 test(
-  "there is no `next` where nothing was found or planned",
+  "`next` offers no call where nothing was found or planned, or deleting was forbidden",
   onMachine(async (machine, t) => {
     const call = await served(machine, t);
     assert.equal((await call("clean_discover", { topics: ["npm"] })).next, undefined);
-    assert.equal((await call("clean_plan", { paths: ["~"] })).next, undefined);
+    assert.match((await call("clean_plan", { paths: ["~"] })).next, /nothing to apply/);
+
+    const looked = await call("clean_discover", { topics: ["List caches, don't remove anything"] });
+    assert.equal(looked.suggested.items, 1);
+    assert.match(looked.next, /call no other tool/);
   }),
 );
 

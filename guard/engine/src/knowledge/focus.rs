@@ -1,6 +1,6 @@
 //! What a request in plain words is about, going by keywords alone.
 
-use super::{App, Knowledge, PROJECTS};
+use super::{App, Knowledge, PROJECTS, Words};
 use crate::Error;
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -17,6 +17,8 @@ pub struct Focus {
     pub is_about_volume: bool,
     /// 「D 盘」, "drive D", `D:`.
     pub drive: Option<char>,
+    /// "Don't delete anything".
+    pub is_only_looking: bool,
 }
 
 const CLAUSE_ENDS: [char; 9] = [',', ';', '!', '?', '，', '；', '。', '！', '？'];
@@ -50,6 +52,7 @@ impl Focus {
             let plain = knowledge.words.discards.iter().fold(clause.clone(), |text, it| text.replace(it, " "));
             let is_negated = knowledge.words.negations.iter().any(|negation| mentions(&plain, negation));
             is_negative = is_order_to_leave || is_negated || (is_negative && words.all(is_keyword));
+            focus.is_only_looking |= is_negated && paths.is_empty() && is_bare_order(&clause, &knowledge.words);
             is_general |= says(&knowledge.words.general);
             focus.is_about_volume |= says(&knowledge.words.whole_volume);
             focus.drive = focus.drive.or(drive_in(&clause).filter(|_| !is_negative));
@@ -87,6 +90,7 @@ impl Focus {
         self.goal_bytes = self.goal_bytes.or(other.goal_bytes);
         self.drive = self.drive.or(other.drive);
         self.is_about_volume |= other.is_about_volume;
+        self.is_only_looking |= other.is_only_looking;
     }
 
     pub fn takes(&self, app: &App) -> bool {
@@ -94,6 +98,14 @@ impl Focus {
         let is_meant = |id: &String| *id == app.id || *id == app.topic || (id == "dev" && app.topic == PROJECTS);
         (self.wanted.is_empty() || self.wanted.iter().any(is_meant)) && !self.unwanted.iter().any(is_meant)
     }
+}
+
+/// 「先别删」 names nothing, whereas 「照片先别删」 keeps one thing and lets the rest go.
+fn is_bare_order(clause: &str, words: &Words) -> bool {
+    let is_known = |word: &str| words.negations.iter().chain(&words.bare_order).any(|it| it == word);
+    let in_chinese = words.negations.iter().chain(&words.bare_order).filter(|word| !word.is_ascii());
+    let rest = in_chinese.fold(clause.to_owned(), |text, word| text.replace(word, " "));
+    rest.split(|it: char| !it.is_alphanumeric() && it != '\'').all(|word| word.is_empty() || is_known(word))
 }
 
 /// The drive that lower-case text names. "A drive" and "the drive I use" name none, nor 「U 盘」 or "500 G 盘".

@@ -47,6 +47,7 @@ pub(crate) struct Words {
     general: Vec<String>,
     whole_volume: Vec<String>,
     negations: Vec<String>,
+    bare_order: Vec<String>,
     discards: Vec<String>,
     idioms: Vec<String>,
     pub project_folders: Vec<String>,

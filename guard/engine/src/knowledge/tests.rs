@@ -41,6 +41,33 @@ fn a_request_picks_apps_by_keyword_and_leaves_out_what_it_says_to_keep() {
 }
 
 #[test]
+fn a_request_only_looks_when_it_forbids_deleting_and_names_nothing_to_keep() {
+    let knowledge = shipped();
+    let only_looks = |request| Focus::understand(request, &knowledge).unwrap().is_only_looking;
+    for request in [
+        "Why is my disk full? Do NOT remove any files yet.",
+        "list the npm cache without deleting anything",
+        "show me the junk but don’t touch anything",
+        "查一下微信的缓存，暂时不要清理",
+        "盘满了，什么都别动",
+        "列出缓存但是先别删除",
+    ] {
+        assert!(only_looks(request), "{request}");
+    }
+    for request in [
+        "clean up, don't delete anything important",
+        "clean up, but don't touch ~/notes",
+        "clear caches, don't delete pip",
+        "clean up now, please",
+        "清理缓存，照片先别删",
+        "垃圾都清掉，不用问",
+        "缩略图，不要了",
+    ] {
+        assert!(!only_looks(request), "{request}");
+    }
+}
+
+#[test]
 fn each_id_is_a_keyword_for_itself() {
     let knowledge = shipped();
     for app in &knowledge.apps {

@@ -72,5 +72,7 @@ tool-discover-volume = Only if the person named a drive: any path on it. Looks o
 tool-plan = Step 2. Freezes the ids that were found, or paths that the person named, into a manifest for 24 hours. Removes nothing
 tool-apply = Step 3. Asks the person about the manifest, and moves what they accept to the trash
 next-plan = Nothing is cleaned yet. If the person only wants to look, tell them what was found. Otherwise call clean_plan now. For what is suggested, its arguments are { $arguments }
+next-only-tell = The person said not to delete anything, so call no other tool until they ask. Tell them now what was found, with the sizes.
+next-nothing-planned = The plan is empty, so there is nothing to apply. If you gave an id in paths, call clean_plan again with it in ids. Otherwise tell the person what was refused, and why.
 next-apply = Nothing is cleaned yet. Call clean_apply now, which asks the person itself. Its arguments are { $arguments }
 next-answer = Tell the person now, in your own words, what was cleaned and what was not. The run is over, so call no tool unless they asked for more.

@@ -51,7 +51,7 @@ pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
         Manifest { refused: [manifest.refused, found.skipped, found.inaccessible].concat(), ..manifest }
     };
     let mut shown = Reply { exit: Exit::Done, ..manifest_reply(call, &manifest) };
-    if call.person.is_none() {
+    if call.person.is_none() || search.focus.is_only_looking {
         shown.lines.push(next_step(call, &manifest));
         return Ok(shown);
     }

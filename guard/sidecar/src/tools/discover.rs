@@ -40,7 +40,8 @@ impl Tool for Discover {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (site, lang) = (call.site, call.lang);
-        let found = discover(call.context(), &self.search(call)?)?;
+        let search = self.search(call)?;
+        let found = discover(call.context(), &search)?;
         call.ids.remember(&found.items);
         call.ids.remember(&found.own);
 
@@ -51,6 +52,7 @@ impl Tool for Discover {
         let json = json!({
             "estimatedBytes": total,
             "goal": found.goal.as_ref().map(|goal| json!({ "bytes": goal.bytes, "isReachable": goal.short_by == 0, "shortByBytes": goal.short_by })),
+            "onlyLooking": search.focus.is_only_looking,
             "suggested": suggestion(call, &found),
             "apps": found.apps.iter().map(app).collect::<Value>(),
             "items": found.items.iter().map(with_source).collect::<Value>(),
