@@ -74,6 +74,16 @@ fn without_a_terminal_it_prints_the_manifest_and_stops() {
 }
 
 #[test]
+fn a_request_that_forbids_deleting_ends_at_the_manifest() {
+    let scratch = developer_home();
+    let mut terminal = Terminal::start(&scratch, &["show my caches, but don't remove anything"]);
+    terminal.answer("Enter to go on: ", "\r");
+    let (status, shown) = terminal.finish();
+    assert_says(&shown, &format!(" apply {}", only_session(&scratch)));
+    assert!(status == 0 && !shown.contains("[y/N]") && scratch.has("~/.cache/pip"), "{shown}");
+}
+
+#[test]
 fn no_answer_is_no() {
     for (keys, expected_status) in [("\n", 0), ("maybe\n", 0), ("\x04", 0), ("y\x04\x04", 0), ("\x03", 130)] {
         let scratch = developer_home();
