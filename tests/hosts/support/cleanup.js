@@ -7,6 +7,9 @@ import { after, before, describe, it } from "node:test";
 import { Chat } from "./chat.js";
 import { HostMachine } from "./machine.js";
 
+const SKILL = fs.readFileSync(new URL("../../../skills/cleanup/SKILL.md", import.meta.url), "utf8");
+const SKILLS_LAST_LINE = SKILL.trimEnd().split("\n").at(-1);
+
 /** `confirm` gets the person's yes to a manifest in the host's own way. */
 export function describeCleanup(host, confirm) {
   describe(`a cleanup in ${host.name}`, () => {
@@ -25,9 +28,12 @@ export function describeCleanup(host, confirm) {
     });
 
     it("starts with the persona, and loads a skill", async () => {
-      assert.match(JSON.stringify(chat.request), /You are Cleanup Mode/);
+      const modelSees = (text) => JSON.stringify(chat.request).includes(text);
+
+      assert.ok(modelSees("You are Cleanup Mode"));
+      assert.ok(!modelSees(SKILLS_LAST_LINE));
       await chat.modelCalls(...host.skillCall("cleanup", machine.folder));
-      assert.match(JSON.stringify(chat.request), /You find and explain/);
+      assert.ok(modelSees(SKILLS_LAST_LINE));
     });
 
     it("lets a read pass", async () => {
