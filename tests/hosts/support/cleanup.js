@@ -4,10 +4,11 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, describe, it } from "node:test";
 
+import { REPOSITORY } from "../../dsh/support/machine.js";
 import { Chat } from "./chat.js";
 import { HostMachine } from "./machine.js";
 
-const SKILL = fs.readFileSync(new URL("../../../skills/cleanup/SKILL.md", import.meta.url), "utf8");
+const SKILL = fs.readFileSync(`${REPOSITORY}/skills/cleanup/SKILL.md`, "utf8");
 const SKILLS_LAST_LINE = SKILL.trimEnd().split("\n").at(-1);
 
 /** `confirm` gets the person's yes to a manifest in the host's own way. */
