@@ -84,3 +84,34 @@ fn a_spent_manifest_returns_its_state_and_does_nothing() {
     assert_says(again["message"].as_str().unwrap(), "already applied");
     assert!(scratch.has("~/a"));
 }
+
+#[test]
+#[cfg(target_os = "linux")]
+fn at_the_limit_on_processes_it_works_or_says_so() {
+    use std::os::unix::process::CommandExt;
+
+    if !crate::support::is_root() {
+        return crate::support::say_skipped("change user");
+    }
+    // The limit counts all of a user's processes, so this test has a user of its own.
+    const LONE_USER: u32 = 4343;
+    let scratch = Scratch::with(&["~/.cache/pip/a"]);
+    let mut chown = std::process::Command::new("chown");
+    assert!(chown.args(["-R", &LONE_USER.to_string()]).arg(&scratch.root).status().unwrap().success());
+    let program = scratch.program(&[]);
+    let mut statuses = std::collections::BTreeSet::new();
+    for limit in 1..6 {
+        for words in [&["scan", "~"][..], &["discover"], &["mcp"]] {
+            let mut limited = scratch.as_user("prlimit");
+            limited.uid(LONE_USER).arg(format!("--nproc={limit}")).arg(program.get_program()).args(words);
+            let output = limited.output().unwrap();
+            let errors = String::from_utf8_lossy(&output.stderr);
+            assert!(!errors.contains("panicked"), "{words:?} at {limit}: {errors}");
+            if limit == 1 {
+                assert_says(&errors, "no more processes or threads");
+            }
+            statuses.insert(output.status.code().unwrap());
+        }
+    }
+    assert!(statuses.into_iter().eq([0, 2]));
+}

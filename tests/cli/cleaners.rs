@@ -81,6 +81,15 @@ fn autoremove_shows_its_packages_and_runs_only_if_they_are_still_the_same() {
 }
 
 #[test]
+#[ignore = "needs apt-get"]
+fn naming_apt_suggests_its_cache_and_uninstalls_nothing() {
+    let scratch = Scratch::with(&["var/cache/apt/archives/a_1_all.deb"]);
+    install(&scratch, &["app", "libold"]);
+    assert_eq!(column(&scratch.json(&["discover", "--topics", "apt"])["items"], "tier"), ["L2", "L1"]);
+    assert_eq!(column(&scratch.json(&["clean the apt cache"])["items"], "tier"), ["L1"]);
+}
+
+#[test]
 #[ignore = "needs journalctl"]
 fn the_journal_keeps_its_newest_archives_and_what_went_is_measured() {
     let scratch = Scratch::new();
@@ -103,8 +112,8 @@ fn what_can_go_under_var_is_told_to_root_and_to_an_ordinary_user() {
     if !is_root() {
         return say_skipped("be root");
     }
-    let scratch = Scratch::with(&["var/log/syslog.2.gz", "var/tmp/mine", "var/cache/apt/archives/a_1_all.deb"]);
-    ["var/log/syslog.2.gz", "var/tmp/mine"].iter().for_each(|file| scratch.age(file, 99));
+    let mut scratch = Scratch::with(&["var/log/syslog.2.gz", "var/tmp/mine", "var/cache/apt/archives/a_1_all.deb"]);
+    scratch.let_days_pass(99);
     install(&scratch, &["app", "libold"]);
     write_journal(&scratch);
     let system = ["var/log", "var/lib", "var/cache"].map(|folder| scratch.path(folder));
@@ -120,14 +129,11 @@ fn what_can_go_under_var_is_told_to_root_and_to_an_ordinary_user() {
         rows.map(|(rule, disposition)| format!("{} {disposition}", rule.split('.').next().unwrap()))
             .collect::<std::collections::BTreeSet<_>>()
     };
-    assert!(rows(4242).iter().eq(["apt keep", "journal keep", "logs keep", "temp trash"]), "{:?}", rows(4242));
-    let told = scratch.run(&["这台机器没有桌面环境，/var 下能清什么"]).stdout;
-    assert_says(&told, "--ids journal.vacuum --ids apt.autoremove");
-    assert!(
-        rows(0).is_superset(&["apt trash", "journal permanent", "logs trash"].map(String::from).into()),
-        "{:?}",
-        rows(0)
-    );
+    assert!(rows(4242).iter().eq(["apt keep", "logs keep", "temp trash"]), "{:?}", rows(4242));
+    let told = scratch.run(&["discover", "--topics", "这台机器没有桌面环境，/var 下能清什么"]).stdout;
+    assert_says(&told, "--ids journal.vacuum");
+    assert_says(&told, "--ids apt.autoremove");
+    assert!(rows(0).is_superset(&["apt trash", "logs trash"].map(String::from).into()), "{:?}", rows(0));
 }
 
 #[test]

@@ -89,7 +89,7 @@ fn root_keeps_its_own_state_and_honours_what_the_user_protected() {
     use std::os::unix::process::CommandExt;
 
     if !crate::support::is_root() {
-        return eprintln!("skipped: only root can be root");
+        return crate::support::say_skipped("be root");
     }
     let scratch = Scratch::with(&["~/thesis"]);
     scratch.run(&["protect", "~/thesis"]);

@@ -33,7 +33,7 @@ fn the_offer_to_free_space_takes_only_what_regenerates() {
 #[test]
 fn only_an_accepted_true_is_a_yes() {
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
-    let arguments = json!({ "session": scratch.plan(&["~/.cache/pip"]), "confirm": true, "yes": true });
+    let arguments = json!({ "session": scratch.plan(&["~/.cache/pip"]) });
     let mut client = Client::start(&scratch);
     for reply in [
         json!({ "action": "accept" }),
@@ -100,6 +100,7 @@ fn a_manifest_over_the_limits_gets_one_more_question() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn without_a_trash_it_goes_only_after_a_further_question() {
     let mut scratch = Scratch::new();
     if !scratch.mount("data") {
@@ -117,4 +118,63 @@ fn without_a_trash_it_goes_only_after_a_further_question() {
     assert!(scratch.has("data/mine/old.iso"));
     assert_eq!(results(&client.agree("clean_apply", session)), ["deleted"]);
     assert!(!scratch.has("data/mine/old.iso") && !scratch.has("~/.local/share/Trash"));
+}
+
+/// `count` extra copies in `~/Pictures/extra`, each larger than the one before. Returns the session.
+fn plan_copies(scratch: &Scratch, count: usize) -> String {
+    for number in 1..=count {
+        let contents = vec![1; number * 5000];
+        ["keep", "extra"]
+            .iter()
+            .for_each(|album| _ = scratch.write(format!("~/Pictures/{album}/{number}.jpg"), &contents));
+    }
+    scratch.plan(&["--dupes", "~/Pictures", "--except", "~/Pictures/keep"])
+}
+
+#[test]
+fn a_question_about_a_set_names_its_largest_files_and_a_command_that_lists_the_rest() {
+    let scratch = Scratch::new();
+    let session = plan_copies(&scratch, 23);
+    let mut client = Client::start(&scratch);
+    client.ask("clean_apply", &json!({ "session": session }), |_| false);
+    let numbers_in = |text: &str| -> Vec<usize> {
+        let lines = text.lines().filter_map(|line| line.split_once(".jpg`, keeping"));
+        lines.map(|(path, _)| path.rsplit(['/', '\\']).next().unwrap().parse().unwrap()).collect()
+    };
+    assert!(numbers_in(&client.questions[0]).into_iter().eq((4..=23).rev()), "{}", client.questions[0]);
+    assert_says(&client.questions[0], "and 3 more");
+    assert_says(&client.questions[0].replace('\'', ""), &format!(" report {session} --files"));
+    assert!(numbers_in(&scratch.run(&["report", &session, "--files"]).stdout).into_iter().eq((1..=23).rev()));
+}
+
+#[test]
+fn the_limit_on_items_counts_the_files_of_a_set() {
+    let scratch = Scratch::new();
+    scratch.configure(r#"{"limits": {"maxItemsPerManifest": 2}}"#);
+    let session = plan_copies(&scratch, 3);
+    let mut client = Client::start(&scratch);
+    client.ask("clean_apply", &json!({ "session": session }), |_| false);
+    assert_says(&client.questions[0], "larger than your limits: 3 items");
+}
+
+#[test]
+#[cfg(unix)]
+fn a_yes_that_was_typed_before_its_question_answers_nothing() {
+    let scratch = Scratch::with(&["~/one", "~/two"]);
+    let mut terminal = crate::support::Terminal::start(&scratch, &["plan", "--apply", "~/one", "~/two"]);
+    terminal.answer("", "y\r");
+    terminal.answer("[y/N]", "n\ry\r");
+    terminal.confirm("n");
+    assert_eq!(terminal.finish().0, 0);
+    assert!(scratch.has("~/one") && scratch.has("~/two"));
+}
+
+#[test]
+#[cfg(unix)]
+fn at_a_terminal_one_key_lists_every_file_and_asks_again() {
+    let scratch = Scratch::new();
+    let mut terminal = crate::support::Terminal::start(&scratch, &["apply", &plan_copies(&scratch, 21)]);
+    assert!(!terminal.confirm("l").contains("extra/1.jpg"));
+    assert_says(&terminal.confirm("y"), "extra/1.jpg");
+    assert_eq!((terminal.finish().0, scratch.has("~/Pictures/extra/1.jpg")), (0, false));
 }

@@ -28,7 +28,7 @@ fn usage() -> Value {
         ],
         "Containers": [
             { "Id": id("1"), "Names": ["/live"], "Image": "web:1", "ImageID": image("a"), "State": "running", "SizeRw": 9 },
-            { "Id": id("2"), "Names": ["/done\u{1b}[2J"], "Image": "web:1", "ImageID": image("a"), "State": "exited", "SizeRw": 5 },
+            { "Id": id("2"), "Names": ["/done\u{1b}[2J"], "Image": "web:1", "ImageID": image("a"), "State": "exited", "SizeRw": 5, "StartedAt": "2020-01-01T00:00:00Z" },
             { "Id": "../images/x", "Names": ["/odd"], "State": "exited" },
         ],
         "Volumes": [{ "Name": "db", "UsageData": { "Size": 2048, "RefCount": 0 } }],
@@ -158,4 +158,47 @@ fn an_engine_outside_the_root_is_not_reached() {
     let _engine = Engine::start(&scratch, outside.to_str().unwrap(), usage());
     scratch.link(SOCKET, &outside);
     assert_eq!(found(&scratch)["coverage"]["unavailable"], json!(["docker", "podman"]));
+}
+
+#[test]
+fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
+    let scratch = Scratch::with(&["~/.cache/pip/a"]);
+    let _engine = Engine::start(&scratch, SOCKET, usage());
+    for request in ["my disk is full", "my disk is full, free 20 GB", "what can go in var", "system"] {
+        let planned = scratch.json(&[request]);
+        assert!(!column(&planned["items"], "kind").contains(&"chore"), "{request}");
+    }
+    let watched = scratch.json(&["watch", "--min-free-percent", "100"]);
+    let prepared = scratch.json(&["report", watched["session"].as_str().unwrap()]);
+    assert_eq!(scratch.paths(&prepared["items"]), ["~/.cache/pip"]);
+    assert_eq!(found(&scratch)["suggested"]["items"], 5);
+}
+
+#[test]
+fn what_the_engine_does_not_say_is_not_taken_as_unused_or_old() {
+    let scratch = Scratch::new();
+    let mut usage = usage();
+    usage["Images"][1]["Metadata"] = json!({ "LastTagTime": "2020-01-01T00:00:00Z" });
+    usage["Images"][2]["Containers"].take();
+    usage["Containers"][1]["StartedAt"] = json!("some time ago");
+    usage["BuildCache"] = json!([{ "ID": "p".repeat(25), "Size": 100 }]);
+    let engine = Engine::start(&scratch, SOCKET, usage);
+    let all = found(&scratch);
+    assert_eq!(column(&all["items"], "rule"), ["containers.image", "containers.image", "containers.stopped"]);
+    let old = scratch.json(&["discover", "--topics", "docker", "--older-than-days", "30"]);
+    assert_eq!(column(&old["items"], "id"), [id_named(&all, "old:1")]);
+
+    let session = scratch.plan(&["--ids", all["items"][2]["id"].as_str().unwrap()]);
+    assert_eq!(Client::start(&scratch).agree("clean_apply", &session)["items"][0]["result"], "skipped_changed");
+    assert_eq!(engine.state().changes, [""; 0]);
+}
+
+#[test]
+fn a_store_that_cannot_be_searched_for_what_is_protected_is_left_alone() {
+    let scratch = Scratch::with(&["var/lib/docker/layers/poster.psd"]);
+    let _engine = Engine::start(&scratch, SOCKET, usage());
+    scratch.run(&["protect", "--globs", "*.psd"]);
+    scratch.set_mode("var/lib/docker/layers", 0);
+    let found = found(&scratch);
+    assert_eq!((&found["items"], column(&found["coverage"]["skipped"], "rule")), (&json!([]), vec!["unreadable"]));
 }

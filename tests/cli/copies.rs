@@ -149,12 +149,15 @@ fn one_file_by_two_routes_is_no_group() {
     scratch.link("~/Whatsapp", "~/WhatsApp");
     scratch.link("~/best/f", "~/WhatsApp/s/f");
     let source = scratch.path("~/WhatsApp");
-    scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
+    if cfg!(target_os = "linux") {
+        scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
+    }
     let found = scratch.json(&["dupes", "~", "~/WhatsApp", "~/Whatsapp", "~/WhatsApp/s", "~/WhatsApp", "~/bound"]);
     assert_eq!(found["duplicateGroups"], 0);
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn copies_on_two_volumes_each_go_to_their_own_trash() {
     let mut scratch = with_copies(&["~/keep/f", "~/b/f"]);
     if !scratch.mount("~/data") {
@@ -163,4 +166,82 @@ fn copies_on_two_volumes_each_go_to_their_own_trash() {
     scratch.write("~/data/f", scratch.read("~/b/f"));
     let session = scratch.plan(&["--dupes", "~", "--dupes", "~/data", "--except", "~/keep"]);
     assert_eq!(results(&Client::start(&scratch).trash(&session)), ["trashed"; 2]);
+}
+
+/// Plans `extra` as a copy of `keeper`, and returns why it is refused.
+#[track_caller]
+fn refusal_of(scratch: &Scratch, extra: &str, keeper: &str) -> String {
+    let contents = format!("{extra}{keeper}").repeat(100);
+    let [extra, keeper] = [extra, keeper].map(|file| scratch.write(file, &contents));
+    let paths = [extra.parent().unwrap(), keeper.parent().unwrap(), &keeper].map(|path| path.to_str().unwrap());
+    let manifest = scratch.json(&["plan", "--dupes", paths[0], "--dupes", paths[1], "--except", paths[2]]);
+    [extra, keeper].iter().for_each(|file| fs::remove_file(file).unwrap());
+    column(&manifest["refused"], "rule").concat()
+}
+
+#[test]
+fn a_copy_that_may_be_cleaned_away_is_not_the_one_that_stays() {
+    let scratch = Scratch::with(&["~/p/package.json", "~/p/env/pyvenv.cfg", "~/repo/.git/HEAD"]);
+    for keeper in [
+        "~/.cache/pip/http-v2/blob",
+        "~/.cache/pip/http-v2/blob.db",
+        "~/.cache/unheard-of/blob",
+        "~/.config/Unheard/Cache/blob",
+        "tmp/fresh.pdf",
+        "~/p/node_modules/a/blob",
+        "~/p/dist/blob",
+        "~/p/env/lib/blob",
+        "~/repo/.git/lfs/blob",
+    ] {
+        assert_eq!(refusal_of(&scratch, "~/Documents/thesis.pdf", keeper), "copy-keeper-may-go", "{keeper}");
+    }
+    for keeper in ["~/Downloads/thesis.pdf", "~/repo/thesis.pdf", "~/house/build/plan.pdf"] {
+        assert_eq!(refusal_of(&scratch, "~/Documents/thesis.pdf", keeper), "", "{keeper}");
+    }
+}
+
+#[test]
+fn of_the_copies_that_stay_a_lasting_one_is_the_keeper() {
+    let scratch = with_copies(&["~/.cache/pip/f", "~/b/f", "~/c/f"]);
+    let mut client = Client::start(&scratch);
+    let extra = first_group(&mut client)["fileIds"][1].take();
+    let session = client.plan(&json!({ "ids": [extra] }));
+    client.trash(&session);
+    assert_says(&client.questions[0], &format!("keeping `{}`", scratch.path("~/c/f").display()));
+}
+
+#[test]
+fn a_keeper_whose_folder_has_become_an_environment_saves_its_copy_at_each_step() {
+    let (scratch, mut client, session) = planned_pair();
+    let marker = scratch.write("~/a/pyvenv.cfg", "");
+    assert_eq!(results(&client.trash(&session)), ["skipped_changed"]);
+    fs::remove_file(marker).unwrap();
+    let session = client.plan(&json!({ "retry": session }));
+    assert_eq!(results(&client.trash(&session)), ["trashed"]);
+    scratch.write("~/a/pyvenv.cfg", "");
+    assert_eq!(results(&client.agree("clean_purge", &session)), ["skipped_changed"]);
+}
+
+#[test]
+fn emptying_the_whole_trash_leaves_a_copy_that_has_become_the_last() {
+    let (scratch, mut client, session) = planned_pair();
+    client.trash(&session);
+    fs::remove_file(scratch.path("~/a/f")).unwrap();
+    let emptying = client.plan(&json!({ "ids": ["trash"] }));
+    assert_eq!(results(&client.agree("clean_apply", &emptying)), ["skipped_changed"]);
+    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+}
+
+#[test]
+fn an_installed_program_or_a_live_database_is_no_extra_copy() {
+    let scratch = Scratch::with(&["~/Quill/resources.pak", "~/till/sales.db-wal"]);
+    for extra in ["~/.local/bin/uv", "~/tools/bin/run", "~/.vscode/extensions/a/icon.png", "~/Quill/data/icon.png"] {
+        assert_eq!(refusal_of(&scratch, extra, "~/keep/a"), "copy-installed", "{extra}");
+    }
+    assert_eq!(refusal_of(&scratch, "~/till/sales.db", "~/keep/a"), "copy-in-whole");
+
+    let program = [&b"\x7fELF"[..], &[0; 2000]].concat();
+    ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"].iter().for_each(|file| _ = scratch.write(file, &program));
+    let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
+    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/Downloads/uv"]);
 }

@@ -150,6 +150,7 @@ fn what_was_settled_stays_so_when_the_trash_is_emptied_later() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_crash_is_not_settled_while_its_drive_is_unplugged() {
     let mut scratch = Scratch::new();
     if !scratch.mount_drive("data") {

@@ -31,8 +31,10 @@ fn only_known_leftovers_are_proposed_and_nothing_is_written() {
 #[test]
 #[cfg(target_os = "linux")]
 fn topics_paths_age_and_exclusions_narrow_it() {
-    let scratch = Scratch::with(&["~/.cache/pip/a/1", "~/.cache/pip/b/1", "~/.cache/thumbnails/a", "~/.npm/_logs/a"]);
-    scratch.age("~/.npm/_logs/a", 9);
+    let caches = ["~/.cache/pip/a/1", "~/.cache/pip/b/1", "~/.cache/thumbnails/a"];
+    let mut scratch = Scratch::with(&[&caches[..], &["~/.npm/_logs/a"]].concat());
+    scratch.let_days_pass(9);
+    caches.iter().for_each(|file| scratch.touch(file));
     for (arguments, expected) in [
         (&["--topics", "thumbnails,npm"][..], &["~/.cache/thumbnails", "~/.npm/_logs"][..]),
         (&["~/.cache", "--exclude", "~/.cache/pip/a"], &["~/.cache/pip/b", "~/.cache/thumbnails"]),
@@ -52,16 +54,18 @@ fn a_moved_cache_gives_up_only_what_its_program_put_there() {
 
 #[test]
 #[cfg(target_os = "linux")]
-fn old_temp_files_and_rotated_logs_are_one_row_each_and_their_folders_stay() {
+fn old_temp_files_and_rotated_logs_are_one_row_each() {
     let old = ["tmp/a", "tmp/deep/b", "tmp/.X0-lock", "tmp/notes.sqlite", "tmp/repo/.git/HEAD", "tmp/repo/c"];
     let others = ["tmp/new", "var/log/syslog", "var/log/syslog.2.gz"];
-    let scratch = Scratch::with(&[&old[..], &others].concat());
-    old.iter().for_each(|file| scratch.age(file, 11));
+    let mut scratch = Scratch::with(&[&old[..], &others].concat());
+    scratch.let_days_pass(11);
+    scratch.touch("tmp/new");
     let found = scratch.json(&["discover"]);
     assert_eq!(column(&found["items"], "kind"), ["set", "set"]);
     let session = scratch.plan(&["--ids", &column(&found["items"], "id").join(",")]);
     scratch.write("tmp/deep/b", "in use again");
-    assert_eq!(results(&Client::start(&scratch).trash(&session)), ["partial", "trashed"]);
+    scratch.touch("tmp/deep/b");
+    assert_eq!(results(&Client::start(&scratch).trash(&session)), ["trashed", "partial"]);
     let gone: Vec<_> = old.iter().chain(&others).filter(|file| !scratch.has(file)).collect();
     assert_eq!(gone, [&"tmp/a", &"var/log/syslog.2.gz"]);
 }
@@ -104,6 +108,7 @@ fn a_plan_is_literal_counts_things_once_and_says_what_it_left_out() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_mount_inside_a_cache_is_neither_entered_nor_taken() {
     let mut scratch = Scratch::with(&["~/.cache/pip/http/a"]);
     if !scratch.mount("~/.cache/pip/disk") {

@@ -24,7 +24,9 @@ fn nested_and_repeated_items_count_once_by_any_route() {
     scratch.write("~/a/b/f", vec![1; MIB as usize]);
     scratch.link("~/door", "~/a");
     let source = scratch.path("~/a");
-    scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
+    if cfg!(target_os = "linux") {
+        scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
+    }
     assert_eq!(estimate_in_mib(&scratch, &["~/a/b", "~/a/b/f", "~/a//b/", "~/door/b", "~/bound/b"]), 1);
 }
 

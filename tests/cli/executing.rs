@@ -99,6 +99,7 @@ fn nothing_outside_the_root_is_planned() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn another_volume_gets_a_trash_of_its_own() {
     let mut scratch = Scratch::new();
     if !scratch.mount("data") {
@@ -227,14 +228,16 @@ fn a_running_app_holds_its_cache_and_a_running_program_its_own_folder() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn processes_that_cannot_be_seen_do_not_block_and_the_report_says_so() {
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     // Only root can start the program as someone who cannot see this test.
-    if crate::support::is_root() {
-        let _held = fs::File::open(scratch.path("~/.cache/pip/a")).unwrap();
-        let report = Client::start(&scratch).trash(&scratch.plan(&["~/.cache/pip"]));
-        assert_eq!((results(&report), &report["unseenProcesses"]), (vec!["trashed"], &json!(true)));
+    if !crate::support::is_root() {
+        return crate::support::say_skipped("change user");
     }
+    let _held = fs::File::open(scratch.path("~/.cache/pip/a")).unwrap();
+    let report = Client::start(&scratch).trash(&scratch.plan(&["~/.cache/pip"]));
+    assert_eq!((results(&report), &report["unseenProcesses"]), (vec!["trashed"], &json!(true)));
 }
 
 #[test]

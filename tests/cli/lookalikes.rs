@@ -7,8 +7,8 @@ use crate::support::{Client, Scratch, column};
 /// Every file is years old. Says yes to all that discovery proposes, and returns that, as `tier path`.
 #[track_caller]
 fn clean_all(precious: &[&str], junk: &[&str]) -> Vec<String> {
-    let scratch = Scratch::with(&[precious, junk].concat());
-    precious.iter().chain(junk).for_each(|file| scratch.age(file, 900));
+    let mut scratch = Scratch::with(&[precious, junk].concat());
+    scratch.let_days_pass(900);
     let mut client = Client::start(&scratch);
     let found = client.call("clean_discover", &json!({ "paths": [scratch.root] }));
     let ids = column(&found["items"], "id");

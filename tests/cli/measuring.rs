@@ -101,7 +101,7 @@ fn a_scan_gives_totals_by_type_and_by_age() {
     let scratch = Scratch::new();
     for (name, length, days) in [("旅行.MOV", 9000, 400), ("b.mp4", 8000, 10), ("c.pdf", 70, 0)] {
         scratch.write(format!("~/d/{name}"), vec![1; length]);
-        scratch.age(&format!("~/d/{name}"), days);
+        scratch.backdate(&format!("~/d/{name}"), days);
     }
     let scan = scratch.json(&["scan", "~/d"]);
     let pairs = |list: &str, key: &str| -> Value {

@@ -15,11 +15,11 @@ fn with_projects() -> Scratch {
         "~/code/chain/target/deploy/p-keypair.json",
         "~/code/ml/env/pyvenv.cfg",
         "~/code/photos/target/a.jpg",
-        "~/code/forged/CACHEDIR.TAG",
+        "~/code/forged/.mypy_cache/CACHEDIR.TAG",
         "~/elsewhere/package.json",
         "~/elsewhere/node_modules/a/b",
     ]);
-    ["~/code/chain/target/CACHEDIR.TAG", "~/code/tagged/CACHEDIR.TAG"]
+    ["~/code/chain/target/CACHEDIR.TAG", "~/code/tagged/.mypy_cache/CACHEDIR.TAG", "~/code/footage/CACHEDIR.TAG"]
         .iter()
         .for_each(|tag| _ = scratch.write(tag, TAG));
     scratch
@@ -34,7 +34,7 @@ fn projects_are_searched_only_where_the_person_says_and_likely_places_are_sugges
     let chain = ["~/code/chain/target/CACHEDIR.TAG", "~/code/chain/target/debug"];
     assert_eq!(
         scratch.paths(&found["items"]),
-        [&chain[..], &["~/code/ml/env", "~/code/tagged", "~/code/web/node_modules"]].concat()
+        [&chain[..], &["~/code/ml/env", "~/code/tagged/.mypy_cache", "~/code/web/node_modules"]].concat()
     );
     assert!(column(&found["items"], "tier").iter().all(|tier| *tier == "L2"));
     assert_eq!(scratch.paths(&found["coverage"]["skipped"]), ["~/code/chain/target/deploy/p-keypair.json"]);
@@ -45,7 +45,7 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
     let scratch = with_projects();
     ["package.json", "package-lock.json", "dist/index.js"]
         .iter()
-        .for_each(|it| scratch.age(&format!("~/code/web/{it}"), 400));
+        .for_each(|it| scratch.backdate(&format!("~/code/web/{it}"), 400));
     let mut client = Client::start(&scratch);
     let found = client.call("clean_discover", &json!({ "topics": ["clean node_modules in ~/code/web"] }));
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));

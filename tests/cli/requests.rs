@@ -9,7 +9,7 @@ use crate::support::{Client, Scratch, assert_says, column, results};
 const VIDEOS: &str = "~/Documents/xwechat_files/wxid_a/msg/video";
 const KIB: u64 = 1024;
 
-fn furnish(scratch: &Scratch) {
+fn furnish(scratch: &mut Scratch) {
     for (file, kib) in [
         ("~/.npm/_cacache/a", 100),
         ("~/go/pkg/mod/cache/download/a", 200),
@@ -24,14 +24,14 @@ fn furnish(scratch: &Scratch) {
         ("var/log/syslog.2.gz", 60),
     ] {
         scratch.write(file, vec![1; (kib * KIB) as usize]);
-        scratch.age(file, 99);
     }
     let gone = ["one", "two", "three", "four", "five"];
-    gone.iter().for_each(|app| _ = scratch.write(format!("~/.config/{app}/a"), "a"));
+    gone.iter().for_each(|app| _ = scratch.write(format!("~/.cache/{app}/a"), "a"));
     scratch.write(
         "var/lib/dpkg/status",
         gone.map(|it| format!("Package: {it}\nStatus: deinstall ok config-files\n\n")).concat(),
     );
+    scratch.let_days_pass(99);
 }
 
 #[test]
@@ -49,7 +49,7 @@ fn each_everyday_request_is_one_call_and_at_most_five_questions() {
         ),
         (
             ["看看有没有哪个软件卸载后还剩一堆垃圾", "See if any uninstalled apps left a lot of junk"],
-            "~/.config/five",
+            "~/.cache/five",
             "~/.npm/_cacache",
         ),
         (
@@ -59,8 +59,8 @@ fn each_everyday_request_is_one_call_and_at_most_five_questions() {
         ),
     ] {
         for request in requests {
-            let scratch = Scratch::new();
-            furnish(&scratch);
+            let mut scratch = Scratch::new();
+            furnish(&mut scratch);
             scratch.configure(r#"{"limits": {"maxBytesPerManifest": 1000000}}"#);
             let mut client = Client::start(&scratch);
             let found = client.call("clean_discover", &json!({ "topics": [request] }));
@@ -75,8 +75,8 @@ fn each_everyday_request_is_one_call_and_at_most_five_questions() {
 
 #[test]
 fn results_are_by_app_largest_first_and_a_model_has_its_real_name() {
-    let scratch = Scratch::new();
-    furnish(&scratch);
+    let mut scratch = Scratch::new();
+    furnish(&mut scratch);
     let found = scratch.json(&["discover", "--topics", "ai,browsers,playwright"]);
     assert_eq!(column(&found["apps"], "app"), ["huggingface", "playwright", "chrome"]);
     assert_eq!(column(&found["items"], "app"), column(&found["apps"], "app"));
@@ -85,8 +85,8 @@ fn results_are_by_app_largest_first_and_a_model_has_its_real_name() {
 
 #[test]
 fn a_goal_takes_the_cheapest_losses_first_and_says_when_it_is_out_of_reach() {
-    let scratch = Scratch::new();
-    furnish(&scratch);
+    let mut scratch = Scratch::new();
+    furnish(&mut scratch);
     let found = scratch.json(&["discover", "--topics", "free 1 MB"]);
     assert_eq!(column(&found["items"], "app")[..6], ["chrome", "go", "npm", "logs", "apt", "playwright"]);
     assert_eq!((&found["suggested"]["items"], &found["goal"]["isReachable"]), (&json!(6), &json!(true)));
@@ -100,7 +100,7 @@ fn the_account_of_a_volume_adds_up_and_names_what_a_move_cannot_clean() {
     if !scratch.mount_with("", &["-t", "tmpfs", "-o", "size=200m,mode=755", "scratch"]) {
         return;
     }
-    furnish(&scratch);
+    furnish(&mut scratch);
     scratch.folder("tmp");
     scratch.write("swapfile", vec![1; 70 << 20]);
     scratch.write("~/closed/a", vec![1; 40 * KIB as usize]);
@@ -132,7 +132,7 @@ fn the_account_of_a_volume_adds_up_and_names_what_a_move_cannot_clean() {
 fn chat_files_are_never_proposed_and_can_be_chosen_by_account_type_and_age() {
     let files = ["2024-01/old.mp4", "2024-02/old.mp4", "2026-12/new.mp4"].map(|file| format!("{VIDEOS}/{file}"));
     let scratch = Scratch::with(&[&files[0], &files[1], &files[2], "~/Documents/xwechat_files/wxid_b/msg/file/a.pdf"]);
-    files[..2].iter().for_each(|file| scratch.age(file, 700));
+    files[..2].iter().for_each(|file| scratch.backdate(file, 700));
     let mut client = Client::start(&scratch);
     let all = client.call("clean_discover", &json!({ "topics": ["微信"] }));
     assert_eq!((&all["items"], column(&all["own"], "tier")), (&json!([]), vec!["L3"; 2]));
@@ -167,4 +167,21 @@ fn a_version_is_not_superseded_by_an_empty_folder_or_while_a_link_leads_to_it() 
     scratch.folder(version(4));
     scratch.link("~/.local/bin/browser", version(1) + "/a");
     assert_eq!(scratch.paths(&scratch.json(&["discover"])["items"]), [version(2)]);
+}
+
+#[test]
+fn the_version_that_its_manager_names_as_the_default_is_not_superseded() {
+    let rust = ["1.75.0-x86_64", "1.80.0-x86_64", "1.85.0-x86_64"].map(|name| format!("~/.rustup/toolchains/{name}"));
+    let node = ["v16.1.0", "v18.1.0", "v18.20.4", "v22.0.0"].map(|name| format!("~/.nvm/versions/node/{name}"));
+    let fnm = ["v18.1.0", "v20.1.0", "v22.0.0"].map(|name| format!("~/.fnm/node-versions/{name}"));
+    for alias in ["18", "v18.20.4\n", "lts/hydrogen\r\n"] {
+        let scratch = Scratch::new();
+        rust.iter().chain(&node).chain(&fnm).for_each(|version| _ = scratch.write(format!("{version}/bin/a"), "a"));
+        scratch.write("~/.rustup/settings.toml", "default_toolchain = \"1.80.0-x86_64\"\nversion = \"12\"\n");
+        scratch.write("~/.nvm/alias/default", alias);
+        scratch.write("~/.nvm/alias/lts/hydrogen", "v18.20.4\n");
+        scratch.link("~/.fnm/aliases/default", format!("{}/bin", fnm[0]));
+        let found = scratch.paths(&scratch.json(&["discover"])["items"]);
+        assert_eq!(found, [&*fnm[1], &node[0], &node[1], &rust[0]], "{alias}");
+    }
 }

@@ -11,8 +11,9 @@ fn tier_of(scratch: &Scratch, path: &str) -> String {
 }
 
 fn with_removed_package() -> Scratch {
-    let scratch = Scratch::with(&["~/.config/doodle/settings", "~/.config/stranger/settings"]);
+    let mut scratch = Scratch::with(&["~/.cache/doodle/index", "~/.cache/stranger/index"]);
     scratch.write("var/lib/dpkg/status", REMOVED);
+    scratch.let_days_pass(40);
     scratch
 }
 
@@ -21,11 +22,32 @@ fn residue_is_proposed_with_its_evidence_and_a_folder_with_no_owner_is_not() {
     let scratch = with_removed_package();
     let mut client = Client::start(&scratch);
     let found = client.call("clean_discover", &json!({ "topics": ["看看有没有哪个软件卸载后还剩一堆垃圾"] }));
-    assert_eq!(scratch.paths(&found["items"]), ["~/.config/doodle"]);
+    assert_eq!(scratch.paths(&found["items"]), ["~/.cache/doodle"]);
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_says(&scratch.read(scratch.audit(&session, "manifest.json")), r#""owner": "doodle""#);
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
     assert_says(&client.questions[0], "dpkg/status` shows that `doodle` is no longer installed");
+}
+
+#[test]
+fn a_removed_apps_data_is_listed_with_its_proof_and_never_proposed() {
+    let scratch = with_removed_package();
+    let data = ["~/.config/doodle", "~/.local/share/doodle", "~/.local/state/doodle"];
+    data.iter().for_each(|folder| _ = scratch.write(format!("{folder}/note"), "mine"));
+    let found = scratch.json(&["discover"]);
+    assert_eq!(scratch.paths(&found["items"]), ["~/.cache/doodle"]);
+    assert_eq!(scratch.paths(&found["own"]), data);
+    assert_eq!((&found["own"][0]["tier"], &found["own"][0]["proof"]["owner"]), (&json!("L3"), &json!("doodle")));
+}
+
+#[test]
+fn a_folder_that_was_written_lately_or_cannot_be_read_proves_nothing() {
+    let written = with_removed_package();
+    written.touch("~/.cache/doodle/index");
+    let closed = with_removed_package();
+    closed.write("~/.config/doodle/inner/a", "a");
+    closed.set_mode("~/.config/doodle/inner", 0);
+    assert_eq!([written, closed].map(|scratch| tier_of(&scratch, "~/.cache/doodle")), ["L3", "L3"]);
 }
 
 #[test]
@@ -42,7 +64,7 @@ fn an_app_that_is_here_in_any_other_way_is_not_gone() {
     ] {
         let scratch = with_removed_package();
         scratch.write(file, contents);
-        assert_eq!(tier_of(&scratch, "~/.config/doodle"), "L3", "{file}");
+        assert_eq!(tier_of(&scratch, "~/.cache/doodle"), "L3", "{file}");
     }
 }
 
@@ -65,7 +87,7 @@ fn an_app_that_is_installed_again_before_the_yes_keeps_its_folder() {
         |_: &str| scratch.write("var/lib/dpkg/status", "Package: doodle\nStatus: install ok installed\n").exists();
     let report = Client::start(&scratch).ask(
         "clean_apply",
-        &json!({ "session": scratch.plan(&["~/.config/doodle"]) }),
+        &json!({ "session": scratch.plan(&["~/.cache/doodle"]) }),
         reinstall,
     );
     assert_eq!(results(&report), ["skipped_changed"]);
@@ -75,16 +97,19 @@ fn an_app_that_is_installed_again_before_the_yes_keeps_its_folder() {
 fn a_sandboxs_folder_is_residue_when_its_own_list_lacks_the_app_unless_it_is_a_browsers() {
     let apps = ["org.x.Gone", "org.x.Here", "org.mozilla.firefox"].map(|id| format!("~/.var/app/{id}"));
     let scratch = Scratch::new();
-    apps.iter().for_each(|app| _ = scratch.write(format!("{app}/config/a"), "a"));
-    assert_eq!(tier_of(&scratch, &apps[0]), "L3");
+    let caches = apps.clone().map(|app| format!("{app}/cache"));
+    caches.iter().for_each(|cache| _ = scratch.write(format!("{cache}/a"), "a"));
+    scratch.write(format!("{}/data/saved-game", apps[0]), "a");
+    assert_eq!(tier_of(&scratch, &caches[0]), "L3");
     scratch.folder("var/lib/flatpak/app/org.x.Here");
-    assert_eq!(apps.map(|app| tier_of(&scratch, &app)), ["L2", "L3", "L3"]);
+    assert_eq!(caches.map(|cache| tier_of(&scratch, &cache)), ["L2", "L3", "L3"]);
+    assert_eq!(scratch.paths(&scratch.json(&["discover", "--topics", "residue"])["own"]), [apps[0].as_str()]);
 }
 
 #[test]
 #[ignore = "needs apt, with its lists, and root"]
 fn a_real_debian_packages_folder_is_the_persons_until_it_is_removed() {
-    let scratch = Scratch::with(&["~/.config/htop/htoprc"]);
+    let scratch = Scratch::with(&["~/.cache/htop/htoprc"]);
     scratch.write("var/lib/dpkg/status", "");
     scratch.folder("var/log");
     let run = |script: &str| {
@@ -95,8 +120,8 @@ fn a_real_debian_packages_folder_is_the_persons_until_it_is_removed() {
     };
     let dpkg = r#"dpkg --root="$ROOT" --log="$ROOT/var/log/dpkg.log" --force-depends"#;
     run(&format!("apt-get download htop; {dpkg} --install htop_*.deb"));
-    assert_eq!(tier_of(&scratch, "~/.config/htop"), "L3");
+    assert_eq!(tier_of(&scratch, "~/.cache/htop"), "L3");
     run(&format!("{dpkg} --remove htop"));
-    let item = &scratch.json(&["plan", "~/.config/htop"])["items"][0];
+    let item = &scratch.json(&["plan", "~/.cache/htop"])["items"][0];
     assert_eq!((&item["tier"], &item["proof"]["record"]), (&json!("L2"), &json!(scratch.path("var/log/dpkg.log"))));
 }

@@ -25,13 +25,12 @@ fn every_tool_is_listed_with_described_arguments() {
 fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
     let scratch = Scratch::with(&["~/a"]);
     let mut client = Client::start(&scratch);
-    client.send(&"{ not json");
     for (tool, arguments, message) in [
         ("clean_scan", json!({}), "missing field `path`"),
         ("clean_scan", json!({ "path": "~", "top": -1 }), "top: "),
         ("clean_scan", json!({ "path": "a\u{0}b" }), "cannot read"),
         ("clean_plan", json!({ "paths": "~/a" }), "paths: "),
-        ("clean_plan", json!({ "paths": ["~/a"], "exclude": ["~/a"] }), "unknown field `exclude`"),
+        ("clean_plan", json!({ "paths": ["~/a"], "exclude": ["~/a"] }), "has no argument `exclude`"),
         ("clean_plan", json!({ "lang": "zh" }), "需要提供路径"),
         ("clean_more", json!({ "cursor": "c9" }), "`c9` is unknown"),
     ] {
@@ -86,4 +85,39 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
         .send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": long_call } }));
     let is_reading = || scratch.json(&["plan", "~/d/a"])["items"][0].get("inUseBy").is_some();
     assert!((0..20).any(|_| !is_reading()));
+}
+
+#[test]
+fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read() {
+    let scratch = Scratch::new();
+    let mut client = Client::start(&scratch);
+    let call = |path: &str| {
+        format!(
+            r#"{{"jsonrpc":"2.0","id":7,"method":"tools/call","params":{{"name":"clean_scan","arguments":{{"path":{path}}}}}}}"#
+        )
+    };
+    for (line, id) in [
+        ("{ not json".to_owned(), Value::Null),
+        (call(r#""\ud800""#), json!(7)),
+        (call("1e999"), json!(7)),
+        (call(&("[".repeat(500) + &"]".repeat(500))), json!(7)),
+        (r#"{"id":"a","method":5}"#.to_owned(), json!("a")),
+        (call(&format!("\"{}\"", "a".repeat(17 << 20))), Value::Null),
+    ] {
+        client.send(&line);
+        client.request("ping", &json!({}));
+        let answer = client.receive();
+        assert_eq!((&answer["id"], answer["error"]["code"].is_i64()), (&id, true), "{:.100}", line);
+        assert_eq!(client.receive()["id"], client.last_id);
+    }
+}
+
+#[test]
+fn an_answer_that_cannot_be_parsed_is_a_no() {
+    let scratch = Scratch::with(&["~/a"]);
+    let mut client = Client::start(&scratch);
+    client.request("tools/call", &json!({ "name": "clean_apply", "arguments": { "session": scratch.plan(&["~/a"]) } }));
+    let question = client.receive()["id"].take();
+    client.send(&format!(r#"{{"jsonrpc":"2.0","id":{question},"result":{{"action":"accept","content":{{"confirm":true,"a":"\ud800"}}}}}}"#));
+    assert_eq!(client.receive()["result"]["structuredContent"]["items"][0]["result"], "declined");
 }

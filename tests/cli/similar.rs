@@ -63,7 +63,7 @@ fn two_notes() -> Scratch {
     let scratch = Scratch::new();
     scratch.write("~/notes/old.txt", english(1));
     scratch.write("~/notes/new.txt", english(1) + "One more line");
-    scratch.age("~/notes/old.txt", 3);
+    scratch.backdate("~/notes/old.txt", 3);
     scratch
 }
 
@@ -95,7 +95,7 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
     ];
     for (name, contents) in drafts {
         scratch.write(format!("~/d/{name}"), contents);
-        scratch.age(&format!("~/d/{name}"), 9);
+        scratch.backdate(&format!("~/d/{name}"), 9);
     }
     scratch.write("~/d/plan.md", format!("# Final\n\n{}", english(1).to_uppercase().replace('\n', "\n* ")));
     scratch.write("~/d/论文.pdf", pdf(&format!("{chinese}补充的结论")));
@@ -133,7 +133,7 @@ fn screenshots_are_marked_by_name_or_by_look() {
 
 #[test]
 fn nothing_is_compared_without_a_yes() {
-    let (scratch, arguments) = (two_notes(), json!({ "paths": ["~/notes"], "confirm": true, "yes": true }));
+    let (scratch, arguments) = (two_notes(), json!({ "paths": ["~/notes"] }));
     let mut client = Client::start(&scratch);
     let declined = client.ask("clean_similar", &arguments, |_| false);
     assert_says(&client.questions[0], &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"));
@@ -219,4 +219,13 @@ fn a_timeout_gives_a_result_that_says_it_is_partial() {
     let result =
         Client::start(&scratch).ask("clean_similar", &json!({ "paths": ["~/notes"], "timeoutMs": 0 }), |_| true);
     assert_eq!((&result["truncated"], &result["truncatedBy"]), (&json!(true), &json!("timeoutMs")));
+}
+
+#[test]
+fn a_small_pdf_that_needs_vast_memory_costs_only_itself() {
+    let scratch = Scratch::new();
+    scratch.write("~/d/a-drawing.pdf", pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()));
+    ["b.txt", "c.txt"].iter().for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+    let found = compare(&scratch, "~/d");
+    assert_eq!((column(&found["skipped"], "reason"), &found["similarGroups"]), (vec!["too-large"], &json!(1)));
 }

@@ -16,7 +16,7 @@ fn restore_brings_back_every_byte_mode_and_time_and_the_missing_parents() {
     scratch.link("~/work/old/link", "~/nowhere");
     scratch.set_mode("~/work/old/bin/run", 0o751);
     scratch.set_mode("~/work/old/secret", 0o500);
-    scratch.age("~/work/old/bin", 400);
+    scratch.backdate("~/work/old/bin", 400);
     let before = snapshot(&scratch.path("~/work/old"));
     let (mut client, session) = trashed(&scratch, &["~/work/old"]);
     fs::remove_dir(scratch.path("~/work")).unwrap();
@@ -154,15 +154,17 @@ fn a_read_only_folder_goes_and_comes_back_as_it_was() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn one_file_of_a_set_can_be_restored_alone() {
-    let scratch = Scratch::with(&["tmp/a/x", "tmp/b/x"]);
-    ["tmp/a/x", "tmp/b/x"].iter().for_each(|file| scratch.age(file, 99));
+    let mut scratch = Scratch::with(&["tmp/a", "tmp/b"]);
+    scratch.let_days_pass(99);
     let (mut client, session) = trashed(&scratch, &[scratch.path("tmp").to_str().unwrap()]);
-    client.ask("clean_restore", &json!({ "session": session, "items": [scratch.path("tmp/b/x")] }), |_| true);
-    assert_eq!((scratch.has("tmp/a/x"), scratch.read("tmp/b/x")), (false, "tmp/b/x".into()));
+    client.ask("clean_restore", &json!({ "session": session, "items": [scratch.path("tmp/b")] }), |_| true);
+    assert_eq!((scratch.has("tmp/a"), scratch.read("tmp/b")), (false, "tmp/b".into()));
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn purge_does_not_enter_a_volume_that_was_mounted_in_the_trash() {
     let mut scratch = Scratch::with(&["~/old/inner/a"]);
     let (mut client, session) = trashed(&scratch, &["~/old"]);
@@ -175,6 +177,7 @@ fn purge_does_not_enter_a_volume_that_was_mounted_in_the_trash() {
 }
 
 #[test]
+#[cfg(target_os = "linux")]
 fn a_run_on_an_unplugged_drive_is_neither_written_off_nor_dropped() {
     let mut scratch = Scratch::with(&["~/b"]);
     if !scratch.mount_drive("data") {

@@ -99,7 +99,7 @@ fn no_program_that_a_repository_configures_is_run() {
 fn discovery_suggests_a_worktree_only_when_asked_and_counts_its_build_output_once() {
     let scratch = with_worktrees("one");
     scratch.write("~/code/one/node_modules/p/i.js", vec![1; 100_000]);
-    scratch.age("~/code/one/node_modules/p/i.js", 99);
+    scratch.backdate("~/code/one/node_modules/p/i.js", 99);
     let found = scratch.json(&["discover", "~/code"]);
     assert_eq!(scratch.paths(&found["items"]), ["~/code/one", "~/code/one/node_modules"]);
     assert_eq!(found["estimatedBytes"], scratch.json(&["scan", "~/code/one"])["diskBytes"]);

@@ -17,7 +17,7 @@ pub struct Set {
 impl Set {
     pub fn add(&mut self, family: &str, format: Format, contents: Vec<u8>) {
         let (bytes, order) = (contents.len() as u64, self.files.len());
-        match Sketch::of(format, contents, || false) {
+        match Sketch::of(format, &contents) {
             Ok(sketch) => {
                 self.files.push(File { path: order.to_string().into(), bytes, modified: order as i64, sketch });
                 self.families.push(family.into());

@@ -52,12 +52,12 @@ pub fn plan_and_apply() {
     let caches = with_caches(400_000);
     measure("4 caches, 400,000 files", &caches, "~/.cache", &CACHES, &CACHES.map(|cache| caches.path(cache)));
 
-    let scratch = Scratch::new();
-    let names: Vec<String> = (0..10_000).map(|number| format!("tmp/{}/{number}", number % 100)).collect();
+    let mut scratch = Scratch::new();
+    let names: Vec<String> = (0..10_000).map(|number| format!("~/.npm/_logs/{}/{number}", number % 100)).collect();
     let files: Vec<PathBuf> = names.iter().map(|name| scratch.write(name, "old")).collect();
-    names.iter().for_each(|name| scratch.age(name, 99));
-    let temp = scratch.path("tmp").to_str().unwrap().to_owned();
-    measure("A set of 10,000 old temporary files", &scratch, &temp, &[&temp], &files);
+    scratch.let_days_pass(99);
+    let logs = scratch.path("~/.npm/_logs").to_str().unwrap().to_owned();
+    measure("A set of 10,000 old log files", &scratch, &logs, &[&logs], &files);
 }
 
 /// Each step is a process of its own, and every question is answered at once.

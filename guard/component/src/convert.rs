@@ -2,11 +2,11 @@
 
 use cleanup_policy::facts::{Entry, Kind};
 use cleanup_policy::judge::{Action, Shell};
-use cleanup_policy::l0::{Seal, Shield};
+use cleanup_policy::l0::{PathGlob, Seal, Shield};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::survey::Watch;
-use cleanup_policy::tier::{Assessment, Built, FileFilter, Ground, Rule, Tier, Veto};
+use cleanup_policy::tier::{Assessment, Built, FileFilter, Ground, Member, Members, Rule, Tier, Veto};
 use cleanup_policy::verdict::{Finding, Obscurity, Verdict};
 
 use crate::{disk, wit};
@@ -32,7 +32,8 @@ same_cases!(Os, wit::Os: Linux, Macos, Windows);
 same_cases!(Kind, disk::Kind: File, Folder, Link, Special, Placeholder);
 same_cases!(Seal, wit::Seal: System, Agent, Product, Secret, Trash, Listed);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
-same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, Synced, Remote);
+same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
+same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries);
 same_cases!(Obscurity, wit::Obscurity: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
     Unsupported, ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
 
@@ -50,12 +51,20 @@ impl TryFrom<wit::Machine> for Machine {
     fn try_from(machine: wit::Machine) -> Result<Machine, wit::Path> {
         let absolute = |path: wit::Path| AbsPath::parse(machine.os.into(), &path).ok_or(path);
         let sealed = machine.sealed.into_iter().map(|(path, seal)| absolute(path).map(|path| (path, seal.into())));
+        let patterns =
+            machine.protected_patterns.into_iter().map(|(folder, glob)| absolute(folder).map(|folder| (folder, glob)));
+        let twins = machine
+            .twin_folders
+            .into_iter()
+            .map(|(one, other)| absolute(one).and_then(|one| Ok((one, absolute(other)?))));
         Ok(Machine {
             home: absolute(machine.home)?,
             root: machine.root.map(absolute).transpose()?,
             anchors: machine.anchors.into_iter().map(absolute).collect::<Result<_, _>>()?,
             sealed: sealed.collect::<Result<_, _>>()?,
             protected_globs: machine.protected_globs,
+            protected_patterns: patterns.collect::<Result<_, _>>()?,
+            twin_folders: twins.collect::<Result<_, _>>()?,
         })
     }
 }
@@ -68,8 +77,17 @@ impl From<disk::Entry> for Entry {
 
 impl From<&Watch> for disk::Watch {
     fn from(watch: &Watch) -> disk::Watch {
-        let Watch { pruned, names, noted_folders } = watch;
-        disk::Watch { pruned: to_bytes(pruned), names: names.clone(), noted_folders: noted_folders.clone() }
+        let path_glob = |pattern: &PathGlob| disk::PathGlob {
+            folder: pattern.folder.to_bytes(),
+            lead: pattern.lead.clone(),
+            glob: pattern.glob.clone(),
+        };
+        disk::Watch {
+            pruned: to_bytes(&watch.pruned),
+            names: watch.names.clone(),
+            path_globs: watch.path_globs.iter().map(path_glob).collect(),
+            noted_folders: watch.noted_folders.clone(),
+        }
     }
 }
 
@@ -121,21 +139,31 @@ impl From<Verdict> for wit::Verdict {
 }
 
 impl From<wit::Rule> for Rule {
-    fn from(wit::Rule { tier, places, files, built, is_superseded, units, is_generated }: wit::Rule) -> Rule {
-        let files = files.map(|wit::FileFilter { names, min_idle_days, only_own, is_shallow }| FileFilter {
+    fn from(rule: wit::Rule) -> Rule {
+        let files = |wit::FileFilter { names, min_idle_days, only_own, members }| FileFilter {
             names,
             min_idle_days,
             only_own,
-            is_shallow,
-        });
-        let built = built.map(|wit::Built { folders, beside, holds, only, lacks }| Built {
-            folders,
-            beside,
-            holds,
-            only,
-            lacks,
-        });
-        Rule { tier: tier.into(), places, files, built, is_superseded, units, is_generated }
+            members: members.into(),
+        };
+        let built = |wit::Built { folders, beside, holds, only, lacks }| Built { folders, beside, holds, only, lacks };
+        Rule {
+            tier: rule.tier.into(),
+            places: rule.places,
+            files: rule.files.map(files),
+            built: rule.built.map(built),
+            is_superseded: rule.is_superseded,
+            default_named_in: rule.default_named_in,
+            local_markers: rule.local_markers,
+            units: rule.units,
+            is_generated: rule.is_generated,
+        }
+    }
+}
+
+impl From<Member<disk::Measure>> for wit::Member {
+    fn from(member: Member<disk::Measure>) -> wit::Member {
+        wit::Member { path: member.path.to_bytes(), measure: member.measure }
     }
 }
 
@@ -157,7 +185,7 @@ impl From<Assessment<disk::Measure>> for wit::Assessment {
             },
             at: assessment.at.to_bytes(),
             measure: assessment.measure,
-            members: assessment.members.as_deref().map(to_bytes),
+            members: assessment.members.map(|members| members.into_iter().map(Into::into).collect()),
             is_partial: assessment.is_partial,
         }
     }

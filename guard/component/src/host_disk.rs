@@ -3,12 +3,9 @@
 use cleanup_policy::facts::{Entry, Facts, Kind};
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::survey::{Sightings, Surveyor, Watch};
-use cleanup_policy::tier::FileFilter;
+use cleanup_policy::tier::{FileFilter, LARGEST_SET};
 
 use crate::disk;
-
-/// A set with more files than this is cut, and says so. The next run takes the rest.
-const LARGEST_SET: u64 = 50_000;
 
 const WHOLE_TREE: disk::Options =
     disk::Options { top: 0, max_depth: None, max_entries: None, timeout_ms: None, older_than_days: None };
@@ -64,10 +61,11 @@ impl Surveyor for HostDisk {
             names: files.names.iter().map(|glob| glob.to_lowercase()).collect(),
             min_idle_days: files.min_idle_days,
             only_own: files.only_own,
-            most: LARGEST_SET,
+            most: LARGEST_SET as u64,
         });
         let survey = self.ask(|| disk::walk(&root.to_bytes(), &watch.into(), selection.as_ref(), WHOLE_TREE).ok())?;
         Some(Sightings {
+            idle_days: survey.measure.idle_days,
             measure: survey.measure,
             hits: self.paths(survey.hits),
             mounts: self.paths(survey.mounts),
@@ -87,6 +85,14 @@ impl Surveyor for HostDisk {
 
     fn is_cache_tag(&self, path: &AbsPath) -> bool {
         self.imagined.contains(path) || (self.is_real && disk::is_cache_tag(&path.to_bytes()))
+    }
+
+    fn is_program(&self, path: &AbsPath) -> bool {
+        self.is_real && disk::is_program(&path.to_bytes())
+    }
+
+    fn text_of(&self, path: &AbsPath) -> Option<String> {
+        self.ask(|| disk::text_of(&path.to_bytes()))
     }
 
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>> {

@@ -36,6 +36,7 @@ struct Policy {
     machine: Machine,
     l0: Rc<L0>,
     disk: HostDisk,
+    wholes: Wholes,
 }
 
 impl wit::GuestPolicy for Policy {
@@ -44,7 +45,7 @@ impl wit::GuestPolicy for Policy {
         let imagined = machine.imagined_files.iter().filter_map(|file| AbsPath::parse(os, file)).collect();
         let disk = HostDisk { os, is_real: machine.is_real, imagined };
         let machine = Machine::try_from(machine)?;
-        Ok(wit::Policy::new(Policy { l0: Rc::new(L0::new(&machine, &disk)), machine, disk }))
+        Ok(wit::Policy::new(Policy { l0: Rc::new(L0::new(&machine, &disk)), machine, disk, wholes: Wholes::default() }))
     }
 }
 
@@ -65,10 +66,12 @@ impl wit::GuestClassifier for Rules {
         policy: wit::PolicyBorrow<'_>,
         rules: Vec<wit::Rule>,
         variables: Vec<(String, wit::Path)>,
+        launched: Vec<wit::Path>,
     ) -> Result<wit::Classifier, u32> {
-        let Policy { machine, l0, disk } = policy.get();
+        let Policy { machine, l0, disk, .. } = policy.get();
         let rules = rules.into_iter().map(Into::into).collect();
-        let classifier = Classifier::new(machine.clone(), l0.clone(), disk.clone(), rules, &variables);
+        let launched = launched.iter().filter_map(|path| AbsPath::parse(machine.os(), path)).collect();
+        let classifier = Classifier::new(machine.clone(), l0.clone(), disk.clone(), rules, &variables, launched);
         classifier.map(|loaded| wit::Classifier::new(Rules(loaded))).map_err(|index| index as u32)
     }
 
@@ -84,6 +87,14 @@ impl wit::GuestClassifier for Rules {
     fn find(&self, templates: Vec<String>) -> Option<Vec<wit::Path>> {
         self.0.find(&templates).as_deref().map(convert::to_bytes)
     }
+
+    fn will_last(&self, file: wit::Path) -> bool {
+        self.0.will_last(&file)
+    }
+
+    fn is_installed(&self, file: wit::Path) -> bool {
+        self.0.is_installed(&file)
+    }
 }
 
 impl wit::Guest for Guard {
@@ -91,7 +102,7 @@ impl wit::Guest for Guard {
     type Classifier = Rules;
 
     fn judge(policy: wit::PolicyBorrow<'_>, cwd: Option<wit::Path>, action: wit::Action) -> wit::Verdict {
-        let Policy { machine, l0, disk } = policy.get();
+        let Policy { machine, l0, disk, .. } = policy.get();
         let cwd = cwd.and_then(|cwd| AbsPath::parse(machine.os(), cwd));
         judge(&Setting { machine, l0, facts: disk, cwd }, &action.into()).into()
     }
@@ -115,9 +126,17 @@ impl wit::Guest for Guard {
     }
 
     fn wholes_around(policy: wit::PolicyBorrow<'_>, files: Vec<wit::Path>) -> Vec<Option<wit::Path>> {
-        let (Policy { machine, disk, .. }, wholes) = (policy.get(), Wholes::default());
+        let Policy { machine, disk, wholes, .. } = policy.get();
         let around = |file: &wit::Path| wholes.around(disk, machine, &resolve(disk, &machine.home, file));
         files.iter().map(|file| around(file).map(|whole| whole.to_bytes())).collect()
+    }
+
+    fn listed_at(policy: wit::PolicyBorrow<'_>, place: wit::Path) -> Result<Option<wit::Path>, wit::Path> {
+        let Policy { machine, l0, disk, .. } = policy.get();
+        match l0.listed_at(disk, &resolve(disk, &machine.home, &place)) {
+            Ok(listed) => Ok(listed.map(|path| path.to_bytes())),
+            Err(unreadable) => Err(unreadable.to_bytes()),
+        }
     }
 
     fn dupes(

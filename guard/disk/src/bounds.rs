@@ -4,8 +4,8 @@ use std::ffi::OsString;
 use std::io;
 use std::path::{Component, Path, PathBuf};
 
-use crate::Stat;
 use crate::system::{self, Dir};
+use crate::{Removal, Stat};
 
 /// The part of the disk that a run may change: all of it, or one folder.
 #[derive(Clone, Debug)]
@@ -80,15 +80,14 @@ impl Located {
         system::rename(self, destination)
     }
 
-    /// Removes what was `seen` here for good, following no link and crossing no mount. After an error, some of it may
-    /// be gone.
-    pub fn remove_seen(&self, seen: &Stat) -> io::Result<()> {
+    /// Removes what was `seen` here for good, following no link and crossing no mount.
+    pub fn remove_seen(&self, seen: &Stat) -> Removal {
         crate::removal::remove(self, seen)
     }
 
     /// For our own files: removes whatever is here, if anything is.
     pub fn remove(&self) -> io::Result<()> {
-        match self.stat().and_then(|seen| self.remove_seen(&seen)) {
+        match self.stat().and_then(|seen| self.remove_seen(&seen).result) {
             Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(()),
             removed => removed,
         }
@@ -144,7 +143,7 @@ mod tests {
         fs::write(top.join("root/file"), "").unwrap();
         let [junk, file] = ["root/junk", "root/file"].map(|name| bounds.locate(&top.join(name)).unwrap());
         for seen in [bounds.locate(&top.join("root/junk/deep")).unwrap().stat(), file.stat()] {
-            assert!(junk.remove_seen(&seen.unwrap()).is_err() && top.join("root/junk/deep").exists());
+            assert!(junk.remove_seen(&seen.unwrap()).result.is_err() && top.join("root/junk/deep").exists());
         }
     }
 

@@ -4,12 +4,14 @@
 //! All else is portable, and that includes [`facts`], which reads what macOS and Windows answer.
 
 mod bounds;
+mod command_line;
 pub mod dupes;
 pub mod facts;
 mod folders;
 pub mod git;
 pub mod inventory;
 pub mod local_api;
+pub mod memory;
 mod names;
 mod processes;
 pub mod program;
@@ -17,6 +19,7 @@ mod removal;
 mod slot;
 mod stat;
 pub mod survey;
+mod threads;
 mod volumes;
 pub mod worktree;
 
@@ -29,16 +32,18 @@ mod unix;
 
 pub use bounds::{Bounds, Located};
 pub use folders::Folders;
-pub use names::{names_in, with_links_followed};
-pub use processes::{Process, Processes, ancestor_programs, deleted_but_open};
+pub use names::{folded, names_in, with_links_followed, with_parents_followed};
+pub use processes::{Holder, Process, Processes, ancestor_programs, deleted_but_open};
+pub use removal::Removal;
 pub use slot::{Parcel, TrashSlot};
-pub use stat::{Identity, Kind, Stat};
+pub use stat::{Identity, Kind, Presence, Stat};
 pub use system::trash::Trash;
 pub use system::{
-    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, allocate, create_private_folders,
-    is_remote, is_writable, machine_id, open_to_read, path_from_bytes, prepare_process, purgeable_bytes, real_path,
-    stat, sync_folder, volumes,
+    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, allocate, commit_frees,
+    create_private_folders, is_read_only, is_remote, is_writable, machine_id, open_to_read, owner_of, path_from_bytes,
+    pool_of, prepare_process, purgeable_bytes, real_path, stat, sync_folder, twin_folders, volumes,
 };
+pub use threads::start_walkers;
 pub use volumes::{Room, Space, Volume, free_bytes, is_full, mount_point, space};
 
 /// Lets code run where it lies. It must start at a page boundary.

@@ -25,7 +25,7 @@ pub fn request(socket: &Path, line: &str, limit: Duration, pulse: Option<&Pulse>
         let mut stream = system::connect(&socket)?;
         stream.write_all(head.as_bytes()).and_then(|()| read_whole(stream))
     };
-    std::thread::spawn(move || sender.send(exchange()));
+    std::thread::Builder::new().spawn(move || sender.send(exchange()))?;
     let bytes = loop {
         match answer.recv_timeout(LOOK_EVERY) {
             Ok(bytes) => break bytes?,

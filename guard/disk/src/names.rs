@@ -14,7 +14,8 @@ pub(crate) fn comparable<Text: AsRef<OsStr> + ?Sized>(text: &Text) -> Cow<'_, Pa
     if system::IGNORES_CASE { folded(text.as_ref()).into() } else { Path::new(text).into() }
 }
 
-fn folded(text: &OsStr) -> PathBuf {
+/// In lower case, with accents composed.
+pub fn folded(text: &OsStr) -> PathBuf {
     match text.to_str() {
         Some(text) if !text.is_ascii() => text.chars().flat_map(char::to_lowercase).nfc().collect::<String>().into(),
         _ => text.to_ascii_lowercase().into(),
@@ -28,6 +29,14 @@ pub fn with_links_followed(path: &Path) -> PathBuf {
         Some(system::real_path(ancestor).ok()?.components().chain(rest.components()).collect())
     };
     path.ancestors().find_map(followed).unwrap_or_else(|| path.to_owned())
+}
+
+/// As a manifest has it: the links among its parents are followed, and a last one is not.
+pub fn with_parents_followed(path: &Path) -> PathBuf {
+    match path.parent().zip(path.file_name()) {
+        Some((parent, name)) => with_links_followed(parent).join(name),
+        None => with_links_followed(path),
+    }
 }
 
 pub fn names_in(folder: &Path) -> io::Result<Vec<OsString>> {

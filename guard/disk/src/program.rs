@@ -1,8 +1,8 @@
 //! Running another program: no shell, no input, only the variables given, and a time limit.
 
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::io::{self, ErrorKind, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
@@ -22,6 +22,14 @@ pub struct Invocation {
     pub variables: Vec<(OsString, OsString)>,
     pub folder: PathBuf,
     pub limit: Duration,
+    /// Who runs it instead of us. Only an administrator can choose.
+    pub user: Option<User>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct User {
+    pub id: u32,
+    pub group: u32,
 }
 
 pub struct Ended {
@@ -31,13 +39,37 @@ pub struct Ended {
 }
 
 impl Invocation {
+    /// A program from `PATH`, which gets those of our variables that are `passed`. Only the full paths in `PATH`
+    /// count, since `folder` may be a stranger's.
+    pub fn from_path(name: &str, passed: &[&str], folder: &Path, limit: Duration) -> io::Result<Invocation> {
+        let program = which::which_global(name).ok().filter(|found| found.is_absolute()).ok_or(ErrorKind::NotFound)?;
+        let variables = passed.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?))).collect();
+        Ok(Invocation { program, arguments: Vec::new(), variables, folder: folder.to_owned(), limit, user: None })
+    }
+
+    /// The same, with more arguments.
+    pub fn with(&self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Invocation {
+        let mut longer = self.clone();
+        longer.arguments.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
+        longer
+    }
+
     /// With no `pulse`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
     pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).env_clear().envs(self.variables.iter().cloned()).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        if let Some(user) = self.user {
+            system::run_as(&mut command, user)?;
+        }
         let (mut child, started) = (system::in_own_group(&mut command).spawn()?, Instant::now());
-        let (output, errors) = (collecting(child.stdout.take()), collecting(child.stderr.take()));
+        let (output, errors) = match (collecting(child.stdout.take()), collecting(child.stderr.take())) {
+            (Ok(output), Ok(errors)) => (output, errors),
+            (Err(error), _) | (_, Err(error)) => {
+                system::kill_group(&mut child).and_then(|()| child.wait())?;
+                return Err(error);
+            }
+        };
         let status = loop {
             let is_cancelled = pulse.is_some_and(Pulse::is_cancelled);
             match child.try_wait()? {
@@ -53,10 +85,10 @@ impl Invocation {
     }
 }
 
-fn collecting(stream: Option<impl Read + Send + 'static>) -> impl FnOnce() -> io::Result<Vec<u8>> {
+fn collecting(stream: Option<impl Read + Send + 'static>) -> io::Result<impl FnOnce() -> io::Result<Vec<u8>>> {
     let (sender, receiver) = channel();
-    std::thread::spawn(move || sender.send(stream.map_or(Ok(Vec::new()), read_whole)));
-    move || receiver.recv_timeout(WAIT_FOR_OUTPUT).unwrap_or(Err(ErrorKind::TimedOut.into()))
+    std::thread::Builder::new().spawn(move || sender.send(stream.map_or(Ok(Vec::new()), read_whole)))?;
+    Ok(move || receiver.recv_timeout(WAIT_FOR_OUTPUT).unwrap_or(Err(ErrorKind::TimedOut.into())))
 }
 
 /// Half an answer could pass for a whole one, so one that is too long is an error.
@@ -81,7 +113,7 @@ fn a_program_sees_only_what_it_is_given_and_is_stopped_at_its_limit() {
     let run = |script: &str, limit| {
         let (arguments, variables) = (vec!["-c".into(), script.into()], vec![("A".into(), "1".into())]);
         let limit = Duration::from_millis(limit);
-        Invocation { program: "/bin/sh".into(), arguments, variables, folder: "/".into(), limit }.run(None)
+        Invocation { program: "/bin/sh".into(), arguments, variables, folder: "/".into(), limit, user: None }.run(None)
     };
     assert_eq!(run("echo $A$HOME", 60_000).unwrap().or_its_complaint().unwrap(), b"1\n");
     assert_eq!(run("echo no >&2; false", 60_000).unwrap().or_its_complaint().unwrap_err().to_string(), "no");

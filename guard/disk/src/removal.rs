@@ -7,31 +7,48 @@ use std::ops::ControlFlow;
 use crate::system::Dir;
 use crate::{Identity, Kind, Located, Stat};
 
+/// What a removal did. After an error, some of the tree may be gone.
+#[must_use]
+pub struct Removal {
+    /// The disk bytes of each file that lost its last name. Blocks that a clone or a snapshot shares count too.
+    pub freed_bytes: u64,
+    /// The first error.
+    pub result: io::Result<()>,
+}
+
 /// A folder that is being emptied.
 struct Level {
     dir: Dir,
     name: OsString,
+    disk_bytes: u64,
     remaining: Vec<OsString>,
 }
 
-/// Goes on past what it cannot remove, and returns the first error. No folder but the one `seen` is emptied.
-pub fn remove(target: &Located, seen: &Stat) -> io::Result<()> {
-    if seen.kind != Kind::Folder {
-        return target.folder.remove_name(&target.name);
-    }
+/// Goes on past what it cannot remove. No folder but the one `seen` is emptied.
+pub fn remove(target: &Located, seen: &Stat) -> Removal {
+    let mut freed_bytes = 0;
+    let result = match seen.kind {
+        Kind::Folder => remove_folder(target, seen, &mut freed_bytes),
+        _ => target.folder.remove_name(&target.name).map(|()| freed_bytes = seen.freed_by_removal()),
+    };
+    Removal { freed_bytes, result }
+}
+
+fn remove_folder(target: &Located, seen: &Stat, freed_bytes: &mut u64) -> io::Result<()> {
     let mut levels = vec![enter(&target.folder, &target.name, Some(seen.identity))?];
     let mut outcome = Ok(());
     while let Some(mut level) = levels.pop() {
         let step = match level.remaining.pop() {
             Some(name) => {
-                let entered = remove_or_enter(&level.dir, &name);
+                let entered = remove_or_enter(&level.dir, &name, freed_bytes);
                 levels.push(level);
                 entered.map(|child| levels.extend(child))
             }
             None => {
                 // Windows may keep a folder for as long as it is open.
                 drop(level.dir);
-                levels.last().map_or(&target.folder, |parent| &parent.dir).remove_empty_folder(&level.name)
+                let parent = levels.last().map_or(&target.folder, |parent| &parent.dir);
+                parent.remove_empty_folder(&level.name).map(|()| *freed_bytes += level.disk_bytes)
             }
         };
         outcome = outcome.and(step);
@@ -39,12 +56,15 @@ pub fn remove(target: &Located, seen: &Stat) -> io::Result<()> {
     outcome
 }
 
-fn remove_or_enter(parent: &Dir, name: &OsStr) -> io::Result<Option<Level>> {
+fn remove_or_enter(parent: &Dir, name: &OsStr, freed_bytes: &mut u64) -> io::Result<Option<Level>> {
+    let bytes = parent.stat(name).map_or(0, |stat| stat.freed_by_removal());
     match parent.remove_name(name) {
-        Err(error) if error.kind() == ErrorKind::IsADirectory => enter(parent, name, None).map(Some),
-        Err(error) if error.kind() != ErrorKind::NotFound => Err(error),
-        Ok(()) | Err(_) => Ok(None),
+        Ok(()) => *freed_bytes += bytes,
+        Err(error) if error.kind() == ErrorKind::IsADirectory => return enter(parent, name, None).map(Some),
+        Err(error) if error.kind() == ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
     }
+    Ok(None)
 }
 
 fn enter(parent: &Dir, name: &OsStr, expected: Option<Identity>) -> io::Result<Level> {
@@ -62,5 +82,5 @@ fn enter(parent: &Dir, name: &OsStr, expected: Option<Identity>) -> io::Result<L
         remaining.push(child.to_owned());
         ControlFlow::Continue(())
     })?;
-    Ok(Level { dir, name: name.to_owned(), remaining })
+    Ok(Level { dir, name: name.to_owned(), disk_bytes: stat.disk_bytes, remaining })
 }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use crate::system::trash::record_of;
-use crate::{Bounds, Identity, Kind, Located, PLATFORM, Trash, names_in, stat};
+use crate::{Bounds, Identity, Kind, Located, PLATFORM, Presence, Trash, names_in, stat};
 
 /// Leaves room in 255 bytes for a tag and `.trashinfo`.
 const LONGEST_STEM: usize = 180;
@@ -38,23 +38,18 @@ impl TrashSlot {
     }
 
     /// Where in the same folder the file of this identity is. macOS chooses the name itself.
-    pub fn neighbour(&self, identity: &Identity) -> Option<TrashSlot> {
-        let folder = self.0.parent()?;
-        let mut paths = names_in(folder).ok()?.into_iter().map(|name| folder.join(name));
-        paths.find(|path| stat(path).is_ok_and(|it| it.identity.is_still(identity))).map(TrashSlot)
+    pub fn neighbour(&self, identity: &Identity) -> io::Result<Option<TrashSlot>> {
+        let mut paths = paths_in(self.0.parent().unwrap_or(&self.0))?.into_iter();
+        Ok(paths.find(|path| Presence::of_file_at(path, identity) == Presence::Here).map(TrashSlot))
     }
 
     /// Each item that a file manager would show in `trash`.
     pub fn all_in(trash: &Trash) -> io::Result<Vec<TrashSlot>> {
-        let folder = trash.items_folder();
         let is_item = |path: &PathBuf| match PLATFORM {
             "darwin" => !path.ends_with(".DS_Store"),
             _ => record_of(path).is_some(),
         };
-        match names_in(&folder) {
-            Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
-            names => Ok(names?.iter().map(|name| folder.join(name)).filter(is_item).map(TrashSlot).collect()),
-        }
+        Ok(paths_in(&trash.items_folder())?.into_iter().filter(is_item).map(TrashSlot).collect())
     }
 
     /// By its record, and else by the mark that a move leaves.
@@ -75,12 +70,22 @@ impl TrashSlot {
 
     /// Drops the record, if the slot is empty. A record that stays is untidy and loses nothing.
     pub fn forget(&self, bounds: &Bounds) {
-        if stat(&self.0).is_ok() || record_of(&self.0).is_none_or(|record| stat(&record).is_err()) {
+        if Presence::of_anything_at(&self.0) != Presence::Absent
+            || record_of(&self.0).is_none_or(|record| stat(&record).is_err())
+        {
             return;
         }
         if let Err(error) = self.locate_record(bounds).and_then(|record| record.remove()) {
             tracing::warn!(%error, slot = ?self.0, "a trash record was left behind");
         }
+    }
+}
+
+/// A trash that was never used has no folder yet.
+fn paths_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
+    match names_in(folder) {
+        Err(error) if error.kind() == io::ErrorKind::NotFound => Ok(Vec::new()),
+        names => Ok(names?.iter().map(|name| folder.join(name)).collect()),
     }
 }
 
@@ -90,6 +95,6 @@ fn an_item_that_the_system_renamed_is_found_by_its_identity() {
     let [stranger, renamed] = ["report.pdf", "report 2.pdf"].map(|name| trash.path().join(name));
     [&stranger, &renamed].iter().for_each(|path| std::fs::write(path, "same").unwrap());
     let planned = TrashSlot::tagged(trash.path(), &stranger, "1");
-    assert_eq!(planned.neighbour(&stat(&renamed).unwrap().identity), Some(TrashSlot(renamed)));
-    assert_eq!(planned.neighbour(&stat(trash.path()).unwrap().identity), None);
+    assert_eq!(planned.neighbour(&stat(&renamed).unwrap().identity).unwrap(), Some(TrashSlot(renamed)));
+    assert_eq!(planned.neighbour(&stat(trash.path()).unwrap().identity).unwrap(), None);
 }

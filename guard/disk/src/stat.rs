@@ -1,5 +1,8 @@
 //! What the system says about one directory entry.
 
+use std::io::ErrorKind;
+use std::path::Path;
+
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -66,8 +69,39 @@ impl Stat {
         stir(stir(time as u64).wrapping_add(self.length) | 1 << 63)
     }
 
-    /// When it was last written or read. An unpacked archive has old modification times and is still new.
+    /// The newest of its times. `mv`, `cp -a` and `unzip` keep old modification times, and cannot keep the others.
     pub fn last_used(&self) -> i64 {
-        self.modified.max(self.accessed)
+        // Any search reads folders and links, so only a file's access time means that it was used.
+        let read = if self.kind == Kind::File { self.accessed } else { i64::MIN };
+        self.modified.max(self.changed).max(read).max(self.identity.born.unwrap_or(i64::MIN))
+    }
+}
+
+/// Whether a file is at a path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Presence {
+    Here,
+    Absent,
+    /// The system would not say, as when a folder on the way cannot be read.
+    Unknown,
+}
+
+impl Presence {
+    pub fn of_anything_at(path: &Path) -> Presence {
+        Presence::where_fits(path, |_| true)
+    }
+
+    /// Of the one file that has this identity.
+    pub fn of_file_at(path: &Path, identity: &Identity) -> Presence {
+        Presence::where_fits(path, |found| found.identity.is_still(identity))
+    }
+
+    fn where_fits(path: &Path, fits: impl FnOnce(&Stat) -> bool) -> Presence {
+        match crate::stat(path) {
+            Ok(found) if fits(&found) => Presence::Here,
+            Ok(_) => Presence::Absent,
+            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Presence::Absent,
+            Err(_) => Presence::Unknown,
+        }
     }
 }

@@ -1,18 +1,17 @@
 //! A linked git worktree. Git is run with every hook, monitor and filter that it could start turned off.
 
-use std::ffi::{OsStr, OsString};
+use std::ffi::OsString;
 use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::git::entries;
+use crate::git::{self, entries};
 use crate::program::Invocation;
 use crate::survey::Pulse;
 use crate::system::{path_from_bytes, real_path, stat};
 use crate::{Bounds, Kind};
 
 const LIMIT: Duration = Duration::from_secs(600);
-const KEPT_VARIABLES: [&str; 5] = ["PATH", "HOME", "USERPROFILE", "XDG_CONFIG_HOME", "SystemRoot"];
 const SETTINGS: [(&str, &str); 6] = [
     ("core.fsmonitor", "false"),
     ("core.hooksPath", "/dev/null"),
@@ -61,7 +60,7 @@ impl Worktree {
 
     pub fn state(&self, pulse: &Pulse) -> io::Result<State> {
         let git = self.git(Some(pulse))?;
-        let ask = |words: &str| with(&git, words.split(' ')).run(Some(pulse));
+        let ask = |words: &str| git.with(words.split(' ')).run(Some(pulse));
         let full = |name: &[u8]| self.path.join(path_from_bytes(name.to_vec())).components().collect::<PathBuf>();
         let head = ask("symbolic-ref --quiet HEAD")?.output;
         let mut state = State {
@@ -94,23 +93,15 @@ impl Worktree {
         let git =
             Invocation { arguments: vec!["--git-dir=.".into()], folder: self.repository.clone(), ..self.git(None)? };
         let words = ["worktree".as_ref(), "remove".as_ref(), self.path.as_os_str()];
-        with(&git, words).run(None)?.or_its_complaint().map(drop)
+        git.with(words).run(None)?.or_its_complaint().map(drop)
     }
 
     /// The settings are variables, so that they also hold for the git that git starts.
     fn git(&self, pulse: Option<&Pulse>) -> io::Result<Invocation> {
-        let kept = KEPT_VARIABLES.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?)));
-        let fixed =
-            [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")].map(|(name, it)| (name.into(), it.into()));
-        let mut git = Invocation {
-            // Only the full paths in `PATH` count, since the working folder is the repository's.
-            program: which::which_global("git").ok().filter(|it| it.is_absolute()).ok_or(io::ErrorKind::NotFound)?,
-            arguments: vec!["--git-dir=.git".into(), "--work-tree=.".into()],
-            variables: kept.chain(fixed).collect(),
-            folder: self.path.clone(),
-            limit: LIMIT,
-        };
-        let keys = with(&git, ["config", "--list", "--name-only", "-z"]).run(pulse)?.or_its_complaint()?;
+        let mut git = git::git(&self.path, LIMIT)?.with(["--git-dir=.git", "--work-tree=."]);
+        let fixed = [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")];
+        git.variables.extend(fixed.map(|(name, value)| (name.into(), value.into())));
+        let keys = git.with(["config", "--list", "--name-only", "-z"]).run(pulse)?.or_its_complaint()?;
         let filters = entries(&keys).filter(|key| key.starts_with(b"filter."));
         let filters = filters.map(|key| (path_from_bytes(key.to_vec()).into_os_string(), ""));
         let settings: Vec<(OsString, &str)> =
@@ -121,12 +112,7 @@ impl Worktree {
             git.variables.push((format!("GIT_CONFIG_VALUE_{number}").into(), value.into()));
         }
         // Before 2.31 git ignores these variables.
-        let hooks = with(&git, ["config", "--show-scope", "core.hooksPath"]).run(pulse)?.output;
+        let hooks = git.with(["config", "--show-scope", "core.hooksPath"]).run(pulse)?.output;
         if hooks.starts_with(b"command") { Ok(git) } else { Err(io::ErrorKind::Unsupported.into()) }
     }
-}
-
-fn with(git: &Invocation, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Invocation {
-    let arguments = git.arguments.iter().cloned().chain(words.into_iter().map(|it| it.as_ref().to_owned())).collect();
-    Invocation { arguments, ..git.clone() }
 }

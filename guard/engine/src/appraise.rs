@@ -3,10 +3,10 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Process, Processes, Stat};
+use cleanup_disk::{Holder, Processes, Stat};
 
-use crate::guard::{Assessment, Classifier, Measure, codes};
-use crate::knowledge::Knowledge;
+use crate::guard::{Assessment, Classifier, Measure, Member, codes, days_since};
+use crate::knowledge::{Built, Knowledge};
 use crate::manifest::{Description, Disposition, Item, Kind, Refusal, Target, Tier};
 use crate::{Context, Error, SpelledPath, details};
 
@@ -53,9 +53,19 @@ fn describe(context: Context<'_>, knowledge: &Knowledge, assessment: &Assessment
     Classification { path, tier, rule: rule.into(), description, exists: error.is_none(), measure }
 }
 
-/// The program to close before `path` may go.
-pub(crate) fn blocker(processes: &Processes, knowledge: &Knowledge, rule: &str, path: &Path) -> Option<Process> {
-    processes.holding(path).or_else(|| processes.named(&knowledge.rule(rule)?.programs).cloned())
+/// What has to be closed before `path` may go.
+pub(crate) fn blocker(processes: &Processes, knowledge: &Knowledge, rule: &str, path: &Path) -> Option<Holder> {
+    processes.holding(path).or_else(|| {
+        let rule = knowledge.rule(rule)?;
+        processes.named(&rule.programs).or_else(|| running_project(processes, rule.built.as_ref()?, path))
+    })
+}
+
+/// A program such as `node` loads a project's dependencies as it needs them, and keeps none of them open.
+fn running_project(processes: &Processes, built: &Built, path: &Path) -> Option<Holder> {
+    let is_built = |folder: &&Path| built.folders.iter().any(|name| folder.ends_with(name));
+    let project = path.ancestors().filter(is_built).last()?.parent()?;
+    processes.working_in(project, &built.run_by)
 }
 
 pub(crate) struct Appraiser<'a> {
@@ -104,6 +114,10 @@ impl<'a> Appraiser<'a> {
             targets.iter().map(&mut disposition_of).find(|it| *it != Disposition::Keep).unwrap_or_default();
         let listed = targets.len();
         targets.retain(|target| disposition_of(target) == disposition);
+        let folder = targets.first().and_then(|target| target.path.parent());
+        if disposition == Disposition::Keep && folder.is_some_and(cleanup_disk::is_read_only) {
+            return Err(self.refusal(path.clone(), tier, codes::READ_ONLY, &path));
+        }
 
         let blocker = |target: &Target| blocker(&self.processes, &self.classifier.knowledge, &rule, &target.path);
         let mut item = Item {
@@ -149,7 +163,7 @@ fn kind_of(stat: &Stat) -> Kind {
 }
 
 pub(crate) fn whole(path: SpelledPath, stat: &Stat, measure: Measure) -> Target {
-    let Measure { size, reclaimable_bytes, fingerprint, last_modified } = measure;
+    let Measure { size, reclaimable_bytes, fingerprint, last_modified, idle_days } = measure;
     Target {
         path,
         identity: stat.identity,
@@ -159,14 +173,18 @@ pub(crate) fn whole(path: SpelledPath, stat: &Stat, measure: Measure) -> Target 
         fingerprint,
         last_modified,
         keeper: None,
+        idle_days,
         is_linked_elsewhere: reclaimable_bytes < size.disk_bytes,
     }
 }
 
-/// `None` when the file has gone since the walk.
-fn member(path: Vec<u8>) -> Option<Target> {
+/// `None` when it has gone since the walk, and for a folder with no file in it, which would free nothing.
+fn member(Member { path, measure }: Member) -> Option<Target> {
     let path = SpelledPath::from_bytes(path);
     let stat = cleanup_disk::stat(&path).ok()?;
+    if let Some(measure) = measure {
+        return (measure.size.files > 0).then(|| whole(path, &stat, measure));
+    }
     Some(Target {
         path,
         identity: stat.identity,
@@ -176,6 +194,7 @@ fn member(path: Vec<u8>) -> Option<Target> {
         fingerprint: stat.fingerprint(),
         last_modified: stat.modified,
         keeper: None,
+        idle_days: days_since(stat.last_used()),
         is_linked_elsewhere: stat.has_other_names(),
     })
 }

@@ -1,13 +1,15 @@
 //! `config.json`, which people edit by hand. If it cannot be understood, nothing runs.
 
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::manifest::{Item, count, estimate};
+use crate::protection::Protection;
 use crate::site::write_whole;
-use crate::{ConfigFault, Error, Site, SpelledPath};
+use crate::{ConfigFault, Error, Site};
 
 const VERSION: u32 = 1;
 #[rustfmt::skip]
@@ -28,29 +30,19 @@ pub struct Config {
     pub extra_tools: Vec<String>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Protection {
-    pub path: String,
-    #[serde(default = "prefix")]
-    pub kind: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub reason: Option<String>,
-    #[serde(skip_serializing_if = "Option::is_none")]
-    pub added_at: Option<String>,
-}
-
-fn prefix() -> String {
-    "prefix".into()
-}
-
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
 pub struct Limits {
     pub max_bytes_per_manifest: u64,
-    pub max_items_per_manifest: usize,
+    pub max_items_per_manifest: u64,
     /// How many intents are made durable at once.
     pub batch_size: std::num::NonZeroUsize,
+}
+
+impl Limits {
+    pub(crate) fn are_exceeded_by(&self, items: &[&Item]) -> bool {
+        estimate(items.iter().copied()) > self.max_bytes_per_manifest || count(items) > self.max_items_per_manifest
+    }
 }
 
 impl Default for Limits {
@@ -75,13 +67,13 @@ impl Default for Audit {
 
 impl Config {
     /// A missing file is the default configuration.
-    pub fn read(path: &Path) -> Result<Config, Error> {
-        Ok(read_both_ways(path)?.0)
+    pub fn read(path: &Path, home: &Path) -> Result<Config, Error> {
+        Ok(read_both_ways(path, home)?.0)
     }
 }
 
 /// The configuration, and the document with the keys that we do not know.
-fn read_both_ways(path: &Path) -> Result<(Config, Value), Error> {
+fn read_both_ways(path: &Path, home: &Path) -> Result<(Config, Value), Error> {
     let bytes = match std::fs::read(path) {
         Err(error) if error.kind() == ErrorKind::NotFound && !path.is_symlink() => {
             return Ok((Config::default(), json!({ "version": VERSION })));
@@ -103,11 +95,14 @@ fn read_both_ways(path: &Path) -> Result<(Config, Value), Error> {
     if let Some(key) = miscased_key(&document) {
         return Err(at(line_of(&json!(key).to_string()), ConfigFault::MiscasedKey(key.into())));
     }
+    if let Some(key) = stray_protection_key(&document) {
+        return Err(at(line_of(&json!(key).to_string()), ConfigFault::StrayKey(key.into())));
+    }
     let config: Config = serde_json::from_str(&text).map_err(syntax)?;
     if config.version > Some(VERSION) {
         return Err(at(line_of("\"version\""), ConfigFault::NewerVersion));
     }
-    match config.protected.iter().find_map(|entry| Some((entry, entry.fault()?))) {
+    match config.protected.iter().find_map(|entry| Some((entry, entry.check(home).err()?))) {
         Some((entry, fault)) => Err(at(line_of(&json!(entry.path).to_string()), fault)),
         None => Ok((config, document)),
     }
@@ -120,74 +115,39 @@ fn miscased_key(document: &Value) -> Option<&str> {
     keys.find(|key| !KEYS.contains(key) && KEYS.iter().any(|known| known.eq_ignore_ascii_case(key.trim())))
 }
 
-impl Protection {
-    pub fn of_path(path: &Path, reason: Option<String>) -> Protection {
-        let added_at = Some(jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string());
-        Protection { path: SpelledPath::text_of(path), kind: prefix(), reason, added_at }
-    }
-
-    pub fn of_glob(glob: &str, reason: Option<String>) -> Result<Protection, Error> {
-        let entry = Protection { kind: "glob".into(), ..Protection::of_path(glob.as_ref(), reason) };
-        entry.fault().map_or(Ok(entry), |_| Err(Error::BadGlob(glob.into())))
-    }
-
-    fn is(&self, kind: &str) -> bool {
-        self.kind.trim().eq_ignore_ascii_case(kind)
-    }
-
-    fn fault(&self) -> Option<ConfigFault> {
-        if let Some(glob) = self.glob() {
-            let is_valid = cleanup_disk::survey::Selection::of_names(std::slice::from_ref(&glob)).is_ok();
-            (!is_valid || glob.is_empty() || glob.contains(['/', '\\'])).then_some(ConfigFault::BadGlob(glob))
-        } else if self.is("prefix") {
-            self.places(Path::new("/")).is_empty().then(|| ConfigFault::RelativePath(self.path.clone()))
-        } else {
-            Some(ConfigFault::UnknownKind(self.kind.clone()))
-        }
-    }
-
-    pub fn glob(&self) -> Option<String> {
-        self.is("glob").then(|| self.path.trim().to_owned())
-    }
-
-    /// Every place that the entry could mean. A stray space, the other slash, the wrong case or a closing `/*` then
-    /// protects more, never less.
-    pub fn places(&self, home: &Path) -> Vec<PathBuf> {
-        let tidy = self.path.trim().replace('\\', "/");
-        let without_star = tidy.trim_end_matches('*').strip_suffix('/').unwrap_or(&tidy);
-        let place = |text: &str| {
-            let path = SpelledPath::from(text.to_owned()).0;
-            path.strip_prefix("~").map(|rest| home.join(rest)).ok().or(path.is_absolute().then_some(path))
-        };
-        let readings = [&self.path, without_star].into_iter().filter(|_| self.is("prefix")).filter_map(place);
-        let mut places: Vec<PathBuf> = readings.flat_map(|path| [as_on_disk(&path), path]).collect();
-        places.sort();
-        places.dedup();
-        places
-    }
+/// A key that we do not know, under which the person has put what they meant to protect.
+fn stray_protection_key(document: &Value) -> Option<&str> {
+    let in_entry = |(key, value): &(&String, &Value)| {
+        let is_path = value.is_array() || value.as_str().is_some_and(|text| text.contains(['/', '\\', '*']));
+        *key != "path" && is_path && ["path", "glob", "pattern"].iter().any(|word| key.to_lowercase().starts_with(word))
+    };
+    let entries = document["protected"].as_array().into_iter().flatten().flat_map(fields_of).filter(in_entry);
+    let at_top = fields_of(document).filter(|(key, _)| *key != "protected");
+    let nested = fields_of(&document["limits"]).chain(fields_of(&document["audit"]));
+    let lists = at_top.chain(nested).filter(|(key, value)| means_protected(key) && !value.is_boolean());
+    lists.chain(entries).map(|(key, _)| key.as_str()).next()
 }
 
-/// `path`, with each name that does not exist replaced by one that differs from it by case alone.
-fn as_on_disk(path: &Path) -> PathBuf {
-    path.iter().fold(PathBuf::new(), |folder, name| {
-        let lower = name.to_string_lossy().to_lowercase();
-        let twin = || {
-            let siblings = folder.read_dir().ok()?.flatten();
-            siblings.map(|entry| entry.file_name()).find(|other| other.to_string_lossy().to_lowercase() == lower)
-        };
-        let exact = folder.join(name);
-        if exact.exists() { exact } else { twin().map_or(exact, |twin| folder.join(twin)) }
-    })
+fn fields_of(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    object.as_object().into_iter().flatten()
+}
+
+fn means_protected(key: &str) -> bool {
+    const OTHER_WORDS: [&str; 7] = ["keep", "except", "exclude", "excludes", "ignore", "whitelist", "白名单"];
+    let key = key.trim().to_lowercase();
+    let is_slip = strsim::damerau_levenshtein(&key, "protected") <= 2;
+    is_slip || key.contains("protect") || key.contains("保护") || OTHER_WORDS.contains(&key.as_str())
 }
 
 /// Adds the entries that are not on the list yet. Nothing in this program takes one off.
 pub fn protect(site: &Site, entries: Vec<Protection>) -> Result<(), Error> {
+    let home = &site.folders.home;
+    entries.iter().try_for_each(|entry| entry.check(home)).map_err(Error::BadProtection)?;
     let _lock = site.lock_config()?;
-    let (mut config, mut document) = read_both_ways(&site.config_path())?;
+    let (mut config, mut document) = read_both_ways(&site.config_path(), home)?;
     let mut list = document["protected"].as_array().cloned().unwrap_or_default();
-    let meaning = |entry: &Protection| (entry.glob(), entry.places(&site.folders.home));
     for entry in entries {
-        if !config.protected.iter().any(|known| meaning(known) == meaning(&entry)) {
+        if !config.protected.iter().any(|known| known.covered(home) == entry.covered(home)) {
             list.push(json!(entry));
             config.protected.push(entry);
         }

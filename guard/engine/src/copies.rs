@@ -9,6 +9,7 @@ use crate::Error;
 use crate::appraise::Appraiser;
 use crate::guard::codes;
 use crate::manifest::{Item, Kind, Refusal, Tier};
+use crate::plan::Request;
 
 /// A group of files that were found equal, and the person's choice among them.
 #[derive(Clone, Debug)]
@@ -20,14 +21,22 @@ pub struct Copies {
     pub is_bulk: bool,
 }
 
+/// The copy that a group is left with.
+enum Keeper<'a> {
+    Lasting(&'a Path),
+    /// It lies in a cache or the like.
+    Fleeting(&'a Path),
+    None,
+}
+
 /// `others` are the rest of the manifest: a file that goes with one of them cannot be the copy that stays.
 pub(crate) fn pieces(
     appraiser: &mut Appraiser<'_>,
-    groups: &[Copies],
-    except: &[PathBuf],
+    request: &Request,
     others: &[Item],
 ) -> Result<Vec<Result<Item, Refusal>>, Error> {
-    let kept: HashSet<PathBuf> = except.iter().map(|path| with_links_followed(path)).collect();
+    let groups = &request.copies;
+    let kept: HashSet<PathBuf> = request.except.iter().map(|path| with_links_followed(path)).collect();
     let is_kept = |file: &Path| file.ancestors().any(|folder| kept.contains(folder));
     let extras_of = |group: &Copies| -> Vec<PathBuf> {
         group.extras.as_ref().unwrap_or(&group.files).iter().filter(|file| !is_kept(file)).cloned().collect()
@@ -41,10 +50,14 @@ pub(crate) fn pieces(
 
     let (mut sets, mut pieces) = (BTreeMap::<_, Item>::new(), Vec::new());
     for (index, group) in groups.iter().enumerate() {
-        let (extras, keeper) = (extras_of(group), group.files.iter().find(stays));
+        let extras = extras_of(group);
+        let keeper = keeper_among(appraiser, group.files.iter().filter(stays))?;
         for (file, whole) in extras.iter().zip(appraiser.classifier.guard.wholes_around(&extras)?) {
-            match extra_copy(appraiser, file, keeper, whole.as_deref())? {
+            match extra_copy(appraiser, file, &keeper, whole.as_deref())? {
                 Err(refusal) => pieces.push(Err(refusal)),
+                Ok(copy) if !request.is_old_enough(&copy.targets[0]) => {
+                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::EMPTY_SET, file)));
+                }
                 Ok(copy) => {
                     let batch = (!group.is_bulk).then_some(index);
                     let alike = (batch, mount_point(file), copy.disposition, copy.rule.clone());
@@ -62,23 +75,40 @@ pub(crate) fn pieces(
     Ok(pieces)
 }
 
+fn keeper_among<'a>(
+    appraiser: &mut Appraiser<'_>,
+    staying: impl Iterator<Item = &'a PathBuf>,
+) -> Result<Keeper<'a>, Error> {
+    let mut keeper = Keeper::None;
+    for file in staying {
+        if appraiser.classifier.will_last(file)? {
+            return Ok(Keeper::Lasting(file));
+        }
+        keeper = Keeper::Fleeting(file);
+    }
+    Ok(keeper)
+}
+
 /// A set of one.
 fn extra_copy(
     appraiser: &mut Appraiser<'_>,
     file: &Path,
-    keeper: Option<&PathBuf>,
+    keeper: &Keeper<'_>,
     whole: Option<&Path>,
 ) -> Result<Result<Item, Refusal>, Error> {
     let piece = appraiser.pieces(file, &[])?.into_iter().next();
+    let is_installed = appraiser.classifier.is_installed(file)?;
     let refused = |code, evidence| Err(appraiser.refusal(file.to_owned().into(), Tier::L3, code, evidence));
     Ok(match (piece, whole, keeper) {
         (Some(Err(refusal)), ..) => Err(refusal),
         (_, Some(whole), _) => refused(codes::COPY_IN_WHOLE, whole),
-        (_, _, None) => refused(codes::LAST_COPY, file),
+        (_, _, Keeper::None) => refused(codes::LAST_COPY, file),
         (Some(Ok(item)), ..) if item.tier < Tier::L3 => refused(codes::COPY_IN_CACHE, file),
-        (Some(Ok(mut item)), _, Some(keeper)) if item.kind == Kind::File && *item.path == *file => {
+        _ if is_installed => refused(codes::COPY_INSTALLED, file),
+        (_, _, Keeper::Fleeting(keeper)) => refused(codes::KEEPER_MAY_GO, keeper),
+        (Some(Ok(mut item)), _, Keeper::Lasting(keeper)) if item.kind == Kind::File && *item.path == *file => {
             let rule = if codes::is_shared(&item.rule) { codes::SYNCED_COPY } else { codes::COPY };
-            item.targets[0].keeper = Some(keeper.clone().into());
+            item.targets[0].keeper = Some(keeper.to_path_buf().into());
             let description = appraiser.context.narrator.describe(rule, file);
             Ok(Item { kind: Kind::Set, rule: rule.into(), evidence: None, description, ..item })
         }

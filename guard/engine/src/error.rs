@@ -13,12 +13,19 @@ pub enum Error {
     NotAbsolute(PathBuf),
     #[error("a path is empty")]
     EmptyPath,
+    #[error("a list of what to act on is empty")]
+    EmptySelection,
+    /// A bare path follows a flag that names something to leave alone, and could be meant either way.
+    #[error("{path:?} could belong to --{flag}")]
+    AmbiguousPath { flag: &'static str, path: PathBuf },
+    #[error("no thread can be started: {0}")]
+    NoThread(io::Error),
     #[error("there is no usable home folder")]
     NoHome,
     #[error("{path:?}, line {line}: {fault:?}")]
     Config { path: PathBuf, line: usize, fault: ConfigFault },
-    #[error("{0:?} is not a glob over one name")]
-    BadGlob(String),
+    #[error("it cannot be protected: {0:?}")]
+    BadProtection(ConfigFault),
     #[error("{path:?}, line {line}: {fault:?}")]
     Rule { path: PathBuf, line: usize, fault: RuleFault },
     #[error("{0:?} is not a size")]
@@ -48,6 +55,12 @@ pub enum ConfigFault {
     NewerVersion,
     /// A key that differs from a known one by case alone. Ignoring it could drop a protection.
     MiscasedKey(String),
+    /// A key that we do not know, and that seems to hold protections.
+    StrayKey(String),
+    /// Several paths or patterns in one entry.
+    List(String),
+    /// A path with `$NAME` or `%NAME%` in it.
+    Variable(String),
     RelativePath(String),
     BadGlob(String),
     UnknownKind(String),

@@ -13,7 +13,9 @@ pub mod guard;
 pub mod knowledge;
 mod lock;
 pub mod manifest;
+mod near;
 pub mod plan;
+pub mod protection;
 mod reserve;
 pub mod run;
 pub mod similar;
@@ -27,6 +29,7 @@ use std::path::Path;
 
 pub use cleanup_disk as disk;
 pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
+pub use near::nearest;
 pub use site::Site;
 pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown};
 
@@ -39,7 +42,7 @@ pub trait Narrator {
 
     fn explain(&self, cause: &audit::Cause) -> String;
 
-    fn question(&self, question: &run::Question<'_>) -> String;
+    fn question(&self, question: &run::Question<'_>, session: &audit::Session<'_>) -> run::Prompt;
 
     /// The text of `report.md`.
     fn report(&self, record: &audit::Record) -> String;

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cleanup_disk::{Account, Identity, Process};
+use cleanup_disk::{Account, Holder, Identity};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -108,7 +108,7 @@ pub struct Item {
     pub trash_is_full: bool,
     /// A program to close first.
     #[serde(skip_serializing_if = "Option::is_none")]
-    pub in_use_by: Option<Process>,
+    pub in_use_by: Option<Holder>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub needs_privilege: bool,
     /// A set that has more files than these.
@@ -164,6 +164,9 @@ pub struct Target {
     /// For an extra copy, the file that stays.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub keeper: Option<SpelledPath>,
+    /// Whole days since the newest time of anything in it. Known only while planning.
+    #[serde(skip)]
+    pub(crate) idle_days: u32,
     /// Whether it holds a file that also has a name outside it. Known only while planning.
     #[serde(skip)]
     pub(crate) is_linked_elsewhere: bool,
@@ -200,10 +203,15 @@ impl Item {
         self.evidence.as_ref().unwrap_or(&self.path)
     }
 
+    /// Whether it is a list of things under `path`, such as a set or the contents of a trash. `path` itself stays.
+    pub fn is_list(&self) -> bool {
+        self.kind == Kind::Set || matches!(self.chore, Some(Chore::Trash { .. }))
+    }
+
     /// Keeps the targets that pass, and makes the figures and the id agree with them.
     pub(crate) fn retain_targets(&mut self, keep: impl FnMut(&Target) -> bool) {
         self.targets.retain(keep);
-        if self.chore.is_none() {
+        if self.chore.is_none() || self.is_list() {
             self.id = crate::short_id(self.targets.iter().map(|target| &*target.path));
         }
         self.recount();
@@ -213,12 +221,21 @@ impl Item {
         self.bytes = self.targets.iter().map(|target| target.bytes).fold(0, u64::saturating_add);
         self.reclaimable_bytes = self.targets.iter().map(|target| target.reclaimable_bytes).sum();
         self.files = self.targets.iter().map(|target| target.files).sum();
+        if let Some(Chore::Trash { oldest, .. }) = &mut self.chore {
+            let first_arrival = self.targets.iter().map(|target| target.last_modified).min();
+            *oldest = first_arrival.and_then(|time| Timestamp::from_nanosecond(time.into()).ok());
+        }
     }
 }
 
 /// What removing `items` can give back. Those that are kept give nothing.
 pub fn estimate<'a>(items: impl IntoIterator<Item = &'a Item>) -> u64 {
     items.into_iter().filter(|item| item.disposition != Disposition::Keep).map(|item| item.reclaimable_bytes).sum()
+}
+
+/// How many things `items` are, for the limit on a manifest. Each file of a set is one.
+pub fn count(items: &[&Item]) -> u64 {
+    items.iter().map(|item| if item.kind == Kind::Set { item.files } else { item.targets.len() as u64 }).sum()
 }
 
 /// Ties a manifest to this machine, user and root, and gives none of them away.

@@ -8,10 +8,10 @@ use jiff::{SignedDuration, Timestamp};
 
 use crate::appraise::Appraiser;
 use crate::audit::{self, Key, Record, Session};
-use crate::chores::{self, Pick};
+use crate::chores::{self, Pick, Pieces};
 use crate::copies::{self, Copies};
-use crate::guard::codes;
-use crate::manifest::{self, Disposition, Item, Kind, Manifest, Refusal, Tier, VolumeShare, estimate};
+use crate::guard::{codes, days_ago};
+use crate::manifest::{self, Disposition, Item, Manifest, Refusal, Target, Tier, VolumeShare, estimate};
 use crate::trash_room::{bypass_trash, fit_into_trashes};
 use crate::{Context, Error, Site, SpelledPath, tally};
 
@@ -32,7 +32,7 @@ pub struct Request {
 #[derive(Clone, Debug)]
 pub struct Wish {
     pub path: PathBuf,
-    /// For a set that was shown before: no files but these.
+    /// For a set or a trash that was shown before: no files but these.
     pub members: Option<HashSet<SpelledPath>>,
     /// If it is for its owner to remove.
     pub chore: Option<Pick>,
@@ -52,23 +52,36 @@ impl From<chores::Source> for Wish {
 
 impl From<&Item> for Wish {
     fn from(item: &Item) -> Wish {
-        let members = (item.kind == Kind::Set).then(|| item.targets.iter().map(|it| it.path.clone()).collect());
-        Wish { path: item.path.0.clone(), members, chore: item.source().map(|source| (source, Some(item.id.clone()))) }
+        let members = item.is_list().then(|| item.targets.iter().map(|target| target.path.clone()).collect());
+        // The id of a list changes with its members, so there the members say what is meant.
+        let id = (!item.is_list()).then(|| item.id.clone());
+        Wish { path: item.path.0.clone(), members, chore: item.source().map(|source| (source, id)) }
+    }
+}
+
+impl Wish {
+    fn takes(&self, target: &Target) -> bool {
+        self.members.as_ref().is_none_or(|members| members.contains(&target.path))
     }
 }
 
 impl Request {
+    pub(crate) fn is_old_enough(&self, target: &Target) -> bool {
+        self.older_than_days.is_none_or(|days| target.last_modified <= days_ago(days))
+    }
+
     /// Adds what a run left in place.
     pub fn retry(&mut self, run: &Record) {
         let left: Vec<Key> = run.left_in_place().collect();
         for keys in left.chunk_by(|a, b| a.item == b.item) {
             let mut item = run.manifest.items[keys[0].item].clone();
             item.targets = keys.iter().filter_map(|key| run.target(*key).cloned()).collect();
-            let as_copy = |target: &manifest::Target| {
+            let as_copy = |target: &Target| {
                 let (keeper, extra) = (target.keeper.clone()?.0, target.path.0.clone());
                 Some(Copies { files: vec![keeper, extra.clone()], extras: Some(vec![extra]), is_bulk: true })
             };
-            match item.targets.iter().map(as_copy).collect::<Option<Vec<_>>>().filter(|copies| !copies.is_empty()) {
+            let copies: Option<Vec<Copies>> = item.targets.iter().map(as_copy).collect();
+            match copies.filter(|copies| !copies.is_empty() && item.chore.is_none()) {
                 Some(copies) => self.copies.extend(copies),
                 None => self.wishes.push(Wish::from(&item)),
             }
@@ -105,45 +118,52 @@ pub fn plan(context: Context<'_>, request: &Request) -> Result<Manifest, Error> 
 
 fn appraise(appraiser: &mut Appraiser<'_>, request: &Request) -> Result<(Vec<Item>, Vec<Refusal>), Error> {
     let (mut items, mut refused) = (Vec::new(), Vec::new());
-    let written_by = request.older_than_days.map(crate::guard::days_ago);
     for wish in request.wishes.iter().filter(|wish| wish.chore.is_none()) {
-        for piece in appraiser.pieces(&wish.path, &request.except)? {
-            match piece {
-                Ok(mut item) => {
-                    item.retain_targets(|target| {
-                        wish.members.as_ref().is_none_or(|only| only.contains(&target.path))
-                            && written_by.is_none_or(|time| target.last_modified <= time)
-                    });
-                    if item.targets.is_empty() {
-                        let refusal = appraiser.refusal(item.path.clone(), item.tier, codes::EMPTY_SET, &item.path);
-                        refused.push(Refusal { rule: item.rule, ..refusal });
-                    } else {
-                        items.push(item);
-                    }
-                }
-                Err(refusal) => refused.push(refusal),
-            }
-        }
+        sort_into(files_of(appraiser, request, wish)?, &mut items, &mut refused);
     }
-    let (copies, chores) =
-        (copies::pieces(appraiser, &request.copies, &request.except, &items)?, chores_of(appraiser, request, &items)?);
-    for piece in copies.into_iter().chain(chores) {
+    sort_into(copies::pieces(appraiser, request, &items)?, &mut items, &mut refused);
+    sort_into(chores_of(appraiser, request, &items)?, &mut items, &mut refused);
+    Ok((items, refused))
+}
+
+fn sort_into(pieces: Pieces, items: &mut Vec<Item>, refused: &mut Vec<Refusal>) {
+    for piece in pieces {
         match piece {
             Ok(item) => items.push(item),
             Err(refusal) => refused.push(refusal),
         }
     }
-    Ok((items, refused))
+}
+
+fn files_of(appraiser: &mut Appraiser<'_>, request: &Request, wish: &Wish) -> Result<Pieces, Error> {
+    let mut pieces = appraiser.pieces(&wish.path, &request.except)?;
+    for item in pieces.iter_mut().flatten() {
+        item.retain_targets(|target| wish.takes(target) && request.is_old_enough(target));
+    }
+    // A folder can have several sets, and one that is empty is worth telling only if they all are.
+    if pieces.iter().flatten().any(|item| item.is_list() && !item.targets.is_empty()) {
+        pieces.retain(|piece| !piece.as_ref().is_ok_and(|item| item.targets.is_empty()));
+    }
+    let unless_empty = |item: Item| match item.targets.is_empty() {
+        true => {
+            let refusal = appraiser.refusal(item.path.clone(), item.tier, codes::EMPTY_SET, &item.path);
+            Err(Refusal { rule: item.rule, ..refusal })
+        }
+        false => Ok(item),
+    };
+    Ok(pieces.into_iter().map(|piece| piece.and_then(unless_empty)).collect())
 }
 
 /// A chore cannot be split, so one that reaches what must stay is left whole.
-fn chores_of(appraiser: &mut Appraiser<'_>, request: &Request, files: &[Item]) -> Result<chores::Pieces, Error> {
+fn chores_of(appraiser: &mut Appraiser<'_>, request: &Request, files: &[Item]) -> Result<Pieces, Error> {
     let mut picks: Vec<Pick> = request.wishes.iter().filter_map(|wish| wish.chore.clone()).collect();
     picks.retain(|(_, id)| id.as_ref().is_none_or(|id| !request.except_ids.contains(id)));
-    let (pieces, written_by) =
-        (chores::appraise(appraiser, &picks)?, request.older_than_days.map(crate::guard::days_ago));
+    let pieces = chores::appraise(appraiser, &picks)?;
     let sift = |mut item: Item| {
-        item.retain_targets(|target| written_by.is_none_or(|time| target.last_modified <= time));
+        let source = item.source();
+        let is_for_item = |wish: &&Wish| wish.chore.as_ref().map(|(wished, _)| wished) == source.as_ref();
+        let wishes: Vec<&Wish> = request.wishes.iter().filter(is_for_item).collect();
+        item.retain_targets(|target| wishes.iter().any(|wish| wish.takes(target)) && request.is_old_enough(target));
         let kept = request
             .except
             .iter()

@@ -4,16 +4,18 @@ use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Bounds, Folders, Trash, Volume, with_links_followed};
+use cleanup_disk::{Bounds, Folders, Presence, Trash, Volume, with_links_followed};
 
 use crate::Error;
-use crate::config::{Config, Protection};
+use crate::config::Config;
 use crate::guard::{Machine, Os, Seal, bytes_of};
+use crate::protection::Covered;
 
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
 /// Each lists folders that a host agent runs from or keeps its profile in. They can only add protection.
-const HOST_VARIABLES: [&str; 4] = ["CLEANUP_MODE_HOST_PATHS", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME"];
+const HOST_VARIABLES: [&str; 5] =
+    ["CLEANUP_MODE_HOST_PATHS", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CURSOR_CONFIG_DIR"];
 
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -77,11 +79,17 @@ impl Site {
 
     /// Read afresh each time: the person may edit it while we wait for an answer.
     pub fn config(&self) -> Result<Config, Error> {
-        let mut config = Config::read(&self.config_path())?;
+        let mut config = Config::read(&self.config_path(), &self.folders.home)?;
         // Under `sudo` or `--root` the state is elsewhere, and what the person protected still counts.
         let named = self.folders.named_state.join(STATE_FOLDER).join(CONFIG_FILE);
-        if named.exists() && with_links_followed(&named) != with_links_followed(&self.config_path()) {
-            config.protected.extend(Config::read(&named)?.protected);
+        // One that cannot be looked for may hold protections too. Outside a root it is not this machine's.
+        let may_exist = match Presence::of_anything_at(&named) {
+            Presence::Here => true,
+            Presence::Absent => false,
+            Presence::Unknown => self.bounds.contains(&named),
+        };
+        if may_exist && with_links_followed(&named) != with_links_followed(&self.config_path()) {
+            config.protected.extend(Config::read(&named, &self.folders.home)?.protected);
         }
         Ok(config)
     }
@@ -95,14 +103,16 @@ impl Site {
     pub fn machine(&self, config: &Config) -> Machine {
         let Folders { home, data, own_data, named_state, libraries, .. } = &self.folders;
         let own = [self.state.clone(), named_state.join(STATE_FOLDER)].into_iter().chain(env::current_exe());
-        let hosts =
-            HOST_VARIABLES.iter().filter_map(env::var_os).flat_map(|it| env::split_paths(&it).collect::<Vec<_>>());
-        let listed = config.protected.iter().flat_map(|entry| entry.places(home));
+        let covered: Vec<Covered> = config.protected.iter().map(|entry| entry.covered(home)).collect();
+        let listed = covered.iter().flat_map(|entry| entry.places.clone());
+        let patterns = covered.iter().flat_map(|entry| &entry.patterns);
+        let mut twins = cleanup_disk::twin_folders();
+        twins.retain(|(one, other)| self.bounds.contains(one) || self.bounds.contains(other));
 
         let mut sealed: Vec<(PathBuf, Seal)> = own.map(|path| (path, Seal::Product)).collect();
         sealed.extend([data, own_data].map(|folder| (folder.join("Trash"), Seal::Trash)));
         sealed.extend([data.join("keyrings"), self.doorway()].map(|folder| (folder, Seal::Secret)));
-        sealed.extend(hosts.filter(|path| path.is_absolute()).map(|path| (path, Seal::Agent)));
+        sealed.extend(self.host_folders().into_iter().map(|path| (path, Seal::Agent)));
         sealed.extend(listed.map(|path| (path, Seal::Listed)));
         Machine {
             os: Os::REAL,
@@ -112,8 +122,21 @@ impl Site {
             root: self.bounds.root().map(bytes_of),
             anchors: libraries.iter().map(|library| bytes_of(library)).collect(),
             sealed: sealed.into_iter().map(|(path, seal)| (bytes_of(&path), seal)).collect(),
-            protected_globs: config.protected.iter().filter_map(Protection::glob).collect(),
+            protected_globs: covered.iter().flat_map(|entry| entry.names.clone()).collect(),
+            protected_patterns: patterns.map(|(folder, glob)| (bytes_of(folder), glob.clone())).collect(),
+            twin_folders: twins.iter().map(|(one, other)| (bytes_of(one), bytes_of(other))).collect(),
         }
+    }
+
+    /// Where the environment says that a host agent runs from, or has moved its profile to.
+    fn host_folders(&self) -> Vec<PathBuf> {
+        let lists: Vec<_> = HOST_VARIABLES.iter().filter_map(env::var_os).collect();
+        let mut folders: Vec<PathBuf> = lists.iter().flat_map(env::split_paths).collect();
+        // Gemini CLI's variable stands for the home, and Cursor's command follows `XDG_CONFIG_HOME` on Linux.
+        folders.extend(env::var_os("GEMINI_CLI_HOME").map(|home| Path::new(&home).join(".gemini")));
+        folders.extend((Os::REAL == Os::Linux).then(|| self.folders.config.join("cursor")));
+        folders.retain(|folder| folder.is_absolute());
+        folders
     }
 }
 

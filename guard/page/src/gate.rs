@@ -62,7 +62,7 @@ impl Gate {
                 }
             }
             // A stranger who never finishes their request must not hold up the person.
-            _ => _ = std::thread::spawn(|| send(request, 403, "text/plain", String::new())),
+            _ => _ = std::thread::Builder::new().spawn(|| send(request, 403, "text/plain", String::new())),
         }
         Ok(None)
     }

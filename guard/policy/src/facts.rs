@@ -21,7 +21,7 @@ pub struct Entry {
     pub is_remote: bool,
     /// Whether the user who runs us owns it.
     pub is_own: bool,
-    /// Whole days since it was last written or read.
+    /// Whole days since the newest of its times.
     pub idle_days: u32,
 }
 

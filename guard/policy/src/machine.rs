@@ -14,12 +14,24 @@ pub struct Machine {
     pub sealed: Vec<(AbsPath, Seal)>,
     /// The protected list's globs, each over a last segment.
     pub protected_globs: Vec<String>,
+    /// The protected list's patterns: each is a folder, and a glob over the path below it.
+    pub protected_patterns: Vec<(AbsPath, String)>,
+    /// Pairs of paths that are one folder, as after a bind mount.
+    pub twin_folders: Vec<(AbsPath, AbsPath)>,
 }
 
 impl Machine {
     /// A machine of which only the home is known.
     pub fn with_home(home: AbsPath) -> Machine {
-        Machine { home, root: None, anchors: Vec::new(), sealed: Vec::new(), protected_globs: Vec::new() }
+        Machine {
+            home,
+            root: None,
+            anchors: Vec::new(),
+            sealed: Vec::new(),
+            protected_globs: Vec::new(),
+            protected_patterns: Vec::new(),
+            twin_folders: Vec::new(),
+        }
     }
 
     /// What `/` means in a rule.

@@ -3,7 +3,6 @@
 use std::cell::OnceCell;
 
 use globset::{Glob, GlobBuilder, GlobSet};
-use unicode_normalization::UnicodeNormalization;
 
 use crate::path::{AbsPath, fold};
 
@@ -17,8 +16,7 @@ pub struct NameGlobs {
 
 impl NameGlobs {
     pub fn new<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Result<NameGlobs, globset::Error> {
-        let patterns: Vec<String> =
-            patterns.into_iter().map(|text| String::from_utf8_lossy(&fold(text.as_ref().as_bytes())).into()).collect();
+        let patterns: Vec<String> = patterns.into_iter().map(|text| folded(text.as_ref())).collect();
         // Folding both sides, not asking for a case-insensitive match, keeps most globs off the regex engine.
         let globs = patterns.iter().map(|text| GlobBuilder::new(text).backslash_escape(false).build());
         Ok(NameGlobs { globs: globs.collect::<Result<_, _>>()?, patterns, set: OnceCell::new() })
@@ -48,12 +46,9 @@ impl NameGlobs {
     }
 }
 
-/// A glob as a walk needs it. A walk only lowers a name's case, so it gets both Unicode normal forms.
-pub fn spellings(pattern: &str) -> Vec<String> {
-    let lower = pattern.to_lowercase();
-    let mut forms: Vec<String> = vec![lower.nfc().collect(), lower.nfd().collect()];
-    forms.dedup();
-    forms
+/// A glob as a walk needs it, which folds each name before it matches.
+pub fn folded(pattern: &str) -> String {
+    String::from_utf8_lossy(&fold(pattern.as_bytes())).into_owned()
 }
 
 /// Rewrites a person's glob so that it covers at least what they meant. Globs match bytes, so `?` and `[微企]`

@@ -1,7 +1,7 @@
 //! Walks: what the policy tells one to leave unread, and what it learns from one.
 
 use crate::facts::{Facts, follow, resolve};
-use crate::l0::{L0, Seal, Shield};
+use crate::l0::{L0, PathGlob, Seal, Shield};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
 use crate::tier::{FileFilter, KEY_NAMES};
@@ -12,6 +12,7 @@ pub struct Watch {
     pub pruned: Vec<AbsPath>,
     /// Globs over a name.
     pub names: Vec<String>,
+    pub path_globs: Vec<PathGlob>,
     /// Globs over a folder's name. Such a folder is a hit, and is read all the same.
     pub noted_folders: Vec<String>,
 }
@@ -71,6 +72,8 @@ pub(crate) fn children(facts: &dyn Facts, folder: &AbsPath) -> Vec<AbsPath> {
 /// What one walk met. `M` is the host's measurement, which the policy only hands back.
 pub struct Sightings<M> {
     pub measure: M,
+    /// Whole days since the newest time of anything in the tree.
+    pub idle_days: u32,
     pub hits: Vec<AbsPath>,
     pub mounts: Vec<AbsPath>,
     pub unreadable: Vec<AbsPath>,
@@ -95,6 +98,12 @@ pub trait Surveyor: Facts {
 
     /// Whether the file starts with the signature of a `CACHEDIR.TAG`.
     fn is_cache_tag(&self, path: &AbsPath) -> bool;
+
+    /// Whether the file starts as machine code or a script does. One that cannot be read may.
+    fn is_program(&self, path: &AbsPath) -> bool;
+
+    /// The text of a small file of settings. `None` when it is large or cannot be read.
+    fn text_of(&self, path: &AbsPath) -> Option<String>;
 
     /// The tracked files at or under `path`. `None` when git cannot tell.
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>>;

@@ -15,9 +15,14 @@ mod words;
 use std::process::ExitCode;
 use std::sync::LazyLock;
 
+use cleanup_engine::disk::memory::CappedAllocator;
 use cleanup_engine::knowledge::Knowledge;
+use cleanup_engine::similar::{PARSER_ARGUMENT, serve_as_parser};
 use include_dir::{Dir, include_dir};
 use tracing::level_filters::LevelFilter;
+
+#[global_allocator]
+static ALLOCATOR: CappedAllocator = CappedAllocator;
 
 /// Parsed on first use: judging a command never needs it.
 static KNOWLEDGE: LazyLock<Knowledge> = LazyLock::new(|| {
@@ -42,6 +47,11 @@ enum Exit {
 }
 
 fn main() -> ExitCode {
+    if std::env::args_os().skip(1).eq([PARSER_ARGUMENT]) {
+        // It ends with an error when its input does, and only the process that started it listens.
+        _ = serve_as_parser();
+        return ExitCode::SUCCESS;
+    }
     let level = std::env::var("CLEANUP_MODE_LOG").ok().and_then(|level| level.parse().ok());
     tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level.unwrap_or(LevelFilter::OFF)).init();
     ExitCode::from(cli::run() as u8)

@@ -5,7 +5,6 @@
 
 #![forbid(unsafe_code)]
 
-mod containment;
 mod document;
 mod format;
 mod grouping;
@@ -14,6 +13,8 @@ pub mod limits;
 mod photo;
 
 use std::path::PathBuf;
+
+use serde::{Deserialize, Serialize};
 
 pub use document::Document;
 pub use format::Format;
@@ -29,13 +30,14 @@ pub struct File {
     pub sketch: Sketch,
 }
 
+#[derive(Serialize, Deserialize)]
 pub enum Sketch {
     Photo(Box<Photo>),
     Document(Box<Document>),
 }
 
 /// Why a file has no sketch. It carries no parser's message, since those quote the file.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Skip {
     /// Damaged, encrypted, or not what its name says.
     Broken,
@@ -48,18 +50,16 @@ pub enum Skip {
 }
 
 impl Sketch {
-    /// Returns within [`limits::TIME`], and soon after `must_stop` does, whatever the parser makes of the bytes.
-    pub fn of(format: Format, bytes: Vec<u8>, must_stop: impl Fn() -> bool) -> Result<Sketch, Skip> {
-        containment::run(limits::TIME, must_stop, move |is_abandoned| {
-            let text = match format {
-                Format::Picture => return Photo::of(&bytes).map(|photo| Sketch::Photo(photo.into())),
-                Format::Text => document::plain_text(&bytes)?,
-                Format::Docx => document::docx_text(&bytes)?,
-                Format::Pdf => document::pdf_text(&bytes, is_abandoned)?,
-                Format::Unsupported => return Err(Skip::Unsupported),
-            };
-            Document::of(&text).map(|document| Sketch::Document(document.into()))
-        })
+    /// A parser may panic, hang or take any amount of memory, so bytes from a stranger belong in a process of their own.
+    pub fn of(format: Format, bytes: &[u8]) -> Result<Sketch, Skip> {
+        let text = match format {
+            Format::Picture => return Photo::of(bytes).map(|photo| Sketch::Photo(photo.into())),
+            Format::Text => document::plain_text(bytes)?,
+            Format::Docx => document::docx_text(bytes)?,
+            Format::Pdf => document::pdf_text(bytes)?,
+            Format::Unsupported => return Err(Skip::Unsupported),
+        };
+        Document::of(&text).map(|document| Sketch::Document(document.into()))
     }
 }
 

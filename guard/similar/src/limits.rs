@@ -9,6 +9,9 @@ pub const FILE_BYTES: u64 = 64 * MIB as u64;
 pub const PIXEL_BYTES: u64 = 384 * MIB as u64;
 /// A document's text, a docx's XML, or one stream of a PDF.
 pub const UNPACKED_BYTES: usize = 16 * MIB;
+/// All that is allocated while one picture is read, and while one document is.
+pub const PICTURE_MEMORY: usize = 768 * MIB;
+pub const DOCUMENT_MEMORY: usize = 256 * MIB;
 pub const TIME: Duration = Duration::from_secs(20);
 
 /// In pixels. Anything narrower is an icon.

@@ -77,7 +77,7 @@ impl State {
         match method {
             "GET" => (
                 200,
-                json!({ "RepoTags": row["RepoTags"], "State": { "Status": row["State"], "StartedAt": row["StartedAt"] } }),
+                json!({ "RepoTags": row["RepoTags"], "Metadata": row["Metadata"], "State": { "Status": row["State"], "StartedAt": row["StartedAt"] } }),
             ),
             _ if is_used || row["State"] == "running" => (409, json!({ "message": "conflict: it is being used" })),
             _ => (if list == "Images" { 200 } else { 204 }, json!([{ "Deleted": rows.remove(at)["Id"] }])),

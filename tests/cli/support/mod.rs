@@ -1,5 +1,7 @@
 mod ambush;
 mod client;
+#[cfg(target_os = "linux")]
+mod clock;
 #[cfg(unix)]
 pub mod engine;
 mod layout;
@@ -33,8 +35,10 @@ pub fn assert_says(text: &str, expected: &str) {
     assert!(is_said, "expected {expected:?} in:\n{text}");
 }
 
-/// Straight to the stream, because the test runner hides what a passing test prints.
+/// In CI a test that cannot run fails. Elsewhere the note goes straight to the stream, because the test runner hides
+/// what a passing test prints.
 pub fn say_skipped(what: &str) {
+    assert!(std::env::var_os("CI").is_none(), "this machine cannot {what}, and in CI every test has to run");
     let note = format!("skipped, since this machine cannot {what}: {}\n", std::thread::current().name().unwrap());
     std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
 }

@@ -23,6 +23,7 @@ pub struct Scratch {
     pub home: PathBuf,
     pub variables: Vec<(&'static str, PathBuf)>,
     pub(super) mounts: Vec<PathBuf>,
+    pub(super) days_ahead: u64,
     _folder: tempfile::TempDir,
 }
 
@@ -46,7 +47,8 @@ impl Scratch {
                 Command::new("cp").arg(&built).arg(outside.join(PROGRAM)).status().is_ok_and(|it| it.success());
             assert!(is_copied || fs::copy(&built, outside.join(PROGRAM)).is_ok());
         }
-        let scratch = Scratch { outside, root, home, variables: Vec::new(), mounts: Vec::new(), _folder: folder };
+        let scratch =
+            Scratch { outside, root, home, variables: Vec::new(), mounts: Vec::new(), days_ahead: 0, _folder: folder };
         scratch.folder("~");
         scratch.folder("tmp");
         scratch
@@ -117,7 +119,8 @@ impl Scratch {
         }
     }
 
-    pub fn age(&self, path: &str, days: u64) {
+    /// Sets back the times that a program can set back, as `cp -a` and `unzip` do.
+    pub fn backdate(&self, path: &str, days: u64) {
         let then = SystemTime::now() - Duration::from_secs(days * 86_400);
         system::open_to_set_times(&self.path(path))
             .set_times(FileTimes::new().set_accessed(then).set_modified(then))

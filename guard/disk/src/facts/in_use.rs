@@ -16,7 +16,7 @@ pub fn likeliest_open(folder: &Path, most: usize) -> io::Result<(Vec<PathBuf>, b
     (watch.selection, watch.trusts_listing) =
         (Some(Selection { most: Some(MOST_LISTED), ..Selection::default() }), true);
     let mut found = survey(folder, &watch, Limits::default(), 0, &Pulse::default())?;
-    let is_all = found.selected.len() <= most && found.cut.is_none() && found.error_count == 0;
+    let is_all = found.selected.len() <= most && found.is_whole();
     let is_loaded =
         |path: &Path| path.extension().is_some_and(|it| LOADED.iter().any(|ending| it.eq_ignore_ascii_case(ending)));
     found.selected.sort_by_cached_key(|(path, stat)| Reverse((is_loaded(path), stat.modified)));

@@ -1,9 +1,12 @@
 //! dpkg, rpm, pacman, Flatpak, Snap and desktop entries.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
+use std::time::Duration;
 
 use super::{Grounds, Inventory, text};
+use crate::program::Invocation;
+
+const TIME_FOR_RPM: Duration = Duration::from_secs(60);
 
 /// A log, and the words that stand before the name of a package that was removed.
 const LOGS: [(&str, &[&str]); 4] = [
@@ -21,12 +24,9 @@ pub fn read(inventory: &mut Inventory, grounds: &Grounds<'_>) {
     }
     let has_files = |folder: &PathBuf| folder.read_dir().is_ok_and(|mut files| files.next().is_some());
     if let Some(database) = ["usr/lib/sysimage/rpm", "var/lib/rpm"].map(|it| top.join(it)).into_iter().find(has_files) {
-        let mut rpm = Command::new("rpm");
-        inventory.add_listed_by(
-            "rpm",
-            &database,
-            rpm.arg("--dbpath").arg(&database).args(["-qa", "--qf", "%{NAME}\\n"]),
-        );
+        let rpm = Invocation::from_path("rpm", &["PATH", "HOME"], top, TIME_FOR_RPM);
+        let query = rpm.map(|rpm| rpm.with(["--dbpath"]).with([&database]).with(["-qa", "--qf", "%{NAME}\\n"]));
+        inventory.add_listed_by("rpm", &database, query);
     }
     LOGS.iter().for_each(|(log, verbs)| removals(inventory, &top.join(log), verbs));
 

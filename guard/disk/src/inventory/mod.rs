@@ -1,6 +1,7 @@
 //! What software is installed, and what is on record as removed. The readers take plain files, so each system's can be
 //! tested on any.
 
+mod launchers;
 mod linux;
 mod macos;
 mod windows;
@@ -8,9 +9,9 @@ mod windows;
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Stdio};
 
 use crate::Folders;
+use crate::program::Invocation;
 
 /// Every name is in lower case.
 #[derive(Debug, Default)]
@@ -20,6 +21,8 @@ pub struct Inventory {
     pub removed: BTreeMap<String, Removal>,
     /// Folders that have a child for each app of a sandbox, named as the app is, with the sandbox's own list of apps.
     pub sandboxes: Vec<(PathBuf, PathBuf)>,
+    /// What commands, menu entries and services lead to, and the folders of `PATH`.
+    pub launched: Vec<PathBuf>,
     /// The kinds of source that this machine has.
     pub sources: BTreeSet<&'static str>,
     /// Sources that are there and could not be read. With any, a name that is missing proves nothing.
@@ -54,7 +57,7 @@ pub struct Subkey {
 impl Inventory {
     /// `platform` is one of the values of [`crate::PLATFORM`].
     pub fn read(platform: &str, grounds: &Grounds<'_>) -> Inventory {
-        let mut inventory = Inventory::default();
+        let mut inventory = Inventory { launched: launchers::launched(grounds), ..Inventory::default() };
         for folder in grounds.programs {
             // A folder that the person cannot list holds nothing that they can run.
             let programs = folder.read_dir().into_iter().flatten().flatten().map(|program| program.file_name());
@@ -97,10 +100,10 @@ impl Inventory {
     }
 
     /// Adds each line that `command` prints. `source` is what it reads.
-    fn add_listed_by(&mut self, kind: &'static str, source: &Path, command: &mut Command) {
-        match command.stdin(Stdio::null()).output().ok().filter(|output| output.status.success()) {
+    fn add_listed_by(&mut self, kind: &'static str, source: &Path, command: io::Result<Invocation>) {
+        match command.and_then(|command| command.run(None)?.or_its_complaint()).ok() {
             Some(output) => {
-                String::from_utf8_lossy(&output.stdout).lines().for_each(|name| self.add(name));
+                String::from_utf8_lossy(&output).lines().for_each(|name| self.add(name));
                 self.sources.insert(kind);
             }
             None => self.unreadable.push(source.to_owned()),

@@ -1,6 +1,7 @@
 //! Linux.
 
 mod dir;
+mod mount_info;
 mod mounts;
 mod open_files;
 pub mod trash;
@@ -8,7 +9,8 @@ pub mod trash;
 use std::io;
 
 pub use dir::{Dir, open_to_read, stat};
-pub use mounts::{MOUNT_TABLE, allocate, is_remote, purgeable_bytes, space, volumes};
+pub use mount_info::{pool_of, twin_folders};
+pub use mounts::{MOUNT_TABLE, allocate, commit_frees, is_remote, purgeable_bytes, space, volumes};
 pub use open_files::{OpenFiles, nameless_files};
 
 use crate::MakeExecutable;

@@ -51,7 +51,7 @@ fn volumes_in(table: &[u8]) -> Vec<Volume> {
 }
 
 /// The kernel writes a blank or a backslash as a backslash and three octal digits.
-fn unescaped(field: &[u8]) -> PathBuf {
+pub(super) fn unescaped(field: &[u8]) -> PathBuf {
     let mut pieces = field.split(|&byte| byte == b'\\');
     let mut bytes = pieces.next().unwrap_or_default().to_vec();
     for (digits, rest) in pieces.filter_map(|piece| piece.split_at_checked(3)) {
@@ -73,6 +73,16 @@ pub fn space(path: &Path) -> io::Result<Space> {
         room: Room { bytes: own_blocks * volume.f_frsize, names },
         total_names: (volume.f_files > 0).then_some(volume.f_files),
     })
+}
+
+/// Makes the space of removed files show as free, on a file system that counts it only at its next commit.
+pub fn commit_frees(folder: &Path) -> io::Result<()> {
+    /// btrfs, XFS, ZFS and bcachefs, as `statfs` has them. Elsewhere this would only wait for others' writes.
+    const LATE_TO_FREE: [u32; 4] = [0x9123_683e, 0x5846_5342, 0x2fc1_2fc1, 0xca45_1a4e];
+    if LATE_TO_FREE.contains(&(rustix::fs::statfs(folder)?.f_type as u32)) {
+        rustix::fs::syncfs(File::open(folder)?)?;
+    }
+    Ok(())
 }
 
 /// What the system would delete by itself to make room. Only macOS has such a figure.

@@ -20,6 +20,11 @@ impl OpenFiles {
         OpenFiles { sockets: table.split(|&byte| byte == b'\n').skip(1).filter_map(bound_socket).collect() }
     }
 
+    /// The path of each open socket, whoever has it.
+    pub fn sockets(&self) -> impl Iterator<Item = &Path> {
+        self.sockets.values().map(PathBuf::as_path)
+    }
+
     /// Its sockets, and the files that it has open or mapped.
     pub fn held_by(&self, pid: u32) -> io::Result<Vec<PathBuf>> {
         let process = Path::new("/proc").join(pid.to_string());

@@ -35,6 +35,17 @@ impl Trash {
 
     /// The trash that things in `folder` can be renamed into, if there is one. Creates nothing.
     pub fn serving(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+        Trash::near(folder, folders, bounds).into_iter().find(Trash::is_usable)
+    }
+
+    /// Like [`Trash::serving`], but a trash of ours that is closed to us comes first, since it may hold things.
+    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+        let is_ours = |trash: &Trash| stat(&trash.folder).is_ok_and(|found| found.kind == Kind::Folder && found.is_own);
+        Trash::near(folder, folders, bounds).into_iter().find(|trash| is_ours(trash) || trash.is_usable())
+    }
+
+    /// The places on the volume of `folder` where a trash may be, in the order of the specification.
+    fn near(folder: &Path, folders: &Folders, bounds: &Bounds) -> Vec<Trash> {
         let mount = mount_point(folder);
         let device = |path: &Path| stat(existing_ancestor(path)).ok().map(|stat| stat.identity.device);
         let top = bounds.root().filter(|root| root.starts_with(&mount)).unwrap_or(&mount);
@@ -48,15 +59,16 @@ impl Trash {
             is_shared.then(|| on_volume(shared.join(UID.to_string()))),
             Some(on_volume(top.join(format!(".Trash-{}", *UID)))),
         ];
-        candidates.into_iter().flatten().find(|trash| {
-            let is_near = mount_point(&trash.folder) == mount && device(&trash.folder) == device(folder);
-            is_near && bounds.contains(&trash.folder) && trash.is_usable()
-        })
+        let is_near = |trash: &Trash| mount_point(&trash.folder) == mount && device(&trash.folder) == device(folder);
+        candidates.into_iter().flatten().filter(|trash| is_near(trash) && bounds.contains(&trash.folder)).collect()
     }
 
     fn is_usable(&self) -> bool {
         // Someone else's folder, or a link, could hand the files to them.
-        let is_ours = |path: &Path| stat(path).map_or(true, |found| found.kind == Kind::Folder && found.is_own);
+        let is_ours = |path: &Path| match stat(path) {
+            Ok(found) => found.kind == Kind::Folder && found.is_own,
+            Err(error) => error.kind() == io::ErrorKind::NotFound,
+        };
         is_ours(&self.folder) && self.parts().iter().all(|part| is_ours(part) && is_writable(existing_ancestor(part)))
     }
 

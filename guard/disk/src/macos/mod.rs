@@ -11,7 +11,9 @@ use std::ffi::c_int;
 use std::io;
 
 pub use dir::{Dir, open_to_read, stat};
-pub use mounts::{MOUNT_TABLE, allocate, is_remote, purgeable_bytes, space, volumes};
+pub use mounts::{
+    MOUNT_TABLE, allocate, commit_frees, is_remote, pool_of, purgeable_bytes, space, twin_folders, volumes,
+};
 pub use open_files::{OpenFiles, nameless_files};
 
 use crate::MakeExecutable;

@@ -2,7 +2,7 @@
 
 use std::fs::File;
 use std::io::{self, Write};
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use objc2::rc::autoreleasepool;
 use objc2_foundation::{NSArray, NSNumber, NSURL, NSURLVolumeAvailableCapacityForImportantUsageKey};
@@ -65,4 +65,24 @@ pub fn purgeable_bytes(path: &Path) -> Option<u64> {
 
 pub fn allocate(mut file: &File, bytes: u64) -> io::Result<()> {
     file.write_all(&vec![0; bytes as usize])
+}
+
+/// Names the store of free space that `path` draws on. The APFS volumes `disk3s1` and `disk3s5` share `disk3`.
+pub fn pool_of(path: &Path) -> Option<String> {
+    let mount = rustix::fs::statfs(path).ok()?;
+    let source = String::from_utf8_lossy(&text_in(&mount.f_mntfromname)).into_owned();
+    match source.strip_prefix("/dev/disk").filter(|_| text_in(&mount.f_fstypename) == b"apfs") {
+        Some(numbers) => numbers.split('s').next().map(str::to_owned),
+        None => Some(source),
+    }
+}
+
+/// There are no bind mounts, and the policy knows the firmlinks.
+pub fn twin_folders() -> Vec<(PathBuf, PathBuf)> {
+    Vec::new()
+}
+
+/// No call makes APFS count freed blocks sooner.
+pub fn commit_frees(_: &Path) -> io::Result<()> {
+    Ok(())
 }

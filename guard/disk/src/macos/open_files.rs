@@ -3,7 +3,7 @@
 use std::ffi::{c_int, c_void};
 use std::io;
 use std::mem::MaybeUninit;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use libc::{proc_fdinfo, vnode_info_path};
 
@@ -34,6 +34,11 @@ pub struct OpenFiles;
 impl OpenFiles {
     pub fn now() -> OpenFiles {
         OpenFiles
+    }
+
+    /// This system has no list of them.
+    pub fn sockets(&self) -> impl Iterator<Item = &Path> {
+        std::iter::empty()
     }
 
     /// The files that it has open or mapped.

@@ -35,6 +35,11 @@ impl Trash {
         (is_usable && !is_remote(folder) && bounds.contains(&trash)).then_some(Trash { folder: trash })
     }
 
+    /// The trash whose contents are shown for `folder`.
+    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+        Trash::serving(folder, folders, bounds)
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

@@ -18,7 +18,7 @@ use std::time::Instant;
 use crate::{Identity, Stat};
 pub use census::{AGE_LIMITS, Census, TYPES};
 pub use pulse::{Progress, Pulse, Step};
-pub use watch::{Names, Selection, Watch};
+pub use watch::{Names, PathGlob, Selection, Watch};
 
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Limits {
@@ -90,8 +90,10 @@ pub struct Survey {
     pub fingerprint: u64,
     /// The newest modification time of a file, in nanoseconds since the epoch.
     pub last_modified: i64,
+    /// The newest [`Stat::last_used`] of any entry, the root included.
+    pub last_used: i64,
     pub cut: Option<Cut>,
-    /// Direct children of the root, longest first.
+    /// Direct children of the root, by disk bytes.
     pub top_folders: Vec<(PathBuf, Size)>,
     /// Folders at any depth that do not overlap, by disk bytes.
     pub hotspots: Vec<(PathBuf, Size)>,
@@ -113,6 +115,11 @@ pub struct Survey {
 }
 
 impl Survey {
+    /// Whether the walk reached its end, and could read all that it met.
+    pub fn is_whole(&self) -> bool {
+        self.cut.is_none() && self.error_count == 0
+    }
+
     /// Adds what was seen elsewhere. Top lists are not ranked again.
     pub fn absorb(&mut self, other: Survey) {
         self.size += other.size;
@@ -122,6 +129,7 @@ impl Survey {
         self.error_count += other.error_count;
         self.fingerprint = self.fingerprint.wrapping_add(other.fingerprint);
         self.last_modified = self.last_modified.max(other.last_modified);
+        self.last_used = self.last_used.max(other.last_used);
         self.cut = self.cut.max(other.cut);
         self.is_overflowing |= other.is_overflowing;
         self.census.absorb(other.census);

@@ -12,10 +12,13 @@ use crate::Stat;
 
 const MOST_UNFINISHED: usize = 50;
 
+/// A sparse file can be long and take no room, so length only settles a tie.
+type DiskBytesThenLength = (u64, u64);
+
 pub struct Notes {
     pub survey: Survey,
-    pub largest_files: Top<(Arc<Folder>, OsString, Stat)>,
-    top_folders: Top<(Arc<Folder>, Size)>,
+    pub largest_files: Top<(Arc<Folder>, OsString, Stat), DiskBytesThenLength>,
+    top_folders: Top<(Arc<Folder>, Size), DiskBytesThenLength>,
     summary: Top<(Arc<Folder>, u64)>,
     deepest_summarised: u32,
     unfinished: Top<Arc<Folder>>,
@@ -38,7 +41,7 @@ impl Notes {
             self.summary.offer(size.disk_bytes, || (folder.clone(), size.disk_bytes));
         }
         if folder.depth == 1 {
-            self.top_folders.offer(size.bytes, || (folder.clone(), size));
+            self.top_folders.offer((size.disk_bytes, size.bytes), || (folder.clone(), size));
             if is_unfinished {
                 self.unfinished.offer(size.disk_bytes, || folder.clone());
             }

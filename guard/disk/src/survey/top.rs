@@ -1,20 +1,20 @@
 //! The heaviest few of many.
 
 /// Keeps at most twice `most` rows, so adding one is cheap on average.
-pub struct Top<T> {
+pub struct Top<T, Weight = u64> {
     most: usize,
-    rows: Vec<(u64, T)>,
+    rows: Vec<(Weight, T)>,
     /// Nothing this light can make the list any more.
-    floor: Option<u64>,
+    floor: Option<Weight>,
 }
 
-impl<T> Top<T> {
-    pub fn new(most: usize) -> Top<T> {
+impl<T, Weight: Ord + Copy> Top<T, Weight> {
+    pub fn new(most: usize) -> Self {
         Top { most, rows: Vec::new(), floor: None }
     }
 
     /// `row` is only built if it might stay.
-    pub fn offer(&mut self, weight: u64, row: impl FnOnce() -> T) {
+    pub fn offer(&mut self, weight: Weight, row: impl FnOnce() -> T) {
         if self.most == 0 || self.floor.is_some_and(|floor| weight <= floor) {
             return;
         }
@@ -25,12 +25,12 @@ impl<T> Top<T> {
         }
     }
 
-    pub fn absorb(&mut self, other: Top<T>) {
+    pub fn absorb(&mut self, other: Self) {
         other.rows.into_iter().for_each(|(weight, row)| self.offer(weight, || row));
     }
 
     /// Heaviest first.
-    pub fn weights(&mut self) -> impl Iterator<Item = u64> {
+    pub fn weights(&mut self) -> impl Iterator<Item = Weight> {
         self.trim();
         self.rows.iter().map(|(weight, _)| *weight)
     }

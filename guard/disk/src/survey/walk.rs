@@ -140,6 +140,7 @@ impl<'a> Walk<'a> {
     fn count(&self, folder: &Arc<Folder>, name: &OsStr, stat: &Stat, notes: &mut Notes) -> Size {
         let (survey, is_file) = (&mut notes.survey, stat.kind == Kind::File);
         survey.fingerprint = survey.fingerprint.wrapping_add(stat.fingerprint());
+        survey.last_used = survey.last_used.max(stat.last_used());
         survey.folders += u64::from(stat.kind == Kind::Folder);
         survey.links += u64::from(stat.kind == Kind::Link);
         survey.placeholders += u64::from(stat.kind == Kind::Placeholder);
@@ -164,7 +165,7 @@ impl<'a> Walk<'a> {
             }
         }
         if is_first {
-            notes.largest_files.offer(stat.length, || (folder.clone(), name.into(), *stat));
+            notes.largest_files.offer((stat.disk_bytes, stat.length), || (folder.clone(), name.into(), *stat));
         }
         size
     }

@@ -1,19 +1,21 @@
 //! What a walk should leave out, look out for and collect.
 
 use std::ffi::{OsStr, OsString};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
-use globset::{Candidate, GlobBuilder, GlobSet};
+use globset::{Candidate, GlobBuilder, GlobMatcher, GlobSet};
 
 use crate::Stat;
-use crate::names::comparable;
+use crate::names::{comparable, folded};
 
 #[derive(Default)]
 pub struct Watch {
     /// By last name, so that most entries are passed without building their path.
     pruned: foldhash::HashMap<OsString, Vec<PathBuf>>,
     reported: Names,
+    /// What one of these matches is a hit, and is not read.
+    pub path_globs: Vec<PathGlob>,
     /// A folder with such a name is a hit, and is read all the same.
     pub noted_folders: Names,
     /// Only files last written before this time are counted.
@@ -35,7 +37,30 @@ pub struct Selection {
     pub most: Option<u64>,
 }
 
-/// Lower-case globs over one name.
+/// Matches a path under `folder` when `lead`, followed by the path's [`folded`] names below `folder`, fits the glob.
+#[derive(Clone)]
+pub struct PathGlob {
+    folder: PathBuf,
+    lead: PathBuf,
+    matcher: GlobMatcher,
+}
+
+impl PathGlob {
+    pub fn new(folder: &Path, lead: &str, glob: &str) -> Result<PathGlob, globset::Error> {
+        let matcher = GlobBuilder::new(glob).literal_separator(true).backslash_escape(false).build()?.compile_matcher();
+        Ok(PathGlob { folder: comparable(folder).into_owned(), lead: lead.into(), matcher })
+    }
+
+    fn matches(&self, path: &Path) -> bool {
+        let path = comparable(path);
+        let Ok(below) = path.strip_prefix(&self.folder) else { return false };
+        let mut text = self.lead.clone();
+        text.extend(below.iter().map(folded));
+        self.matcher.is_match(text)
+    }
+}
+
+/// Globs over one name, which is [`folded`] before it is matched.
 #[derive(Clone, Default)]
 pub struct Names(Arc<GlobSet>);
 
@@ -51,9 +76,7 @@ impl Names {
         match () {
             () if self.0.is_empty() => false,
             () if bytes.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) => is_match(bytes),
-            () => name
-                .to_str()
-                .map_or_else(|| is_match(&bytes.to_ascii_lowercase()), |it| is_match(it.to_lowercase().as_bytes())),
+            () => is_match(folded(name).as_os_str().as_encoded_bytes()),
         }
     }
 }
@@ -74,6 +97,7 @@ impl Watch {
         let is_here = |paths: &Vec<PathBuf>| paths.contains(&comparable(&path()).into_owned());
         (!self.pruned.is_empty() && self.pruned.get(comparable(name).as_os_str()).is_some_and(is_here))
             || self.reported.matches(name)
+            || self.path_globs.iter().any(|glob| glob.matches(&path()))
     }
 }
 

@@ -8,7 +8,7 @@ use std::ffi::OsString;
 use std::fs::{DirBuilder, File};
 use std::io;
 use std::os::unix::ffi::OsStringExt;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
@@ -21,6 +21,7 @@ pub use terminal::Terminal;
 
 use crate::Process;
 use crate::inventory::Registry;
+use crate::program::User;
 
 pub const REGISTRY: Option<Registry> = None;
 
@@ -55,6 +56,11 @@ pub fn is_writable(folder: &Path) -> bool {
     rustix::fs::access(folder, rustix::fs::Access::WRITE_OK).is_ok()
 }
 
+/// Whether the volume of `folder` takes no changes from anyone.
+pub fn is_read_only(folder: &Path) -> bool {
+    rustix::fs::statvfs(folder).is_ok_and(|volume| volume.f_flag.contains(rustix::fs::StatVfsMountFlags::RDONLY))
+}
+
 pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
     std::os::unix::fs::FileExt::read_exact_at(file, buffer, offset)
 }
@@ -84,6 +90,15 @@ pub fn connect(socket: &Path) -> io::Result<UnixStream> {
 /// Out of reach of the terminal's Ctrl-C.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.process_group(0)
+}
+
+pub fn run_as(command: &mut Command, user: User) -> io::Result<()> {
+    command.uid(user.id).gid(user.group);
+    Ok(())
+}
+
+pub fn owner_of(path: &Path) -> io::Result<User> {
+    path.metadata().map(|found| User { id: found.uid(), group: found.gid() })
 }
 
 pub fn kill_group(child: &mut Child) -> io::Result<()> {

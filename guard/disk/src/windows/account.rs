@@ -36,6 +36,10 @@ impl Account {
         false
     }
 
+    pub fn home_of_sudo_caller() -> Option<PathBuf> {
+        None
+    }
+
     pub fn registered_home() -> Option<PathBuf> {
         directories::BaseDirs::new().map(|known| known.home_dir().to_owned())
     }

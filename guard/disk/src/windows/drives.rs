@@ -25,7 +25,7 @@ pub fn volumes() -> io::Result<Vec<Volume>> {
         DRIVE_CDROM => None,
         DRIVE_REMOTE => Some(Volume { mount, file_system: String::new(), is_remote: true }),
         // An empty card reader has a letter and no file system.
-        _ => Some(Volume { file_system: file_system(&mount).ok()?, mount, is_remote: false }),
+        _ => Some(Volume { file_system: file_system(&mount).ok()?.name, mount, is_remote: false }),
     };
     Ok(letters.filter_map(|(_, letter)| volume(format!(r"{letter}:\").into())).collect())
 }
@@ -35,8 +35,14 @@ fn drive_type(top: &Path) -> u32 {
     unsafe { GetDriveTypeW(terminated(top).as_ptr()) }
 }
 
-fn file_system(top: &Path) -> io::Result<String> {
+struct FileSystem {
+    name: String,
+    flags: u32,
+}
+
+fn file_system(top: &Path) -> io::Result<FileSystem> {
     let (top, mut name, unasked) = (terminated(top), [0; 64], null_mut());
+    let mut flags = 0;
     // SAFETY: it writes no more than the buffer's length, and nothing where it is given null.
     let asked = unsafe {
         GetVolumeInformationW(
@@ -45,12 +51,34 @@ fn file_system(top: &Path) -> io::Result<String> {
             0,
             unasked,
             unasked,
-            unasked,
+            &mut flags,
             name.as_mut_ptr(),
             name.len() as u32,
         )
     };
-    succeeded(asked).map(|()| text_in(&name))
+    succeeded(asked).map(|()| FileSystem { name: text_in(&name), flags })
+}
+
+/// Whether the volume of `folder` takes no changes from anyone.
+pub fn is_read_only(folder: &Path) -> bool {
+    /// `FILE_READ_ONLY_VOLUME`, from `winnt.h`.
+    const READ_ONLY: u32 = 0x0008_0000;
+    file_system(&mount_point(folder).join("")).is_ok_and(|volume| volume.flags & READ_ONLY != 0)
+}
+
+/// Names the store of free space that `path` draws on. One volume can have several letters and folders.
+pub fn pool_of(path: &Path) -> Option<String> {
+    guid(&mount_point(path).join(""))
+}
+
+/// Resolving a path already gives a folder its one real name.
+pub fn twin_folders() -> Vec<(PathBuf, PathBuf)> {
+    Vec::new()
+}
+
+/// NTFS counts freed clusters at once.
+pub fn commit_frees(_: &Path) -> io::Result<()> {
+    Ok(())
 }
 
 /// In braces, as the registry has it.

@@ -22,7 +22,10 @@ use std::process::{Child, Command};
 pub use account::Account;
 pub use change::rename;
 pub use dir::{Dir, is_writable, open_to_read, stat, sync_folder};
-pub use drives::{MOUNT_TABLE, allocate, is_remote, purgeable_bytes, space, volumes};
+pub use drives::{
+    MOUNT_TABLE, allocate, commit_frees, is_read_only, is_remote, pool_of, purgeable_bytes, space, twin_folders,
+    volumes,
+};
 pub use open_files::{OpenFiles, nameless_files, user_of};
 pub use paths::{literal, path_from_bytes, real_path};
 pub use terminal::Terminal;
@@ -32,6 +35,7 @@ use windows_sys::core::BOOL;
 
 use crate::MakeExecutable;
 use crate::inventory::Registry;
+use crate::program::User;
 
 pub const PLATFORM: &str = "win32";
 pub const IGNORES_CASE: bool = true;
@@ -95,6 +99,14 @@ pub fn connect(pipe: &Path) -> io::Result<File> {
 /// Out of reach of the console's Ctrl-C.
 pub fn in_own_group(command: &mut Command) -> &mut Command {
     command.creation_flags(windows_sys::Win32::System::Threading::CREATE_NEW_PROCESS_GROUP)
+}
+
+pub fn run_as(_: &mut Command, _: User) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}
+
+pub fn owner_of(_: &Path) -> io::Result<User> {
+    Err(io::ErrorKind::Unsupported.into())
 }
 
 /// What it started goes on.

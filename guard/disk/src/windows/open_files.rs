@@ -28,6 +28,11 @@ impl OpenFiles {
         OpenFiles
     }
 
+    /// This system has no list of them.
+    pub fn sockets(&self) -> impl Iterator<Item = &Path> {
+        std::iter::empty()
+    }
+
     /// Windows does not say. [`user_of`] asks the other way round.
     pub fn held_by(&self, _pid: u32) -> io::Result<Vec<PathBuf>> {
         Err(ErrorKind::Unsupported.into())

@@ -47,6 +47,11 @@ impl Trash {
         (is_usable && bounds.contains(&bin)).then_some(Trash { folder: bin, capacity })
     }
 
+    /// The trash whose contents are shown for `folder`.
+    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+        Trash::serving(folder, folders, bounds)
+    }
+
     pub fn folder(&self) -> &Path {
         &self.folder
     }

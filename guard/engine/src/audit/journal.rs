@@ -3,7 +3,7 @@
 use std::io;
 use std::path::Path;
 
-use cleanup_disk::Process;
+use cleanup_disk::Holder;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -61,7 +61,7 @@ pub enum Cause {
         evidence: SpelledPath,
     },
     InUse {
-        process: Process,
+        process: Holder,
     },
     /// The trash that it was planned for is no longer there, or there is one now.
     TrashChanged,
@@ -69,8 +69,15 @@ pub enum Cause {
     NoEqualCopy {
         keeper: SpelledPath,
     },
+    /// The copy that was to stay lies in a cache or the like.
+    KeeperMayGo {
+        keeper: SpelledPath,
+    },
     /// Its volume is not mounted.
     VolumeAway,
+    ReadOnlyVolume,
+    /// The place where it was, or was to go, cannot be looked into.
+    CannotLook,
     /// No disk had room for the intent.
     NoRoom,
     NoChannel,
@@ -107,9 +114,12 @@ pub struct Outcome {
     /// Where it is now, when it was moved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub location: Option<SpelledPath>,
-    /// What a chore was measured to free.
+    /// The disk bytes that a removal was measured to free.
     #[serde(rename = "freedBytes", skip_serializing_if = "Option::is_none")]
     pub freed_bytes: Option<u64>,
+    /// The disk bytes of a cache that had changed by the time that it was moved.
+    #[serde(rename = "movedBytes", skip_serializing_if = "Option::is_none")]
+    pub moved_bytes: Option<u64>,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -174,7 +184,7 @@ impl Fate {
 
 impl From<Fate> for Outcome {
     fn from(fate: Fate) -> Outcome {
-        Outcome { fate, cause: None, location: None, freed_bytes: None }
+        Outcome { fate, cause: None, location: None, freed_bytes: None, moved_bytes: None }
     }
 }
 

@@ -3,6 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use cleanup_disk::Presence;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -13,7 +14,7 @@ use crate::knowledge::After;
 use crate::manifest::{Item, Kind, Manifest, Target};
 use crate::{ManifestFault, SpelledPath};
 
-/// Measured on the volumes of the manifest, and added up. `None` is unknown.
+/// Measured on the file systems of the manifest, each counted once. `None` is unknown.
 #[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
 pub struct FreeSpace {
     pub before: Option<u64>,
@@ -41,13 +42,15 @@ pub struct Record {
     pub stage: Stage,
     /// Why the manifest is not to be acted on.
     pub fault: Option<ManifestFault>,
-    /// Before the first change, and after the last.
+    /// Around the latest apply or purge. Other programs write between commands, so two are never paired.
     pub free: FreeSpace,
     pub has_unseen_processes: bool,
     /// The latest outcome of each target that has one.
     pub outcomes: BTreeMap<Key, (Timestamp, Outcome)>,
     /// Where the journal last put each target in a trash.
     pub slots: BTreeMap<Key, SpelledPath>,
+    /// What each removal freed. A target can go in several attempts, and a line that is repeated has the same time.
+    pub(super) removals: BTreeMap<(Key, Timestamp), u64>,
     pub(super) once_trashed: BTreeSet<Key>,
     /// Those with no result in the journal. `outcomes` has what the disk says of them.
     pub(super) open_intents: BTreeMap<Key, Intent>,
@@ -76,16 +79,19 @@ impl Record {
             outcomes: BTreeMap::new(),
             slots: BTreeMap::new(),
             open_intents: BTreeMap::new(),
+            removals: BTreeMap::new(),
             once_trashed: BTreeSet::new(),
             overflow: None,
             folder,
             manifest,
             fault,
         };
+        let mut is_restoring = false;
         for Entry { at, event } in entries {
             match event {
                 Event::Intent { act, key, to, .. } => {
                     record.stage = Stage::Unfinished;
+                    is_restoring = act == Act::Restore;
                     let slot = if act == Act::Trash { to.clone() } else { record.slots.get(&key).cloned() };
                     record.open_intents.insert(key, Intent { act, at, to, slot, finding: None });
                 }
@@ -95,7 +101,9 @@ impl Record {
                 }
                 Event::Finished { free, has_unseen_processes } if record.stage == Stage::Unfinished => {
                     record.stage = Stage::Applied;
-                    record.free = FreeSpace { before: record.free.before.or(free.before), after: free.after };
+                    if !is_restoring {
+                        record.free = free;
+                    }
                     record.has_unseen_processes |= has_unseen_processes;
                 }
                 Event::Planned { .. } | Event::Question { .. } | Event::Answer { .. } | Event::Finished { .. } => {}
@@ -116,6 +124,11 @@ impl Record {
             // An undo that did not happen leaves the item as it was.
             (Act::Restore | Act::Purge, _) => return,
         }
+        // A crash, and an older release, leave no measurement. The last one known then stands in for it.
+        let is_removed = matches!(outcome.fate, Fate::Deleted | Fate::Purged);
+        if let Some(bytes) = outcome.freed_bytes.or_else(|| is_removed.then(|| self.disk_bytes_of(key))) {
+            self.removals.insert((key, at), bytes);
+        }
         self.outcomes.insert(key, (at, outcome));
     }
 
@@ -123,14 +136,34 @@ impl Record {
         self.manifest.items.get(key.item)?.targets.get(key.target)
     }
 
-    /// The targets that are in a trash now.
-    pub fn restorable(&self) -> impl Iterator<Item = (Key, &Target)> {
-        self.slots.iter().filter_map(|(key, slot)| Some((*key, self.target(*key).filter(|target| target.is_at(slot))?)))
+    /// Whether a target is still where the run put it in a trash.
+    pub fn presence_in_trash(&self, key: Key) -> Presence {
+        let Some((target, slot)) = self.target(key).zip(self.slots.get(&key)) else { return Presence::Absent };
+        match target.presence_at(slot) {
+            Presence::Absent if self.is_away(slot) => Presence::Unknown,
+            presence => presence,
+        }
     }
 
-    /// The disk bytes of what is in a trash now.
-    pub fn trashed_bytes(&self) -> u64 {
-        self.restorable().map(|(_, target)| target.reclaimable_bytes).sum()
+    /// The targets that went to a trash, and are not known to have left it.
+    pub fn restorable(&self) -> impl Iterator<Item = Key> {
+        self.slots.keys().copied().filter(|key| self.presence_in_trash(*key) != Presence::Absent)
+    }
+
+    /// The disk bytes of what is in a trash now. `None` while a trash cannot be looked into.
+    pub fn trashed_bytes(&self) -> Option<u64> {
+        let bytes_of = |key: &Key| match self.presence_in_trash(*key) {
+            Presence::Here => Some(self.disk_bytes_of(*key)),
+            Presence::Absent => Some(0),
+            Presence::Unknown => None,
+        };
+        self.slots.keys().map(bytes_of).sum()
+    }
+
+    /// What a target could free when it was last measured. A cache may have changed between the plan and its move.
+    pub fn disk_bytes_of(&self, key: Key) -> u64 {
+        let as_moved = self.outcomes.get(&key).and_then(|(_, outcome)| outcome.moved_bytes);
+        as_moved.or(self.target(key).map(|target| target.reclaimable_bytes)).unwrap_or(0)
     }
 
     /// Whether `path` is on a volume that is not mounted, so that its absence says nothing.
@@ -172,11 +205,7 @@ impl Record {
 
     /// The disk bytes of what this run removed for good.
     pub fn removed_bytes(&self) -> u64 {
-        let removed = |(key, (_, outcome)): (&Key, &(Timestamp, Outcome))| {
-            let as_planned = self.target(*key).filter(|_| matches!(outcome.fate, Fate::Deleted | Fate::Purged));
-            outcome.freed_bytes.or(as_planned.map(|target| target.reclaimable_bytes))
-        };
-        self.outcomes.iter().filter_map(removed).sum()
+        self.removals.values().sum()
     }
 
     pub fn outcome_of(&self, key: Key) -> Outcome {
@@ -199,11 +228,14 @@ impl Record {
         let mut rows: BTreeMap<usize, Row<'_>> = BTreeMap::new();
         for (key, outcome) in outcomes {
             let item = &self.manifest.items[key.item];
-            let first =
-                Outcome { location: outcome.location.filter(|_| item.kind != Kind::Set), cause: None, ..outcome };
+            let location = outcome.location.filter(|_| item.kind != Kind::Set);
+            let first = Outcome { location, ..outcome.fate.into() };
             let row = rows.entry(key.item).or_insert(Row { item, outcome: first, counts: BTreeMap::new() });
             *row.counts.entry(outcome.fate).or_default() += 1;
             row.outcome.cause = row.outcome.cause.take().or(outcome.cause);
+            if let Some(bytes) = outcome.freed_bytes {
+                *row.outcome.freed_bytes.get_or_insert(0) += bytes;
+            }
             if row.counts.len() > 1 {
                 row.outcome.fate = Fate::Partial;
             }
@@ -214,7 +246,7 @@ impl Record {
 
 impl Target {
     /// Whether `path` names this very file now.
-    pub fn is_at(&self, path: &Path) -> bool {
-        cleanup_disk::stat(path).is_ok_and(|now| now.identity.is_still(&self.identity))
+    pub fn presence_at(&self, path: &Path) -> Presence {
+        Presence::of_file_at(path, &self.identity)
     }
 }

@@ -14,8 +14,10 @@ pub fn rotate(site: &Site) -> Result<(), Error> {
             Stage::Expired => record.fault.is_none(),
             Stage::Applied => {
                 applied += 1;
-                let is_out_of_sight = record.slots.values().any(|slot| record.is_away(slot));
-                applied > keep && record.fault.is_none() && !is_out_of_sight && record.restorable().next().is_none()
+                applied > keep
+                    && record.fault.is_none()
+                    && record.open_intents.is_empty()
+                    && record.restorable().next().is_none()
             }
             Stage::Planned | Stage::Unfinished | Stage::Legacy => false,
         };

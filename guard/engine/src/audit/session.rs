@@ -24,7 +24,7 @@ const REPORT: &str = "report.md";
 const PAGE: &str = "report.html";
 
 pub struct Session<'a> {
-    site: &'a Site,
+    pub site: &'a Site,
     shelves: Shelves<'a>,
     pub name: String,
     pub folder: PathBuf,
@@ -80,6 +80,11 @@ impl<'a> Session<'a> {
 
     pub(crate) fn all(site: &'a Site) -> Result<impl Iterator<Item = Session<'a>>, Error> {
         Ok(runs(site)?.into_iter().filter_map(|name| Session::open(site, &name).ok()))
+    }
+
+    /// Whether only this process can open it, because no disk had room for its manifest.
+    pub fn is_only_in_memory(&self) -> bool {
+        self.shelves.overflow(&[MANIFEST]) == Some(&Shelf::Memory)
     }
 
     pub(crate) fn fault(&self, fault: ManifestFault) -> Error {

@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cleanup_disk::survey::{Limits, Pulse, Watch, survey};
-use cleanup_disk::{Bounds, TrashSlot};
+use cleanup_disk::{Bounds, Presence, TrashSlot};
 use jiff::Timestamp;
 
 use super::Record;
@@ -19,33 +19,40 @@ pub(super) struct Intent {
     pub to: Option<SpelledPath>,
     /// The place in a trash that it was to enter or leave.
     pub slot: Option<SpelledPath>,
-    /// `None` while its volume is away.
+    /// `None` while its volume is away, or a place that it may be in cannot be looked into.
     pub finding: Option<Outcome>,
 }
 
 impl Intent {
-    fn look(&self, target: &Target) -> Outcome {
+    /// `None` when the disk does not tell.
+    fn look(&self, target: &Target) -> Option<Outcome> {
         let from = if self.act == Act::Trash { &target.path } else { self.slot.as_ref().unwrap_or(&target.path) };
+        let is_at = |path: &Path| match target.presence_at(path) {
+            Presence::Here => Some(true),
+            Presence::Absent => Some(false),
+            Presence::Unknown => None,
+        };
         let is_removal = matches!(self.act, Act::Delete | Act::Purge);
         let interrupted = |fate: Fate| fate.because(Cause::Interrupted);
-        match (self.act, &self.to) {
+        Some(match (self.act, &self.to) {
             // Only its owner knows.
             (Act::Delegate, _) => Fate::Partial.because(Cause::Unverified),
-            (Act::Trash, Some(to)) if target.is_at(to) => Fate::Trashed.at(to),
-            (Act::Restore, Some(to)) if target.is_at(to) => Fate::Restored.at(to),
+            (Act::Trash, Some(to)) if is_at(to)? => Fate::Trashed.at(to),
+            (Act::Restore, Some(to)) if is_at(to)? => Fate::Restored.at(to),
             // It was swapped in an instant before the move, and not yet put back.
             (Act::Trash, Some(to)) if cleanup_disk::stat(to).is_ok() => {
                 Outcome { cause: Some(Cause::Replaced), ..Fate::Failed.at(to) }
             }
-            _ if target.is_at(from) && is_removal && has_lost_files(target, from) => interrupted(Fate::Partial),
-            _ if target.is_at(from) => interrupted(Fate::NotAttempted),
+            _ if is_at(from)? && is_removal && has_lost_files(target, from) => interrupted(Fate::Partial),
+            _ if is_at(from)? => interrupted(Fate::NotAttempted),
             (Act::Delete, _) => Fate::Deleted.into(),
             (Act::Purge, _) => Fate::Purged.into(),
-            (Act::Trash, Some(to)) if let Some(slot) = TrashSlot::at(to.0.clone()).neighbour(&target.identity) => {
-                Fate::Trashed.at(slot.path())
-            }
+            (Act::Trash, Some(to)) => match TrashSlot::at(to.0.clone()).neighbour(&target.identity).ok()? {
+                Some(slot) => Fate::Trashed.at(slot.path()),
+                None => Fate::Gone.into(),
+            },
             (Act::Trash | Act::Restore, _) => Fate::Gone.into(),
-        }
+        })
     }
 }
 
@@ -59,8 +66,10 @@ impl Record {
     pub(super) fn look_into_open_intents(&mut self) {
         for (key, mut intent) in std::mem::take(&mut self.open_intents) {
             let Some(target) = self.target(key) else { continue };
-            intent.finding = (!self.is_away(&target.path)).then(|| intent.look(target));
-            let outcome = intent.finding.clone().unwrap_or(Fate::NotAttempted.because(Cause::VolumeAway));
+            let is_away = self.is_away(&target.path);
+            intent.finding = if is_away { None } else { intent.look(target) };
+            let obstacle = if is_away { Cause::VolumeAway } else { Cause::CannotLook };
+            let outcome = intent.finding.clone().unwrap_or(Fate::NotAttempted.because(obstacle));
             self.note(intent.act, key, intent.at, outcome);
             self.open_intents.insert(key, intent);
         }

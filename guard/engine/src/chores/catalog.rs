@@ -1,6 +1,7 @@
 //! `knowledge/chores.toml`. It is closed: nothing but a new release adds a program or an argument to it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
+use std::ffi::OsString;
 use std::sync::LazyLock;
 
 use regex_lite::Regex;
@@ -28,6 +29,9 @@ pub struct About {
     pub why: Text,
     pub loss: Text,
     pub source: String,
+    /// It removes software that the person may be using, so it is only ever planned by its id.
+    #[serde(default)]
+    pub(crate) uninstalls: bool,
     /// Commands that an agent would type for it.
     #[serde(default)]
     replaces: Vec<String>,
@@ -50,7 +54,10 @@ pub(super) struct Cleaner {
     pub is_slow: bool,
     pub minutes: u64,
     #[serde(default)]
-    pub variables: BTreeMap<String, String>,
+    variables: BTreeMap<String, String>,
+    /// Those of our own variables that it gets, because they say what the person wants kept.
+    #[serde(default)]
+    passes: Vec<String>,
     /// Without it the cleaner cannot be confined, and is unavailable under a root.
     pub under_root: Option<UnderRoot>,
     pub list: Option<Probe>,
@@ -66,6 +73,8 @@ pub(super) struct Cleaner {
 pub(super) struct UnderRoot {
     #[serde(default)]
     pub arguments: Vec<String>,
+    #[serde(default)]
+    pub variables: BTreeMap<String, String>,
     /// A variable that names a file of settings, and that file's text.
     pub settings: Option<(String, String)>,
 }
@@ -76,6 +85,11 @@ pub(super) struct Probe {
     pub program: Option<String>,
     pub run: Vec<String>,
     pattern: String,
+    /// With this, an entry counts only if a line that is no entry matches it with the same first group.
+    needs_other_line: Option<String>,
+    /// The answer depends on this folder in the data folder of whoever asks. An administrator therefore asks as each
+    /// user who has one, and takes the entries that they all share.
+    pub depends_on_users_folder: Option<String>,
     /// It shows its question, is refused, and then reports a failure.
     #[serde(default)]
     pub ends_declined: bool,
@@ -107,6 +121,8 @@ pub(super) struct Step {
     /// Once for each entry, with `{1}` and `{2}` filled in.
     #[serde(default)]
     pub each: bool,
+    /// One more argument for each entry, filled in likewise.
+    pub all: Option<String>,
 }
 
 impl Catalog {
@@ -148,18 +164,30 @@ impl About {
 }
 
 impl Cleaner {
+    /// The variables that are particular to it. `ours` looks one up in this program's environment.
+    pub fn variables(&self, ours: impl Fn(&str) -> Option<OsString>) -> Vec<(&str, OsString)> {
+        let passed = self.passes.iter().filter_map(|name| Some((name.as_str(), ours(name)?)));
+        passed.chain(self.variables.iter().map(|(name, value)| (name.as_str(), value.into()))).collect()
+    }
+
     pub fn is_for_this_system(&self) -> bool {
         self.systems.iter().any(|system| system == cleanup_disk::PLATFORM)
     }
 }
 
 impl Probe {
-    /// The groups of each line that matches.
+    /// The groups of each line that matches. A group that took no part is empty.
     pub fn entries(&self, output: &str) -> Vec<Vec<String>> {
-        let pattern = Regex::new(&self.pattern).expect("the tests run each pattern");
-        let found = output.lines().filter_map(|line| pattern.captures(line));
-        let entries = found.map(|groups| groups.iter().skip(1).flatten().map(|it| it.as_str().to_owned()).collect());
-        entries.collect::<std::collections::BTreeSet<_>>().into_iter().collect()
+        let compiled = |pattern: &str| Regex::new(pattern).expect("the tests run each pattern");
+        let pattern = compiled(&self.pattern);
+        let mut entries: BTreeSet<Vec<String>> = output.lines().filter_map(|line| groups_of(&pattern, line)).collect();
+        if let Some(other) = self.needs_other_line.as_deref().map(compiled) {
+            let other_lines = output.lines().filter(|line| !pattern.is_match(line));
+            let names: BTreeSet<String> =
+                other_lines.filter_map(|line| groups_of(&other, line)?.into_iter().next()).collect();
+            entries.retain(|entry| names.contains(&entry[0]));
+        }
+        entries.into_iter().collect()
     }
 
     pub fn bytes(&self, output: &str) -> Option<u64> {
@@ -167,11 +195,32 @@ impl Probe {
     }
 }
 
+fn groups_of(pattern: &Regex, line: &str) -> Option<Vec<String>> {
+    let groups = pattern.captures(line)?;
+    Some(groups.iter().skip(1).map(|group| group.map_or("", |found| found.as_str()).to_owned()).collect())
+}
+
+/// An entry as the person reads it.
+pub(super) fn name_of(entry: &[String]) -> String {
+    entry.iter().map(String::as_str).filter(|field| !field.is_empty()).collect::<Vec<_>>().join(" ")
+}
+
+#[test]
+fn homebrew_is_told_what_the_person_wants_kept_and_nothing_else_of_ours() {
+    let (_, brew) = CATALOG.cleaner("homebrew.cleanup").unwrap();
+    let variables: BTreeMap<_, _> = brew.variables(|name| Some(format!("our {name}").into())).into_iter().collect();
+    for name in ["HOMEBREW_NO_CLEANUP_FORMULAE", "HOMEBREW_CLEANUP_MAX_AGE_DAYS", "XDG_CONFIG_HOME"] {
+        assert_eq!(variables[name], *format!("our {name}"));
+    }
+    assert_eq!(variables["HOMEBREW_NO_AUTOREMOVE"], "1");
+    assert!(!variables.contains_key("HOMEBREW_GITHUB_API_TOKEN"));
+}
+
 #[test]
 fn each_cleaner_reads_its_example_and_has_only_fixed_programs() {
     for (about, cleaner) in CATALOG.chore.iter().filter_map(|about| CATALOG.cleaner(&about.id)) {
         if let Some(list @ Probe { example: (output, expected), .. }) = &cleaner.list {
-            let entries: Vec<String> = list.entries(output).iter().map(|entry| entry.join(" ")).collect();
+            let entries: Vec<String> = list.entries(output).iter().map(|entry| name_of(entry)).collect();
             assert_eq!(entries.join(", "), *expected, "{}", about.id);
         }
         if let Sizing::Printed(size @ Probe { example: (output, expected), .. }) = &cleaner.size {

@@ -10,8 +10,9 @@ use cleanup_disk::program::Invocation;
 use cleanup_disk::survey::{Limits, Selection, Watch, survey};
 use cleanup_disk::{Account, Processes};
 
-use super::catalog::{About, Cleaner, Probe, Sizing};
-use super::{Chore, Owner, Pieces, inspected_again, item, protected_in, refused, share_of, unanswered};
+use super::catalog::{About, Cleaner, Probe, Sizing, name_of};
+use super::users::{LocalUser, users_with};
+use super::{Chore, Forbidden, Owner, Pieces, forbidden_at, inspected_again, item, refused, share_of, unanswered};
 use crate::appraise::Appraiser;
 use crate::audit::{Cause, Fate, Outcome};
 use crate::guard::{Os, codes, days_ago};
@@ -89,7 +90,10 @@ impl<'a> Installed<'a> {
         let mut variables = vec![("PATH", path), ("LC_ALL", "C".into()), ("HOME", folders.own_home.clone().into())];
         variables.extend([("TMPDIR", folders.temp.clone().into()), ("XDG_DATA_HOME", folders.own_data.clone().into())]);
         variables.extend(std::env::var_os("SystemRoot").map(|windows| ("SystemRoot", windows)));
-        variables.extend(self.cleaner.variables.iter().map(|(name, value)| (name.as_str(), value.into())));
+        variables.extend(self.cleaner.variables(|name| std::env::var_os(name)));
+        let confining_variables = under_root.iter().flat_map(|confinement| &confinement.variables);
+        variables
+            .extend(confining_variables.map(|(name, value)| (name.as_str(), self.filled(value, &[], None).into())));
         let settings = under_root.and_then(|it| it.settings.as_ref()).zip(self.settings.as_ref());
         variables.extend(settings.map(|((name, _), file)| (name.as_str(), file.path().into())));
         Ok(Invocation {
@@ -98,6 +102,7 @@ impl<'a> Installed<'a> {
             variables: variables.into_iter().map(|(name, value)| (name.into(), value)).collect(),
             folder: site.top(),
             limit: Duration::from_mins(self.cleaner.minutes),
+            user: None,
         })
     }
 
@@ -105,16 +110,22 @@ impl<'a> Installed<'a> {
         let (mut steps, once) = (Vec::new(), [Vec::new()]);
         for step in &self.cleaner.steps {
             for entry in if step.each { entries } else { &once } {
-                let arguments = step.run.iter().map(|it| self.filled(it, entry, keep_bytes)).collect();
+                let mut arguments: Vec<String> = step.run.iter().map(|it| self.filled(it, entry, keep_bytes)).collect();
+                if let Some(template) = &step.all {
+                    arguments.extend(entries.iter().map(|entry| self.filled(template, entry, keep_bytes)));
+                }
                 steps.push(self.invocation(step.program.as_ref(), arguments)?);
             }
         }
         Ok(steps)
     }
 
-    fn printed_by(&self, probe: &Probe) -> io::Result<String> {
+    fn printed_by(&self, probe: &Probe, user: Option<&LocalUser>) -> io::Result<String> {
         let mut invocation = self.invocation(probe.program.as_ref(), probe.run.clone())?;
         invocation.limit = if self.cleaner.is_slow { invocation.limit } else { TIME_FOR_A_PREVIEW };
+        if let Some(user) = user {
+            invocation = user.running(invocation);
+        }
         let ended = invocation.run(Some(self.context.pulse))?;
         let output =
             if probe.ends_declined && !ended.output.is_empty() { ended.output } else { ended.or_its_complaint()? };
@@ -122,7 +133,17 @@ impl<'a> Installed<'a> {
     }
 
     fn entries(&self) -> io::Result<Vec<Vec<String>>> {
-        self.cleaner.list.as_ref().map_or(Ok(Vec::new()), |list| Ok(list.entries(&self.printed_by(list)?)))
+        let Some(list) = &self.cleaner.list else { return Ok(Vec::new()) };
+        let users = match &list.depends_on_users_folder {
+            Some(folder) => users_with(folder, self.context.site)?,
+            None => Vec::new(),
+        };
+        let mut entries = list.entries(&self.printed_by(list, users.first())?);
+        for user in users.iter().skip(1) {
+            let theirs = list.entries(&self.printed_by(list, Some(user))?);
+            entries.retain(|entry| theirs.contains(entry));
+        }
+        Ok(entries)
     }
 
     /// `None` unless all of it could be read.
@@ -131,7 +152,7 @@ impl<'a> Installed<'a> {
         watch.selection = Some(Selection::of_names(names).ok()?);
         let tree = survey(path, &watch, Limits::default(), 0, self.context.pulse).ok()?;
         let bytes = tree.selected.iter().map(|(_, stat)| stat.freed_by_removal()).sum();
-        (tree.cut.is_none() && (tree.error_count == 0 || bytes > 0)).then_some(bytes)
+        tree.is_whole().then_some(bytes)
     }
 
     /// What the cleaner takes from, where that can be measured on the disk.
@@ -166,7 +187,7 @@ impl<'a> Installed<'a> {
                 let keep = bytes.map_or(most, |all| (all / 4).clamp(least, most));
                 (bytes, keep_bytes) = (bytes.map(|all| all.saturating_sub(keep)), Some(keep));
             }
-            Sizing::Printed(probe) => bytes = self.printed_by(probe).ok().and_then(|output| probe.bytes(&output)),
+            Sizing::Printed(probe) => bytes = self.printed_by(probe, None).ok().and_then(|output| probe.bytes(&output)),
             Sizing::Unknown | Sizing::Files(_) | Sizing::Each(_) => {}
         }
         let line = |step: &Invocation| {
@@ -174,7 +195,7 @@ impl<'a> Installed<'a> {
             words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
         };
         let commands = self.steps(&entries, keep_bytes)?.iter().map(line).collect();
-        let (names, needs_privilege) = (entries.iter().map(|entry| entry.join(" ")).collect(), self.needs_privilege());
+        let (names, needs_privilege) = (entries.iter().map(|entry| name_of(entry)).collect(), self.needs_privilege());
         let (has_work, chore) =
             (bytes != Some(0) || !entries.is_empty(), Chore::Cleaner { commands, entries, keep_bytes });
         let share = share_of(&self.place, bytes.unwrap_or(0), days_ago(0));
@@ -203,8 +224,10 @@ impl Owner for Native {
         let Some(installed) = Installed::find(context, cleaner) else {
             return Ok(vec![Err(appraiser.refusal(id.to_owned().into(), Tier::L3, codes::UNAVAILABLE, id))]);
         };
-        if let Some(protected) = protected_in(context, &installed.place)? {
-            return Ok(vec![Err(appraiser.refusal(installed.place.into(), Tier::L0, codes::LISTED, &protected))]);
+        // A user who cannot run it cannot search its store either. The administrator's plan does that.
+        let counts = |forbidden: &Forbidden| forbidden.code == codes::LISTED || !installed.needs_privilege();
+        if let Some(forbidden) = forbidden_at(&mut appraiser.classifier.guard, &installed.place)?.filter(counts) {
+            return Ok(vec![Err(forbidden.refusal(appraiser, &installed.place))]);
         }
         let previewed = installed.preview(&about.id).map_err(|error| unanswered(appraiser, &installed.program, &error));
         Ok(previewed.transpose().into_iter().collect())

@@ -12,10 +12,10 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{Chore, Endpoint, Owner, Pieces, engines, item, protected_in, refused, share_of, unanswered};
+use super::{Chore, Endpoint, Owner, Pieces, engines, forbidden_at, item, refused, share_of, unanswered};
 use crate::appraise::Appraiser;
 use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::{codes, days_ago};
+use crate::guard::{Guard, codes, days_ago};
 use crate::manifest::{Item, Tier};
 use crate::run::Job;
 use crate::{Context, Error};
@@ -36,6 +36,7 @@ pub enum Object {
 
 pub(super) struct Engine<'a>(pub &'a Path);
 
+#[derive(Clone, Copy)]
 struct Api<'a> {
     socket: &'a Path,
     version: u32,
@@ -109,7 +110,7 @@ impl<'a> Api<'a> {
 /// What the engine says of its disk usage.
 struct Usage<'a> {
     context: Context<'a>,
-    socket: &'a Path,
+    api: Api<'a>,
     store: PathBuf,
     all: Value,
 }
@@ -117,11 +118,11 @@ struct Usage<'a> {
 impl Usage<'_> {
     fn item(&self, object: Object, ids: Vec<String>, names: Vec<String>, bytes: Option<u64>, last_used: i64) -> Item {
         let (rule, key) = match object {
-            Object::Container => ("containers.stopped", self.socket.join(&ids[0])),
-            Object::Image => ("containers.image", self.socket.join(&ids[0])),
-            Object::BuildCache => ("containers.build-cache", self.socket.to_owned()),
+            Object::Container => ("containers.stopped", self.api.socket.join(&ids[0])),
+            Object::Image => ("containers.image", self.api.socket.join(&ids[0])),
+            Object::BuildCache => ("containers.build-cache", self.api.socket.to_owned()),
         };
-        let chore = Chore::Engine { socket: self.socket.to_owned().into(), object, ids };
+        let chore = Chore::Engine { socket: self.api.socket.to_owned().into(), object, ids };
         let share = share_of(&self.store, bytes.unwrap_or(0), last_used);
         Item {
             names,
@@ -130,8 +131,18 @@ impl Usage<'_> {
         }
     }
 
-    fn created(row: &Value) -> i64 {
-        row["Created"].as_i64().map_or(days_ago(0), |seconds| seconds.saturating_mul(1_000_000_000))
+    /// When it was made, or the later time at `pointer` in what the engine says of it. An image is made long before
+    /// it is pulled, and a container long before it stops. Where the engine has no such time, it counts as now.
+    fn last_used(&self, kind: &str, row: &Value, pointer: &str) -> i64 {
+        let told = || {
+            let details = self.api.call("GET", &format!("/{kind}/{}/json", id_of(row)?)).ok()?;
+            let time: Timestamp = details.pointer(pointer)?.as_str()?.parse().ok()?;
+            let is_never_started = details["State"]["Status"] == "created";
+            // Go writes a time that was never set as the year 1.
+            let seconds = Some(time.as_second()).filter(|seconds| *seconds > 0 || is_never_started)?;
+            Some(seconds.max(row["Created"].as_i64()?).saturating_mul(1_000_000_000))
+        };
+        told().unwrap_or_else(|| days_ago(0))
     }
 
     fn containers(&self) -> impl Iterator<Item = Item> {
@@ -141,13 +152,19 @@ impl Usage<'_> {
             let names = names.map(|name| name.trim_start_matches('/').into()).collect();
             // The engine leaves out a size of 0.
             let bytes = row.get("SizeRw").map_or(Some(0), Value::as_u64);
-            Some(self.item(Object::Container, vec![id_of(row)?.into()], names, bytes, Usage::created(row)))
+            Some(self.item(
+                Object::Container,
+                vec![id_of(row)?.into()],
+                names,
+                bytes,
+                self.last_used("containers", row, "/State/FinishedAt"),
+            ))
         })
     }
 
     fn unused_images(&self) -> impl Iterator<Item = &Value> {
         let is_used = |image: &Value| rows(&self.all, "Containers").any(|it| it["ImageID"] == image["Id"]);
-        rows(&self.all, "Images").filter(move |image| image["Containers"].as_i64() <= Some(0) && !is_used(image))
+        rows(&self.all, "Images").filter(move |image| image["Containers"] == 0 && !is_used(image))
     }
 
     /// Each counts its own layers. What several of them share, and none that stays needs, counts with the last.
@@ -155,8 +172,8 @@ impl Usage<'_> {
         let shared = |image: &Value| image["SharedSize"].as_u64().unwrap_or(0);
         let own = |image: &Value| Some(image["Size"].as_u64()?.saturating_sub(shared(image)));
         let with_item = |image| {
-            let item =
-                self.item(Object::Image, vec![id_of(image)?.into()], tags_of(image), own(image), Usage::created(image));
+            let last_used = self.last_used("images", image, "/Metadata/LastTagTime");
+            let item = self.item(Object::Image, vec![id_of(image)?.into()], tags_of(image), own(image), last_used);
             (item.names.len() <= 1 && ids.is_none_or(|ids| ids.contains(&*item.id))).then_some((image, item))
         };
         let (going, mut items): (Vec<&Value>, Vec<Item>) = self.unused_images().filter_map(with_item).unzip();
@@ -176,7 +193,7 @@ impl Usage<'_> {
 
     /// A shared record is an image's layer, and frees nothing.
     fn build_cache(&self) -> Option<Item> {
-        let idle = rows(&self.all, "BuildCache").filter(|row| row["InUse"] != true && row["Shared"] != true);
+        let idle = rows(&self.all, "BuildCache").filter(|row| row["InUse"] == false && row["Shared"] != true);
         let ids: Vec<String> = idle.clone().filter_map(id_of).map(Into::into).collect();
         let used = idle.clone().filter_map(|row| row["LastUsedAt"].as_str()?.parse::<Timestamp>().ok()).max();
         let last_used = used.map_or(days_ago(0), |time| time.as_nanosecond() as i64);
@@ -223,8 +240,8 @@ fn answered(error: io::Error) -> Outcome {
 impl Owner for Engine<'_> {
     fn inspect(&self, appraiser: &mut Appraiser<'_>, ids: Option<&BTreeSet<&str>>) -> Result<Pieces, Error> {
         let (context, socket) = (appraiser.context, self.0);
-        let ask = |api: Api<'_>| Ok((api.call("GET", "/info")?, api.call("GET", "/system/df")?));
-        let (about, all) = match Api::open(socket, Some(context.pulse)).and_then(ask) {
+        let ask = |api| Ok((api, Api::call(&api, "GET", "/info")?, Api::call(&api, "GET", "/system/df")?));
+        let (api, about, all) = match Api::open(socket, Some(context.pulse)).and_then(ask) {
             Ok(answers) => answers,
             Err(error)
                 if error.raw_os_error().is_some()
@@ -241,20 +258,19 @@ impl Owner for Engine<'_> {
         };
         // A desktop engine keeps its store inside a virtual machine.
         let store = about["DockerRootDir"].as_str().and_then(|it| context.site.bounds.place(Path::new(it)));
-        let usage = Usage { context, socket, store: store.filter(|it| it.is_dir()).unwrap_or(socket.to_owned()), all };
-        let refusal = |tier, code, about: &Path| Err(appraiser.refusal(usage.store.clone().into(), tier, code, about));
-        if let Some(protected) = protected_in(context, &usage.store)? {
-            return Ok(vec![refusal(Tier::L0, codes::LISTED, &protected)]);
+        let usage = Usage { context, api, store: store.filter(|it| it.is_dir()).unwrap_or(socket.to_owned()), all };
+        if let Some(forbidden) = forbidden_at(&mut appraiser.classifier.guard, &usage.store)? {
+            return Ok(vec![Err(forbidden.refusal(appraiser, &usage.store))]);
         }
+        let refusal = |tier, code, about: &Path| Err(appraiser.refusal(usage.store.clone().into(), tier, code, about));
         let items = usage.containers().chain(usage.images(ids)).chain(usage.build_cache()).map(Ok);
         Ok(items.chain(usage.held_back().map(|(code, name)| refusal(Tier::L3, code, name.as_ref()))).collect())
     }
 
     fn check_again(&self, context: Context<'_>, _: &Processes, job: Job<'_>) -> Result<(), Outcome> {
         let changed = || Fate::SkippedChanged.because(Cause::ContentsChanged);
-        if let Some(protected) = protected_in(context, &job.item.path)? {
-            return Err(Fate::SkippedProtected
-                .because(Cause::Stricter { rule: codes::LISTED.into(), evidence: protected.into() }));
+        if let Some(forbidden) = forbidden_at(&mut Guard::here(context)?, &job.item.path)? {
+            return Err(forbidden.outcome());
         }
         if !engines(context.site).iter().any(|(_, endpoint)| *endpoint == Endpoint::Local(self.0.to_owned())) {
             return Err(Fate::SkippedChanged.because(Cause::OtherEngine));
@@ -265,7 +281,8 @@ impl Owner for Engine<'_> {
             Object::Container => {
                 let state = now()?["State"].take();
                 let started = state["StartedAt"].as_str().and_then(|time| time.parse::<Timestamp>().ok());
-                STOPPED.iter().any(|stopped| state["Status"] == *stopped) && started < job.record.manifest.planned_at
+                let has_not_run_since = started.is_some() && started < job.record.manifest.planned_at;
+                STOPPED.iter().any(|stopped| state["Status"] == *stopped) && has_not_run_since
             }
             Object::Image => tags_of(&now()?) == job.item.names,
             // The engine itself leaves a record that is in use.

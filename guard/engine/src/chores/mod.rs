@@ -7,21 +7,20 @@ mod cleaner;
 mod containers;
 mod endpoint;
 mod trash;
+mod users;
 mod worktree;
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Limits, Names, Watch, survey};
-use cleanup_disk::{Identity, Processes};
+use cleanup_disk::{Identity, Presence, Processes};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use crate::appraise::Appraiser;
 use crate::audit::{Act, Cause, Fate, Outcome};
-use crate::config::Protection;
-use crate::guard::codes;
+use crate::guard::{Guard, codes};
 use crate::manifest::{Disposition, Item, Kind, Refusal, Target, Tier};
 use crate::run::Job;
 use crate::{Context, Error, SpelledPath};
@@ -203,6 +202,14 @@ fn inspected_again(owner: &dyn Owner, context: Context<'_>) -> Result<Item, Outc
     }
 }
 
+fn is_gone(target: &Target) -> io::Result<bool> {
+    match target.presence_at(&target.path) {
+        Presence::Here => Ok(false),
+        Presence::Absent => Ok(true),
+        Presence::Unknown => Err(io::ErrorKind::PermissionDenied.into()),
+    }
+}
+
 /// What the owner said, when it would not do as asked.
 fn refused(error: io::Error) -> Outcome {
     match error.kind() {
@@ -211,18 +218,29 @@ fn refused(error: io::Error) -> Outcome {
     }
 }
 
-/// What the protected list covers of `place`. A store is sealed against moves, so no tier says this.
-fn protected_in(context: Context<'_>, place: &Path) -> Result<Option<PathBuf>, Error> {
-    let (list, home) = (context.site.config()?.protected, &context.site.folders.home);
-    let mut places = list.iter().flat_map(|entry| entry.places(home)).map(|it| cleanup_disk::with_links_followed(&it));
-    let globs: Vec<String> = list.iter().filter_map(Protection::glob).map(|glob| glob.to_lowercase()).collect();
-    let by_name = || {
-        let names = Names::new(&globs).ok().filter(|_| !globs.is_empty())?;
-        let above = place.ancestors().find(|it| it.file_name().is_some_and(|name| names.matches(name)));
-        let inside = || survey(place, &Watch::new(Vec::new(), names.clone()), Limits::default(), 0, context.pulse);
-        above.map(Path::to_owned).or_else(|| inside().ok()?.hits.pop())
-    };
-    Ok(places.find(|protected| overlap(protected, place)).or_else(by_name))
+/// Why the protected list forbids a chore at a place.
+struct Forbidden {
+    /// [`codes::LISTED`], or [`codes::UNREADABLE`] when the place could not be searched for what is protected.
+    code: &'static str,
+    at: PathBuf,
+}
+
+impl Forbidden {
+    fn refusal(&self, appraiser: &Appraiser<'_>, place: &Path) -> Refusal {
+        appraiser.refusal(place.to_owned().into(), Tier::L0, self.code, &self.at)
+    }
+
+    fn outcome(self) -> Outcome {
+        Fate::SkippedProtected.because(Cause::Stricter { rule: self.code.into(), evidence: self.at.into() })
+    }
+}
+
+/// A store is sealed against moves, so no tier says whether it overlaps the protected list.
+fn forbidden_at(guard: &mut Guard, place: &Path) -> Result<Option<Forbidden>, Error> {
+    Ok(match guard.listed_at(place)? {
+        Ok(protected) => protected.map(|at| Forbidden { code: codes::LISTED, at }),
+        Err(unreadable) => Some(Forbidden { code: codes::UNREADABLE, at: unreadable }),
+    })
 }
 
 /// `rule` is in the catalogue, and `key` tells this chore from the others of that rule.
@@ -256,6 +274,7 @@ fn share_of(path: &Path, bytes: u64, last_used: i64) -> Target {
         fingerprint: 0,
         last_modified: last_used,
         keeper: None,
+        idle_days: 0,
         is_linked_elsewhere: false,
     }
 }

@@ -1,19 +1,19 @@
 //! One volume's whole trash, as it was when it was planned. What arrives later stays.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashMap};
 use std::io;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use cleanup_disk::survey::{Limits, Watch, survey};
-use cleanup_disk::{Processes, TrashSlot};
+use cleanup_disk::{Processes, Trash, TrashSlot};
 
-use super::{Chore, Owner, Pieces, TRASH, item, protected_in, share_of, unanswered};
+use super::{Chore, Owner, Pieces, TRASH, forbidden_at, is_gone, item, share_of, unanswered};
 use crate::appraise::Appraiser;
-use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::codes;
-use crate::manifest::{Target, Tier};
+use crate::audit::{Cause, Fate, Outcome, history};
+use crate::guard::Guard;
+use crate::manifest::Target;
 use crate::run::{Job, destroy, grip};
-use crate::{Context, Error};
+use crate::{Context, Error, Site, SpelledPath};
 
 /// By a folder on its volume.
 pub(super) struct Bin<'a>(pub &'a Path);
@@ -30,29 +30,43 @@ fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
     })
 }
 
+/// For each extra copy that a run put in a trash, the copy that was to stay. It may have become the last since.
+fn keepers_by_slot(site: &Site) -> Result<HashMap<PathBuf, SpelledPath>, Error> {
+    let mut keepers = HashMap::new();
+    for record in history(site)?.into_iter().filter_map(|(_, record)| record.ok()) {
+        for (key, slot) in &record.slots {
+            let keeper = record.target(*key).and_then(|target| target.keeper.clone());
+            keepers.extend(keeper.map(|keeper| (slot.0.clone(), keeper)));
+        }
+    }
+    Ok(keepers)
+}
+
 impl Owner for Bin<'_> {
     fn inspect(&self, appraiser: &mut Appraiser<'_>, _: Option<&BTreeSet<&str>>) -> Result<Pieces, Error> {
         let context = appraiser.context;
-        let Some(trash) = context.site.trash_for(self.0) else { return Ok(Vec::new()) };
+        let Some(trash) = Trash::to_list(self.0, &context.site.folders, &context.site.bounds) else {
+            return Ok(Vec::new());
+        };
         let slots = match TrashSlot::all_in(&trash) {
             Ok(slots) => slots,
             Err(error) => return Ok(vec![Err(unanswered(appraiser, trash.folder(), &error))]),
         };
-        let (mut pieces, mut targets, mut arrivals) = (Pieces::new(), Vec::new(), Vec::new());
-        for (slot, path) in slots.iter().map(|slot| (slot, slot.path())) {
-            match (protected_in(context, path)?, measured(context, path), slot.arrived_at()) {
-                (Some(at), _, _) => {
-                    pieces.push(Err(appraiser.refusal(path.to_owned().into(), Tier::L0, codes::LISTED, &at)))
-                }
-                (None, Err(error), _) => pieces.push(Err(unanswered(appraiser, path, &error))),
-                (None, Ok(target), arrived) => {
-                    let last_modified = arrived.map_or(target.last_modified, |time| time.as_nanosecond() as i64);
-                    targets.push(Target { last_modified, ..target });
-                    arrivals.extend(arrived);
+        let keepers = if slots.is_empty() { HashMap::new() } else { keepers_by_slot(context.site)? };
+        let (mut pieces, mut targets) = (Pieces::new(), Vec::new());
+        for slot in &slots {
+            let path = slot.path();
+            match (forbidden_at(&mut appraiser.classifier.guard, path)?, measured(context, path)) {
+                (Some(forbidden), _) => pieces.push(Err(forbidden.refusal(appraiser, path))),
+                (None, Err(error)) => pieces.push(Err(unanswered(appraiser, path, &error))),
+                (None, Ok(target)) => {
+                    let arrived = slot.arrived_at().map_or(target.last_modified, |time| time.as_nanosecond() as i64);
+                    targets.push(Target { last_modified: arrived, keeper: keepers.get(path).cloned(), ..target });
                 }
             }
         }
-        let chore = Chore::Trash { volume: self.0.to_owned().into(), oldest: arrivals.into_iter().min() };
+        targets.sort_by(|one, other| one.path.cmp(&other.path));
+        let chore = Chore::Trash { volume: self.0.to_owned().into(), oldest: None };
         let whole = item(context, TRASH, trash.folder(), trash.folder(), chore, targets);
         pieces.extend((!whole.targets.is_empty()).then_some(Ok(whole)));
         Ok(pieces)
@@ -64,10 +78,8 @@ impl Owner for Bin<'_> {
         processes: &Processes,
         Job { target, .. }: Job<'_>,
     ) -> Result<(), Outcome> {
-        if let Some(at) = protected_in(context, &target.path)? {
-            return Err(
-                Fate::SkippedProtected.because(Cause::Stricter { rule: codes::LISTED.into(), evidence: at.into() })
-            );
+        if let Some(forbidden) = forbidden_at(&mut Guard::here(context)?, &target.path)? {
+            return Err(forbidden.outcome());
         }
         if measured(context, &target.path)?.fingerprint != target.fingerprint {
             return Err(Fate::SkippedChanged.because(Cause::ContentsChanged));
@@ -78,12 +90,12 @@ impl Owner for Bin<'_> {
     }
 
     fn act(&self, context: Context<'_>, Job { target, .. }: Job<'_>) -> Result<Option<u64>, Outcome> {
-        destroy(&grip(&context.site.bounds, &target.path, target)?, target, Fate::Deleted)?;
+        let removed = destroy(&grip(&context.site.bounds, &target.path, target)?, target, Fate::Deleted)?;
         TrashSlot::at(target.path.0.clone()).forget(&context.site.bounds);
-        Ok(None)
+        Ok(removed.freed_bytes)
     }
 
     fn verify(&self, _: Context<'_>, job: Job<'_>) -> io::Result<bool> {
-        Ok(!job.target.is_at(&job.target.path))
+        is_gone(job.target)
     }
 }

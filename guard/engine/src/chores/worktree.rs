@@ -8,7 +8,7 @@ use cleanup_disk::Processes;
 use cleanup_disk::survey::{Limits, Names, Watch, survey};
 use cleanup_disk::worktree::{State, Worktree};
 
-use super::{Chore, Owner, Pieces, Source, inspected_again, item, refused, unanswered};
+use super::{Chore, Owner, Pieces, Source, inspected_again, is_gone, item, refused, unanswered};
 use crate::appraise::{Appraiser, whole};
 use crate::audit::{Cause, Fate, Outcome};
 use crate::guard::{Ground, codes};
@@ -108,10 +108,12 @@ impl Owner for Git<'_> {
     }
 
     fn act(&self, context: Context<'_>, _: Job<'_>) -> Result<Option<u64>, Outcome> {
-        Worktree::at(self.0).ok_or(Fate::Gone)?.remove(&context.site.bounds).map(|()| None).map_err(refused)
+        let tree = survey(self.0, &Watch::default(), Limits::default(), 0, context.pulse)?;
+        Worktree::at(self.0).ok_or(Fate::Gone)?.remove(&context.site.bounds).map_err(refused)?;
+        Ok(tree.is_whole().then_some(tree.reclaimable_bytes))
     }
 
     fn verify(&self, _: Context<'_>, job: Job<'_>) -> io::Result<bool> {
-        Ok(!job.target.is_at(self.0))
+        is_gone(job.target)
     }
 }

@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Limits, Names, Survey, Watch, survey};
+use cleanup_disk::survey::{Failure, Limits, Names, Survey, Watch, survey};
 use cleanup_disk::{Process, mount_point};
 
 use super::Scope;
@@ -61,14 +61,13 @@ pub(super) fn explain(
         let watch = Watch::new(scope.exclude.clone(), Names::default());
         let measured =
             found.into_iter().map(|path| (survey(&path, &watch, limits, 0, appraiser.context.pulse).ok(), path));
-        let is_whole = |tree: &Survey| tree.error_count == 0 && tree.cut.is_none();
         let least = remedy.min_bytes.unwrap_or(SMALLEST_EXPLAINED);
         // What cannot be read in full may be large.
-        let is_small = |tree: &Survey| is_whole(tree) && tree.size.disk_bytes < least;
+        let is_small = |tree: &Survey| tree.is_whole() && tree.size.disk_bytes < least;
         let (trees, paths): (Vec<_>, Vec<_>) =
             measured.filter(|(tree, _)| !tree.as_ref().is_some_and(is_small)).unzip();
         let bytes = trees.iter().flatten().map(|tree| tree.size.disk_bytes).reduce(u64::saturating_add);
-        let is_partial = !trees.iter().all(|tree| tree.as_ref().is_some_and(is_whole));
+        let is_partial = !trees.iter().all(|tree| tree.as_ref().is_some_and(Survey::is_whole));
         explained.extend((!paths.is_empty()).then_some(Explained { remedy, paths, bytes, is_partial }));
     }
     explained.sort_by_key(|it| Reverse(it.bytes));
@@ -94,7 +93,12 @@ impl Account {
         let own = if mount_point(home) == volume { home } else { top };
         let watch =
             Watch::new(targets.chain(exclude.iter().cloned()).chain([own.to_owned()]).collect(), Names::default());
-        let walk = |folder: &Path, top| survey(folder, &watch, limits, top, context.pulse).unwrap_or_default();
+        let walk = |folder: &Path, top| {
+            survey(folder, &watch, limits, top, context.pulse).unwrap_or_else(|error| {
+                let errors = vec![Failure { path: folder.to_owned(), error }];
+                Survey { error_count: 1, errors, ..Survey::default() }
+            })
+        };
 
         let mut all = walk(own, FOLDERS_NAMED);
         let mut folders: Vec<_> = all.top_folders.drain(..).map(|(path, size)| (path, size.disk_bytes)).collect();

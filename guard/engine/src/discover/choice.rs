@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::collections::BTreeMap;
 
 use super::Discovery;
-use crate::chores::WORKTREES;
+use crate::chores::CATALOG;
 use crate::config::Limits;
 use crate::knowledge::{App, Focus, Knowledge, Text};
 use crate::manifest::{Disposition, Item, Tier, estimate};
@@ -21,7 +21,7 @@ pub struct AppShare {
 
 pub struct Goal {
     pub bytes: u64,
-    /// What is still missing when everything proposed has gone.
+    /// What is still missing when everything that may be suggested has gone.
     pub short_by: u64,
 }
 
@@ -43,20 +43,24 @@ pub(super) fn arrange(found: &mut Discovery, knowledge: &Knowledge, focus: &Focu
         found.items.extend(items);
     }
 
+    if focus.goal_bytes.is_some() {
+        found.items.sort_by_cached_key(|item| (cost(item, knowledge), Reverse(item.reclaimable_bytes)));
+    }
+    let candidates: Vec<&Item> = found.items.iter().filter(|item| may_be_suggested(item, focus)).collect();
     let suggested = match focus.goal_bytes {
         Some(bytes) => {
-            found.items.sort_by_cached_key(|item| (cost(item, knowledge), Reverse(item.reclaimable_bytes)));
-            found.goal = Some(Goal { bytes, short_by: bytes.saturating_sub(estimate(&found.items)) });
-            reaching(&found.items, bytes)
+            found.goal = Some(Goal { bytes, short_by: bytes.saturating_sub(estimate(candidates.iter().copied())) });
+            reaching(candidates, bytes)
         }
-        None => {
-            // Whoever asks for build output does not expect a checkout to go.
-            let is_expected =
-                |item: &&Item| item.app.as_deref() != Some(WORKTREES) || focus.wanted.iter().any(|id| id == WORKTREES);
-            with_few_questions(found.items.iter().filter(is_expected), limits)
-        }
+        None => with_few_questions(candidates, limits),
     };
     found.suggested = suggested.into_iter().map(|item| item.id.clone()).collect();
+}
+
+/// A chore cannot be undone, so the request has to name it. A topic or a goal does not.
+fn may_be_suggested(item: &Item, focus: &Focus) -> bool {
+    let Some(about) = CATALOG.about(&item.rule) else { return true };
+    !about.uninstalls && focus.named.contains(&about.app)
 }
 
 /// How much the person would miss it.
@@ -73,24 +77,24 @@ fn cost(item: &Item, knowledge: &Knowledge) -> (bool, Tier, u8) {
     (item.in_use_by.is_some() || item.needs_privilege, item.tier, rank)
 }
 
-fn reaching(cheapest_first: &[Item], goal: u64) -> Vec<&Item> {
+fn reaching(cheapest_first: Vec<&Item>, goal: u64) -> Vec<&Item> {
     let mut reached = 0;
     let is_needed = |item: &&Item| {
         let is_short = reached < goal;
         reached += estimate([*item]);
         is_short
     };
-    cheapest_first.iter().take_while(is_needed).collect()
+    cheapest_first.into_iter().take_while(is_needed).collect()
 }
 
 /// All of L1, and the largest L2 rules for which there are questions left.
-fn with_few_questions<'a>(items: impl Iterator<Item = &'a Item>, limits: Limits) -> Vec<&'a Item> {
+fn with_few_questions(items: Vec<&Item>, limits: Limits) -> Vec<&Item> {
     let is_asked = |item: &&Item| item.disposition != Disposition::Keep;
-    let (mut chosen, l2): (Vec<&Item>, Vec<&Item>) = items.partition(|it| it.tier == Tier::L1 || !is_asked(it));
+    let (mut chosen, l2): (Vec<&Item>, Vec<&Item>) =
+        items.into_iter().partition(|it| it.tier == Tier::L1 || !is_asked(it));
     let questions_about = |items: &[&Item]| {
         let asked = || items.iter().copied().filter(is_asked);
-        let is_over =
-            estimate(asked()) > limits.max_bytes_per_manifest || asked().count() > limits.max_items_per_manifest;
+        let is_over = limits.are_exceeded_by(&asked().collect::<Vec<_>>());
         let has_permanent = asked().any(|item| item.disposition == Disposition::Permanent);
         let has_l1 = asked().any(|item| item.tier == Tier::L1);
         let has_offer = asked().any(|item| (item.tier, item.disposition) == (Tier::L1, Disposition::Trash));

@@ -42,7 +42,7 @@ pub struct Discovery {
     /// The ids of the items to start with: those that reach the goal, or else take few questions.
     pub suggested: BTreeSet<String>,
     pub goal: Option<Goal>,
-    /// Sets of the person's own files, such as an account's chat videos. They are never proposed.
+    /// Sets of the person's own files, such as an account's chat videos, and what removed apps had stored. They are never proposed.
     pub own: Vec<Item>,
     pub explained: Vec<Explained>,
     pub account: Option<Account>,
@@ -98,7 +98,7 @@ impl<'a> Scope<'a> {
     }
 
     fn takes(&self, knowledge: &Knowledge, rule: &Rule) -> bool {
-        (rule.tier < Tier::L3 || rule.files.is_some())
+        (rule.tier < Tier::L3 || rule.files.is_some() || rule.proof.is_some())
             && knowledge.app(&rule.app).is_some_and(|app| self.search.focus.takes(app))
     }
 }
@@ -181,13 +181,17 @@ impl Discovery {
             Err(refusal) if refusal.rule == codes::UNREADABLE => return self.inaccessible.push(refusal),
             Err(refusal) => return self.skipped.push(refusal),
         };
-        match knowledge.rule(&item.rule).filter(|_| item.tier < Tier::L3 || item.kind == Kind::Set) {
+        let is_listed = item.tier < Tier::L3 || item.kind == Kind::Set || item.proof.is_some();
+        match knowledge.rule(&item.rule).filter(|_| is_listed) {
             // Another app's rule, inside this one's place.
             Some(rule) if !scope.takes(knowledge, rule) => {}
             Some(rule) => {
-                let days = scope.search.older_than_days.unwrap_or(0).max(rule.min_idle_days);
-                let written_by = if days == 0 { i64::MAX } else { days_ago(days) };
-                item.retain_targets(|target| scope.holds(&target.path) && target.last_modified <= written_by);
+                let written_by = scope.search.older_than_days.filter(|days| *days > 0).map_or(i64::MAX, days_ago);
+                item.retain_targets(|target| {
+                    scope.holds(&target.path)
+                        && target.last_modified <= written_by
+                        && target.idle_days >= rule.min_idle_days
+                });
                 let list = if item.tier < Tier::L3 { &mut self.items } else { &mut self.own };
                 list.extend((item.files > 0).then_some(item));
             }

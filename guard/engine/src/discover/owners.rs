@@ -3,6 +3,8 @@
 use std::collections::BTreeMap;
 use std::path::PathBuf;
 
+use cleanup_disk::Trash;
+
 use super::{Discovery, Scope};
 use crate::Error;
 use crate::appraise::Appraiser;
@@ -54,9 +56,9 @@ impl Discovery {
         let volumes = context.site.volumes()?.into_iter().filter(|volume| !volume.is_remote);
         let tops =
             std::iter::once(context.site.folders.home.clone()).chain(volumes.map(|it| context.site.top_of(&it.mount)));
-        let trashes = tops
-            .filter(|_| takes(TRASH))
-            .filter_map(|top| Some((context.site.trash_for(&top)?.folder().to_owned(), top)));
+        let trashes = tops.filter(|_| takes(TRASH)).filter_map(|top| {
+            Some((Trash::to_list(&top, &context.site.folders, &context.site.bounds)?.folder().to_owned(), top))
+        });
         let trashes: BTreeMap<PathBuf, PathBuf> = trashes.filter(|(trash, _)| scope.overlaps(trash)).rev().collect();
         sources.extend(trashes.into_values().map(|top| (TRASH.into(), Source::Trash(top))));
         sources.sort();

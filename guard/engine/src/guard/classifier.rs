@@ -30,10 +30,11 @@ impl Guard {
         rules: &[knowledge::Rule],
         os: Os,
         variables: &[(String, Vec<u8>)],
+        launched: &[PathBuf],
     ) -> Result<ResourceAny, Error> {
         let decisive: Vec<_> = rules.iter().map(|rule| rule.for_guard(os)).collect();
         let loaded = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
-            guest.classifier().call_load(store, policy, &decisive, variables)
+            guest.classifier().call_load(store, policy, &decisive, variables, &all_bytes(launched))
         })?;
         loaded.map_err(|index| rules[index as usize].origin.error(RuleFault::Refused))
     }
@@ -54,15 +55,18 @@ impl Classifier {
         let mut guard = Guard::open(&machine, context.pulse.clone())?;
         guard.store.data_mut().ends_when_cancelled = true;
         let mut knowledge = context.shipped.with_own_rules(site)?;
-        let (variables, inventory) = (knowledge.variables(site), knowledge::inventory(site));
-        let no_rules = guard.load(&[], Os::REAL, &variables)?;
+        let variables = knowledge.variables(site);
+        knowledge.drop_rules_not_in_force(site, &variables);
+        let variables: Vec<_> = variables.into_iter().map(|(name, value)| (name, bytes_of(&value))).collect();
+        let inventory = knowledge::inventory(site);
+        let no_rules = guard.load(&[], Os::REAL, &variables, &[])?;
         for suspect in knowledge.suspects(&inventory, Os::REAL, &site.folders.home) {
-            let found = guard.find(no_rules, &suspect.places)?.unwrap_or_default();
+            let found = guard.find(no_rules, &suspect.places())?.unwrap_or_default();
             knowledge.convict(suspect, &found, &inventory, context.pulse);
         }
         Ok(Classifier {
             unreadable_sources: inventory.unreadable,
-            ..Classifier::of(guard, knowledge, Os::REAL, &variables)?
+            ..Classifier::of(guard, knowledge, Os::REAL, &variables, &inventory.launched)?
         })
     }
 
@@ -71,8 +75,9 @@ impl Classifier {
         knowledge: Knowledge,
         os: Os,
         variables: &[(String, Vec<u8>)],
+        launched: &[PathBuf],
     ) -> Result<Classifier, Error> {
-        let rules = guard.load(&knowledge.rules, os, variables)?;
+        let rules = guard.load(&knowledge.rules, os, variables, launched)?;
         Ok(Classifier { guard, rules, knowledge, unreadable_sources: Vec::new() })
     }
 
@@ -95,6 +100,19 @@ impl Classifier {
     /// What exists of places that belong to no rule. `None` when a template is not valid.
     pub(crate) fn find(&mut self, templates: &[String]) -> Result<Option<Vec<PathBuf>>, Error> {
         self.guard.find(self.rules, templates)
+    }
+
+    /// Whether `file` can be the copy that stays.
+    pub(crate) fn will_last(&mut self, file: &Path) -> Result<bool, Error> {
+        let file = bytes_of(file);
+        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_will_last(store, self.rules, &file))
+    }
+
+    /// Whether `file` is, or belongs to, an installed program.
+    pub(crate) fn is_installed(&mut self, file: &Path) -> Result<bool, Error> {
+        let file = bytes_of(file);
+        self.guard
+            .call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_is_installed(store, self.rules, &file))
     }
 
     pub(crate) fn classify(&mut self, path: &Path) -> Result<Assessment, Error> {

@@ -16,6 +16,9 @@ pub mod codes {
     pub const SYNCED_COPY: &str = "copy-synced";
     pub const COPY_IN_WHOLE: &str = "copy-in-whole";
     pub const COPY_IN_CACHE: &str = "copy-in-cache";
+    pub const COPY_INSTALLED: &str = "copy-installed";
+    pub const KEEPER_MAY_GO: &str = "copy-keeper-may-go";
+    pub const READ_ONLY: &str = "read-only";
     pub const LAST_COPY: &str = "copy-last";
     pub const LISTED: &str = "sealed-listed";
     pub const NO_CHORE: &str = "chore-none";
@@ -48,7 +51,8 @@ pub const GROUND_CODES: &[&str] = &[
     codes::COPY_IN_WHOLE, codes::COPY_IN_CACHE, codes::LAST_COPY, codes::SOURCE_UNREADABLE, codes::SEARCH_PARTIAL,
     codes::NO_CHORE, codes::COVERED, codes::UNAVAILABLE, codes::ENGINE_REMOTE, codes::ENGINE_VOLUME, codes::MANY_TAGS,
     codes::WORKTREE_MAIN, codes::WORKTREE_LOCKED, codes::WORKTREE_DETACHED, codes::WORKTREE_SUBMODULES,
-    codes::WORKTREE_DIRTY, codes::WORKTREE_UNTRACKED, codes::WORKTREE_IGNORED,
+    codes::WORKTREE_DIRTY, codes::WORKTREE_UNTRACKED, codes::WORKTREE_IGNORED, "veto-local-only",
+    codes::COPY_INSTALLED, codes::KEEPER_MAY_GO, codes::READ_ONLY,
 ];
 
 impl Ground {
@@ -68,6 +72,7 @@ impl Ground {
             Ground::Veto(Veto::Repository) => "veto-repository",
             Ground::Veto(Veto::Tracked) => "veto-tracked",
             Ground::Veto(Veto::GitUnknown) => "veto-git-unknown",
+            Ground::Veto(Veto::LocalOnly) => "veto-local-only",
             Ground::Veto(Veto::Synced) => "veto-synced",
             Ground::Veto(Veto::Remote) => "veto-remote",
         }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cleanup_disk::survey::{self, Limits, Names, Pulse, Selection, Watch};
+use cleanup_disk::survey::{self, Limits, Names, PathGlob, Pulse, Selection, Watch};
 use cleanup_disk::{Kind, dupes, git, path_from_bytes};
 
 use super::bindings::cleanup_mode::guard::disk as wit;
@@ -14,6 +14,7 @@ use super::{all_bytes, bytes_of};
 
 const DAY: i64 = 86_400 * 1_000_000_000;
 const ERRORS_SHOWN: usize = 20;
+const LARGEST_SETTINGS: u64 = 1 << 20;
 
 pub struct ReadOnlyDisk {
     pub pulse: Arc<Pulse>,
@@ -22,11 +23,27 @@ pub struct ReadOnlyDisk {
     pub limits: wasmtime::StoreLimits,
     /// A run walks once for each target, nearly always with the same globs.
     pub compiled: HashMap<Vec<String>, Names>,
+    pub compiled_paths: Vec<(wit::PathGlob, PathGlob)>,
 }
 
 /// In nanoseconds since the epoch, as the disk layer counts.
 pub(crate) fn days_ago(days: u32) -> i64 {
     (jiff::Timestamp::now().as_nanosecond() as i64).saturating_sub(i64::from(days).saturating_mul(DAY))
+}
+
+pub(crate) fn days_since(time: i64) -> u32 {
+    (days_ago(0).saturating_sub(time) / DAY).try_into().unwrap_or(0)
+}
+
+/// At most `length` bytes from the start of a regular file. Reading them leaves its times as they are.
+fn start_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
+    let stat = cleanup_disk::stat(path)?;
+    if stat.kind != Kind::File {
+        return Err(io::ErrorKind::InvalidInput.into());
+    }
+    let mut start = Vec::new();
+    cleanup_disk::open_to_read(path, &stat)?.take(length).read_to_end(&mut start)?;
+    Ok(start)
 }
 
 impl wit::Host for ReadOnlyDisk {
@@ -50,7 +67,7 @@ impl wit::Host for ReadOnlyDisk {
             is_mount: stat.is_mount,
             is_remote: path.parent().is_some_and(cleanup_disk::is_remote),
             is_own: stat.is_own,
-            idle_days: (days_ago(0).saturating_sub(stat.last_used()) / DAY).try_into().unwrap_or(0),
+            idle_days: days_since(stat.last_used()),
         }))
     }
 
@@ -62,18 +79,27 @@ impl wit::Host for ReadOnlyDisk {
     fn is_cache_tag(&mut self, path: wit::Path) -> bool {
         /// <https://bford.info/cachedir/>
         const SIGNATURE: &[u8; 43] = b"Signature: 8a477f597d28d172789f06886806bc55";
-        let (path, mut start) = (path_from_bytes(path), [0; 43]);
-        let file = cleanup_disk::stat(&path).ok().filter(|stat| stat.kind == Kind::File);
-        let read = file.map(|stat| cleanup_disk::open_to_read(&path, &stat)?.read_exact(&mut start));
-        matches!(read, Some(Ok(()))) && start == *SIGNATURE
+        start_of(&path_from_bytes(path), SIGNATURE.len() as u64).is_ok_and(|start| start == SIGNATURE)
+    }
+
+    fn is_program(&mut self, path: wit::Path) -> bool {
+        /// ELF, a script, Windows's format, and Mach-O for one processor or for several.
+        const SIGNATURES: [&[u8]; 5] = [b"\x7fELF", b"#!", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
+        let Ok(start) = start_of(&path_from_bytes(path), 4) else { return true };
+        SIGNATURES.iter().any(|signature| start.starts_with(signature))
+    }
+
+    fn text_of(&mut self, path: wit::Path) -> Option<String> {
+        let bytes = start_of(&path_from_bytes(path), LARGEST_SETTINGS).ok()?;
+        ((bytes.len() as u64) < LARGEST_SETTINGS).then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     fn git_config(&mut self, folder: wit::Path) -> Option<Vec<String>> {
-        git::settings(&path_from_bytes(folder))
+        git::settings(&path_from_bytes(folder), &self.pulse)
     }
 
     fn git_tracked(&mut self, work_tree: wit::Path, path: wit::Path) -> Option<Vec<wit::Path>> {
-        git::tracked(&path_from_bytes(work_tree), &path_from_bytes(path)).map(|files| all_bytes(&files))
+        git::tracked(&path_from_bytes(work_tree), &path_from_bytes(path), &self.pulse).map(|files| all_bytes(&files))
     }
 
     fn walk(
@@ -107,6 +133,7 @@ impl wit::Host for ReadOnlyDisk {
                 reclaimable_bytes: found.reclaimable_bytes,
                 fingerprint: found.fingerprint,
                 last_modified: found.last_modified,
+                idle_days: days_since(found.last_used),
             },
             folders: found.folders,
             links: found.links,
@@ -169,8 +196,19 @@ impl ReadOnlyDisk {
         pruned.extend(wanted.pruned.iter().cloned().map(path_from_bytes));
         let mut watch = Watch::new(pruned, self.names(&wanted.names)?);
         watch.noted_folders = self.names(&wanted.noted_folders)?;
+        watch.path_globs = wanted.path_globs.iter().map(|glob| self.path_glob(glob)).collect::<Result<_, _>>()?;
         watch.modified_before = options.older_than_days.map(days_ago);
         Ok(watch)
+    }
+
+    fn path_glob(&mut self, wanted: &wit::PathGlob) -> io::Result<PathGlob> {
+        if let Some((_, compiled)) = self.compiled_paths.iter().find(|(known, _)| known == wanted) {
+            return Ok(compiled.clone());
+        }
+        let folder = path_from_bytes(wanted.folder.clone());
+        let compiled = PathGlob::new(&folder, &wanted.lead, &wanted.glob).map_err(io::Error::other)?;
+        self.compiled_paths.push((wanted.clone(), compiled.clone()));
+        Ok(compiled)
     }
 
     fn names(&mut self, globs: &[String]) -> io::Result<Names> {
@@ -183,7 +221,7 @@ impl ReadOnlyDisk {
 
 fn selection_of(wanted: wit::Selection) -> io::Result<Selection> {
     Ok(Selection {
-        unused_since: Some(days_ago(wanted.min_idle_days)),
+        unused_since: (wanted.min_idle_days > 0).then(|| days_ago(wanted.min_idle_days)),
         only_own: wanted.only_own,
         most: Some(wanted.most),
         ..Selection::of_names(&wanted.names).map_err(io::Error::other)?

@@ -9,6 +9,7 @@ mod settings;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cleanup_disk::path_from_bytes;
 use cleanup_disk::survey::Pulse;
 use wasmtime::component::{HasSelf, Linker, ResourceAny};
 use wasmtime::{Store, StoreLimitsBuilder};
@@ -20,12 +21,14 @@ pub use bindings::cleanup_mode::guard::disk::{
 pub use bindings::exports::cleanup_mode::guard::decisions::{
     Action, Assessment, Finding, Ground, Machine, Obscurity, Os, Seal, Shell, Shield, Verdict, Veto,
 };
-pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{Built, FileFilter, Guest, Rule, Tier};
+pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
+    Built, FileFilter, Guest, Member, Members, Rule, Tier,
+};
 pub use classifier::Classifier;
 use code::COMPONENT;
 pub use grounds::{GROUND_CODES, codes};
 use imports::ReadOnlyDisk;
-pub(crate) use imports::days_ago;
+pub(crate) use imports::{days_ago, days_since};
 
 mod bindings {
     wasmtime::component::bindgen!({
@@ -54,7 +57,19 @@ impl Machine {
     /// A machine that is only described. Its guard asks nothing of the disk.
     pub fn imagined(os: Os, home: Vec<u8>) -> Machine {
         let (imagined_files, anchors, sealed, protected_globs) = Default::default();
-        Machine { os, is_real: false, imagined_files, home, root: None, anchors, sealed, protected_globs }
+        let (protected_patterns, twin_folders) = Default::default();
+        Machine {
+            os,
+            is_real: false,
+            imagined_files,
+            home,
+            root: None,
+            anchors,
+            sealed,
+            protected_globs,
+            protected_patterns,
+            twin_folders,
+        }
     }
 }
 
@@ -96,7 +111,13 @@ impl Guard {
         let limits = StoreLimitsBuilder::new().memory_size(settings::MOST_MEMORY).build();
         let mut store = Store::new(
             component.engine(),
-            ReadOnlyDisk { pulse, ends_when_cancelled: false, limits, compiled: Default::default() },
+            ReadOnlyDisk {
+                pulse,
+                ends_when_cancelled: false,
+                limits,
+                compiled: Default::default(),
+                compiled_paths: Vec::new(),
+            },
         );
         store.limiter(|host| &mut host.limits);
         let mut start = || {
@@ -151,7 +172,14 @@ impl Guard {
         })??)
     }
 
-    /// For each file, the bundle, repository or environment that it is part of.
+    /// What the protected list covers at, above or inside `place`. The inner error is a part that cannot be searched.
+    pub(crate) fn listed_at(&mut self, place: &Path) -> Result<Result<Option<PathBuf>, PathBuf>, Error> {
+        let place = bytes_of(place);
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_listed_at(store, policy, &place))?;
+        Ok(found.map(|listed| listed.map(path_from_bytes)).map_err(path_from_bytes))
+    }
+
+    /// For each file, the bundle, repository, environment or database that it is part of.
     pub fn wholes_around(&mut self, files: &[PathBuf]) -> Result<Vec<Option<SpelledPath>>, Error> {
         let files = all_bytes(files);
         let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_wholes_around(store, policy, &files));

@@ -19,7 +19,18 @@ fn the_component_imports_only_questions() {
     functions.sort();
     assert_eq!(
         functions,
-        ["entry-at", "equal-files", "git-config", "git-tracked", "is-cache-tag", "names-in", "real-path", "walk"]
+        [
+            "entry-at",
+            "equal-files",
+            "git-config",
+            "git-tracked",
+            "is-cache-tag",
+            "is-program",
+            "names-in",
+            "real-path",
+            "text-of",
+            "walk"
+        ]
     );
 }
 

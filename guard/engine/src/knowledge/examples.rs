@@ -31,7 +31,7 @@ impl Imagined {
         let guard = Guard::open(&Machine { imagined_files, ..Machine::imagined(os, home.into()) }, Default::default());
         let variables: Vec<_> = starts.iter().map(|(name, folder)| (name.clone(), folder.clone().into())).collect();
         Imagined {
-            classifier: Classifier::of(guard.unwrap(), knowledge.clone(), os, &variables).unwrap(),
+            classifier: Classifier::of(guard.unwrap(), knowledge.clone(), os, &variables, &[]).unwrap(),
             home,
             starts,
         }
@@ -70,17 +70,21 @@ fn in_full(home: &str, path: &str) -> String {
 
 #[test]
 fn every_rule_holds_its_own_examples() {
-    let (knowledge, mut faults) = (shipped(), Vec::new());
+    let (all, mut faults) = (shipped(), Vec::new());
+    let mut knowledge = all.clone();
+    knowledge.rules.retain(|rule| rule.when.is_none());
     for os in SYSTEMS {
         let mut bare = Imagined::new(&knowledge, os, &[]);
-        for rule in &knowledge.rules {
+        for rule in &all.rules {
             let Some(examples) = rule.examples.on(os) else {
                 let needs_some =
                     !rule.places.on(os).is_empty() || (os == Os::Linux && rule.examples.iter().all(Option::is_none));
                 faults.extend(needs_some.then(|| format!("{} has no examples for {os:?}", rule.id)));
                 continue;
             };
-            let mut furnished = (!examples.with.is_empty()).then(|| Imagined::new(&knowledge, os, &examples.with));
+            let in_force = if rule.when.is_some() { &all } else { &knowledge };
+            let needs_own_machine = !examples.with.is_empty() || rule.when.is_some();
+            let mut furnished = needs_own_machine.then(|| Imagined::new(in_force, os, &examples.with));
             for (paths, must_match) in [(&examples.r#match, true), (&examples.not_match, false)] {
                 faults.extend(paths.is_empty().then(|| format!("{} lacks examples for or against", rule.id)));
                 for path in paths {

@@ -8,7 +8,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{
-    After, App, Built, BySystem, Examples, Files, Knowledge, NamedBy, Origin, Remedy, Residue, Rule, Setting, Text,
+    After, App, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy, Origin, Remedy, Residue, Rule,
+    Setting, Text,
 };
 use crate::manifest::Tier;
 use crate::{Error, RuleFault};
@@ -58,6 +59,9 @@ pub(super) struct Draft {
     built: Option<Built>,
     min_idle_days: Option<u32>,
     superseded: Option<bool>,
+    default_named_in: Vec<String>,
+    local_markers: Vec<String>,
+    when: Option<Condition>,
     generated: Option<bool>,
     units: Option<Vec<String>>,
     programs: Option<Vec<String>>,
@@ -138,6 +142,9 @@ impl Knowledge {
             built: draft.built,
             min_idle_days: draft.min_idle_days.or(kind.min_idle_days).unwrap_or(0),
             superseded: draft.superseded.or(kind.superseded).unwrap_or(false),
+            default_named_in: draft.default_named_in,
+            local_markers: draft.local_markers,
+            when: draft.when,
             generated: draft.generated.or(kind.generated).unwrap_or(false),
             units: draft.units.or(kind.units).unwrap_or_default(),
             programs: draft.programs.unwrap_or_else(|| app.programs.clone()),

@@ -7,6 +7,8 @@ use crate::Error;
 pub struct Focus {
     /// Ids of topics and apps. None means everything.
     pub wanted: Vec<String>,
+    /// Those of `wanted` that a word of their own asked for, as "docker" does, and not one that several share.
+    pub named: Vec<String>,
     pub unwanted: Vec<String>,
     /// Paths, as they were written.
     pub under: Vec<String>,
@@ -32,7 +34,7 @@ impl Focus {
         let id = request.trim().to_lowercase();
         // An id such as `apps` or `windows` is an everyday word, so it counts only by itself.
         if knowledge.app(&id).is_some() || knowledge.topics.iter().any(|topic| topic.id == id) {
-            return Ok(Focus { wanted: vec![id], ..Focus::default() });
+            return Ok(Focus { wanted: vec![id.clone()], named: vec![id], ..Focus::default() });
         }
         let spaced = request.replace('’', "'").replace(". ", ";");
         let marked = TURNS.iter().fold(spaced, |text, turn| text.replace(turn, &format!(";{turn}")));
@@ -78,12 +80,18 @@ impl Focus {
                     ids.push(id.to_string());
                 }
             }
+            for &keyword in said.iter().filter(|keyword| !is_negative && stands_alone(keyword)) {
+                let meant: Vec<_> = subjects.iter().filter(|(_, keywords)| keywords.contains(keyword)).collect();
+                let named = meant.iter().filter(|(id, _)| meant.len() == 1 || *id == keyword);
+                focus.named.extend(named.map(|(id, _)| id.to_string()));
+            }
         }
         if focus == Focus::default() && !is_general { Err(Error::UnknownTopic(request.into())) } else { Ok(focus) }
     }
 
     pub fn extend(&mut self, other: Focus) {
         self.wanted.extend(other.wanted);
+        self.named.extend(other.named);
         self.unwanted.extend(other.unwanted);
         self.under.extend(other.under);
         self.kept.extend(other.kept);

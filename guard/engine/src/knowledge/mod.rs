@@ -17,7 +17,7 @@ pub use focus::{Focus, size_in};
 pub(crate) use residue::inventory;
 pub use rule::{After, App, BySystem, Examples, Proof, Remedy, Rule, Text};
 pub(crate) use rule::{Built, Files, NamedBy, Origin};
-use rule::{Residue, Setting};
+use rule::{Condition, Residue, Setting};
 pub(crate) use variables::located;
 
 /// Topics that the engine itself puts things under.

@@ -4,9 +4,9 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::inventory::{Grounds, Inventory, Removal};
-use cleanup_disk::survey::{Limits, Pulse, Watch, survey};
+use cleanup_disk::survey::{Limits, Pulse, Survey, Watch, survey};
 use globset::{Glob, GlobSet};
-use jiff::{SignedDuration, Timestamp};
+use jiff::SignedDuration;
 
 use super::{App, BySystem, Knowledge, Proof, RESIDUE, Rule, Text};
 use crate::Site;
@@ -15,11 +15,16 @@ use crate::manifest::Tier;
 
 /// Where a Linux package keeps a folder of its own name.
 const USUAL_PLACES: [&str; 6] = ["{config}", "{cache}", "{data}", "{state}", "/var/cache", "/var/log"];
+/// Of what an app leaves, only what lies in these can go. The rest may be the person's notes or saved games.
+const CACHE_AND_LOG_PLACES: [&str; 5] =
+    ["{cache}/", "/var/cache/", "/var/log/", "~/Library/Caches/", "~/Library/Logs/"];
+/// The same, below the folder that Flatpak or Snap gives an app.
+const CACHES_IN_SANDBOX: [&str; 2] = ["cache", "*/.cache"];
 /// Their folders hold bookmarks, passwords and messages that may exist nowhere else.
 const PRECIOUS_TOPICS: [&str; 2] = ["browsers", "chat"];
 /// Packages that stay behind their program, and are not it.
 const COMPANIONS: [&str; 4] = ["-common", "-data", "-doc", "-l10n"];
-/// macOS and Windows keep no record of a removal, so there the folders must also have lain still this long.
+/// Where the day of a removal is not on record, as on macOS and Windows, the folders must also have lain still this long.
 const STILL_DAYS: u32 = 30;
 /// A log gives only a day, in local time.
 const SLACK: SignedDuration = SignedDuration::from_hours(48);
@@ -28,12 +33,52 @@ const SLACK: SignedDuration = SignedDuration::from_hours(48);
 #[derive(Debug)]
 pub(crate) struct Suspect {
     owner: String,
-    pub places: Vec<String>,
+    caches: Vec<String>,
+    data: Vec<String>,
     programs: Vec<String>,
     source: Option<String>,
     record: Option<PathBuf>,
-    /// If its folders were written after this, something still uses them.
-    quiet_since: i64,
+    quiet: Quiet,
+}
+
+/// What the folders of an app that seems gone have to show.
+#[derive(Clone, Copy, Debug)]
+enum Quiet {
+    /// If they were written after this time, something still uses them.
+    Since(i64),
+    /// They have not been touched for [`STILL_DAYS`].
+    OfLate,
+    /// Only the app could have written them.
+    Always,
+}
+
+impl Quiet {
+    fn after(removal: &Removal) -> Quiet {
+        let latest = removal.at.and_then(|at| at.checked_add(SLACK).ok()?.as_nanosecond().try_into().ok());
+        latest.map_or(Quiet::OfLate, Quiet::Since)
+    }
+
+    fn is_shown_by(self, place: &Path, pulse: &Pulse) -> bool {
+        let walk = || survey(place, &Watch::default(), Limits::default(), 0, pulse).ok().filter(Survey::is_whole);
+        match self {
+            Quiet::Since(time) => walk().is_some_and(|tree| tree.last_modified <= time),
+            Quiet::OfLate => walk().is_some_and(|tree| tree.last_used <= days_ago(STILL_DAYS)),
+            Quiet::Always => true,
+        }
+    }
+}
+
+impl Suspect {
+    fn new(owner: &str, places: Vec<String>, record: Option<&Path>, quiet: Quiet) -> Suspect {
+        let is_cache = |place: &String| CACHE_AND_LOG_PLACES.iter().any(|start| place.starts_with(start));
+        let (caches, data) = places.into_iter().partition(is_cache);
+        let record = record.map(Path::to_owned);
+        Suspect { owner: owner.into(), caches, data, programs: vec![owner.into()], source: None, record, quiet }
+    }
+
+    pub fn places(&self) -> Vec<String> {
+        [&self.caches[..], &self.data].concat()
+    }
 }
 
 pub(crate) fn inventory(site: &Site) -> Inventory {
@@ -52,11 +97,6 @@ fn is_present(inventory: &Inventory, name: &str) -> bool {
     })
 }
 
-fn quiet_since(removal: &Removal) -> i64 {
-    let latest = removal.at.and_then(|at| at.checked_add(SLACK).ok()).unwrap_or(Timestamp::MAX);
-    latest.as_nanosecond().try_into().unwrap_or(i64::MAX)
-}
-
 impl Knowledge {
     /// None at all while a source cannot be read.
     pub(crate) fn suspects(&self, inventory: &Inventory, os: Os, home: &Path) -> Vec<Suspect> {
@@ -70,18 +110,16 @@ impl Knowledge {
             let removals: Vec<_> = inventory.removed.iter().filter(|(name, _)| names.is_match(name)).collect();
             claimed.extend(removals.iter().map(|(name, _)| *name));
             let removal = removals.iter().map(|(_, removal)| *removal).max_by_key(|removal| removal.at);
-            let quiet_since = if os == Os::Linux { removal.map(quiet_since) } else { Some(days_ago(STILL_DAYS)) };
+            let quiet = if os == Os::Linux { removal.map(Quiet::after) } else { Some(Quiet::OfLate) };
             let is_here = || {
                 inventory.installed.iter().any(|name| names.is_match(name))
                     || residue.known_as.iter().any(|name| is_present(inventory, name))
             };
-            suspects.extend(quiet_since.filter(|_| !is_here()).map(|quiet_since| Suspect {
-                owner: app.name.en.clone(),
-                places: residue.places.for_system(os),
+            let record = removal.map(|removal| removal.record.as_path());
+            suspects.extend(quiet.filter(|_| !is_here()).map(|quiet| Suspect {
                 programs: app.programs.clone(),
                 source: residue.source.clone(),
-                record: removal.map(|removal| removal.record.clone()),
-                quiet_since,
+                ..Suspect::new(&app.name.en, residue.places.for_system(os), record, quiet)
             }));
         }
 
@@ -89,60 +127,44 @@ impl Knowledge {
             let mut apps = self.apps.iter().filter(|app| PRECIOUS_TOPICS.contains(&app.topic.as_str()));
             apps.any(|app| app.keywords.iter().any(|keyword| name.split(['-', '.']).any(|word| word == keyword)))
         };
-        let mut suspect = |owner: &str, places, record: &Path, quiet_since| {
+        let may_be_gone = |owner: &str| {
             // A name goes into a place as it is, so it may not be a pattern.
             let is_plain =
                 !owner.starts_with('.') && owner.chars().all(|it| it.is_alphanumeric() || "+-._".contains(it));
-            if is_plain && !is_precious(&owner.to_lowercase()) && !is_present(inventory, &owner.to_lowercase()) {
-                let (programs, record) = (vec![owner.into()], Some(record.to_owned()));
-                suspects.push(Suspect { owner: owner.into(), places, programs, source: None, record, quiet_since });
-            }
+            is_plain && !is_precious(&owner.to_lowercase()) && !is_present(inventory, &owner.to_lowercase())
         };
         let has_folder = |name: &str| name.len() > 2 && !name.starts_with("lib") || name.starts_with("libre");
-        for (name, removal) in
-            inventory.removed.iter().filter(|(name, _)| os == Os::Linux && !claimed.contains(name) && has_folder(name))
-        {
-            suspect(
-                name,
-                USUAL_PLACES.map(|place| format!("{place}/{name}")).into(),
-                &removal.record,
-                quiet_since(removal),
-            );
+        let removed = inventory.removed.iter().filter(|(name, _)| os == Os::Linux && !claimed.contains(name));
+        for (name, removal) in removed.filter(|(name, _)| has_folder(name) && may_be_gone(name)) {
+            let places = USUAL_PLACES.map(|place| format!("{place}/{name}")).into();
+            suspects.push(Suspect::new(name, places, Some(&removal.record), Quiet::after(removal)));
         }
         for (folder, installation) in &inventory.sandboxes {
             let Ok(in_home) = folder.strip_prefix(home) else { continue };
-            for app in
-                folder.read_dir().into_iter().flatten().flatten().filter_map(|it| it.file_name().into_string().ok())
-            {
-                suspect(&app, vec![format!("~/{}/{app}", in_home.display())], installation, i64::MAX);
+            let apps = folder.read_dir().into_iter().flatten().flatten();
+            for app in apps.filter_map(|app| app.file_name().into_string().ok()).filter(|app| may_be_gone(app)) {
+                let place = format!("~/{}/{app}", in_home.display());
+                let caches = CACHES_IN_SANDBOX.map(|cache| format!("{place}/{cache}")).into();
+                suspects.push(Suspect { caches, ..Suspect::new(&app, vec![place], Some(installation), Quiet::Always) });
             }
         }
         suspects
     }
 
-    /// Makes a rule of `suspect`, unless `found`, what exists of its places, shows that it is still in use.
+    /// Makes two rules of `suspect`, L2 for its caches and logs and L3 for its data, unless `found`, what exists of its
+    /// places, shows that it is still in use.
     pub(crate) fn convict(&mut self, suspect: Suspect, found: &[PathBuf], inventory: &Inventory, pulse: &Pulse) {
-        let is_quiet = |place: &PathBuf| {
-            suspect.quiet_since == i64::MAX
-                || survey(place, &Watch::default(), Limits::default(), 0, pulse)
-                    .is_ok_and(|tree| tree.cut.is_none() && tree.last_modified <= suspect.quiet_since)
-        };
-        let Suspect { owner, places, programs, source, record, .. } = &suspect;
+        let Suspect { owner, caches, data, programs, source, record, quiet } = suspect;
         let id = format!("{RESIDUE}.{}", owner.to_lowercase());
-        if found.is_empty() || !found.iter().all(is_quiet) || self.rule(&id).is_some() {
+        if found.is_empty() || !found.iter().all(|place| quiet.is_shown_by(place, pulse)) || self.app(&id).is_some() {
             return;
         }
+        self.apps.push(App { id: id.clone(), name: Text::same(&owner), topic: RESIDUE.into(), ..App::default() });
         let checked = inventory.sources.iter().map(|source| source.to_string()).collect();
-        self.apps.push(App { id: id.clone(), name: Text::same(owner), topic: RESIDUE.into(), ..App::default() });
-        self.rules.push(Rule {
-            app: id.clone(),
-            id,
-            tier: Tier::L2,
-            places: BySystem::everywhere(places.clone()),
-            programs: programs.clone(),
-            source: source.clone(),
-            proof: Some(Proof { owner: owner.clone(), record: record.clone().map(Into::into), checked }),
-            ..Rule::default()
-        });
+        let proof = Some(Proof { owner, record: record.map(Into::into), checked });
+        let both = Rule { app: id.clone(), programs, source, proof, ..Rule::default() };
+        let places = BySystem::everywhere(caches);
+        self.rules.push(Rule { id: id.clone(), tier: Tier::L2, places, ..both.clone() });
+        self.rules.push(Rule { id: format!("{id}/data"), tier: Tier::L3, places: BySystem::everywhere(data), ..both });
     }
 }

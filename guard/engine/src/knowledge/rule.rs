@@ -31,6 +31,9 @@ pub struct Rule {
     pub(crate) built: Option<Built>,
     pub(crate) min_idle_days: u32,
     pub(crate) superseded: bool,
+    pub(super) default_named_in: Vec<String>,
+    pub(super) local_markers: Vec<String>,
+    pub(super) when: Option<Condition>,
     pub(super) generated: bool,
     pub(super) units: Vec<String>,
     /// Programs that must not be running when it goes.
@@ -84,17 +87,28 @@ pub(crate) struct Files {
     min_idle_days: u32,
     only_own: bool,
     shallow: bool,
+    entries: bool,
+}
+
+/// A setting of an app's, on which a rule depends.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub(super) struct Condition {
+    pub setting: Setting,
+    pub is: String,
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Built {
-    folders: Vec<String>,
+    pub folders: Vec<String>,
     pub beside: Vec<String>,
     holds: Vec<String>,
     only: Vec<String>,
     lacks: Vec<String>,
     pub locks: Vec<String>,
+    /// Programs that use the folder while they run in its project.
+    pub run_by: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -222,13 +236,15 @@ impl BySystem<Vec<String>> {
 
 impl Rule {
     pub(crate) fn for_guard(&self, os: Os) -> guard::Rule {
-        let files = |Files { names, min_idle_days, only_own, shallow }| guard::FileFilter {
-            names,
-            min_idle_days,
-            only_own,
-            is_shallow: shallow,
+        let files = |Files { names, min_idle_days, only_own, shallow, entries }| {
+            let members = match (entries, shallow) {
+                (true, _) => guard::Members::TopEntries,
+                (false, true) => guard::Members::TopFiles,
+                (false, false) => guard::Members::AllFiles,
+            };
+            guard::FileFilter { names, min_idle_days, only_own, members }
         };
-        let built = |Built { folders, beside, holds, only, lacks, locks: _ }| guard::Built {
+        let built = |Built { folders, beside, holds, only, lacks, locks: _, run_by: _ }| guard::Built {
             folders,
             beside,
             holds,
@@ -241,6 +257,8 @@ impl Rule {
             files: self.files.clone().map(files),
             built: self.built.clone().map(built),
             is_superseded: self.superseded,
+            default_named_in: self.default_named_in.clone(),
+            local_markers: self.local_markers.clone(),
             units: self.units.clone(),
             is_generated: self.generated,
         }

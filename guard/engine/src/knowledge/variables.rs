@@ -3,16 +3,16 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::Knowledge;
+use super::{Condition, Knowledge, Setting};
 use crate::Site;
-use crate::guard::{Os, bytes_of};
+use crate::guard::Os;
 
 const LARGEST_CONFIG: u64 = 1 << 20;
 
 impl Knowledge {
     /// A name may come several times. The guard drops the values that could not be an app's own folder.
-    pub(crate) fn variables(&self, site: &Site) -> Vec<(String, Vec<u8>)> {
-        let (folders, home) = (&site.folders, &site.folders.home);
+    pub(crate) fn variables(&self, site: &Site) -> Vec<(String, PathBuf)> {
+        let folders = &site.folders;
         let known = [
             ("{cache}", folders.cache.clone()),
             ("{config}", folders.config.clone()),
@@ -33,12 +33,31 @@ impl Knowledge {
         variables.extend(names.iter().filter_map(|name| Some((format!("${name}"), std::env::var_os(name)?.into()))));
 
         for setting in self.apps.iter().flat_map(|app| &app.settings) {
-            let files = setting.files.for_system(Os::REAL);
-            let files: Vec<PathBuf> = files.iter().filter_map(|file| located(file, site, &variables)).collect();
-            let values = files.iter().filter_map(|file| value_in(file, &setting.key, home));
-            variables.extend(values.map(|value| (format!("${}", setting.variable), value)));
+            let values = setting.values_in_files(site, &variables);
+            variables.extend(values.into_iter().map(|value| (format!("${}", setting.variable), value)));
         }
-        variables.into_iter().map(|(name, value)| (name, bytes_of(&value))).collect()
+        variables
+    }
+
+    /// Drops each rule that depends on a setting which the person has not made.
+    pub(crate) fn drop_rules_not_in_force(&mut self, site: &Site, variables: &[(String, PathBuf)]) {
+        self.rules.retain(|rule| rule.when.as_ref().is_none_or(|condition| condition.holds(site, variables)));
+    }
+}
+
+impl Setting {
+    fn values_in_files(&self, site: &Site, variables: &[(String, PathBuf)]) -> Vec<PathBuf> {
+        let files = self.files.for_system(Os::REAL).into_iter().filter_map(|file| located(&file, site, variables));
+        files.filter_map(|file| value_in(&file, &self.key, &site.folders.home)).collect()
+    }
+}
+
+impl Condition {
+    /// One place that says so is enough, since what was made under that setting outlasts an override.
+    fn holds(&self, site: &Site, variables: &[(String, PathBuf)]) -> bool {
+        let mut values = self.setting.values_in_files(site, variables);
+        values.extend(std::env::var_os(&self.setting.variable).map(PathBuf::from));
+        values.iter().any(|value| value.as_os_str().eq_ignore_ascii_case(&self.is))
     }
 }
 

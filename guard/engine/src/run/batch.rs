@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::dupes::are_copies;
 use cleanup_disk::survey::Step;
 use cleanup_disk::{Bounds, Kind, Located, Stat};
 
 use super::confirm::Confirmed;
+use super::volumes;
 use crate::audit::{Act, Cause, Event, Fate, FreeSpace, Key, Outcome, Record, Session, Shelf};
 use crate::manifest::{Item, Target, Tier};
 use crate::{Context, Error};
@@ -48,56 +48,36 @@ fn recognise(located: &Located, target: &Target) -> Result<Stat, Outcome> {
     if seen.identity.is_still(&target.identity) { Ok(seen) } else { Err(Fate::SkippedChanged.because(Cause::Replaced)) }
 }
 
-/// For an extra copy that is at `path` now: fails unless the copy that stays has the same bytes.
-pub fn check_keeper(context: Context<'_>, target: &Target, path: &Path) -> Result<(), Outcome> {
-    let Some(keeper) = &target.keeper else { return Ok(()) };
-    // Behind a link it could be in a trash, or in something else that is about to go.
-    let is_in_place = cleanup_disk::real_path(keeper).is_ok_and(|real| real == **keeper);
-    match is_in_place && are_copies(keeper, path, context.pulse).unwrap_or(false) {
-        true => Ok(()),
-        false if context.pulse.is_cancelled() => Err(Fate::NotAttempted.because(Cause::Interrupted)),
-        false => Err(Fate::SkippedChanged.because(Cause::NoEqualCopy { keeper: keeper.clone() })),
-    }
-}
-
-/// Removes for good. A folder that fails may have lost some of its files.
+/// Removes for good, and measures what that frees. A folder that fails may have lost some of its files.
 pub fn destroy(located: &Located, target: &Target, done: Fate) -> Result<Outcome, Outcome> {
     let seen = recognise(located, target)?;
-    match located.remove_seen(&seen) {
-        Ok(()) => Ok(done.into()),
-        Err(error) if seen.kind == Kind::Folder => Err(Fate::Partial.because(error.into())),
+    let removal = located.remove_seen(&seen);
+    let freed_bytes = Some(removal.freed_bytes);
+    match removal.result {
+        Ok(()) => Ok(Outcome { freed_bytes, ..done.into() }),
+        Err(error) if seen.kind == Kind::Folder => Err(Outcome { freed_bytes, ..Fate::Partial.because(error.into()) }),
         Err(error) => Err(error.into()),
     }
 }
 
-/// Gives every target an outcome. It fails only when the journal does, and then nothing more is changed.
+/// Gives every target an outcome. It fails only when the journal or a sync does, and then nothing more is changed.
+/// `free_at_start` is for a command that has already acted once.
 pub fn carry_out(
     context: Context<'_>,
     answers: Confirmed,
     worker: &mut dyn Worker,
     session: &Session<'_>,
+    free_at_start: Option<u64>,
 ) -> Result<(Vec<(Key, Outcome)>, FreeSpace), Error> {
     let (record, accepted, unaccepted) = answers.spend();
     let job = |&key: &Key| {
         let item = &record.manifest.items[key.item];
         Job { record: &record, key, item, target: &item.targets[key.target] }
     };
-    let free_now = || {
-        let volumes = record.manifest.volumes.iter();
-        volumes.map(|share| cleanup_disk::free_bytes(&share.volume)).sum::<Option<u64>>()
-    };
     let interrupted = || context.pulse.is_cancelled().then(|| Fate::NotAttempted.because(Cause::Interrupted));
     let unasked = |job| worker.was_on_offer(job).err().or_else(interrupted).unwrap_or(Fate::Declined.into());
-    // A result must not outlast, in a power cut, the rename that it reports. Some file systems also count freed blocks
-    // only once they have committed.
-    let commit = || {
-        for share in &record.manifest.volumes {
-            let mut in_trash = share.trash.iter().flat_map(|trash| [trash.join("files"), trash.0.clone()]);
-            _ = cleanup_disk::sync_folder(&in_trash.find(|folder| folder.exists()).unwrap_or(share.volume.0.clone()));
-        }
-    };
 
-    let before = free_now();
+    let before = free_at_start.or_else(|| volumes::free_bytes(&record.manifest));
     let mut outcomes: Vec<(Key, Outcome)> = unaccepted.iter().map(|key| (*key, unasked(job(key)))).collect();
     let results = |outcomes: &[(Key, Outcome)], worker: &dyn Worker| -> Vec<Event> {
         let result = |(key, outcome): &(Key, Outcome)| {
@@ -131,12 +111,12 @@ pub fn carry_out(
             context.pulse.advance(1);
             outcomes.push((job.key, outcome.unwrap_or_else(|early| early)));
         }
-        commit();
+        volumes::sync(&record.manifest)?;
         session.record(results(&outcomes[first..], worker))?;
     }
 
     context.site.keep_reserve();
-    let free = FreeSpace { before, after: free_now() };
+    let free = FreeSpace { before, after: volumes::free_bytes(&record.manifest) };
     session.record([Event::Finished { free, has_unseen_processes: worker.has_unseen_processes() }])?;
     outcomes.sort_by_key(|(key, _)| *key);
     Ok((outcomes, free))

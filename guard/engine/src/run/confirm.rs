@@ -3,16 +3,26 @@
 use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet};
 
+use cleanup_disk::Presence;
+
 use super::Frozen;
 use crate::audit::{Event, Key, Record, Session};
 use crate::config::Limits;
-use crate::manifest::{Disposition, Item, Tier, estimate};
+use crate::manifest::{Disposition, Item, Target, Tier};
 use crate::{Context, Error};
 
 /// A channel to the person that no model can write to.
 pub trait Person {
-    /// Anything but a clear yes is `false`.
-    fn agrees(&mut self, text: &str, is_irreversible: bool) -> bool;
+    /// Anything but a clear yes, given after the prompt was shown, is `false`.
+    fn agrees(&mut self, prompt: &Prompt) -> bool;
+}
+
+/// A question in the person's language.
+pub struct Prompt {
+    pub text: String,
+    /// The same question with every file named, when `text` names only the largest.
+    pub unabridged: Option<String>,
+    pub is_irreversible: bool,
 }
 
 /// The items in a question about the trash hold only the targets that it is about.
@@ -45,7 +55,7 @@ impl<'a> Question<'a> {
         }
     }
 
-    fn is_irreversible(&self) -> bool {
+    pub fn is_irreversible(&self) -> bool {
         matches!(self, Question::Permanent(_) | Question::FreeNow(_) | Question::Purge(_))
     }
 }
@@ -88,11 +98,11 @@ impl Interview<'_, '_> {
         if question.items().is_empty() || is_cancelled() {
             return Ok(false);
         }
-        let text = self.context.narrator.question(&question);
+        let prompt = self.context.narrator.question(&question, self.session);
         let items = question.items().iter().map(|item| item.id.clone()).collect();
-        self.session.record([Event::Question { text: text.clone(), items }])?;
+        self.session.record([Event::Question { text: prompt.text.clone(), items }])?;
         // A yes that arrives after a cancellation answers nothing.
-        let yes = self.person.agrees(&text, question.is_irreversible()) && !is_cancelled();
+        let yes = self.person.agrees(&prompt) && !is_cancelled();
         self.session.record([Event::Answer { yes }])?;
         Ok(yes)
     }
@@ -111,8 +121,7 @@ impl Interview<'_, '_> {
         items.iter_mut().filter(|item| matches!(item, Cow::Owned(_))).for_each(|item| item.to_mut().recount());
         let is_movable = |item: &&Item| item.disposition != Disposition::Keep && !item.targets.is_empty();
         let movable: Vec<&Item> = items.iter().map(AsRef::as_ref).filter(is_movable).collect();
-        let is_over = estimate(movable.iter().copied()) > limits.max_bytes_per_manifest
-            || movable.len() > limits.max_items_per_manifest;
+        let is_over = limits.are_exceeded_by(&movable);
         let mut agreed =
             if is_over && !self.ask(Question::OverLimits(&movable))? { Vec::new() } else { self.by_tier(&movable)? };
 
@@ -164,13 +173,16 @@ impl Interview<'_, '_> {
     ) -> Result<Confirmed, Error> {
         let narrowed = |keys: &[Key]| {
             let mut item = record.manifest.items[keys[0].item].clone();
-            item.targets = keys.iter().map(|key| item.targets[key.target].clone()).collect();
+            let as_moved = |key: &Key| Target {
+                reclaimable_bytes: record.disk_bytes_of(*key),
+                ..item.targets[key.target].clone()
+            };
+            item.targets = keys.iter().map(as_moved).collect();
             item.recount();
             item
         };
-        // What has left the trash by other means is not asked about, and so cannot be accepted.
-        let is_there =
-            |key: &Key| record.target(*key).zip(record.slots.get(key)).is_some_and(|(it, slot)| it.is_at(slot));
+        // What has left the trash by other means, or cannot be seen in it, is not asked about, and so cannot be accepted.
+        let is_there = |key: &Key| record.presence_in_trash(*key) == Presence::Here;
         let (keys, absent): (Vec<Key>, Vec<Key>) = keys.into_iter().partition(is_there);
         let items: Vec<Item> = keys.chunk_by(|a, b| a.item == b.item).map(narrowed).collect();
         let yes = self.ask(question(&items.iter().collect::<Vec<_>>()))?;

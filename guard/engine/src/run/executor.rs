@@ -5,43 +5,33 @@ use std::path::{Path, PathBuf};
 
 use cleanup_disk::{Parcel, Processes, Trash, TrashSlot};
 
-use super::batch::{Job, Worker, carry_out, check_keeper, destroy, grip};
+use super::batch::{Job, Worker, carry_out, destroy, grip};
 use super::confirm::Confirmed;
+use super::recheck::CurrentRules;
 use crate::appraise::blocker;
 use crate::audit::{Act, Cause, Fate, Outcome, Session};
-use crate::guard::{Classifier, Machine};
 use crate::manifest::{Disposition, Item, Tier};
 use crate::trash_room::Quotas;
 use crate::{Context, Error, SpelledPath, chores};
 
 struct Executor<'a> {
     context: Context<'a>,
-    rules: Rules,
+    rules: CurrentRules,
     processes: Processes,
     trashes: HashMap<PathBuf, Option<Trash>>,
     quotas: Quotas,
 }
 
-/// The classifier, with the machine that it was loaded for.
-struct Rules(Option<(Machine, Classifier)>);
-
-impl Rules {
-    /// Under the protected list as it is at this moment.
-    fn current(&mut self, context: Context<'_>) -> Result<&mut Classifier, Error> {
-        let machine = context.site.machine(&context.site.config()?);
-        let loaded = match self.0.take().filter(|(loaded_for, _)| *loaded_for == machine) {
-            Some(loaded) => loaded,
-            None => (machine, Classifier::here(context)?),
-        };
-        Ok(&mut self.0.insert(loaded).1)
-    }
-}
-
 pub fn execute(context: Context<'_>, answers: Confirmed, session: &Session<'_>) -> Result<(), Error> {
     let processes = Processes::snapshot(&context.site.folders.home);
-    let mut executor =
-        Executor { context, rules: Rules(None), processes, trashes: HashMap::new(), quotas: Quotas::default() };
-    carry_out(context, answers, &mut executor, session).map(drop)
+    let mut executor = Executor {
+        context,
+        rules: CurrentRules::default(),
+        processes,
+        trashes: HashMap::new(),
+        quotas: Quotas::default(),
+    };
+    carry_out(context, answers, &mut executor, session, None).map(drop)
 }
 
 impl Executor<'_> {
@@ -50,24 +40,19 @@ impl Executor<'_> {
         self.trashes.entry(folder.to_owned()).or_insert_with(|| self.context.site.trash_for(folder)).clone()
     }
 
-    /// Fails unless the target is still what the person agreed to.
-    fn check(&mut self, Job { item, target, .. }: Job<'_>) -> Result<(), Outcome> {
-        let classifier = self.rules.current(self.context)?;
-        let now = match classifier.classify(&target.path) {
-            Ok(now) => now,
-            Err(error) => {
-                // A guard that has stopped answers nothing more.
-                self.rules = Rules(None);
-                return Err(error.into());
-            }
-        };
+    /// Fails unless the target is still what the person agreed to. Returns its disk bytes, if they may have changed.
+    fn check(&mut self, Job { item, target, .. }: Job<'_>) -> Result<Option<u64>, Outcome> {
+        let (now, rule) = self.rules.ask(self.context, |classifier| {
+            let now = classifier.classify(&target.path)?;
+            let rule = now.ground.code(&classifier.knowledge).to_owned();
+            Ok((now, rule))
+        })?;
         if self.context.pulse.is_cancelled() {
             return Err(Fate::NotAttempted.because(Cause::Interrupted));
         }
         let tier = Tier::from(now.tier);
         if tier > item.tier {
             let fate = if tier == Tier::L0 { Fate::SkippedProtected } else { Fate::SkippedChanged };
-            let rule = now.ground.code(&classifier.knowledge).into();
             return Err(fate.because(Cause::Stricter { rule, evidence: SpelledPath::from_bytes(now.at) }));
         }
         // A live cache may change. Anything else goes only as it was shown.
@@ -76,10 +61,11 @@ impl Executor<'_> {
         if item.tier != Tier::L1 && !is_unchanged {
             return Err(Fate::SkippedChanged.because(Cause::ContentsChanged));
         }
-        check_keeper(self.context, target, &target.path)?;
-        match blocker(self.processes.refreshed(), &classifier.knowledge, &item.rule, &target.path) {
+        self.rules.check_keeper(self.context, target, &target.path)?;
+        let knowledge = self.rules.knowledge().expect("the rules have just answered");
+        match blocker(self.processes.refreshed(), knowledge, &item.rule, &target.path) {
             Some(process) => Err(Fate::SkippedLocked.because(Cause::InUse { process })),
-            None => Ok(()),
+            None => Ok(now.measure.filter(|_| !is_unchanged).map(|measure| measure.reclaimable_bytes)),
         }
     }
 }
@@ -105,6 +91,9 @@ impl Worker for Executor<'_> {
                 Ok(Some(slot.path().to_owned()))
             }
             (Disposition::Permanent, trash) if trash.is_none() || item.disk_is_full || item.trash_is_full => Ok(None),
+            _ if target.path.parent().is_some_and(cleanup_disk::is_read_only) => {
+                Err(Fate::Failed.because(Cause::ReadOnlyVolume))
+            }
             // One act is never swapped for the other.
             _ => Err(Fate::SkippedChanged.because(Cause::TrashChanged)),
         }
@@ -112,10 +101,11 @@ impl Worker for Executor<'_> {
 
     fn perform(&mut self, job: Job<'_>, destination: Option<&Path>) -> Result<Outcome, Outcome> {
         if job.item.chore.is_some() {
+            self.rules.check_keeper(self.context, job.target, &job.target.path)?;
             return chores::carry_out(self.context, self.processes.refreshed(), job);
         }
         let (bounds, path) = (&self.context.site.bounds, &job.target.path);
-        self.check(job)?;
+        let moved_bytes = self.check(job)?;
         // After the check, which can take long, so that the time for a swap is as short as it can be.
         let located = grip(bounds, path, job.target)?;
         let Some(destination) = destination else { return destroy(&located, job.target, Fate::Deleted) };
@@ -130,7 +120,7 @@ impl Worker for Executor<'_> {
             slot.forget(bounds);
             return Err(Fate::SkippedChanged.because(Cause::Replaced));
         }
-        Ok(Fate::Trashed.at(destination))
+        Ok(Outcome { moved_bytes, ..Fate::Trashed.at(destination) })
     }
 
     fn has_unseen_processes(&self) -> bool {

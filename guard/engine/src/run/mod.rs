@@ -3,8 +3,10 @@
 mod batch;
 mod confirm;
 mod executor;
+mod recheck;
 mod turn;
 mod undo;
+mod volumes;
 
 use std::collections::BTreeSet;
 
@@ -13,7 +15,7 @@ use crate::manifest::Tier;
 use crate::{Context, Error, ManifestFault};
 pub(crate) use batch::{Job, destroy, grip};
 use confirm::Interview;
-pub use confirm::{Person, Question};
+pub use confirm::{Person, Prompt, Question};
 pub use turn::recover;
 pub use undo::{Selection, purge, restore};
 
@@ -25,6 +27,14 @@ pub struct Report {
     pub outcomes: Vec<(Key, Outcome)>,
     pub free: crate::audit::FreeSpace,
     pub notice: Option<Notice>,
+    /// Why the trash was not emptied, although the person agreed to that at the end of an apply.
+    pub purge_failure: Option<PurgeFailure>,
+}
+
+pub enum PurgeFailure {
+    Whole(Error),
+    /// The first target that stayed in the trash.
+    Target(Key, Outcome),
 }
 
 /// Why a command changed nothing.
@@ -56,12 +66,12 @@ impl Report {
     /// The whole run as it stands.
     pub fn of_run(record: Record, notice: Option<Notice>) -> Report {
         let outcomes = record.keys().map(|key| (key, record.outcome_of(key))).collect();
-        Report { free: record.free, record, outcomes, notice }
+        Report { free: record.free, record, outcomes, notice, purge_failure: None }
     }
 
     fn unasked(record: Record, keys: Vec<Key>) -> Report {
         let outcomes = keys.into_iter().map(|key| (key, Fate::NotAttempted.because(Cause::NoChannel))).collect();
-        Report { record, outcomes, free: Default::default(), notice: Some(Notice::NoChannel) }
+        Report { record, outcomes, free: Default::default(), notice: Some(Notice::NoChannel), purge_failure: None }
     }
 }
 
@@ -106,12 +116,27 @@ pub fn apply_some(
     if notice.is_some() || caches.is_empty() {
         return Ok(Report::of_run(record, notice));
     }
-    let offer = Interview { context, session: &session, person }.trashed(record, caches, |it| Question::FreeNow(it));
-    let record = offer.and_then(|answers| match answers.unless_declined() {
-        Ok(answers) => Ok(undo::finish_purge(context, &session, answers)?.record),
-        Err(record) => Ok(*record),
-    });
-    // Whatever became of the offer, the moves above happened and must be reported.
-    let record = record.inspect_err(|error| tracing::warn!(%error, "the trash was not emptied"));
-    Ok(Report::of_run(record.or_else(|_| session.read())?, None))
+    let (record, purge_failure) = match offer_to_free(Interview { context, session: &session, person }, record, caches)
+    {
+        Ok(ended) => ended,
+        // Whatever became of the offer, the moves above happened and must be reported.
+        Err(error) => (session.read()?, Some(PurgeFailure::Whole(error))),
+    };
+    Ok(Report { purge_failure, ..Report::of_run(record, None) })
+}
+
+fn offer_to_free(
+    interview: Interview<'_, '_>,
+    record: Record,
+    caches: Vec<Key>,
+) -> Result<(Record, Option<PurgeFailure>), Error> {
+    let Interview { context, session, .. } = interview;
+    let free_at_start = record.free.before;
+    let answers = match interview.trashed(record, caches, |items| Question::FreeNow(items))?.unless_declined() {
+        Ok(answers) => answers,
+        Err(record) => return Ok((*record, None)),
+    };
+    let purged = undo::finish_purge(context, session, answers, free_at_start)?;
+    let left = purged.outcomes.into_iter().find(|(_, outcome)| !outcome.fate.is_as_asked());
+    Ok((purged.record, left.map(|(key, outcome)| PurgeFailure::Target(key, outcome))))
 }

@@ -4,10 +4,11 @@ use std::collections::HashSet;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Bounds, Located, Processes, TrashSlot};
+use cleanup_disk::{Bounds, Located, Presence, Processes, TrashSlot};
 
-use super::batch::{Job, Worker, carry_out, check_keeper, destroy, grip};
+use super::batch::{Job, Worker, carry_out, destroy, grip};
 use super::confirm::{Confirmed, Interview};
+use super::recheck::CurrentRules;
 use super::turn::in_turn;
 use super::{Notice, Person, Question, Report};
 use crate::audit::{Act, Cause, Fate, Key, Outcome, Record, Session};
@@ -31,7 +32,7 @@ pub fn restore(
 ) -> Result<Report, Error> {
     undo(context, session, selection, person, |session, record, keys, person| {
         let answers = Interview { context, session, person }.trashed(record, keys, |items| Question::Restore(items))?;
-        finish(context, session, answers, &mut Restorer { site: context.site, beside })
+        finish(context, session, answers, &mut Restorer { site: context.site, beside }, None)
     })
 }
 
@@ -43,7 +44,7 @@ pub fn purge(
 ) -> Result<Report, Error> {
     undo(context, session, selection, person, |session, record, keys, person| {
         let answers = Interview { context, session, person }.trashed(record, keys, |items| Question::Purge(items))?;
-        finish_purge(context, session, answers)
+        finish_purge(context, session, answers, None)
     })
 }
 
@@ -63,9 +64,7 @@ fn undo(
     }
     let keys = in_trash(&record, selection)?;
     match person {
-        _ if keys.is_empty() => {
-            Ok(Report { record, outcomes: Vec::new(), free: Default::default(), notice: Some(Notice::NothingToDo) })
-        }
+        _ if keys.is_empty() => Ok(Report { notice: Some(Notice::NothingToDo), ..Report::unasked(record, keys) }),
         None => Ok(Report::unasked(record, keys)),
         Some(person) => ask_and_act(&session, record, keys, person),
     }
@@ -90,13 +89,16 @@ pub(super) fn in_trash(record: &Record, selection: &Selection) -> Result<Vec<Key
     Ok(record.keys().filter(|key| record.slots.contains_key(key)).filter(is_selected).collect())
 }
 
-pub(super) fn finish_purge(context: Context<'_>, session: &Session<'_>, answers: Confirmed) -> Result<Report, Error> {
-    finish(
-        context,
-        session,
-        answers,
-        &mut Purger { context, processes: Processes::snapshot(&context.site.folders.home) },
-    )
+/// `free_at_start` is the figure from before an apply that this purge is the end of.
+pub(super) fn finish_purge(
+    context: Context<'_>,
+    session: &Session<'_>,
+    answers: Confirmed,
+    free_at_start: Option<u64>,
+) -> Result<Report, Error> {
+    let processes = Processes::snapshot(&context.site.folders.home);
+    let mut purger = Purger { context, rules: CurrentRules::default(), processes };
+    finish(context, session, answers, &mut purger, free_at_start)
 }
 
 fn finish(
@@ -104,11 +106,12 @@ fn finish(
     session: &Session<'_>,
     answers: Confirmed,
     worker: &mut dyn Worker,
+    free_at_start: Option<u64>,
 ) -> Result<Report, Error> {
     // Another command may have restored or purged some of it while the person was asked.
-    let work = |now| carry_out(context, answers.still_in_trash(now), worker, session);
+    let work = |now| carry_out(context, answers.still_in_trash(now), worker, session, free_at_start);
     let ((outcomes, free), record) = in_turn(context, session, work)?;
-    Ok(Report { record, outcomes, free, notice: None })
+    Ok(Report { record, outcomes, free, notice: None, purge_failure: None })
 }
 
 /// Holds on to the target in its trash, or says what has become of it.
@@ -118,7 +121,12 @@ fn grip_in_trash(bounds: &Bounds, job: Job<'_>) -> Result<(Located, TrashSlot), 
         Ok(located) => Ok((located, slot)),
         Err(_) if job.record.is_away(slot.path()) => Err(Fate::NotAttempted.because(Cause::VolumeAway)),
         // The person put it back with their file manager.
-        Err(_) if job.target.is_at(&job.target.path) => Err(Fate::Restored.at(&job.target.path)),
+        Err(_) if job.target.presence_at(&job.target.path) == Presence::Here => {
+            Err(Fate::Restored.at(&job.target.path))
+        }
+        Err(_) if job.record.presence_in_trash(job.key) == Presence::Unknown => {
+            Err(Fate::NotAttempted.because(Cause::CannotLook))
+        }
         Err(outcome) => Err(outcome),
     }
 }
@@ -171,6 +179,7 @@ fn name_beside(original: &Path, attempt: u32) -> PathBuf {
 
 struct Purger<'a> {
     context: Context<'a>,
+    rules: CurrentRules,
     processes: Processes,
 }
 
@@ -190,7 +199,7 @@ impl Worker for Purger<'_> {
     fn perform(&mut self, job: Job<'_>, _: Option<&Path>) -> Result<Outcome, Outcome> {
         let bounds = &self.context.site.bounds;
         let (located, slot) = grip_in_trash(bounds, job)?;
-        check_keeper(self.context, job.target, slot.path())?;
+        self.rules.check_keeper(self.context, job.target, slot.path())?;
         if let Some(process) = self.processes.refreshed().holding(slot.path()) {
             return Err(Fate::SkippedLocked.because(Cause::InUse { process }));
         }

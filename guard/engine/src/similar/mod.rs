@@ -1,6 +1,7 @@
 //! Look-alike photos and documents. It reads contents, so it starts from a person's [`Consent`].
 
 mod candidates;
+mod parser;
 
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -14,10 +15,12 @@ use cleanup_similar::{Format, Sketch};
 use rayon::prelude::*;
 
 use crate::guard::Cut;
-use crate::run::Person;
+use crate::run::{Person, Prompt};
 use crate::{Context, Error};
 pub use candidates::Exclusion;
 use candidates::{Candidate, Candidates};
+use parser::Parser;
+pub use parser::{PARSER_ARGUMENT, serve as serve_as_parser};
 
 /// Each may hold a whole picture in memory.
 const MOST_READERS: usize = 4;
@@ -47,7 +50,8 @@ impl Folders {
     }
 
     pub fn ask(self, person: &mut dyn Person, question: impl FnOnce(&[PathBuf]) -> String) -> Option<Consent> {
-        person.agrees(&question(&self.0), false).then_some(Consent(self))
+        let prompt = Prompt { text: question(&self.0), unabridged: None, is_irreversible: false };
+        person.agrees(&prompt).then_some(Consent(self))
     }
 }
 
@@ -86,9 +90,9 @@ pub fn find(
         Candidates::under(context, &folders, exclude, halfway)?;
 
     pulse.begin(Step::Comparing, files.iter().map(|file| file.stat.length).fold(0, u64::saturating_add));
-    let read = |candidate: Candidate| {
+    let read = |parser: &mut Parser, candidate: Candidate| {
         let must_stop = || interruption().is_some();
-        let outcome = (!must_stop()).then(|| sketch(&candidate, must_stop))?;
+        let outcome = (!must_stop()).then(|| sketch(parser, &candidate, must_stop))?;
         pulse.advance(candidate.stat.length);
         let was_stopped = matches!(outcome, Err(Obstacle::Content(Skip::TooSlow))) && must_stop();
         (!was_stopped).then_some((candidate, outcome))
@@ -96,7 +100,10 @@ pub fn find(
     // In order, so that a partial result covers whole folders.
     let (wanted, queue) = (files.len(), Mutex::new(files.into_iter()));
     let next = || queue.lock().ok()?.next();
-    let reader = |_| std::iter::from_fn(next).map_while(read).collect::<Vec<_>>();
+    let reader = |_| {
+        let mut parser = Parser::default();
+        std::iter::from_fn(next).map_while(|candidate| read(&mut parser, candidate)).collect::<Vec<_>>()
+    };
     let outcomes: Vec<_> = (0..MOST_READERS).into_par_iter().flat_map_iter(reader).collect();
     pulse.end();
 
@@ -115,13 +122,15 @@ pub fn find(
     Ok(found)
 }
 
-fn sketch(Candidate { path, stat, format }: &Candidate, must_stop: impl Fn() -> bool) -> Result<Sketch, Obstacle> {
-    match format {
-        Format::Unsupported => Err(Skip::Unsupported),
-        _ if stat.length > limits::FILE_BYTES => Err(Skip::TooLarge),
-        _ => Sketch::of(*format, contents(path, stat).map_err(Obstacle::Unreadable)?, must_stop),
+fn sketch(parser: &mut Parser, file: &Candidate, must_stop: impl Fn() -> bool) -> Result<Sketch, Obstacle> {
+    if file.format == Format::Unsupported {
+        return Err(Obstacle::Content(Skip::Unsupported));
     }
-    .map_err(Obstacle::Content)
+    if file.stat.length > limits::FILE_BYTES {
+        return Err(Obstacle::Content(Skip::TooLarge));
+    }
+    let parsed = contents(&file.path, &file.stat).and_then(|bytes| parser.sketch(file.format, &bytes, must_stop));
+    parsed.map_err(Obstacle::Unreadable)?.map_err(Obstacle::Content)
 }
 
 fn contents(path: &Path, seen: &Stat) -> io::Result<Vec<u8>> {

@@ -1,16 +1,19 @@
 //! L0: the places that are refused, whoever asks.
 
+mod listed;
 pub(crate) mod pattern;
 pub(crate) mod secrets;
 mod table;
+mod twins;
 mod zone;
 
 use std::cell::OnceCell;
 
 use crate::facts::{Facts, follow};
 use crate::machine::Machine;
-use crate::names::{NameGlobs, widened};
+use crate::names::{NameGlobs, folded, widened};
 use crate::path::{AbsPath, Name, Os};
+pub use listed::PathGlob;
 use zone::{Standing, Zone};
 
 /// Why a whole subtree is refused.
@@ -53,6 +56,7 @@ pub struct L0 {
     /// Not refused, and never to be shown.
     unprintable: Vec<Zone>,
     name_patterns: Vec<(String, Seal)>,
+    path_globs: Vec<PathGlob>,
     /// Compiled on first use: most commands never need it.
     names: OnceCell<NameGlobs>,
 }
@@ -65,7 +69,9 @@ fn spellings(path: &AbsPath) -> impl Iterator<Item = AbsPath> + use<> {
 impl L0 {
     pub fn new(machine: &Machine, facts: &dyn Facts) -> L0 {
         let built_in = table::SEALED_NAMES.iter().flat_map(|(seal, names)| names.iter().map(|&n| (n.into(), *seal)));
-        let listed = machine.protected_globs.iter().map(|glob| (widened(glob), Seal::Listed));
+        // A glob that does not compile must not protect less, so it stands for every name.
+        let usable = |glob: String| if globset::Glob::new(&glob).is_ok() { glob } else { "*".into() };
+        let listed = machine.protected_globs.iter().map(|glob| (usable(widened(&folded(glob))), Seal::Listed));
         let mut l0 = L0 {
             sealed: Vec::new(),
             pinned: Vec::new(),
@@ -73,6 +79,7 @@ impl L0 {
             openings: Vec::new(),
             unprintable: Vec::new(),
             name_patterns: built_in.chain(listed).collect(),
+            path_globs: Vec::new(),
             names: OnceCell::new(),
         };
         // A link to a place and the place behind it are protected alike.
@@ -102,6 +109,10 @@ impl L0 {
             zones.extend(with_target(path).map(|zone| (zone, *seal)));
         }
         l0.anchors.extend(machine.anchors.iter().chain(&machine.root).flat_map(with_target));
+        for (folder, glob) in &machine.protected_patterns {
+            l0.path_globs.extend(spellings(&follow(facts, folder, b".")).map(|folder| PathGlob::new(folder, glob)));
+        }
+        l0.extend_to_twins(machine);
         l0
     }
 
@@ -144,7 +155,8 @@ impl L0 {
             let seal_at = |(at, name): (usize, &Name)| Some((at + 1, self.seal_of_name(&name.key)?));
             path.names().iter().enumerate().find_map(seal_at)
         };
-        let (depth, seal) = by_place.or_else(by_name)?;
+        let by_pattern = || Some((self.path_globs.iter().find_map(|glob| glob.depth_of_match(path))?, Seal::Listed));
+        let (depth, seal) = by_place.or_else(by_name).or_else(by_pattern)?;
         Some(Refusal { shield: Shield::Sealed(seal), at: path.prefix(depth) })
     }
 
@@ -176,9 +188,7 @@ impl L0 {
     }
 
     fn seal_of_name(&self, name: &[u8]) -> Option<Seal> {
-        // A glob that does not compile must not protect less, so it stands for every name.
-        let usable = |glob: &'_ String| if globset::Glob::new(glob).is_ok() { glob.clone() } else { "*".into() };
-        let names = self.names.get_or_init(|| NameGlobs::built_in(self.name_patterns.iter().map(|(g, _)| usable(g))));
+        let names = self.names.get_or_init(|| NameGlobs::built_in(self.name_patterns.iter().map(|(glob, _)| glob)));
         names.find(name).map(|index| self.name_patterns[index].1)
     }
 

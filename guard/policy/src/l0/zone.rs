@@ -85,13 +85,23 @@ impl Zone {
         }
     }
 
+    /// The same zone under `to`, if it lies at or under `from`.
+    pub fn moved(&self, from: &AbsPath, to: &AbsPath) -> Option<Zone> {
+        let is_under = matches!(self.standing_of(from), Standing::Above | Standing::At);
+        let rest = self.steps.get(from.names().len()..).filter(|_| is_under)?;
+        Some(Zone { os: self.os, steps: [&Zone::at(to).steps, rest].concat() })
+    }
+
+    pub fn is_below(&self, folder: &AbsPath) -> bool {
+        self.standing_of(folder) == Standing::Above
+    }
+
     /// The zone as a path under `folder`, with `*` for a step that is not one name. `None` unless `folder` is above it.
     pub fn seen_from(&self, folder: &AbsPath) -> Option<AbsPath> {
         let descend = |path: AbsPath, step: &Step| match step {
             Step::Is(_) | Step::StartsWith(_) => path.join(step.sample()),
             Step::AnyDrive => path,
         };
-        let is_above = self.standing_of(folder) == Standing::Above;
-        is_above.then(|| self.steps[folder.names().len()..].iter().fold(folder.clone(), descend))
+        self.is_below(folder).then(|| self.steps[folder.names().len()..].iter().fold(folder.clone(), descend))
     }
 }

@@ -3,6 +3,8 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
+use super::Rule;
+use super::installed::Installations;
 use super::place::BadTemplate;
 use super::whole::Wholes;
 use crate::facts::Kind;
@@ -13,12 +15,6 @@ use crate::path::AbsPath;
 use crate::survey::{Surveyor, Watch, children};
 
 const CACHE_TAG: &str = "CACHEDIR.TAG";
-/// Where software is installed or served from. A `node_modules` there is part of a program, and no build makes it again.
-const INSTALLED_UNDER_TOP: &[&str] = &["opt", "srv", "var", "Applications", "Library", "ProgramData"];
-const INSTALLED_UNDER_HOME: &[&str] = &[".*", "AppData", "Applications", "Library", "scoop", "snap"];
-const NOT_INSTALLED_UNDER_HOME: &[&str] = &[".cache", ".venv", ".venvs", ".virtualenvs"];
-/// The top of a conda installation.
-const DISTRIBUTION: &str = "conda-meta";
 
 /// Each list is globs over a name, and an empty one asks nothing.
 #[derive(Clone, Debug, Default)]
@@ -37,10 +33,19 @@ pub struct Built {
 struct Signs {
     rule: usize,
     built: Built,
+    /// Whether it is downloaded, as dependencies are. A project needs those in order to run.
+    is_generated: bool,
     folders: NameGlobs,
     beside: NameGlobs,
     holds: NameGlobs,
     only: NameGlobs,
+}
+
+/// What a folder that has the signs of a rule turns out to be.
+#[derive(Clone, Copy)]
+enum Finding {
+    Built(usize),
+    Installed,
 }
 
 pub struct Builds {
@@ -48,19 +53,19 @@ pub struct Builds {
     signs: Vec<Signs>,
     any_folder: NameGlobs,
     wholes: Wholes,
-    installed: [NameGlobs; 3],
-    known: RefCell<BTreeMap<Vec<u8>, Option<usize>>>,
+    pub installations: Installations,
+    known: RefCell<BTreeMap<Vec<u8>, Option<Finding>>>,
 }
 
 impl Signs {
-    fn new(rule: usize, built: &Built) -> Result<Signs, BadTemplate> {
+    fn new(rule: usize, built: &Built, is_generated: bool) -> Result<Signs, BadTemplate> {
         // A name alone is no evidence.
         if built.holds.is_empty() && (built.beside.is_empty() || built.folders.is_empty()) {
             return Err(BadTemplate);
         }
         let globs = |list: &[String]| NameGlobs::new(list).map_err(|_| BadTemplate);
         let (folders, beside, holds) = (globs(&built.folders)?, globs(&built.beside)?, globs(&built.holds)?);
-        Ok(Signs { rule, folders, beside, holds, only: globs(&built.only)?, built: built.clone() })
+        Ok(Signs { rule, folders, beside, holds, only: globs(&built.only)?, built: built.clone(), is_generated })
     }
 
     fn fit(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
@@ -86,47 +91,54 @@ impl Signs {
 
 impl Builds {
     /// Fails with the index of a rule that is not valid.
-    pub fn new<'a>(rules: impl Iterator<Item = (usize, &'a Built)>) -> Result<Builds, usize> {
-        let signs = rules.map(|(rule, built)| Signs::new(rule, built).map_err(|_| rule));
+    pub fn new(rules: &[Rule], launched: Vec<AbsPath>) -> Result<Builds, usize> {
+        let signs_of = |(index, rule): (usize, &Rule)| {
+            Some(Signs::new(index, rule.built.as_ref()?, rule.is_generated).map_err(|_| index))
+        };
+        let signs = rules.iter().enumerate().filter_map(signs_of);
         let mut signs = signs.collect::<Result<Vec<_>, _>>()?;
         signs.sort_by_key(|it| (it.built.folders.is_empty(), it.built.only.is_empty(), it.built.holds.is_empty()));
         Ok(Builds {
             any_folder: NameGlobs::built_in(signs.iter().flat_map(|it| &it.built.folders)),
-            installed: [INSTALLED_UNDER_TOP, INSTALLED_UNDER_HOME, NOT_INSTALLED_UNDER_HOME].map(NameGlobs::built_in),
+            installations: Installations::new(launched),
             wholes: Wholes::default(),
             known: RefCell::default(),
             signs,
         })
     }
 
-    fn is_installed(&self, machine: &Machine, path: &AbsPath) -> bool {
-        let [under_top, under_home, exceptions] = &self.installed;
-        let first_below = |folder: &AbsPath| Some(path.below(folder)?.first()?.key.as_slice());
-        match first_below(&machine.home) {
-            Some(name) => under_home.matches(name) && !exceptions.matches(name),
-            None => {
-                !machine.home.is_within(path) && first_below(&machine.top()).is_some_and(|it| under_top.matches(it))
-            }
-        }
+    /// Whether a command of the person's needs `folder`, which makes it part of an installed program.
+    fn is_launched(&self, signs: &Signs, l0: &L0, folder: &AbsPath) -> bool {
+        let runs_with_it = |project: AbsPath| match signs.built.beside.is_empty() {
+            // With no marker beside it, the folder above may hold many unrelated things.
+            true => self.installations.is_launched_directly_from(&project),
+            false => self.installations.is_launched_from(&project),
+        };
+        let project = folder.parent().filter(|project| signs.is_generated && l0.refusal(project).is_none());
+        self.installations.is_launched_from(folder) || project.is_some_and(runs_with_it)
     }
 
     /// The outermost such folder that is `path` or holds it, with the index of its rule.
     pub fn around(&self, disk: &impl Surveyor, machine: &Machine, l0: &L0, path: &AbsPath) -> Option<(usize, AbsPath)> {
-        if self.is_installed(machine, path) {
+        if self.installations.is_in_place_for_software(machine, path) {
             return None;
         }
         let folders: Vec<AbsPath> = path.ancestors().take_while(|it| !machine.is_outside_root(it)).collect();
         for folder in folders.into_iter().rev() {
-            let rule = *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
+            let finding = *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
                 let is_named = self.any_folder.matches_last_of(&folder);
                 let mut signs = self.signs.iter().filter(|it| is_named || it.built.folders.is_empty());
                 disk.entry(&folder).filter(|entry| entry.kind == Kind::Folder)?;
-                signs.find(|it| it.fit(disk, &folder)).filter(|_| l0.refusal(&folder).is_none()).map(|it| it.rule)
+                let signs = signs.find(|signs| signs.fit(disk, &folder)).filter(|_| l0.refusal(&folder).is_none())?;
+                Some(if self.is_launched(signs, l0, &folder) { Finding::Installed } else { Finding::Built(signs.rule) })
             });
-            match rule {
-                Some(rule) => return Some((rule, folder)),
-                // What lies in a package or a bundle is part of it, whatever it looks like.
-                None if self.wholes.is_named(&folder) || disk.entry(&folder.join(DISTRIBUTION)).is_some() => break,
+            match finding {
+                Some(Finding::Built(rule)) => return Some((rule, folder)),
+                Some(Finding::Installed) => break,
+                // What lies in a package, a bundle or a deployed program is part of it, whatever it looks like.
+                None if self.wholes.is_named(&folder) || self.installations.is_deployed(disk, machine, &folder) => {
+                    break;
+                }
                 None => {}
             }
         }
@@ -149,7 +161,7 @@ impl Builds {
         let names =
             self.any_folder.patterns().iter().chain(markers.patterns()).chain(self.wholes.names()).chain(sealed);
         watch.names.extend(names.cloned().chain([".git".into()]));
-        let is_passed = |it: &AbsPath| self.is_installed(machine, it) || l0.is_sealed(it);
+        let is_passed = |it: &AbsPath| self.installations.is_in_place_for_software(machine, it) || l0.is_sealed(it);
         watch
             .pruned
             .extend([machine.top(), machine.home.clone()].iter().flat_map(|it| children(disk, it)).filter(is_passed));

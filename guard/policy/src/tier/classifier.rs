@@ -4,26 +4,26 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
+use super::copies::CopyNames;
 use super::coverage::{Cover, Coverage};
-use super::rule::PlacedRule;
+use super::marks::{FOLDERS_OF_BARE, Mark, Marks, checkout_names};
 use super::synced::SyncedFolders;
-use super::veto::VetoNames;
-use super::{Assessment, FileFilter, Ground, Rule, Tier, Veto};
+use super::veto::{VetoNames, database_of};
+use super::{Assessment, Ground, Rule, Tier, Veto};
 use crate::facts::{Kind, resolve};
 use crate::l0::{L0, Shield};
 use crate::machine::Machine;
-use crate::names::spellings;
+use crate::names::folded;
 use crate::path::AbsPath;
 use crate::survey::{Surveyor, Watch, children, matching};
 
-const GIT: &str = ".git";
-const OTHER_SYSTEMS: [&str; 2] = [".hg", ".svn"];
-
 pub struct Classifier<D> {
-    machine: Machine,
-    l0: Rc<L0>,
-    disk: D,
-    coverage: Coverage,
+    pub(super) machine: Machine,
+    pub(super) l0: Rc<L0>,
+    pub(super) disk: D,
+    pub(super) coverage: Coverage,
+    pub(super) marks: Marks,
+    pub(super) copy_names: CopyNames,
     vetoes: VetoNames,
     synced: SyncedFolders,
     signs_of_sync: Vec<String>,
@@ -42,11 +42,23 @@ impl<D: Surveyor> Classifier<D> {
         disk: D,
         rules: Vec<Rule>,
         variables: &[(String, Vec<u8>)],
+        launched: Vec<AbsPath>,
     ) -> Result<Self, usize> {
-        let coverage = Coverage::new(machine.clone(), l0.clone(), &disk, rules, variables)?;
+        let coverage = Coverage::new(machine.clone(), l0.clone(), &disk, rules, variables, launched)?;
         let (synced, signs_of_sync) = (SyncedFolders::new(&disk, &machine.home), SyncedFolders::signs());
         let (vetoes, tracked) = (VetoNames::new(), RefCell::default());
-        Ok(Classifier { machine, l0, disk, coverage, vetoes, synced, signs_of_sync, tracked })
+        Ok(Classifier {
+            machine,
+            l0,
+            disk,
+            coverage,
+            marks: Marks::default(),
+            copy_names: CopyNames::new(),
+            vetoes,
+            synced,
+            signs_of_sync,
+            tracked,
+        })
     }
 
     /// Each rule's index, with each of its places that exists on this machine.
@@ -90,7 +102,7 @@ impl<D: Surveyor> Classifier<D> {
         pieces
     }
 
-    fn resolve(&self, text: &[u8]) -> AbsPath {
+    pub(super) fn resolve(&self, text: &[u8]) -> AbsPath {
         resolve(&self.disk, &self.machine.home, text)
     }
 
@@ -100,6 +112,7 @@ impl<D: Surveyor> Classifier<D> {
             && match self.cover(&whole.path) {
                 // Where some of it is tracked, it is not all build output.
                 Some(cover) if cover.rule.rule.built.is_some() && whole.ground == Ground::Veto(Veto::Tracked) => false,
+                Some(cover) if cover.rule.entries().is_some() => false,
                 Some(cover) if cover.ground.tier() < Tier::L3 => {
                     !cover.rule.is_unit(whole.path.below(&cover.place).unwrap_or_default())
                 }
@@ -107,7 +120,7 @@ impl<D: Surveyor> Classifier<D> {
             }
     }
 
-    fn assess(&self, path: AbsPath, except: &Watch) -> Assessment<D::Measure> {
+    pub(super) fn assess(&self, path: AbsPath, except: &Watch) -> Assessment<D::Measure> {
         let cover = self.cover(&path);
         let (ground, at) = self.reason_for(&path, cover.as_ref(), except);
         let mut whole = Assessment { path, ground, at, measure: None, members: None, is_partial: false };
@@ -121,12 +134,12 @@ impl<D: Surveyor> Classifier<D> {
         whole
     }
 
-    fn cover(&self, path: &AbsPath) -> Option<Cover<'_>> {
+    pub(super) fn cover(&self, path: &AbsPath) -> Option<Cover<'_>> {
         self.coverage.cover(&self.disk, path)
     }
 
     /// What decides for `path` by its name and its parents, before looking inside.
-    fn reason_for(&self, path: &AbsPath, cover: Option<&Cover<'_>>, except: &Watch) -> Reason {
+    pub(super) fn reason_for(&self, path: &AbsPath, cover: Option<&Cover<'_>>, except: &Watch) -> Reason {
         let here = |ground| (ground, path.clone());
         let entry = self.disk.entry(path);
         // A rule's folder counts as a container only if the thing inside exists, which `look_inside` finds out.
@@ -145,38 +158,49 @@ impl<D: Surveyor> Classifier<D> {
         }
     }
 
-    fn veto_on(&self, path: &AbsPath, cover: Option<&Cover<'_>>) -> Option<(Veto, AbsPath)> {
-        let on_machine = || path.ancestors().take_while(|ancestor| !self.machine.is_outside_root(ancestor));
-        let is_synced = |folder: &AbsPath| self.synced.has(&self.disk, folder);
-        let is_generated = cover.is_some_and(|cover| cover.rule.rule.is_generated);
-        let by_name = path.name().filter(|_| !is_generated).and_then(|name| self.vetoes.of_file(&name.key));
-        let by_git = || {
-            let work_tree = on_machine().find(|folder| self.is_repository(folder))?;
-            // Merely lying in a repository is a default, which an app's own place overrides.
-            match cover.filter(|cover| !work_tree.is_within(&cover.place)) {
-                Some(cover) => self.tracked_under(path, &cover.place, &work_tree),
-                None => Some((Veto::Repository, work_tree)),
-            }
-        };
+    /// `path` if it may be a folder, and each folder above it on this machine, nearest first.
+    pub(super) fn folders_around(&self, path: &AbsPath) -> Vec<AbsPath> {
         let is_folder = self.disk.entry(path).is_none_or(|entry| entry.kind == Kind::Folder);
-        let by_folder = on_machine().skip((!is_folder).into()).find(is_synced).map(|folder| (Veto::Synced, folder));
-        // Only git is asked what it tracks, so under another system build output could be anything.
-        let by_other_system = || {
-            let is_checkout =
-                |folder: AbsPath| OTHER_SYSTEMS.iter().any(|it| self.disk.entry(&folder.join(it)).is_some());
-            (cover?.rule.rule.built.is_some() && on_machine().any(is_checkout))
-                .then(|| (Veto::GitUnknown, path.clone()))
-        };
-        by_folder.or(by_name.map(|veto| (veto, path.clone()))).or_else(by_git).or_else(by_other_system)
+        path.ancestors().skip((!is_folder).into()).take_while(|folder| !self.machine.is_outside_root(folder)).collect()
     }
 
-    fn is_repository(&self, folder: &AbsPath) -> bool {
-        let git = folder.join(GIT);
-        match self.disk.entry(&git) {
-            // uv plants an empty `.git` in its cache, precisely so that git sees no repository there.
-            Some(entry) if entry.kind == Kind::File => !self.disk.is_empty_file(&git),
-            entry => entry.is_some(),
+    fn veto_on(&self, path: &AbsPath, cover: Option<&Cover<'_>>) -> Option<(Veto, AbsPath)> {
+        let folders = self.folders_around(path);
+        if let Some(folder) = folders.iter().find(|folder| self.synced.has(&self.disk, folder)) {
+            return Some((Veto::Synced, folder.clone()));
         }
+        let is_generated = cover.is_some_and(|cover| cover.rule.rule.is_generated);
+        let by_name = || self.vetoes.of_file(&path.name()?.key).map(|veto| (veto, path.clone()));
+        let by_side_file = || database_of(&self.disk, path).map(|_| (Veto::Database, path.clone()));
+        let of_itself = if is_generated { None } else { by_name().or_else(by_side_file) };
+        of_itself.or_else(|| self.veto_by_marks(path, &folders, cover)).or_else(|| self.veto_as_local(&folders, cover?))
+    }
+
+    /// Merely lying in a repository is a default, which an app's own place overrides.
+    fn veto_by_marks(&self, path: &AbsPath, folders: &[AbsPath], cover: Option<&Cover<'_>>) -> Option<(Veto, AbsPath)> {
+        let rule = cover.map(|cover| &cover.rule.rule);
+        let is_generated = rule.is_some_and(|rule| rule.is_generated);
+        let is_built = rule.is_some_and(|rule| rule.built.is_some());
+        for folder in folders {
+            let place_inside = cover.map(|cover| &cover.place).filter(|place| !folder.is_within(place));
+            match (self.marks.of(&self.disk, folder), place_inside) {
+                (Some(Mark::Git), Some(place)) => return self.tracked_under(path, place, folder),
+                // Only git is asked what it tracks, so under another system build output could be anything.
+                (Some(Mark::Checkout), Some(_)) if is_built => return Some((Veto::GitUnknown, path.clone())),
+                (Some(Mark::Git | Mark::Checkout), None) => return Some((Veto::Repository, folder.clone())),
+                (Some(Mark::Bare), None) if !is_generated => return Some((Veto::Repository, folder.clone())),
+                (Some(Mark::Database), None) if !is_generated => return Some((Veto::Database, folder.clone())),
+                (Some(Mark::Checkout | Mark::Bare | Mark::Database) | None, _) => {}
+            }
+        }
+        None
+    }
+
+    fn veto_as_local(&self, folders: &[AbsPath], cover: &Cover<'_>) -> Option<(Veto, AbsPath)> {
+        let markers = &cover.rule.rule.local_markers;
+        let is_marked = |folder: &&AbsPath| markers.iter().any(|name| self.disk.entry(&folder.join(name)).is_some());
+        let marked = folders.iter().take_while(|folder| folder.is_within(&cover.place)).find(is_marked)?;
+        Some((Veto::LocalOnly, marked.clone()))
     }
 
     fn tracked_under(&self, path: &AbsPath, place: &AbsPath, work_tree: &AbsPath) -> Option<(Veto, AbsPath)> {
@@ -188,10 +212,11 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// What a walk of `folder` must report: whatever could be L0, or stricter than `rule`.
-    fn watch_inside(&self, folder: &AbsPath, rule: Option<&Rule>, except: &Watch) -> Watch {
+    pub(super) fn watch_inside(&self, folder: &AbsPath, rule: Option<&Rule>, except: &Watch) -> Watch {
         let mut watch = except.clone();
         watch.pruned.extend(self.l0.held_by(folder).flat_map(|place| matching(&self.disk, &place)));
-        watch.names.extend(self.l0.sealed_names().iter().flat_map(|(glob, _)| spellings(glob)));
+        watch.names.extend(self.l0.sealed_names().iter().map(|(glob, _)| glob.clone()));
+        watch.path_globs = self.l0.path_globs_reaching(folder);
         if !rule.is_some_and(|rule| rule.is_generated) {
             watch.noted_folders.clone_from(&self.signs_of_sync);
         }
@@ -200,8 +225,11 @@ impl<D: Surveyor> Classifier<D> {
                 self.coverage.rules.iter().filter(|other| other.rule.tier > rule.tier).flat_map(|it| &it.places);
             let beneath = stricter.filter(|place| place.may_lie_under(folder));
             watch.pruned.extend(beneath.flat_map(|place| place.instances(&self.disk)));
-            watch.names.push(GIT.into());
-            watch.names.extend(self.vetoes.file_globs().iter().filter(|_| !rule.is_generated).cloned());
+            watch.names.extend(checkout_names().chain(rule.local_markers.iter().map(|name| folded(name))));
+            if !rule.is_generated {
+                watch.names.extend_from_slice(self.vetoes.file_globs());
+                watch.noted_folders.extend(FOLDERS_OF_BARE.map(Into::into));
+            }
         }
         watch
     }
@@ -229,35 +257,5 @@ impl<D: Surveyor> Classifier<D> {
             (whole.ground, whole.at) = stricter;
         }
         whole.measure = Some(seen.measure);
-    }
-
-    /// The sets of the rules that pick files out of `folder`.
-    fn sets_at(&self, folder: &AbsPath, except: &Watch) -> Vec<Assessment<D::Measure>> {
-        if self.l0.is_sealed(folder) || self.machine.is_outside_root(folder) || except.covers(folder) {
-            return Vec::new();
-        }
-        let is_here = |rule: &PlacedRule| rule.places.iter().any(|place| place.around(folder).as_ref() == Some(folder));
-        let here = self.coverage.rules.iter().enumerate().filter(|(_, rule)| is_here(rule));
-        here.filter_map(|(index, rule)| Some(self.gather(index, rule.rule.files.as_ref()?, folder, except))).collect()
-    }
-
-    fn gather(&self, index: usize, files: &FileFilter, folder: &AbsPath, except: &Watch) -> Assessment<D::Measure> {
-        let rule = &self.coverage.rules[index].rule;
-        let mut set = Assessment {
-            path: folder.clone(),
-            ground: Ground::Unreadable,
-            at: folder.clone(),
-            measure: None,
-            members: None,
-            is_partial: false,
-        };
-        if let Some(mut seen) = self.disk.survey(folder, &self.watch_inside(folder, Some(rule), except), Some(files)) {
-            set.ground = Ground::Rule { index, tier: rule.tier };
-            // The walk only narrows the field. Each file is then judged as it will be again before it moves.
-            seen.selected.retain(|file| self.reason_for(file, self.cover(file).as_ref(), except).0 == set.ground);
-            set.members = Some(seen.selected);
-            set.is_partial = !seen.is_complete || !seen.unreadable.is_empty();
-        }
-        set
     }
 }

@@ -1,5 +1,6 @@
 //! The rules on one machine: which of them covers a path, and where they apply.
 
+use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
@@ -7,7 +8,8 @@ use super::built::Builds;
 use super::place::{Place, Starts};
 use super::rule::PlacedRule;
 use super::versions::is_superseded;
-use super::{Ground, Rule};
+use super::{FileFilter, Ground, Rule};
+use crate::facts::{Entry, Kind};
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::AbsPath;
@@ -16,11 +18,13 @@ use crate::survey::{Surveyor, Watch};
 pub struct Coverage {
     machine: Machine,
     l0: Rc<L0>,
-    starts: Starts,
-    builds: Builds,
+    pub starts: Starts,
+    pub builds: Builds,
     pub rules: Vec<PlacedRule>,
     /// The indices of each rule and place, so that a path meets a few of them and not all.
     by_landmark: BTreeMap<Vec<u8>, Vec<(usize, usize)>>,
+    /// For how many days all of a folder has been idle. It is walked once, however many paths in it are classified.
+    idle_days: RefCell<BTreeMap<Vec<u8>, Option<u32>>>,
 }
 
 /// The rule that covers a path, and its place.
@@ -38,9 +42,10 @@ impl Coverage {
         disk: &impl Surveyor,
         rules: Vec<Rule>,
         variables: &[(String, Vec<u8>)],
+        launched: Vec<AbsPath>,
     ) -> Result<Coverage, usize> {
         let starts = Starts::new(&machine, &l0, disk, variables);
-        let builds = Builds::new(rules.iter().enumerate().filter_map(|(index, it)| Some((index, it.built.as_ref()?))))?;
+        let builds = Builds::new(&rules, launched)?;
         let place = |(index, rule)| PlacedRule::new(rule, &starts, disk).map_err(|_| index);
         let rules: Vec<PlacedRule> = rules.into_iter().enumerate().map(place).collect::<Result<_, _>>()?;
         let mut by_landmark = BTreeMap::<_, Vec<_>>::new();
@@ -49,7 +54,7 @@ impl Coverage {
                 by_landmark.entry(place.landmark().unwrap_or_default().to_vec()).or_default().push((index, at));
             }
         }
-        Ok(Coverage { machine, l0, starts, builds, rules, by_landmark })
+        Ok(Coverage { machine, l0, starts, builds, rules, by_landmark, idle_days: RefCell::default() })
     }
 
     fn cover_by(&self, index: usize, place: AbsPath) -> Cover<'_> {
@@ -58,13 +63,71 @@ impl Coverage {
     }
 
     fn is_due(&self, disk: &impl Surveyor, rule: &PlacedRule, place: &AbsPath) -> bool {
-        !rule.rule.is_superseded || is_superseded(disk, &self.machine.home, place)
+        let is_replaced = || {
+            is_superseded(disk, place, &rule.rule.default_named_in)
+                && !self.builds.installations.is_launched_from(place)
+        };
+        !rule.rule.is_superseded || is_replaced()
+    }
+
+    /// Whether the entry of `place` that `path` lies in is old enough, with all that is in it.
+    fn is_in_stale_entry(&self, disk: &impl Surveyor, files: &FileFilter, place: &AbsPath, path: &AbsPath) -> bool {
+        let top = path.prefix(place.names().len() + 1);
+        let walk = || {
+            let seen = disk.survey(&top, &Watch::default(), None)?;
+            (seen.is_complete && seen.unreadable.is_empty()).then_some(seen.idle_days)
+        };
+        match disk.entry(&top) {
+            None => true,
+            Some(entry) if !files.is_stale(entry) => false,
+            Some(entry) if entry.kind == Kind::Folder => {
+                let idle_days = *self.idle_days.borrow_mut().entry(top.to_bytes()).or_insert_with(walk);
+                idle_days.is_some_and(|days| days >= files.min_idle_days)
+            }
+            Some(entry) => entry.kind == Kind::File,
+        }
     }
 
     /// Of the rules with the most specific place, the strictest that takes `path`. What they leave, such as the newest
     /// version, no broader rule takes. Only a path that no place decides is known by its structure.
     pub fn cover(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<Cover<'_>> {
-        let (entry, home) = (disk.entry(path), &self.machine.home);
+        self.best_cover(disk, path, disk.entry(path), |cover| {
+            let is_stale = |files| self.is_in_stale_entry(disk, files, &cover.place, path);
+            self.is_due(disk, cover.rule, &cover.place) && cover.rule.entries().is_none_or(is_stale)
+        })
+    }
+
+    /// The rule that will cover `path` once it is old enough, or once a newer version has come.
+    pub fn eventual_cover(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<Cover<'_>> {
+        self.best_cover(disk, path, None, |_| true)
+    }
+
+    fn best_cover(
+        &self,
+        disk: &impl Surveyor,
+        path: &AbsPath,
+        entry: Option<Entry>,
+        applies_now: impl Fn(&Cover<'_>) -> bool,
+    ) -> Option<Cover<'_>> {
+        let mut covers = self.deepest_places_around(path);
+        let is_decided = covers.iter().any(|cover| cover.rule.rule.files.is_none());
+        covers.retain(|cover| cover.rule.takes(path, &cover.place, entry) && applies_now(cover));
+        // A rule that names an entry knows more of it than one that takes whatever is left.
+        let names_entries = |cover: &Cover<'_>| cover.rule.entries().map(|files| !files.names.is_empty());
+        if covers.iter().any(|cover| names_entries(cover) == Some(true)) {
+            covers.retain(|cover| names_entries(cover) != Some(false));
+        }
+        let strictness = |cover: &Cover<'_>| (cover.ground.tier(), cover.rule.selects(path, &cover.place, entry));
+        match covers.into_iter().max_by_key(strictness) {
+            None if !is_decided => {
+                self.builds.around(disk, &self.machine, &self.l0, path).map(|(rule, place)| self.cover_by(rule, place))
+            }
+            cover => cover,
+        }
+    }
+
+    fn deepest_places_around(&self, path: &AbsPath) -> Vec<Cover<'_>> {
+        let home = &self.machine.home;
         let landmarks = path.names().iter().map(|name| &*name.key).chain([&[][..]]);
         let mut near: Vec<_> = landmarks.filter_map(|key| self.by_landmark.get(key)).flatten().collect();
         near.sort();
@@ -75,14 +138,7 @@ impl Coverage {
         let mut covers: Vec<_> = covers.filter(|it| !(home.is_within(&it.place) && path.is_within(home))).collect();
         let depth = covers.iter().map(|cover| cover.place.names().len()).max();
         covers.retain(|cover| Some(cover.place.names().len()) == depth);
-        let is_decided = covers.iter().any(|cover| cover.rule.rule.files.is_none());
-        covers.retain(|it| it.rule.takes(path, &it.place, entry) && self.is_due(disk, it.rule, &it.place));
-        match covers.into_iter().max_by_key(|it| (it.ground.tier(), it.rule.selects(path, &it.place, entry))) {
-            None if !is_decided => {
-                self.builds.around(disk, &self.machine, &self.l0, path).map(|(rule, place)| self.cover_by(rule, place))
-            }
-            cover => cover,
-        }
+        covers
     }
 
     /// Each rule's index, with each of its places that exists.

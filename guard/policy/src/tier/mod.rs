@@ -2,9 +2,13 @@
 
 mod built;
 mod classifier;
+mod copies;
 mod coverage;
+mod installed;
+mod marks;
 mod place;
 mod rule;
+mod sets;
 mod synced;
 mod versions;
 mod veto;
@@ -14,7 +18,8 @@ use crate::l0::Shield;
 use crate::path::AbsPath;
 pub use built::Built;
 pub use classifier::Classifier;
-pub use rule::{FileFilter, Rule};
+pub use rule::{FileFilter, Members, Rule};
+pub use sets::LARGEST_SET;
 pub(crate) use veto::KEY_NAMES;
 pub use veto::Veto;
 pub use whole::Wholes;
@@ -85,10 +90,17 @@ pub struct Assessment<M> {
     pub at: AbsPath,
     /// `None` when the path was not walked.
     pub measure: Option<M>,
-    /// The files of a set. `path` is then their folder, which stays.
-    pub members: Option<Vec<AbsPath>>,
+    /// The members of a set. `path` is then their folder, which stays.
+    pub members: Option<Vec<Member<M>>>,
     /// Whether a set has more files than were listed, or folders that could not be read.
     pub is_partial: bool,
+}
+
+#[derive(Debug)]
+pub struct Member<M> {
+    pub path: AbsPath,
+    /// Only a folder has been walked.
+    pub measure: Option<M>,
 }
 
 #[cfg(test)]

@@ -35,6 +35,10 @@ impl Starts {
         let fixed = [(String::new(), machine.top()), ("~".into(), machine.home.clone())];
         Starts(fixed.into_iter().chain(variables.iter().filter_map(usable)).collect())
     }
+
+    pub fn folder(&self, name: &str) -> Option<&AbsPath> {
+        self.0.iter().find(|(known, _)| known == name).map(|(_, folder)| folder)
+    }
 }
 
 impl Place {

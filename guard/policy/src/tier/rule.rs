@@ -22,6 +22,10 @@ pub struct Rule {
     pub built: Option<Built>,
     /// Makes the rule take only a place that has a newer version beside it.
     pub is_superseded: bool,
+    /// Where the version that is the default is named, from the folder that holds the versions.
+    pub default_named_in: Vec<String>,
+    /// Names of files that mark their folder as something that no download brings back.
+    pub local_markers: Vec<String>,
     /// Globs over the path below a place. Such a folder goes whole or stays.
     pub units: Vec<String>,
     /// Its contents are downloaded or built, so a name such as `test.pem` says nothing about them.
@@ -34,8 +38,25 @@ pub struct FileFilter {
     pub names: Vec<String>,
     pub min_idle_days: u32,
     pub only_own: bool,
-    /// Only those that lie directly in the place.
-    pub is_shallow: bool,
+    pub members: Members,
+}
+
+/// What a set is made of.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Members {
+    /// The files at any depth. Their folders stay.
+    AllFiles,
+    /// The files that lie directly in the place.
+    TopFiles,
+    /// The files and folders that lie directly in the place. Each goes whole or stays.
+    TopEntries,
+}
+
+impl FileFilter {
+    /// Whether `entry` has the right owner and age, going by its own times.
+    pub(super) fn is_stale(&self, entry: Entry) -> bool {
+        entry.idle_days >= self.min_idle_days && (entry.is_own || !self.only_own)
+    }
 }
 
 /// A rule on one machine.
@@ -71,14 +92,22 @@ impl PlacedRule {
         path != place || entry.is_none_or(|entry| entry.kind != Kind::Link)
     }
 
-    /// Whether `path` is a file of this rule's set.
+    /// Whether `path` is, or lies in, a member of this rule's set.
     pub fn selects(&self, path: &AbsPath, place: &AbsPath, entry: Option<Entry>) -> bool {
         let (Some(files), Some(below @ [_, ..])) = (&self.rule.files, path.below(place)) else { return false };
-        let is_named = files.names.is_empty() || self.file_names.matches_last_of(path);
-        let is_stale = |entry: Entry| {
-            entry.kind == Kind::File && entry.idle_days >= files.min_idle_days && (entry.is_own || !files.only_own)
-        };
-        is_named && (below.len() == 1 || !files.is_shallow) && entry.is_none_or(is_stale)
+        let is_named = |name: &Name| files.names.is_empty() || self.file_names.matches(&name.key);
+        let is_stale_file = || entry.is_none_or(|entry| entry.kind == Kind::File && files.is_stale(entry));
+        match files.members {
+            Members::AllFiles => below.last().is_some_and(is_named) && is_stale_file(),
+            Members::TopFiles => below.len() == 1 && is_named(&below[0]) && is_stale_file(),
+            // The age of a whole entry takes a walk, which is left to the caller.
+            Members::TopEntries => is_named(&below[0]),
+        }
+    }
+
+    /// The filter, if the rule's members are whole entries.
+    pub fn entries(&self) -> Option<&FileFilter> {
+        self.rule.files.as_ref().filter(|files| files.members == Members::TopEntries)
     }
 
     pub fn is_unit(&self, below_place: &[Name]) -> bool {

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::whole::Wholes;
 use crate::facts::{Facts, follow};
-use crate::names::{NameGlobs, spellings};
+use crate::names::{NameGlobs, folded};
 use crate::path::AbsPath;
 use crate::survey::children;
 
@@ -41,7 +41,7 @@ impl SyncedFolders {
 
     /// The folder names that a walk should report.
     pub fn signs() -> Vec<String> {
-        USUAL_NAMES.iter().chain(MARKERS).flat_map(|glob| spellings(glob)).collect()
+        USUAL_NAMES.iter().chain(MARKERS).map(|glob| folded(glob)).collect()
     }
 
     pub fn has(&self, facts: &dyn Facts, folder: &AbsPath) -> bool {

@@ -2,7 +2,10 @@
 
 use crate::facts::{Facts, Kind, follow};
 use crate::path::AbsPath;
-use crate::survey::children;
+use crate::survey::{Surveyor, children};
+
+/// nvm's default may be `lts/*`, which names `lts/iron`, which names a version.
+const MOST_ALIASES: usize = 4;
 
 /// A name with each run of digits and dots taken out, and the numbers that were there.
 fn shape_and_numbers(path: &AbsPath) -> (String, Vec<u64>) {
@@ -15,17 +18,59 @@ fn shape_and_numbers(path: &AbsPath) -> (String, Vec<u64>) {
     )
 }
 
-/// Whether a sibling differs from `place` by a higher version alone, and no link says that `place` is the one in use.
-pub fn is_superseded(facts: &dyn Facts, home: &AbsPath, place: &AbsPath) -> bool {
-    let kind = |path: &AbsPath| facts.entry(path).map(|entry| entry.kind);
+/// Whether a sibling differs from `place` by a higher version alone, and nothing says that `place` is the one in use.
+/// `default_named_in` is as the rule has it.
+pub fn is_superseded(disk: &impl Surveyor, place: &AbsPath, default_named_in: &[String]) -> bool {
+    let Some(folder) = place.parent() else { return false };
+    let siblings = children(disk, &folder);
+    let newer: Vec<&AbsPath> = siblings.iter().filter(|other| is_newer(disk, other, place)).collect();
+    let is_default = |source: &String| names_as_default(disk, &folder.join(source), place, &newer, MOST_ALIASES);
+    !newer.is_empty()
+        && !siblings.iter().any(|link| leads_into(disk, link, place))
+        && !default_named_in.iter().any(is_default)
+}
+
+fn is_newer(facts: &dyn Facts, other: &AbsPath, place: &AbsPath) -> bool {
     let (shape, numbers) = shape_and_numbers(place);
-    let siblings = place.parent().map(|parent| children(facts, &parent)).unwrap_or_default();
-    let is_newer = |other: &AbsPath| {
-        let (other_shape, other_numbers) = shape_and_numbers(other);
-        // An empty folder is an installation that never finished.
-        let is_whole = || kind(other) == Some(Kind::File) || !facts.list(other).is_some_and(|names| names.is_empty());
-        other_shape == shape && other_numbers > numbers && kind(other) != Some(Kind::Link) && is_whole()
+    let (other_shape, other_numbers) = shape_and_numbers(other);
+    // An empty folder is an installation that never finished, and one that cannot be listed may be.
+    let is_whole = || match facts.entry(other).map(|entry| entry.kind) {
+        Some(Kind::File) => true,
+        Some(Kind::Folder) => !children(facts, other).is_empty(),
+        Some(Kind::Link | Kind::Special | Kind::Placeholder) | None => false,
     };
-    let leads_here = |link: &AbsPath| kind(link) == Some(Kind::Link) && follow(facts, link, b".").is_within(place);
-    siblings.iter().any(is_newer) && !siblings.iter().chain(&children(facts, &home.join(".local/bin"))).any(leads_here)
+    other_shape == shape && other_numbers > numbers && is_whole()
+}
+
+fn leads_into(facts: &dyn Facts, link: &AbsPath, place: &AbsPath) -> bool {
+    facts.entry(link).is_some_and(|entry| entry.kind == Kind::Link) && follow(facts, link, b".").is_within(place)
+}
+
+/// `source` is a link to a version, or a file in which some word is a version or the name of another such file.
+fn names_as_default(disk: &impl Surveyor, source: &AbsPath, place: &AbsPath, newer: &[&AbsPath], depth: usize) -> bool {
+    if leads_into(disk, source, place) {
+        return true;
+    }
+    let file = follow(disk, source, b".");
+    if depth == 0 || !disk.entry(&file).is_some_and(|entry| entry.kind == Kind::File) {
+        return false;
+    }
+    // Settings that cannot be read could name any version.
+    let Some(text) = disk.text_of(&file) else { return true };
+    let words = text.split(|letter: char| letter.is_whitespace() || "\"'=".contains(letter));
+    words.filter(|word| !word.is_empty()).any(|word| {
+        // `18` stands for the newest version that starts so.
+        let is_this_version =
+            starts_with_version(place, word) && !newer.iter().any(|other| starts_with_version(other, word));
+        let is_alias = !word.starts_with(['/', '.']) && !word.contains(':');
+        is_this_version
+            || (is_alias && names_as_default(disk, &source.join(format!("../{word}")), place, newer, depth - 1))
+    })
+}
+
+/// `v18.20.4` starts with `18`, `v18.20` and itself, and not with `18.2`.
+fn starts_with_version(place: &AbsPath, version: &str) -> bool {
+    let name = String::from_utf8_lossy(place.name().map_or(&[][..], |name| &name.spelled));
+    let rest = name.trim_start_matches('v').strip_prefix(version.trim_start_matches('v'));
+    rest.is_some_and(|rest| rest.is_empty() || rest.starts_with(['.', '-']))
 }

@@ -1,9 +1,11 @@
-//! Folders that break when one file is taken out: bundles, repositories and environments.
+//! Folders that break when one file is taken out: bundles, repositories, environments and databases.
 
-use crate::facts::Facts;
+use super::marks::Marks;
+use super::veto::database_of;
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
+use crate::survey::Surveyor;
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
@@ -13,15 +15,16 @@ const NAMES: &[&str] = &[
     "site-packages", "dist-packages", "steamapps",
 ];
 
-const MARKERS: &[&str] = &[".git", ".hg", ".svn", ".jj", "pyvenv.cfg", "conda-meta"];
+pub const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
 pub struct Wholes {
     names: NameGlobs,
+    marks: Marks,
 }
 
 impl Default for Wholes {
     fn default() -> Wholes {
-        Wholes { names: NameGlobs::built_in(NAMES) }
+        Wholes { names: NameGlobs::built_in(NAMES), marks: Marks::default() }
     }
 }
 
@@ -35,9 +38,13 @@ impl Wholes {
     }
 
     /// The outermost one that `file` lies in.
-    pub fn around(&self, facts: &dyn Facts, machine: &Machine, file: &AbsPath) -> Option<AbsPath> {
-        let is_marked = |folder: &AbsPath| MARKERS.iter().any(|marker| facts.entry(&folder.join(marker)).is_some());
+    pub fn around(&self, disk: &impl Surveyor, machine: &Machine, file: &AbsPath) -> Option<AbsPath> {
+        let is_whole = |folder: &AbsPath| {
+            self.is_named(folder)
+                || self.marks.of(disk, folder).is_some()
+                || ENVIRONMENT_MARKERS.iter().any(|marker| disk.entry(&folder.join(marker)).is_some())
+        };
         let folders = file.ancestors().skip(1).take_while(|folder| !machine.is_outside_root(folder));
-        folders.filter(|folder| self.is_named(folder) || is_marked(folder)).last()
+        folders.filter(is_whole).last().or_else(|| database_of(disk, file))
     }
 }

@@ -44,6 +44,7 @@ doctor-failed = FAILED
 doctor-state = The state folder { $path } can be written
 doctor-state-closed = The state folder { $path } cannot be written, so no manifest can be made
 doctor-config = config.json is valid, or absent
+doctor-protected-missing = These are on the protected list and do not exist now, so check their spelling: { $paths }
 doctor-trash = The home's trash is { $path }
 doctor-no-trash = The home has no usable trash, so what is cleaned there cannot be restored
 doctor-no-hosts = No folder is set up for Claude Code, Codex, Gemini CLI or Cursor. `cleanup-mode setup HOST` makes one. DSH checks its guard itself, on every call

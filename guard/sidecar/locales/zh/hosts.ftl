@@ -44,6 +44,7 @@ doctor-failed = 失败
 doctor-state = 状态目录 { $path } 可写
 doctor-state-closed = 状态目录 { $path } 不可写，无法生成清单
 doctor-config = config.json 有效，或不存在
+doctor-protected-missing = 保护列表中的这些位置目前不存在，请检查是否写错：{ $paths }
 doctor-trash = 主目录的回收站位于 { $path }
 doctor-no-trash = 主目录没有可用的回收站，在其中清理的内容无法还原
 doctor-no-hosts = 尚未为 Claude Code、Codex、Gemini CLI 或 Cursor 安装。可运行 `cleanup-mode setup HOST`。DSH 会在每次调用时自行检查守卫

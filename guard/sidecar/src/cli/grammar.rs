@@ -97,8 +97,8 @@ pub fn explain() -> Option<Mistake> {
     let argument = about(ContextKind::InvalidArg) + &about(ContextKind::InvalidSubcommand);
     let mistake = match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            _ = error.print();
-            return None;
+            let cause = super::unless_reader_left(error.print()).err()?;
+            return Some(Mistake { complaint: lang.broken_stream(&cause), lang, hook: None });
         }
         ErrorKind::MissingRequiredArgument => say!(lang, "usage-missing", argument = argument),
         ErrorKind::InvalidValue | ErrorKind::ValueValidation => {
@@ -107,7 +107,11 @@ pub fn explain() -> Option<Mistake> {
         ErrorKind::InvalidUtf8 => say!(lang, "usage-encoding"),
         _ => say!(lang, "usage-unexpected", argument = argument),
     };
-    Some(Mistake { complaint: Complaint::new(mistake, say!(lang, "hint-usage")), lang, hook: hook_in(&arguments) })
+    let hint = match error.get(ContextKind::SuggestedArg) {
+        Some(near) => say!(lang, "hint-near", name = quoted(&near.to_string())),
+        None => say!(lang, "hint-usage"),
+    };
+    Some(Mistake { complaint: Complaint::new(mistake, hint), lang, hook: hook_in(&arguments) })
 }
 
 fn hook_in(arguments: &[String]) -> Option<HookHost> {

@@ -71,7 +71,8 @@ pub fn go_on(call: &mut Call<'_>, common: &Common, planned: Reply) -> Result<Rep
 fn tell(common: &Common, lines: &[String]) {
     paused(|| match common.json {
         true => lines.iter().for_each(|line| _ = writeln!(std::io::stderr(), "{line}")),
-        false => super::print(lines),
+        // If the output is broken, printing the result says so.
+        false => _ = super::print(lines),
     });
 }
 

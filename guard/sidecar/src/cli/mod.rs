@@ -6,15 +6,16 @@ mod manual;
 mod progress;
 mod terminal;
 
-use std::io::{IsTerminal, Write};
+use std::io::{self, IsTerminal, Write};
 use std::path::PathBuf;
 
 use clap::{ArgMatches, FromArgMatches};
-use cleanup_engine::Site;
+use cleanup_engine::disk::start_walkers;
+use cleanup_engine::{Error, Site};
 
 use crate::judge::{self, Judge, Subject, hook};
 use crate::tools::{Call, Ids, Reply, TOOLS};
-use crate::words::{Complaint, Lang, json_text, say};
+use crate::words::{Complaint, Lang, json_text};
 use crate::{Exit, mcp};
 use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
 
@@ -55,10 +56,9 @@ fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
 }
 
 fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Result<Exit, Complaint> {
-    let broken_stream =
-        |error: std::io::Error| Complaint::from(say!(lang, "error-stream", cause = lang.io_cause(&error)));
+    let broken_stream = |error: io::Error| lang.broken_stream(&error);
     let reply = match matches.subcommand() {
-        Some(("mcp", _)) => return mcp::serve(site, common.lang).map(|()| Exit::Done).map_err(broken_stream),
+        Some(("mcp", _)) => return mcp::serve(site, common.lang).map(|()| Exit::Done),
         Some(("judge", matches)) => {
             let JudgeArguments { command, setting, .. } = parsed(matches);
             let mut judge = Judge::new(&site);
@@ -71,6 +71,7 @@ fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Re
         Some(("setup", matches)) => crate::setup::run(parsed(matches), &site, lang)?,
         Some(("doctor", _)) => crate::doctor::run(&site, lang),
         subcommand => {
+            start_walkers().map_err(|error| lang.complaint(&Error::NoThread(error)))?;
             let ids = Ids::default();
             let pulse = terminal::cancel_on_interrupt();
             let mut call = Call {
@@ -102,19 +103,26 @@ fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Re
 }
 
 fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
-    match common.json {
+    let printed = match common.json {
         true if !reply.json.is_null() => print(&[json_text(&reply.json)]),
-        true => {}
+        true => Ok(()),
         false => print(&reply.lines),
-    }
+    };
     reply.complaint.iter().for_each(|complaint| complain(complaint, lang));
-    reply.exit
+    let Err(error) = printed else { return reply.exit };
+    complain(&lang.broken_stream(&error), lang);
+    reply.exit.max(Exit::Partly)
+}
+
+fn print(lines: &[String]) -> io::Result<()> {
+    let mut stdout = io::stdout().lock();
+    let written = lines.iter().try_for_each(|line| writeln!(stdout, "{line}"));
+    unless_reader_left(written.and_then(|()| stdout.flush()))
 }
 
 /// A reader that has gone, as `head` does, is no error.
-fn print(lines: &[String]) {
-    let mut stdout = std::io::stdout().lock();
-    _ = lines.iter().try_for_each(|line| writeln!(stdout, "{line}"));
+fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
+    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
 }
 
 fn complain(complaint: &Complaint, lang: Lang) {

@@ -38,7 +38,11 @@ pub fn show(call: &Call<'_>) -> Shown {
             }
         }
     };
-    Shown(console::Term::stderr().is_term().then(|| (alive, std::thread::spawn(draw))))
+    if !console::Term::stderr().is_term() {
+        return Shown(None);
+    }
+    // The work can do without its spinner when no thread is to be had.
+    Shown(std::thread::Builder::new().spawn(draw).ok().map(|drawing| (alive, drawing)))
 }
 
 impl Drop for Shown {

@@ -1,14 +1,18 @@
 //! The person at the terminal: their answers, and their Ctrl-C.
 
+use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cleanup_engine::disk::Terminal;
 use cleanup_engine::disk::survey::Pulse;
-use cleanup_engine::run::Person;
+use cleanup_engine::run::{Person, Prompt};
 
 use crate::Exit;
 use crate::words::{Lang, say};
+
+const YES: [&str; 5] = ["y", "yes", "是", "是的", "确认"];
+const LIST_ALL: [&str; 3] = ["l", "list", "全部"];
 
 /// While a question is open nothing is under way, so an interrupt may simply end the program.
 static IS_ASKING: AtomicBool = AtomicBool::new(false);
@@ -45,16 +49,24 @@ pub fn person(lang: Lang) -> Option<Box<dyn Person>> {
     Some(Box::new(AtTerminal { terminal: Terminal::open()?, lang }))
 }
 
+impl AtTerminal {
+    /// Shows `text`, and returns the line that is typed after it, in lower case.
+    fn answer_to(&mut self, text: &str) -> io::Result<String> {
+        // Keys that were pressed before the question appeared are no answer to it.
+        self.terminal.discard_typed()?;
+        self.terminal.write(&format!("\n{text} {} ", say!(self.lang, "yes-or-no")))?;
+        Ok(self.terminal.read_line()?.unwrap_or_default().to_lowercase())
+    }
+
+    fn ask(&mut self, prompt: &Prompt) -> io::Result<String> {
+        let Some(unabridged) = &prompt.unabridged else { return self.answer_to(&prompt.text) };
+        let answer = self.answer_to(&format!("{} {}", prompt.text, say!(self.lang, "ask-list-key")))?;
+        if LIST_ALL.contains(&answer.as_str()) { self.answer_to(unabridged) } else { Ok(answer) }
+    }
+}
+
 impl Person for AtTerminal {
-    fn agrees(&mut self, text: &str, is_irreversible: bool) -> bool {
-        let line = asking(|| {
-            // A second `y`, typed in haste, must not delete for good.
-            if is_irreversible {
-                self.terminal.discard_typed()?;
-            }
-            self.terminal.write(&format!("\n{text} {} ", say!(self.lang, "yes-or-no")))?;
-            self.terminal.read_line()
-        });
-        matches!(line, Ok(Some(line)) if ["y", "yes", "是", "是的", "确认"].contains(&line.to_lowercase().as_str()))
+    fn agrees(&mut self, prompt: &Prompt) -> bool {
+        asking(|| self.ask(prompt)).is_ok_and(|answer| YES.contains(&answer.as_str()))
     }
 }

@@ -12,7 +12,7 @@ use crate::Exit;
 use crate::setup::folder::Folder;
 use crate::setup::receipt::Receipt;
 use crate::tools::Reply;
-use crate::words::{Complaint, Lang, named, own_command, say};
+use crate::words::{Complaint, Lang, named, own_command, quoted, say};
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -136,7 +136,16 @@ fn state(site: &Site, lang: Lang) -> Finding {
 }
 
 fn config(site: &Site, lang: Lang) -> Finding {
-    site.config().map_or_else(|error| failed(lang.complaint(&error)), |_| (Status::Ok, say!(lang, "doctor-config")))
+    let protected = match site.config() {
+        Ok(config) => config.protected,
+        Err(error) => return failed(lang.complaint(&error)),
+    };
+    let missing = protected.iter().filter(|entry| entry.is_missing(&site.folders.home));
+    let missing: Vec<String> = missing.map(|entry| quoted(&entry.path)).collect();
+    match missing.is_empty() {
+        true => (Status::Ok, say!(lang, "doctor-config")),
+        false => (Status::Warning, say!(lang, "doctor-protected-missing", paths = lang.list(missing))),
+    }
 }
 
 fn trash(site: &Site, lang: Lang) -> Finding {

@@ -1,29 +1,41 @@
 //! The tools as a client lists them, described by the command line's help unless a model needs other words.
 
 use rmcp::model::{Tool, ToolAnnotations};
-use serde_json::{Value, json};
+use serde_json::{Map, Value, json};
 
 use super::MORE;
 use super::results::Results;
-use crate::tools::{Effect, TOOLS};
+use crate::tools::{Effect, TOOLS, by_tool_name};
 use crate::words::{Lang, say};
 
 pub fn tools(lang: Lang) -> Vec<Tool> {
-    let more = json!({ "type": "object", "properties": { "cursor": { "type": "string" } }, "required": ["cursor"] });
-    let listed =
-        TOOLS.iter().filter(|tool| tool.is_for_models).map(|tool| (tool.name, (tool.schema)().to_value(), tool.effect));
+    let commands = TOOLS.iter().filter(|tool| tool.is_for_models).map(|tool| (tool.name, tool.effect));
     let results = Results::load();
-    let tool = |(command, arguments, effect)| {
+    let tool = |(command, effect)| {
         let asks = matches!(effect, Effect::Restores | Effect::Removes);
         let result = results.schema(if asks { "report" } else { command });
-        describe(lang, command, arguments, effect).with_raw_output_schema(result.into())
+        describe(lang, command, effect).with_raw_output_schema(result.into())
     };
-    listed.chain([(MORE.trim_start_matches("clean_"), more, Effect::Reads)]).map(tool).collect()
+    commands.chain([(MORE.trim_start_matches("clean_"), Effect::Reads)]).map(tool).collect()
 }
 
-fn describe(lang: Lang, command: &str, generated: Value, effect: Effect) -> Tool {
+/// The schema of a tool's arguments, with the `lang` that every tool takes.
+fn arguments_of(tool: &str) -> Value {
+    let mut schema = match by_tool_name(tool) {
+        Some(entry) => (entry.schema)().to_value(),
+        None => json!({ "properties": { "cursor": { "type": "string" } }, "required": ["cursor"] }),
+    };
+    schema["properties"]["lang"] = json!({ "type": "string", "enum": ["zh", "en"] });
+    schema
+}
+
+pub fn argument_names(tool: &str) -> Vec<String> {
+    arguments_of(tool)["properties"].as_object().into_iter().flat_map(Map::keys).cloned().collect()
+}
+
+fn describe(lang: Lang, command: &str, effect: Effect) -> Tool {
+    let generated = arguments_of(&format!("clean_{command}"));
     let mut properties = generated["properties"].as_object().cloned().unwrap_or_default();
-    properties.insert("lang".into(), json!({ "type": "string", "enum": ["zh", "en"] }));
     // Model providers accept only a small part of JSON Schema, so only that part is kept.
     for (name, property) in &mut properties {
         let kind = property["type"].get(0).unwrap_or(&property["type"]);
@@ -37,7 +49,7 @@ fn describe(lang: Lang, command: &str, generated: Value, effect: Effect) -> Tool
     }
     let required = generated.get("required").cloned().unwrap_or(json!([]));
     let schema = [("type", json!("object")), ("properties", properties.into()), ("required", required)];
-    let schema: serde_json::Map<_, _> = schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
+    let schema: Map<_, _> = schema.into_iter().map(|(key, value)| (key.to_owned(), value)).collect();
     let hints = ToolAnnotations::new()
         .read_only(effect == Effect::Reads)
         .destructive(effect == Effect::Removes)

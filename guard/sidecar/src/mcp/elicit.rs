@@ -1,6 +1,6 @@
 //! Questions by elicitation: the client shows them to the person, and the model never sees them.
 
-use cleanup_engine::run::Person;
+use cleanup_engine::run::{Person, Prompt};
 use rmcp::RoleServer;
 use rmcp::model::{ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, ServerRequest};
 use rmcp::service::{ElicitationMode, PeerRequestOptions, RequestContext};
@@ -35,11 +35,12 @@ impl Client {
 }
 
 impl Person for Client {
-    fn agrees(&mut self, text: &str, _is_irreversible: bool) -> bool {
+    fn agrees(&mut self, prompt: &Prompt) -> bool {
         let field = json!({ "type": "boolean", "title": say!(self.lang, "confirm-field"), "default": false });
         let schema = json!({ "type": "object", "properties": { "confirm": field }, "required": ["confirm"] });
         let requested_schema = serde_json::from_value(schema).expect("one boolean field is a valid form");
-        let form = ElicitRequestParams::FormElicitationParams { meta: None, message: text.into(), requested_schema };
+        let message = prompt.text.clone();
+        let form = ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema };
         self.runtime.block_on(self.answer_to(form)).is_some_and(|answer| {
             answer.action == ElicitationAction::Accept
                 && answer.content.is_some_and(|content| content["confirm"] == true)

@@ -1,19 +1,24 @@
 //! `cleanup-mode mcp`: the tools over MCP on stdio.
 
+mod arguments;
 mod catalog;
 mod elicit;
 mod next;
 mod pages;
 mod prompts;
 mod results;
+mod transport;
 
 use std::borrow::Cow;
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::io;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use cleanup_engine::disk::start_walkers;
 use cleanup_engine::disk::survey::Pulse;
-use cleanup_engine::{Site, inert};
+use cleanup_engine::{Error, Site, inert};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
     Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
@@ -22,6 +27,7 @@ use rmcp::model::{
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value};
+use tokio::sync::oneshot;
 
 use crate::tools::{self, Call, Ids};
 use crate::words::{Complaint, Lang, json_text, quoted, say};
@@ -47,15 +53,27 @@ struct State {
     lang: Option<Lang>,
     ids: Ids,
     pages: Pages,
+    calls: Mutex<Vec<JoinHandle<()>>>,
 }
 
-pub fn serve(site: Site, lang: Option<Lang>) -> std::io::Result<()> {
-    let server = Server(Arc::new(State { site, lang, ids: Ids::default(), pages: Pages::default() }));
-    let runtime = tokio::runtime::Builder::new_current_thread().enable_time().build()?;
-    runtime.block_on(async {
-        let running = server.serve(rmcp::transport::stdio()).await.map_err(std::io::Error::other)?;
-        running.waiting().await.map(drop).map_err(std::io::Error::other)
-    })
+pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
+    let state = Arc::new(State { site, lang, ids: Ids::default(), pages: Pages::default(), calls: Mutex::default() });
+    let lang = state.lang(None);
+    let no_thread = |error| lang.complaint(&Error::NoThread(error));
+    let transport = transport::Stdio::start(lang).map_err(no_thread)?;
+    start_walkers().map_err(no_thread)?;
+    let served = tokio::runtime::Builder::new_current_thread().enable_time().build().and_then(|runtime| {
+        runtime.block_on(async {
+            let running = Server(state.clone()).serve(transport).await.map_err(io::Error::other)?;
+            running.waiting().await.map(drop).map_err(io::Error::other)
+        })
+    });
+    // A call that is under way has been cancelled by now, and still writes its audit.
+    let calls = std::mem::take(&mut *state.calls());
+    for call in calls {
+        _ = call.join();
+    }
+    served.map_err(|error| lang.broken_stream(&error))
 }
 
 /// Stops the work when its call is cancelled, or dropped because the client has gone.
@@ -110,17 +128,24 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let mut arguments = request.arguments.unwrap_or_default();
-        // Many models write `null` for an argument that they mean to leave out.
-        arguments.retain(|_, value| !value.is_null());
-        let asked = arguments.remove("lang").and_then(|tag| Lang::from_tag(tag.as_str()?));
+        let asked = arguments.get("lang").and_then(|tag| Lang::from_tag(tag.as_str()?));
         let lang = self.0.lang(asked);
         if !is_own_tool(&request.name) {
             return Err(ErrorData::invalid_params(say!(lang, "error-tool", name = quoted(&request.name)), None));
         }
+        let refusal = |complaint: Complaint| CallToolResult::error(vec![ContentBlock::text(complaint.body(lang))]);
+        if let Err(complaint) = arguments::refuse_unknown(&request.name, &arguments, lang) {
+            return Ok(refusal(complaint).into());
+        }
+        // Many models write `null` for an argument that they mean to leave out.
+        arguments.retain(|_, value| !value.is_null());
 
         let stop = CancelOnDrop(Arc::default());
         let (state, pulse, client) = (self.0.clone(), stop.0.clone(), Client::of(&context, lang));
-        let mut work = tokio::task::spawn_blocking(move || state.run(&request.name, arguments, asked, pulse, client));
+        let mut work = match self.0.in_background(move || state.run(&request.name, arguments, asked, pulse, client)) {
+            Ok(work) => work,
+            Err(error) => return Ok(refusal(lang.complaint(&error)).into()),
+        };
         let finished = tokio::select! {
             finished = &mut work => finished,
             never = tell_progress(&context, stop.0.clone(), lang) => match never {},
@@ -135,7 +160,7 @@ impl ServerHandler for Server {
                 answer.structured_content = Some(result);
                 answer.into()
             }
-            Err(complaint) => CallToolResult::error(vec![ContentBlock::text(complaint.body(lang))]).into(),
+            Err(complaint) => refusal(complaint).into(),
         })
     }
 }
@@ -159,6 +184,23 @@ async fn tell_progress(context: &RequestContext<RoleServer>, pulse: Arc<Pulse>, 
 impl State {
     fn lang(&self, asked: Option<Lang>) -> Lang {
         Lang::choose(asked.or(self.lang), Some(&self.site))
+    }
+
+    fn calls(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
+        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+
+    /// Tokio's own pool is not used, since it panics or waits for ever when the system refuses it a thread.
+    fn in_background<T: Send + 'static>(
+        &self,
+        work: impl FnOnce() -> T + Send + 'static,
+    ) -> Result<oneshot::Receiver<T>, Error> {
+        let (sender, receiver) = oneshot::channel();
+        let thread = thread::Builder::new().spawn(move || _ = sender.send(work())).map_err(Error::NoThread)?;
+        let mut calls = self.calls();
+        calls.retain(|call| !call.is_finished());
+        calls.push(thread);
+        Ok(receiver)
     }
 
     fn run(

@@ -3,7 +3,8 @@
 use std::collections::BTreeSet;
 
 use cleanup_engine::audit::{Key, Session, history};
-use cleanup_engine::config::{Protection, protect};
+use cleanup_engine::config::protect;
+use cleanup_engine::protection::Protection;
 use cleanup_engine::run::{self, Selection};
 use cleanup_engine::{Error, Site, SpelledPath, inert, shown};
 use serde::Deserialize;
@@ -90,7 +91,7 @@ impl Desk {
             "apply" => run::apply_some(context, &session, Some(&keys), Some(person)),
             "restore" => run::restore(context, &session, &selection, false, Some(person)),
             _ => run::purge(context, &session, &selection, Some(person)),
-        }));
+        })?);
         Ok(())
     }
 }

@@ -73,7 +73,7 @@ pub fn offer(site: &Site, lang: Lang, session: &str) -> bool {
     let start = || {
         let mut review = Review::new(site, lang, Some(session))?;
         review.open_browser(site)?;
-        io::Result::Ok(std::thread::spawn(|| review.serve(&Pulse::default())))
+        std::thread::Builder::new().spawn(|| review.serve(&Pulse::default()))
     };
     has_desktop(site) && start().inspect_err(|error| tracing::warn!(%error, "the review page did not open")).is_ok()
 }

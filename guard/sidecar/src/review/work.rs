@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
 use cleanup_engine::disk::survey::Pulse;
-use cleanup_engine::run::{Person, Report, recover};
+use cleanup_engine::run::{Person, Prompt, Report, recover};
 use cleanup_engine::{Context, Error, Site};
 use serde_json::{Value, json};
 
@@ -39,10 +39,10 @@ impl Shared {
 }
 
 impl Person for Shared {
-    fn agrees(&mut self, text: &str, is_irreversible: bool) -> bool {
+    fn agrees(&mut self, prompt: &Prompt) -> bool {
         let ((sender, answer), mut state) = (channel(), self.state());
         state.number += 1;
-        state.open = Some((text.into(), is_irreversible, sender)).filter(|_| !state.is_stopped);
+        state.open = Some((prompt.text.clone(), prompt.is_irreversible, sender)).filter(|_| !state.is_stopped);
         drop(state);
         answer.recv().unwrap_or(false)
     }
@@ -53,10 +53,10 @@ impl Work {
         site: Site,
         lang: Lang,
         act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<Report, Error> + Send + 'static,
-    ) -> Work {
+    ) -> Result<Work, Error> {
         let (shared, pulse) = (Shared::default(), Arc::<Pulse>::default());
         let (mut page, own_pulse) = (shared.clone(), pulse.clone());
-        let thread = std::thread::spawn(move || {
+        let thread = std::thread::Builder::new().spawn(move || {
             let ids = Ids::default();
             let call = Call {
                 site: &site,
@@ -74,7 +74,7 @@ impl Work {
             };
             page.state().message = message;
         });
-        Work { shared, pulse, lang, thread: Some(thread) }
+        Ok(Work { shared, pulse, lang, thread: Some(thread.map_err(Error::NoThread)?) })
     }
 
     pub fn is_over(&self) -> bool {

@@ -10,7 +10,7 @@ use serde_json::{Value, json};
 use super::arguments::{GivenPath, Narrowing, absolute};
 use super::findings::context_lines;
 use super::listing::{access_hint, gauge, item_lines, refusal_lines, section};
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::KNOWLEDGE;
 use crate::words::{Lang, privilege_hint, say, size};
 
@@ -37,6 +37,10 @@ pub struct Discover {
 impl Tool for Discover {
     const NAME: &str = "discover";
     const EFFECT: Effect = Effect::Reads;
+
+    fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
+        Some(PathArguments { flag: "exclude", kept: &mut self.narrowing.exclude, paths: &mut self.paths, folders: &[] })
+    }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (site, lang) = (call.site, call.lang);
@@ -136,6 +140,7 @@ fn without_files(item: &Item) -> Value {
     json!({
         "id": id, "tier": tier, "path": path, "rule": rule, "app": app, "what": description.what,
         "bytes": bytes, "reclaimableBytes": reclaimable_bytes, "files": files, "chore": item.chore,
+        "why": description.why, "proof": item.proof,
     })
 }
 

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::arguments::{GivenPath, Narrowing, absolute, at_least_one};
 use super::ids::Equals;
 use super::listing::{error_samples, path_of, section, shortfall_lines, truncated_by};
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::words::{named, say, size};
 
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
@@ -45,6 +45,10 @@ fn wasted(group: &Group) -> u64 {
 impl Tool for Dupes {
     const NAME: &str = "dupes";
     const EFFECT: Effect = Effect::Reads;
+
+    fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
+        Some(PathArguments { flag: "exclude", kept: &mut self.narrowing.exclude, paths: &mut self.paths, folders: &[] })
+    }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (started, lang) = (Instant::now(), call.lang);

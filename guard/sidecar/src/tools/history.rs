@@ -1,7 +1,7 @@
 use std::path::Path;
 
 use cleanup_engine::audit::{Fate, Record, Stage, history};
-use cleanup_engine::disk::with_links_followed;
+use cleanup_engine::disk::{Presence, with_parents_followed};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::{Value, json};
 
@@ -20,9 +20,8 @@ impl Tool for History {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let lang = call.lang;
-        // As in a manifest: the links among its parents are followed, and a last one is not.
-        let resolved = |path: &Path| Some(with_links_followed(path.parent()?).join(path.file_name()?));
-        let wanted = self.path.map(|path| path.absolute(call.site)).transpose()?.map(|it| resolved(&it).unwrap_or(it));
+        let wanted = self.path.map(|path| path.absolute(call.site)).transpose()?;
+        let wanted = wanted.as_deref().map(with_parents_followed);
         let (mut sessions, mut lines) = (Vec::new(), Vec::new());
         for (session, record) in history(call.site)? {
             let (mut row, summary) = match &record {
@@ -77,12 +76,8 @@ pub fn run_summary(lang: Lang, record: &Record) -> (Value, String) {
 fn taken(lang: Lang, record: &Record, path: &Path) -> (Vec<Value>, Vec<String>) {
     let row = |key| {
         let (target, outcome): (&SpelledPath, _) = (record.path_of(key), record.outcome_of(key));
-        let is_missing =
-            |slot: &SpelledPath| record.target(key).is_some_and(|it| !it.is_at(slot)) && !record.is_away(slot);
-        let (fate, location) = match record.slots.get(&key) {
-            Some(slot) if is_missing(slot) => (Fate::Gone, None),
-            Some(_) | None => (outcome.fate, outcome.location),
-        };
+        let has_left_trash = record.slots.contains_key(&key) && record.presence_in_trash(key) == Presence::Absent;
+        let (fate, location) = if has_left_trash { (Fate::Gone, None) } else { (outcome.fate, outcome.location) };
         (
             json!({ "path": target, "result": fate, "location": location }),
             format!("  {}  {}", named(target), lang.fate(fate)),

@@ -10,6 +10,7 @@ use serde_json::{Value, json};
 use crate::words::{Lang, named, say, size};
 
 const BAR_CELLS: u64 = 16;
+const FILES_SHOWN: usize = 10;
 const ERRORS_SHOWN: usize = 10;
 /// A split folder can leave thousands of rows. The JSON has them all.
 const ROWS_SHOWN: usize = 200;
@@ -46,7 +47,8 @@ pub fn item_lines(lang: Lang, items: &[Item]) -> Vec<String> {
         let about = say!(lang, "item-about", what = &item.description.what, why = &item.description.why, id = &item.id);
         let cautions = lang.cautions(item).into_iter().map(|caution| format!("! {caution}"));
         let notes = [about, say!(lang, "you-lose", loss = &item.description.loss)].into_iter();
-        let notes = lang.particulars(item).into_iter().chain(notes).chain(cautions);
+        let files = if item.tier == Tier::L1 { Vec::new() } else { lang.largest_files(item, FILES_SHOWN) };
+        let notes = lang.particulars(item).into_iter().chain(files).chain(notes).chain(cautions);
         std::iter::once(head).chain(notes.map(|note| format!("     {note}")))
     };
     items.iter().take(ROWS_SHOWN).flat_map(lines).chain(and_more(lang, items.len())).collect()

@@ -17,6 +17,7 @@ mod runs;
 mod scan;
 mod similar;
 mod status;
+mod stray_paths;
 mod watch;
 
 use std::sync::Arc;
@@ -33,6 +34,7 @@ pub use history::run_summary;
 pub use ids::Ids;
 pub use plan::{manifest_reply, next_step};
 pub use runs::Apply;
+use stray_paths::PathArguments;
 
 pub trait Tool: clap::Args + serde::de::DeserializeOwned + schemars::JsonSchema + 'static {
     /// The command. Over MCP it is `clean_<NAME>`.
@@ -42,6 +44,11 @@ pub trait Tool: clap::Args + serde::de::DeserializeOwned + schemars::JsonSchema 
     const IS_FOR_MODELS: bool = true;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error>;
+
+    /// For a tool that takes both bare paths and paths to leave alone, which a command line can mix up.
+    fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
+        None
+    }
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -117,6 +124,16 @@ const fn entry<T: Tool>() -> Entry {
             arguments.run(call)
         })
     }
+    fn from_flags<T: Tool>(matches: &clap::ArgMatches) -> Result<Ready, clap::Error> {
+        let mut arguments = T::from_arg_matches(matches)?;
+        let matches = matches.clone();
+        Ok(Box::new(move |call| {
+            if let Some(paths) = arguments.path_arguments() {
+                paths.settle(&matches, call.site)?;
+            }
+            ready(arguments)(call)
+        }))
+    }
     Entry {
         name: T::NAME,
         effect: T::EFFECT,
@@ -126,7 +143,7 @@ const fn entry<T: Tool>() -> Entry {
             let settings = schemars::generate::SchemaSettings::default().with(|it| it.inline_subschemas = true);
             settings.into_generator().into_root_schema_for::<T>()
         },
-        from_flags: |matches| T::from_arg_matches(matches).map(ready),
+        from_flags: from_flags::<T>,
         from_json: |arguments| serde_path_to_error::deserialize::<_, T>(arguments).map(ready),
     }
 }

@@ -16,13 +16,12 @@ use super::arguments::{GivenPath, absolute};
 use super::dupes::{DEFAULT_LENGTHS, files_of};
 use super::ids::{Equals, Meaning};
 use super::listing::{item_lines, refusal_lines};
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::Exit;
 use crate::words::{Complaint, own_command, privilege_hint, say};
 
-// A misspelled `except` must not pass unnoticed.
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
-#[serde(deny_unknown_fields, rename_all = "camelCase")]
+#[serde(rename_all = "camelCase")]
 pub struct Plan {
     #[arg(value_name = "PATH", required_unless_present_any = ["ids", "dupes", "worktrees", "retry"])]
     #[serde(default)]
@@ -52,6 +51,10 @@ pub struct Plan {
 impl Tool for Plan {
     const NAME: &str = "plan";
     const EFFECT: Effect = Effect::Records;
+
+    fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
+        Some(PathArguments { flag: "except", kept: &mut self.except, paths: &mut self.paths, folders: &self.dupes })
+    }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         if [&self.paths, &self.dupes, &self.worktrees].iter().all(|it| it.is_empty())
@@ -85,10 +88,13 @@ impl Plan {
         // Any other id from another process can only be one that discovery gives, and it gives the same again.
         let by_name = |id: &str| Some(Meaning::Places(vec![Source::named(id, &call.site.folders.home)?.into()]));
         let meaning = |id: &str| by_name(id).or_else(|| call.ids.meaning(id));
-        for wanted in [Vec::new(), vec![CONTAINERS.into(), TRASH.into()]] {
+        let mut ages = vec![self.older_than_days, None];
+        ages.dedup();
+        let topics = [Vec::new(), vec![CONTAINERS.into(), TRASH.into()]];
+        for (older_than_days, wanted) in ages.into_iter().flat_map(|age| topics.clone().map(|wanted| (age, wanted))) {
             if self.ids.iter().any(|id| meaning(id).is_none()) {
-                let search =
-                    Search { focus: Focus { wanted, ..Focus::default() }, is_brief: true, ..Search::default() };
+                let focus = Focus { wanted, ..Focus::default() };
+                let search = Search { focus, older_than_days, is_brief: true, ..Search::default() };
                 let found = discover(call.context(), &search)?;
                 call.ids.of_all(&found.suggested_items().collect::<Vec<_>>());
                 call.ids.remember(&[found.items, found.own].concat());
@@ -109,8 +115,8 @@ impl Plan {
         for given in &self.except {
             match call.ids.meaning(&given.text()) {
                 Some(Meaning::Places(wishes)) => wishes.into_iter().for_each(|wish| match wish.chore {
-                    Some((_, id)) => request.except_ids.extend(id),
-                    None => request.except.push(wish.path),
+                    Some((_, Some(id))) => request.except_ids.push(id),
+                    Some((_, None)) | None => request.except.push(wish.path),
                 }),
                 Some(Meaning::Copy(_, path)) => request.except.push(path),
                 Some(Meaning::Group(files)) => request.except.extend(files.iter().cloned()),

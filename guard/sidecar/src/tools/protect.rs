@@ -1,6 +1,7 @@
-use cleanup_engine::config::{Protection, protect};
-use cleanup_engine::{Error, SpelledPath};
-use serde_json::{Value, json};
+use cleanup_engine::Error;
+use cleanup_engine::config::protect;
+use cleanup_engine::protection::Protection;
+use serde_json::json;
 
 use super::arguments::{GivenPath, absolute};
 use super::{Call, Effect, Reply, Tool};
@@ -25,21 +26,23 @@ impl Tool for Protect {
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (site, lang) = (call.site, call.lang);
         let paths = absolute(&self.paths, site)?;
-        let by_path = paths.iter().map(|path| Ok(Protection::of_path(path, self.reason.clone())));
+        let by_path = paths.iter().map(|path| Protection::of_path(path, self.reason.clone()));
         let by_glob = self.globs.iter().map(|glob| Protection::of_glob(glob, self.reason.clone()));
-        let entries: Vec<Protection> = by_path.chain(by_glob).collect::<Result<_, _>>()?;
+        let entries: Vec<Protection> = by_path.chain(by_glob).collect();
         if entries.is_empty() {
             return Err(Error::EmptyPath);
         }
         let mut lines: Vec<String> =
             entries.iter().map(|it| say!(lang, "protect-added", path = quoted(&it.path))).collect();
-        protect(site, entries)?;
+        protect(site, entries.clone())?;
 
-        // It may be on a drive that is unplugged, or it may be a typing mistake that protects nothing.
-        let missing: Vec<_> = paths.iter().filter(|path| cleanup_engine::disk::stat(path).is_err()).collect();
-        lines.extend(missing.iter().map(|path| say!(lang, "protect-missing", path = named(path))));
+        let missing: Vec<&str> = entries
+            .iter()
+            .filter(|entry| entry.is_missing(&site.folders.home))
+            .map(|entry| entry.path.as_str())
+            .collect();
+        lines.extend(missing.iter().map(|path| say!(lang, "protect-missing", path = quoted(path))));
         lines.push(say!(lang, "protect-undo", path = named(&site.config_path())));
-        let missing: Value = missing.iter().map(|path| SpelledPath::text_of(path)).collect();
         Ok(Reply::done(json!({ "protected": site.config()?.protected, "missing": missing }), lines))
     }
 }

@@ -2,16 +2,16 @@
 
 use std::path::PathBuf;
 
-use cleanup_engine::SpelledPath;
 use cleanup_engine::audit::{Fate, Row, Shelf, Stage};
 use cleanup_engine::manifest::Manifest;
-use cleanup_engine::run::{self, Notice};
+use cleanup_engine::run::{self, Notice, PurgeFailure};
+use cleanup_engine::{Narrator, SpelledPath};
 use serde_json::{Value, json};
 
 use super::plan::apply_command;
 use super::{Call, Reply};
 use crate::Exit;
-use crate::words::{Complaint, named, own_command, privilege_hint, quoted, say, size};
+use crate::words::{Complaint, Lang, named, own_command, privilege_hint, quoted, say, size};
 
 pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>) -> Reply {
     let (lang, record) = (call.lang, &report.record);
@@ -38,13 +38,13 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
         "session": record.manifest.session,
         "state": record.stage,
         "estimatedBytes": record.manifest.estimated_bytes,
-        "trashedBytes": if_recorded(record.trashed_bytes()),
+        "trashedBytes": record.trashed_bytes().and_then(if_recorded),
         "removedBytes": if_recorded(record.removed_bytes()),
         "freeBefore": report.free.before,
         "freeAfter": report.free.after,
         "after": record.needs_afterwards(),
         "unseenProcesses": record.has_unseen_processes,
-        "message": complaint.as_ref().map(|complaint| complaint.text(lang)),
+        "message": complaint.as_ref().map(|complaint| complaint.text(lang)).or(purge_failure(lang, report)),
         "hints": hints,
         "auditDir": SpelledPath::text_of(&record.folder),
         "items": rows.iter().map(row).collect::<Value>(),
@@ -69,12 +69,14 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
     if complaint.is_none() {
         lines.push(String::new());
         lines.extend(lang.figures(record, report.free));
+        lines.extend(purge_failure(lang, report));
         lines.push(say!(lang, "report-audit", path = named(&record.folder)));
         lines.extend(hints);
     }
     let went_well = report.outcomes.iter().filter(|(_, it)| it.fate.is_as_asked() || it.fate == Fate::Partial).count();
     let exit = match () {
         () if complaint.is_some() || went_well == 0 => Exit::Nothing,
+        () if report.purge_failure.is_some() => Exit::Partly,
         () if report.outcomes.iter().all(|(_, outcome)| outcome.fate.is_as_asked()) => Exit::Done,
         () => Exit::Partly,
     };
@@ -111,9 +113,20 @@ pub fn shortfall(call: &Call<'_>, report: &run::Report) -> Option<String> {
     let notice = report.notice.map(|notice| complaint(call, &record.manifest, notice, None).body(lang));
     let (key, outcome) = match report.outcomes.iter().find(|(_, outcome)| !outcome.fate.is_as_asked()) {
         Some(first) if notice.is_none() => first,
-        Some(_) | None => return notice,
+        Some(_) | None => return notice.or(purge_failure(lang, report)),
     };
     Some(format!("{}  {}", named(record.path_of(*key)), lang.fate(outcome.fate)))
+}
+
+fn purge_failure(lang: Lang, report: &run::Report) -> Option<String> {
+    let cause = match report.purge_failure.as_ref()? {
+        PurgeFailure::Whole(error) => lang.complaint(error).error,
+        PurgeFailure::Target(key, outcome) => {
+            let cause = outcome.cause.as_ref().map_or_else(|| lang.fate(outcome.fate), |cause| lang.explain(cause));
+            format!("{}  {cause}", named(report.record.path_of(*key)))
+        }
+    };
+    Some(say!(lang, "purge-failed", cause = cause))
 }
 
 fn hints(call: &Call<'_>, report: &run::Report, rows: &[Row<'_>]) -> Vec<String> {

@@ -1,18 +1,20 @@
 //! The tools that act on one run.
 
+use std::cmp::Reverse;
 use std::path::PathBuf;
 
-use cleanup_engine::audit::Session;
+use cleanup_engine::audit::{Record, Session};
 use cleanup_engine::manifest::Tier;
 use cleanup_engine::run::{self, Person, Selection};
 use cleanup_engine::{Context, Error, Site, SpelledPath};
 use serde_json::json;
 
 use super::arguments::GivenPath;
+use super::listing::section;
 use super::run_reply::{complaint, reply};
 use super::{Call, Effect, Reply, Tool};
 use crate::Exit;
-use crate::words::{named, say};
+use crate::words::{Lang, named, say};
 
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
 pub struct Apply {
@@ -23,8 +25,7 @@ pub struct Apply {
 pub struct Restore {
     session: String,
     #[arg(long, value_name = "ID|PATH")]
-    #[serde(default)]
-    items: Vec<GivenPath>,
+    items: Option<Vec<GivenPath>>,
     #[arg(long)]
     #[serde(default)]
     beside: bool,
@@ -34,11 +35,9 @@ pub struct Restore {
 pub struct Purge {
     session: String,
     #[arg(long, value_name = "TIER", value_delimiter = ',', ignore_case = true)]
-    #[serde(default)]
-    tiers: Vec<TrashedTier>,
+    tiers: Option<Vec<TrashedTier>>,
     #[arg(long, value_name = "ID|PATH")]
-    #[serde(default)]
-    items: Vec<GivenPath>,
+    items: Option<Vec<GivenPath>>,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum, serde::Deserialize, schemars::JsonSchema)]
@@ -52,6 +51,9 @@ enum TrashedTier {
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
 pub struct Report {
     session: String,
+    #[arg(long)]
+    #[serde(default)]
+    files: bool,
     // On the command line only: a model writes nowhere.
     #[arg(long, value_name = "DIR")]
     #[serde(skip)]
@@ -72,7 +74,7 @@ impl Tool for Restore {
     const EFFECT: Effect = Effect::Restores;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let selection = selection(call.site, Vec::new(), self.items)?;
+        let selection = selection(call.site, None, self.items)?;
         let mut command = command_for(Self::NAME, &self.session, &selection);
         command.extend(self.beside.then(|| "--beside".into()));
         asking(call, Some(command), |context, person| {
@@ -98,7 +100,11 @@ impl Tool for Report {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let session = Session::open(call.site, &self.session)?;
-        let mut reply = reply(call, &run::Report::of_run(session.read()?, None), None);
+        let report = run::Report::of_run(session.read()?, None);
+        let mut reply = reply(call, &report, None);
+        if self.files {
+            add_files(call.lang, &report.record, &mut reply);
+        }
         if let Some(destination) = self.export {
             let copy = session.export(&destination.absolute(call.site)?)?;
             reply.lines.push(say!(call.lang, "report-exported", path = named(&copy)));
@@ -108,7 +114,24 @@ impl Tool for Report {
     }
 }
 
-fn selection(site: &Site, tiers: Vec<TrashedTier>, items: Vec<GivenPath>) -> Result<Selection, Error> {
+fn add_files(lang: Lang, record: &Record, reply: &mut Reply) {
+    let mut files: Vec<_> =
+        record.keys().filter_map(|key| Some((record.target(key)?, record.outcome_of(key).fate))).collect();
+    files.sort_by_key(|(target, _)| Reverse((target.reclaimable_bytes, target.bytes)));
+    let lines = files.iter().map(|(target, fate)| format!("  {}  {}", lang.file_line(target), lang.fate(*fate)));
+    reply.lines.extend(section(say!(lang, "report-files"), lines));
+    let rows = files.iter().map(|(target, fate)| json!({ "path": target.path, "bytes": target.bytes, "result": fate }));
+    reply.json["files"] = rows.collect();
+}
+
+/// Naming neither tiers nor items selects the whole run. A list that is given and empty must not.
+fn selection(site: &Site, tiers: Option<Vec<TrashedTier>>, items: Option<Vec<GivenPath>>) -> Result<Selection, Error> {
+    let is_narrowed = tiers.is_some() || items.is_some();
+    let tiers = tiers.unwrap_or_default();
+    let items = items.unwrap_or_default();
+    if is_narrowed && tiers.is_empty() && items.is_empty() {
+        return Err(Error::EmptySelection);
+    }
     let tier = |tier| match tier {
         TrashedTier::L1 => Tier::L1,
         TrashedTier::L2 => Tier::L2,

@@ -55,6 +55,10 @@ impl Lang {
         }
     }
 
+    pub fn broken_stream(self, error: &io::Error) -> Complaint {
+        say!(self, "error-stream", cause = self.io_cause(error)).into()
+    }
+
     pub fn complaint(self, error: &Error) -> Complaint {
         match error {
             Error::Read(path, cause) => {
@@ -65,12 +69,23 @@ impl Lang {
             }
             Error::NotAbsolute(path) => say!(self, "error-not-absolute", path = named(path)).into(),
             Error::EmptyPath => say!(self, "error-empty-path").into(),
+            Error::EmptySelection => {
+                Complaint::new(say!(self, "error-empty-selection"), say!(self, "hint-empty-selection"))
+            }
+            Error::AmbiguousPath { flag, path } => Complaint::new(
+                say!(self, "error-ambiguous-path", flag = *flag, path = named(path)),
+                say!(self, "hint-ambiguous-path", flag = *flag),
+            ),
+            Error::NoThread(cause) => Complaint::new(
+                say!(self, "error-no-thread", cause = self.io_cause(cause)),
+                say!(self, "hint-no-thread"),
+            ),
             Error::NoHome => Complaint::new(say!(self, "error-no-home"), say!(self, "hint-no-home")),
             Error::Config { path, line, fault } => Complaint::new(
                 say!(self, "error-config", path = named(path), line = *line, cause = self.config_cause(fault)),
                 say!(self, "hint-config"),
             ),
-            Error::BadGlob(glob) => say!(self, "config-bad-glob", text = quoted(glob)).into(),
+            Error::BadProtection(fault) => self.config_cause(fault).into(),
             Error::Rule { path, line, fault } => Complaint::new(
                 say!(self, "error-config", path = named(path), line = *line, cause = self.rule_cause(fault)),
                 say!(self, "hint-rule"),
@@ -128,6 +143,9 @@ impl Lang {
             ConfigFault::Syntax(detail) => say!(self, "config-syntax", detail = inert(detail)),
             ConfigFault::NewerVersion => say!(self, "newer-format"),
             ConfigFault::MiscasedKey(key) => say!(self, "config-miscased", text = quoted(key)),
+            ConfigFault::StrayKey(key) => say!(self, "config-stray-key", text = quoted(key)),
+            ConfigFault::List(text) => say!(self, "config-list", text = quoted(text)),
+            ConfigFault::Variable(path) => say!(self, "config-variable", text = quoted(path)),
             ConfigFault::RelativePath(path) => say!(self, "config-relative", text = quoted(path)),
             ConfigFault::BadGlob(glob) => say!(self, "config-bad-glob", text = quoted(glob)),
             ConfigFault::UnknownKind(kind) => say!(self, "config-kind", text = quoted(kind)),

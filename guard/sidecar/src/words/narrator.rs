@@ -3,19 +3,17 @@
 use std::io;
 use std::path::Path;
 
-use cleanup_engine::audit::{Cause, Record};
+use cleanup_engine::audit::{Cause, Record, Session};
 use cleanup_engine::chores::CATALOG;
-use cleanup_engine::disk::Process;
+use cleanup_engine::disk::Holder;
 use cleanup_engine::guard::{GROUND_CODES, codes};
 use cleanup_engine::knowledge::{After, Proof, Rule};
-use cleanup_engine::manifest::{Description, Disposition, Item, Kind, Target};
-use cleanup_engine::run::Question;
+use cleanup_engine::manifest::{Description, Disposition, Item, Kind, Tier};
+use cleanup_engine::run::{Prompt, Question};
 use cleanup_engine::{Narrator, inert};
 
 use super::{Lang, named, quoted, say};
 use crate::KNOWLEDGE;
-
-const COPIES_NAMED: usize = 10;
 
 impl Narrator for Lang {
     fn describe(&self, rule: &str, evidence: &Path) -> Description {
@@ -49,7 +47,15 @@ impl Narrator for Lang {
             Some(record) => say!(self, "residue-why", owner = &owner, path = named(record), sources = sources),
             None => say!(self, "residue-why-unlisted", owner = &owner, sources = sources),
         };
-        Description { what: say!(self, "residue-what", owner = &owner), why, loss: say!(self, "residue-loss") }
+        match rule.tier {
+            Tier::L1 | Tier::L2 => {
+                Description { what: say!(self, "residue-what", owner = &owner), why, loss: say!(self, "residue-loss") }
+            }
+            Tier::L3 | Tier::L0 => {
+                let what = say!(self, "residue-data-what", owner = &owner);
+                Description { what, why, loss: say!(self, "residue-data-loss") }
+            }
+        }
     }
 
     fn explain(&self, cause: &Cause) -> String {
@@ -60,7 +66,10 @@ impl Narrator for Lang {
             Cause::InUse { process } => self.in_use(process),
             Cause::TrashChanged => say!(self, "cause-trash"),
             Cause::NoEqualCopy { keeper } => say!(self, "cause-no-equal-copy", path = named(keeper)),
+            Cause::KeeperMayGo { keeper } => say!(self, "cause-keeper-may-go", path = named(keeper)),
             Cause::VolumeAway => say!(self, "cause-volume-away"),
+            Cause::ReadOnlyVolume => say!(self, "cause-read-only"),
+            Cause::CannotLook => say!(self, "cause-cannot-look"),
             Cause::NoRoom => say!(self, "cause-no-room"),
             Cause::NoChannel => say!(self, "cause-no-channel"),
             Cause::Interrupted => say!(self, "cause-interrupted"),
@@ -77,8 +86,8 @@ impl Narrator for Lang {
         }
     }
 
-    fn question(&self, question: &Question<'_>) -> String {
-        super::questions::word(*self, question)
+    fn question(&self, question: &Question<'_>, session: &Session<'_>) -> Prompt {
+        super::questions::prompt(*self, question, session)
     }
 
     fn report(&self, record: &Record) -> String {
@@ -101,8 +110,13 @@ impl Lang {
         self.io_cause(&number.map_or_else(|| io::Error::other(message.to_owned()), io::Error::from_raw_os_error))
     }
 
-    fn in_use(self, process: &Process) -> String {
-        say!(self, "in-use", name = quoted(&process.name), pid = process.pid.to_string())
+    fn in_use(self, holder: &Holder) -> String {
+        match holder {
+            Holder::Process(process) => {
+                say!(self, "in-use", name = quoted(&process.name), pid = process.pid.to_string())
+            }
+            Holder::Socket { socket } => say!(self, "in-use-socket", path = quoted(socket)),
+        }
     }
 
     /// An item's path. A set is its files, never its folder.
@@ -124,7 +138,7 @@ impl Lang {
         }
     }
 
-    /// What tells the person which model, project or copy it is.
+    /// What tells the person which model or project it is.
     pub fn particulars(self, item: &Item) -> Vec<String> {
         if let Some(chore) = &item.chore {
             return self.chore_particulars(item, chore);
@@ -137,7 +151,7 @@ impl Lang {
                 None => say!(self, "project-unlocked", day = day),
             }
         });
-        names.into_iter().chain(project).chain(self.copies(item)).collect()
+        names.into_iter().chain(project).collect()
     }
 
     pub fn after(self, after: After) -> String {
@@ -145,16 +159,6 @@ impl Lang {
             After::Relogin => say!(self, "after-relogin"),
             After::Reboot => say!(self, "after-reboot"),
         }
-    }
-
-    /// For a set of extra copies: the first few, each with the copy that stays.
-    fn copies(self, item: &Item) -> Vec<String> {
-        let pair =
-            |it: &Target| Some(say!(self, "copy-of", path = named(&it.path), keeper = named(it.keeper.as_ref()?)));
-        let mut lines: Vec<String> = item.targets.iter().take(COPIES_NAMED).filter_map(pair).collect();
-        let rest = item.targets.len() - lines.len();
-        lines.extend((!lines.is_empty() && rest > 0).then(|| say!(self, "and-more", count = rest)));
-        lines
     }
 
     /// What the person should know about an item before saying yes.

@@ -27,7 +27,7 @@ impl Lang {
         let mut lines = vec![say!(self, "figure-estimated", size = size(record.manifest.estimated_bytes))];
         // v1 recorded no sizes of what it moved.
         if record.stage != cleanup_engine::audit::Stage::Legacy {
-            lines.push(say!(self, "figure-in-trash", size = size(record.trashed_bytes())));
+            lines.push(say!(self, "figure-in-trash", size = self.size_if_known(record.trashed_bytes())));
             lines.push(say!(self, "figure-removed", size = size(record.removed_bytes())));
         }
         let change = free.after.zip(free.before).map(|(after, before)| {

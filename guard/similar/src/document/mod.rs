@@ -2,6 +2,7 @@
 
 mod text;
 
+use serde::{Deserialize, Serialize};
 use unicode_normalization::UnicodeNormalization;
 
 use crate::{Skip, hash, limits};
@@ -19,9 +20,10 @@ const VERSION_OVERLAP: f32 = 0.7;
 const DIGITS_A_FIGURE: usize = 3;
 const MOST_FIGURES: usize = 256;
 
+#[derive(Serialize, Deserialize)]
 pub struct Document {
     /// One hash sorts each shingle into a bin, and each bin keeps its least.
-    least: [u32; BINS],
+    least: Vec<u32>,
     /// Sorted. Of more than [`MOST_FIGURES`] the least are kept, which is the same sample in every document.
     figures: Vec<u64>,
 }
@@ -34,7 +36,7 @@ impl Document {
         if letters.len() < limits::SHORTEST_TEXT {
             return Err(Skip::TooLittle);
         }
-        let mut least = [EMPTY; BINS];
+        let mut least = vec![EMPTY; BINS];
         for shingle in letters.as_bytes().windows(SHINGLE).map(hash_of) {
             let bin = &mut least[shingle as usize % BINS];
             *bin = (*bin).min((shingle >> 32) as u32);

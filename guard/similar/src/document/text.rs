@@ -50,7 +50,7 @@ impl From<lopdf::Error> for Skip {
     }
 }
 
-pub fn pdf_text(bytes: &[u8], is_abandoned: &dyn Fn() -> bool) -> Result<String, Skip> {
+pub fn pdf_text(bytes: &[u8]) -> Result<String, Skip> {
     let options = LoadOptions { max_decompressed_size: Some(UNPACKED_BYTES), ..LoadOptions::default() };
     let (pdf, mut text) = (lopdf::Document::load_mem_with_options(bytes, options)?, String::new());
     if pdf.is_encrypted() {
@@ -61,9 +61,6 @@ pub fn pdf_text(bytes: &[u8], is_abandoned: &dyn Fn() -> bool) -> Result<String,
         text += &pdf.extract_text_with_limit(&[page], UNPACKED_BYTES)?;
         if text.len() > UNPACKED_BYTES {
             return Err(Skip::TooLarge);
-        }
-        if is_abandoned() {
-            return Err(Skip::TooSlow);
         }
     }
     Ok(text)

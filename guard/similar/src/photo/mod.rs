@@ -5,6 +5,7 @@ mod plane;
 mod screenshot;
 
 use image::RgbImage;
+use serde::{Deserialize, Serialize};
 
 use crate::{Relation, Skip, hash};
 use plane::Plane;
@@ -29,6 +30,7 @@ const BURST_COLOUR_GAP: f32 = 16.0;
 const BURST_DRIFT: isize = 2;
 const BURST_SECONDS: u64 = 10;
 
+#[derive(Serialize, Deserialize)]
 pub struct Photo {
     /// As it is shown, after the EXIF rotation.
     pub width: u32,

@@ -2,11 +2,14 @@
 
 use std::f32::consts::PI;
 
+use serde::{Deserialize, Serialize};
+
 /// Steps between cells that are well below this, squared, are noise. Without it two clear skies would never agree.
 const NOISE: f32 = 1.0;
 
 pub const WAVES: usize = 11;
 
+#[derive(Serialize, Deserialize)]
 pub struct Plane {
     side: usize,
     levels: Vec<u8>,

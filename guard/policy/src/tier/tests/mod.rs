@@ -68,6 +68,7 @@ impl Surveyor for Tree {
         let noted = NameGlobs::built_in(&watch.noted_folders);
         (!is_called(root, "closed")).then(|| Sightings {
             measure: files().filter(|file| first_hit(file).is_none()).count(),
+            idle_days: if files().all(|file| file.to_string().contains("old")) { 99 } else { 0 },
             hits: files().filter_map(first_hit).chain(inside().filter(|it| noted.matches_last_of(it))).collect(),
             mounts: inside().filter(|it| is_called(it, "mount")).collect(),
             unreadable: inside().filter(|it| is_called(it, "closed")).collect(),
@@ -84,6 +85,14 @@ impl Surveyor for Tree {
         self.0.contains(path) && !path.to_string().contains("forged")
     }
 
+    fn is_program(&self, path: &AbsPath) -> bool {
+        path.to_string().ends_with("elf")
+    }
+
+    fn text_of(&self, _: &AbsPath) -> Option<String> {
+        None
+    }
+
     fn git_tracked(&self, _: &AbsPath, _: &AbsPath) -> Option<Vec<AbsPath>> {
         Some(self.0.iter().filter(|file| file.to_string().contains("tracked")).cloned().collect())
     }
@@ -96,6 +105,8 @@ fn rule(tier: Tier, place: &str) -> Rule {
         files: None,
         built: None,
         is_superseded: false,
+        default_named_in: Vec::new(),
+        local_markers: Vec::new(),
         units: Vec::new(),
         is_generated: false,
     }
@@ -108,7 +119,7 @@ fn load(rules: Vec<Rule>, files: &[&str], variable: &str) -> Result<Classifier<T
     let listed = at("app/listed");
     machine.sealed.extend(tree.entry(&listed).map(|_| (listed, Seal::Listed)));
     let l0 = Rc::new(L0::new(&machine, &tree));
-    Classifier::new(machine, l0, tree, rules, &[("$APP".into(), variable.into())])
+    Classifier::new(machine, l0, tree, rules, &[("$APP".into(), variable.into())], Vec::new())
 }
 
 /// Each piece of `~/app`, as `tier path`.
@@ -116,7 +127,8 @@ fn pieces(rules: Vec<Rule>, files: &[&str], except: &[&str]) -> Vec<String> {
     let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
     let divided = load(rules, files, "").unwrap().divide(b"app", &except);
     let rows = divided.into_iter().flat_map(|piece| {
-        let paths = piece.members.unwrap_or(vec![piece.path]);
+        let paths =
+            piece.members.map_or(vec![piece.path], |members| members.into_iter().map(|member| member.path).collect());
         paths.into_iter().map(move |path| format!("{:?} {path}", piece.ground.tier()).replace("/home/ana/", ""))
     });
     let mut rows: Vec<_> = rows.collect();

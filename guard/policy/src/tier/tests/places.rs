@@ -44,7 +44,7 @@ fn an_unknown_folder_is_refused_for_what_it_holds_and_split_only_on_request() {
 
 #[test]
 fn a_set_holds_only_the_files_that_would_be_taken_one_by_one() {
-    let files = Some(FileFilter { names: Vec::new(), min_idle_days: 7, only_own: true, is_shallow: false });
+    let files = Some(FileFilter { names: Vec::new(), min_idle_days: 7, only_own: true, members: Members::AllFiles });
     let rules = vec![Rule { files, ..rule(Tier::L1, "~/app") }];
     let tree = ["app/old", "app/new", "app/old.key", "app/x/old", "app/r/.git/HEAD", "app/r/old", "app/keep/old"];
     assert_eq!(pieces(rules, &tree, &["app/keep"]), ["L1 app/old", "L1 app/x/old"]);
@@ -101,7 +101,8 @@ fn that_a_removal_would_spread_outranks_every_other_veto() {
 #[test]
 fn a_set_says_when_it_is_not_whole_and_is_not_gathered_where_it_may_not_be() {
     let sets = |place: &str, files: &[&str], except: &[&str]| {
-        let filter = Some(FileFilter { names: Vec::new(), min_idle_days: 0, only_own: false, is_shallow: false });
+        let filter =
+            Some(FileFilter { names: Vec::new(), min_idle_days: 0, only_own: false, members: Members::AllFiles });
         let classifier = load(vec![Rule { files: filter, ..rule(Tier::L1, place) }], files, "/data").unwrap();
         let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
         let pieces = classifier.divide(place.replace("~/", "").replace("$APP", "/data").as_bytes(), &except);
@@ -148,7 +149,8 @@ fn a_place_outside_the_root_is_not_listed() {
 
 #[test]
 fn a_set_of_the_persons_own_is_fenced_off_from_the_cache_around_it() {
-    let files = Some(FileFilter { names: vec!["*.mp4".into()], min_idle_days: 0, only_own: false, is_shallow: false });
+    let files =
+        Some(FileFilter { names: vec!["*.mp4".into()], min_idle_days: 0, only_own: false, members: Members::AllFiles });
     let rules = vec![rule(Tier::L1, "~/app"), Rule { files, ..rule(Tier::L3, "~/app/videos") }];
     assert_eq!(pieces(rules, &["app/a", "app/videos/b.txt"], &[]), ["L1 app/a", "L3 app/videos"]);
 }

@@ -11,7 +11,7 @@ use cleanup_engine::{Error, SpelledPath};
 use serde_json::json;
 
 use super::arguments::{GivenPath, absolute, at_least_one};
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::Exit;
 use crate::words::{Complaint, named, own_command, say};
 use view::{View, extra_bytes};
@@ -33,6 +33,10 @@ pub struct Similar {
 impl Tool for Similar {
     const NAME: &str = "similar";
     const EFFECT: Effect = Effect::Reads;
+
+    fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
+        Some(PathArguments { flag: "exclude", kept: &mut self.exclude, paths: &mut self.paths, folders: &[] })
+    }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (lang, folders) = (call.lang, Folders::at(&at_least_one(&self.paths, call.site)?)?);

@@ -1,0 +1,58 @@
+//! A cap on this process's memory that works alike on every system. macOS enforces none of its own.
+
+#![expect(unsafe_code, reason = "an allocator is an unsafe trait")]
+
+use std::alloc::{GlobalAlloc, Layout, System};
+use std::sync::atomic::{AtomicBool, AtomicIsize, Ordering::Relaxed};
+
+/// The exit status of a process that has gone over its cap.
+pub const OUT_OF_MEMORY: i32 = 77;
+
+/// Until a cap is set nothing is counted, so the threads of a walk do not contend for the counter.
+static IS_CAPPED: AtomicBool = AtomicBool::new(false);
+static BYTES_LEFT: AtomicIsize = AtomicIsize::new(0);
+
+/// The system's allocator. [`cap_memory`] works only in a program whose global allocator this is.
+pub struct CappedAllocator;
+
+/// From now on the process may hold `bytes` more than it does. Beyond that it ends with [`OUT_OF_MEMORY`].
+pub fn cap_memory(bytes: usize) {
+    BYTES_LEFT.store(bytes.try_into().unwrap_or(isize::MAX), Relaxed);
+    IS_CAPPED.store(true, Relaxed);
+}
+
+/// `bytes` is negative for memory that is given back. A layout's size always fits in an `isize`.
+fn charge(bytes: isize) {
+    if IS_CAPPED.load(Relaxed) && BYTES_LEFT.fetch_sub(bytes, Relaxed) < bytes {
+        // Returning null would abort, and could leave a core dump with the person's document in it.
+        IS_CAPPED.store(false, Relaxed);
+        std::process::exit(OUT_OF_MEMORY);
+    }
+}
+
+// SAFETY: each call is passed to the system's allocator unchanged, and counting neither allocates nor unwinds.
+unsafe impl GlobalAlloc for CappedAllocator {
+    unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
+        charge(layout.size().cast_signed());
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc(layout) }
+    }
+
+    unsafe fn alloc_zeroed(&self, layout: Layout) -> *mut u8 {
+        charge(layout.size().cast_signed());
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.alloc_zeroed(layout) }
+    }
+
+    unsafe fn realloc(&self, block: *mut u8, layout: Layout, new_size: usize) -> *mut u8 {
+        charge(new_size.cast_signed() - layout.size().cast_signed());
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.realloc(block, layout, new_size) }
+    }
+
+    unsafe fn dealloc(&self, block: *mut u8, layout: Layout) {
+        charge(-layout.size().cast_signed());
+        // SAFETY: the caller's promises are the same.
+        unsafe { System.dealloc(block, layout) }
+    }
+}

@@ -1,0 +1,44 @@
+//! The users on whose behalf an administrator asks a cleaner what is unused.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::PathBuf;
+
+use cleanup_disk::program::{Invocation, User};
+use cleanup_disk::{Account, Presence};
+
+use crate::Site;
+
+pub(super) struct LocalUser {
+    user: User,
+    home: PathBuf,
+    data: PathBuf,
+}
+
+/// Each user who has, or may have, `folder` in their data folder. Empty unless we are the administrator.
+pub(super) fn users_with(folder: &str, site: &Site) -> io::Result<Vec<LocalUser>> {
+    if !Account::is_administrator() {
+        return Ok(Vec::new());
+    }
+    let mut homes = vec![site.folders.own_home.clone()];
+    homes.extend(Account::home_of_sudo_caller().and_then(|home| site.bounds.place(&home)));
+    match site.top().join("home").read_dir() {
+        Ok(entries) => homes.extend(entries.flatten().map(|entry| entry.path())),
+        Err(error) if error.kind() == io::ErrorKind::NotFound => {}
+        Err(error) => return Err(error),
+    }
+    let mut homes_by_data: BTreeMap<_, _> = homes.into_iter().map(|home| (home.join(".local/share"), home)).collect();
+    homes_by_data.insert(site.folders.data.clone(), site.folders.home.clone());
+    homes_by_data.retain(|data, _| Presence::of_anything_at(&data.join(folder)) != Presence::Absent);
+    let user = |(data, home): (PathBuf, PathBuf)| Ok(LocalUser { user: cleanup_disk::owner_of(&home)?, home, data });
+    homes_by_data.into_iter().map(user).collect()
+}
+
+impl LocalUser {
+    /// `invocation` as this user would run it. Root must neither trust their files nor leave its own among them.
+    pub fn running(&self, mut invocation: Invocation) -> Invocation {
+        invocation.variables.push(("HOME".into(), self.home.clone().into()));
+        invocation.variables.push(("XDG_DATA_HOME".into(), self.data.clone().into()));
+        Invocation { user: Some(self.user).filter(|user| user.id != 0), ..invocation }
+    }
+}

@@ -1,0 +1,124 @@
+//! Files are parsed in a second process of this program, so that a crash, a hang or a vast appetite for memory costs
+//! only the file that caused it. It gets bytes on its input, opens no file, and writes back a sketch.
+
+use std::io::{self, BufReader, Read, Write};
+use std::process::{Child, ChildStdin, Command, Stdio};
+use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::thread;
+use std::time::{Duration, Instant};
+
+use cleanup_disk::memory::{OUT_OF_MEMORY, cap_memory};
+use cleanup_similar::{Format, Sketch, Skip, limits};
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+
+/// The only argument with which the program calls [`serve`].
+pub const PARSER_ARGUMENT: &str = "--parse-for-similar";
+/// Parsers recurse.
+const STACK_BYTES: usize = 32 << 20;
+const LOOK_UP_EVERY: Duration = Duration::from_millis(50);
+
+type Answer = Result<Sketch, Skip>;
+
+/// The second process. It answers each request on standard input, until that ends.
+pub fn serve() -> io::Result<()> {
+    let answer_all = || -> io::Result<()> {
+        let mut requests = io::stdin().lock();
+        loop {
+            let format: Format = read_message(&mut requests)?;
+            cap_memory(if format == Format::Picture { limits::PICTURE_MEMORY } else { limits::DOCUMENT_MEMORY });
+            let bytes = read_frame(&mut requests)?;
+            write_message(&mut io::stdout(), &Sketch::of(format, &bytes))?;
+        }
+    };
+    let parsing = thread::Builder::new().stack_size(STACK_BYTES).spawn(answer_all)?;
+    parsing.join().unwrap_or_else(|_| Err(io::ErrorKind::InvalidData.into()))
+}
+
+/// Starts a second process when it needs one, and uses it again for as long as that survives.
+#[derive(Default)]
+pub(super) struct Parser(Option<Process>);
+
+impl Parser {
+    /// Returns within [`limits::TIME`], and soon after `must_stop` does. It fails when no process can be started.
+    pub fn sketch(&mut self, format: Format, bytes: &[u8], must_stop: impl Fn() -> bool) -> io::Result<Answer> {
+        let mut process = self.0.take().map_or_else(Process::start, Ok)?;
+        let started = Instant::now();
+        if write_message(&mut process.requests, &format)
+            .and_then(|()| write_frame(&mut process.requests, bytes))
+            .is_err()
+        {
+            return process.cause_of_end().map(Err);
+        }
+        loop {
+            match process.answers.recv_timeout(LOOK_UP_EVERY) {
+                Ok(answer) => {
+                    self.0 = Some(process);
+                    return Ok(answer);
+                }
+                Err(RecvTimeoutError::Disconnected) => return process.cause_of_end().map(Err),
+                Err(RecvTimeoutError::Timeout) if must_stop() || started.elapsed() > limits::TIME => {
+                    return Ok(Err(Skip::TooSlow));
+                }
+                Err(RecvTimeoutError::Timeout) => {}
+            }
+        }
+    }
+}
+
+/// Dropping it ends the process.
+struct Process {
+    child: Child,
+    requests: ChildStdin,
+    answers: Receiver<Answer>,
+}
+
+impl Process {
+    fn start() -> io::Result<Process> {
+        let mut command = Command::new(std::env::current_exe()?);
+        // A parser's panic may quote the file, so its errors go nowhere.
+        command.arg(PARSER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        let mut child = command.spawn()?;
+        let requests = child.stdin.take().expect("it was piped");
+        let mut output = BufReader::new(child.stdout.take().expect("it was piped"));
+        let (sender, answers) = channel();
+        let process = Process { child, requests, answers };
+        let forward =
+            move || std::iter::from_fn(|| read_message(&mut output).ok()).try_for_each(|answer| sender.send(answer));
+        thread::Builder::new().spawn(forward)?;
+        Ok(process)
+    }
+
+    fn cause_of_end(mut self) -> io::Result<Skip> {
+        Ok(if self.child.wait()?.code() == Some(OUT_OF_MEMORY) { Skip::TooLarge } else { Skip::Broken })
+    }
+}
+
+impl Drop for Process {
+    fn drop(&mut self) {
+        _ = self.child.kill().and_then(|()| self.child.wait());
+    }
+}
+
+fn write_message(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
+    write_frame(stream, &postcard::to_allocvec(message).map_err(io::Error::other)?)
+}
+
+fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
+    postcard::from_bytes(&read_frame(stream)?).map_err(io::Error::other)
+}
+
+/// A frame is its length in four bytes, and then that many bytes.
+fn write_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
+    stream.write_all(&u32::try_from(bytes.len()).map_err(io::Error::other)?.to_le_bytes())?;
+    stream.write_all(bytes)?;
+    stream.flush()
+}
+
+fn read_frame(stream: &mut impl Read) -> io::Result<Vec<u8>> {
+    let mut length = [0; 4];
+    stream.read_exact(&mut length)?;
+    let mut bytes = vec![0; u32::from_le_bytes(length) as usize];
+    stream.read_exact(&mut bytes)?;
+    Ok(bytes)
+}

@@ -1,0 +1,77 @@
+//! Sets: what a rule picks out of a folder that itself stays.
+
+use super::rule::PlacedRule;
+use super::{Assessment, Classifier, FileFilter, Ground, Member, Members};
+use crate::facts::Kind;
+use crate::path::AbsPath;
+use crate::survey::{Surveyor, Watch};
+
+/// A set with more members than this is cut, and says so. The next run takes the rest.
+pub const LARGEST_SET: usize = 50_000;
+
+/// The members that were found, and whether there may be more.
+type Gathered<M> = (Vec<Member<M>>, bool);
+
+impl<D: Surveyor> Classifier<D> {
+    /// The sets of the rules that pick things out of `folder`.
+    pub(super) fn sets_at(&self, folder: &AbsPath, except: &Watch) -> Vec<Assessment<D::Measure>> {
+        if self.l0.is_sealed(folder) || self.machine.is_outside_root(folder) || except.covers(folder) {
+            return Vec::new();
+        }
+        let is_here = |rule: &PlacedRule| rule.places.iter().any(|place| place.around(folder).as_ref() == Some(folder));
+        let here = self.coverage.rules.iter().enumerate().filter(|(_, rule)| is_here(rule));
+        here.filter_map(|(index, rule)| Some(self.set_of(index, rule.rule.files.as_ref()?, folder, except))).collect()
+    }
+
+    fn set_of(&self, index: usize, files: &FileFilter, folder: &AbsPath, except: &Watch) -> Assessment<D::Measure> {
+        let rule = &self.coverage.rules[index].rule;
+        let ground = Ground::Rule { index, tier: rule.tier };
+        let gathered = match files.members {
+            Members::TopEntries => self.gather_entries(ground, folder, except),
+            Members::AllFiles | Members::TopFiles => {
+                self.gather_files(ground, files, folder, &self.watch_inside(folder, Some(rule), except), except)
+            }
+        };
+        Assessment {
+            path: folder.clone(),
+            ground: if gathered.is_some() { ground } else { Ground::Unreadable },
+            at: folder.clone(),
+            measure: None,
+            is_partial: gathered.as_ref().is_some_and(|(_, is_partial)| *is_partial),
+            members: gathered.map(|(members, _)| members),
+        }
+    }
+
+    fn gather_files(
+        &self,
+        ground: Ground,
+        files: &FileFilter,
+        folder: &AbsPath,
+        watch: &Watch,
+        except: &Watch,
+    ) -> Option<Gathered<D::Measure>> {
+        let seen = self.disk.survey(folder, watch, Some(files))?;
+        // The walk only narrows the field. Each file is then judged as it will be again before it moves.
+        let members = seen.selected.into_iter().filter_map(|file| self.member(ground, file, except)).collect();
+        Some((members, !seen.is_complete || !seen.unreadable.is_empty()))
+    }
+
+    fn gather_entries(&self, ground: Ground, folder: &AbsPath, except: &Watch) -> Option<Gathered<D::Measure>> {
+        let entries = self.disk.list(folder)?.into_iter().map(|name| folder.join(name));
+        let mut found = entries.filter_map(|entry| self.member(ground, entry, except));
+        let members = found.by_ref().take(LARGEST_SET).collect();
+        Some((members, found.next().is_some()))
+    }
+
+    /// `path`, if `ground` decides for it and for all that is in it.
+    fn member(&self, ground: Ground, path: AbsPath, except: &Watch) -> Option<Member<D::Measure>> {
+        if self.reason_for(&path, self.cover(&path).as_ref(), except).0 != ground {
+            return None;
+        }
+        if self.disk.entry(&path)?.kind != Kind::Folder {
+            return Some(Member { path, measure: None });
+        }
+        let whole = self.assess(path, except);
+        (whole.ground == ground).then_some(Member { path: whole.path, measure: whole.measure })
+    }
+}
