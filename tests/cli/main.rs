@@ -5,6 +5,8 @@
 
 #![expect(clippy::disallowed_methods, reason = "tests change their own scratch trees behind the program's back")]
 
+#[cfg(target_os = "linux")]
+mod ageing;
 mod bad_input;
 #[cfg(target_os = "linux")]
 mod cleaners;
@@ -18,23 +20,32 @@ mod discovering;
 mod estimates;
 mod executing;
 #[cfg(target_os = "linux")]
+mod figures;
+#[cfg(target_os = "linux")]
+mod flatpak;
+#[cfg(target_os = "linux")]
 mod full_disk;
 #[cfg(target_os = "linux")]
 mod guided;
 mod hooks;
+#[cfg(target_os = "linux")]
+mod in_use;
 mod installing;
 mod judging;
+#[cfg(target_os = "linux")]
 mod lookalikes;
 mod main_job;
 mod measuring;
 #[cfg(target_os = "linux")]
 mod model;
+mod narrowing;
 #[cfg(target_os = "linux")]
 mod not_local;
 mod own_rules;
 #[cfg(target_os = "linux")]
 mod peers;
 mod projects;
+mod protecting;
 #[cfg(target_os = "linux")]
 mod races;
 #[cfg(target_os = "linux")]
@@ -47,7 +58,11 @@ mod similar;
 mod support;
 mod undoing;
 #[cfg(target_os = "linux")]
+mod unknown;
+#[cfg(target_os = "linux")]
 mod watching;
+#[cfg(target_os = "linux")]
+mod wholes;
 #[cfg(windows)]
 mod windows;
 #[cfg(unix)]

@@ -1,0 +1,115 @@
+//! A choice never widens on its way from the request to the manifest and the act.
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Scratch, assert_says, column};
+
+#[track_caller]
+fn refusal(client: &mut Client, tool: &str, arguments: &Value) -> String {
+    let result = client.attempt(tool, arguments, |question| panic!("asked: {question}"));
+    assert_eq!(result["isError"], true, "{tool} {arguments}");
+    result["content"][0]["text"].as_str().unwrap().to_owned()
+}
+
+#[test]
+fn every_tool_refuses_an_argument_that_it_does_not_have() {
+    let mut client = Client::start(&Scratch::new());
+    client.request("tools/list", &json!({}));
+    let tools = client.receive()["result"]["tools"].take();
+    for tool in column(&tools, "name") {
+        assert_says(&refusal(&mut client, tool, &json!({ "confirm": true })), "has no argument `confirm`");
+    }
+    assert_says(&refusal(&mut client, "clean_discover", &json!({ "excludes": ["~"] })), "did you mean `exclude`?");
+}
+
+#[test]
+fn a_misspelt_or_empty_selection_purges_nothing() {
+    let scratch = Scratch::with(&["~/.cache/pip/a", "~/thesis"]);
+    let session = scratch.plan(&["~/.cache/pip", "~/thesis"]);
+    let mut client = Client::start(&scratch);
+    client.trash(&session);
+    assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "tier": "L1" })), "mean `tiers`?");
+    assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "items": [] })), "is empty");
+    assert_says(&scratch.run(&["purge", &session, "--tier", "L1"]).stderr, "mean `--tiers`?");
+    assert_eq!(scratch.trash()[0].len(), 2);
+}
+
+fn with_albums() -> Scratch {
+    let scratch = Scratch::with(&["~/other/a"]);
+    for name in ["a", "b"] {
+        ["album", "loose"]
+            .iter()
+            .for_each(|folder| _ = scratch.write(format!("~/p/{folder}/{name}"), name.repeat(2000)));
+    }
+    scratch
+}
+
+#[test]
+fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
+    let scratch = with_albums();
+    let manifest = scratch.json(&["plan", "--dupes", "p", "--except", "p/album/a", "p/album/b"]);
+    assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose"]);
+    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a", "~/p/loose/b"]);
+    for words in [["plan", "p", "--except", "p/album", "other"], ["discover", "p", "--exclude", "p/album", "other"]] {
+        let unclear = scratch.run(&words);
+        assert_eq!(unclear.status, 2);
+        assert_says(&unclear.stderr, "other` is to be left alone");
+    }
+}
+
+#[test]
+fn an_exception_may_come_before_the_folder_that_it_is_in() {
+    let scratch = with_albums();
+    assert_eq!(scratch.paths(&scratch.json(&["plan", "--except", "p/album", "p"])["items"]), ["~/p/loose"]);
+    let manifest = scratch.json(&["plan", "--except", "p/album", "p/loose/a", "p"]);
+    assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose/b"]);
+}
+
+#[test]
+fn an_age_narrows_extra_copies_too() {
+    let scratch = with_albums();
+    scratch.backdate("~/p/loose/a", 99);
+    let manifest = scratch.json(&["plan", "--dupes", "p", "--except", "p/album", "--older-than-days", "30"]);
+    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a"]);
+}
+
+#[cfg(target_os = "linux")]
+mod trash {
+    use super::*;
+
+    fn throw_away(scratch: &Scratch, name: &str, year: u32) {
+        scratch.write(format!("~/.local/share/Trash/files/{name}/a"), name);
+        let record = format!("[Trash Info]\nPath=/a\nDeletionDate={year}-01-01T12:00:00\n");
+        scratch.write(format!("~/.local/share/Trash/info/{name}.trashinfo"), record);
+    }
+
+    #[test]
+    fn what_an_age_chose_is_all_that_goes() {
+        let scratch = Scratch::new();
+        throw_away(&scratch, "old", 2020);
+        throw_away(&scratch, "new", 2200);
+        let mut client = Client::start(&scratch);
+        let old = client.call("clean_discover", &json!({ "topics": ["trash"], "olderThanDays": 30 }));
+        client.call("clean_discover", &json!({ "topics": ["trash"] }));
+        let id = old["own"][0]["id"].as_str().unwrap();
+        assert_eq!(scratch.run(&["plan", "--ids", id]).status, 2);
+        assert_eq!(scratch.json(&["plan", "--ids", id, "--older-than-days", "30"])["items"][0]["files"], 1);
+        let session = client.plan(&json!({ "ids": [id] }));
+        client.agree("clean_apply", &session);
+        assert_eq!(scratch.trash()[0], ["new"]);
+        assert_says(&client.questions[0], "/files/old`");
+    }
+
+    #[test]
+    fn a_retry_takes_nothing_that_arrived_later() {
+        let scratch = Scratch::new();
+        ["changed", "plain"].iter().for_each(|name| throw_away(&scratch, name, 2020));
+        let session = scratch.plan(&["--ids", "trash"]);
+        scratch.write("~/.local/share/Trash/files/changed/b", "b");
+        let mut client = Client::start(&scratch);
+        client.agree("clean_apply", &session);
+        throw_away(&scratch, "thesis", 2020);
+        client.agree("clean_apply", &scratch.plan(&["--retry", &session]));
+        assert_eq!(scratch.trash()[0], ["thesis"]);
+    }
+}
