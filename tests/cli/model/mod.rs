@@ -1,0 +1,214 @@
+//! Random files and random steps, with kills in between. The model knows only what the person asked, saw and said.
+//!
+//! After each step these hold:
+//! - A file moves or goes only if the request covers it, and a question named it or it is L1.
+//! - A file that was named as an extra copy goes for good only while the person's own folder has the same contents.
+//! - A file that a run left in the trash has a record there, and a row in that run's audit.
+
+mod consent;
+mod files;
+mod requests;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use self::consent::{Consent, Mention, Scope};
+use self::files::{Files, Id, Locations, OWN, TRASH, locations};
+use crate::support::{Ambush, Client, Scratch, for_each_seed, table};
+
+const FILES_AT_THE_START: usize = 12;
+const STEPS: usize = 16;
+
+#[derive(Clone)]
+struct Run {
+    session: String,
+    scope: Scope,
+    /// The last file that existed when the run was planned.
+    newest: Id,
+}
+
+/// A call that may change files, and the person's answers during it.
+struct Act {
+    run: Run,
+    /// What a purge was narrowed to.
+    selection: Option<Scope>,
+    to_trash: Consent,
+    for_good: Consent,
+}
+
+struct World {
+    scratch: Scratch,
+    client: Client,
+    random: fastrand::Rng,
+    has_trash: bool,
+    files: Files,
+    last_seen: Locations,
+    runs: Vec<Run>,
+    /// The session that last moved each file to the trash.
+    trashed_by: BTreeMap<Id, String>,
+}
+
+impl World {
+    fn new(seed: u64) -> World {
+        let scratch = Scratch::new();
+        let mut random = fastrand::Rng::with_seed(seed);
+        let limits = json!({ "batchSize": random.usize(1..4) });
+        let audit = json!({ "keepSessions": random.choice([1, 100]) });
+        scratch.configure(json!({ "limits": limits, "audit": audit }).to_string());
+        let has_trash = random.u8(..5) > 0;
+        if has_trash {
+            scratch.folder(TRASH);
+            // No other trash can then be made at the top of the volume.
+            scratch.set_mode("", 0o555);
+        } else {
+            scratch.forbid_trash();
+        }
+        let mut files = Files::default();
+        (0..FILES_AT_THE_START).for_each(|_| files.write(&scratch, &mut random));
+        World {
+            client: Client::start(&scratch),
+            last_seen: locations(&scratch),
+            scratch,
+            random,
+            has_trash,
+            files,
+            runs: Vec::new(),
+            trashed_by: BTreeMap::new(),
+        }
+    }
+
+    fn step(&mut self) {
+        match self.random.u8(..8) {
+            0 => self.files.write(&self.scratch, &mut self.random),
+            1 if self.has_trash && self.random.bool() => self.files.throw_away(&self.scratch, &mut self.random),
+            1 => self.files.delete(&self.scratch, &mut self.random),
+            _ => self.use_the_program(),
+        }
+        self.last_seen = locations(&self.scratch);
+    }
+
+    fn use_the_program(&mut self) {
+        let is_trash_closed = self.has_trash && self.random.u8(..6) == 0;
+        if is_trash_closed {
+            self.scratch.set_mode(TRASH, 0);
+        }
+        let act = match self.random.u8(..8) {
+            0..4 => {
+                self.plan();
+                self.random.bool().then(|| self.act("clean_apply", json!({}), None)).flatten()
+            }
+            4 => self.act("clean_apply", json!({}), None),
+            5 => self.act("clean_restore", json!({}), None),
+            _ => {
+                let (arguments, selection) = self.request_purge();
+                self.act("clean_purge", arguments, Some(selection))
+            }
+        };
+        if is_trash_closed {
+            self.scratch.set_mode(TRASH, 0o700);
+        }
+        // Any call settles the runs that were killed.
+        self.client.call("clean_history", &json!({}));
+        self.check(act.as_ref());
+    }
+
+    fn recent_run(&mut self) -> Option<Run> {
+        self.runs.iter().rev().nth(self.random.usize(..3) / 2).cloned()
+    }
+
+    fn act(&mut self, tool: &str, mut arguments: Value, selection: Option<Scope>) -> Option<Act> {
+        let run = self.recent_run()?;
+        arguments["session"] = json!(run.session);
+        let journal_bytes = if self.random.u8(..3) == 0 { self.random.u64(..900) } else { u32::MAX.into() };
+        let delay = Duration::from_micros(self.random.u64(..600));
+        let ambush = Ambush::new(&self.scratch, &run.session, journal_bytes, delay);
+        let mut act = Act { run, selection, to_trash: Consent::default(), for_good: Consent::default() };
+        let kill = self.client.killer();
+        let answer = |question: &str| {
+            let is_yes = self.random.u8(..6) > 0;
+            let consent = if question.contains("cannot be recovered") { &mut act.for_good } else { &mut act.to_trash };
+            if is_yes {
+                consent.add(question);
+            }
+            is_yes
+        };
+        let (_, was_killed) = ambush.during(|| self.client.attempt(tool, &arguments, answer), kill);
+        if was_killed {
+            self.client = Client::start(&self.scratch);
+        }
+        Some(act)
+    }
+
+    fn check(&mut self, act: Option<&Act>) {
+        let now = locations(&self.scratch);
+        for (&id, before) in &self.last_seen {
+            let place = &self.files.by_id[&id].place;
+            match now.get(&id) {
+                Some(location) if location == before || location == place => {}
+                Some(_) => {
+                    let act = act.expect("a file moved while only a plan was made");
+                    self.assert_allowed(id, act, &act.to_trash);
+                    self.trashed_by.insert(id, act.run.session.clone());
+                }
+                None => self.assert_rightly_gone(id, act.expect("a file went while only a plan was made"), &now),
+            }
+        }
+        self.files.by_id.retain(|id, _| now.contains_key(id));
+        for (&id, location) in &now {
+            let file = &self.files.by_id[&id];
+            if *location != file.place && !file.was_thrown_away {
+                assert!(self.is_on_record(id, location), "{:?} is at {location:?} with no record", file.place);
+            }
+        }
+    }
+
+    /// Returns how the file was mentioned.
+    fn assert_allowed(&self, id: Id, act: &Act, consent: &Consent) -> Mention {
+        let file = &self.files.by_id[&id];
+        let place = &file.place;
+        for scope in [&act.run.scope].into_iter().chain(&act.selection) {
+            assert!(scope.covers(id, file), "{place:?}, number {id}, is outside {scope:?}");
+        }
+        assert!(file.is_regenerated || id <= act.run.newest, "{place:?} was written after the plan");
+        let mention = consent.mention_of(file, &self.last_seen[&id]);
+        assert_ne!(mention, Mention::None, "{place:?} is not in {consent:?}");
+        mention
+    }
+
+    fn assert_rightly_gone(&self, id: Id, act: &Act, now: &Locations) {
+        if self.assert_allowed(id, act, &act.for_good) == Mention::AsCopy {
+            let file = &self.files.by_id[&id];
+            let is_lasting_copy = |(other, location): (&Id, &PathBuf)| {
+                self.files.by_id[other].contents == file.contents && location.starts_with(self.scratch.path(OWN))
+            };
+            assert!(now.iter().any(is_lasting_copy), "{:?} went as an extra copy, and no copy lasts", file.place);
+        }
+    }
+
+    fn is_on_record(&self, id: Id, location: &Path) -> bool {
+        let trash = self.scratch.path(TRASH);
+        let mut below = location.strip_prefix(trash.join("files")).unwrap().iter();
+        let slot = below.next().unwrap().to_str().unwrap();
+        let original = self.files.by_id[&id].place.ancestors().nth(below.count()).unwrap().to_str().unwrap();
+        let record = self.scratch.read(trash.join(format!("info/{slot}.trashinfo")));
+        let is_its_row = |row: &Value| {
+            row["path"] == original && (row["result"] == "partial" || row["location"].as_str().unwrap().ends_with(slot))
+        };
+        let session = &self.trashed_by[&id];
+        record.contains(&format!("\nPath={}\n", original.replace("文 ", "%E6%96%87%20")))
+            && self.scratch.audit(session, "deleted.csv").exists()
+            && table(&self.scratch, session).iter().any(is_its_row)
+    }
+}
+
+#[test]
+fn no_sequence_of_steps_loses_a_file() {
+    for_each_seed(40, 10_000, |seed| {
+        let mut world = World::new(seed);
+        world.plan();
+        (0..STEPS).for_each(|_| world.step());
+    });
+}
