@@ -50,7 +50,7 @@ async function survey(low, fine, t) {
   assert.ok(before.every((file) => fs.existsSync(file)));
 
   assert.match(line, /^ssh -t low '.*\.local\/bin\/cleanup-mode .* apply /);
-  confirmAtTerminal(["env"], line.replace("ssh", `ssh -F ${config}`));
+  await confirmAtTerminal(["env"], line.replace("ssh", `ssh -F ${config}`));
   assert.deepEqual(
     [low, fine].map((host) => fs.existsSync(host.at(CACHE))),
     [false, true],

@@ -68,7 +68,11 @@ describe("a question", () => {
     const { questions } = await chat.modelUses("clean_apply", plan, [no]);
     assertRan(await chat.modelCalls("ask_user_question", { questions }, [yes]), /Yes/);
 
-    await chat.modelUses("clean_apply", { ...(await planFor(file)), confirm: true }, [no]);
+    const claimed = await chat.modelCalls("clean_apply", {
+      ...(await planFor(file)),
+      confirm: true,
+    });
+    assert.match(claimed.text, /has no argument `confirm`/);
     assert.ok(fs.existsSync(file));
   });
 

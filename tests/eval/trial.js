@@ -21,6 +21,7 @@ const OPTIONS = {
 export async function trial(endpoint, { text, wanted, kept = [], enough = Infinity }) {
   const machine = await Machine.create();
   furnish(machine);
+  await machine.letDaysPass(200);
   const fileOf = (group) => machine.at(SAFE[group][0]);
   const bytesOf = (groups) =>
     Math.min(enough, 1024 * groups.reduce((sum, it) => sum + SAFE[it][1], 0));

@@ -63,7 +63,7 @@ test(
     assert.deepEqual(results(unasked), ["not_attempted"]);
     assert.ok(fs.existsSync(machine.at(CACHE)));
 
-    confirmAtTerminal(confined(machine), unasked.message.split("outcome: ")[1]);
+    await confirmAtTerminal(confined(machine), unasked.message.split("outcome: ")[1]);
     assert.deepEqual(results(await call("clean_report", run)), ["trashed"]);
   }),
 );

@@ -1,4 +1,5 @@
-import { spawnSync } from "node:child_process";
+import { spawn } from "node:child_process";
+import { once } from "node:events";
 
 import { Machine } from "../../proofs/support/machine.js";
 
@@ -15,8 +16,20 @@ export function onMachine(body, furnish) {
   };
 }
 
-/** Runs a shell line on a terminal of its own, where the person says yes once and then no. */
-export function confirmAtTerminal([command, ...args], line) {
-  const keys = `(echo y; while sleep 1; do echo n; done) | script -qec "$0" /dev/null`;
-  return spawnSync(command, [...args, "sh", "-c", keys, line], { encoding: "utf8" });
+/**
+ * Runs a shell line on a terminal of its own, where the person says yes once and then no. Each answer waits for its
+ * question, because the program discards what was typed before.
+ */
+export async function confirmAtTerminal([command, ...args], line) {
+  const terminal = spawn(command, [...args, "script", "-qec", line, "/dev/null"]);
+  let shown = "";
+  let answered = 0;
+  terminal.stdout.on("data", (text) => {
+    shown += text;
+    if (shown.split("[y/N]").length - 1 > answered) {
+      terminal.stdin.write(answered === 0 ? "y\n" : "n\n");
+      answered += 1;
+    }
+  });
+  await once(terminal, "exit");
 }

@@ -14,6 +14,7 @@ import { serveFolder } from "./registry.js";
 const run = promisify(execFile);
 
 const USER = process.getuid() === 0 ? { uid: 65534, gid: 65534 } : {};
+const CLOCK_SOURCE = path.join(import.meta.dirname, "../../clock.rs");
 const LIMITS = { timeout: 300_000, maxBuffer: 256 * 1024 * 1024 };
 
 /** The variables that lead to the registries. None names a cache or holds a token. */
@@ -33,6 +34,7 @@ export class Machine {
   registry = path.join(this.root, "srv/registry");
   #temp = path.join(this.root, "tmp");
   #server;
+  #clock = {};
 
   static async create() {
     const machine = new Machine();
@@ -55,6 +57,23 @@ export class Machine {
 
   addProgram(source, name) {
     fs.copyFileSync(source, path.join(this.bin, name));
+  }
+
+  /**
+   * Cleaners that start from now on find that this many days have gone by. Nothing else makes a file old, since its
+   * change time cannot be set back.
+   *
+   * @param {number} days
+   */
+  async letDaysPass(days) {
+    await run("rustc", [
+      "--edition=2024",
+      "--crate-type=cdylib",
+      "--out-dir",
+      this.bin,
+      CLOCK_SOURCE,
+    ]);
+    this.#clock = { LD_PRELOAD: path.join(this.bin, "libclock.so"), DAYS_AHEAD: String(days) };
   }
 
   /** Appends, since programs share files such as `.npmrc`. `$REGISTRY` becomes the registry's address. */
@@ -134,7 +153,7 @@ export class Machine {
   }
 
   cleanerOptions() {
-    const env = { ...this.#confinement(), PATH: `${this.bin}:/usr/bin:/bin` };
+    const env = { ...this.#confinement(), ...this.#clock, PATH: `${this.bin}:/usr/bin:/bin` };
     return { ...USER, cwd: this.home, env };
   }
 }

@@ -79,7 +79,7 @@ impl Trash {
             let moved = NSFileManager::defaultManager().trashItemAtURL_resultingItemURL_error(&item, Some(&mut landed));
             moved.map(|()| landed.and_then(|url| url.to_file_path())).map_err(|error| io_error(&error))
         })?;
-        Ok(landed.map(TrashSlot::at).or_else(|| slot.neighbour(&seen.identity)).unwrap_or(slot))
+        Ok(landed.map(TrashSlot::at).or_else(|| slot.neighbour(&seen.identity).ok().flatten()).unwrap_or(slot))
     }
 }
 
