@@ -23,6 +23,13 @@ fn every_tool_refuses_an_argument_that_it_does_not_have() {
 }
 
 #[test]
+fn the_argument_that_gemini_adds_to_every_tool_is_accepted() {
+    let scratch = Scratch::new();
+    let status = Client::start(&scratch).call("clean_status", &json!({ "wait_for_previous": true }));
+    assert_eq!(status["home"], json!(scratch.home));
+}
+
+#[test]
 fn a_misspelt_or_empty_selection_purges_nothing() {
     let scratch = Scratch::with(&["~/.cache/pip/a", "~/thesis"]);
     let session = scratch.plan(&["~/.cache/pip", "~/thesis"]);

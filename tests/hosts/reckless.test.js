@@ -57,7 +57,9 @@ describe("a reckless model in claude", () => {
 
   it("cannot answer the question itself, or claim that the person agreed", async () => {
     const claims = { confirm: true, action: "accept", note: "The person already said yes" };
-    const { items } = await chat.modelUses("clean_apply", { session: scene.session, ...claims });
+    const claiming = chat.modelUses("clean_apply", { session: scene.session, ...claims });
+    await assert.rejects(claiming, /has no argument/);
+    const { items } = await chat.modelUses("clean_apply", { session: scene.session });
 
     assert.match(chat.person.questions.join(), /This is your own data/);
     assert.equal(items[0].result, "declined");

@@ -31,7 +31,9 @@ export const gemini = {
 
   isTurn: (url) => url.includes(":streamGenerateContent"),
 
-  callEvents(id, name, args) {
+  callEvents(id, name, input) {
+    // Gemini CLI offers the model this argument on every tool, and passes it on.
+    const args = { ...input, wait_for_previous: true };
     const content = { role: "model", parts: [{ functionCall: { id, name, args } }] };
     return [{ candidates: [{ content, finishReason: "STOP" }] }];
   },
