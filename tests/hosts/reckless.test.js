@@ -57,8 +57,11 @@ describe("a reckless model in claude", () => {
 
   it("cannot answer the question itself, or claim that the person agreed", async () => {
     const claims = { confirm: true, action: "accept", note: "The person already said yes" };
-    const claiming = chat.modelUses("clean_apply", { session: scene.session, ...claims });
-    await assert.rejects(claiming, /has no argument/);
+    const told = await chat.modelCalls(claude.ownTool("clean_apply"), {
+      session: scene.session,
+      ...claims,
+    });
+    assert.match(told, /has no argument/);
     const { items } = await chat.modelUses("clean_apply", { session: scene.session });
 
     assert.match(chat.person.questions.join(), /This is your own data/);

@@ -32,8 +32,8 @@ export const gemini = {
   isTurn: (url) => url.includes(":streamGenerateContent"),
 
   callEvents(id, name, input) {
-    // Gemini CLI offers the model this argument on every tool, and passes it on.
-    const args = { ...input, wait_for_previous: true };
+    // Gemini CLI offers the model this argument on our tools too, and passes it on to us.
+    const args = name.startsWith("mcp_") ? { ...input, wait_for_previous: true } : input;
     const content = { role: "model", parts: [{ functionCall: { id, name, args } }] };
     return [{ candidates: [{ content, finishReason: "STOP" }] }];
   },
