@@ -69,6 +69,33 @@ fn only_a_programs_scratch_goes_unnamed_and_a_sessions_files_stay() {
 }
 
 #[test]
+fn a_persons_name_for_something_is_not_taken_for_a_programs() {
+    let mut scratch = Scratch::with(&["tmp/pip-install-2024.log", "tmp/pip-install-commands/a", "tmp/rustclasses/a"]);
+    scratch.let_days_pass(40);
+    assert_eq!(
+        proposed(&scratch),
+        ["L2 tmp/pip-install-2024.log", "L2 tmp/pip-install-commands", "L2 tmp/rustclasses"]
+    );
+}
+
+#[test]
+fn build_output_in_an_entry_is_found_only_when_that_entry_is_named() {
+    let scratch = Scratch::with(&["tmp/job/package.json", "tmp/job/node_modules/a/index.js"]);
+    let found_under =
+        |folder| scratch.paths(&scratch.json(&["discover", scratch.path(folder).to_str().unwrap()])["items"]);
+    assert_eq!(found_under("tmp"), [""; 0]);
+    assert_eq!(found_under("tmp/job"), ["tmp/job/node_modules"]);
+}
+
+#[test]
+fn a_set_is_partial_when_an_entry_cannot_be_read() {
+    let mut scratch = Scratch::with(&["tmp/old", "tmp/job/closed/a"]);
+    scratch.set_mode("tmp/job/closed", 0);
+    scratch.let_days_pass(40);
+    assert_eq!(scratch.json(&["discover"])["items"][0]["partial"], true);
+}
+
+#[test]
 fn a_dated_log_is_rotated_only_once_it_is_idle_and_records_have_a_question_of_their_own() {
     let logs =
         ["app.log-20261229", "auth.log.1", "dpkg.log.1", "syslog.1", "wtmp.1"].map(|name| format!("var/log/{name}"));

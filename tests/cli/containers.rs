@@ -172,6 +172,11 @@ fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
     let prepared = scratch.json(&["report", watched["session"].as_str().unwrap()]);
     assert_eq!(scratch.paths(&prepared["items"]), ["~/.cache/pip"]);
     assert_eq!(found(&scratch)["suggested"]["items"], 5);
+    for request in ["clean the docker build cache", "清理 docker 构建缓存"] {
+        let planned = scratch.json(&[request]);
+        let chores = column(&planned["items"], "rule").into_iter().filter(|rule| rule.starts_with("containers"));
+        assert_eq!(chores.collect::<Vec<_>>(), ["containers.build-cache"], "{request}");
+    }
 }
 
 #[test]

@@ -181,12 +181,15 @@ fn refusal_of(scratch: &Scratch, extra: &str, keeper: &str) -> String {
 
 #[test]
 fn a_copy_that_may_be_cleaned_away_is_not_the_one_that_stays() {
-    let scratch = Scratch::with(&["~/p/package.json", "~/p/env/pyvenv.cfg", "~/repo/.git/HEAD"]);
+    let scratch = Scratch::with(&["~/p/package.json", "~/p/env/pyvenv.cfg", "~/repo/.git/HEAD", "~/apps/Quill/AppRun"]);
     for keeper in [
         "~/.cache/pip/http-v2/blob",
         "~/.cache/pip/http-v2/blob.db",
         "~/.cache/unheard-of/blob",
         "~/.config/Unheard/Cache/blob",
+        "~/.local/share/unheard/downloads/blob",
+        "~/.vscode/extensions/a-1.0/manual.pdf",
+        "~/apps/Quill/blob",
         "tmp/fresh.pdf",
         "~/p/node_modules/a/blob",
         "~/p/dist/blob",

@@ -58,7 +58,7 @@ fn node_holds_the_dependencies_of_the_project_that_it_runs_in_and_a_shell_does_n
     let _server = start(interpreter(&scratch, "node").current_dir(scratch.folder("~/a/src")).args(["-c", WAITS]));
     let _shell = start(scratch.as_user("sh").current_dir(scratch.path("~/b")).args(["-c", WAITS]));
     assert_eq!(
-        ["~/a/node_modules", "~/b/node_modules"].map(|it| result_for(&scratch, it)),
+        ["~/a/node_modules", "~/b/node_modules"].map(|folder| result_for(&scratch, folder)),
         ["skipped_locked", "trashed"]
     );
 }

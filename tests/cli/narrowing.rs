@@ -37,6 +37,8 @@ fn a_misspelt_or_empty_selection_purges_nothing() {
     client.trash(&session);
     assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "tier": "L1" })), "mean `tiers`?");
     assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "items": [] })), "is empty");
+    let of_a_tier = json!({ "session": session, "tiers": ["L3"], "items": [] });
+    assert_says(&refusal(&mut client, "clean_purge", &of_a_tier), "is empty");
     assert_says(&scratch.run(&["purge", &session, "--tier", "L1"]).stderr, "mean `--tiers`?");
     assert_eq!(scratch.trash()[0].len(), 2);
 }
@@ -62,6 +64,15 @@ fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
         assert_eq!(unclear.status, 2);
         assert_says(&unclear.stderr, "other` is to be left alone");
     }
+}
+
+#[test]
+fn a_second_folder_to_search_is_searched_and_not_removed() {
+    let scratch = with_albums();
+    let manifest = scratch.json(&["plan", "--dupes", "p/album", "other", "p/loose", "--except", "p/album"]);
+    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a", "~/p/loose/b"]);
+    assert_eq!(column(&manifest["items"], "kind"), ["set"]);
+    assert_eq!(scratch.json(&["plan", "--worktrees", "p", "other"])["items"], json!([]));
 }
 
 #[test]

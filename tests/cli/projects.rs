@@ -45,7 +45,7 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
     let scratch = with_projects();
     ["package.json", "package-lock.json", "dist/index.js"]
         .iter()
-        .for_each(|it| scratch.backdate(&format!("~/code/web/{it}"), 400));
+        .for_each(|name| scratch.backdate(&format!("~/code/web/{name}"), 400));
     let mut client = Client::start(&scratch);
     let found = client.call("clean_discover", &json!({ "topics": ["clean node_modules in ~/code/web"] }));
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));

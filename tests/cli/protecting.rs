@@ -32,12 +32,26 @@ fn an_entry_covers_what_its_writer_meant() {
         (json!({ "path": "~\thesis" }), &FILES[3..4]),
         (json!({ "path": "\u{202a}~/thesis" }), &FILES[3..4]),
         (json!({ "path": "~/cafe\u{301}" }), &FILES[4..5]),
+        (json!({ "path": "a.psd, b*", "kind": "glob" }), &FILES[..2]),
+        (json!({ "path": "!thesis", "kind": "glob" }), &FILES[3..4]),
         (json!({ "path": "~/caf?" }), &FILES[4..5]),
         (json!({ "path": "~/Trip [2020]/*.raw" }), &FILES[5..]),
     ] {
         list(&scratch, &entry);
         assert_eq!(protected(&scratch), expected, "{entry}");
     }
+}
+
+#[test]
+fn a_name_with_a_comma_or_a_dollar_is_still_a_name() {
+    let files = ["~/Smith, John.pdf", "~/合同，终稿.docx", "~/!important.txt"];
+    let scratch = Scratch::with(&files);
+    let globs = ["Smith, John*", "合同，终稿*", "!important*"].map(|glob| json!({ "path": glob, "kind": "glob" }));
+    let unplugged = json!({ "path": scratch.path("mnt/usb/$Backup") });
+    scratch
+        .configure(json!({ "protected": ([&globs[..], &[unplugged]].concat()), "protectedNote": "mine" }).to_string());
+    let classified = scratch.json(&[&["classify"], &files[..]].concat());
+    assert_eq!(column(&classified["items"], "rule"), ["sealed-listed"; 3]);
 }
 
 #[test]

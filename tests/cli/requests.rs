@@ -174,12 +174,13 @@ fn the_version_that_its_manager_names_as_the_default_is_not_superseded() {
     let rust = ["1.75.0-x86_64", "1.80.0-x86_64", "1.85.0-x86_64"].map(|name| format!("~/.rustup/toolchains/{name}"));
     let node = ["v16.1.0", "v18.1.0", "v18.20.4", "v22.0.0"].map(|name| format!("~/.nvm/versions/node/{name}"));
     let fnm = ["v18.1.0", "v20.1.0", "v22.0.0"].map(|name| format!("~/.fnm/node-versions/{name}"));
-    for alias in ["18", "v18.20.4\n", "lts/hydrogen\r\n"] {
+    for alias in ["18", "v18.20.4\n", "lts/hydrogen\r\n", "lts/latest"] {
         let scratch = Scratch::new();
         rust.iter().chain(&node).chain(&fnm).for_each(|version| _ = scratch.write(format!("{version}/bin/a"), "a"));
         scratch.write("~/.rustup/settings.toml", "default_toolchain = \"1.80.0-x86_64\"\nversion = \"12\"\n");
         scratch.write("~/.nvm/alias/default", alias);
         scratch.write("~/.nvm/alias/lts/hydrogen", "v18.20.4\n");
+        scratch.write("~/.nvm/alias/lts/latest", "lts/hydrogen\n");
         scratch.link("~/.fnm/aliases/default", format!("{}/bin", fnm[0]));
         let found = scratch.paths(&scratch.json(&["discover"])["items"]);
         assert_eq!(found, [&*fnm[1], &node[0], &node[1], &rust[0]], "{alias}");

@@ -133,7 +133,8 @@ fn screenshots_are_marked_by_name_or_by_look() {
 
 #[test]
 fn nothing_is_compared_without_a_yes() {
-    let (scratch, arguments) = (two_notes(), json!({ "paths": ["~/notes"] }));
+    let scratch = two_notes();
+    let arguments = json!({ "paths": ["~/notes"] });
     let mut client = Client::start(&scratch);
     let declined = client.ask("clean_similar", &arguments, |_| false);
     assert_says(&client.questions[0], &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"));
@@ -228,4 +229,43 @@ fn a_small_pdf_that_needs_vast_memory_costs_only_itself() {
     ["b.txt", "c.txt"].iter().for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
     let found = compare(&scratch, "~/d");
     assert_eq!((column(&found["skipped"], "reason"), &found["similarGroups"]), (vec!["too-large"], &json!(1)));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
+    use rustix::process::{Pid, Signal, kill_process};
+
+    for (signal, reason) in [(Signal::ABORT, "broken"), (Signal::STOP, "too-slow")] {
+        let scratch = Scratch::new();
+        scratch.write("~/d/a-drawing.pdf", pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()));
+        ["b.txt", "c.txt"].iter().for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+        let mut client = Client::start(&scratch);
+        let server = client.pid();
+        let found = std::thread::scope(|scope| {
+            let search = scope.spawn(|| client.ask("clean_similar", &json!({ "paths": ["~/d"] }), |_| true));
+            let mut attempts = std::iter::from_fn(|| (!search.is_finished()).then(|| busy_child_of(server)));
+            let parser = attempts.find_map(|child| child).expect("the drawing keeps a parser busy");
+            kill_process(Pid::from_raw(parser).unwrap(), signal).unwrap();
+            search.join().unwrap()
+        });
+        assert_eq!((column(&found["skipped"], "reason"), &found["similarGroups"]), (vec![reason], &json!(1)));
+    }
+}
+
+/// A child of `parent` that holds more memory than a note could need.
+#[cfg(target_os = "linux")]
+fn busy_child_of(parent: u32) -> Option<i32> {
+    let field = |status: &str, name: &str| -> Option<u32> {
+        status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+    };
+    let processes = std::fs::read_dir("/proc").unwrap().flatten();
+    let mut statuses = processes.filter_map(|process| std::fs::read_to_string(process.path().join("status")).ok());
+    let is_busy_parser = |status: &String| {
+        // Until it has started the program, a child shows its parent's memory and has one thread.
+        field(status, "PPid:") == Some(parent)
+            && field(status, "Threads:") > Some(1)
+            && field(status, "RssAnon:") > Some(20_000)
+    };
+    field(&statuses.find(is_busy_parser)?, "Pid:")?.try_into().ok()
 }

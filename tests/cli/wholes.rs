@@ -31,6 +31,8 @@ fn a_database_in_build_output_stays_with_all_its_files() {
         "Shop_log.ldf",
         "events.duckdb",
         "events.duckdb.wal",
+        "redis/appendonly.aof.1.base.rdb",
+        "redis/appendonly.aof.manifest",
         "pg/PG_VERSION",
         "pg/base/1/1259",
         "level/CURRENT",
@@ -110,4 +112,11 @@ fn what_no_download_brings_back_stays_in_a_store_of_downloads() {
     let goes =
         ["~/.m2/repository/com/other/1/a.jar", "~/.cache/uv/simple-v16/a", "~/.local/share/pnpm/store/v10/files/a"];
     assert_cleaning(scratch, &stays, &goes);
+}
+
+#[test]
+fn settings_that_cannot_be_read_may_say_that_a_cache_is_linked_into() {
+    let scratch = Scratch::with(&["~/.config/uv/uv.toml"]);
+    scratch.set_mode("~/.config/uv/uv.toml", 0);
+    assert_cleaning(scratch, &["~/.cache/uv/archive-v0/a/b.py"], &["~/.cache/uv/simple-v16/a"]);
 }

@@ -33,7 +33,7 @@ same_cases!(Kind, disk::Kind: File, Folder, Link, Special, Placeholder);
 same_cases!(Seal, wit::Seal: System, Agent, Product, Secret, Trash, Listed);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
 same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
-same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries);
+same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries, TopFolders);
 same_cases!(Obscurity, wit::Obscurity: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
     Unsupported, ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
 

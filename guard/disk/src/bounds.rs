@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Component, Path, PathBuf};
 
 use crate::system::{self, Dir};
-use crate::{Removal, Stat};
+use crate::{RemovalTally, Stat};
 
 /// The part of the disk that a run may change: all of it, or one folder.
 #[derive(Clone, Debug)]
@@ -81,7 +81,7 @@ impl Located {
     }
 
     /// Removes what was `seen` here for good, following no link and crossing no mount.
-    pub fn remove_seen(&self, seen: &Stat) -> Removal {
+    pub fn remove_seen(&self, seen: &Stat) -> RemovalTally {
         crate::removal::remove(self, seen)
     }
 

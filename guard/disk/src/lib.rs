@@ -34,7 +34,7 @@ pub use bounds::{Bounds, Located};
 pub use folders::Folders;
 pub use names::{folded, names_in, with_links_followed, with_parents_followed};
 pub use processes::{Holder, Process, Processes, ancestor_programs, deleted_but_open};
-pub use removal::Removal;
+pub use removal::RemovalTally;
 pub use slot::{Parcel, TrashSlot};
 pub use stat::{Identity, Kind, Presence, Stat};
 pub use system::trash::Trash;

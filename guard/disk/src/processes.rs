@@ -153,8 +153,13 @@ impl LocalDisk {
 impl Processes {
     pub fn snapshot(home: &Path) -> Processes {
         let started = Instant::now();
-        let (held, running, is_partial) = Default::default();
-        let mut snapshot = Processes { home: home.to_owned(), good_until: started, held, running, is_partial };
+        let mut snapshot = Processes {
+            home: home.to_owned(),
+            good_until: started,
+            held: Default::default(),
+            running: Default::default(),
+            is_partial: false.into(),
+        };
         let wanted = ProcessRefreshKind::nothing().without_tasks().with_environ(UpdateKind::Always);
         let wanted = wanted.with_exe(UpdateKind::Always).with_cwd(UpdateKind::Always).with_cmd(UpdateKind::Always);
         let Ok(all) = System::new_with_specifics(RefreshKind::nothing().with_processes(wanted)) else {

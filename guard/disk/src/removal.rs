@@ -9,7 +9,7 @@ use crate::{Identity, Kind, Located, Stat};
 
 /// What a removal did. After an error, some of the tree may be gone.
 #[must_use]
-pub struct Removal {
+pub struct RemovalTally {
     /// The disk bytes of each file that lost its last name. Blocks that a clone or a snapshot shares count too.
     pub freed_bytes: u64,
     /// The first error.
@@ -25,13 +25,13 @@ struct Level {
 }
 
 /// Goes on past what it cannot remove. No folder but the one `seen` is emptied.
-pub fn remove(target: &Located, seen: &Stat) -> Removal {
+pub fn remove(target: &Located, seen: &Stat) -> RemovalTally {
     let mut freed_bytes = 0;
     let result = match seen.kind {
         Kind::Folder => remove_folder(target, seen, &mut freed_bytes),
         _ => target.folder.remove_name(&target.name).map(|()| freed_bytes = seen.freed_by_removal()),
     };
-    Removal { freed_bytes, result }
+    RemovalTally { freed_bytes, result }
 }
 
 fn remove_folder(target: &Located, seen: &Stat, freed_bytes: &mut u64) -> io::Result<()> {

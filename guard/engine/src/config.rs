@@ -118,14 +118,19 @@ fn miscased_key(document: &Value) -> Option<&str> {
 /// A key that we do not know, under which the person has put what they meant to protect.
 fn stray_protection_key(document: &Value) -> Option<&str> {
     let in_entry = |(key, value): &(&String, &Value)| {
-        let is_path = value.is_array() || value.as_str().is_some_and(|text| text.contains(['/', '\\', '*']));
-        *key != "path" && is_path && ["path", "glob", "pattern"].iter().any(|word| key.to_lowercase().starts_with(word))
+        *key != "path"
+            && could_hold_paths(value)
+            && ["path", "glob", "pattern"].iter().any(|word| key.to_lowercase().starts_with(word))
     };
     let entries = document["protected"].as_array().into_iter().flatten().flat_map(fields_of).filter(in_entry);
     let at_top = fields_of(document).filter(|(key, _)| *key != "protected");
     let nested = fields_of(&document["limits"]).chain(fields_of(&document["audit"]));
-    let lists = at_top.chain(nested).filter(|(key, value)| means_protected(key) && !value.is_boolean());
+    let lists = at_top.chain(nested).filter(|(key, value)| means_protected(key) && could_hold_paths(value));
     lists.chain(entries).map(|(key, _)| key.as_str()).next()
+}
+
+fn could_hold_paths(value: &Value) -> bool {
+    value.is_array() || value.is_object() || value.as_str().is_some_and(|text| text.contains(['/', '\\', '*']))
 }
 
 fn fields_of(object: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -56,7 +56,7 @@ pub(crate) fn pieces(
             match extra_copy(appraiser, file, &keeper, whole.as_deref())? {
                 Err(refusal) => pieces.push(Err(refusal)),
                 Ok(copy) if !request.is_old_enough(&copy.targets[0]) => {
-                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::EMPTY_SET, file)));
+                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::COPY_TOO_NEW, file)));
                 }
                 Ok(copy) => {
                     let batch = (!group.is_bulk).then_some(index);

@@ -140,16 +140,19 @@ fn files_of(appraiser: &mut Appraiser<'_>, request: &Request, wish: &Wish) -> Re
     for item in pieces.iter_mut().flatten() {
         item.retain_targets(|target| wish.takes(target) && request.is_old_enough(target));
     }
-    // A folder can have several sets, and one that is empty is worth telling only if they all are.
+    let is_empty_set =
+        |piece: &Result<Item, Refusal>| piece.as_ref().is_ok_and(|item| item.is_list() && item.targets.is_empty());
+    // A folder can have several sets. That one is empty is worth telling only if they all are, and then only once.
     if pieces.iter().flatten().any(|item| item.is_list() && !item.targets.is_empty()) {
         pieces.retain(|piece| !piece.as_ref().is_ok_and(|item| item.targets.is_empty()));
     }
-    let unless_empty = |item: Item| match item.targets.is_empty() {
-        true => {
-            let refusal = appraiser.refusal(item.path.clone(), item.tier, codes::EMPTY_SET, &item.path);
-            Err(Refusal { rule: item.rule, ..refusal })
+    pieces.dedup_by(|one, other| is_empty_set(one) && is_empty_set(other));
+    let unless_empty = |item: Item| {
+        if !item.targets.is_empty() {
+            return Ok(item);
         }
-        false => Ok(item),
+        let refusal = appraiser.refusal(item.path.clone(), item.tier, codes::EMPTY_SET, &item.path);
+        Err(Refusal { rule: item.rule, ..refusal })
     };
     Ok(pieces.into_iter().map(|piece| piece.and_then(unless_empty)).collect())
 }

@@ -51,6 +51,8 @@ pub struct Record {
     pub slots: BTreeMap<Key, SpelledPath>,
     /// What each removal freed. A target can go in several attempts, and a line that is repeated has the same time.
     pub(super) removals: BTreeMap<(Key, Timestamp), u64>,
+    /// The disk bytes of each cache that had changed between the plan and its move.
+    pub(super) moved_bytes: BTreeMap<Key, u64>,
     pub(super) once_trashed: BTreeSet<Key>,
     /// Those with no result in the journal. `outcomes` has what the disk says of them.
     pub(super) open_intents: BTreeMap<Key, Intent>,
@@ -80,6 +82,7 @@ impl Record {
             slots: BTreeMap::new(),
             open_intents: BTreeMap::new(),
             removals: BTreeMap::new(),
+            moved_bytes: BTreeMap::new(),
             once_trashed: BTreeSet::new(),
             overflow: None,
             folder,
@@ -117,6 +120,7 @@ impl Record {
         match (act, outcome.fate) {
             (Act::Trash, Fate::Trashed) => {
                 self.slots.extend(outcome.location.clone().map(|slot| (key, slot)));
+                self.moved_bytes.extend(outcome.moved_bytes.map(|bytes| (key, bytes)));
                 self.once_trashed.insert(key);
             }
             (Act::Restore | Act::Purge, Fate::Restored | Fate::Purged | Fate::Gone) => _ = self.slots.remove(&key),
@@ -153,16 +157,21 @@ impl Record {
     /// The disk bytes of what is in a trash now. `None` while a trash cannot be looked into.
     pub fn trashed_bytes(&self) -> Option<u64> {
         let bytes_of = |key: &Key| match self.presence_in_trash(*key) {
-            Presence::Here => Some(self.disk_bytes_of(*key)),
+            Presence::Here => Some(self.disk_bytes_of(*key).saturating_sub(self.bytes_removed_from(*key))),
             Presence::Absent => Some(0),
             Presence::Unknown => None,
         };
         self.slots.keys().map(bytes_of).sum()
     }
 
+    /// A purge that fails halfway has still removed a part.
+    fn bytes_removed_from(&self, key: Key) -> u64 {
+        self.removals.range((key, Timestamp::MIN)..=(key, Timestamp::MAX)).map(|(_, bytes)| bytes).sum()
+    }
+
     /// What a target could free when it was last measured. A cache may have changed between the plan and its move.
     pub fn disk_bytes_of(&self, key: Key) -> u64 {
-        let as_moved = self.outcomes.get(&key).and_then(|(_, outcome)| outcome.moved_bytes);
+        let as_moved = self.moved_bytes.get(&key).copied();
         as_moved.or(self.target(key).map(|target| target.reclaimable_bytes)).unwrap_or(0)
     }
 

@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::knowledge::Text;
+use crate::knowledge::{Focus, Text};
 use crate::manifest::Tier;
 
 pub static CATALOG: LazyLock<Catalog> =
@@ -32,6 +32,9 @@ pub struct About {
     /// It removes software that the person may be using, so it is only ever planned by its id.
     #[serde(default)]
     pub(crate) uninstalls: bool,
+    /// A request with one of these words means this chore, and not the other chores of its app.
+    #[serde(default)]
+    words: Vec<String>,
     /// Commands that an agent would type for it.
     #[serde(default)]
     replaces: Vec<String>,
@@ -126,6 +129,13 @@ pub(super) struct Step {
 }
 
 impl Catalog {
+    /// Whether the request names the app of `chore`, and does not single out other chores of that app.
+    pub(crate) fn is_named(&self, chore: &About, focus: &Focus) -> bool {
+        let is_singled_out = |about: &About| about.words.iter().any(|word| focus.asks_for(word));
+        let mut of_app = self.chore.iter().filter(|about| about.app == chore.app);
+        focus.named.contains(&chore.app) && (is_singled_out(chore) || !of_app.any(is_singled_out))
+    }
+
     pub fn about(&self, id: &str) -> Option<&About> {
         self.chore.iter().find(|about| about.id == id)
     }

@@ -110,7 +110,8 @@ impl<'a> Installed<'a> {
         let (mut steps, once) = (Vec::new(), [Vec::new()]);
         for step in &self.cleaner.steps {
             for entry in if step.each { entries } else { &once } {
-                let mut arguments: Vec<String> = step.run.iter().map(|it| self.filled(it, entry, keep_bytes)).collect();
+                let mut arguments: Vec<String> =
+                    step.run.iter().map(|word| self.filled(word, entry, keep_bytes)).collect();
                 if let Some(template) = &step.all {
                     arguments.extend(entries.iter().map(|entry| self.filled(template, entry, keep_bytes)));
                 }
@@ -195,7 +196,8 @@ impl<'a> Installed<'a> {
             words.map(|word| word.to_string_lossy()).collect::<Vec<_>>().join(" ")
         };
         let commands = self.steps(&entries, keep_bytes)?.iter().map(line).collect();
-        let (names, needs_privilege) = (entries.iter().map(|entry| name_of(entry)).collect(), self.needs_privilege());
+        let names = entries.iter().map(|entry| name_of(entry)).collect();
+        let needs_privilege = self.needs_privilege();
         let (has_work, chore) =
             (bytes != Some(0) || !entries.is_empty(), Chore::Cleaner { commands, entries, keep_bytes });
         let share = share_of(&self.place, bytes.unwrap_or(0), days_ago(0));
@@ -241,7 +243,9 @@ impl Owner for Native {
 
     fn act(&self, context: Context<'_>, job: Job<'_>) -> Result<Option<u64>, Outcome> {
         let (installed, (entries, keep_bytes)) = (Installed::find(context, self.0.1).ok_or(Fate::Gone)?, planned(job));
-        let free = || cleanup_disk::free_bytes(&installed.place);
+        let free = || {
+            cleanup_disk::commit_frees(&installed.place).ok().and_then(|()| cleanup_disk::free_bytes(&installed.place))
+        };
         let (stored, was_free) = (installed.store_bytes(entries), free());
         let freed = || match stored.zip(installed.store_bytes(entries)) {
             Some((before, after)) => Some(before.saturating_sub(after)),

@@ -258,7 +258,8 @@ impl Owner for Engine<'_> {
         };
         // A desktop engine keeps its store inside a virtual machine.
         let store = about["DockerRootDir"].as_str().and_then(|it| context.site.bounds.place(Path::new(it)));
-        let usage = Usage { context, api, store: store.filter(|it| it.is_dir()).unwrap_or(socket.to_owned()), all };
+        let store = store.filter(|folder| folder.is_dir()).unwrap_or(socket.to_owned());
+        let usage = Usage { context, api, store, all };
         if let Some(forbidden) = forbidden_at(&mut appraiser.classifier.guard, &usage.store)? {
             return Ok(vec![Err(forbidden.refusal(appraiser, &usage.store))]);
         }

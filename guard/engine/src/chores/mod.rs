@@ -20,7 +20,7 @@ use serde::{Deserialize, Serialize};
 
 use crate::appraise::Appraiser;
 use crate::audit::{Act, Cause, Fate, Outcome};
-use crate::guard::{Guard, codes};
+use crate::guard::{Guard, Listed, codes};
 use crate::manifest::{Disposition, Item, Kind, Refusal, Target, Tier};
 use crate::run::Job;
 use crate::{Context, Error, SpelledPath};
@@ -238,8 +238,9 @@ impl Forbidden {
 /// A store is sealed against moves, so no tier says whether it overlaps the protected list.
 fn forbidden_at(guard: &mut Guard, place: &Path) -> Result<Option<Forbidden>, Error> {
     Ok(match guard.listed_at(place)? {
-        Ok(protected) => protected.map(|at| Forbidden { code: codes::LISTED, at }),
-        Err(unreadable) => Some(Forbidden { code: codes::UNREADABLE, at: unreadable }),
+        Listed::Nothing => None,
+        Listed::At(at) => Some(Forbidden { code: codes::LISTED, at }),
+        Listed::Unsearchable(at) => Some(Forbidden { code: codes::UNREADABLE, at }),
     })
 }
 

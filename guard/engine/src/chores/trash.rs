@@ -53,7 +53,8 @@ impl Owner for Bin<'_> {
             Err(error) => return Ok(vec![Err(unanswered(appraiser, trash.folder(), &error))]),
         };
         let keepers = if slots.is_empty() { HashMap::new() } else { keepers_by_slot(context.site)? };
-        let (mut pieces, mut targets) = (Pieces::new(), Vec::new());
+        let mut pieces = Pieces::new();
+        let mut targets = Vec::new();
         for slot in &slots {
             let path = slot.path();
             match (forbidden_at(&mut appraiser.classifier.guard, path)?, measured(context, path)) {

@@ -60,7 +60,7 @@ pub(super) fn arrange(found: &mut Discovery, knowledge: &Knowledge, focus: &Focu
 /// A chore cannot be undone, so the request has to name it. A topic or a goal does not.
 fn may_be_suggested(item: &Item, focus: &Focus) -> bool {
     let Some(about) = CATALOG.about(&item.rule) else { return true };
-    !about.uninstalls && focus.named.contains(&about.app)
+    !about.uninstalls && CATALOG.is_named(about, focus)
 }
 
 /// How much the person would miss it.
@@ -91,7 +91,7 @@ fn reaching(cheapest_first: Vec<&Item>, goal: u64) -> Vec<&Item> {
 fn with_few_questions(items: Vec<&Item>, limits: Limits) -> Vec<&Item> {
     let is_asked = |item: &&Item| item.disposition != Disposition::Keep;
     let (mut chosen, l2): (Vec<&Item>, Vec<&Item>) =
-        items.into_iter().partition(|it| it.tier == Tier::L1 || !is_asked(it));
+        items.into_iter().partition(|item| item.tier == Tier::L1 || !is_asked(item));
     let questions_about = |items: &[&Item]| {
         let asked = || items.iter().copied().filter(is_asked);
         let is_over = limits.are_exceeded_by(&asked().collect::<Vec<_>>());

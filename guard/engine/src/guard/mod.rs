@@ -44,6 +44,14 @@ const FUEL_TO_JUDGE: u64 = 2_000_000_000;
 /// Dividing a folder can mean judging tens of thousands of files.
 const FUEL_TO_CLASSIFY: u64 = 200_000_000_000;
 
+/// What the protected list covers at, above or inside a place.
+pub(crate) enum Listed {
+    Nothing,
+    At(PathBuf),
+    /// This part cannot be searched, so it may hold something that is protected.
+    Unsearchable(PathBuf),
+}
+
 impl Os {
     /// The system that the disk layer was built for.
     pub const REAL: Os = match cleanup_disk::PLATFORM.as_bytes() {
@@ -56,19 +64,17 @@ impl Os {
 impl Machine {
     /// A machine that is only described. Its guard asks nothing of the disk.
     pub fn imagined(os: Os, home: Vec<u8>) -> Machine {
-        let (imagined_files, anchors, sealed, protected_globs) = Default::default();
-        let (protected_patterns, twin_folders) = Default::default();
         Machine {
             os,
             is_real: false,
-            imagined_files,
+            imagined_files: Vec::new(),
             home,
             root: None,
-            anchors,
-            sealed,
-            protected_globs,
-            protected_patterns,
-            twin_folders,
+            anchors: Vec::new(),
+            sealed: Vec::new(),
+            protected_globs: Vec::new(),
+            protected_patterns: Vec::new(),
+            twin_folders: Vec::new(),
         }
     }
 }
@@ -172,11 +178,14 @@ impl Guard {
         })??)
     }
 
-    /// What the protected list covers at, above or inside `place`. The inner error is a part that cannot be searched.
-    pub(crate) fn listed_at(&mut self, place: &Path) -> Result<Result<Option<PathBuf>, PathBuf>, Error> {
+    pub(crate) fn listed_at(&mut self, place: &Path) -> Result<Listed, Error> {
         let place = bytes_of(place);
         let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_listed_at(store, policy, &place))?;
-        Ok(found.map(|listed| listed.map(path_from_bytes)).map_err(path_from_bytes))
+        Ok(match found {
+            Ok(None) => Listed::Nothing,
+            Ok(Some(path)) => Listed::At(path_from_bytes(path)),
+            Err(path) => Listed::Unsearchable(path_from_bytes(path)),
+        })
     }
 
     /// For each file, the bundle, repository, environment or database that it is part of.

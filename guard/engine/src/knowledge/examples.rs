@@ -70,7 +70,8 @@ fn in_full(home: &str, path: &str) -> String {
 
 #[test]
 fn every_rule_holds_its_own_examples() {
-    let (all, mut faults) = (shipped(), Vec::new());
+    let all = shipped();
+    let mut faults = Vec::new();
     let mut knowledge = all.clone();
     knowledge.rules.retain(|rule| rule.when.is_none());
     for os in SYSTEMS {

@@ -9,6 +9,8 @@ pub struct Focus {
     pub wanted: Vec<String>,
     /// Those of `wanted` that a word of their own asked for, as "docker" does, and not one that several share.
     pub named: Vec<String>,
+    /// The clauses that ask for something by name, in lower case.
+    pub clauses: Vec<String>,
     pub unwanted: Vec<String>,
     /// Paths, as they were written.
     pub under: Vec<String>,
@@ -84,14 +86,20 @@ impl Focus {
                 let meant: Vec<_> = subjects.iter().filter(|(_, keywords)| keywords.contains(keyword)).collect();
                 let named = meant.iter().filter(|(id, _)| meant.len() == 1 || *id == keyword);
                 focus.named.extend(named.map(|(id, _)| id.to_string()));
+                focus.clauses.push(clause.clone());
             }
         }
         if focus == Focus::default() && !is_general { Err(Error::UnknownTopic(request.into())) } else { Ok(focus) }
     }
 
+    pub fn asks_for(&self, word: &str) -> bool {
+        self.clauses.iter().any(|clause| mentions(clause, word))
+    }
+
     pub fn extend(&mut self, other: Focus) {
         self.wanted.extend(other.wanted);
         self.named.extend(other.named);
+        self.clauses.extend(other.clauses);
         self.unwanted.extend(other.unwanted);
         self.under.extend(other.under);
         self.kept.extend(other.kept);

@@ -47,7 +47,7 @@ enum Quiet {
     /// If they were written after this time, something still uses them.
     Since(i64),
     /// They have not been touched for [`STILL_DAYS`].
-    OfLate,
+    ForStillDays,
     /// Only the app could have written them.
     Always,
 }
@@ -55,14 +55,14 @@ enum Quiet {
 impl Quiet {
     fn after(removal: &Removal) -> Quiet {
         let latest = removal.at.and_then(|at| at.checked_add(SLACK).ok()?.as_nanosecond().try_into().ok());
-        latest.map_or(Quiet::OfLate, Quiet::Since)
+        latest.map_or(Quiet::ForStillDays, Quiet::Since)
     }
 
     fn is_shown_by(self, place: &Path, pulse: &Pulse) -> bool {
         let walk = || survey(place, &Watch::default(), Limits::default(), 0, pulse).ok().filter(Survey::is_whole);
         match self {
             Quiet::Since(time) => walk().is_some_and(|tree| tree.last_modified <= time),
-            Quiet::OfLate => walk().is_some_and(|tree| tree.last_used <= days_ago(STILL_DAYS)),
+            Quiet::ForStillDays => walk().is_some_and(|tree| tree.last_used <= days_ago(STILL_DAYS)),
             Quiet::Always => true,
         }
     }
@@ -110,7 +110,7 @@ impl Knowledge {
             let removals: Vec<_> = inventory.removed.iter().filter(|(name, _)| names.is_match(name)).collect();
             claimed.extend(removals.iter().map(|(name, _)| *name));
             let removal = removals.iter().map(|(_, removal)| *removal).max_by_key(|removal| removal.at);
-            let quiet = if os == Os::Linux { removal.map(Quiet::after) } else { Some(Quiet::OfLate) };
+            let quiet = if os == Os::Linux { removal.map(Quiet::after) } else { Some(Quiet::ForStillDays) };
             let is_here = || {
                 inventory.installed.iter().any(|name| names.is_match(name))
                     || residue.known_as.iter().any(|name| is_present(inventory, name))

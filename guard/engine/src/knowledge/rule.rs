@@ -87,7 +87,15 @@ pub(crate) struct Files {
     min_idle_days: u32,
     only_own: bool,
     shallow: bool,
-    entries: bool,
+    entries: Option<Entries>,
+}
+
+/// Which of the things directly in a place are members of its set. Each goes whole or stays.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(rename_all = "lowercase")]
+enum Entries {
+    All,
+    Folders,
 }
 
 /// A setting of an app's, on which a rule depends.
@@ -238,9 +246,10 @@ impl Rule {
     pub(crate) fn for_guard(&self, os: Os) -> guard::Rule {
         let files = |Files { names, min_idle_days, only_own, shallow, entries }| {
             let members = match (entries, shallow) {
-                (true, _) => guard::Members::TopEntries,
-                (false, true) => guard::Members::TopFiles,
-                (false, false) => guard::Members::AllFiles,
+                (Some(Entries::All), _) => guard::Members::TopEntries,
+                (Some(Entries::Folders), _) => guard::Members::TopFolders,
+                (None, true) => guard::Members::TopFiles,
+                (None, false) => guard::Members::AllFiles,
             };
             guard::FileFilter { names, min_idle_days, only_own, members }
         };

@@ -3,6 +3,8 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use cleanup_disk::Presence;
+
 use super::{Condition, Knowledge, Setting};
 use crate::Site;
 use crate::guard::Os;
@@ -46,15 +48,25 @@ impl Knowledge {
 }
 
 impl Setting {
+    fn files_here(&self, site: &Site, variables: &[(String, PathBuf)]) -> Vec<PathBuf> {
+        self.files.for_system(Os::REAL).into_iter().filter_map(|file| located(&file, site, variables)).collect()
+    }
+
     fn values_in_files(&self, site: &Site, variables: &[(String, PathBuf)]) -> Vec<PathBuf> {
-        let files = self.files.for_system(Os::REAL).into_iter().filter_map(|file| located(&file, site, variables));
-        files.filter_map(|file| value_in(&file, &self.key, &site.folders.home)).collect()
+        let texts = self.files_here(site, variables).into_iter().filter_map(|file| text_of(&file));
+        texts.filter_map(|text| value_in(&text, &self.key, &site.folders.home)).collect()
     }
 }
 
 impl Condition {
-    /// One place that says so is enough, since what was made under that setting outlasts an override.
+    /// One place that says so is enough, since what was made under that setting outlasts an override. A file that
+    /// cannot be read may say so.
     fn holds(&self, site: &Site, variables: &[(String, PathBuf)]) -> bool {
+        let is_unreadable =
+            |file: &PathBuf| Presence::of_anything_at(file) != Presence::Absent && text_of(file).is_none();
+        if self.setting.files_here(site, variables).iter().any(is_unreadable) {
+            return true;
+        }
         let mut values = self.setting.values_in_files(site, variables);
         values.extend(std::env::var_os(&self.setting.variable).map(PathBuf::from));
         values.iter().any(|value| value.as_os_str().eq_ignore_ascii_case(&self.is))
@@ -75,12 +87,15 @@ pub(crate) fn located(template: &str, site: &Site, variables: &[(String, PathBuf
     Some(folder.iter().chain(Path::new(rest)).collect()).filter(|path: &PathBuf| path.is_absolute())
 }
 
+fn text_of(file: &Path) -> Option<String> {
+    file.metadata().ok().filter(|metadata| metadata.is_file() && metadata.len() <= LARGEST_CONFIG)?;
+    let bytes = std::fs::read(file).ok()?;
+    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+}
+
 /// The last value of `key`, in a file of `key = value`, `key: value` or `key "value"` lines. Nothing else of the file
 /// is kept, since it may also hold a token.
-fn value_in(file: &Path, key: &str, home: &Path) -> Option<PathBuf> {
-    file.metadata().ok().filter(|it| it.is_file() && it.len() <= LARGEST_CONFIG)?;
-    let bytes = std::fs::read(file).ok()?;
-    let text = encoding_rs::UTF_8.decode(&bytes).0;
+fn value_in(text: &str, key: &str, home: &Path) -> Option<PathBuf> {
     let value = text.rsplit(['\n', '\r']).find_map(|line| {
         let (name, rest) = line.trim_start().trim_start_matches('"').split_at_checked(key.len())?;
         let rest = name.eq_ignore_ascii_case(key).then_some(rest)?.trim_start_matches('"');

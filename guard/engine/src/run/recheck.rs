@@ -32,7 +32,7 @@ impl CurrentRules {
         Ok(answer)
     }
 
-    /// That of the rules which gave the last answer.
+    /// The knowledge behind the last answer.
     pub fn knowledge(&self) -> Option<&Knowledge> {
         self.0.as_ref().map(|(_, classifier)| &classifier.knowledge)
     }
@@ -42,15 +42,16 @@ impl CurrentRules {
         let Some(keeper) = &target.keeper else { return Ok(()) };
         // Behind a link it could be in a trash, or in something else that is about to go.
         let is_in_place = cleanup_disk::real_path(keeper).is_ok_and(|real| real == **keeper);
-        if !(is_in_place && are_copies(keeper, path, context.pulse).unwrap_or(false)) {
-            return Err(match context.pulse.is_cancelled() {
-                true => Fate::NotAttempted.because(Cause::Interrupted),
-                false => Fate::SkippedChanged.because(Cause::NoEqualCopy { keeper: keeper.clone() }),
-            });
+        let is_equal = is_in_place && are_copies(keeper, path, context.pulse).unwrap_or(false);
+        if context.pulse.is_cancelled() {
+            return Err(Fate::NotAttempted.because(Cause::Interrupted));
         }
-        match self.ask(context, |classifier| classifier.will_last(keeper))? {
-            true => Ok(()),
-            false => Err(Fate::SkippedChanged.because(Cause::KeeperMayGo { keeper: keeper.clone() })),
+        if !is_equal {
+            return Err(Fate::SkippedChanged.because(Cause::NoEqualCopy { keeper: keeper.clone() }));
         }
+        if !self.ask(context, |classifier| classifier.will_last(keeper))? {
+            return Err(Fate::SkippedChanged.because(Cause::KeeperMayGo { keeper: keeper.clone() }));
+        }
+        Ok(())
     }
 }

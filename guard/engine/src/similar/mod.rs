@@ -94,7 +94,8 @@ pub fn find(
         let must_stop = || interruption().is_some();
         let outcome = (!must_stop()).then(|| sketch(parser, &candidate, must_stop))?;
         pulse.advance(candidate.stat.length);
-        let was_stopped = matches!(outcome, Err(Obstacle::Content(Skip::TooSlow))) && must_stop();
+        // Ctrl-C reaches the parser's process too, and that is no fault of the file.
+        let was_stopped = outcome.is_err() && must_stop();
         (!was_stopped).then_some((candidate, outcome))
     };
     // In order, so that a partial result covers whole folders.

@@ -57,6 +57,7 @@ impl L0 {
 /// Whether the system folder `there` merely shows `here`, which is then no part of the system for that.
 fn is_only_a_view(machine: &Machine, here: &AbsPath, there: &AbsPath) -> bool {
     let top_folder = there.below(&machine.top()).and_then(<[_]>::first);
-    let is_window = top_folder.is_some_and(|name| FOLDERS_OF_VIEWS.iter().any(|top| top.as_bytes() == name.key));
-    is_window || machine.home.is_within(here)
+    let is_in_folder_of_views =
+        top_folder.is_some_and(|name| FOLDERS_OF_VIEWS.iter().any(|top| top.as_bytes() == name.key));
+    is_in_folder_of_views || machine.home.is_within(here)
 }

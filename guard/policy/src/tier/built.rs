@@ -43,7 +43,7 @@ struct Signs {
 
 /// What a folder that has the signs of a rule turns out to be.
 #[derive(Clone, Copy)]
-enum Finding {
+enum FolderKind {
     Built(usize),
     Installed,
 }
@@ -54,7 +54,7 @@ pub struct Builds {
     any_folder: NameGlobs,
     wholes: Wholes,
     pub installations: Installations,
-    known: RefCell<BTreeMap<Vec<u8>, Option<Finding>>>,
+    known: RefCell<BTreeMap<Vec<u8>, Option<FolderKind>>>,
 }
 
 impl Signs {
@@ -109,10 +109,13 @@ impl Builds {
 
     /// Whether a command of the person's needs `folder`, which makes it part of an installed program.
     fn is_launched(&self, signs: &Signs, l0: &L0, folder: &AbsPath) -> bool {
-        let runs_with_it = |project: AbsPath| match signs.built.beside.is_empty() {
+        let runs_with_it = |project: AbsPath| {
             // With no marker beside it, the folder above may hold many unrelated things.
-            true => self.installations.is_launched_directly_from(&project),
-            false => self.installations.is_launched_from(&project),
+            if signs.built.beside.is_empty() {
+                self.installations.is_launched_directly_from(&project)
+            } else {
+                self.installations.is_launched_from(&project)
+            }
         };
         let project = folder.parent().filter(|project| signs.is_generated && l0.refusal(project).is_none());
         self.installations.is_launched_from(folder) || project.is_some_and(runs_with_it)
@@ -120,21 +123,25 @@ impl Builds {
 
     /// The outermost such folder that is `path` or holds it, with the index of its rule.
     pub fn around(&self, disk: &impl Surveyor, machine: &Machine, l0: &L0, path: &AbsPath) -> Option<(usize, AbsPath)> {
-        if self.installations.is_in_place_for_software(machine, path) {
+        if self.installations.is_installed_or_served(machine, path) {
             return None;
         }
         let folders: Vec<AbsPath> = path.ancestors().take_while(|it| !machine.is_outside_root(it)).collect();
         for folder in folders.into_iter().rev() {
-            let finding = *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
+            let kind = *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
                 let is_named = self.any_folder.matches_last_of(&folder);
                 let mut signs = self.signs.iter().filter(|it| is_named || it.built.folders.is_empty());
                 disk.entry(&folder).filter(|entry| entry.kind == Kind::Folder)?;
                 let signs = signs.find(|signs| signs.fit(disk, &folder)).filter(|_| l0.refusal(&folder).is_none())?;
-                Some(if self.is_launched(signs, l0, &folder) { Finding::Installed } else { Finding::Built(signs.rule) })
+                Some(if self.is_launched(signs, l0, &folder) {
+                    FolderKind::Installed
+                } else {
+                    FolderKind::Built(signs.rule)
+                })
             });
-            match finding {
-                Some(Finding::Built(rule)) => return Some((rule, folder)),
-                Some(Finding::Installed) => break,
+            match kind {
+                Some(FolderKind::Built(rule)) => return Some((rule, folder)),
+                Some(FolderKind::Installed) => break,
                 // What lies in a package, a bundle or a deployed program is part of it, whatever it looks like.
                 None if self.wholes.is_named(&folder) || self.installations.is_deployed(disk, machine, &folder) => {
                     break;
@@ -161,7 +168,7 @@ impl Builds {
         let names =
             self.any_folder.patterns().iter().chain(markers.patterns()).chain(self.wholes.names()).chain(sealed);
         watch.names.extend(names.cloned().chain([".git".into()]));
-        let is_passed = |it: &AbsPath| self.installations.is_in_place_for_software(machine, it) || l0.is_sealed(it);
+        let is_passed = |it: &AbsPath| self.installations.is_installed_or_served(machine, it) || l0.is_sealed(it);
         watch
             .pruned
             .extend([machine.top(), machine.home.clone()].iter().flat_map(|it| children(disk, it)).filter(is_passed));

@@ -11,7 +11,7 @@ use crate::survey::{Surveyor, Watch};
 /// A name is no reason to remove a folder, but it is reason enough not to rely on one.
 #[rustfmt::skip]
 const FLEETING_NAMES: &[&str] = &[
-    "*cache", "*caches", "cached*", "tmp", ".tmp", "temp", "trash", "node_modules", "site-packages", "dist-packages",
+    "*cache", "*caches", "cache*", "tmp", ".tmp", "temp", "trash", "node_modules", "site-packages", "dist-packages",
     ".git", ".hg", ".svn",
 ];
 /// These are build output when one of [`PROJECT_MARKERS`] is beside them.
@@ -49,6 +49,7 @@ impl<D: Surveyor> Classifier<D> {
         is_own
             && is_left_by_rules
             && !is_in_cache_home
+            && !self.belongs_to_program(&file)
             && !self.folders_below_home(&file).iter().any(|folder| self.is_fleeting(folder))
     }
 
@@ -60,16 +61,22 @@ impl<D: Surveyor> Classifier<D> {
         let is_command = folders.first().is_some_and(|folder| {
             self.copy_names.program_folders.matches_last_of(folder) || installations.is_launched(folder)
         });
-        let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, &file)
-            && !self.is_in_own_set(&file)
-            && self.reason_for(&file, None, &Watch::default()).0 != Ground::Veto(Veto::Synced);
         // An installer that was downloaded twice is not installed.
         let is_download = self.coverage.starts.folder("{downloads}") == file.parent().as_ref();
         is_command
-            || is_in_programs_place
             || installations.is_launched(&file)
-            || folders.iter().any(|folder| installations.is_deployed(&self.disk, &self.machine, folder))
+            || self.belongs_to_program(&file)
             || (!is_download && self.disk.is_program(&file))
+    }
+
+    /// Whether `file` lies among a program's files, which the program may replace or remove without asking.
+    fn belongs_to_program(&self, file: &AbsPath) -> bool {
+        let installations = &self.coverage.builds.installations;
+        let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, file)
+            && !self.is_in_own_set(file)
+            && self.reason_for(file, None, &Watch::default()).0 != Ground::Veto(Veto::Synced);
+        let is_deployed = |folder: &AbsPath| installations.is_deployed(&self.disk, &self.machine, folder);
+        is_in_programs_place || self.folders_below_home(file).iter().any(is_deployed)
     }
 
     /// Whether a rule knows `file` as the person's own among an app's files, as it does a chat's attachments.

@@ -8,7 +8,7 @@ use super::built::Builds;
 use super::place::{Place, Starts};
 use super::rule::PlacedRule;
 use super::versions::is_superseded;
-use super::{FileFilter, Ground, Rule};
+use super::{FileFilter, Ground, Members, Rule};
 use crate::facts::{Entry, Kind};
 use crate::l0::L0;
 use crate::machine::Machine;
@@ -84,7 +84,7 @@ impl Coverage {
                 let idle_days = *self.idle_days.borrow_mut().entry(top.to_bytes()).or_insert_with(walk);
                 idle_days.is_some_and(|days| days >= files.min_idle_days)
             }
-            Some(entry) => entry.kind == Kind::File,
+            Some(entry) => entry.kind == Kind::File && files.members == Members::TopEntries,
         }
     }
 
@@ -158,7 +158,19 @@ impl Coverage {
     }
 
     pub fn built_under(&self, disk: &impl Surveyor, top: AbsPath, except: &Watch) -> (Vec<(usize, AbsPath)>, bool) {
-        self.builds.under(disk, &self.machine, &self.l0, top, except)
+        // An entry of a temporary folder goes whole or stays, unless the person asked about the inside of that one.
+        let is_in_unnamed_entry = |folder: &AbsPath| {
+            let covers = self.deepest_places_around(folder);
+            covers.iter().any(|cover| cover.rule.entries().is_some() && cover.place.is_within(&top))
+        };
+        let (mut found, is_complete) = self.builds.under(disk, &self.machine, &self.l0, top.clone(), except);
+        found.retain(|(_, folder)| !is_in_unnamed_entry(folder));
+        (found, is_complete)
+    }
+
+    /// Whether the age of `entry` was asked for, and some of it could not be read.
+    pub fn is_of_unknown_age(&self, entry: &AbsPath) -> bool {
+        self.idle_days.borrow().get(&entry.to_bytes()) == Some(&None)
     }
 
     fn instances(&self, disk: &impl Surveyor, places: &[Place]) -> Vec<AbsPath> {

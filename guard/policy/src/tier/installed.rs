@@ -61,7 +61,7 @@ impl Installations {
         }
     }
 
-    pub fn is_in_place_for_software(&self, machine: &Machine, path: &AbsPath) -> bool {
+    pub fn is_installed_or_served(&self, machine: &Machine, path: &AbsPath) -> bool {
         let is_served = || !path.is_within(&machine.home) && is_under_top(machine, path, &self.served_under_top);
         self.is_in_place_for_programs(machine, path) || is_served()
     }

@@ -50,6 +50,8 @@ pub enum Members {
     TopFiles,
     /// The files and folders that lie directly in the place. Each goes whole or stays.
     TopEntries,
+    /// The same, without the files.
+    TopFolders,
 }
 
 impl FileFilter {
@@ -101,13 +103,13 @@ impl PlacedRule {
             Members::AllFiles => below.last().is_some_and(is_named) && is_stale_file(),
             Members::TopFiles => below.len() == 1 && is_named(&below[0]) && is_stale_file(),
             // The age of a whole entry takes a walk, which is left to the caller.
-            Members::TopEntries => is_named(&below[0]),
+            Members::TopEntries | Members::TopFolders => is_named(&below[0]),
         }
     }
 
     /// The filter, if the rule's members are whole entries.
     pub fn entries(&self) -> Option<&FileFilter> {
-        self.rule.files.as_ref().filter(|files| files.members == Members::TopEntries)
+        self.rule.files.as_ref().filter(|files| matches!(files.members, Members::TopEntries | Members::TopFolders))
     }
 
     pub fn is_unit(&self, below_place: &[Name]) -> bool {

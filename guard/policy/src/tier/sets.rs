@@ -9,8 +9,11 @@ use crate::survey::{Surveyor, Watch};
 /// A set with more members than this is cut, and says so. The next run takes the rest.
 pub const LARGEST_SET: usize = 50_000;
 
-/// The members that were found, and whether there may be more.
-type Gathered<M> = (Vec<Member<M>>, bool);
+struct Gathered<M> {
+    members: Vec<Member<M>>,
+    /// Whether there may be more.
+    is_partial: bool,
+}
 
 impl<D: Surveyor> Classifier<D> {
     /// The sets of the rules that pick things out of `folder`.
@@ -27,7 +30,7 @@ impl<D: Surveyor> Classifier<D> {
         let rule = &self.coverage.rules[index].rule;
         let ground = Ground::Rule { index, tier: rule.tier };
         let gathered = match files.members {
-            Members::TopEntries => self.gather_entries(ground, folder, except),
+            Members::TopEntries | Members::TopFolders => self.gather_entries(ground, folder, except),
             Members::AllFiles | Members::TopFiles => {
                 self.gather_files(ground, files, folder, &self.watch_inside(folder, Some(rule), except), except)
             }
@@ -37,8 +40,8 @@ impl<D: Surveyor> Classifier<D> {
             ground: if gathered.is_some() { ground } else { Ground::Unreadable },
             at: folder.clone(),
             measure: None,
-            is_partial: gathered.as_ref().is_some_and(|(_, is_partial)| *is_partial),
-            members: gathered.map(|(members, _)| members),
+            is_partial: gathered.as_ref().is_some_and(|gathered| gathered.is_partial),
+            members: gathered.map(|gathered| gathered.members),
         }
     }
 
@@ -53,14 +56,16 @@ impl<D: Surveyor> Classifier<D> {
         let seen = self.disk.survey(folder, watch, Some(files))?;
         // The walk only narrows the field. Each file is then judged as it will be again before it moves.
         let members = seen.selected.into_iter().filter_map(|file| self.member(ground, file, except)).collect();
-        Some((members, !seen.is_complete || !seen.unreadable.is_empty()))
+        Some(Gathered { members, is_partial: !seen.is_complete || !seen.unreadable.is_empty() })
     }
 
     fn gather_entries(&self, ground: Ground, folder: &AbsPath, except: &Watch) -> Option<Gathered<D::Measure>> {
-        let entries = self.disk.list(folder)?.into_iter().map(|name| folder.join(name));
-        let mut found = entries.filter_map(|entry| self.member(ground, entry, except));
+        let entries: Vec<AbsPath> = self.disk.list(folder)?.into_iter().map(|name| folder.join(name)).collect();
+        let mut found = entries.iter().filter_map(|entry| self.member(ground, entry.clone(), except));
         let members = found.by_ref().take(LARGEST_SET).collect();
-        Some((members, found.next().is_some()))
+        let is_cut = found.next().is_some();
+        let has_unknown = entries.iter().any(|entry| self.coverage.is_of_unknown_age(entry));
+        Some(Gathered { members, is_partial: is_cut || has_unknown })
     }
 
     /// `path`, if `ground` decides for it and for all that is in it.

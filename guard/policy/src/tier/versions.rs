@@ -24,7 +24,10 @@ pub fn is_superseded(disk: &impl Surveyor, place: &AbsPath, default_named_in: &[
     let Some(folder) = place.parent() else { return false };
     let siblings = children(disk, &folder);
     let newer: Vec<&AbsPath> = siblings.iter().filter(|other| is_newer(disk, other, place)).collect();
-    let is_default = |source: &String| names_as_default(disk, &folder.join(source), place, &newer, MOST_ALIASES);
+    let is_default = |source: &String| {
+        let source = folder.join(source);
+        Aliases { folder: source.join(".."), place, newer: &newer }.lead_to_place(disk, &source, MOST_ALIASES)
+    };
     !newer.is_empty()
         && !siblings.iter().any(|link| leads_into(disk, link, place))
         && !default_named_in.iter().any(is_default)
@@ -46,26 +49,37 @@ fn leads_into(facts: &dyn Facts, link: &AbsPath, place: &AbsPath) -> bool {
     facts.entry(link).is_some_and(|entry| entry.kind == Kind::Link) && follow(facts, link, b".").is_within(place)
 }
 
-/// `source` is a link to a version, or a file in which some word is a version or the name of another such file.
-fn names_as_default(disk: &impl Surveyor, source: &AbsPath, place: &AbsPath, newer: &[&AbsPath], depth: usize) -> bool {
-    if leads_into(disk, source, place) {
-        return true;
+/// The question whether a manager's default is `place`.
+struct Aliases<'a> {
+    /// Every alias is named from this folder, also by an alias that lies deeper.
+    folder: AbsPath,
+    place: &'a AbsPath,
+    newer: &'a [&'a AbsPath],
+}
+
+impl Aliases<'_> {
+    /// `source` is a link to a version, or a file in which some word is a version or the name of another such file.
+    fn lead_to_place(&self, disk: &impl Surveyor, source: &AbsPath, depth: usize) -> bool {
+        if leads_into(disk, source, self.place) {
+            return true;
+        }
+        let file = follow(disk, source, b".");
+        if depth == 0 || !disk.entry(&file).is_some_and(|entry| entry.kind == Kind::File) {
+            return false;
+        }
+        // Settings that cannot be read could name any version.
+        let Some(text) = disk.text_of(&file) else { return true };
+        let words = text.split(|letter: char| letter.is_whitespace() || "\"'=".contains(letter));
+        words.filter(|word| !word.is_empty()).any(|word| {
+            let is_alias = !word.starts_with(['/', '.']) && !word.contains(':');
+            self.is_version_of_place(word) || (is_alias && self.lead_to_place(disk, &self.folder.join(word), depth - 1))
+        })
     }
-    let file = follow(disk, source, b".");
-    if depth == 0 || !disk.entry(&file).is_some_and(|entry| entry.kind == Kind::File) {
-        return false;
+
+    /// `18` stands for the newest version that starts so.
+    fn is_version_of_place(&self, word: &str) -> bool {
+        starts_with_version(self.place, word) && !self.newer.iter().any(|other| starts_with_version(other, word))
     }
-    // Settings that cannot be read could name any version.
-    let Some(text) = disk.text_of(&file) else { return true };
-    let words = text.split(|letter: char| letter.is_whitespace() || "\"'=".contains(letter));
-    words.filter(|word| !word.is_empty()).any(|word| {
-        // `18` stands for the newest version that starts so.
-        let is_this_version =
-            starts_with_version(place, word) && !newer.iter().any(|other| starts_with_version(other, word));
-        let is_alias = !word.starts_with(['/', '.']) && !word.contains(':');
-        is_this_version
-            || (is_alias && names_as_default(disk, &source.join(format!("../{word}")), place, newer, depth - 1))
-    })
 }
 
 /// `v18.20.4` starts with `18`, `v18.20` and itself, and not with `18.2`.

@@ -31,8 +31,9 @@ pub const KEY_NAMES: &[&str] = &[
 #[rustfmt::skip]
 const DATABASE_NAMES: &[&str] = &[
     "*.sqlite", "*.sqlite3", "*.db", "*.db3", "*.s3db", "*.sl3", "*.sqlitedb", "*.mdb", "*.accdb", "*.laccdb", "*.mdf",
-    "*.ndf", "*.ldf", "*.sdf", "*.duckdb", "*.ddb", "*.fdb", "*.realm", "*.litedb", "*.rdb", "*.aof", "*.ibd", "*.myd",
-    "*.myi", "ibdata1", "pg_version", "wiredtiger", "*.ldb", "*.sst", "manifest-[0-9][0-9][0-9][0-9][0-9][0-9]",
+    "*.ndf", "*.ldf", "*.sdf", "*.duckdb", "*.ddb", "*.fdb", "*.realm", "*.litedb", "*.rdb", "*.aof", "*.aof.manifest",
+    "*.ibd", "*.myd", "*.myi", "ibdata1", "pg_version", "wiredtiger", "*.ldb", "*.sst",
+    "manifest-[0-9][0-9][0-9][0-9][0-9][0-9]",
 ];
 
 /// What a database's name is followed by in the name of a file that holds its latest changes.

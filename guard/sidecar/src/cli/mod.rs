@@ -103,10 +103,12 @@ fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Re
 }
 
 fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
-    let printed = match common.json {
-        true if !reply.json.is_null() => print(&[json_text(&reply.json)]),
-        true => Ok(()),
-        false => print(&reply.lines),
+    let printed = if !common.json {
+        print(&reply.lines)
+    } else if reply.json.is_null() {
+        Ok(())
+    } else {
+        print(&[json_text(&reply.json)])
     };
     reply.complaint.iter().for_each(|complaint| complain(complaint, lang));
     let Err(error) = printed else { return reply.exit };

@@ -142,10 +142,10 @@ fn config(site: &Site, lang: Lang) -> Finding {
     };
     let missing = protected.iter().filter(|entry| entry.is_missing(&site.folders.home));
     let missing: Vec<String> = missing.map(|entry| quoted(&entry.path)).collect();
-    match missing.is_empty() {
-        true => (Status::Ok, say!(lang, "doctor-config")),
-        false => (Status::Warning, say!(lang, "doctor-protected-missing", paths = lang.list(missing))),
+    if missing.is_empty() {
+        return (Status::Ok, say!(lang, "doctor-config"));
     }
+    (Status::Warning, say!(lang, "doctor-protected-missing", paths = lang.list(missing)))
 }
 
 fn trash(site: &Site, lang: Lang) -> Finding {

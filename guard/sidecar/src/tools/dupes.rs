@@ -47,7 +47,12 @@ impl Tool for Dupes {
     const EFFECT: Effect = Effect::Reads;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
-        Some(PathArguments { flag: "exclude", kept: &mut self.narrowing.exclude, paths: &mut self.paths, folders: &[] })
+        Some(PathArguments {
+            flag: "exclude",
+            kept: &mut self.narrowing.exclude,
+            paths: &mut self.paths,
+            searches: Vec::new(),
+        })
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {

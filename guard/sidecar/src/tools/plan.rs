@@ -53,7 +53,8 @@ impl Tool for Plan {
     const EFFECT: Effect = Effect::Records;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
-        Some(PathArguments { flag: "except", kept: &mut self.except, paths: &mut self.paths, folders: &self.dupes })
+        let searches = vec![("dupes", &mut self.dupes), ("worktrees", &mut self.worktrees)];
+        Some(PathArguments { flag: "except", kept: &mut self.except, paths: &mut self.paths, searches })
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {

@@ -126,12 +126,11 @@ fn add_files(lang: Lang, record: &Record, reply: &mut Reply) {
 
 /// Naming neither tiers nor items selects the whole run. A list that is given and empty must not.
 fn selection(site: &Site, tiers: Option<Vec<TrashedTier>>, items: Option<Vec<GivenPath>>) -> Result<Selection, Error> {
-    let is_narrowed = tiers.is_some() || items.is_some();
-    let tiers = tiers.unwrap_or_default();
-    let items = items.unwrap_or_default();
-    if is_narrowed && tiers.is_empty() && items.is_empty() {
+    if tiers.as_ref().is_some_and(Vec::is_empty) || items.as_ref().is_some_and(Vec::is_empty) {
         return Err(Error::EmptySelection);
     }
+    let tiers = tiers.unwrap_or_default();
+    let items = items.unwrap_or_default();
     let tier = |tier| match tier {
         TrashedTier::L1 => Tier::L1,
         TrashedTier::L2 => Tier::L2,

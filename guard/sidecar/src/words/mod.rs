@@ -3,6 +3,7 @@
 mod chores;
 mod command;
 mod errors;
+mod files;
 mod narrator;
 pub mod page;
 mod questions;

@@ -1,12 +1,10 @@
 //! The questions. They are worded from the manifest alone, so nothing that a model says is in them.
 
-use std::cmp::Reverse;
-
 use cleanup_engine::audit::Session;
-use cleanup_engine::manifest::{Disposition, Item, Target, Tier, count};
+use cleanup_engine::manifest::{Disposition, Item, Tier, count};
 use cleanup_engine::run::{Prompt, Question};
 
-use super::{Lang, named, own_command, say, size};
+use super::{Lang, own_command, say};
 
 /// How many rows a list shows. The largest are named, and the rest are added up.
 #[derive(Clone, Copy)]
@@ -101,34 +99,6 @@ impl Wording<'_> {
         let mut lines = vec![format!("  {}  {}", lang.subject(item), lang.item_size(item))];
         lines.extend(details.iter().map(|detail| format!("    {detail}")));
         lines
-    }
-}
-
-impl Lang {
-    /// The `most` largest members of a set or of a trash, then a line for the rest. Any other item has none.
-    pub fn largest_files(self, item: &Item, most: usize) -> Vec<String> {
-        if !item.is_list() {
-            return Vec::new();
-        }
-        let mut targets: Vec<&Target> = item.targets.iter().collect();
-        targets.sort_by_key(|target| Reverse((target.reclaimable_bytes, target.bytes)));
-        let (shown, rest) = targets.split_at(most.min(targets.len()));
-        let mut lines: Vec<String> = shown.iter().map(|target| self.file_line(target)).collect();
-        if !rest.is_empty() {
-            let bytes = rest.iter().map(|target| target.reclaimable_bytes).sum();
-            lines.push(say!(self, "and-more-of-size", count = rest.len(), size = size(bytes)));
-        }
-        lines
-    }
-
-    pub fn file_line(self, target: &Target) -> String {
-        let path = named(&target.path);
-        let subject = match &target.keeper {
-            Some(keeper) => say!(self, "copy-of", path = path, keeper = named(keeper)),
-            None if target.files > 1 => say!(self, "folder-of-files", path = path, count = target.files),
-            None => path,
-        };
-        format!("{subject}  {}", size(target.reclaimable_bytes))
     }
 }
 

@@ -35,7 +35,7 @@ impl Tool for Similar {
     const EFFECT: Effect = Effect::Reads;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
-        Some(PathArguments { flag: "exclude", kept: &mut self.exclude, paths: &mut self.paths, folders: &[] })
+        Some(PathArguments { flag: "exclude", kept: &mut self.exclude, paths: &mut self.paths, searches: Vec::new() })
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
