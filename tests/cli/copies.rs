@@ -190,6 +190,7 @@ fn a_copy_that_may_be_cleaned_away_is_not_the_one_that_stays() {
         "~/.local/share/unheard/downloads/blob",
         "~/.vscode/extensions/a-1.0/manual.pdf",
         "~/apps/Quill/blob",
+        "~/Sync/.stversions/thesis~20260101-101010.pdf",
         "tmp/fresh.pdf",
         "~/p/node_modules/a/blob",
         "~/p/dist/blob",
@@ -247,4 +248,29 @@ fn an_installed_program_or_a_live_database_is_no_extra_copy() {
     ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"].iter().for_each(|file| _ = scratch.write(file, &program));
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
     assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/Downloads/uv"]);
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_file_that_a_program_or_a_site_finds_by_its_place_is_no_extra_copy() {
+    let scratch = Scratch::with(&["~/apps/python/bin/python3", "~/Zotero/zotero.sqlite"]);
+    scratch.write("~/apps/tool/run", "#!/bin/sh\n");
+    scratch.link("~/.local/bin/tool", "~/apps/tool/run");
+    for copy in ["~/apps/python/lib/json/tool.py", "~/apps/tool/data/words", "~/Zotero/storage/A/book.pdf"] {
+        assert_eq!(refusal_of(&scratch, copy, "~/Documents/spare"), "copy-installed", "{copy}");
+    }
+    scratch.write("~/site/index.html", "<img src=pictures/logo.png>");
+    assert_eq!(refusal_of(&scratch, "~/site/pictures/logo.png", "~/Documents/spare"), "copy-installed");
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_copy_in_memory_does_not_stand_in_for_one_on_a_disk() {
+    let mut scratch = Scratch::new();
+    if !(scratch.mount_drive("~/disk") && scratch.mount("~/memory")) {
+        return;
+    }
+    ["~/disk/a/f", "~/memory/a/f"].iter().for_each(|file| _ = scratch.write(file, "f".repeat(2000)));
+    let manifest = scratch.json(&["plan", "--dupes", "disk/a", "memory", "--except", "memory"]);
+    assert_eq!(column(&manifest["refused"], "rule"), ["copy-keeper-may-go"]);
 }

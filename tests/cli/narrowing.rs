@@ -84,6 +84,44 @@ fn an_exception_may_come_before_the_folder_that_it_is_in() {
 }
 
 #[test]
+fn a_mistyped_exclusion_is_an_error() {
+    let scratch = Scratch::with(&["~/.cache/pip/a"]);
+    for command in ["discover", "dupes", "similar"] {
+        let finished = scratch.run(&[command, "~", "--exclude", ".cache/ppi"]);
+        assert_eq!(finished.status, 2, "{command}");
+        assert_says(&finished.stderr, "ppi`");
+    }
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn an_exception_holds_under_the_name_that_a_bind_mount_gives_it() {
+    let mut scratch = with_albums();
+    let source = scratch.path("~/p");
+    if !scratch.mount_with("~/alias", &["--bind", source.to_str().unwrap()]) {
+        return;
+    }
+    let manifest = scratch.json(&["plan", "alias/album", "--except", "p/album/a"]);
+    assert_eq!(scratch.paths(&manifest["items"]), ["~/alias/album/b"]);
+}
+
+#[test]
+fn a_sentence_keeps_what_it_excepts_and_what_is_too_new() {
+    let scratch = Scratch::with(&["~/.cache/pip/a", "~/.npm/_cacache/a"]);
+    let planned = |request| scratch.paths(&scratch.json(&[request])["items"]);
+    for request in
+        ["clean everything other than npm", "clean dev caches (excluding npm)", "clean caches apart from npm"]
+    {
+        assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
+    }
+    ["~/.cache/pip/a", "~/.cache/pip"].iter().for_each(|path| scratch.backdate(path, 70));
+    for request in ["clean caches older than 60 days", "清理2个月前的缓存"] {
+        assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
+        assert_eq!(scratch.paths(&scratch.json(&["discover", "--topics", request])["items"]), ["~/.cache/pip"]);
+    }
+}
+
+#[test]
 fn an_age_narrows_extra_copies_too() {
     let scratch = with_albums();
     scratch.backdate("~/p/loose/a", 99);

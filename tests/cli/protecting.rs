@@ -33,6 +33,8 @@ fn an_entry_covers_what_its_writer_meant() {
         (json!({ "path": "\u{202a}~/thesis" }), &FILES[3..4]),
         (json!({ "path": "~/cafe\u{301}" }), &FILES[4..5]),
         (json!({ "path": "a.psd, b*", "kind": "glob" }), &FILES[..2]),
+        (json!({ "path": "*.{ai, psd}", "kind": "glob" }), &FILES[..2]),
+        (json!({ "path": r"~/Trip\ [2020]" }), &FILES[5..]),
         (json!({ "path": "!thesis", "kind": "glob" }), &FILES[3..4]),
         (json!({ "path": "~/caf?" }), &FILES[4..5]),
         (json!({ "path": "~/Trip [2020]/*.raw" }), &FILES[5..]),
@@ -40,6 +42,13 @@ fn an_entry_covers_what_its_writer_meant() {
         list(&scratch, &entry);
         assert_eq!(protected(&scratch), expected, "{entry}");
     }
+}
+
+#[test]
+fn a_second_glob_on_the_command_line_holds_everywhere_too() {
+    let scratch = Scratch::with(&FILES);
+    scratch.json(&["protect", "--globs", "*.raw", "*.psd"]);
+    assert_eq!(protected(&scratch), [FILES[0], FILES[1], FILES[5]]);
 }
 
 #[test]
@@ -75,6 +84,9 @@ fn what_is_ambiguous_is_an_error_that_says_how_to_write_it() {
         (json!({ "protected": [{ "path": "~/$PROJECT/a" }] }), "has a variable"),
         (json!({ "protected": [{ "path": "~/art", "path2": "~/thesis" }] }), "`path2` protects nothing"),
         (json!({ "protect": [{ "path": "~/thesis" }] }), "`protect` protects nothing"),
+        (json!({ "protected": [{ "path": "~/art:~/thesis" }] }), "several things in one"),
+        (json!({ "protected": ["~/art"] }), r#"{"path":"~/art"}"#),
+        (json!({ "neverDelete": ["~/thesis"] }), "`neverDelete` protects nothing"),
         (json!({ "protcted": ["~/thesis"] }), "`protcted` protects nothing"),
         (json!({ "limits": { "protected": [] } }), "`protected` protects nothing"),
     ] {

@@ -98,6 +98,7 @@ fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read()
     };
     for (line, id) in [
         ("{ not json".to_owned(), Value::Null),
+        ("null".to_owned(), Value::Null),
         (call(r#""\ud800""#), json!(7)),
         (call("1e999"), json!(7)),
         (call(&("[".repeat(500) + &"]".repeat(500))), json!(7)),

@@ -22,6 +22,9 @@ fn a_run_in_a_trash_that_cannot_be_read_is_neither_empty_nor_forgotten() {
     assert_eq!(scratch.json(&["report", &session])["trashedBytes"], json!(null));
     assert_eq!(column(&scratch.json(&["history", "~/thesis"])["sessions"][0]["taken"], "result"), ["trashed"]);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["not_attempted"]);
+    let status = scratch.json(&["status"]);
+    assert_eq!(status["volumes"][0]["trashItems"], json!(null));
+    assert_says(status["hints"][0].as_str().unwrap(), "Trash` cannot be read");
     let found = scratch.json(&["discover", "--topics", "trash"]);
     assert_eq!(scratch.paths(&found["coverage"]["inaccessible"]), [TRASH]);
 

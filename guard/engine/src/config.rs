@@ -98,6 +98,9 @@ fn read_both_ways(path: &Path, home: &Path) -> Result<(Config, Value), Error> {
     if let Some(key) = stray_protection_key(&document) {
         return Err(at(line_of(&json!(key).to_string()), ConfigFault::StrayKey(key.into())));
     }
+    if let Some(path) = document["protected"].as_array().into_iter().flatten().find_map(Value::as_str) {
+        return Err(at(line_of(&json!(path).to_string()), ConfigFault::BarePath(path.into())));
+    }
     let config: Config = serde_json::from_str(&text).map_err(syntax)?;
     if config.version > Some(VERSION) {
         return Err(at(line_of("\"version\""), ConfigFault::NewerVersion));
@@ -138,10 +141,11 @@ fn fields_of(object: &Value) -> impl Iterator<Item = (&String, &Value)> {
 }
 
 fn means_protected(key: &str) -> bool {
-    const OTHER_WORDS: [&str; 7] = ["keep", "except", "exclude", "excludes", "ignore", "whitelist", "白名单"];
+    const OTHER_WORDS: [&str; 10] =
+        ["protect", "keep", "except", "exclu", "ignore", "whitelist", "never", "保护", "保留", "白名单"];
     let key = key.trim().to_lowercase();
     let is_slip = strsim::damerau_levenshtein(&key, "protected") <= 2;
-    is_slip || key.contains("protect") || key.contains("保护") || OTHER_WORDS.contains(&key.as_str())
+    is_slip || OTHER_WORDS.iter().any(|word| key.contains(word))
 }
 
 /// Adds the entries that are not on the list yet. Nothing in this program takes one off.

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Kind as DiskKind, mount_point, with_links_followed};
+use cleanup_disk::{Kind as DiskKind, is_in_memory, mount_point, with_links_followed};
 
 use crate::Error;
 use crate::appraise::Appraiser;
@@ -51,12 +51,12 @@ pub(crate) fn pieces(
     let (mut sets, mut pieces) = (BTreeMap::<_, Item>::new(), Vec::new());
     for (index, group) in groups.iter().enumerate() {
         let extras = extras_of(group);
-        let keeper = keeper_among(appraiser, group.files.iter().filter(stays))?;
+        let keeper = keeper_among(appraiser, group.files.iter().filter(stays), &extras)?;
         for (file, whole) in extras.iter().zip(appraiser.classifier.guard.wholes_around(&extras)?) {
             match extra_copy(appraiser, file, &keeper, whole.as_deref())? {
                 Err(refusal) => pieces.push(Err(refusal)),
                 Ok(copy) if !request.is_old_enough(&copy.targets[0]) => {
-                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::COPY_TOO_NEW, file)));
+                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::TOO_NEW, file)));
                 }
                 Ok(copy) => {
                     let batch = (!group.is_bulk).then_some(index);
@@ -78,10 +78,12 @@ pub(crate) fn pieces(
 fn keeper_among<'a>(
     appraiser: &mut Appraiser<'_>,
     staying: impl Iterator<Item = &'a PathBuf>,
+    extras: &[PathBuf],
 ) -> Result<Keeper<'a>, Error> {
     let mut keeper = Keeper::None;
     for file in staying {
-        if appraiser.classifier.will_last(file)? {
+        let ends_sooner = is_in_memory(file) && !extras.iter().all(|extra| is_in_memory(extra));
+        if !ends_sooner && appraiser.classifier.will_last(file)? {
             return Ok(Keeper::Lasting(file));
         }
         keeper = Keeper::Fleeting(file);

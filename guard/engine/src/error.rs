@@ -57,6 +57,8 @@ pub enum ConfigFault {
     MiscasedKey(String),
     /// A key that we do not know, and that seems to hold protections.
     StrayKey(String),
+    /// A path that stands in the list by itself, and not in an entry.
+    BarePath(String),
     /// Several paths or patterns in one entry.
     List(String),
     /// A path with `$NAME` or `%NAME%` in it.

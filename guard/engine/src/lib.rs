@@ -8,6 +8,7 @@ pub mod copies;
 mod details;
 pub mod discover;
 mod error;
+mod exceptions;
 pub mod growth;
 pub mod guard;
 pub mod knowledge;
@@ -29,6 +30,7 @@ use std::path::Path;
 
 pub use cleanup_disk as disk;
 pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
+pub use exceptions::checked_exceptions;
 pub use near::nearest;
 pub use site::Site;
 pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown};

@@ -13,7 +13,7 @@ use crate::copies::{self, Copies};
 use crate::guard::{codes, days_ago};
 use crate::manifest::{self, Disposition, Item, Manifest, Refusal, Target, Tier, VolumeShare, estimate};
 use crate::trash_room::{bypass_trash, fit_into_trashes};
-use crate::{Context, Error, Site, SpelledPath, tally};
+use crate::{Context, Error, Site, SpelledPath, checked_exceptions, tally};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
@@ -91,8 +91,7 @@ impl Request {
 
 pub fn plan(context: Context<'_>, request: &Request) -> Result<Manifest, Error> {
     let site = context.site;
-    // A mistyped exception would let the very thing go that it was meant to keep.
-    request.except.iter().try_for_each(|path| cleanup_disk::stat(path).map(drop).map_err(Error::reading(path)))?;
+    let request = &Request { except: checked_exceptions(&request.except)?, ..request.clone() };
     let mut appraiser = Appraiser::new(context)?;
     let (items, mut refused) = appraise(&mut appraiser, request)?;
     let mut items = tally::counted_once(items, context.pulse);
@@ -151,7 +150,8 @@ fn files_of(appraiser: &mut Appraiser<'_>, request: &Request, wish: &Wish) -> Re
         if !item.targets.is_empty() {
             return Ok(item);
         }
-        let refusal = appraiser.refusal(item.path.clone(), item.tier, codes::EMPTY_SET, &item.path);
+        let code = if item.is_list() { codes::EMPTY_SET } else { codes::TOO_NEW };
+        let refusal = appraiser.refusal(item.path.clone(), item.tier, code, &item.path);
         Err(Refusal { rule: item.rule, ..refusal })
     };
     Ok(pieces.into_iter().map(|piece| piece.and_then(unless_empty)).collect())

@@ -99,6 +99,12 @@ impl Site {
         Trash::serving(folder, &self.folders, &self.bounds)
     }
 
+    /// The trash of the volume of `folder`, if there is one and it cannot be listed.
+    pub fn unreadable_trash(&self, folder: &Path) -> Option<PathBuf> {
+        let trash = Trash::to_list(folder, &self.folders, &self.bounds)?;
+        cleanup_disk::TrashSlot::all_in(&trash).is_err().then(|| trash.folder().to_owned())
+    }
+
     /// This machine, as the guard is told about it.
     pub fn machine(&self, config: &Config) -> Machine {
         let Folders { home, data, own_data, named_state, libraries, .. } = &self.folders;

@@ -9,7 +9,7 @@ pub mod trash;
 use std::io;
 
 pub use dir::{Dir, open_to_read, stat};
-pub use mount_info::{pool_of, twin_folders};
+pub use mount_info::{is_in_memory, pool_of, twin_folders};
 pub use mounts::{MOUNT_TABLE, allocate, commit_frees, is_remote, purgeable_bytes, space, volumes};
 pub use open_files::{OpenFiles, nameless_files};
 

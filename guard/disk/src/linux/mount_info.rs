@@ -27,6 +27,11 @@ pub fn twin_folders() -> Vec<(PathBuf, PathBuf)> {
     Mounts::now().twin_folders()
 }
 
+/// Whether `path` is on a volume that is emptied when the machine stops.
+pub fn is_in_memory(path: &Path) -> bool {
+    Mounts::now().serving(path).is_some_and(|mount| ["tmpfs", "ramfs"].contains(&mount.kind.as_str()))
+}
+
 impl Mount {
     fn parse(line: &[u8]) -> Option<Mount> {
         let fields: Vec<&[u8]> = line.split(|&byte| byte == b' ').collect();

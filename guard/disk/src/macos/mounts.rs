@@ -86,3 +86,8 @@ pub fn twin_folders() -> Vec<(PathBuf, PathBuf)> {
 pub fn commit_frees(_: &Path) -> io::Result<()> {
     Ok(())
 }
+
+/// The system makes no volume in memory, and one that the person made looks like any other disk.
+pub fn is_in_memory(_: &Path) -> bool {
+    false
+}

@@ -118,3 +118,8 @@ pub fn purgeable_bytes(_: &Path) -> Option<u64> {
 pub fn allocate(file: &File, bytes: u64) -> io::Result<()> {
     file.set_len(bytes)
 }
+
+/// The system makes no volume in memory, and one that the person made looks like any other disk.
+pub fn is_in_memory(_: &Path) -> bool {
+    false
+}

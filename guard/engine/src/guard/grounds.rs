@@ -17,7 +17,7 @@ pub mod codes {
     pub const COPY_IN_WHOLE: &str = "copy-in-whole";
     pub const COPY_IN_CACHE: &str = "copy-in-cache";
     pub const COPY_INSTALLED: &str = "copy-installed";
-    pub const COPY_TOO_NEW: &str = "copy-too-new";
+    pub const TOO_NEW: &str = "too-new";
     pub const KEEPER_MAY_GO: &str = "copy-keeper-may-go";
     pub const READ_ONLY: &str = "read-only";
     pub const LAST_COPY: &str = "copy-last";
@@ -53,7 +53,7 @@ pub const GROUND_CODES: &[&str] = &[
     codes::NO_CHORE, codes::COVERED, codes::UNAVAILABLE, codes::ENGINE_REMOTE, codes::ENGINE_VOLUME, codes::MANY_TAGS,
     codes::WORKTREE_MAIN, codes::WORKTREE_LOCKED, codes::WORKTREE_DETACHED, codes::WORKTREE_SUBMODULES,
     codes::WORKTREE_DIRTY, codes::WORKTREE_UNTRACKED, codes::WORKTREE_IGNORED, "veto-local-only",
-    codes::COPY_INSTALLED, codes::KEEPER_MAY_GO, codes::COPY_TOO_NEW, codes::READ_ONLY,
+    codes::COPY_INSTALLED, codes::KEEPER_MAY_GO, codes::TOO_NEW, codes::READ_ONLY,
 ];
 
 impl Ground {

@@ -17,6 +17,8 @@ pub struct Focus {
     pub kept: Vec<String>,
     /// "Free 20 GB".
     pub goal_bytes: Option<u64>,
+    /// "Older than 60 days".
+    pub older_than_days: Option<u32>,
     /// "The disk is nearly full".
     pub is_about_volume: bool,
     /// 「D 盘」, "drive D", `D:`.
@@ -28,7 +30,18 @@ pub struct Focus {
 const CLAUSE_ENDS: [char; 9] = [',', ';', '!', '?', '，', '；', '。', '！', '？'];
 const FILLERS: [&str; 5] = ["and", "but", "just", "please", "then"];
 /// These start a new clause without any punctuation.
-const TURNS: [&str; 6] = [" but ", " except ", " without ", " and keep ", " and leave ", "但"];
+#[rustfmt::skip]
+const TURNS: [&str; 12] = [
+    " but ", " except ", "(except ", " without ", " and keep ", " and leave ", " other than ", " apart from ",
+    " aside from ", " excluding ", "(excluding ", "但",
+];
+/// The words for a length of time, each with its days.
+#[rustfmt::skip]
+const TIME_UNITS: [(&str, u32); 9] = [
+    ("day", 1), ("天", 1), ("week", 7), ("周", 7), ("星期", 7), ("month", 30), ("个月", 30), ("year", 365), ("年", 365),
+];
+/// A larger number before 「年」 is a date.
+const MOST_YEARS: u32 = 100;
 
 impl Focus {
     /// Fails when the request is not about cleaning at all, as a mistyped command is not.
@@ -60,6 +73,7 @@ impl Focus {
             is_general |= says(&knowledge.words.general);
             focus.is_about_volume |= says(&knowledge.words.whole_volume);
             focus.drive = focus.drive.or(drive_in(&clause).filter(|_| !is_negative));
+            focus.older_than_days = focus.older_than_days.max(days_in(&clause));
             focus.goal_bytes = focus.goal_bytes.or(size_in(&clause).filter(|_| !is_negative));
 
             let (ids, folders) = if is_negative {
@@ -104,6 +118,7 @@ impl Focus {
         self.under.extend(other.under);
         self.kept.extend(other.kept);
         self.goal_bytes = self.goal_bytes.or(other.goal_bytes);
+        self.older_than_days = self.older_than_days.max(other.older_than_days);
         self.drive = self.drive.or(other.drive);
         self.is_about_volume |= other.is_about_volume;
         self.is_only_looking |= other.is_only_looking;
@@ -166,6 +181,18 @@ pub fn size_in(text: &str) -> Option<u64> {
         let is_unit = |letter: &char| ["", "b", "ib"].iter().any(|ending| unit.strip_prefix(*letter) == Some(ending));
         let power = ['k', 'm', 'g', 't'].iter().position(is_unit)? + 1;
         Some((number.parse::<f64>().ok()? * 1024f64.powi(power as i32)) as u64)
+    })
+}
+
+/// The first length of time in lower-case text, in days. "Older than 60 days" and "keep the last 60 days" both spare
+/// what is newer, so the words around it do not matter.
+fn days_in(text: &str) -> Option<u32> {
+    let is_digit = |letter: char| letter.is_ascii_digit();
+    let mut starts = text.match_indices(is_digit).map(|(at, _)| at).filter(|at| !text[..*at].ends_with(is_digit));
+    starts.find_map(|at| {
+        let (number, after) = text[at..].split_at(text[at..].find(|letter| !is_digit(letter))?);
+        let (_, days) = TIME_UNITS.iter().find(|(unit, _)| after.trim_start_matches([' ', '-']).starts_with(unit))?;
+        number.parse::<u32>().ok()?.checked_mul(*days).filter(|days| *days <= MOST_YEARS * 365)
     })
 }
 

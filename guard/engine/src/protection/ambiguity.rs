@@ -31,7 +31,9 @@ pub fn is_list_of_paths(text: &str) -> bool {
     let is_path = |part: &str| part.starts_with("~/") || part.starts_with('/') || part.get(1..3) == Some(":/");
     let has_second_path = text.split(LIST_MARKS).flat_map(|part| part.split(' ')).skip(1).any(is_path);
     let has_two_patterns = |name: &str| parts_of(name).iter().filter(|part| part.contains(WILDCARDS)).count() > 1;
-    has_second_path || text.split('/').any(|name| is_list_of_file_types(name) || has_two_patterns(name))
+    has_second_path
+        || text.contains(":~/")
+        || text.split('/').any(|name| is_list_of_file_types(name) || has_two_patterns(name))
 }
 
 /// `!*.tmp`, which in other programs makes an exception to an earlier pattern.

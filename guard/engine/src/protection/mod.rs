@@ -99,6 +99,8 @@ impl Protection {
         let tidy = tidied(&self.path);
         let Some(tidy_place) = place_of(&tidy, home) else { return names_covered(self.path.trim(), tidy) };
         let mut places: Vec<PathBuf> = place_of(&self.path, home).into_iter().chain([tidy_place.clone()]).collect();
+        // A shell writes `My\ Docs`.
+        places.extend(place_of(&tidied(&self.path.replace("\\ ", " ")), home));
         places.extend(places.clone().iter().map(|place| as_on_disk(place)));
         places.sort();
         places.dedup();
@@ -138,6 +140,10 @@ fn tidied(written: &str) -> String {
             _ if is_deceptive(character) => {}
             _ => tidy.push(character),
         }
+    }
+    // People leave a space after the commas of `*.{psd, ai}`.
+    if let Some((start, choices)) = tidy.split_once('{') {
+        tidy = format!("{start}{{{}", choices.split(',').map(str::trim_start).collect::<Vec<_>>().join(","));
     }
     let is_top = |rest: &str| rest.is_empty() || rest.ends_with(':');
     while let Some(rest) = WHOLE_FOLDER_ENDINGS.iter().find_map(|ending| tidy.strip_suffix(ending)) {

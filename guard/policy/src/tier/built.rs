@@ -112,7 +112,7 @@ impl Builds {
         let runs_with_it = |project: AbsPath| {
             // With no marker beside it, the folder above may hold many unrelated things.
             if signs.built.beside.is_empty() {
-                self.installations.is_launched_directly_from(&project)
+                self.installations.launched_directly_from(&project).next().is_some()
             } else {
                 self.installations.is_launched_from(&project)
             }

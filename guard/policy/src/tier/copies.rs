@@ -3,6 +3,7 @@
 use super::marks::Mark;
 use super::whole::ENVIRONMENT_MARKERS;
 use super::{Classifier, Ground, Tier, Veto};
+use crate::facts::Kind;
 use crate::l0::{Seal, Shield};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
@@ -12,13 +13,16 @@ use crate::survey::{Surveyor, Watch};
 #[rustfmt::skip]
 const FLEETING_NAMES: &[&str] = &[
     "*cache", "*caches", "cache*", "tmp", ".tmp", "temp", "trash", "node_modules", "site-packages", "dist-packages",
-    ".git", ".hg", ".svn",
+    ".git", ".hg", ".svn", ".stversions", ".snapshots",
 ];
 /// These are build output when one of [`PROJECT_MARKERS`] is beside them.
 const OUTPUT_NAMES: &[&str] = &["build", "_build", "dist", "target", "out", "obj", "_site"];
 const PROJECT_MARKERS: [&str; 7] =
     [".git", "package.json", "pyproject.toml", "setup.py", "Makefile", "CMakeLists.txt", "Cargo.toml"];
 const PROGRAM_FOLDER_NAMES: &[&str] = &["bin", "sbin", "libexec"];
+
+/// A folder with one of these is a web site, or a library of Zotero or Calibre. It finds each file by its place.
+const INDEXES: [&str; 4] = ["index.html", "index.php", "zotero.sqlite", "metadata.db"];
 
 pub struct CopyNames {
     fleeting: NameGlobs,
@@ -66,6 +70,7 @@ impl<D: Surveyor> Classifier<D> {
         is_command
             || installations.is_launched(&file)
             || self.belongs_to_program(&file)
+            || folders.iter().any(|folder| self.is_indexed(folder))
             || (!is_download && self.disk.is_program(&file))
     }
 
@@ -75,8 +80,26 @@ impl<D: Surveyor> Classifier<D> {
         let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, file)
             && !self.is_in_own_set(file)
             && self.reason_for(file, None, &Watch::default()).0 != Ground::Veto(Veto::Synced);
-        let is_deployed = |folder: &AbsPath| installations.is_deployed(&self.disk, &self.machine, folder);
-        is_in_programs_place || self.folders_below_home(file).iter().any(is_deployed)
+        is_in_programs_place || self.folders_below_home(file).iter().any(|folder| self.is_top_of_program(folder))
+    }
+
+    fn is_top_of_program(&self, folder: &AbsPath) -> bool {
+        let installations = &self.coverage.builds.installations;
+        let has = |name: &str| self.disk.entry(&folder.join(name)).is_some();
+        let is_prefix = || has("bin") && (has("lib") || has("lib64") || has("libexec"));
+        let has_launched_program =
+            || installations.launched_directly_from(folder).any(|launched| self.is_program_file(launched));
+        installations.is_deployed(&self.disk, &self.machine, folder)
+            || (!self.machine.anchors.contains(folder) && (is_prefix() || has_launched_program()))
+    }
+
+    fn is_program_file(&self, path: &AbsPath) -> bool {
+        self.disk.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.disk.is_program(path)
+    }
+
+    fn is_indexed(&self, folder: &AbsPath) -> bool {
+        let has = |name: &&str| self.disk.entry(&folder.join(name)).is_some();
+        !self.machine.anchors.contains(folder) && INDEXES.iter().any(has)
     }
 
     /// Whether a rule knows `file` as the person's own among an app's files, as it does a chat's attachments.

@@ -82,8 +82,8 @@ impl Installations {
         self.launched.iter().any(|launched| launched.is_within(folder))
     }
 
-    pub fn is_launched_directly_from(&self, folder: &AbsPath) -> bool {
-        self.launched.iter().any(|launched| launched.below(folder).is_some_and(|names| names.len() == 1))
+    pub fn launched_directly_from(&self, folder: &AbsPath) -> impl Iterator<Item = &AbsPath> {
+        self.launched.iter().filter(move |launched| launched.below(folder).is_some_and(|names| names.len() == 1))
     }
 
     pub fn is_launched(&self, path: &AbsPath) -> bool {

@@ -29,6 +29,7 @@ config-encoding = it is not UTF-8; save the file as UTF-8
 config-syntax = it is not valid here ({ $detail })
 config-miscased = the key { $text } is in the wrong case
 config-stray-key = the key { $text } protects nothing; each protection is one entry with one `path`, in the list `protected`
+config-bare-path = each protection is an entry, so write this one as { $entry }
 config-list = { $text } looks like several things in one; give each by itself, or write them as `*.{"{"}psd,ai{"}"}`
 config-variable = { $text } has a variable in it, which is not filled in; write the path in full, or start it with `~/`
 config-relative = { $text } must be a full path, start with `~/`, or have the kind `glob`

@@ -29,6 +29,7 @@ config-encoding = 不是 UTF-8 编码，请另存为 UTF-8
 config-syntax = 内容不合法（{ $detail }）
 config-miscased = 键 { $text } 的大小写不对
 config-stray-key = 键 { $text } 起不到保护作用；每项保护都应是 `protected` 列表中的一个条目，且只有一个 `path`
+config-bare-path = 每条保护都要写成一个条目，这一条应写成 { $entry }
 config-list = { $text } 像是把几项写在了一起；请分开填写，或写成 `*.{"{"}psd,ai{"}"}` 的形式
 config-variable = { $text } 中的变量不会被展开；请写出完整路径，或以 `~/` 开头
 config-relative = { $text } 必须是完整路径、以 `~/` 开头，或者把类型设为 `glob`

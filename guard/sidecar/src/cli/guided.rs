@@ -26,6 +26,7 @@ pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
     let mut search = Search::default();
     if let Some(request) = &common.request {
         search.focus = Focus::understand(request, &KNOWLEDGE.with_own_rules(call.site)?)?;
+        search.older_than_days = search.focus.older_than_days;
         tell(common, &understood(&search.focus, lang));
     }
     if call.person.is_some() && console::Term::stderr().is_term() {
@@ -91,6 +92,7 @@ fn understood(focus: &Focus, lang: Lang) -> Vec<String> {
         true => vec![say!(lang, "guided-everything")],
         false => vec![say!(lang, "guided-understood", topics = names(&focus.wanted, &focus.under))],
     };
+    lines.extend(focus.older_than_days.map(|days| say!(lang, "guided-older-than", days = days)));
     let kept = names(&focus.unwanted, &focus.kept);
     lines.extend((!kept.is_empty()).then(|| say!(lang, "guided-leaving", topics = &kept)));
     lines

@@ -149,6 +149,9 @@ fn config(site: &Site, lang: Lang) -> Finding {
 }
 
 fn trash(site: &Site, lang: Lang) -> Finding {
+    if let Some(folder) = site.unreadable_trash(&site.folders.home) {
+        return (Status::Warning, say!(lang, "trash-unreadable", path = named(&folder)));
+    }
     match site.trash_for(&site.folders.home) {
         Some(trash) => (Status::Ok, say!(lang, "doctor-trash", path = named(trash.folder()))),
         None => (Status::Warning, say!(lang, "doctor-no-trash")),

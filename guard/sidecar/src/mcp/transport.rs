@@ -73,7 +73,7 @@ fn forward_messages(server: &mpsc::Sender<ClientJsonRpcMessage>, lang: Lang) -> 
         } else if line.is_empty() {
             None
         } else {
-            serde_json::from_slice(line).or_else(|error| reject(line, &error.to_string(), lang))?
+            serde_json::from_slice(line).map(Some).or_else(|error| reject(line, &error.to_string(), lang))?
         };
         if message.is_some_and(|message| server.blocking_send(message).is_err()) {
             return Ok(());

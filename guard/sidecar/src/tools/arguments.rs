@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use cleanup_engine::{Error, Site, SpelledPath};
+use cleanup_engine::{Error, Site, SpelledPath, checked_exceptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -33,6 +33,11 @@ impl GivenPath {
 
 pub fn absolute(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
     paths.iter().map(|path| path.absolute(site)).collect()
+}
+
+/// Like [`absolute`], for what is to be left alone.
+pub fn exceptions(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
+    checked_exceptions(&absolute(paths, site)?)
 }
 
 /// Like [`absolute`], where naming nothing is a mistake.

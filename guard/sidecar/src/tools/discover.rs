@@ -7,7 +7,7 @@ use cleanup_engine::manifest::{Item, estimate};
 use cleanup_engine::{Error, SpelledPath, inert};
 use serde_json::{Value, json};
 
-use super::arguments::{GivenPath, Narrowing, absolute};
+use super::arguments::{GivenPath, Narrowing, absolute, exceptions};
 use super::findings::context_lines;
 use super::listing::{access_hint, gauge, item_lines, refusal_lines, section};
 use super::{Call, Effect, PathArguments, Reply, Tool};
@@ -107,10 +107,11 @@ impl Discover {
                 focus.extend(Focus::understand(part, &knowledge)?);
             }
         }
+        let older_than_days = self.narrowing.older_than_days.max(focus.older_than_days);
         Ok(Search {
             under: absolute(&self.paths, site)?,
-            exclude: absolute(&self.narrowing.exclude, site)?,
-            older_than_days: self.narrowing.older_than_days,
+            exclude: exceptions(&self.narrowing.exclude, site)?,
+            older_than_days,
             volume: self.volume.as_ref().map(|path| path.absolute(site)).transpose()?,
             timeout: self.timeout_ms.or(call.timeout_ms).map(Duration::from_millis),
             is_brief: false,

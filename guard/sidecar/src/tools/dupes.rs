@@ -5,7 +5,7 @@ use cleanup_engine::guard::{Group, Guard, Lengths, Options};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::{Value, json};
 
-use super::arguments::{GivenPath, Narrowing, absolute, at_least_one};
+use super::arguments::{GivenPath, Narrowing, at_least_one, exceptions};
 use super::ids::Equals;
 use super::listing::{error_samples, path_of, section, shortfall_lines, truncated_by};
 use super::{Call, Effect, PathArguments, Reply, Tool};
@@ -66,7 +66,7 @@ impl Tool for Dupes {
             timeout_ms: self.timeout_ms.or(call.timeout_ms),
             older_than_days: self.narrowing.older_than_days,
         };
-        let exclude = absolute(&self.narrowing.exclude, call.site)?;
+        let exclude = exceptions(&self.narrowing.exclude, call.site)?;
         let mut guard = Guard::here(call.context())?;
         let found = guard.dupes(&roots, &exclude, lengths, options)?;
 

@@ -27,7 +27,10 @@ impl Tool for Protect {
         let (site, lang) = (call.site, call.lang);
         let paths = absolute(&self.paths, site)?;
         let by_path = paths.iter().map(|path| Protection::of_path(path, self.reason.clone()));
-        let by_glob = self.globs.iter().map(|glob| Protection::of_glob(glob, self.reason.clone()));
+        // `*.ai` with no folder means that name anywhere, as in `protect --globs '*.psd' '*.ai'`.
+        let is_name_glob = |text: &String| text.contains('*') && !text.contains(['/', '\\']);
+        let globs = self.globs.iter().cloned().chain(self.paths.iter().map(GivenPath::text).filter(is_name_glob));
+        let by_glob = globs.map(|glob| Protection::of_glob(&glob, self.reason.clone()));
         let entries: Vec<Protection> = by_path.chain(by_glob).collect();
         if entries.is_empty() {
             return Err(Error::EmptyPath);

@@ -18,6 +18,7 @@ impl Tool for Status {
         let (site, lang) = (call.site, call.lang);
         let protected = site.config()?.protected;
         let (mut volumes, mut volume_lines) = (Vec::new(), Vec::new());
+        let mut hints = Vec::from_iter(access_hint(call));
         for Volume { mount, file_system, is_remote } in site.volumes()? {
             // Asking a server that is gone never returns.
             let is_safe_to_ask = !is_remote || disk::mount_point(&site.state) == mount;
@@ -40,6 +41,8 @@ impl Tool for Status {
             });
             let lacks = space.map(|space| Lack::of(&space, USUAL_PERCENT));
             volume_lines.extend(lacks.iter().flatten().map(|lack| format!("{:27} ! {}", "", lack.words(lang))));
+            let unreadable = is_safe_to_ask.then(|| site.unreadable_trash(top)).flatten();
+            hints.extend(unreadable.as_ref().map(|folder| say!(lang, "trash-unreadable", path = named(folder))));
             let purgeable = space.and_then(|_| disk::purgeable_bytes(&mount));
             let worth_saying = purgeable.filter(|bytes| *bytes > 0);
             volume_lines.extend(
@@ -58,14 +61,13 @@ impl Tool for Status {
                 "hasTrash": is_safe_to_ask.then_some(trash.is_some()),
                 "trash": trash.as_ref().map(|trash| SpelledPath::text_of(trash.folder())),
                 "trashFreeBytes": trash.as_ref().and_then(|trash| trash.free_quota()),
-                "trashItems": trash.and_then(|trash| trash.item_count()),
+                "trashItems": trash.filter(|_| unreadable.is_none()).and_then(|trash| trash.item_count()),
             }));
         }
 
         let mut lines = vec![say!(lang, "status-head", home = named(&site.folders.home), state = named(&site.state))];
         lines.extend(site.bounds.root().map(|root| say!(lang, "status-root", path = named(root))));
-        let access = access_hint(call);
-        lines.extend(access.clone());
+        lines.extend(hints.clone());
         lines.extend(section(say!(lang, "status-volumes"), volume_lines));
         lines.extend(section(
             say!(lang, "status-protected"),
@@ -78,7 +80,7 @@ impl Tool for Status {
             "home": SpelledPath::text_of(&site.folders.home),
             "root": site.bounds.root().map(SpelledPath::text_of),
             "stateDir": SpelledPath::text_of(&site.state),
-            "hints": Vec::from_iter(access),
+            "hints": hints,
             "volumes": volumes,
             "protected": protected,
         });

@@ -144,6 +144,9 @@ impl Lang {
             ConfigFault::NewerVersion => say!(self, "newer-format"),
             ConfigFault::MiscasedKey(key) => say!(self, "config-miscased", text = quoted(key)),
             ConfigFault::StrayKey(key) => say!(self, "config-stray-key", text = quoted(key)),
+            ConfigFault::BarePath(path) => {
+                say!(self, "config-bare-path", entry = quoted(&serde_json::json!({ "path": path }).to_string()))
+            }
             ConfigFault::List(text) => say!(self, "config-list", text = quoted(text)),
             ConfigFault::Variable(path) => say!(self, "config-variable", text = quoted(path)),
             ConfigFault::RelativePath(path) => say!(self, "config-relative", text = quoted(path)),

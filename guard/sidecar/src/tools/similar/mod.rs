@@ -10,7 +10,7 @@ use cleanup_engine::similar::{self, Findings, Folders};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::json;
 
-use super::arguments::{GivenPath, absolute, at_least_one};
+use super::arguments::{GivenPath, at_least_one, exceptions};
 use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::Exit;
 use crate::words::{Complaint, named, own_command, say};
@@ -40,7 +40,7 @@ impl Tool for Similar {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (lang, folders) = (call.lang, Folders::at(&at_least_one(&self.paths, call.site)?)?);
-        let (roots, exclude) = (folders.paths().to_vec(), absolute(&self.exclude, call.site)?);
+        let (roots, exclude) = (folders.paths().to_vec(), exceptions(&self.exclude, call.site)?);
         let question =
             |paths: &[PathBuf]| say!(lang, "similar-question", folders = lang.list(paths.iter().map(|it| named(it))));
         let answer = call.person.as_mut().map(|person| folders.ask(&mut **person, question));
