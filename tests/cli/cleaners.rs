@@ -85,8 +85,10 @@ fn autoremove_shows_its_packages_and_runs_only_if_they_are_still_the_same() {
 fn naming_apt_suggests_its_cache_and_uninstalls_nothing() {
     let scratch = Scratch::with(&["var/cache/apt/archives/a_1_all.deb"]);
     install(&scratch, &["app", "libold"]);
-    assert_eq!(column(&scratch.json(&["discover", "--topics", "apt"])["items"], "tier"), ["L2", "L1"]);
-    assert_eq!(column(&scratch.json(&["clean the apt cache"])["items"], "tier"), ["L1"]);
+    assert!(column(&scratch.json(&["discover", "--topics", "apt"])["items"], "id").contains(&"apt.autoremove"));
+    let planned = scratch.json(&["clean the apt cache"]);
+    assert!(scratch.paths(&planned["items"]).iter().any(|path| path.starts_with("var/cache/apt")), "{planned}");
+    assert!(!column(&planned["items"], "id").contains(&"apt.autoremove"));
 }
 
 #[test]
