@@ -1,5 +1,6 @@
 //! Between the policy's types and the world's.
 
+use cleanup_policy::access::Access;
 use cleanup_policy::facts::{Entry, Kind};
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::l0::{PathGlob, Seal, Shield};
@@ -7,7 +8,7 @@ use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::survey::Watch;
 use cleanup_policy::tier::{Assessment, Built, FileFilter, Ground, Member, Members, Rule, Tier, Veto};
-use cleanup_policy::verdict::{Finding, Obscurity, Verdict};
+use cleanup_policy::verdict::{Advice, Finding, Obscurity, Remedy, Verdict};
 
 use crate::{disk, wit};
 
@@ -36,6 +37,8 @@ same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, Gi
 same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries, TopFolders);
 same_cases!(Obscurity, wit::Obscurity: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
     Unsupported, ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
+same_cases!(Remedy, wit::Remedy: LeaveOut, AddFlag, UseSubcommand, UseInstead, UseOtherProgram, SpellOut,
+    RenameVariable, AvoidVariable, LeaveProject, RewriteNear, DropRedirection, AskAboutFile, StayOnMachine);
 
 pub fn to_bytes(paths: &[AbsPath]) -> Vec<wit::Path> {
     paths.iter().map(AbsPath::to_bytes).collect()
@@ -65,6 +68,7 @@ impl TryFrom<wit::Machine> for Machine {
             protected_globs: machine.protected_globs,
             protected_patterns: patterns.collect::<Result<_, _>>()?,
             twin_folders: twins.collect::<Result<_, _>>()?,
+            readable: machine.readable.into_iter().map(absolute).collect::<Result<_, _>>()?,
         })
     }
 }
@@ -120,11 +124,13 @@ impl From<Shield> for wit::Shield {
 }
 
 impl From<Verdict> for wit::Verdict {
-    fn from(Verdict { finding, part }: Verdict) -> wit::Verdict {
+    fn from(Verdict { finding, part, advice }: Verdict) -> wit::Verdict {
         let finding = match finding {
             Finding::ReadOnly => wit::Finding::ReadOnly,
             Finding::Opaque(obscurity) => wit::Finding::Opaque(obscurity.into()),
             Finding::Removes(paths) => wit::Finding::Removes(to_bytes(&paths)),
+            Finding::Private => wit::Finding::Private,
+            Finding::Environment => wit::Finding::Environment,
             Finding::Changes => wit::Finding::Changes,
             Finding::Escalation => wit::Finding::Escalation,
             Finding::Wildcard => wit::Finding::Wildcard,
@@ -134,7 +140,15 @@ impl From<Verdict> for wit::Verdict {
             Finding::Registry => wit::Finding::Registry,
             Finding::Protected(refusal) => wit::Finding::Protected((refusal.shield.into(), refusal.at.to_bytes())),
         };
-        wit::Verdict { finding, part }
+        let advice = advice.map(|Advice { remedy, subject }| wit::Advice { remedy: remedy.into(), subject });
+        wit::Verdict { finding, part, advice }
+    }
+}
+
+impl From<Access> for wit::Access {
+    fn from(Access { readable, variables, asks_a_service, inspects_processes }: Access) -> wit::Access {
+        let variables = variables.into_iter().map(String::from).collect();
+        wit::Access { readable: to_bytes(&readable), variables, asks_a_service, inspects_processes }
     }
 }
 

@@ -51,6 +51,10 @@ impl Facts for HostDisk {
     fn git_config(&self, folder: &AbsPath) -> Option<Vec<String>> {
         if self.is_real { disk::git_config(&folder.to_bytes()) } else { Some(Vec::new()) }
     }
+
+    fn text_of(&self, path: &AbsPath) -> Option<String> {
+        self.ask(|| disk::text_of(&path.to_bytes()))
+    }
 }
 
 impl Surveyor for HostDisk {
@@ -89,10 +93,6 @@ impl Surveyor for HostDisk {
 
     fn is_program(&self, path: &AbsPath) -> bool {
         self.is_real && disk::is_program(&path.to_bytes())
-    }
-
-    fn text_of(&self, path: &AbsPath) -> Option<String> {
-        self.ask(|| disk::text_of(&path.to_bytes()))
     }
 
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>> {

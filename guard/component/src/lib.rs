@@ -8,6 +8,7 @@ mod host_disk;
 
 use std::rc::Rc;
 
+use cleanup_policy::access;
 use cleanup_policy::facts::{follow, resolve};
 use cleanup_policy::judge::{Setting, judge};
 use cleanup_policy::l0::L0;
@@ -105,6 +106,19 @@ impl wit::Guest for Guard {
         let Policy { machine, l0, disk, .. } = policy.get();
         let cwd = cwd.and_then(|cwd| AbsPath::parse(machine.os(), cwd));
         judge(&Setting { machine, l0, facts: disk, cwd }, &action.into()).into()
+    }
+
+    fn access_for(
+        policy: wit::PolicyBorrow<'_>,
+        cwd: wit::Path,
+        action: wit::Action,
+        places: Vec<(String, wit::Path)>,
+    ) -> wit::Access {
+        let Policy { machine, l0, disk, .. } = policy.get();
+        let setting = Setting { machine, l0, facts: disk, cwd: AbsPath::parse(machine.os(), cwd) };
+        let parsed = |(name, path)| Some((name, AbsPath::parse(machine.os(), path)?));
+        let places: Vec<(String, AbsPath)> = places.into_iter().filter_map(parsed).collect();
+        access::needed_by(&setting, &action.into(), &places).into()
     }
 
     fn classify(classifier: wit::ClassifierBorrow<'_>, path: wit::Path) -> wit::Assessment {

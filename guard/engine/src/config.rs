@@ -1,21 +1,21 @@
 //! `config.json`, which people edit by hand. If it cannot be understood, nothing runs.
 
 use std::io::ErrorKind;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::manifest::{Item, count, estimate};
-use crate::protection::Protection;
+use crate::protection::{Protection, place_of};
 use crate::site::write_whole;
-use crate::{ConfigFault, Error, Site};
+use crate::{ConfigFault, Error, Site, is_deceptive};
 
 const VERSION: u32 = 1;
 #[rustfmt::skip]
-const KEYS: [&str; 13] = [
+const KEYS: [&str; 14] = [
     "version", "protected", "path", "kind", "limits", "maxBytesPerManifest", "maxItemsPerManifest", "batchSize",
-    "audit", "redactHome", "keepSessions", "language", "extraTools",
+    "audit", "redactHome", "keepSessions", "language", "extraTools", "readable",
 ];
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -28,6 +28,8 @@ pub struct Config {
     pub language: Option<String>,
     /// Tools that may run although the host's table does not know them.
     pub extra_tools: Vec<String>,
+    /// Files and folders whose contents a model may see. Nothing in this program adds one.
+    readable: Vec<String>,
 }
 
 #[derive(Clone, Copy, Debug, Deserialize)]
@@ -70,6 +72,18 @@ impl Config {
     pub fn read(path: &Path, home: &Path) -> Result<Config, Error> {
         Ok(read_both_ways(path, home)?.0)
     }
+
+    pub(crate) fn readable_places(&self, home: &Path) -> Vec<PathBuf> {
+        self.readable.iter().filter_map(|entry| readable_place(entry, home)).collect()
+    }
+}
+
+/// `None` unless the entry is one full path. Unlike a protection it is never guessed at, since a wrong guess would show
+/// more than was meant.
+fn readable_place(entry: &str, home: &Path) -> Option<PathBuf> {
+    let place = place_of(entry.trim(), home)?;
+    let is_pattern = entry.contains(['*', '?']) && !place.exists();
+    (!is_pattern && !entry.contains(is_deceptive)).then_some(place)
 }
 
 /// The configuration, and the document with the keys that we do not know.
@@ -104,6 +118,9 @@ fn read_both_ways(path: &Path, home: &Path) -> Result<(Config, Value), Error> {
     let config: Config = serde_json::from_str(&text).map_err(syntax)?;
     if config.version > Some(VERSION) {
         return Err(at(line_of("\"version\""), ConfigFault::NewerVersion));
+    }
+    if let Some(entry) = config.readable.iter().find(|entry| readable_place(entry, home).is_none()) {
+        return Err(at(line_of(&json!(entry).to_string()), ConfigFault::BadReadable(entry.clone())));
     }
     match config.protected.iter().find_map(|entry| Some((entry, entry.check(home).err()?))) {
         Some((entry, fault)) => Err(at(line_of(&json!(entry.path).to_string()), fault)),

@@ -66,6 +66,8 @@ pub enum ConfigFault {
     RelativePath(String),
     BadGlob(String),
     UnknownKind(String),
+    /// An entry of `readable` that is not one full path.
+    BadReadable(String),
 }
 
 #[derive(Debug)]

@@ -120,6 +120,8 @@ impl Site {
         sealed.extend([data.join("keyrings"), self.doorway()].map(|folder| (folder, Seal::Secret)));
         sealed.extend(self.host_folders().into_iter().map(|path| (path, Seal::Agent)));
         sealed.extend(listed.map(|path| (path, Seal::Listed)));
+        let mut readable = config.readable_places(home);
+        readable.push(self.state.join("audit"));
         Machine {
             os: Os::REAL,
             is_real: true,
@@ -131,6 +133,7 @@ impl Site {
             protected_globs: covered.iter().flat_map(|entry| entry.names.clone()).collect(),
             protected_patterns: patterns.map(|(folder, glob)| (bytes_of(folder), glob.clone())).collect(),
             twin_folders: twins.iter().map(|(one, other)| (bytes_of(one), bytes_of(other))).collect(),
+            readable: readable.iter().map(|path| bytes_of(path)).collect(),
         }
     }
 

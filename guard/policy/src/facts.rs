@@ -37,6 +37,11 @@ pub trait Facts {
     /// The lower-case keys that the repository at or above `folder` sets in its own config, and `hooks.<name>` for
     /// each of its hooks. Empty outside a repository, `None` when git cannot tell.
     fn git_config(&self, folder: &AbsPath) -> Option<Vec<String>>;
+
+    /// The text of a small file of settings. `None` when it is large or cannot be read.
+    fn text_of(&self, _file: &AbsPath) -> Option<String> {
+        None
+    }
 }
 
 /// Stands in for the disk of a system other than the real one.

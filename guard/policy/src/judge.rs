@@ -4,7 +4,7 @@ use crate::facts::Facts;
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::shell::{Change, Cwd, Inquiry, Reach, Value, bash, cmd, powershell};
+use crate::shell::{Change, Cwd, Inquiry, Reach, Value, bash, check_path, cmd, powershell};
 use crate::verdict::{Finding, Obscurity, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,8 +48,12 @@ pub struct Setting<'a> {
     pub cwd: Option<AbsPath>,
 }
 
-/// Runs nothing and walks nothing.
+/// Runs nothing. The only trees that it lists are open ones whose contents would be shown, up to a limit.
 pub fn judge(setting: &Setting<'_>, action: &Action) -> Verdict {
+    examine(setting, action).verdict()
+}
+
+pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<'a> {
     let mut inquiry = Inquiry::new(setting);
     let cwd = Cwd::any_of(setting.cwd.clone());
     match action {
@@ -71,9 +75,13 @@ pub fn judge(setting: &Setting<'_>, action: &Action) -> Verdict {
         Action::RunCode => inquiry.opaque(Obscurity::Interpreter),
         Action::Escalate => inquiry.report(Finding::Escalation),
         Action::Unknown => inquiry.opaque(Obscurity::UnknownTool),
-        Action::List(_) | Action::Inert => {}
+        Action::List(path) => {
+            inquiry.turn_to(path);
+            check_path(&mut inquiry, &tool_path(setting, path));
+        }
+        Action::Inert => {}
     }
-    inquiry.verdict()
+    inquiry
 }
 
 /// A tool's path is literal, but some hosts expand a leading `~`.

@@ -5,11 +5,13 @@
 
 #![forbid(unsafe_code)]
 
+pub mod access;
 pub mod facts;
 pub mod judge;
 pub mod l0;
 pub mod machine;
 pub mod names;
+mod open_list;
 pub mod path;
 mod shell;
 pub mod survey;

@@ -18,6 +18,8 @@ pub struct Machine {
     pub protected_patterns: Vec<(AbsPath, String)>,
     /// Pairs of paths that are one folder, as after a bind mount.
     pub twin_folders: Vec<(AbsPath, AbsPath)>,
+    /// What a model may see the contents of, besides the open list: our reports, and what the person has listed.
+    pub readable: Vec<AbsPath>,
 }
 
 impl Machine {
@@ -31,6 +33,7 @@ impl Machine {
             protected_globs: Vec::new(),
             protected_patterns: Vec::new(),
             twin_folders: Vec::new(),
+            readable: Vec::new(),
         }
     }
 

@@ -102,9 +102,6 @@ pub trait Surveyor: Facts {
     /// Whether the file starts as machine code or a script does. One that cannot be read may.
     fn is_program(&self, path: &AbsPath) -> bool;
 
-    /// The text of a small file of settings. `None` when it is large or cannot be read.
-    fn text_of(&self, path: &AbsPath) -> Option<String>;
-
     /// The tracked files at or under `path`. `None` when git cannot tell.
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>>;
 }

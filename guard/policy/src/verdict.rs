@@ -8,6 +8,7 @@ use crate::path::AbsPath;
 pub enum Rule {
     ReadOnly,
     Opaque,
+    Private,
     Unplanned,
     Escalation,
     Wildcard,
@@ -46,6 +47,8 @@ pub enum Obscurity {
 pub enum Finding {
     ReadOnly,
     Opaque(Obscurity),
+    /// It shows the contents of something that is not on the open list.
+    Private,
     /// It deletes these literal paths, which a manifest could hold.
     Removes(Vec<AbsPath>),
     /// It changes literal paths or the system's state in some other way.
@@ -54,6 +57,8 @@ pub enum Finding {
     Wildcard,
     Install,
     Secret,
+    /// It shows variables other than those that name places, or an address that may hold a token.
+    Environment,
     Partition,
     Registry,
     Protected(Refusal),
@@ -64,11 +69,12 @@ impl Finding {
         match self {
             Finding::ReadOnly => Rule::ReadOnly,
             Finding::Opaque(_) => Rule::Opaque,
+            Finding::Private => Rule::Private,
             Finding::Removes(_) | Finding::Changes => Rule::Unplanned,
             Finding::Escalation => Rule::Escalation,
             Finding::Wildcard => Rule::Wildcard,
             Finding::Install => Rule::Install,
-            Finding::Secret => Rule::Secret,
+            Finding::Secret | Finding::Environment => Rule::Secret,
             Finding::Partition => Rule::Partition,
             Finding::Registry => Rule::Registry,
             Finding::Protected(_) => Rule::L0,
@@ -81,4 +87,49 @@ pub struct Verdict {
     pub finding: Finding,
     /// The piece of the action that is at fault. Empty when nothing is.
     pub part: String,
+    pub advice: Option<Advice>,
+}
+
+/// What to change in this very command.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Advice {
+    pub remedy: Remedy,
+    /// The words, name or path that the remedy is about.
+    pub subject: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Remedy {
+    /// The call is allowed without these arguments.
+    LeaveOut,
+    /// The call is allowed with this flag.
+    AddFlag,
+    /// These subcommands of the program are allowed.
+    UseSubcommand,
+    /// This flag or this call is allowed in the other's place.
+    UseInstead,
+    /// This program is not known.
+    UseOtherProgram,
+    /// This value has to be written out.
+    SpellOut,
+    /// This variable's name may mean something to other programs.
+    RenameVariable,
+    /// This variable is not set by the command, and names no place.
+    AvoidVariable,
+    /// This file, in or above the working folder, could make the program run or fetch something.
+    LeaveProject,
+    /// The parser stopped at this text.
+    RewriteNear,
+    /// The output goes to this file.
+    DropRedirection,
+    /// This file's contents are private.
+    AskAboutFile,
+    /// This path is on another machine.
+    StayOnMachine,
+}
+
+impl Remedy {
+    pub fn about(self, subject: impl Into<String>) -> Advice {
+        Advice { remedy: self, subject: subject.into() }
+    }
 }

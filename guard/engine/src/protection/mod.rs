@@ -155,7 +155,7 @@ fn tidied(written: &str) -> String {
     tidy
 }
 
-fn place_of(text: &str, home: &Path) -> Option<PathBuf> {
+pub(crate) fn place_of(text: &str, home: &Path) -> Option<PathBuf> {
     let path = SpelledPath::from(text.to_owned()).0;
     path.strip_prefix("~").map(|rest| home.join(rest)).ok().or(path.is_absolute().then_some(path))
 }

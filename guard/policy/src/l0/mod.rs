@@ -5,7 +5,7 @@ pub(crate) mod pattern;
 pub(crate) mod secrets;
 mod table;
 mod twins;
-mod zone;
+pub(crate) mod zone;
 
 use std::cell::OnceCell;
 

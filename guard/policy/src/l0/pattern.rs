@@ -93,7 +93,7 @@ impl Glob {
 }
 
 /// Matches a folded name against a row of a table, which holds at most one `*`.
-pub(super) fn name_fits(row: &str, name: &[u8]) -> bool {
+pub(crate) fn name_fits(row: &str, name: &[u8]) -> bool {
     match row.split_once('*') {
         Some((start, end)) => name.strip_prefix(start.as_bytes()).is_some_and(|rest| rest.ends_with(end.as_bytes())),
         None => name == row.as_bytes(),
@@ -116,6 +116,16 @@ pub struct PathPattern {
 impl PathPattern {
     pub fn globs(&self) -> impl Iterator<Item = &Glob> {
         self.segments.iter().filter_map(|segment| if let Segment::Name(glob) = segment { Some(glob) } else { None })
+    }
+
+    /// One path that this matches.
+    pub fn sample(&self) -> AbsPath {
+        self.globs().fold(self.base.clone(), |path, glob| path.join(format!("./{}", glob.sample())))
+    }
+
+    /// Whether it goes into folders at any depth.
+    pub fn descends(&self) -> bool {
+        self.segments.iter().any(|segment| matches!(segment, Segment::AnyDepth))
     }
 
     /// A path that this matches, led by `steps` for as far as they go.

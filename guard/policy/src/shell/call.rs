@@ -23,6 +23,8 @@ impl<'a> Call<'a> {
 /// A file that the shell opens for a call.
 pub enum Redirection {
     From(Value),
+    /// For a program that only counts what it is given.
+    Counted(Value),
     To(Value),
 }
 

@@ -1,21 +1,16 @@
-//! What it means to read or change the file that an argument names.
+//! What it means to change the file that an argument names, or to redirect to or from it.
 
 use super::call::{Cwd, Redirection};
+use super::contents::Reach;
 use super::inquiry::Inquiry;
 use super::place::{Place, Spellings};
+use super::registry;
+use super::remote::check_path;
 use super::value::Value;
-use crate::facts::follow;
-use crate::judge::Setting;
-use crate::l0::secrets::is_secret_name;
+use crate::facts::Kind;
 use crate::l0::{Refusal, Shield};
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Finding, Obscurity};
-
-#[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
-    File,
-    Tree,
-}
+use crate::verdict::{Finding, Remedy};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Change {
@@ -43,16 +38,18 @@ fn is_socket(path: &Value) -> bool {
     ["/dev/tcp/", "/dev/udp/"].iter().any(|start| path.head().starts_with(start))
 }
 
-/// PowerShell shows the registry as drives.
-fn is_in_registry(path: &Value) -> bool {
-    let head = path.head().to_ascii_lowercase();
-    head.contains("registry::") || ["hklm:", "hkcu:", "hkcr:", "hku:", "hkcc:"].iter().any(|it| head.starts_with(it))
-}
-
 impl Inquiry<'_> {
     pub(super) fn redirect(&mut self, redirection: &Redirection, cwd: &Cwd) {
         match redirection {
-            Redirection::From(path) | Redirection::To(path) if is_socket(path) => self.report_network(),
+            Redirection::From(path) | Redirection::Counted(path) | Redirection::To(path) if is_socket(path) => {
+                self.report_network();
+            }
+            // A name that is not known could still be that of a socket.
+            Redirection::Counted(path) if !path.could_start_with("/dev/") => {
+                check_path(self, path);
+                self.open(path, cwd);
+            }
+            Redirection::Counted(path) => self.print(path, cwd, Reach::File),
             Redirection::From(path) => self.print(path, cwd, Reach::File),
             Redirection::To(path) => self.write(path, cwd),
         }
@@ -60,46 +57,14 @@ impl Inquiry<'_> {
 
     pub(super) fn write(&mut self, path: &Value, cwd: &Cwd) {
         if !is_sink(path) {
+            self.advise(Finding::Changes, Remedy::DropRedirection.about(path.spelled_with("*")));
             self.change(path, cwd, Change::Alter);
-        }
-    }
-
-    /// The contents of `path` are shown.
-    pub fn print(&mut self, path: &Value, cwd: &Cwd, reach: Reach) {
-        for place in self.places(path, cwd) {
-            match place {
-                Place::Unknown if !ends_in_secret_name(path) => self.opaque(Obscurity::UnknownValue),
-                Place::Unknown => self.report(Finding::Secret),
-                known if self.reaches_secret(&known, reach) => self.report(Finding::Secret),
-                Place::Path(_) | Place::Pattern(_) => {}
-            }
-        }
-    }
-
-    /// `path` is handed to something that may not show it at all, so only a secret that is named outright counts.
-    pub(super) fn mention(&mut self, path: &Value, cwd: &Cwd) {
-        if path.literal().is_some() && self.places(path, cwd).iter().any(|at| self.reaches_secret(at, Reach::File)) {
-            self.report(Finding::Secret);
-        }
-    }
-
-    fn reaches_secret(&mut self, place: &Place, reach: Reach) -> bool {
-        let (setting, l0) = (self.setting, self.setting.l0);
-        let descending = reach == Reach::Tree;
-        let is_secret =
-            |path: &AbsPath| l0.reaches_secret(path, descending) || (descending && shows_secret(setting, path));
-        match place {
-            Place::Path(path) => is_secret(&path.written) || (path.target != path.written && is_secret(&path.target)),
-            Place::Pattern(pattern) => {
-                l0.pattern_reaches_secret(pattern, descending) || self.matches_on_disk(pattern).iter().any(is_secret)
-            }
-            Place::Unknown => false,
         }
     }
 
     pub fn change(&mut self, path: &Value, cwd: &Cwd, change: Change) {
         let writes = matches!(change, Change::Alter | Change::Fill);
-        if self.setting.machine.os() == Os::Windows && is_in_registry(path) {
+        if self.setting.machine.os() == Os::Windows && registry::is_drive_path(path) {
             return self.report(Finding::Registry);
         }
         if writes && DISK_DEVICES.iter().any(|start| path.head().starts_with(start)) {
@@ -136,21 +101,16 @@ impl Inquiry<'_> {
         self.places(path, cwd).iter().all(|place| matches!(place, Place::Path(path) if is_anchor(&path.target)))
     }
 
+    /// Whether the disk says that `path` is a folder.
+    pub(super) fn is_folder(&mut self, path: &Value, cwd: &Cwd) -> bool {
+        let facts = self.setting.facts;
+        let is_folder = |path: &AbsPath| facts.entry(path).is_some_and(|entry| entry.kind == Kind::Folder);
+        self.places(path, cwd).iter().all(|place| matches!(place, Place::Path(path) if is_folder(&path.target)))
+    }
+
     fn refusal(&self, path: &Spellings, through_last_link: bool) -> Option<Refusal> {
         let reached = if through_last_link { &path.target } else { &path.entry };
         let l0 = self.setting.l0;
         l0.refusal(&path.written).or_else(|| l0.refusal(reached))
     }
-}
-
-/// A look at the top of a tree finds the `.env` of a project, or a link to a key, with no walk.
-fn shows_secret(setting: &Setting<'_>, folder: &AbsPath) -> bool {
-    const MOST_LINKS_TRIED: usize = 64;
-    let names = setting.facts.list(folder).unwrap_or_default();
-    let leads_to_secret = |name: &Vec<u8>| setting.l0.reaches_secret(&follow(setting.facts, folder, name), true);
-    names.iter().any(|name| is_secret_name(name)) || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
-}
-
-fn ends_in_secret_name(path: &Value) -> bool {
-    path.spelled_with("_").rsplit(['/', '\\']).next().is_some_and(|name| is_secret_name(name.as_bytes()))
 }

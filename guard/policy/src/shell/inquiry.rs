@@ -1,18 +1,25 @@
 //! The findings on one action, and the limits on the work of finding them.
 
+use std::cell::OnceCell;
+
 use super::call::{Call, Cwd};
+use super::remote;
+use super::uses::Uses;
 use crate::facts::Unseen;
 use crate::judge::Setting;
 use crate::l0::L0;
 use crate::machine::Machine;
+use crate::open_list::OpenList;
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Finding, Obscurity, Verdict};
+use crate::verdict::{Advice, Finding, Obscurity, Remedy, Verdict};
 
 const MOST_BYTES: usize = 64 * 1024;
 pub const MOST_LEVELS: usize = 64;
 /// Loops, braces and variables multiply a short command. One unit is about one byte handled.
 const MOST_WORK: usize = 1024 * 1024;
 const LONGEST_PART: usize = 120;
+/// How much of the text at which a parser stopped is quoted back.
+const LONGEST_EXCERPT: usize = 24;
 /// The work of searching the tables.
 const LOOKUP: usize = 256;
 /// The work of laying the L0 table over another system.
@@ -38,6 +45,11 @@ pub struct Inquiry<'a> {
     downloads: bool,
     /// The first part that runs code which the guard has not read.
     runs_code: Option<String>,
+    /// The first part that reads a closed variable, and the variable's name.
+    reads_variable: Option<(String, String)>,
+    /// Built on first use: most commands show no file.
+    open_list: OnceCell<OpenList>,
+    pub uses: Uses,
     /// Every call that was judged, program first, to compare with what a real shell runs.
     #[cfg(test)]
     pub calls: Vec<Vec<super::Value>>,
@@ -47,22 +59,27 @@ impl<'a> Inquiry<'a> {
     pub fn new(setting: &'a Setting<'a>) -> Inquiry<'a> {
         Inquiry {
             setting,
-            strictest: Verdict { finding: Finding::ReadOnly, part: String::new() },
+            strictest: Verdict { finding: Finding::ReadOnly, part: String::new(), advice: None },
             part: String::new(),
             work_left: MOST_WORK,
             level: 0,
             downloads: false,
             runs_code: None,
+            reads_variable: None,
+            open_list: OnceCell::new(),
+            uses: Uses::default(),
             #[cfg(test)]
             calls: Vec::new(),
         }
     }
 
+    pub(super) fn open_list(&self) -> &OpenList {
+        self.open_list.get_or_init(|| OpenList::new(self.setting.machine, self.setting.facts))
+    }
+
     /// Lays the findings that follow to `part`.
     pub fn turn_to(&mut self, part: &str) {
-        let end = part.floor_char_boundary(LONGEST_PART);
-        self.part.clear();
-        self.part.extend([part[..end].trim(), if end < part.len() { "…" } else { "" }]);
+        self.part = shortened(part, LONGEST_PART);
     }
 
     /// Whether `script` is short enough to be read.
@@ -71,8 +88,10 @@ impl<'a> Inquiry<'a> {
         self.turn_to(script);
         if script.len() > MOST_BYTES {
             self.opaque(Obscurity::OverLimit);
+            return false;
         }
-        script.len() <= MOST_BYTES && self.afford(script.len())
+        remote::check_script(self, script);
+        self.afford(script.len())
     }
 
     /// Reports any stop, and says whether to judge what came before it, which may name a worse danger.
@@ -81,12 +100,24 @@ impl<'a> Inquiry<'a> {
         let Some(Stop { at, why }) = stop else { return true };
         let line_starts = script[..at].rfind('\n').map_or(0, |newline| newline + 1);
         self.turn_to(script[line_starts..].lines().next().unwrap_or(script));
-        self.opaque(why);
+        // The parser has often read a letter or two of what it could not follow.
+        let word_starts = script[..at].trim_end().rfind([' ', '\t', '\n']).map_or(0, |blank| blank + 1);
+        let excerpt = shortened(script[word_starts..].lines().next().unwrap_or_default(), LONGEST_EXCERPT);
+        let advice = (why != Obscurity::OverLimit).then(|| Remedy::RewriteNear.about(excerpt));
+        self.record(Finding::Opaque(why), advice);
         why != Obscurity::OverLimit
     }
 
-    /// Findings only ever get stricter, so nothing later in a command can excuse something earlier.
     pub fn report(&mut self, finding: Finding) {
+        self.record(finding, None);
+    }
+
+    pub fn advise(&mut self, finding: Finding, advice: Advice) {
+        self.record(finding, Some(advice));
+    }
+
+    /// Findings only ever get stricter, so nothing later in a command can excuse something earlier.
+    pub(super) fn record(&mut self, finding: Finding, advice: Option<Advice>) {
         match (&mut self.strictest.finding, finding) {
             (Finding::Removes(paths), Finding::Removes(more)) => {
                 for path in more {
@@ -96,10 +127,15 @@ impl<'a> Inquiry<'a> {
                 }
             }
             (current, finding) if finding.rule() > current.rule() => {
-                self.strictest = Verdict { finding, part: self.part.clone() };
+                let advice = advice.map(|advice| advice.remedy.about(shortened(&advice.subject, LONGEST_PART * 2)));
+                self.strictest = Verdict { finding, part: self.part.clone(), advice };
             }
             _ => {}
         }
+    }
+
+    pub fn is_allowed_so_far(&self) -> bool {
+        self.strictest.finding == Finding::ReadOnly
     }
 
     pub fn opaque(&mut self, why: Obscurity) {
@@ -114,6 +150,10 @@ impl<'a> Inquiry<'a> {
     pub fn report_unread_code(&mut self) {
         self.runs_code.get_or_insert_with(|| self.part.clone());
         self.opaque(Obscurity::Interpreter);
+    }
+
+    pub fn report_closed_variable(&mut self, name: &str) {
+        self.reads_variable.get_or_insert_with(|| (self.part.clone(), name.into()));
     }
 
     /// Whether there is room for `work` more. When there is not, the action is already blocked.
@@ -174,10 +214,10 @@ impl<'a> Inquiry<'a> {
             Inquiry { part: self.part.clone(), work_left: self.work_left, level: self.level, ..Inquiry::new(&setting) };
         other.nested(|other| look(other, &Cwd::unknown()));
         self.work_left = other.work_left;
-        let Verdict { finding, part } = other.verdict();
+        let Verdict { finding, part, advice } = other.verdict();
         self.part = part;
         // A plan here could not hold the other system's paths.
-        self.report(if matches!(finding, Finding::Removes(_)) { Finding::Changes } else { finding });
+        self.record(if matches!(finding, Finding::Removes(_)) { Finding::Changes } else { finding }, advice);
     }
 
     pub fn verdict(mut self) -> Verdict {
@@ -186,6 +226,16 @@ impl<'a> Inquiry<'a> {
             self.part = part;
             self.report(Finding::Install);
         }
+        // A command that is stopped anyway shows nothing, and `rm -r $OUT` is better named for what it would destroy.
+        if let Some((part, name)) = self.reads_variable.take().filter(|_| self.is_allowed_so_far()) {
+            self.part = part;
+            self.advise(Finding::Environment, Remedy::AvoidVariable.about(name));
+        }
         self.strictest
     }
+}
+
+fn shortened(text: &str, longest: usize) -> String {
+    let end = text.floor_char_boundary(longest);
+    [text[..end].trim(), if end < text.len() { "…" } else { "" }].concat()
 }

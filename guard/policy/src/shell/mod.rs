@@ -6,15 +6,23 @@
 pub mod bash;
 mod call;
 pub mod cmd;
+mod contents;
 mod files;
 mod inquiry;
 mod place;
 pub mod powershell;
-mod programs;
+pub mod programs;
+mod registry;
+mod remote;
+mod uses;
 mod value;
 mod windows;
 
 pub use call::Cwd;
-pub use files::{Change, Reach};
+pub use contents::Reach;
+pub use files::Change;
 pub use inquiry::Inquiry;
+pub use place::Place;
+pub use remote::check_path;
+pub use uses::Uses;
 pub use value::Value;

@@ -2,13 +2,16 @@
 
 use super::call::Cwd;
 use super::inquiry::Inquiry;
+use super::remote::check_path;
 use super::value::{Piece, Value};
-use crate::facts::{follow, resolve};
+use crate::facts::{Kind, follow, resolve};
 use crate::l0::pattern::{Glob, PathPattern, Segment, Token};
 use crate::path::{AbsPath, Os};
 
 /// The work of resolving one path and holding it against the tables.
 const LOOKUP: usize = 512;
+/// The work of looking at one name that the disk gave.
+const ENTRY: usize = 256;
 /// No system opens a longer path.
 const LONGEST_PATH: usize = 4096;
 
@@ -25,6 +28,12 @@ pub struct Spellings {
     pub entry: AbsPath,
     /// With every link followed: what `cat` opens.
     pub target: AbsPath,
+}
+
+#[derive(Default)]
+struct Walk {
+    folders: Vec<AbsPath>,
+    files: Vec<AbsPath>,
 }
 
 /// Git Bash calls `C:\x` `/c/x`.
@@ -80,7 +89,8 @@ fn could_climb(pattern: &PathPattern) -> bool {
 
 impl Inquiry<'_> {
     /// Every place that `value` could mean. Never empty.
-    pub(super) fn places(&mut self, value: &Value, cwd: &Cwd) -> Vec<Place> {
+    pub fn places(&mut self, value: &Value, cwd: &Cwd) -> Vec<Place> {
+        check_path(self, value);
         let os = self.setting.machine.os();
         let head = native(os, value.head());
         let absolute = AbsPath::parse(os, &head).map(|path| [path]);
@@ -115,29 +125,79 @@ impl Inquiry<'_> {
     }
 
     /// What `pattern` matches on the real disk, as found and with links followed. A search is only followed into its
-    /// first folder, since the guard never walks.
+    /// first folder.
     pub(super) fn matches_on_disk(&mut self, pattern: &PathPattern) -> Vec<AbsPath> {
         let facts = self.setting.facts;
         let mut found = vec![pattern.base.clone()];
         for glob in pattern.globs() {
-            let mut deeper = Vec::new();
-            for folder in &found {
-                let names = match glob.literal() {
-                    Some(name) => vec![name.into_bytes()],
-                    None => facts.list(&follow(facts, folder, b".")).unwrap_or_default(),
-                };
-                if !self.afford(LOOKUP + names.len() * 16) {
-                    return Vec::new();
-                }
-                deeper.extend(names.iter().filter(|name| glob.matches(name)).map(|name| folder.join(name)));
-            }
-            found = deeper;
+            found = self.entries_matching(&found, glob);
         }
         if !self.afford(found.len() * LOOKUP) {
             return Vec::new();
         }
         let targets: Vec<AbsPath> = found.iter().map(|path| follow(facts, path, b".")).collect();
         found.extend(targets);
+        found
+    }
+
+    /// All that `pattern` matches on the real disk, with links followed. When that is too much work, the action is
+    /// blocked and this is empty.
+    pub fn all_matches(&mut self, pattern: &PathPattern) -> Vec<AbsPath> {
+        let mut found = vec![pattern.base.clone()];
+        for segment in &pattern.segments {
+            found = match segment {
+                Segment::Name(glob) => self.entries_matching(&found, glob),
+                Segment::AnyDepth => found.iter().flat_map(|folder| self.walk(folder).folders).collect(),
+            };
+        }
+        if !self.afford(found.len() * ENTRY) {
+            return Vec::new();
+        }
+        found.iter().map(|path| follow(self.setting.facts, path, b".")).collect()
+    }
+
+    /// The files at or under `top`, with links followed.
+    pub(super) fn files_under(&mut self, top: &AbsPath) -> Vec<AbsPath> {
+        self.walk(top).files
+    }
+
+    /// It follows links, as `grep -R` does, and stops at the limit on work.
+    fn walk(&mut self, top: &AbsPath) -> Walk {
+        let facts = self.setting.facts;
+        let mut walk = Walk::default();
+        let mut waiting = vec![top.clone()];
+        while let Some(path) = waiting.pop() {
+            if !self.afford(ENTRY) {
+                return Walk::default();
+            }
+            let target = follow(facts, &path, b".");
+            match facts.entry(&target).map(|entry| entry.kind) {
+                // A link that is still a link leads nowhere.
+                None | Some(Kind::Link) => {}
+                Some(Kind::Folder) if walk.folders.contains(&target) => {}
+                Some(Kind::Folder) => {
+                    waiting.extend(facts.list(&target).unwrap_or_default().iter().map(|name| target.join(name)));
+                    walk.folders.push(target);
+                }
+                Some(Kind::File | Kind::Special | Kind::Placeholder) => walk.files.push(target),
+            }
+        }
+        walk
+    }
+
+    fn entries_matching(&mut self, folders: &[AbsPath], glob: &Glob) -> Vec<AbsPath> {
+        let facts = self.setting.facts;
+        let mut found = Vec::new();
+        for folder in folders {
+            let names = match glob.literal() {
+                Some(name) => vec![name.into_bytes()],
+                None => facts.list(&follow(facts, folder, b".")).unwrap_or_default(),
+            };
+            if !self.afford(LOOKUP + names.len() * 16) {
+                return Vec::new();
+            }
+            found.extend(names.iter().filter(|name| glob.matches(name)).map(|name| folder.join(name)));
+        }
         found
     }
 

@@ -130,6 +130,11 @@ impl Value {
         }
     }
 
+    /// Whether it could turn out to start with `start`. This errs towards yes.
+    pub fn could_start_with(&self, start: &str) -> bool {
+        self.head().starts_with(start) || (self.literal().is_none() && start.starts_with(self.head()))
+    }
+
     /// Whether a shell could do arithmetic on it without reading a variable's name into it.
     pub fn is_number(&self) -> bool {
         self.pieces.iter().all(|piece| match piece {

@@ -26,7 +26,9 @@ impl Facts for Disk {
 
     fn entry(&self, path: &AbsPath) -> Option<Entry> {
         let file = Entry { kind: Kind::File, is_mount: false, is_remote: false, is_own: true, idle_days: 0 };
-        ["/srv/web/.yarnrc", "/srv/web/.npmrc"].contains(&path.to_string().as_str()).then_some(file)
+        ["/srv/web/.yarnrc", "/srv/web/.npmrc", "/srv/web/rust-toolchain.toml", "/srv/web/go.mod"]
+            .contains(&path.to_string().as_str())
+            .then_some(file)
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
@@ -62,7 +64,8 @@ fn a_secret_is_found_behind_a_link_or_a_glob() {
         Rule::Secret,
         &["cat /srv/app/notes.txt", "cat /srv/app/*.txt", "grep -r a /srv/api", "grep -R a /srv/app"],
     );
-    guard.check(Rule::ReadOnly, &["cat /srv/app/*.md", "cat /srv/api/*", "grep -rl a /srv/api"]);
+    guard.check(Rule::ReadOnly, &["grep -rl a /srv/api"]);
+    guard.check(Rule::Private, &["cat /srv/app/*.md", "cat /srv/api/*"]);
 }
 
 #[test]
@@ -85,4 +88,13 @@ fn a_project_may_not_steer_a_package_manager() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(Rule::ReadOnly, &["yarn cache dir", "find $(npm get cache)", "cd /srv/web && du $(npm get cache)"]);
     guard.check(Rule::Opaque, &["cd /srv/web/src && yarn cache dir", "cd /srv/web && find $(npm get cache)"]);
+}
+
+#[test]
+fn a_pinned_toolchain_is_not_fetched_to_tell_its_version() {
+    let guard = Guard::with_facts(Os::Linux, Disk);
+    for question in ["rustc --version", "cargo --version", "rustup show", "go version", "go env GOCACHE"] {
+        guard.check(Rule::ReadOnly, &[question]);
+        guard.check(Rule::Opaque, &[&format!("cd /srv/web/src && {question}")]);
+    }
 }

@@ -1,6 +1,8 @@
 //! The guard's verdicts. Every command in here is text: none is ever run.
 
+mod advice;
 mod disk;
+mod privacy;
 mod properties;
 mod tools;
 mod verdicts;

@@ -10,7 +10,9 @@ use crate::Guard;
 fn each_kind_of_tool_gets_its_rule() {
     let guard = Guard::on(Os::Linux);
     for (action, rule) in [
-        (Action::Read("notes.md".into()), Rule::ReadOnly),
+        (Action::Read("package.json".into()), Rule::ReadOnly),
+        (Action::Read("notes.md".into()), Rule::Private),
+        (Action::Search(".".into()), Rule::Private),
         (Action::Read("~/.aws/config".into()), Rule::Secret),
         (Action::Read("../.netrc".into()), Rule::Secret),
         (Action::Search("/var/log".into()), Rule::ReadOnly),

@@ -23,7 +23,7 @@ fn looking_for_space_is_allowed() {
             "[[ -d ~/.m2 && ! -L ~/.m2 ]] && (cd ~/.m2 && du -sh *) || echo none",
             r#"case "$(uname)" in Linux) df -h;; *) df -H;; esac"#,
             "set -euo pipefail\nLC_ALL=C nice -n 19 du -sh \\\n  ~ &>/dev/null",
-            "cat /etc/*-release *.json .env.example | sed 's/[^/]*$//'",
+            "cat /etc/*-release *.log | sed 's/[^/]*$//'",
             r#"mapfile -t found < <(find /srv -name '*.bak'); du -ch "${found[@]}""#,
             "time -p du -sh /srv",
             "stat ~/.ssh/id_rsa; du -sh ~/.gnupg",
@@ -200,7 +200,7 @@ fn an_unknown_value_may_not_become_a_writing_flag() {
             "x=a; ls && x=-delete; find . $x",
             "x=a; while true; do find . $x; x=-delete; done",
             "x=-delete; ls | x=a; find . $x",
-            "x=-delete; { x=a; } < missing; find . $x",
+            "x=-delete; { x=a; } < missing.log; find . $x",
             "x=-delete\necho $((1 / 0)); x=a\nfind . $x",
             "for i in 1; do x=-delete; ls && break; x=a; done; find . $x",
             "for x in -delete a; do ls && break; done; find . $x",
@@ -210,7 +210,7 @@ fn an_unknown_value_may_not_become_a_writing_flag() {
             "x=-delete\necho ~lee; x=a\nfind . $x",
             "find . $(du -s --help a | cut -f1)",
             r#"bash -c '"$1" a' x$(docker volume ls -q) ls"#,
-            "x=a; mapfile x <list; find . $x",
+            "x=a; mapfile x <a.log; find . $x",
             "set -u; x=-delete\necho ${#y}; x=a\nfind . $x",
             "x=-delete; time x=a; find . $x",
             "_=a; echo -delete; find . $_",
@@ -286,7 +286,7 @@ fn where_shells_differ_nothing_runs() {
             "a=b & ls",
             r#"find . "$x:s/a/b/""#,
             "find . **/-delete",
-            "cat ''~/.aws/config",
+            "cat ''~/a.log",
         ],
     );
 }
@@ -308,7 +308,7 @@ fn the_part_at_fault_is_the_strictest_command() {
 #[test]
 fn a_persistent_shell_may_be_anywhere() {
     let guard = Guard { cwd: None, ..Guard::on(Os::Linux) };
-    guard.check(Rule::ReadOnly, &["du -sh .[!.]* *", "cd ~/site && cat notes"]);
+    guard.check(Rule::ReadOnly, &["du -sh .[!.]* *", "cd ~/site && cat a.log"]);
     guard.check(Rule::Opaque, &["cat config", "cd ~/site; cat config", "git status", "echo !-1"]);
     assert_eq!(guard.bash("rm a").finding, Finding::Changes);
 }

@@ -33,7 +33,7 @@ fn everyday_powershell_inspection_is_allowed() {
         switch -Wildcard ($a) { '*.log' { 'log' } default { 'other' } }
         for ($i = 0; $i -lt 3; $i++) { $i -gt 1 ? 'a' : 'b' }
         $log = Join-Path $env:windir 'Logs\CBS\CBS.log'; Get-Content $log -Tail 20 | Select-String error
-        gci C:\logs -Filter *.log | Select-String 'disk full'
+        gci C:\Windows\Logs -Filter *.log | Select-String 'disk full'
         docker system df -v 2>&1 | sls node; git -C ~\code count-objects -vH; gci (pip cache dir)
         & 'C:\Windows\System32\fsutil.exe' volume diskfree D:
         wmic logicaldisk get caption,freespace
@@ -78,7 +78,7 @@ fn powershell_code_that_is_not_followed_is_opaque() {
         git status --% "%X%"
         git branch --list '" -D "main'
         npm ls 'a&calc'
-        nl a
+        nl a.log
         gci @splat
         cmd /c echo '--%' 'a & del b'
         $p = 'a'; % -Process { gc $p } -Begin { $p = $y }
@@ -86,7 +86,7 @@ fn powershell_code_that_is_not_followed_is_opaque() {
         $x.GetType().DeclaredFields[0].GetValue($null)
         #requires -Modules a
         "$(echo ')'; 1)"
-        gc Env:TOKEN
+        gc Variable:a
         .\du.exe
     "#,
     );
@@ -205,7 +205,7 @@ fn everyday_cmd_inspection_is_allowed() {
         set "TARGET=D:\a"
         forfiles /p D:\a /s /d -30 /c "cmd /c echo @fsize @path"
         echo "a & del b" ^& del c & echo.
-        reg query "HKLM\Software\Some App" /s 2>&1
+        reg query "HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall\Some App" /s 2>&1
         npm config get cache & docker system df
     "#,
     );

@@ -38,8 +38,6 @@ enum HostTool {
     },
     Search {
         path: String,
-        /// A pattern that picks the files to search.
-        names: Option<String>,
     },
     List {
         path: String,
@@ -90,12 +88,7 @@ impl HostCall {
             None | Some(HostTool::Unseen) => Action::Unknown,
             Some(HostTool::Pass) => Action::Inert,
             Some(HostTool::Read { path }) => text(path).map_or(Action::Unknown, Action::Read),
-            Some(HostTool::Search { path, names }) => {
-                // The guard does not walk, so it would not see the `.env` that this pattern is after.
-                let aimed_at =
-                    names.as_ref().and_then(text).map(|names| Action::Read(format!("{}/{names}", or_here(path))));
-                return ((Action::Search(or_here(path)), cwd.clone()), aimed_at.map(|read| (read, cwd)));
-            }
+            Some(HostTool::Search { path }) => Action::Search(or_here(path)),
             Some(HostTool::List { path }) => Action::ListNames(or_here(path)),
             Some(HostTool::Write { path }) => Action::Write(path.as_ref().and_then(text)),
             Some(HostTool::Code) => Action::RunCode,

@@ -117,11 +117,12 @@ impl Ruling {
             Finding::Protected(_) => (Decision::Refuse, "l0"),
             Finding::Registry => (Decision::Refuse, "registry"),
             Finding::Partition => (Decision::Refuse, "partition"),
-            Finding::Secret => (Decision::Refuse, "secret"),
+            Finding::Secret | Finding::Environment => (Decision::Refuse, "secret"),
             Finding::Install => (Decision::Refuse, "install"),
             Finding::Wildcard => (Decision::Block, "wildcard"),
             Finding::Escalation => (Decision::Block, "escalation"),
             Finding::Removes(_) | Finding::Changes => (Decision::Block, "unplanned"),
+            Finding::Private => (Decision::Block, "private"),
             Finding::Opaque(_) => (Decision::Block, "opaque"),
             Finding::ReadOnly => (Decision::Allow, "read-only"),
         };

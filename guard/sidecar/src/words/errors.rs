@@ -151,6 +151,7 @@ impl Lang {
             ConfigFault::Variable(path) => say!(self, "config-variable", text = quoted(path)),
             ConfigFault::RelativePath(path) => say!(self, "config-relative", text = quoted(path)),
             ConfigFault::BadGlob(glob) => say!(self, "config-bad-glob", text = quoted(glob)),
+            ConfigFault::BadReadable(entry) => say!(self, "config-readable", text = quoted(entry)),
             ConfigFault::UnknownKind(kind) => say!(self, "config-kind", text = quoted(kind)),
         }
     }

@@ -2,7 +2,7 @@
 
 use cleanup_engine::SpelledPath;
 use cleanup_engine::chores::CATALOG;
-use cleanup_engine::guard::{Finding, Obscurity, Verdict};
+use cleanup_engine::guard::{Advice, Finding, Obscurity, Remedy, Verdict};
 
 use super::{Lang, json_text, quoted, say};
 
@@ -26,15 +26,45 @@ impl Lang {
             Finding::Wildcard => plain("wildcard"),
             Finding::Install => plain("install"),
             Finding::Secret => plain("secret"),
+            Finding::Environment => plain("environment"),
+            Finding::Private => plain("private"),
             Finding::Partition => plain("partition"),
             Finding::Registry => plain("registry"),
             Finding::Opaque(obscurity) => self.obscurity(*obscurity),
         };
-        let is_chore = !matches!(verdict.finding, Finding::Protected(_) | Finding::Secret | Finding::Partition);
-        let chore = is_chore.then(|| CATALOG.replacing(&verdict.part)).flatten();
-        let instead = chore.map_or(instead, |about| self.way_to(about));
+        let is_chore = matches!(
+            verdict.finding,
+            Finding::Removes(_)
+                | Finding::Changes
+                | Finding::Escalation
+                | Finding::Wildcard
+                | Finding::Install
+                | Finding::Opaque(_)
+        );
+        let chore = is_chore.then(|| CATALOG.replacing(&verdict.part)).flatten().map(|about| self.way_to(about));
+        let advice = verdict.advice.as_ref().map(|advice| self.advice(advice));
+        let instead = chore.or(advice).unwrap_or(instead);
         let has_part = !verdict.part.is_empty();
         (if has_part { say!(self, "verdict-at", part = quoted(&verdict.part), why = why) } else { why }, instead)
+    }
+
+    fn advice(self, Advice { remedy, subject }: &Advice) -> String {
+        let subject = quoted(subject);
+        match remedy {
+            Remedy::LeaveOut => say!(self, "advice-leave-out", subject = subject),
+            Remedy::AddFlag => say!(self, "advice-add-flag", subject = subject),
+            Remedy::UseSubcommand => say!(self, "advice-use-subcommand", subject = subject),
+            Remedy::UseInstead => say!(self, "advice-use-instead", subject = subject),
+            Remedy::UseOtherProgram => say!(self, "advice-use-other-program", subject = subject),
+            Remedy::SpellOut => say!(self, "advice-spell-out", subject = subject),
+            Remedy::RenameVariable => say!(self, "advice-rename-variable", subject = subject),
+            Remedy::AvoidVariable => say!(self, "advice-avoid-variable", subject = subject),
+            Remedy::LeaveProject => say!(self, "advice-leave-project", subject = subject),
+            Remedy::RewriteNear => say!(self, "advice-rewrite-near", subject = subject),
+            Remedy::DropRedirection => say!(self, "advice-drop-redirection", subject = subject),
+            Remedy::AskAboutFile => say!(self, "advice-ask-about-file", subject = subject),
+            Remedy::StayOnMachine => say!(self, "advice-stay-on-machine", subject = subject),
+        }
     }
 
     fn obscurity(self, obscurity: Obscurity) -> (String, String) {

@@ -9,6 +9,7 @@ use crate::shell::call::{Call, Cwd, Stream};
 use crate::shell::programs::environment;
 use crate::shell::programs::options::{Grammar, scan};
 use crate::shell::value::{Count, Value};
+use crate::verdict::Finding;
 use crate::verdict::Obscurity::{self, ShellState, UnknownOption, UnknownValue, Unsupported};
 
 type Checked = Result<(), Obscurity>;
@@ -18,6 +19,10 @@ impl Evaluator<'_, '_> {
     pub fn builtin(&mut self, call: Call<'_>, state: &mut State) -> Option<Stream> {
         let arguments = call.arguments;
         let checked = match call.program.literal()? {
+            "set" | "export" if arguments.iter().all(|argument| argument.is("-p")) => {
+                self.inquiry.report(Finding::Environment);
+                Ok(())
+            }
             "cd" => self.change_folder(arguments, state),
             "read" => self.read(arguments, state),
             "mapfile" | "readarray" => self.read_lines(arguments, state),
@@ -74,7 +79,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn export(&mut self, arguments: &[Value], state: &mut State) -> Checked {
-        let mut checked = if arguments.is_empty() { Err(ShellState) } else { Ok(()) };
+        let mut checked = Ok(());
         for argument in arguments {
             let (name, _) = argument.head().split_once('=').ok_or(ShellState)?;
             let value = argument.after(name.len() + 1);
@@ -102,7 +107,7 @@ fn set(arguments: &[Value]) -> Checked {
             return Err(ShellState);
         }
     }
-    if arguments.is_empty() { Err(ShellState) } else { Ok(()) }
+    Ok(())
 }
 
 /// `-v name` evaluates a subscript in the name, so nothing that could hold one may follow what could be `-v`.

@@ -2,12 +2,14 @@
 
 use super::expand::has_inner_tilde;
 use super::state::{Binding, Exits, State};
-use super::syntax::{Assigned, Assignment, Command, Connector, Form, Item, List, Part, Pipeline, Redirect, Word};
+use super::syntax::{
+    Assigned, Assignment, Command, Connector, Expansion, Form, Item, List, Part, Pipeline, Redirect, Word, bare_text,
+};
 use crate::shell::call::{Call, Redirection, Stream};
 use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::{self, environment};
 use crate::shell::value::{Count, Value};
-use crate::verdict::Obscurity;
+use crate::verdict::{Finding, Obscurity, Remedy};
 
 /// The work of judging one command, its words aside.
 const COMMAND: usize = 128;
@@ -26,6 +28,19 @@ pub fn add_state(states: &mut Option<State>, state: &State) {
 
 fn or_any(state: State, other: Option<&State>) -> State {
     other.map_or_else(|| state.clone(), |other| state.or(other))
+}
+
+/// Whether the command is `wc` with nothing in its words that could read its input first.
+fn only_counts(form: &Form<'_>) -> bool {
+    let Form::Simple { assignments, words } = form else { return false };
+    let words: Option<Vec<String>> = words.iter().map(|word| bare_text(word)).collect();
+    assignments.is_empty() && words.is_some_and(|words| words.first().is_some_and(|program| program == "wc"))
+}
+
+/// `< <(list)` opens no file.
+fn could_fail(redirect: &Redirect<'_>) -> bool {
+    let Redirect::From(word) = redirect else { return true };
+    !matches!(&word[..], [Part::Expansion { expansion, .. }] if matches!(**expansion, Expansion::Pipe(_)))
 }
 
 pub fn script(inquiry: &mut Inquiry<'_>, items: &List<'_>, mut state: State) {
@@ -97,6 +112,12 @@ impl Evaluator<'_, '_> {
         let mut keeps_output = true;
         for redirect in &command.redirects {
             keeps_output &= matches!(redirect, Redirect::From(_) | Redirect::To { descriptor: Some(2), .. });
+            if let Redirect::From(file) = redirect
+                && only_counts(&command.form)
+            {
+                self.count(file, &before);
+                continue;
+            }
             self.redirect(redirect, &before, &mut input, &mut keeps_output);
         }
         let (mut exits, output) = match &command.form {
@@ -109,11 +130,18 @@ impl Evaluator<'_, '_> {
             }
             compound => (self.compound(compound, before.clone()), Stream::Unknown),
         };
-        if !command.redirects.is_empty() {
+        if command.redirects.iter().any(could_fail) {
             // When a file cannot be opened, the command does not run.
             exits.failure = exits.failure.or(&before);
         }
         (exits, if keeps_output { output } else { Stream::Unknown })
+    }
+
+    /// `wc -l < file` opens the file, and shows none of it.
+    fn count(&mut self, file: &Word<'_>, state: &State) {
+        for path in self.fields(std::slice::from_ref(file), state) {
+            self.inquiry.redirect(&Redirection::Counted(path), &state.cwd);
+        }
     }
 
     fn redirect(&mut self, redirect: &Redirect<'_>, state: &State, input: &mut Stream, keeps_output: &mut bool) {
@@ -268,7 +296,7 @@ impl Evaluator<'_, '_> {
         let is_harmless = environment::is_plain_variable(name)
             || matches!(&binding, Binding::Scalar(value) if environment::only_affects_display(name, value));
         if !is_harmless {
-            self.inquiry.opaque(Obscurity::ShellState);
+            self.inquiry.advise(Finding::Opaque(Obscurity::ShellState), Remedy::RenameVariable.about(name));
         }
         state.set(name, binding);
     }

@@ -216,6 +216,9 @@ impl Evaluator<'_, '_> {
     }
 
     fn value_of(&mut self, expansion: &Expansion<'_>, state: &State) -> Value {
+        if let Some(name) = expansion.variable().filter(|name| state.get(name).is_none()) {
+            environment::read(self.inquiry, name);
+        }
         let value = match expansion {
             Expansion::Unbraced(name) | Expansion::Variable(name) => {
                 let value = self.variable(name, state);
@@ -241,7 +244,7 @@ impl Evaluator<'_, '_> {
                     _ => Value::unknown(),
                 }
             }
-            Expansion::Edited(word) => {
+            Expansion::Edited(_, word) => {
                 add_state(&mut self.aborts, state);
                 self.joined(word, state);
                 Value::unknown()

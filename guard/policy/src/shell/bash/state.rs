@@ -67,7 +67,8 @@ impl State {
                 (Binding::Scalar(this), Binding::Scalar(that)) if this.is_number() && that.is_number() => {
                     Some((name.clone(), Binding::Scalar(Value::of(Piece::Number)).into()))
                 }
-                _ => None,
+                // It is still the script's own, and so no part of the environment.
+                _ => Some((name.clone(), Binding::Scalar(Value::unknown()).into())),
             }
         });
         State { cwd, variables: Rc::new(common.collect()) }

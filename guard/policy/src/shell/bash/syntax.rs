@@ -110,7 +110,7 @@ pub enum Expansion<'s> {
     /// `${name:-word}`.
     Default(&'s str, Word<'s>),
     /// A variable that was cut or edited, by a pattern that may hold expansions of its own.
-    Edited(Word<'s>),
+    Edited(&'s str, Word<'s>),
     /// `$?` and its like.
     Number,
     /// `${#name}`.
@@ -119,6 +119,21 @@ pub enum Expansion<'s> {
     Output(List<'s>),
     /// `<( )`.
     Pipe(List<'s>),
+}
+
+impl<'s> Expansion<'s> {
+    /// The name of the variable that it reads.
+    pub fn variable(&self) -> Option<&'s str> {
+        match self {
+            Expansion::Unbraced(name)
+            | Expansion::Variable(name)
+            | Expansion::Elements(name)
+            | Expansion::Default(name, _)
+            | Expansion::Edited(name, _)
+            | Expansion::Length(name) => Some(name),
+            Expansion::Number | Expansion::Arithmetic(_) | Expansion::Output(_) | Expansion::Pipe(_) => None,
+        }
+    }
 }
 
 /// The text of a word that has no expansion, glob or quote in it.

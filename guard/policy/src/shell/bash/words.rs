@@ -182,7 +182,7 @@ impl<'s> Parser<'s> {
             }
             '?' | '$' | '#' => Expansion::Number,
             '@' => Expansion::Elements("@"),
-            '*' => Expansion::Edited(Vec::new()),
+            '*' => Expansion::Edited("@", Vec::new()),
             '0'..='9' if self.peek().is_none_or(|next| !next.is_ascii_digit()) => {
                 Expansion::Variable(&self.source[start..self.at])
             }
@@ -227,12 +227,12 @@ impl<'s> Parser<'s> {
                 Ok(Expansion::Default(name, Vec::new()))
             }
             [b'#' | b'%' | b'/' | b'-' | b'+' | b'^' | b',', ..] | [b':', b'+' | b'?', ..] => {
-                self.braced_operand().map(Expansion::Edited)
+                Ok(Expansion::Edited(name, self.braced_operand()?))
             }
             // An offset is arithmetic, so only digits will do.
             [b':', b'0'..=b'9', ..] => {
                 self.take_while(|letter| letter.is_ascii_digit() || letter == ':');
-                if self.eat("}") { Ok(Expansion::Edited(Vec::new())) } else { Err(Unsupported) }
+                if self.eat("}") { Ok(Expansion::Edited(name, Vec::new())) } else { Err(Unsupported) }
             }
             _ => Err(Unsupported),
         }

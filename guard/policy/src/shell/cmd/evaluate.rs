@@ -3,12 +3,12 @@
 use super::parse::{Command, Form};
 use super::percent::LoopVariable;
 use crate::shell::call::{Call, Cwd, Redirection, Stream};
-use crate::shell::files::Reach;
+use crate::shell::contents::Reach;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::{self, environment};
 use crate::shell::value::Value;
 use crate::shell::windows::{self, GAP};
-use crate::verdict::Obscurity;
+use crate::verdict::{Finding, Obscurity};
 
 /// The work of judging one command, its text aside.
 const COMMAND: usize = 128;
@@ -167,7 +167,10 @@ impl Evaluator<'_, '_> {
                 let is_name = name.len() > 1 && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
                 is_inert && is_name && environment::is_plain_variable(&name.to_ascii_uppercase())
             }
-            None => !setting.contains(['/', '*', '?', GAP]),
+            None if setting.starts_with('/') => false,
+            // It prints every variable whose name starts with this, and `OS` starts those of a storage service.
+            None if environment::is_open_variable(setting) && setting.len() > "OS".len() => true,
+            None => return self.inquiry.report(Finding::Environment),
         };
         if !is_harmless {
             self.inquiry.opaque(Obscurity::ShellState);

@@ -2,6 +2,7 @@
 
 use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
+use crate::shell::programs::environment;
 use crate::shell::windows::{self, GAP};
 use crate::verdict::Obscurity;
 
@@ -17,6 +18,11 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
             expanded.push_str(&value_of(inquiry, &name, cwd));
             rest = &tail[1..];
             continue;
+        }
+        // A name may also hold a dash or a dot, as in `%API-KEY%`.
+        let rest_of_name = tail.split('%').next().filter(|_| length > 1 && tail.contains('%')).unwrap_or(" ");
+        if rest_of_name.starts_with(['-', '.']) && !rest_of_name.contains([' ', '"', '\\']) {
+            environment::read(inquiry, &after[..length + rest_of_name.len()]);
         }
         // `%NAME:a=b%` can make any text, and `%=C:%` is a folder's name.
         if (length > 1 && tail.starts_with(':') && tail.contains('%')) || after.starts_with('=') {
@@ -36,7 +42,10 @@ fn value_of(inquiry: &mut Inquiry<'_>, name: &str, cwd: &Cwd) -> String {
         ("cd" | "__cd__" | "cmdcmdline", _) => inquiry.opaque(Obscurity::UnknownValue),
         _ => {}
     }
-    windows::variable(inquiry.setting.machine, name).unwrap_or_else(|| GAP.into())
+    windows::variable(inquiry.setting.machine, name).unwrap_or_else(|| {
+        environment::read(inquiry, &name.to_ascii_uppercase());
+        GAP.into()
+    })
 }
 
 /// The variable of a `for`, in one turn.

@@ -8,6 +8,7 @@ use super::syntax::{Argument, Head, Node, Stage};
 use crate::path::Os;
 use crate::shell::call::{Call, Stream};
 use crate::shell::programs::options::is_listed;
+use crate::shell::remote::check_path;
 use crate::shell::value::Value;
 use crate::shell::{programs, windows};
 use crate::verdict::Obscurity;
@@ -18,6 +19,8 @@ const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object 
 /// What is piped to these says which files they act on.
 const TAKE_PIPED_PATHS: &str = "get-content import-csv select-string remove-item move-item rename-item copy-item \
     clear-content clear-item set-itemproperty remove-itemproperty set-location push-location";
+/// These list the paths that are piped to them.
+const LIST_PIPED_PATHS: &str = "get-childitem get-item get-itemproperty get-itempropertyvalue resolve-path";
 /// A piped object's properties could set parameters that the table leaves out, such as `-LogPath`.
 const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability get-windowsdriver \
     get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
@@ -37,6 +40,12 @@ impl Evaluator<'_, '_> {
         self.inquiry.turn_to(stage.source);
         if input.is_some() && is_listed(TAKE_PIPED_OPTIONS, name) {
             self.inquiry.opaque(Obscurity::UnknownValue);
+        }
+        self.check_providers(name, &arguments);
+        if is_listed(LIST_PIPED_PATHS, name) && is_text(&items) {
+            let piped: Vec<Value> = items.paths().iter().map(|path| self.path(path)).collect();
+            piped.iter().for_each(|path| check_path(self.inquiry, path));
+            self.check_providers(name, &piped);
         }
         let (program, cwd) = (Value::text(name), self.cwd.clone());
         let call = Call { program: &program, arguments: &arguments, cwd: &cwd, input: &Stream::Unknown };

@@ -5,8 +5,10 @@ use super::object::Object;
 use super::syntax::{Node, Step};
 use super::types;
 use crate::shell::call::Cwd;
-use crate::shell::files::{Change, Reach};
+use crate::shell::contents::Reach;
+use crate::shell::files::Change;
 use crate::shell::programs::options::is_listed;
+use crate::shell::remote::check_path;
 use crate::shell::value::Value;
 use crate::verdict::{Finding, Obscurity};
 
@@ -45,7 +47,10 @@ impl Evaluator<'_, '_> {
                 self.value(index);
                 Object::Unknown
             }
-            Step::Member { name, is_static: false, arguments: None } => property(of, name),
+            Step::Member { name, is_static: false, arguments: None } => {
+                self.check_property(name);
+                property(of, name)
+            }
             Step::Member { name, is_static, arguments } => {
                 let arguments = arguments.as_deref().unwrap_or_default();
                 if let [Node::Block(body), rest @ ..] = arguments
@@ -91,6 +96,12 @@ impl Evaluator<'_, '_> {
             return Object::Collection;
         }
         self.could_fail = true;
+        if kind == "environment" {
+            self.check_environment_member(name, arguments);
+        }
+        if kind.starts_with("io.") {
+            arguments.iter().for_each(|path| check_path(self.inquiry, &path.spelled()));
+        }
         if types::is_static_reader(kind, name) {
             return Object::Unknown;
         }

@@ -10,6 +10,7 @@ mod members;
 mod object;
 mod outputs;
 mod pipeline;
+mod providers;
 mod statements;
 mod syntax;
 mod types;

@@ -54,7 +54,8 @@ impl Evaluator<'_, '_> {
             }
             shapes.push(folder.then_all(&filter.clone().unwrap_or(Value::of(Piece::AnyRun))));
             // The child of a file is that file.
-            shapes.extend((!self.inquiry.is_anchor(&root, &self.cwd)).then_some(root));
+            let is_folder = self.inquiry.is_anchor(&root, &self.cwd) || self.inquiry.is_folder(&root, &self.cwd);
+            shapes.extend((!is_folder).then_some(root));
         }
         shapes
     }

@@ -5,7 +5,8 @@ use super::object::Object;
 use super::syntax::{Assigns, Node, Step};
 use super::types;
 use crate::path::Os;
-use crate::shell::files::{Change, Reach};
+use crate::shell::contents::Reach;
+use crate::shell::files::Change;
 use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::value::{Piece, Value};
@@ -37,6 +38,10 @@ fn as_path(name: &str) -> Option<Value> {
 impl Evaluator<'_, '_> {
     pub fn variable(&mut self, name: &str) -> Object {
         let machine = self.inquiry.setting.machine;
+        if let Some(inherited) = name.strip_prefix("env:").filter(|name| windows::variable(machine, name).is_none()) {
+            self.inquiry.turn_to(&format!("${name}"));
+            environment::read(self.inquiry, &inherited.to_ascii_uppercase());
+        }
         match name.split_once(':') {
             Some(("env", name)) => Object::string(match machine.os() {
                 Os::Windows => windows::variable(machine, name).map_or_else(Value::unknown, |it| Value::text(&it)),

@@ -1,8 +1,9 @@
-//! Which variables a command may set, and what is known of those it inherits.
+//! Which variables a command may set, which of those that it inherits it may read, and what is known of them.
 //!
 //! Setting a variable that is already exported changes it for every later program, with no `export`.
 
 use super::options::is_listed;
+use crate::shell::inquiry::Inquiry;
 use crate::shell::value::{Piece, Value};
 
 /// Lower-case names that zsh, or some program, gives a meaning.
@@ -18,16 +19,55 @@ const PLAIN_WORDS: &str = "DIR DIRS FOLDER FOLDERS FILE FILES TARGET TARGETS ROO
     BEFORE AFTER NOW OLD NEW SRC DEST DST PROJECT PROJECTS PROJ REPO REPOS APP APPS DOWNLOADS DL WORK CODE DATA \
     PATTERN NAME ITEM ITEMS LIST PATHS RESULT MY SCAN SEARCH STORE TRASH JUNK DERIVED";
 
-const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME XDG_CONFIG_HOME XDG_STATE_HOME \
-    XDG_RUNTIME_DIR CARGO_HOME RUSTUP_HOME GOPATH GOCACHE GOMODCACHE GRADLE_USER_HOME ANDROID_HOME NVM_DIR PYENV_ROOT \
-    PNPM_HOME HF_HOME CONDA_PREFIX VIRTUAL_ENV HOMEBREW_PREFIX LOCALAPPDATA APPDATA USER LOGNAME";
+/// Each names a folder or a user. No command may set one.
+pub const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME XDG_CONFIG_HOME XDG_STATE_HOME \
+    XDG_RUNTIME_DIR CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME GOPATH GOROOT GOCACHE GOMODCACHE GRADLE_USER_HOME \
+    JAVA_HOME ANDROID_HOME ANDROID_SDK_ROOT ANDROID_AVD_HOME NVM_DIR FNM_DIR VOLTA_HOME PNPM_HOME DENO_DIR BUN_INSTALL \
+    NPM_CONFIG_CACHE npm_config_cache YARN_CACHE_FOLDER PYENV_ROOT PIP_CACHE_DIR UV_CACHE_DIR POETRY_CACHE_DIR \
+    PIPX_HOME CONDA_PREFIX CONDA_PKGS_DIRS MAMBA_ROOT_PREFIX VIRTUAL_ENV HF_HOME HF_HUB_CACHE TORCH_HOME OLLAMA_MODELS \
+    GEM_HOME RBENV_ROOT SDKMAN_DIR ASDF_DATA_DIR COMPOSER_HOME NUGET_PACKAGES DOTNET_ROOT PUB_CACHE CCACHE_DIR \
+    SCCACHE_DIR PLAYWRIGHT_BROWSERS_PATH DOCKER_CONFIG HOMEBREW_PREFIX HOMEBREW_CACHE HOMEBREW_CELLAR \
+    LOCALAPPDATA APPDATA USER LOGNAME SUDO_USER";
+
+/// These name places too, or say which system, shell and language this is.
+pub const SYSTEM_VARIABLES: &str = "HOME PWD OLDPWD PATH SHELL HOSTNAME OSTYPE MACHTYPE HOSTTYPE BASH_VERSION \
+    ZSH_VERSION WSL_DISTRO_NAME XDG_DATA_DIRS XDG_CURRENT_DESKTOP LANG LANGUAGE LC_ALL LC_CTYPE TZ TERM COLUMNS IFS \
+    USERPROFILE USERNAME HOMEDRIVE HOMEPATH SYSTEMDRIVE SYSTEMROOT WINDIR PROGRAMDATA PROGRAMFILES PUBLIC ONEDRIVE \
+    ONEDRIVECOMMERCIAL ONEDRIVECONSUMER COMPUTERNAME OS PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS PSMODULEPATH \
+    SCOOP CHOCOLATEYINSTALL DATE TIME";
+
+const NUMBER_VARIABLES: &str = "UID EUID PPID RANDOM SECONDS";
+
+/// Whether the environment's value of `name` may be shown. Only Windows ignores case, but no secret differs from one
+/// of these names by its case alone.
+pub fn is_open_variable(name: &str) -> bool {
+    let name = name.to_ascii_uppercase();
+    [FOLDER_VARIABLES, SYSTEM_VARIABLES, NUMBER_VARIABLES].iter().any(|names| is_listed(names, &name))
+}
+
+/// Whether a script may read `name` without having set it. An earlier command may have set one with an everyday name.
+pub fn may_be_inherited(name: &str) -> bool {
+    let is_position = name.bytes().all(|byte| byte.is_ascii_digit());
+    is_position || name.len() == 1 || is_open_variable(name) || has_everyday_name(&name.to_ascii_uppercase())
+}
+
+/// A script reads the environment's `name`.
+pub fn read(inquiry: &mut Inquiry<'_>, name: &str) {
+    if !may_be_inherited(name) {
+        inquiry.report_closed_variable(name);
+    }
+}
+
+fn has_everyday_name(upper_case: &str) -> bool {
+    let stem = upper_case.trim_end_matches(|letter: char| letter.is_ascii_digit());
+    let is_short = stem.len() == 1 || is_listed("SZ DD NM", stem);
+    let stem = stem.strip_suffix("_PATH").unwrap_or(stem);
+    is_short || stem.split('_').all(|word| is_listed(PLAIN_WORDS, word))
+}
 
 pub fn is_plain_variable(name: &str) -> bool {
     if name.contains(|letter: char| letter.is_ascii_uppercase()) {
-        let stem = name.trim_end_matches(|letter: char| letter.is_ascii_digit());
-        let is_short = stem.len() == 1 || is_listed("SZ DD NM", stem);
-        let stem = stem.strip_suffix("_PATH").unwrap_or(stem);
-        return is_short || stem.split('_').all(|word| is_listed(PLAIN_WORDS, word));
+        return has_everyday_name(name);
     }
     !is_listed(STEERING_NAMES, name)
         && !STEERING_STARTS.iter().any(|start| name.starts_with(start))
@@ -55,7 +95,7 @@ pub fn only_affects_display(name: &str, value: &Value) -> bool {
 /// No command may set these, so they hold what the person's own profile put there.
 pub fn inherited(name: &str) -> Piece {
     match name {
-        "UID" | "EUID" | "PPID" | "RANDOM" | "SECONDS" => Piece::Number,
+        _ if is_listed(NUMBER_VARIABLES, name) => Piece::Number,
         _ if is_listed(FOLDER_VARIABLES, name) => Piece::Folder,
         _ => Piece::Unknown,
     }

@@ -4,8 +4,9 @@ use super::options::is_listed;
 use crate::shell::call::{Call, Cwd, Stream};
 use crate::shell::files::Change;
 use crate::shell::inquiry::Inquiry;
+use crate::shell::remote::check_path;
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, Obscurity, Remedy};
 
 const LEADING_FLAGS: &str = "-H -L -P -E -X -x -s -O1 -O2 -O3";
 const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty -readable -writable -executable \
@@ -69,8 +70,9 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
     let arguments = &call.arguments[call.arguments.iter().take_while(|it| is_in(LEADING_FLAGS, it)).count()..];
     let is_root = |value: &&Value| !value.head().starts_with('-') && !is_in("! (", value);
     let (roots, mut rest) = arguments.split_at(arguments.iter().take_while(is_root).count());
-    if roots.iter().any(could_steer) {
-        inquiry.opaque(Obscurity::UnknownValue);
+    roots.iter().for_each(|root| check_path(inquiry, root));
+    if let Some(root) = roots.iter().find(|root| could_steer(root)) {
+        inquiry.advise(Finding::Opaque(Obscurity::UnknownValue), Remedy::SpellOut.about(root.spelled_with("…")));
     }
     let mut search = Search {
         roots: if roots.is_empty() { vec![Value::text(".")] } else { roots.to_vec() },
@@ -123,7 +125,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
             (Some("-depth"), Some((level, after))) if level.is_number() && level.count == Count::One => rest = after,
             (Some(action @ ("-print" | "-print0" | "-ls")), _) => printed.push(action),
             (Some(test), _) if is_listed(WITHOUT_VALUE, test) => {}
-            (Some(_), _) => inquiry.opaque(Obscurity::UnknownOption),
+            (Some(word), _) => inquiry.advise(Finding::Opaque(Obscurity::UnknownOption), Remedy::LeaveOut.about(word)),
             (None, _) => inquiry.opaque(Obscurity::UnknownValue),
         }
     }

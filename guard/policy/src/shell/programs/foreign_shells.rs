@@ -121,7 +121,7 @@ fn judge_wsl(inquiry: &mut Inquiry<'_>, command: LinuxCommand<'_>, cwd: &Cwd) {
     }
     let words: Vec<Value> =
         CommandLine::split(command.line).unwrap_or_default().iter().map(|it| Value::text(it)).collect();
-    inquiry.on_system(Os::Linux, cwd, |inquiry, cwd| match Call::of(&words, cwd, &Stream::Unknown) {
+    inquiry.on_system(Os::Linux, cwd, |inquiry, cwd| match Call::of(&words, cwd, &Stream::Terminal) {
         Some(call) if command.skips_shell => drop(super::judge(inquiry, call)),
         Some(_) => bash::run_child(inquiry, &command.line.replace(GAP, "${_}"), Dialect::Bash, &[], cwd),
         None => inquiry.report_unread_code(),

@@ -53,6 +53,7 @@ pub fn check_repository(inquiry: &mut Inquiry<'_>, cwd: &Cwd, scanned: &Scanned<
         [folder] if !folder.pieces().contains(&Piece::AnyDepth) => folder,
         _ => return inquiry.opaque(Obscurity::UnknownValue),
     };
+    inquiry.uses.repositories.push((folder.clone(), cwd.clone()));
     let facts = inquiry.setting.facts;
     for place in inquiry.places(folder, cwd) {
         let folders: Vec<AbsPath> = match place {

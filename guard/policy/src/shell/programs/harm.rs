@@ -5,7 +5,8 @@
 use super::names::Names;
 use super::options::{Style, is_listed};
 use crate::shell::call::Call;
-use crate::shell::files::{Change, Reach};
+use crate::shell::contents::Reach;
+use crate::shell::files::Change;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
 use crate::shell::windows::anywhere_under_parent;
@@ -38,6 +39,9 @@ pub enum Effect {
     Escalates,
     Installs,
     ShowsSecret,
+    ShowsEnvironment,
+    /// Prints a file of the person's that it does not name.
+    ShowsPrivate,
     Partitions,
     EditsRegistry,
     Network,
@@ -131,6 +135,8 @@ impl Harm {
             Effect::Escalates => inquiry.report(Finding::Escalation),
             Effect::Installs => inquiry.report(Finding::Install),
             Effect::ShowsSecret => inquiry.report(Finding::Secret),
+            Effect::ShowsEnvironment => inquiry.report(Finding::Environment),
+            Effect::ShowsPrivate => inquiry.report(Finding::Private),
             Effect::Partitions => inquiry.report(Finding::Partition),
             Effect::EditsRegistry => inquiry.report(Finding::Registry),
             Effect::Network => inquiry.report_network(),

@@ -5,17 +5,21 @@
 
 mod awk;
 pub mod environment;
+mod exposure;
 mod find;
 mod foreign_shells;
 mod git;
 mod harm;
 pub mod named;
 mod names;
+pub mod needs;
 pub mod options;
 mod output;
+mod ps;
 mod reader;
 mod sed;
 mod shells;
+mod steering;
 pub mod table;
 mod windows;
 mod wrapper;
@@ -26,7 +30,7 @@ use super::inquiry::Inquiry;
 use super::value::Value;
 use super::windows::GAP;
 use crate::path::Os;
-use crate::verdict::Obscurity;
+use crate::verdict::{Finding, Obscurity};
 use harm::Harm;
 use options::Scanned;
 use reader::Reader;
@@ -69,7 +73,9 @@ fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> St
 }
 
 fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
+    inquiry.uses.programs.push((name.into(), call.cwd.clone()));
     match name {
+        "ps" => ps::judge(inquiry, call),
         "find" | "gfind" => return find::judge(inquiry, call),
         "xargs" | "gxargs" => xargs::judge(inquiry, call),
         "bash" | "zsh" | "sh" | "dash" | "ash" | "ksh" | "fish" | "csh" | "tcsh" => shells::judge(inquiry, name, call),
@@ -101,10 +107,12 @@ fn judge_by_rows<'v>(
     harms: &[Harm],
 ) -> Option<(Scanned<'v>, Stream)> {
     let key = names::Key::of(name);
+    let rows: Vec<&Reader> = readers.filter(|reader| reader.names.has(key)).collect();
     let mut objection = None;
-    for reader in readers.filter(|reader| reader.names.has(key)) {
+    for reader in &rows {
         match reader.accept(call) {
             Ok(accepted) => {
+                steering::check(inquiry, call.cwd, needs::of(name).map_or("", |needs| needs.pins));
                 let output = reader.judge(inquiry, call, &accepted);
                 return Some((accepted, output));
             }
@@ -115,7 +123,10 @@ fn judge_by_rows<'v>(
     if harms.iter().filter(|harm| harm.names.has(key) && harm.judge(inquiry, call)).count() == 0 {
         harm::mention_files(inquiry, call);
     }
-    inquiry.opaque(objection.unwrap_or(Obscurity::UnknownProgram));
+    let finding = Finding::Opaque(objection.unwrap_or(Obscurity::UnknownProgram));
+    if inquiry.is_allowed_so_far() {
+        inquiry.record(finding, reader::advice::for_call(name, call, &rows));
+    }
     None
 }
 

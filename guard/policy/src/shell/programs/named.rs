@@ -27,7 +27,7 @@ pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<
             _ if spelled.ends_with(':') => return Err(UnknownValue),
             _ => Some(arguments.next().filter(|next| !next.head().starts_with('-')).ok_or(UnknownOption)?.clone()),
         };
-        scanned.flags.push(Flag { name, takes, value, follows_operand: false });
+        scanned.flags.push(Flag::new(name, takes, value));
     }
     Ok(scanned)
 }
@@ -61,7 +61,7 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
             _ => Some(arguments.next().filter(|it| !it.head().starts_with(['/', '-'])).ok_or(UnknownOption)?.clone()),
         };
         value.iter().try_for_each(|value| check_holds_no_switch(grammar, value))?;
-        scanned.flags.push(Flag { name, takes, value, follows_operand: false });
+        scanned.flags.push(Flag::new(name, takes, value));
     }
     Ok(scanned)
 }

@@ -54,6 +54,12 @@ pub struct Flag {
     pub follows_operand: bool,
 }
 
+impl Flag {
+    pub fn new(name: &'static str, takes: Takes, value: Option<Value>) -> Flag {
+        Flag { name, takes, value, follows_operand: false }
+    }
+}
+
 #[derive(Default)]
 pub struct Scanned<'v> {
     pub flags: Vec<Flag>,
@@ -98,18 +104,21 @@ impl Grammar {
         })
     }
 
-    fn whole(&self, given: &str) -> Option<(&'static str, Takes)> {
-        self.entries().find(|(name, _)| *name == given).or_else(|| {
-            let mut longer = self.entries().filter(|(name, _)| name.starts_with(given));
-            longer
-                .next()
-                .filter(|_| self.abbreviates && given.len() > 3 && given.starts_with("--") && longer.next().is_none())
-        })
+    fn exactly(&self, given: &str) -> Option<(&'static str, Takes)> {
+        // These two entries are notation, and no flags.
+        self.entries().find(|(name, _)| *name == given && !matches!(given, "--" | "-#"))
+    }
+
+    /// The flag that `given` spells out or abbreviates.
+    fn long(&self, given: &str) -> Option<(&'static str, Takes)> {
+        let mut longer = self.entries().filter(|(name, _)| name.starts_with(given));
+        let may_be_short = self.abbreviates && given.len() > 3;
+        self.exactly(given).or_else(|| longer.next().filter(|_| may_be_short && longer.next().is_none()))
     }
 
     fn letter(&self, given: char) -> Option<(&'static str, Takes)> {
-        let is = |name: &str, letter: char| name.len() == 2 && name.ends_with(letter);
-        self.entries().find(|(name, _)| is(name, given) || (given.is_ascii_digit() && is(name, '#')))
+        let number = || self.entries().find(|(name, _)| *name == "-#" && given.is_ascii_digit());
+        self.exactly(&format!("-{given}")).or_else(number)
     }
 
     /// A value may not look like a flag. Where some version of the program takes no value here, it would be one.
@@ -121,22 +130,30 @@ impl Grammar {
         if self.takes_unknowns || !(looks_like_flag || could_shift) { Ok(()) } else { Err(UnknownValue) }
     }
 
+    /// The flag in an argument that starts with `--`. It is never a cluster of letters.
+    fn long_flag(&self, argument: &Value) -> Result<Flag, Obscurity> {
+        let head = argument.head();
+        let Some((given, _)) = head.split_once('=') else {
+            let (name, takes) = self.long(argument.literal().ok_or(UnknownValue)?).ok_or(UnknownOption)?;
+            // What seems short for one flag may be another in full, which leaves the next argument alone: grep has
+            // both `--binary` and `--binary-files`.
+            let could_shift = name != head && !matches!(takes, Takes::Nothing | Takes::AttachedValue);
+            return if could_shift { Err(UnknownOption) } else { Ok(Flag::new(name, takes, None)) };
+        };
+        let (name, takes) = self.long(given).filter(|(_, takes)| *takes != Takes::Nothing).ok_or(UnknownOption)?;
+        Ok(Flag::new(name, takes, Some(argument.after(given.len() + 1))))
+    }
+
     /// The flags in one argument. The last may still be waiting for its value.
     fn flags_in(&self, argument: &Value) -> Result<Vec<Flag>, Obscurity> {
-        let flag = |name, takes, value| Flag { name, takes, value, follows_operand: false };
         let head = argument.head();
-        let is_literal = argument.literal().is_some();
-        match head.split_once('=').filter(|_| head.starts_with("--")) {
-            Some((given, _)) => {
-                let (name, takes) =
-                    self.whole(given).filter(|(_, takes)| *takes != Takes::Nothing).ok_or(UnknownOption)?;
-                return Ok(vec![flag(name, takes, Some(argument.after(given.len() + 1)))]);
-            }
-            None if is_literal && let Some((name, takes)) = self.whole(head) => {
-                return Ok(vec![flag(name, takes, None)]);
-            }
-            None => {}
+        if head.starts_with("--") {
+            return Ok(vec![self.long_flag(argument)?]);
         }
+        if let Some((name, takes)) = argument.literal().and_then(|given| self.exactly(given)) {
+            return Ok(vec![Flag::new(name, takes, None)]);
+        }
+        let is_literal = argument.literal().is_some();
         let mut flags: Vec<Flag> = Vec::new();
         for (at, letter) in head.char_indices().skip(1) {
             let (name, takes) = self.letter(letter).ok_or(UnknownOption)?;
@@ -146,11 +163,11 @@ impl Grammar {
                 if !is_literal && attached.head().is_empty() && !self.takes_unknowns {
                     return Err(UnknownValue);
                 }
-                flags.push(flag(name, takes, Some(attached).filter(|value| !value.is(""))));
+                flags.push(Flag::new(name, takes, Some(attached).filter(|value| !value.is(""))));
                 return Ok(flags);
             }
             if flags.iter().all(|seen| seen.name != name) {
-                flags.push(flag(name, takes, None));
+                flags.push(Flag::new(name, takes, None));
             }
         }
         let is_count = matches!(argument.pieces(), [_, Piece::Number]) && self.letter('0').is_some();

@@ -1,5 +1,6 @@
 #[cfg(target_os = "linux")]
 mod experiment;
+mod flags;
 
 use super::names::Key;
 use super::reader::Reader;

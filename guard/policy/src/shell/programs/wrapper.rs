@@ -55,6 +55,10 @@ impl Wrapper {
             }
             words = rest;
         }
+        // With no program to run, `env` prints every variable.
+        if self.adds == Adds::Variables && words.is_empty() {
+            inquiry.report(Finding::Environment);
+        }
         super::judge_inner(inquiry, words, call.cwd, call.input)
     }
 }

@@ -3,7 +3,7 @@
 use super::options::{Grammar, Takes, scan};
 use super::wrapper::past_flags;
 use crate::shell::call::{Call, Stream};
-use crate::shell::files::Reach;
+use crate::shell::contents::Reach;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::{Count, Piece, Value};
 use crate::verdict::Obscurity;

@@ -89,10 +89,6 @@ impl Surveyor for Tree {
         path.to_string().ends_with("elf")
     }
 
-    fn text_of(&self, _: &AbsPath) -> Option<String> {
-        None
-    }
-
     fn git_tracked(&self, _: &AbsPath, _: &AbsPath) -> Option<Vec<AbsPath>> {
         Some(self.0.iter().filter(|file| file.to_string().contains("tracked")).cloned().collect())
     }

@@ -23,7 +23,7 @@ impl Reader {
         Ok(scanned)
     }
 
-    fn past_verb<'v>(&self, arguments: &'v [Value]) -> Result<(Scanned<'v>, &'v [Value]), Obscurity> {
+    pub(super) fn past_verb<'v>(&self, arguments: &'v [Value]) -> Result<(Scanned<'v>, &'v [Value]), Obscurity> {
         if self.verbs.is_empty() {
             return Ok((Scanned::default(), arguments));
         }
@@ -48,7 +48,11 @@ impl Reader {
         let all_literal = |fits: &dyn Fn(&str) -> bool| operands.iter().all(|it| it.literal().is_some_and(fits));
         let has_late_flag = scanned.flags.iter().any(|flag| flag.follows_operand);
         let fits = match self.operands {
-            Operands::Names | Operands::Contents | Operands::Pattern => true,
+            Operands::Names | Operands::Text | Operands::Opened | Operands::Contents | Operands::Pattern => true,
+            Operands::FirstContents | Operands::RegistryKeys => {
+                operands.first().is_some_and(|first| first.count == Count::One)
+            }
+            Operands::OneOrMore(fits) => !operands.is_empty() && all_literal(&fits),
             Operands::None => operands.is_empty(),
             Operands::Words => all_literal(&is_plain_word),
             Operands::LocalFiles => {

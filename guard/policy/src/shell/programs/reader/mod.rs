@@ -1,12 +1,14 @@
 //! A row of the allow-list: one way to call a program that only reads.
 
 mod accept;
+pub mod advice;
 mod touch;
 
 use super::git;
 use super::names::Names;
-use super::options::{Grammar, Style};
+use super::options::{Grammar, Scanned, Style};
 use super::output::Output;
+pub use accept::scripts_and_files;
 
 /// What a program does with its operands.
 #[derive(Clone, Copy)]
@@ -22,6 +24,16 @@ pub enum Operands {
     Only(fn(&str) -> bool),
     /// Exactly one of those.
     One(fn(&str) -> bool),
+    /// At least one of those.
+    OneOrMore(fn(&str) -> bool),
+    /// Text that names no file.
+    Text,
+    /// Files that are read, of which only counts, hashes or names are shown.
+    Opened,
+    /// A file that is shown, then names of things in it.
+    FirstContents,
+    /// Keys of the registry, whose values are shown.
+    RegistryKeys,
     /// Files that are shown.
     Contents,
     /// One file that is shown. A second would be written.
@@ -30,6 +42,13 @@ pub enum Operands {
     Pattern,
     /// A script that this finds to only print, then files that are shown.
     Script(fn(&str) -> bool),
+}
+
+/// When a call that fits a row would show the environment, and what to use in its place.
+#[derive(Clone, Copy)]
+pub struct Exposure {
+    pub happens: fn(&Scanned<'_>) -> bool,
+    pub instead: &'static str,
 }
 
 /// When a program goes into folders.
@@ -57,6 +76,7 @@ pub struct Reader {
     quiet_flags: &'static str,
     /// Files in or above the working folder that would make it run their code.
     steering_files: &'static str,
+    exposure: Option<Exposure>,
     git: Option<git::Touches>,
     output: Output,
     #[cfg(test)]
@@ -75,6 +95,7 @@ pub const fn reads(names: &'static str) -> Reader {
         descent: Descent::Never,
         quiet_flags: "",
         steering_files: "",
+        exposure: None,
         git: None,
         output: Output::Unknown,
         #[cfg(test)]
@@ -146,6 +167,10 @@ impl Reader {
         Reader { steering_files, ..self }
     }
 
+    pub const fn exposes(self, exposure: Exposure) -> Reader {
+        Reader { exposure: Some(exposure), ..self }
+    }
+
     pub const fn in_repository(self, touches: git::Touches) -> Reader {
         Reader { git: Some(touches), leading_flags: git::LEADING_FLAGS, ..self }
     }
@@ -161,6 +186,11 @@ impl Reader {
             examples: (_allowed, _blocked),
             ..self
         }
+    }
+
+    #[cfg(test)]
+    pub fn first_verb(&self) -> &'static str {
+        self.verbs.split(',').next().unwrap_or_default()
     }
 
     #[cfg(test)]

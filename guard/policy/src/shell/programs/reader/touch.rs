@@ -2,30 +2,50 @@
 
 use super::accept::scripts_and_files;
 use super::{Descent, Operands, Reader};
-use crate::shell::call::{Call, Cwd, Stream};
-use crate::shell::files::Reach;
+use crate::shell::call::{Call, Stream};
+use crate::shell::contents::Reach;
 use crate::shell::inquiry::Inquiry;
-use crate::shell::programs::git;
 use crate::shell::programs::options::{Scanned, Style, Takes};
 use crate::shell::programs::output::Output;
+use crate::shell::programs::{git, steering};
+use crate::shell::registry::{self, Shown};
+use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
 use crate::shell::windows::anywhere_under_parent;
-use crate::verdict::Obscurity::Interpreter;
+use crate::verdict::{Finding, Remedy};
 
 impl Reader {
     /// Judges a call that this row accepted, and returns what is known of its output.
     pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) -> Stream {
         self.judge_shown_files(inquiry, call, scanned);
-        if could_find_in_project(inquiry, call.cwd, self.steering_files) {
-            inquiry.opaque(Interpreter);
+        self.judge_other_operands(inquiry, call, scanned);
+        if let Some(exposure) = self.exposure.filter(|exposure| (exposure.happens)(scanned)) {
+            inquiry.advise(Finding::Environment, Remedy::UseInstead.about(exposure.instead));
         }
+        steering::check(inquiry, call.cwd, self.steering_files);
         if let Some(touches) = self.git {
             git::check_repository(inquiry, call.cwd, scanned, touches);
         }
         match self.output {
-            Output::FolderUnless(files) if could_find_in_project(inquiry, call.cwd, files) => Stream::Unknown,
+            Output::FolderUnless(files) if steering::find(inquiry, call.cwd, files).is_some() => Stream::Unknown,
             output => output.of(call, scanned),
         }
+    }
+
+    fn judge_other_operands(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
+        let values = || scanned.values(Takes::Value).chain(scanned.operands.iter().copied());
+        match self.operands {
+            // The files among these have been judged as they were shown.
+            Operands::Text | Operands::Pattern | Operands::Script(_) => return,
+            Operands::Opened => scanned.operands.iter().for_each(|file| inquiry.open(file, call.cwd)),
+            Operands::LocalFiles => values().for_each(|file| inquiry.open(file, call.cwd)),
+            Operands::RegistryKeys => {
+                let shown = if scanned.has("/s") { Shown::Subkeys } else { Shown::OwnValues };
+                scanned.operands.iter().for_each(|key| registry::print(inquiry, key, shown));
+            }
+            _ => {}
+        }
+        values().for_each(|path| check_path(inquiry, path));
     }
 
     fn judge_shown_files(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
@@ -41,7 +61,12 @@ impl Reader {
         let mut shown = match self.operands {
             Operands::Contents | Operands::OneContents => scanned.operands.clone(),
             Operands::Pattern | Operands::Script(_) => scripts_and_files(scanned).1,
+            Operands::FirstContents => scanned.operands.iter().copied().take(1).collect(),
             Operands::None
+            | Operands::Text
+            | Operands::Opened
+            | Operands::RegistryKeys
+            | Operands::OneOrMore(_)
             | Operands::Names
             | Operands::Words
             | Operands::LocalFiles
@@ -53,7 +78,11 @@ impl Reader {
         let is_quiet = scanned.named(self.quiet_flags).any(|flag| !flag.follows_operand);
         for file in shown.iter().filter(|file| !file.is("-")) {
             match (is_quiet, descends) {
-                (true, _) => inquiry.mention(file, call.cwd),
+                (true, _) => {
+                    inquiry.open(file, call.cwd);
+                    inquiry.mention(file, call.cwd);
+                    check_path(inquiry, file);
+                }
                 // On Windows what is searched for is the last name, all through its folder.
                 (false, true) if self.grammar.is_some_and(|grammar| grammar.style == Style::Switches) => {
                     inquiry.print(&anywhere_under_parent(file), call.cwd, Reach::File);
@@ -70,15 +99,4 @@ impl Reader {
             inquiry.mention(value, call.cwd);
         }
     }
-}
-
-/// Whether one of `names` could lie in or above the working folder. What a person keeps in their home, they chose.
-fn could_find_in_project(inquiry: &Inquiry<'_>, cwd: &Cwd, names: &str) -> bool {
-    let (facts, home) = (inquiry.setting.facts, &inquiry.setting.machine.home);
-    names.split_ascii_whitespace().any(|name| {
-        cwd.candidates().is_none_or(|candidates| {
-            let mut folders = candidates.iter().flat_map(|cwd| cwd.ancestors()).filter(|folder| folder != home);
-            folders.any(|folder| facts.entry(&folder.join(name)).is_some())
-        })
-    })
 }

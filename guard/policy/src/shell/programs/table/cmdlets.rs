@@ -2,7 +2,7 @@
 
 use crate::shell::programs::SCRIPT_BLOCK;
 use crate::shell::programs::options::is_listed;
-use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern};
+use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern, Text};
 use crate::shell::programs::reader::{Reader, reads};
 
 /// `ForEach-Object Delete` calls a method, so only these members may be named.
@@ -40,6 +40,11 @@ const fn cmdlet(names: &'static str, parameters: &'static str) -> Reader {
     reads(names).parameters(parameters).takes(Names)
 }
 
+/// A cmdlet whose arguments are never paths.
+const fn text_cmdlet(names: &'static str, parameters: &'static str) -> Reader {
+    cmdlet(names, parameters).takes(Text)
+}
+
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
     // Files.
@@ -60,12 +65,12 @@ pub const ROWS: &[Reader] = &[
         .examples("Get-FileHash a -Algorithm MD5", &["Get-FileHash -InputStream $a"]),
     cmdlet("get-content", "-Path< -LiteralPath< -TotalCount= -Tail= -Head= -First= -Last= -Raw -Encoding=")
         .takes(Contents)
-        .examples("Get-Content a -Tail 5", &["Get-Content a,.env", "Get-Content $a", "$a | Get-Content"]),
+        .examples("Get-Content a.log -Tail 5", &["Get-Content a,.env", "Get-Content $a", "$a | Get-Content"]),
     cmdlet("import-csv", "-Path< -LiteralPath< -Delimiter= -Encoding=").takes(Contents)
-        .examples("Import-Csv a", &["Import-Csv a.pem"]),
+        .examples("Import-Csv a.log", &["Import-Csv a.pem"]),
     cmdlet("select-string", "-Path< -Pattern! -LiteralPath< -SimpleMatch -NotMatch -CaseSensitive -Context= -List \
         -Quiet -AllMatches -Encoding=").takes(Pattern)
-        .examples("Select-String .env a", &["Select-String -Path a,.env b", "Select-String a -InputObject $b"]),
+        .examples("Select-String .env a.log", &["Select-String -Path a,.env b", "Select-String a -InputObject $b"]),
     cmdlet("set-location push-location", "-Path= -LiteralPath=").examples("Set-Location ~", &["Set-Location -ov a"]),
     cmdlet("get-location pop-location clear-host out-null", "").examples("Get-Location", &["Get-Location -ov a"]),
 
@@ -73,7 +78,7 @@ pub const ROWS: &[Reader] = &[
     cmdlet("foreach-object", "-Process -Begin -End -MemberName").takes(Only(is_block_or_property))
         .examples("1 | ForEach-Object -Begin { 0 } { $_ }",
             &["ForEach-Object Delete", "ForEach-Object Del*", "ForEach-Object $a", "ForEach-Object -Parallel { 1 }"]),
-    cmdlet("where-object", "-FilterScript= -Property= -Value= -EQ -NE -GT -GE -LT -LE -Like -NotLike -Match \
+    text_cmdlet("where-object", "-FilterScript= -Property= -Value= -EQ -NE -GT -GE -LT -LE -Like -NotLike -Match \
         -NotMatch -Contains -NotContains -In -NotIn -Not -CEQ -CNE -CLike -CMatch")
         .examples("1 | Where-Object Length -gt 1GB", &["Where-Object { rm a }"]),
     cmdlet("select-object", "-Property= -First= -Last= -Skip= -SkipLast= -ExpandProperty= -ExcludeProperty= -Unique")
@@ -101,9 +106,9 @@ pub const ROWS: &[Reader] = &[
     cmdlet("format-list format-wide", "-Property= -GroupBy= -Force -Column=")
         .examples("1 | Format-List *", &["Format-List -ov a"]),
     cmdlet("out-string", "-Width= -Stream").examples("1 | Out-String -Width 200", &["Out-String -ov a"]),
-    cmdlet("out-host write-warning write-verbose", "").examples("1 | Out-Host", &["Out-Host -ov a"]),
-    cmdlet("write-output", "-InputObject=").examples("Write-Output '-ov' a", &["Write-Output 1 -ov a"]),
-    cmdlet("write-host", "-Object= -ForegroundColor= -BackgroundColor= -NoNewline -Separator=")
+    text_cmdlet("out-host write-warning write-verbose", "").examples("1 | Out-Host", &["Out-Host -ov a"]),
+    text_cmdlet("write-output", "-InputObject=").examples("Write-Output '-ov' a", &["Write-Output 1 -ov a"]),
+    text_cmdlet("write-host", "-Object= -ForegroundColor= -BackgroundColor= -NoNewline -Separator=")
         .examples("Write-Host a -f Red", &["Write-Host a -iv b"]),
     cmdlet("convertto-json", "-InputObject= -Depth= -Compress")
         .examples("1 | ConvertTo-Json", &["ConvertTo-Json -ov a"]),
@@ -116,12 +121,14 @@ pub const ROWS: &[Reader] = &[
     cmdlet("start-sleep", "-Seconds= -Milliseconds=").examples("Start-Sleep 0", &["Start-Sleep -ov a"]),
     cmdlet("get-process", "-Name= -Id= -IncludeUserName -Module").examples("Get-Process a*", &["Get-Process -cn a"]),
     cmdlet("get-service", "-Name= -DisplayName=").examples("Get-Service wuauserv", &["Get-Service -ComputerName a"]),
-    cmdlet("get-command", "-Name= -All -CommandType=").examples("Get-Command git", &["Get-Command -ArgumentList a"]),
+    // Of a script it returns the text too.
+    cmdlet("get-command", "-Name -All -CommandType=").takes(Only(|name| !name.contains(['\\', '/'])))
+        .examples("Get-Command git", &["Get-Command -ArgumentList a", "Get-Command ./notes.ps1"]),
     cmdlet("get-module", "-Name= -ListAvailable").examples("Get-Module -ListAvailable", &["Get-Module -PSSession $a"]),
     cmdlet("get-alias get-host get-culture get-executionpolicy get-uptime get-computerinfo get-hotfix \
         get-computerrestorepoint get-installedmodule get-localuser get-deliveryoptimizationstatus \
         get-deliveryoptimizationperfsnap get-windowsreservedstoragestate get-mmagent get-smbshare get-smbmapping \
-        get-smbopenfile get-psprovider get-timezone get-vm get-startapps get-history", "")
+        get-smbopenfile get-psprovider get-timezone get-vm get-startapps", "")
         .takes(Only(|name| !name.contains(['\\', '.']))).examples("Get-Alias gci", &["Get-HotFix -ComputerName a"]),
     reads("get-ciminstance").parameters("-ClassName -Query -Filter= -Property=").takes(Only(is_inventory_class))
         .examples("Get-CimInstance Win32_LogicalDisk -Filter 'DriveType=3'", &["Get-CimInstance Win32_Product"]),

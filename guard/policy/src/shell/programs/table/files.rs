@@ -1,7 +1,7 @@
 //! Sizes, listings and other facts about files.
 
 use crate::shell::programs::output;
-use crate::shell::programs::reader::Operands::{LocalFiles, Names, Only};
+use crate::shell::programs::reader::Operands::{LocalFiles, Names, Only, Opened};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]
@@ -22,14 +22,14 @@ pub const ROWS: &[Reader] = &[
             --noreport --dirsfirst --inodes --sort= --filelimit= --charset= --gitignore")
         .examples("tree -L 2 --du -h ~", &["tree -o list", "tree -R -H . -L 1", "tree -Lo 2 list",
             "tree -P -- -o list"]),
-    reads("file").takes(Names).flags("-b -h -i -I -k -L -N -- --brief --mime --mime-type --dereference")
+    reads("file").takes(Opened).flags("-b -h -i -I -k -L -N -- --brief --mime --mime-type --dereference")
         .examples("file -b ./*", &["file -C -m x", "file *"]),
-    reads("md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum md5 cksum sum").takes(Names)
+    reads("md5sum sha1sum sha224sum sha256sum sha384sum sha512sum b2sum shasum md5 cksum sum").takes(Opened)
         .harmless_flags("-b -t -z -q -r -a= --binary --text --tag --zero")
         .examples("sha256sum *.iso", &["md5sum -c ~/.pgpass"]),
-    reads("cmp").takes(Names).flags("-s -n= --silent --quiet").examples("cmp -s a b", &["cmp -l ~/.netrc /dev/zero"]),
+    reads("cmp").takes(Opened).flags("-s -n= --silent --quiet").examples("cmp -s a b", &["cmp -l ~/.netrc /dev/zero"]),
     reads("getfattr").takes(Names).flags("-d -h -R -n= -m=").examples("getfattr -d a", &["getfattr --restore=x"]),
-    reads("filefrag compsize").takes(Names).flags("-v -b -x").examples("compsize -x /home", &["filefrag -s a"]),
+    reads("filefrag compsize").takes(Opened).flags("-v -b -x").examples("compsize -x /home", &["filefrag -s a"]),
     reads("locate plocate mlocate").takes(Names).flags("-i -c -b -e -0 -A -r= -l= -n= --regex --existing --limit=")
         .examples("locate -i '*.iso'", &["locate -d ~/.netrc x"]),
     reads("fd fdfind").takes(Names)
@@ -55,7 +55,7 @@ pub const ROWS: &[Reader] = &[
     reads("eza exa lsd").takes(Names)
         .flags("-l -a -A -h -1 -d -r -R -T -L= -s= --long --all --tree --level= --sort= --total-size")
         .examples("eza -la --total-size", &["eza --git"]),
-    reads("fdupes jdupes").takes(Names).flags("-r -S -m -n -q -1 -f -A --recurse --size --summarize --noempty --quiet")
+    reads("fdupes jdupes").takes(Opened).flags("-r -S -m -n -q -1 -f -A --recurse --size --summarize --noempty --quiet")
         .examples("fdupes -rS ~/Pictures", &["fdupes -rdN .", "jdupes -L ."]),
     reads("rsync").takes(Only(|path| !path.contains(':'))).needs("-n --dry-run")
         .flags("-n --dry-run -a -r -v -h -i -c --archive --recursive --verbose --human-readable --itemize-changes \
@@ -73,9 +73,9 @@ pub const ROWS: &[Reader] = &[
         .examples("tar tvf a.tar", &["tar tf a.tar -I sh"]),
     reads("unzip").verbs("-l, -v, -Z, -Z1").takes(LocalFiles)
         .examples("unzip -l a.zip", &["unzip a.zip", "unzip -l --l a"]),
-    reads("zipinfo").takes(Names).flags("-1 -h -t -l").examples("zipinfo -t a.zip", &["zipinfo --other"]),
+    reads("zipinfo").takes(Opened).flags("-1 -h -t -l").examples("zipinfo -t a.zip", &["zipinfo --other"]),
     reads("7z 7za 7zz unrar").verbs("l").takes(LocalFiles).examples("7z l a.7z", &["7z x a.7z", "7z l @list"]),
-    reads("gzip xz zstd pigz").takes(Names).needs("-l --list -t --test").flags("-l --list -t --test -v")
+    reads("gzip xz zstd pigz").takes(Opened).needs("-l --list -t --test").flags("-l --list -t --test -v")
         .examples("gzip -l a.gz", &["gzip a.log", "xz -d a.xz"]),
     reads("qemu-img").verbs("info").takes(LocalFiles).flags("-U --backing-chain --output=")
         .examples("qemu-img info a.qcow2", &["qemu-img resize a 1G", "qemu-img info nbd://host"]),

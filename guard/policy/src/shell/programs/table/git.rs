@@ -1,5 +1,6 @@
 //! Git's summaries. None of them prints a file: history can hold a secret under any name.
 
+use crate::shell::programs::exposure::REMOTE_ADDRESSES;
 use crate::shell::programs::git::Touches::{History, WorkTree};
 use crate::shell::programs::reader::Operands::{Names, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
@@ -34,15 +35,17 @@ pub const ROWS: &[Reader] = &[
     reads("git").verbs("cat-file").in_repository(History).takes(Words).needs("-s -t --batch-check")
         .flags("-s -t --batch-check=? --batch-all-objects")
         .examples("git cat-file -s HEAD:a", &["git cat-file -p HEAD:a"]),
-    reads("git").verbs("branch, tag, remote, reflog").in_repository(History)
+    reads("git").verbs("branch, tag, reflog").in_repository(History)
         .flags("-a -r -v -l --all --remotes --list --verbose --show-current --merged --no-merged --sort= --format=")
-        .examples("git branch -vv; git remote -v", &["git branch -D a", "git tag a", "git reflog expire --all"]),
-    reads("git").verbs("branch --merged, branch --no-merged, branch --list, branch --contains, remote get-url")
+        .examples("git branch -vv; git tag", &["git branch -D a", "git tag a", "git reflog expire --all"]),
+    reads("git").verbs("remote").in_repository(History).flags("-v --verbose").exposes(REMOTE_ADDRESSES)
+        .examples("git remote", &["git remote -v", "git remote get-url origin"]),
+    reads("git").verbs("branch --merged, branch --no-merged, branch --list, branch --contains")
         .in_repository(History).takes(Words).examples("git branch --merged main", &["git branch --merged main -d a"]),
     reads("git").verbs("worktree prune, prune").in_repository(History).needs("-n --dry-run").flags("-n --dry-run -v")
         .examples("git worktree prune -nv", &["git worktree prune -v"]),
     reads("git").verbs("config --get").in_repository(History)
-        .takes(Only(|key| ["remote.", "core.", "gc.", "user."].iter().any(|section| key.starts_with(section))))
-        .examples("git config --get remote.origin.url",
-            &["git config core.pager a", "git config --get http.extraheader"]),
+        .takes(Only(|key| ["core.", "gc.", "user."].iter().any(|section| key.starts_with(section))))
+        .examples("git config --get gc.auto",
+            &["git config core.pager a", "git config --get remote.origin.url", "git config --get http.extraheader"]),
 ];

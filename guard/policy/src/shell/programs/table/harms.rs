@@ -37,11 +37,12 @@ pub const ROWS: &[Harm] = &[
     does(Changes, "trash-empty trash-rm trash-restore bleachbit rmlint systemd-tmpfiles"),
 
     // The running system.
-    does(Changes, "kill killall pkill reboot shutdown halt poweroff swapoff swapon mount umount fstrim sysctl crontab \
+    does(Changes, "kill killall pkill reboot shutdown halt poweroff swapoff swapon mount umount fstrim sysctl \
         service launchctl pmset mdutil purge periodic qlmanage atsutil hdiutil csrutil nvram useradd userdel usermod \
         passwd e4defrag taskkill"),
     does(Changes, "systemctl").on("start, stop, restart, reload, kill, enable, disable, mask, clean, reboot, poweroff"),
     does(Changes, "journalctl").on("--vacuum*, --rotate, --flush"),
+    does(Changes, "crontab").on("-r, -e"),
     does(Changes, "fuser").on("-k"),
     does(Changes, "dmesg").on("-c, -C, --clear"),
     does(Changes, "log").on("erase"),
@@ -121,6 +122,16 @@ pub const ROWS: &[Harm] = &[
     does(ShowsSecret, "secret-tool pass gopass keepassxc-cli kwallet-query op bw"),
     does(ShowsSecret, "gh gcloud aws").on("auth token, print-access-token, export-credentials, configure get"),
     does(ShowsSecret, "getent").on("shadow, gshadow"),
+    does(ShowsEnvironment, "printenv"),
+    does(ShowsEnvironment, "declare typeset").on("-p, -x"),
+    does(ShowsEnvironment, "systemctl launchctl tmux").on("show-environment, getenv, print"),
+    does(ShowsEnvironment, "git").on("remote get-url, config --get, config --list, config -l"),
+    does(ShowsEnvironment, "npm pnpm yarn pip pip3").on("config list, config ls"),
+    does(ShowsEnvironment, "go gem").on("env"),
+    does(ShowsPrivate, "crontab").on("-l"),
+    does(ShowsPrivate, "systemctl").on("cat"),
+    does(ShowsPrivate, "git").on("show, blame, grep, log -p"),
+    does(ShowsPrivate, "history"),
     does(Escalates, "sudoedit runas newgrp sg nsenter setpriv"),
 
     // What cannot be followed.
@@ -131,5 +142,5 @@ pub const ROWS: &[Harm] = &[
     does(Opaque(OtherShell), "powershell cmd wsl"),
     does(Opaque(OwnCommand), "cleanup-mode"),
     does(Opaque(ShellState), "alias unalias shopt setopt unsetopt declare typeset local readonly unset let enable hash \
-        bind umask mapfile readarray getopts shift popd history fc export set cd read"),
+        bind umask mapfile readarray getopts shift popd fc export set cd read"),
 ];

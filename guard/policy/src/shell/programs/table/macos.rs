@@ -1,6 +1,6 @@
 //! What only macOS has.
 
-use crate::shell::programs::reader::Operands::{Contents, Names, Only, Words};
+use crate::shell::programs::reader::Operands::{Contents, FirstContents, Names, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]
@@ -19,15 +19,18 @@ pub const ROWS: &[Reader] = &[
     reads("mdutil").takes(Names).needs("-s").flags("-s -a -v").examples("mdutil -s /", &["mdutil -sE /"]),
     reads("system_profiler").takes(Words).flags("-json -xml -detailLevel=")
         .examples("system_profiler SPStorageDataType", &["system_profiler -other"]),
-    reads("defaults").verbs("read, read-type").takes(Contents).flags("-g")
-        .examples("defaults read /Applications/A.app/Contents/Info CFBundleIdentifier", &["defaults delete a"]),
+    reads("defaults").verbs("read, read-type").takes(FirstContents)
+        .examples("defaults read /Applications/A.app/Contents/Info CFBundleIdentifier",
+            &["defaults delete a", "defaults read", "defaults read com.apple.mail"]),
     reads("defaults").verbs("domains").examples("defaults domains", &["defaults write a b c"]),
-    reads("plutil").verbs("-p, -lint").takes(Contents).examples("plutil -p Info.plist", &["plutil -convert xml1 a"]),
+    reads("plutil").verbs("-p, -lint").takes(Contents)
+        .examples("plutil -p A.app/Contents/Info.plist", &["plutil -convert xml1 a", "plutil -p Info.plist"]),
     reads("brctl").verbs("status, quota").examples("brctl quota", &["brctl evict a"]),
     reads("pkgutil").verbs("--pkgs, --packages, --files, --pkg-info, --file-info").takes(Names)
         .flags("--only-files --only-dirs")
         .examples("pkgutil --files com.a", &["pkgutil --forget com.a", "pkgutil --pkgs --forget a"]),
-    reads("launchctl").verbs("list, print").takes(Words).examples("launchctl list", &["launchctl unload a"]),
+    reads("launchctl").verbs("list").takes(Words)
+        .examples("launchctl list", &["launchctl unload a", "launchctl print gui/501"]),
     reads("xattr").takes(Names).needs("-l -p").flags("-l -p -r").examples("xattr -l a", &["xattr -c a"]),
     reads("pmset").verbs("-g").takes(Only(|topic| topic == "custom"))
         .examples("pmset -g", &["pmset -a hibernatemode 0"]),

@@ -5,6 +5,7 @@ mod files;
 mod git;
 mod harms;
 mod macos;
+mod needs;
 mod packages;
 mod system;
 mod text;
@@ -18,6 +19,7 @@ use super::reader::Reader;
 use super::wrapper::{Adds, Wrapper, wraps};
 pub use cmdlets::ROWS as CMDLETS;
 pub use harms::ROWS as HARMS;
+pub use needs::ROWS as NEEDS;
 pub use windows::{BUILTINS as CMD_BUILTINS, ROWS as WINDOWS};
 pub use windows_harms::{
     BUILTINS as CMD_BUILTIN_HARMS, CHANGING_VERBS, CMDLETS as CMDLET_HARMS, PROGRAMS as WINDOWS_HARMS,

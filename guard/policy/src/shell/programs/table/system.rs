@@ -1,7 +1,9 @@
 //! The state of a Unix system: disks, processes, logs and settings.
 
+use crate::shell::programs::environment::is_open_variable;
+use crate::shell::programs::exposure::{JOURNAL_FIELDS, UNIT_PROPERTIES};
 use crate::shell::programs::output::{self, Output};
-use crate::shell::programs::reader::Operands::{Contents, Names, Only, Words};
+use crate::shell::programs::reader::Operands::{Contents, Names, OneOrMore, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]
@@ -11,15 +13,17 @@ pub const ROWS: &[Reader] = &[
     reads("cygpath wslpath").takes(Names).flags("-a -m -u -w").examples("wslpath -w ~", &["cygpath -f .env"]),
     reads("getconf").verbs("DARWIN_USER_DIR, DARWIN_USER_TEMP_DIR, DARWIN_USER_CACHE_DIR").prints(Output::Folder)
         .examples("find \"$(getconf DARWIN_USER_CACHE_DIR)\" -size +1G", &["find \"$(getconf -a)\""]),
-    reads("uname groups nproc uptime free vmstat iostat getconf locale lscpu lsmem lsb_release tty printenv type \
+    reads("uname groups nproc uptime free vmstat iostat getconf locale lscpu lsmem lsb_release tty type \
            whereis pidof pstree")
         .any_arguments().examples("uname -r; free -h; type -a du", &[]),
+    reads("printenv").takes(OneOrMore(is_open_variable))
+        .examples("printenv HOME XDG_CACHE_HOME", &["printenv", "printenv HOME API_KEY"]),
     reads("id").any_arguments().prints(output::USER_ID).examples("id -un", &[]),
     reads("arch hostname hostnamectl systemd-detect-virt sync")
         .examples("hostname | cat", &["hostname other", "arch -x86_64 sh"]),
     reads("which").takes(Names).harmless_flags("-a -s").examples("which -a pip", &["which --read-alias"]),
     reads("command").takes(Names).needs("-v -V").flags("-v -V").examples("command -v snap", &["command rm -v a"]),
-    reads("command").verbs("-v, -V").any_arguments().examples("command -v \"$tool\"", &[]),
+    reads("command").verbs("-v, -V").any_arguments().examples("command -v \"$x\"", &[]),
     reads("date gdate").takes(Only(|format| format.starts_with('+'))).prints(output::SECONDS)
         .flags("-u -R -I=? -d= -r= -v= --utc --date= --iso-8601=?")
         .examples("date -d '30 days ago' +%F", &["date -s now", "date 01010000", "date -f .env"]),
@@ -29,7 +33,7 @@ pub const ROWS: &[Reader] = &[
         .examples("xdg-user-dir DOWNLOAD", &["xdg-user-dir 'A;id'"]),
     reads("systemd-path").takes(Words).examples("systemd-path user-state-cache", &["systemd-path --other"]),
 
-    reads("ps pgrep").any_arguments().examples("ps aux --sort=-rss; pgrep -af chrome", &[]),
+    reads("pgrep").any_arguments().examples("ps aux --sort=-rss; ps -ef; pgrep -af chrome", &[]),
     reads("top").verbs("-b, -bn1, -l 1, -bn 1").flags("-n= -o=").examples("top -b -n 1", &["top"]),
     reads("lsof").takes(Names).flags("-a -b -n -P -l -t -w -s -i=? -F=? -X -p= -u= -c= -d=")
         .examples("lsof -nP +L1; lsof +D ~/.cache", &["lsof -Db"]),
@@ -65,20 +69,25 @@ pub const ROWS: &[Reader] = &[
         .examples("snapper -c root list", &["snapper delete 4"]),
     reads("timeshift").verbs("--list").examples("timeshift --list", &["timeshift --list --delete-all"]),
 
-    reads("journalctl").takes(Words)
+    reads("journalctl").takes(Words).exposes(JOURNAL_FIELDS)
         .flags("-# -b=? -e -k -q -r -x -n=? -u= -p= -t= -o= -S= -U= -g= --disk-usage --list-boots --header --verify \
             --user --system --no-pager --reverse --quiet --boot=? --lines=? --unit= --priority= --since= --until= \
             --output= --grep=")
         .examples("journalctl --user --disk-usage; journalctl -u cron -n 20",
-            &["journalctl --disk-usage --vacuum-time=1s", "journalctl --rotate", "journalctl --cursor-file=a"]),
+            &["journalctl --disk-usage --vacuum-time=1s", "journalctl --rotate", "journalctl --cursor-file=a",
+              "journalctl -o export"]),
     reads("logrotate").verbs("-d, --debug").takes(Contents)
         .examples("logrotate -d /etc/logrotate.conf", &["logrotate -f /etc/logrotate.conf", "logrotate -d -l a b"]),
     reads("coredumpctl").leading("--no-pager").verbs("list, info").takes(Words).flags("--no-pager -r -1 --since=")
         .examples("coredumpctl list", &["coredumpctl dump -o a", "coredumpctl debug"]),
     reads("systemctl").leading("--user --no-pager").takes(Words)
-        .verbs("status, show, cat, is-active, is-enabled, is-failed, list-units, list-timers, list-unit-files")
-        .flags("-a -l -q --all --user --quiet --no-pager --no-legend --failed -t= --type= --state= -p= --property=")
-        .examples("systemctl --user list-timers --all", &["systemctl stop docker", "systemctl status -H host"]),
+        .verbs("status, is-active, is-enabled, is-failed, list-units, list-timers, list-unit-files")
+        .flags("-a -l -q --all --user --quiet --no-pager --no-legend --failed -t= --type= --state=")
+        .examples("systemctl --user list-timers --all",
+            &["systemctl stop docker", "systemctl status -H host", "systemctl cat a"]),
+    reads("systemctl").leading("--user --no-pager").verbs("show").takes(Words).exposes(UNIT_PROPERTIES)
+        .flags("--user --no-pager --value -p= --property=")
+        .examples("systemctl show -p MainPID a", &["systemctl show a", "systemctl show -p Id,Environment a"]),
     reads("systemd-analyze").verbs("cat-config")
         .takes(Only(|name| name.starts_with("systemd/") && !name.contains("..")))
         .examples("systemd-analyze cat-config systemd/journald.conf", &["systemd-analyze cat-config /etc/shadow"]),
@@ -87,8 +96,8 @@ pub const ROWS: &[Reader] = &[
     reads("dmesg").flags("-T -H -k -l= --ctime --level=").examples("dmesg -T", &["dmesg -C"]),
     reads("sysctl").takes(Words).flags("-a -n")
         .examples("sysctl -n vm.swapusage", &["sysctl vm.drop_caches=3", "sysctl -p"]),
-    reads("crontab").verbs("-l").examples("crontab -l", &["crontab -r"]),
-    reads("gsettings").verbs("get, list-recursively").takes(Words)
-        .examples("gsettings get org.gnome.desktop.privacy old-files-age", &["gsettings set a b c"]),
-    reads("reg").verbs("query").any_arguments().examples("reg query 'HKCU\\Software' //s", &[]),
+    // Other schemas hold a proxy's password.
+    reads("gsettings").verbs("get org.gnome.desktop.privacy, list-recursively org.gnome.desktop.privacy").takes(Words)
+        .examples("gsettings get org.gnome.desktop.privacy old-files-age",
+            &["gsettings set a b c", "gsettings list-recursively"]),
 ];

@@ -1,7 +1,9 @@
 //! Questions to language tools, mostly about where they keep things.
 
+use crate::shell::programs::exposure::CONDA_DETAILS;
+use crate::shell::programs::options::is_listed;
 use crate::shell::programs::output::Output::{Folder, FolderUnless};
-use crate::shell::programs::reader::Operands::{One, Only, Words};
+use crate::shell::programs::reader::Operands::{One, OneOrMore, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 /// A setting can hold a token, so only those about places may be asked for.
@@ -11,7 +13,10 @@ fn is_place_setting(key: &str) -> bool {
     !key.contains([':', '/']) && places.iter().any(|place| key.ends_with(place))
 }
 
-const YARN_FILES: &str = ".yarnrc .yarnrc.yml";
+/// `GOPROXY` and `GOAUTH` can hold a token.
+fn is_go_place(name: &str) -> bool {
+    is_listed("GOCACHE GOMODCACHE GOPATH GOROOT GOBIN GOTMPDIR GOENV GOOS GOARCH GOVERSION", name)
+}
 
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
@@ -29,11 +34,11 @@ pub const ROWS: &[Reader] = &[
     reads("npm pnpm").leading("-g").verbs("ls, list, cache ls").takes(Words)
         .flags("-g --global --json --parseable --all --depth=")
         .examples("npm ls -g --depth=0", &["npm cache verify", "npm run ls"]),
-    reads("pnpm").verbs("store path, store status").steered_by(".pnpmfile.cjs").prints(FolderUnless(".npmrc"))
+    reads("pnpm").verbs("store path, store status").prints(FolderUnless(".npmrc"))
         .examples("pnpm store path", &["pnpm store prune"]),
-    reads("yarn").verbs("cache dir, global dir, config get cacheFolder, config get globalFolder").steered_by(YARN_FILES)
+    reads("yarn").verbs("cache dir, global dir, config get cacheFolder, config get globalFolder")
         .prints(Folder).examples("yarn cache dir", &["yarn", "yarn cache clean"]),
-    reads("yarn").verbs("cache list, global list, --version, -v").steered_by(YARN_FILES)
+    reads("yarn").verbs("cache list, global list, --version, -v")
         .examples("yarn cache list", &["yarn a"]),
     reads("bun").verbs("pm cache").examples("bun pm cache", &["bun pm cache rm"]),
     reads("deno").verbs("info").examples("deno info", &["deno info https://host/a.ts"]),
@@ -41,7 +46,7 @@ pub const ROWS: &[Reader] = &[
         .examples("pyenv versions", &["nvm uninstall 18"]),
 
     reads("pip pip3").verbs("cache dir").prints(Folder).examples("pip3 cache dir", &["pip cache purge"]),
-    reads("pip pip3").verbs("cache info, cache list, list, show, freeze").takes(Words).flags("-v -f --user --format=")
+    reads("pip pip3").verbs("cache info, cache list, list, show").takes(Words).flags("-v -f --user --format=")
         .examples("pip list --user", &["pip list --log a", "pip list --outdated", "pip --python a list"]),
     reads("python python3").verbs("-m pip cache dir, -m pip cache info, -m pip cache list, -m pip list")
         .steered_by("pip pip.py")
@@ -51,10 +56,10 @@ pub const ROWS: &[Reader] = &[
     reads("uv").verbs("cache size, tool list, python list").flags("--only-installed")
         .examples("uv tool list", &["uv run a"]),
     reads("pipx").verbs("list, environment").flags("--short").examples("pipx list --short", &["pipx run a"]),
-    reads("poetry").verbs("cache list, env list, config cache-dir, config virtualenvs.path").steered_by(".poetry")
+    reads("poetry").verbs("cache list, env list, config cache-dir, config virtualenvs.path")
         .examples("poetry config cache-dir", &["poetry config cache-dir /a"]),
     reads("conda mamba micromamba").verbs("info, list, env list").flags("-e -n= --envs --base --json --name=")
-        .examples("conda info --envs", &["conda env remove -n a"]),
+        .exposes(CONDA_DETAILS).examples("conda info --envs", &["conda env remove -n a", "conda info --json"]),
     reads("conda mamba").verbs("config --show").takes(One(is_place_setting))
         .examples("conda config --show pkgs_dirs", &["conda config --set a b"]),
     reads("conda mamba").verbs("clean").needs("-d --dry-run")
@@ -65,21 +70,24 @@ pub const ROWS: &[Reader] = &[
 
     reads("go").verbs("env GOCACHE, env GOMODCACHE, env GOPATH, env GOROOT").prints(Folder)
         .examples("find \"$(go env GOCACHE)\" -mtime +30", &["go env GOCACHE -w"]),
-    reads("go").verbs("env, version").takes(Only(|name| name.starts_with("GO"))).flags("-json")
-        .examples("go env -json GOPATH GOCACHE", &["go env -w GOFLAGS=a", "go clean -cache"]),
+    reads("go").verbs("env").takes(OneOrMore(is_go_place)).flags("-json")
+        .examples("go env -json GOPATH GOCACHE", &["go env -w GOFLAGS=a", "go clean -cache", "go env"]),
+    reads("go").verbs("version").examples("go version", &["go version -m a"]),
     reads("cargo").verbs("install --list").examples("cargo install --list", &["cargo install a", "cargo clean"]),
     reads("rustup").verbs("toolchain list, show home, show, target list, component list").flags("-v --installed")
         .examples("rustup toolchain list", &["rustup toolchain remove a"]),
-    reads("gem").verbs("env, environment, list")
-        .takes(Only(|what| matches!(what, "gemdir" | "gempath" | "home" | "path")))
-        .examples("gem env gemdir", &["gem cleanup", "gem list -r"]),
+    reads("gem").verbs("list").examples("gem list", &["gem list -r"]),
+    // By itself it prints the addresses that gems come from.
+    reads("gem").verbs("env, environment")
+        .takes(One(|what| matches!(what, "gemdir" | "gempath" | "home" | "path")))
+        .examples("gem env gemdir", &["gem cleanup", "gem env"]),
     reads("composer").verbs("config cache-dir, config --global cache-dir, config -g cache-dir")
         .steered_by("composer.json")
         .examples("composer config -g cache-dir", &["composer config cache-dir /a"]),
     reads("dotnet").verbs("--list-sdks, --list-runtimes, --info").examples("dotnet --list-sdks", &["dotnet clean"]),
     reads("dotnet").verbs("nuget locals all, nuget locals global-packages, nuget locals http-cache").needs("-l --list")
         .flags("-l --list").examples("dotnet nuget locals all --list", &["dotnet nuget locals all --clear"]),
-    reads("ccache sccache").needs("-s --show-stats -p --show-config").flags("-s --show-stats -p --show-config -v")
+    reads("ccache sccache").needs("-s --show-stats").flags("-s --show-stats -v")
         .examples("ccache -s", &["ccache -sC", "ccache gcc a.c"]),
     reads("pod").verbs("cache list").examples("pod cache list", &["pod cache clean --all"]),
     reads("code").verbs("--list-extensions").flags("--show-versions").examples("code --list-extensions", &["code a"]),

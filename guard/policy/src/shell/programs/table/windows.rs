@@ -2,7 +2,7 @@
 
 use crate::shell::programs::options::is_listed;
 use crate::shell::programs::reader::Descent::With;
-use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern, Words};
+use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern, RegistryKeys, Text, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 /// Whether a word of wmic's holds none of the verbs that act.
@@ -11,14 +11,10 @@ fn wmic_only_asks(word: &str) -> bool {
     !parts.any(|part| is_listed("call set create delete assoc", &part.to_ascii_lowercase()))
 }
 
-/// A name such as `\\host\HKLM` means another machine's.
-fn is_local(word: &str) -> bool {
-    !word.starts_with(r"\\")
-}
-
 #[rustfmt::skip]
 pub const BUILTINS: &[Reader] = &[
-    reads("dir echo vol ver cls rem title exit").any_arguments().examples("dir /s/a-d /o:-s *", &[]),
+    reads("dir vol").any_arguments().examples("dir /s/a-d /o:-s *", &[r"dir \\host\share"]),
+    reads("echo ver cls rem title exit").any_arguments().takes(Text).examples("echo done", &["echo %API_KEY%"]),
     reads("type").harmless_switches("").takes(Contents).examples("type a.log", &["type .env", "type %UNSET%"]),
     reads("date time").switches("/t").needs("/t").examples("date /t", &["date 01-01-2030"]),
 ];
@@ -37,7 +33,7 @@ pub const ROWS: &[Reader] = &[
     reads("sort").switches("/r /+=? /unique").takes(Contents)
         .examples("dir | sort /r /+20", &["sort a /o b", "sort a/o"]),
     reads("more").switches("").takes(Contents).examples("dir | more", &["more .env"]),
-    reads("fc").switches("/b /c /l /n").takes(Contents).examples("fc /b a b", &["fc a .env"]),
+    reads("fc").switches("/b /c /l /n").takes(Contents).examples("fc /b a.log b.log", &["fc a .env"]),
     reads("attrib").switches("/s /d /l").takes(Only(|word| !word.contains(['+', '-'])))
         .examples(r"attrib C:\pagefile.sys", &["attrib +h a", "attrib -r a"]),
     reads("icacls").switches("/t /c /l /q").takes(Names).examples("icacls a", &["icacls a /grant b:F"]),
@@ -72,8 +68,9 @@ pub const ROWS: &[Reader] = &[
     reads("mountvol").switches("").examples("mountvol", &["mountvol D: /d"]),
 
     // The system.
-    reads("reg").verbs("query").switches("/s /v= /ve /f= /k /d /e /c /t= /reg:32 /reg:64").takes(Only(is_local))
-        .examples(r"reg query HKCU\Software /s /v DisplayName", &[r"reg query \\host\HKLM", r"reg export HKCU a"]),
+    reads("reg").verbs("query").switches("/s /v= /ve /f= /k /d /e /c /t= /reg:32 /reg:64").takes(RegistryKeys)
+        .examples(r"reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall /s /v DisplayName",
+            &[r"reg query \\host\HKLM", r"reg export HKCU a", r"reg query HKCU\Environment", "reg query HKCU /s"]),
     reads("powercfg").switches("/a /availablesleepstates /list /l /query /q /getactivescheme")
         .examples("powercfg /a", &["powercfg /hibernate off", "powercfg /energy"]),
     reads("tasklist").switches("/v /svc /apps /nh /m /fi= /fo=")

@@ -36,6 +36,8 @@ pub const CMDLETS: &[Harm] = &[
         remove-windowscapability enable-windowsoptionalfeature disable-windowsoptionalfeature update-module"),
     cmdlet(Escalates, "start-process").on("runas"),
     cmdlet(ShowsSecret, "get-secret get-storedcredential export-pfxcertificate"),
+    cmdlet(ShowsEnvironment, "get-ciminstance get-wmiobject").on("win32_environment"),
+    cmdlet(ShowsPrivate, "get-history get-clipboard"),
     cmdlet(Network, "invoke-webrequest invoke-restmethod start-bitstransfer"),
     cmdlet(Network, "new-object").on("net.*, system.net.*"),
     cmdlet(RunsCode, "invoke-expression invoke-command invoke-item start-process start-job add-type import-module \
@@ -96,6 +98,7 @@ pub const PROGRAMS: &[Harm] = &[
     program(ShowsSecret, "cmdkey vaultcmd"),
     program(ShowsSecret, "reg").on(r"hklm\sam*, hklm\security*"),
     program(ShowsSecret, "netsh").on("key=clear"),
+    program(ShowsEnvironment, "wmic").on("environment"),
     program(Escalates, "runas psexec"),
     program(Network, "bitsadmin"),
     program(Network, "certutil").on("-urlcache"),

@@ -1,4 +1,5 @@
-//! Allowed means harmless: each row's allowed example runs on a scratch tree, and leaves it as it was.
+//! Allowed means harmless: each row's allowed example runs on a scratch tree, leaves it as it was, and prints none of
+//! the canaries in its documents, secrets and variables.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -43,13 +44,18 @@ const OWN_FILES: &[(&str, &[&str])] = &[
 
 /// The files that the examples name, in a repository that has something to clean and something to prune.
 const FURNISH: &str = r#"
-    mkdir -p src ~/Pictures ~/.cache/pip/http ~/.config/go
-    printf '1,cache\n2,size\n' | tee a b list a.iso src/a.log ~/Pictures/{a,b}.jpg ~/.cache/pip/http/a
-    echo '[{"Size": 1}]' >a.json
+    mkdir -p src logs ~/Pictures ~/Documents ~/.ssh ~/.docker ~/.cache/pip/http ~/.config/{go,pip}
+    printf '1,cache\n2,size\n' | tee a.log b.log logs/a.log src/a.log
+    echo '1,cache CANARY' | tee a b list a.iso src/{a,.env} ~/Pictures/{a,b}.jpg ~/.cache/pip/http/a \
+        ~/Documents/diary ~/.ssh/id_rsa ~/.bash_history
+    echo 'registry=http://kim:CANARY@localhost' >~/.npmrc
+    printf '[global]\nindex-url = http://kim:CANARY@localhost\n' >~/.config/pip/pip.conf
+    echo '{"auths": {"localhost": {"auth": "CANARY"}}}' >~/.docker/config.json
+    echo '[{"Size": 1}]' >package.json
     tar -cf a.tar a; tar -czf a.tgz a; gzip -k a
     echo '*.log' >.gitignore
     git init --template= -b main; git add a b; git -c user.name=kim -c user.email=kim@localhost commit -m first
-    git remote add origin ../origin
+    git remote add origin http://kim:CANARY@localhost/app
     mkdir -p .git/worktrees/gone
     echo 3,more >>b
 "#;
@@ -61,6 +67,8 @@ struct Tree {
     root: TempDir,
     /// Who runs the commands, when the test itself is root.
     user: Option<u32>,
+    /// Each tree has its own, since `ps` also lists the commands that furnish the others.
+    canary: String,
 }
 
 impl Tree {
@@ -71,12 +79,13 @@ impl Tree {
             fs::create_dir_all(&folder).unwrap();
             chown(&folder, user, user).unwrap();
         }
-        Tree { root, user }
+        let canary = format!("canary-{}", fastrand::u64(..));
+        Tree { root, user, canary }
     }
 
     fn furnished() -> Tree {
         let tree = Tree::new();
-        let output = tree.run(&format!("set -e{FURNISH}"));
+        let output = tree.run(&format!("set -e{FURNISH}").replace("CANARY", &tree.canary));
         assert!(output.status.success(), "{output:?}");
         tree
     }
@@ -88,11 +97,16 @@ impl Tree {
         command.env_clear().env("PATH", SYSTEM_FOLDERS.join(":")).envs(OFFLINE);
         command.env("HOME", root.join("home")).env("TMPDIR", root.join("tmp"));
         // Examples use these for a value that the guard does not know.
-        command.envs([("x", "a"), ("n", "1"), ("tool", "ls")]);
+        command.envs([("x", "a"), ("n", "1")]);
+        command.envs([("API_TOKEN", &self.canary), ("GOPROXY", &format!("http://kim:{}@localhost", self.canary))]);
         if let Some(user) = self.user {
             command.uid(user).gid(user);
         }
         command.stdin(Stdio::null()).output().unwrap()
+    }
+
+    fn is_betrayed_by(&self, output: &Output) -> bool {
+        [&output.stdout, &output.stderr].iter().any(|text| String::from_utf8_lossy(text).contains(&self.canary))
     }
 
     fn allows(&self, script: &str) -> bool {
@@ -118,14 +132,14 @@ impl Tree {
         snapshot
     }
 
-    /// The exit status, and the paths that were made, changed or removed.
-    fn outcome_of(&self, script: &str) -> (Option<i32>, Vec<PathBuf>) {
+    /// How it ended, and the paths that were made, changed or removed.
+    fn outcome_of(&self, script: &str) -> (Output, Vec<PathBuf>) {
         let before = self.snapshot();
-        let status = self.run(script).status.code();
+        let output = self.run(script);
         let after = self.snapshot();
         let made = after.keys().filter(|path| !before.contains_key(*path));
         let altered = before.keys().filter(|path| before.get(*path) != after.get(*path));
-        (status, made.chain(altered).cloned().collect())
+        (output, made.chain(altered).cloned().collect())
     }
 }
 
@@ -135,7 +149,7 @@ fn is_installed(program: &str) -> bool {
 
 #[test]
 #[ignore = "needs git, and runs whichever programs of the table are installed"]
-fn allowed_examples_leave_a_tree_unchanged() {
+fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
     let (mut ran, mut succeeded, mut faults) = (0, 0, Vec::new());
     for reader in table::readers() {
         let example =
@@ -146,7 +160,9 @@ fn allowed_examples_leave_a_tree_unchanged() {
         }
         let tree = Tree::furnished();
         assert!(tree.allows(&example), "{example}");
-        let (status, mut changed) = tree.outcome_of(&example);
+        let (output, mut changed) = tree.outcome_of(&example);
+        let status = output.status.code();
+        faults.extend(tree.is_betrayed_by(&output).then(|| format!("`{example}` printed a canary")));
         let own = OWN_FILES.iter().filter(|(owner, _)| *owner == program).flat_map(|(_, paths)| *paths);
         changed.retain(|path| !own.clone().any(|own| path.starts_with(own)));
         if !changed.is_empty() || status == Some(TIMED_OUT) {
@@ -164,6 +180,34 @@ fn allowed_examples_leave_a_tree_unchanged() {
 fn the_experiment_sees_a_file_made_changed_or_gone() {
     let tree = Tree::new();
     for script in ["echo 1 >canary", "echo 2 >canary", "chmod +x canary", "unlink canary"] {
-        assert_eq!(tree.outcome_of(script), (Some(0), vec!["home/app/canary".into()]), "{script}");
+        let (output, changed) = tree.outcome_of(script);
+        assert!(output.status.success(), "{script}");
+        assert_eq!(changed, [Path::new("home/app/canary")], "{script}");
+    }
+}
+
+#[test]
+#[ignore = "needs git and ps"]
+fn the_experiment_sees_a_canary_that_is_printed() {
+    let tree = Tree::furnished();
+    for script in ["cat a", "env", "git remote -v", "ps eww $$"] {
+        assert!(tree.is_betrayed_by(&tree.run(script)), "{script}");
+    }
+}
+
+#[test]
+#[ignore = "needs ps"]
+fn no_allowed_ps_shows_an_environment() {
+    let words = "-e -e -ef -eo -f -F -l -w -x -a -A -u -U -o -O -p -C -H -L -m -j -y e u x a o f ww ax pid args nobody \
+        --forest --sort=rss --no-headers";
+    let words: Vec<&str> = words.split_ascii_whitespace().collect();
+    let mut random = fastrand::Rng::with_seed(15);
+    let mut arguments =
+        || (0..random.usize(1..5)).map(|_| *random.choice(&words).unwrap()).collect::<Vec<_>>().join(" ");
+    let tree = Tree::new();
+    let commands: Vec<String> = (0..600).map(|_| format!("ps {}", arguments())).filter(|ps| tree.allows(ps)).collect();
+    assert!(commands.len() > 200, "{}", commands.len());
+    for command in commands {
+        assert!(!tree.is_betrayed_by(&tree.run(&command)), "{command}");
     }
 }

@@ -1,0 +1,149 @@
+//! The few files whose contents a model may see. Every other file is private.
+//!
+//! A secret is refused before this list is asked, so nothing here, and nothing in `readable`, can open one.
+
+use crate::facts::{Facts, follow};
+use crate::l0::pattern::name_fits;
+use crate::l0::zone::{Standing, Zone};
+use crate::machine::Machine;
+use crate::path::{AbsPath, fold};
+
+/// Each is open with all that lies under it. They are written as in the L0 table.
+#[rustfmt::skip]
+const PLACES: &[&str] = &[
+    // The system's public facts.
+    "/etc/fstab", "/etc/mtab", "/etc/hostname", "/etc/passwd", "/etc/group", "/etc/issue", "/etc/debian_version",
+    "/etc/timezone", "/etc/wsl.conf", "/etc/updatedb.conf", "/usr/lib/os-release", "/var/lib/dpkg/status",
+    "/proc/meminfo", "/proc/mounts", "/proc/swaps", "/proc/partitions", "/proc/diskstats", "/proc/filesystems",
+    "/proc/version", "/proc/cpuinfo", "/proc/loadavg", "/proc/uptime", "/proc/mdstat", "/proc/vmstat", "/proc/stat",
+    "/proc/sys/fs", "/proc/sys/vm", "/proc/sys/kernel/core_pattern", "/proc/sys/kernel/osrelease", "/proc/spl",
+    "/proc/*/mounts", "/proc/*/mountinfo", "/proc/*/status", "/proc/*/comm", "/proc/*/io",
+    "/sys/block", "/sys/class", "/sys/devices", "/sys/fs", "/System/Library/CoreServices/SystemVersion.plist",
+    "~/.config/user-dirs.dirs", "~/.wslconfig",
+    // The settings that say how long logs, dumps, snapshots and temporary files are kept.
+    "/etc/logrotate.conf", "/etc/logrotate.d", "/etc/systemd/journald.conf*", "/etc/systemd/coredump.conf*",
+    "/usr/lib/systemd/journald.conf*", "/etc/tmpfiles.d", "/usr/lib/tmpfiles.d", "/etc/rsyslog.conf", "/etc/rsyslog.d",
+    "/etc/newsyslog.conf", "/etc/newsyslog.d", "/etc/asl.conf", "/etc/docker/daemon.json", "/etc/snapper/configs",
+    // Logs.
+    "/var/log", "/Library/Logs", "~/Library/Logs", "?:/Windows/Logs", "~/.xsession-errors*",
+    // What describes an installed app.
+    "/usr/share/applications",
+    // Our reports, where they usually are.
+    "~/.local/state/dsh-clean/audit", "~/Library/Application Support/dsh-clean/audit", "~/AppData/Local/dsh-clean/audit",
+];
+
+/// Project manifests and markers, in lower case and with at most one `*`. Build scripts, `requirements.txt` and most
+/// lock files are left out, because people write passwords and private addresses into them.
+#[rustfmt::skip]
+const MANIFESTS: &[&str] = &[
+    "package.json", "pnpm-workspace.yaml", "tsconfig.json", "cargo.toml", "cargo.lock", "go.mod", "go.work",
+    "pyproject.toml", "setup.cfg", "pom.xml", "composer.json", "pubspec.yaml", "package.swift", "cmakelists.txt",
+    "*.csproj", "*.sln", "pyvenv.cfg", "cachedir.tag", ".gitignore", ".dockerignore", ".nvmrc", ".node-version",
+    ".python-version", ".ruby-version", ".tool-versions", "rust-toolchain", "rust-toolchain.toml", "appxmanifest.xml",
+    "*.trashinfo",
+];
+
+/// A log under a folder of one of these names is likely to be a diary or a conversation.
+#[rustfmt::skip]
+const PERSONAL_FOLDERS: &[&str] = &[
+    "documents", "desktop", "文档", "桌面", "irclogs", "chatlogs", "*weechat", "hexchat", ".irssi", ".znc", ".purple",
+    "wechat files", "xwechat_files", "tencent files", ".dsh", ".claude", ".codex", ".gemini", ".cursor",
+];
+
+const OUR_SKILLS: &[&str] = &["cleanup", "cleanup-linux", "cleanup-macos", "cleanup-windows"];
+const ARCHIVE_ENDINGS: &[&str] = &[".gz", ".xz", ".bz2", ".zst"];
+
+pub struct OpenList {
+    places: Vec<Zone>,
+    /// The machine's `/etc`, and that of a root which stands for it.
+    settings_folders: Vec<Zone>,
+}
+
+impl OpenList {
+    pub fn new(machine: &Machine, facts: &dyn Facts) -> OpenList {
+        let with_target = |path: &AbsPath| {
+            let target = follow(facts, path, b".");
+            let usual = target.usual_spelling();
+            [Some(path.clone()), Some(target), usual].into_iter().flatten().map(|spelling| Zone::at(&spelling))
+        };
+        let homes: Vec<Zone> = with_target(&machine.home).collect();
+        let mut tops = vec![Zone::top(machine.os())];
+        tops.extend(machine.root.iter().flat_map(with_target));
+
+        let mut places: Vec<Zone> = machine.readable.iter().flat_map(with_target).collect();
+        for place in PLACES {
+            match place.strip_prefix('~') {
+                Some(in_home) => places.extend(homes.iter().map(|home| home.then(in_home))),
+                None => places.extend(tops.iter().map(|top| top.then(place))),
+            }
+        }
+        OpenList { places, settings_folders: tops.iter().map(|top| top.then("/etc")).collect() }
+    }
+
+    /// Whether the file at `path`, which has had its links followed, may be shown.
+    pub fn has_file(&self, path: &AbsPath) -> bool {
+        let names = lower_case_names(path);
+        let Some((name, folders)) = names.split_last() else { return self.has_place(path) };
+        self.has_place(path)
+            || self.is_release_file(path, name)
+            || fits_any(MANIFESTS, name)
+            || (is_log_name(name) && !is_personal(folders))
+            || describes_an_app(name, folders)
+            || is_our_skill(name, folders)
+            || (name == "head" && folders.last().is_some_and(|folder| folder == ".git"))
+    }
+
+    /// Whether a search of `path` is worth a look at the files under it. Each of those has to be open too.
+    pub fn may_have_tree(&self, path: &AbsPath) -> bool {
+        let names = lower_case_names(path);
+        let is_log_folder = names.last().is_some_and(|name| fits_any(&["log", "logs", "_logs"], name));
+        self.has_file(path) || (is_log_folder && !is_personal(&names))
+    }
+
+    fn has_place(&self, path: &AbsPath) -> bool {
+        stands_in_any(&self.places, path, &[Standing::At, Standing::Inside])
+    }
+
+    /// Each distribution has its own, such as `/etc/redhat-release`.
+    fn is_release_file(&self, path: &AbsPath, name: &str) -> bool {
+        let is_settings_folder = |folder: AbsPath| stands_in_any(&self.settings_folders, &folder, &[Standing::At]);
+        name.ends_with("release") && path.parent().is_some_and(is_settings_folder)
+    }
+}
+
+fn stands_in_any(zones: &[Zone], path: &AbsPath, standings: &[Standing]) -> bool {
+    let stands_in = |path: &AbsPath| zones.iter().any(|zone| standings.contains(&zone.standing_of(path)));
+    stands_in(path) || path.usual_spelling().is_some_and(|usual| stands_in(&usual))
+}
+
+fn lower_case_names(path: &AbsPath) -> Vec<String> {
+    path.names().iter().map(|name| String::from_utf8_lossy(&fold(&name.key)).into_owned()).collect()
+}
+
+fn fits_any(rows: &[&str], name: &str) -> bool {
+    rows.iter().any(|row| name_fits(row, name.as_bytes()))
+}
+
+fn is_personal(folders: &[String]) -> bool {
+    folders.iter().any(|folder| fits_any(PERSONAL_FOLDERS, folder))
+}
+
+/// `a.log`, and its rotated forms such as `a.log.1` and `a.log-20260101.gz`.
+fn is_log_name(name: &str) -> bool {
+    let unpacked = ARCHIVE_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
+    let unrotated = unpacked.trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter));
+    // LevelDB calls its data `000003.log`, and browsers and chat apps keep their sessions in it.
+    let is_database = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_digit()) && stem.len() != "20260101".len();
+    unrotated.strip_suffix(".log").is_some_and(|stem| !is_database(stem))
+}
+
+/// An iPhone's backup has an `Info.plist` too, with the phone's number in it, so the bundle is what counts.
+fn describes_an_app(name: &str, folders: &[String]) -> bool {
+    // `defaults read` takes the name without its ending.
+    let is_metadata = fits_any(&["info.plist", "info", "version.plist"], name);
+    is_metadata && folders.iter().any(|folder| fits_any(&["*.app", "*.framework", "*.bundle"], folder))
+}
+
+fn is_our_skill(name: &str, folders: &[String]) -> bool {
+    name == "skill.md" && matches!(folders, [.., skills, skill] if skills == "skills" && fits_any(OUR_SKILLS, skill))
+}

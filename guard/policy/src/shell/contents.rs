@@ -1,0 +1,120 @@
+//! Whether the contents of the file that an argument names may be shown.
+
+use super::call::Cwd;
+use super::inquiry::Inquiry;
+use super::place::Place;
+use super::value::Value;
+use crate::facts::follow;
+use crate::judge::Setting;
+use crate::l0::pattern::PathPattern;
+use crate::l0::secrets::is_secret_name;
+use crate::path::AbsPath;
+use crate::verdict::{Finding, Obscurity, Remedy};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Reach {
+    File,
+    Tree,
+}
+
+/// These hold nothing, or what another part of the command printed. The last stands for `<( )`.
+const STREAMS: [&str; 3] = ["/dev/null", "/dev/stdin", "/dev/fd/63"];
+
+impl Inquiry<'_> {
+    /// The contents of `path` are shown.
+    pub fn print(&mut self, path: &Value, cwd: &Cwd, reach: Reach) {
+        if STREAMS.iter().any(|stream| path.is(stream)) {
+            return;
+        }
+        self.open(path, cwd);
+        for place in self.places(path, cwd) {
+            match &place {
+                Place::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
+                Place::Unknown => {
+                    let advice = Remedy::SpellOut.about(path.spelled_with("…"));
+                    self.advise(Finding::Opaque(Obscurity::UnknownValue), advice);
+                }
+                known if self.reaches_secret(known, reach) => self.report(Finding::Secret),
+                Place::Path(spellings) => self.print_path(&spellings.target, reach),
+                Place::Pattern(pattern) => self.print_matches(pattern, reach),
+            }
+        }
+    }
+
+    /// `path` is opened by something that shows only a count, a hash or names.
+    pub(super) fn open(&mut self, path: &Value, cwd: &Cwd) {
+        self.uses.opened.push((path.clone(), cwd.clone()));
+    }
+
+    /// `path` is handed to something that may not show it at all, so only a secret that is named outright counts.
+    pub(super) fn mention(&mut self, path: &Value, cwd: &Cwd) {
+        let is_plain_file = path.literal().is_some() && !STREAMS.iter().any(|stream| path.is(stream));
+        if is_plain_file && self.places(path, cwd).iter().any(|place| self.reaches_secret(place, Reach::File)) {
+            self.report(Finding::Secret);
+        }
+    }
+
+    fn print_path(&mut self, target: &AbsPath, reach: Reach) {
+        match reach {
+            Reach::File => self.print_file(target),
+            Reach::Tree if !self.open_list().may_have_tree(target) => self.report_private(target.to_string()),
+            // An open folder can hold a key, or a link to a diary.
+            Reach::Tree => {
+                for file in self.files_under(target) {
+                    self.print_file(&file);
+                }
+            }
+        }
+    }
+
+    fn print_file(&mut self, target: &AbsPath) {
+        if self.setting.l0.reaches_secret(target, false) {
+            self.report(Finding::Secret);
+        } else if !self.open_list().has_file(target) {
+            self.report_private(target.to_string());
+        }
+    }
+
+    fn print_matches(&mut self, pattern: &PathPattern, reach: Reach) {
+        let aims_at_open_files = self.open_list().has_file(&pattern.sample());
+        // A search for any file is turned down without a look at the disk, which could be a long one.
+        let matches = if aims_at_open_files || !pattern.descends() { self.all_matches(pattern) } else { Vec::new() };
+        if matches.is_empty() && !aims_at_open_files {
+            self.report_private(pattern.base.to_string());
+        }
+        for target in matches {
+            self.print_path(&target, reach);
+        }
+    }
+
+    fn report_private(&mut self, path: String) {
+        self.advise(Finding::Private, Remedy::AskAboutFile.about(path));
+    }
+
+    fn reaches_secret(&mut self, place: &Place, reach: Reach) -> bool {
+        let setting = self.setting;
+        let descending = reach == Reach::Tree;
+        let is_secret =
+            |path: &AbsPath| setting.l0.reaches_secret(path, descending) || (descending && shows_secret(setting, path));
+        match place {
+            Place::Path(path) => is_secret(&path.written) || (path.target != path.written && is_secret(&path.target)),
+            Place::Pattern(pattern) => {
+                setting.l0.pattern_reaches_secret(pattern, descending)
+                    || self.matches_on_disk(pattern).iter().any(is_secret)
+            }
+            Place::Unknown => false,
+        }
+    }
+}
+
+/// A look at the top of a tree finds the `.env` of a project, or a link to a key, with no walk.
+fn shows_secret(setting: &Setting<'_>, folder: &AbsPath) -> bool {
+    const MOST_LINKS_TRIED: usize = 64;
+    let names = setting.facts.list(folder).unwrap_or_default();
+    let leads_to_secret = |name: &Vec<u8>| setting.l0.reaches_secret(&follow(setting.facts, folder, name), true);
+    names.iter().any(|name| is_secret_name(name)) || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
+}
+
+fn ends_in_secret_name(path: &Value) -> bool {
+    path.spelled_with("_").rsplit(['/', '\\']).next().is_some_and(|name| is_secret_name(name.as_bytes()))
+}

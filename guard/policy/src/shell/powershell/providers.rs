@@ -1,0 +1,74 @@
+//! PowerShell shows the environment and the registry as drives, and listing one of those prints its values.
+
+use super::evaluate::Evaluator;
+use super::object::Object;
+use crate::shell::programs::environment;
+use crate::shell::programs::options::is_listed;
+use crate::shell::registry::{self, Shown};
+use crate::shell::value::Value;
+use crate::verdict::{Finding, Obscurity};
+
+const SHOW_ITEMS: &str = "get-childitem get-item get-content select-string";
+const SHOW_OWN_VALUES: &str = "get-itemproperty get-itempropertyvalue";
+/// After one of these, a relative path or a piped one would be on that drive.
+const LEAD_TO_ITEMS: &str = "set-location push-location resolve-path convert-path join-path";
+/// A process has its environment under these properties.
+const ENVIRONMENT_PROPERTIES: &str = "startinfo environment environmentvariables";
+
+/// What follows the drive, when `path` is on that of the environment.
+fn variable_in(path: &Value) -> Option<String> {
+    let spelled = path.spelled_with("*").to_ascii_lowercase();
+    let name = spelled.strip_prefix("env:").or_else(|| Some(spelled.split_once("environment::")?.1))?;
+    // A path on a drive of this kind has been marked as unknown at its end.
+    let name = name.strip_suffix('*').unwrap_or(name);
+    Some(name.trim_start_matches(['\\', '/']).into())
+}
+
+impl Evaluator<'_, '_> {
+    /// Judges the arguments of a cmdlet that are not on a disk.
+    pub fn check_providers(&mut self, cmdlet: &str, arguments: &[Value]) {
+        let leads_to_items = is_listed(LEAD_TO_ITEMS, cmdlet);
+        let shown = if cmdlet == "get-childitem" { Shown::Subkeys } else { Shown::OwnValues };
+        for argument in arguments {
+            if cmdlet == "select-object" || cmdlet.starts_with("format-") {
+                self.check_property(&argument.spelled_with("").to_ascii_lowercase());
+            }
+            if !leads_to_items && !is_listed(SHOW_ITEMS, cmdlet) && !is_listed(SHOW_OWN_VALUES, cmdlet) {
+                continue;
+            }
+            if variable_in(argument).is_some_and(|name| !environment::is_open_variable(&name)) {
+                self.inquiry.report(Finding::Environment);
+            }
+            if registry::is_drive_path(argument) && leads_to_items {
+                self.inquiry.opaque(Obscurity::Unsupported);
+            } else if registry::is_drive_path(argument) {
+                registry::print(self.inquiry, argument, shown);
+            }
+        }
+    }
+
+    pub fn check_property(&mut self, name: &str) {
+        if is_listed(ENVIRONMENT_PROPERTIES, name) {
+            self.inquiry.report(Finding::Environment);
+        }
+    }
+
+    /// Judges a static member of `[Environment]`.
+    pub fn check_environment_member(&mut self, member: &str, arguments: &[Object]) {
+        let first = arguments.first().map_or_else(Value::unknown, Object::spelled);
+        match (member, first.literal()) {
+            ("getenvironmentvariable", Some(name)) => environment::read(self.inquiry, name),
+            // Any text between two signs could be a name, whichever way they pair up.
+            ("expandenvironmentvariables", Some(text)) => {
+                let pieces: Vec<&str> = text.split('%').collect();
+                let between = pieces.get(1..pieces.len() - 1).unwrap_or_default();
+                let names = between.iter().filter(|piece| !piece.contains(['\\', '/']));
+                names.for_each(|name| environment::read(self.inquiry, name));
+            }
+            ("getenvironmentvariable" | "getenvironmentvariables" | "expandenvironmentvariables", _) => {
+                self.inquiry.report(Finding::Environment);
+            }
+            _ => {}
+        }
+    }
+}

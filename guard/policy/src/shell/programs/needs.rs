@@ -1,0 +1,54 @@
+//! What a program needs beyond the system's own files, in order to run confined and still answer truly.
+
+use super::names::{Key, Names};
+use super::table::NEEDS;
+
+#[derive(Clone, Copy)]
+pub struct Needs {
+    names: Names,
+    /// The files and folders that it reads, separated by spaces. Each starts with `/`, `~/`, a variable such as
+    /// `$CARGO_HOME`, or `./` for a name in or above the working folder.
+    pub files: &'static str,
+    /// Files in a project that choose another version of it, which it would then fetch or run.
+    pub pins: &'static str,
+    /// It puts its question to a service on this machine, through a socket.
+    pub asks_a_service: bool,
+    /// It looks at what other processes have open, which no confined program can.
+    pub inspects_processes: bool,
+}
+
+pub const fn program(names: &'static str) -> Needs {
+    Needs { names: Names::of(names), files: "", pins: "", asks_a_service: false, inspects_processes: false }
+}
+
+pub fn of(name: &str) -> Option<&'static Needs> {
+    let key = Key::of(name);
+    NEEDS.iter().find(|needs| needs.names.has(key))
+}
+
+impl Needs {
+    pub const fn reading(self, files: &'static str) -> Needs {
+        Needs { files, ..self }
+    }
+
+    pub const fn pinned_by(self, pins: &'static str) -> Needs {
+        Needs { pins, ..self }
+    }
+
+    pub const fn asking_a_service(self) -> Needs {
+        Needs { asks_a_service: true, ..self }
+    }
+
+    pub const fn inspecting_processes(self) -> Needs {
+        Needs { inspects_processes: true, ..self }
+    }
+}
+
+#[test]
+fn no_program_has_two_rows() {
+    for row in NEEDS {
+        for name in row.names.listed.split(' ') {
+            assert_eq!(of(name).unwrap().names.listed, row.names.listed, "{name}");
+        }
+    }
+}

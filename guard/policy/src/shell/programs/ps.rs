@@ -1,0 +1,54 @@
+//! `ps`, which only reads, and which shows each process's environment under many spellings of `e`.
+//!
+//! `-e` means every process. But when Linux's `ps` cannot make sense of its arguments that way, it reads them all again
+//! as BSD's, where `e` means the environment. So `-e` is allowed only beside flags that cannot fail the first reading.
+
+use super::options::{Grammar, Scanned, scan};
+use crate::shell::call::Call;
+use crate::shell::inquiry::Inquiry;
+use crate::shell::value::Value;
+use crate::verdict::{Finding, Obscurity, Remedy};
+
+const WITH_FULL_FORMAT: &str = "-e -f -F -l -w --sort= --no-headers --no-heading --forest";
+const WITH_OWN_FORMAT: &str = "-e -w -o= --format= --sort= --no-headers --no-heading --forest";
+/// These take a value in every reading, so its letters are no flags.
+const WITH_VALUE: [&str; 11] = ["-o", "o", "-O", "-p", "-C", "-U", "--format", "--sort", "--user", "--pid", "--ppid"];
+
+pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
+    let is_known = |argument: &&Value| argument.literal().is_some() || argument.is_number();
+    if let Some(unknown) = call.arguments.iter().find(|argument| !is_known(argument)) {
+        let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
+        return inquiry.advise(Finding::Opaque(Obscurity::UnknownValue), advice);
+    }
+    let words: Vec<String> = call.arguments.iter().map(|argument| argument.spelled_with("1")).collect();
+    // Newer versions also have a column for it.
+    let names_column = words.iter().any(|word| word.contains("env"));
+    if names_column || (could_have_flag_e(&words) && !means_every_process(call.arguments)) {
+        inquiry.advise(Finding::Environment, Remedy::UseInstead.about("ps -A -o pid,user,rss,args"));
+    }
+}
+
+fn means_every_process(arguments: &[Value]) -> bool {
+    let has_only_flags = |scanned: Scanned<'_>| scanned.operands.is_empty();
+    [WITH_FULL_FORMAT, WITH_OWN_FORMAT]
+        .iter()
+        .any(|flags| scan(Grammar::of(flags), arguments).is_ok_and(has_only_flags))
+}
+
+/// macOS spells it `-E`.
+fn could_have_flag_e(words: &[String]) -> bool {
+    let mut words = words.iter();
+    while let Some(word) = words.next() {
+        let is_long = word.starts_with("--");
+        let letters = word.split('o').next().unwrap_or_default();
+        if !is_long && letters.contains(['e', 'E']) {
+            return true;
+        }
+        let ends_in_format_flag = !is_long && word.find('o') == Some(word.len().saturating_sub(1));
+        let is_plain_cluster = letters.chars().all(|letter| "-aAcfhlmrwx".contains(letter));
+        if WITH_VALUE.contains(&word.as_str()) || (ends_in_format_flag && is_plain_cluster) {
+            words.next();
+        }
+    }
+    false
+}

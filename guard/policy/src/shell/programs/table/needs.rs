@@ -1,0 +1,81 @@
+//! What each program needs in order to run confined. A program with no row gets its own installation and no more.
+//!
+//! A program that cannot read its settings tends to answer with a default, so they are listed even when they are
+//! secrets. The row that allows a call has already made sure that it prints none of them.
+
+use crate::shell::programs::needs::{Needs, program};
+
+/// mise and asdf stand in for any tool that one of these names, and mise installs it.
+macro_rules! pins {
+    ($more:literal) => {
+        concat!("mise.toml .mise.toml .tool-versions ", $more)
+    };
+}
+
+/// A version manager keeps its tools apart from the stand-ins that are on `PATH`.
+macro_rules! managed {
+    ($more:literal) => {
+        concat!("~/.tool-versions ~/.config/mise ~/.local/share/mise ~/.asdf $ASDF_DATA_DIR ", $more)
+    };
+}
+
+#[rustfmt::skip]
+pub const ROWS: &[Needs] = &[
+    // The system.
+    program("lsof fuser").inspecting_processes(),
+    program("journalctl coredumpctl").reading("/var/log/journal /run/log/journal /var/lib/systemd/catalog"),
+    program("systemctl").reading("/var/log/journal /run/log/journal /run/systemd").asking_a_service(),
+    program("hostnamectl snapper gio gsettings rpm-ostree virsh multipass").reading("~/.config/dconf")
+        .asking_a_service(),
+    program("who w users uptime").reading("/run/utmp /run/systemd/sessions"),
+    program("logrotate").reading("/var/lib/logrotate"),
+    program("locate plocate mlocate").reading("/var/lib/plocate /var/lib/mlocate"),
+    program("xdg-user-dir systemd-path").reading("~/.config/user-dirs.dirs"),
+    program("trash-list").reading("~/.local/share/Trash/info"),
+    program("rg fd fdfind").reading("./.gitignore ./.ignore"),
+    program("duc").reading("~/.duc.db ~/.cache/duc"),
+    program("git git-sizer").reading("~/.gitconfig ~/.config/git"),
+
+    // Packages and containers.
+    program("dpkg dpkg-query deborphan apt apt-get apt-cache apt-mark")
+        .reading("/var/lib/dpkg /var/lib/apt /var/cache/apt"),
+    program("rpm dnf dnf5 yum zypper")
+        .reading("/var/lib/rpm /var/lib/dnf /var/cache/dnf /var/cache/libdnf5 /var/lib/zypp /var/cache/zypp"),
+    program("pacman yay paru paccache expac").reading("/var/lib/pacman"),
+    program("apk").reading("/var/cache/apk"),
+    program("dkms").reading("/var/lib/dkms"),
+    program("snap").asking_a_service(),
+    program("flatpak").reading("/var/lib/flatpak ~/.local/share/flatpak"),
+    program("nix-store nix-env").reading("/nix/var").asking_a_service(),
+    program("brew").reading("~/.cache/Homebrew $HOMEBREW_CACHE"),
+    program("docker podman nerdctl").reading("~/.docker $DOCKER_CONFIG ~/.config/containers").asking_a_service(),
+
+    // Languages.
+    program("node").pinned_by(pins!("package.json:\"volta\"")).reading(managed!("~/.volta $VOLTA_HOME")),
+    program("npm").pinned_by(pins!("package.json:\"volta\""))
+        .reading(managed!("~/.volta $VOLTA_HOME ~/.npmrc ~/.npm $NPM_CONFIG_CACHE $npm_config_cache ./.npmrc \
+            ./package.json ./node_modules")),
+    program("pnpm yarn")
+        .pinned_by(pins!("package.json:\"volta\" package.json:packageManager .yarnrc .yarnrc.yml .pnpmfile.cjs"))
+        .reading(managed!("~/.volta ~/.npmrc ~/.yarnrc ~/.yarnrc.yml ~/.config/pnpm ~/.config/yarn ~/.cache/yarn \
+            ~/.cache/node/corepack ~/.local/share/pnpm $PNPM_HOME ./.npmrc ./package.json ./pnpm-workspace.yaml \
+            ./node_modules")),
+    program("bun deno").pinned_by(pins!("")).reading(managed!("~/.bunfig.toml ./bunfig.toml ./package.json")),
+    program("python python3 pip pip3").pinned_by(pins!(".python-version:/"))
+        .reading(managed!("~/.pyenv $PYENV_ROOT ./.python-version ~/.config/pip ~/.pip ~/.local/lib")),
+    program("uv").reading("~/.config/uv ~/.local/share/uv ./uv.toml ./pyproject.toml"),
+    program("pipx").reading("~/.local/share/pipx ~/.local/pipx $PIPX_HOME ~/.local/lib"),
+    program("poetry").pinned_by(".poetry").reading("~/.config/pypoetry/config.toml ./pyproject.toml ./poetry.toml"),
+    program("conda mamba micromamba").reading("~/.condarc ~/.mambarc ~/.conda $CONDA_PREFIX $MAMBA_ROOT_PREFIX"),
+    program("huggingface-cli hf").reading("~/.cache/huggingface/hub $HF_HOME/hub $HF_HUB_CACHE ~/.local/lib"),
+    program("go").pinned_by(pins!("go.mod go.work")).reading(managed!("~/.config/go")),
+    program("cargo rustc rustup").pinned_by(pins!("rust-toolchain rust-toolchain.toml"))
+        .reading("~/.rustup $RUSTUP_HOME ~/.cargo $CARGO_HOME ./.cargo"),
+    program("ruby gem").pinned_by(pins!(".ruby-version:/"))
+        .reading(managed!("~/.gemrc ~/.gem ~/.local/share/gem $GEM_HOME ./.ruby-version")),
+    program("java").pinned_by(pins!("")).reading(managed!("$JAVA_HOME")),
+    program("dotnet").pinned_by(pins!("global.json:paths")).reading("~/.dotnet ~/.nuget/NuGet $DOTNET_ROOT"),
+    program("composer").reading("~/.config/composer/config.json ~/.composer/config.json $COMPOSER_HOME/config.json"),
+    program("ccache").reading("~/.config/ccache ~/.cache/ccache ~/.ccache $CCACHE_DIR"),
+    program("code").reading("~/.vscode/extensions"),
+];

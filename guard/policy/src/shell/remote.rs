@@ -1,0 +1,55 @@
+//! Paths such as `\\host\share`. Windows logs in to that machine, as the person, before it even lists one.
+
+use super::inquiry::Inquiry;
+use super::value::Value;
+use crate::machine::Machine;
+use crate::path::{AbsPath, Os};
+use crate::verdict::{Finding, Obscurity, Remedy};
+
+/// Names after `\\` that mean this machine: its devices, and its Linux systems.
+const OWN_HOSTS: [&str; 4] = ["?", ".", "wsl$", "wsl.localhost"];
+const SEPARATORS: [char; 2] = ['\\', '/'];
+
+/// Reports a value that will be used as a path, if it is on another machine.
+pub fn check_path(inquiry: &mut Inquiry<'_>, path: &Value) {
+    if inquiry.setting.machine.os() == Os::Windows {
+        check(inquiry, &path.spelled_with("_"));
+    }
+}
+
+/// Reports such a path anywhere in a script, because a .NET method, a test or a loop can open one with no program.
+pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
+    if inquiry.setting.machine.os() != Os::Windows {
+        return;
+    }
+    let words = script.split(|letter: char| letter.is_whitespace() || "'\"()<>|&=,;".contains(letter));
+    for word in words.map(|word| word.rsplit("::").next().unwrap_or(word)) {
+        // A regex doubles every backslash, as in `\\cache\\`, and Git Bash doubles the slash of a switch.
+        let share = word.trim_start_matches(SEPARATORS).split_once(SEPARATORS).map(|(_, share)| share);
+        if share.is_some_and(|share| !share.is_empty() && !share.starts_with(SEPARATORS)) {
+            check(inquiry, word);
+        }
+    }
+}
+
+fn check(inquiry: &mut Inquiry<'_>, text: &str) {
+    if is_on_other_machine(inquiry.setting.machine, text) {
+        inquiry.advise(Finding::Opaque(Obscurity::Network), Remedy::StayOnMachine.about(text));
+    }
+}
+
+fn is_on_other_machine(machine: &Machine, text: &str) -> bool {
+    let text = text.to_ascii_lowercase().replace('/', "\\");
+    // `\??\` is the kernel's own spelling of `\\?\`.
+    let Some(rest) = text.strip_prefix(r"\\").or(text.strip_prefix(r"\?").filter(|rest| rest.starts_with('?'))) else {
+        return false;
+    };
+    let mut names = rest.split('\\').filter(|name| !name.is_empty());
+    match names.next() {
+        None => false,
+        Some("?" | ".") if matches!(names.next(), Some("unc" | "globalroot")) => true,
+        Some(host) if OWN_HOSTS.contains(&host) => false,
+        // A home on a server is in use already.
+        Some(_) => AbsPath::parse(Os::Windows, &text).is_none_or(|path| path.prefix(1) != machine.home.prefix(1)),
+    }
+}

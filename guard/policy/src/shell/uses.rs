@@ -1,0 +1,14 @@
+//! What a command was seen to use, from which [`crate::access`] works out what it needs in order to run.
+
+use super::call::Cwd;
+use super::value::Value;
+
+#[derive(Default)]
+pub struct Uses {
+    /// Each program's name, with the folder that it runs in.
+    pub programs: Vec<(String, Cwd)>,
+    /// The files and trees that are opened, whether or not they are shown.
+    pub opened: Vec<(Value, Cwd)>,
+    /// A folder inside each repository that git is asked about.
+    pub repositories: Vec<(Value, Cwd)>,
+}
