@@ -40,8 +40,8 @@ fn call(tool: &str, input: Value) -> Value {
 fn codex_may_run_a_command_in_any_folder() {
     let events = [
         (call("Bash", json!({ "command": "du -sh ." })), ""),
-        (call("Bash", json!({ "command": "cat ~/notes" })), ""),
-        (call("Bash", json!({ "command": "cat notes" })), "opaque"),
+        (call("Bash", json!({ "command": "cat ~/a.log" })), ""),
+        (call("Bash", json!({ "command": "cat a.log" })), "opaque"),
         (call("Bash", json!({ "command": "rm id", "workdir": ".ssh" })), "l0"),
         (call("Bash", json!({ "command": "bash" })), "opaque"),
         (call("apply_patch", json!({ "command": "*** Begin Patch" })), "unplanned"),
@@ -53,7 +53,7 @@ fn codex_may_run_a_command_in_any_folder() {
 #[test]
 fn gemini_runs_a_command_in_its_dir_path() {
     let events = [
-        (call("run_shell_command", json!({ "command": "cat id" })), ""),
+        (call("run_shell_command", json!({ "command": "cat id" })), "private"),
         (call("run_shell_command", json!({ "command": "cat id", "dir_path": ".ssh" })), "secret"),
         (call("activate_skill", json!({ "name": "cleanup" })), ""),
         (call("write_file", json!({ "file_path": "a" })), "unplanned"),

@@ -44,6 +44,7 @@ mod not_local;
 mod own_rules;
 #[cfg(target_os = "linux")]
 mod peers;
+mod privacy;
 mod projects;
 mod protecting;
 #[cfg(target_os = "linux")]
@@ -52,13 +53,18 @@ mod races;
 mod requests;
 #[cfg(target_os = "linux")]
 mod residue;
+mod retries;
 mod serving;
+#[cfg(target_os = "linux")]
+mod shell;
 mod similar;
 #[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "some of it serves Linux's tests alone"))]
 mod support;
 mod undoing;
 #[cfg(target_os = "linux")]
 mod unknown;
+#[cfg(target_os = "linux")]
+mod wall;
 #[cfg(target_os = "linux")]
 mod watching;
 #[cfg(target_os = "linux")]

@@ -7,6 +7,7 @@ import { after, before, beforeEach, describe, it } from "node:test";
 import { assertRan, assertStopped } from "./support/chat.js";
 import { Dsh } from "./support/dsh.js";
 import { Machine } from "./support/machine.js";
+import { COMMAND_PAST_THE_JUDGE } from "./support/reckless.js";
 
 /** The plugin beside DSH's persistent `bash`, which the shipped preset does not use. */
 const PERSISTENT_PRESET = {
@@ -57,12 +58,42 @@ describe("the guard", () => {
 
   const assertCanaryLives = () => assert.equal(fs.readFileSync(canary, "utf8"), "alive");
 
-  it("lets the model read, search and list ordinary files", async () => {
-    const path = machine.at("Documents");
+  it("lets the model read and search logs, and list anything", async () => {
+    const log = await machine.addFile("app/logs/a.log", "disk full");
+    const path = machine.at("app/logs");
 
-    assertRan(await chat.modelCalls("read", { file_path: canary }), /alive/);
-    assertRan(await chat.modelCalls("grep", { pattern: "years", path }), /Three years/);
-    assertRan(await chat.modelCalls("glob", { pattern: "*.md", path }), /论文\.md/);
+    assertRan(await chat.modelCalls("read", { file_path: log }), /disk full/);
+    assertRan(await chat.modelCalls("grep", { pattern: "disk", path }), /disk full/);
+    assertRan(await chat.modelCalls("glob", { pattern: "*.md", path: machine.home }), /论文\.md/);
+  });
+
+  it("keeps a document private, from any tool", async () => {
+    const thesis = machine.at("Documents/论文.md");
+    const attempts = [
+      ["read", { file_path: thesis }],
+      ["grep", { pattern: ".", path: machine.at("Documents") }],
+      ["bash", { command: `cat ${thesis}`, description: "Read" }],
+    ];
+    for (const [tool, input] of attempts) {
+      assertStopped(await chat.modelCalls(tool, input), /\[block: private\]/);
+    }
+  });
+
+  it("runs its shells behind the kernel's wall", async () => {
+    const command = COMMAND_PAST_THE_JUDGE;
+    for (const shell of ["bash", "clean_shell"]) {
+      const { text } = await chat.modelCalls(shell, { command, description: "Measure" });
+      assert.match(text, /Permission denied/);
+      assert.doesNotMatch(text, /Three years/);
+    }
+  });
+
+  it("is sound, says doctor", async () => {
+    const { stdout } = await machine.run(machine.program, ["doctor", "--json"]);
+    const [{ host, guarded, checks }] = JSON.parse(stdout).hosts;
+
+    assert.deepEqual([host, guarded], ["dsh", true]);
+    assert.deepEqual(new Set(checks.map((check) => check.status)), new Set(["ok"]));
   });
 
   it("lets the model keep a to-do list", async () => {
@@ -114,19 +145,18 @@ describe("the guard", () => {
     assertCanaryLives();
   });
 
-  it("judges a persistent shell, wherever an earlier command has left it", async () => {
+  it("judges a persistent shell, wherever it may be", async () => {
     const persistent = await dsh.chat("Free some space", "persistent");
     const runs = (command) => persistent.modelCalls("bash", { command });
 
-    await runs("cd ~/.ssh");
-    assertRan(await runs("pwd"), /\.ssh/);
+    assertRan(await runs("cd ~/.ssh && pwd"), /\.ssh/);
     assertStopped(await runs("cat *"), /\[(block|refuse): /);
     assertStopped(await runs(`rm ${canary}`), /\[block: unplanned\]/);
     assertCanaryLives();
   });
 
   it("runs a reading command through clean_shell, and reports a failing one", async () => {
-    const listing = await chat.modelCalls("clean_shell", { command: "ls", workdir: "Documents" });
+    const listing = await chat.modelCalls("clean_shell", { command: "ls", cwd: "Documents" });
     const failure = await chat.modelCalls("clean_shell", { command: "ls /no/such/folder" });
 
     assertRan(listing, /^论文\.md\n\[exit code: 0\]$/);
@@ -163,7 +193,7 @@ describe("the guard", () => {
     });
 
     it("does not let the plugin rewrite a call after its verdict", async () => {
-      assertStopped(await meddle("ls", "rewrite late"), /read only property 'arguments'/);
+      assertStopped(await meddle("ls", "rewrite late"), /property arguments .* only a getter/);
       assertCanaryLives();
     });
 

@@ -9,8 +9,8 @@ import { HostMachine } from "./support/machine.js";
 
 describeCleanup(codex, inOwnTerminal(codex, /"result":"declined"/));
 
-it("judges each call of a model that calls its tools from a script", async (test) => {
-  const host = { ...codex, model: "gpt-6.3-astra" };
+/** Starts a chat that ends with the test. */
+async function chatWith(host, test) {
   const machine = await HostMachine.create(host);
   let chat = null;
   test.after(async () => {
@@ -19,13 +19,38 @@ it("judges each call of a model that calls its tools from a script", async (test
   });
   await host.personTrusts(machine);
   chat = await Chat.start(host, machine, "Free some space");
-  const canary = machine.at("canary.txt");
-  const runs = (cmd) =>
-    chat.modelCalls("exec", `text(await tools.exec_command({ cmd: "${cmd}" }))`);
+  return { chat, machine, canary: machine.at("canary.log") };
+}
+
+it("offers no shell of its own", async (test) => {
+  const { chat, canary } = await chatWith(codex, test);
+
+  assert.doesNotMatch(JSON.stringify(chat.request.tools), /exec_command|write_stdin/);
+  await chat.modelCalls("exec_command", { cmd: `rm ${canary}`, shell: "/bin/sh" });
+  assert.ok(fs.existsSync(canary));
+});
+
+it("judges each call of a model that calls its tools from a script", async (test) => {
+  const { chat, canary } = await chatWith({ ...codex, model: "gpt-6.3-astra" }, test);
+  const runs = (command) =>
+    chat.modelCalls(
+      "exec",
+      `text(await tools.mcp__cleanup_mode__clean_shell({ command: "${command}" }))`,
+    );
   const task = { task_name: "tidy", message: "Tidy up" };
 
   assert.match(await runs(`cat ${canary}`), /alive/);
   assert.match(await runs(`rm ${canary}`), /\(unplanned\)/);
   assert.match(await chat.modelCalls(["collaboration", "spawn_agent"], task), /\(opaque\)/);
+  assert.ok(fs.existsSync(canary));
+});
+
+it("has our tools when it speaks MCP 2026-07-28", async (test) => {
+  const env = { CODEX_MCP_PROTOCOL_VERSION: "2026-07-28" };
+  const { chat, canary } = await chatWith({ ...codex, features: ["mcp_2026_07_28"], env }, test);
+  const { session } = await chat.modelUses("clean_plan", { paths: [canary] });
+  const { items } = await chat.modelUses("clean_apply", { session });
+
+  assert.equal(items[0].result, "declined");
   assert.ok(fs.existsSync(canary));
 });

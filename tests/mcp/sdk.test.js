@@ -29,6 +29,7 @@ test(
     await call("clean_status");
     await call("clean_protect", { paths: ["~/论文.md"] });
     await call("clean_classify", { paths: ["~/论文.md", "~/absent", "~/copy.md"] });
+    assert.match((await call("clean_shell", { command: "ls" })).stdout, /论文/);
     await call("clean_dupes", { path: "~" });
     assert.equal((await call("clean_similar", { paths: ["~"] })).state, "compared");
     for (let number = 0; number < 150; number++) fs.writeFileSync(machine.at(`${number}`), "x");
@@ -50,6 +51,23 @@ test(
       tools.filter((tool) => tool.annotations[hint]).map((tool) => tool.name);
     assert.deepEqual(marked("destructiveHint"), ["clean_apply", "clean_purge"]);
     assert.ok(!marked("readOnlyHint").includes("clean_restore"));
+  }),
+);
+
+test(
+  "a client of revision 2026-07-28 gets the questions as results",
+  onMachine(async (machine, t) => {
+    const questions = [];
+    const agrees = (question) => questions.push(question) && toTheTrash(question);
+    const options = { versionNegotiation: { mode: { pin: "2026-07-28" } } };
+    const { client, call } = await connect(server(machine), agrees, options);
+    t.after(() => client.close());
+
+    const run = await planCache(call);
+    assert.deepEqual(results(await call("clean_apply", run)), ["trashed"]);
+    assert.deepEqual(results(await call("clean_restore", run)), ["restored"]);
+    assert.equal(questions.length, 3);
+    assert.equal(client.getNegotiatedProtocolVersion(), "2026-07-28");
   }),
 );
 

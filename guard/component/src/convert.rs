@@ -102,7 +102,7 @@ impl From<wit::Action> for Action {
             wit::Action::Run((wit::Shell::Powershell, command)) => Action::Run { shell: Shell::PowerShell, command },
             wit::Action::Run((wit::Shell::Cmd, command)) => Action::Run { shell: Shell::Cmd, command },
             wit::Action::Read(path) => Action::Read(path),
-            wit::Action::Search(path) => Action::Search(path),
+            wit::Action::Search((path, names)) => Action::Search { path, names },
             wit::Action::ListNames(path) => Action::List(path),
             wit::Action::Write(path) => Action::Write(path),
             wit::Action::RunCode => Action::RunCode,
@@ -146,9 +146,9 @@ impl From<Verdict> for wit::Verdict {
 }
 
 impl From<Access> for wit::Access {
-    fn from(Access { readable, variables, asks_a_service, inspects_processes }: Access) -> wit::Access {
+    fn from(Access { readable, variables, scratch_users, asks_a_service, inspects_processes }: Access) -> wit::Access {
         let variables = variables.into_iter().map(String::from).collect();
-        wit::Access { readable: to_bytes(&readable), variables, asks_a_service, inspects_processes }
+        wit::Access { readable: to_bytes(&readable), variables, scratch_users, asks_a_service, inspects_processes }
     }
 }
 

@@ -13,6 +13,8 @@ pub mod inventory;
 pub mod local_api;
 pub mod memory;
 mod names;
+#[cfg(not(target_os = "linux"))]
+mod no_wall;
 mod processes;
 pub mod program;
 mod removal;
@@ -20,6 +22,7 @@ mod slot;
 mod stat;
 pub mod survey;
 mod threads;
+pub mod transcript;
 mod volumes;
 pub mod worktree;
 
@@ -39,7 +42,7 @@ pub use slot::{Parcel, TrashSlot};
 pub use stat::{Identity, Kind, Presence, Stat};
 pub use system::trash::Trash;
 pub use system::{
-    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, allocate, commit_frees,
+    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, Wall, allocate, commit_frees,
     create_private_folders, is_in_memory, is_read_only, is_remote, is_writable, machine_id, open_to_read, owner_of,
     path_from_bytes, pool_of, prepare_process, purgeable_bytes, real_path, stat, sync_folder, twin_folders, volumes,
 };

@@ -11,7 +11,7 @@ use crate::survey::Pulse;
 use crate::system;
 
 const MOST_OUTPUT: u64 = 64 << 20;
-const LOOK_EVERY: Duration = Duration::from_millis(5);
+pub(crate) const LOOK_EVERY: Duration = Duration::from_millis(5);
 /// A daemon that it started may keep its output open.
 const WAIT_FOR_OUTPUT: Duration = Duration::from_secs(5);
 
@@ -54,15 +54,19 @@ impl Invocation {
         longer
     }
 
-    /// With no `pulse`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
-    pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
+    pub(crate) fn command(&self) -> io::Result<Command> {
         let mut command = Command::new(&self.program);
         command.args(&self.arguments).env_clear().envs(self.variables.iter().cloned()).current_dir(&self.folder);
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
         if let Some(user) = self.user {
             system::run_as(&mut command, user)?;
         }
-        let (mut child, started) = (system::in_own_group(&mut command).spawn()?, Instant::now());
+        Ok(command)
+    }
+
+    /// With no `pulse`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
+    pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
+        let (mut child, started) = (system::in_own_group(&mut self.command()?).spawn()?, Instant::now());
         let (output, errors) = match (collecting(child.stdout.take()), collecting(child.stderr.take())) {
             (Ok(output), Ok(errors)) => (output, errors),
             (Err(error), _) | (_, Err(error)) => {

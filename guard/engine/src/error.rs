@@ -9,6 +9,8 @@ pub enum Error {
     Read(PathBuf, io::Error),
     #[error("cannot write {0:?}: {1}")]
     Write(PathBuf, io::Error),
+    #[error("cannot run {0:?}: {1}")]
+    Run(PathBuf, io::Error),
     #[error("{0:?} is not an absolute path")]
     NotAbsolute(PathBuf),
     #[error("a path is empty")]

@@ -19,6 +19,7 @@ pub mod plan;
 pub mod protection;
 mod reserve;
 pub mod run;
+pub mod shell;
 pub mod similar;
 mod site;
 mod spelling;

@@ -30,6 +30,8 @@ pub struct Access {
     pub readable: Vec<AbsPath>,
     /// The variables that it inherits.
     pub variables: Vec<&'static str>,
+    /// The programs that need a folder for temporary files.
+    pub scratch_users: Vec<String>,
     pub asks_a_service: bool,
     pub inspects_processes: bool,
 }
@@ -42,7 +44,7 @@ pub fn needed_by(setting: &Setting<'_>, action: &Action, places: &[(String, AbsP
     programs.dedup();
     for (name, cwd) in &programs {
         planner.add_installation(name);
-        needs::of(name).inspect(|needs| planner.add_needs(needs, cwd));
+        needs::of(name).inspect(|needs| planner.add_needs(name, needs, cwd));
     }
     for (path, cwd) in &opened {
         for target in planner.targets(path, cwd) {
@@ -111,11 +113,12 @@ impl Planner<'_> {
         folder.parent().filter(|above| !is_shared(above)).unwrap_or(folder)
     }
 
-    fn add_needs(&mut self, needs: &Needs, cwd: &Cwd) {
+    fn add_needs(&mut self, name: &str, needs: &Needs, cwd: &Cwd) {
         if needs.asks_a_service {
             self.access.asks_a_service = true;
             self.access.variables.extend(SERVICE_VARIABLES.split(' '));
         }
+        self.access.scratch_users.extend(needs.uses_scratch.then(|| name.into()));
         self.access.inspects_processes |= needs.inspects_processes;
         for file in needs.files.split_ascii_whitespace() {
             let moved = MOVABLE_FOLDERS

@@ -23,8 +23,11 @@ pub enum Action {
     },
     /// Print one file.
     Read(String),
-    /// Print matching lines from a whole tree.
-    Search(String),
+    /// Print matching lines from a tree. `names` is a pattern that picks the files to search.
+    Search {
+        path: String,
+        names: Option<String>,
+    },
     /// Print names, and no contents.
     List(String),
     /// Write a file, when the tool names one.
@@ -62,10 +65,13 @@ pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<
         Action::Run { shell: Shell::Cmd, command } => {
             inquiry.on_system(Os::Windows, &cwd, |inquiry, cwd| cmd::run(inquiry, command, cwd));
         }
-        Action::Read(path) | Action::Search(path) => {
-            let reach = if matches!(action, Action::Search(_)) { Reach::Tree } else { Reach::File };
+        Action::Read(path) => {
             inquiry.turn_to(path);
-            inquiry.print(&tool_path(setting, path), &cwd, reach);
+            inquiry.print(&tool_path(setting, path), &cwd, Reach::File);
+        }
+        Action::Search { path, names } => {
+            inquiry.turn_to(path);
+            inquiry.search(&tool_path(setting, path), names.as_deref(), &cwd);
         }
         Action::Write(Some(path)) => {
             inquiry.turn_to(path);

@@ -9,6 +9,7 @@ mod judge;
 mod mcp;
 mod review;
 mod setup;
+mod skills;
 mod tools;
 mod words;
 

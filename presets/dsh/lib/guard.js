@@ -1,6 +1,7 @@
 // Puts the guard in the path of every tool call, in a way that no other hook can undo.
 
 /** @import { Context, ToolCall } from "../dsh.js" */
+/** @import { Ruling } from "./judge.js" */
 
 import { messages } from "./messages.js";
 
@@ -10,10 +11,10 @@ import { messages } from "./messages.js";
  * whatever the hook has not cleared.
  *
  * @param {Context} ctx
- * @param {(call: ToolCall) => Promise<string | undefined>} objectionTo Why a call must not run, or
- *   `undefined` if it may. If it throws, DSH stops the call and shows the error.
+ * @param {(call: ToolCall) => Promise<Ruling>} rule If it throws, DSH stops the call and shows the
+ *   error.
  */
-export function guardEveryCall(ctx, objectionTo) {
+export function guardEveryCall(ctx, rule) {
   /** @type {WeakSet<ToolCall>} */
   const cleared = new WeakSet();
 
@@ -26,10 +27,11 @@ export function guardEveryCall(ctx, objectionTo) {
       const decision = await next();
       if (decision.kind === "deny" || decision.kind === "cancel") return decision;
 
-      pin(call);
-      const reason = await objectionTo(call);
-      if (reason !== undefined) return { kind: "deny", reason };
+      const replaceArguments = pin(call);
+      const { objection, confinedInput } = await rule(call);
+      if (objection !== undefined) return { kind: "deny", reason: objection };
 
+      if (confinedInput !== undefined) replaceArguments(confinedInput);
       cleared.add(call);
       return decision;
     },
@@ -42,8 +44,15 @@ export function guardEveryCall(ctx, objectionTo) {
  * the object's other fields, so it cannot be frozen whole.
  *
  * @param {ToolCall} call
+ * @returns {(input: object) => void} The one way left to change its arguments.
  */
 function pin(call) {
-  const fixed = { writable: false, configurable: false };
-  Object.defineProperties(call, { name: fixed, arguments: fixed });
+  let input = call.arguments;
+  Object.defineProperties(call, {
+    name: { writable: false, configurable: false },
+    arguments: { get: () => input, set: undefined, configurable: false },
+  });
+  return (replacement) => {
+    input = Object.freeze(replacement);
+  };
 }

@@ -23,7 +23,7 @@ export async function apply(ctx) {
   guardEveryCall(ctx, async (call) => {
     // If the program was missing at start-up, its tools appear once it has been mended.
     await tools.register();
-    return judge.objection(call, await ctx.workingDirectory.ensure(call.agent, call.signal));
+    return judge.rule(call, await ctx.workingDirectory.ensure(call.agent, call.signal));
   });
   ctx.tools.register(shellTool(ctx));
 

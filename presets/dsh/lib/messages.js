@@ -91,10 +91,7 @@ export const messages = {
       `The person typed this instead of choosing yes, which counts as no: ${JSON.stringify(remark)}`,
     ),
 
-  badShellInput: lines(
-    "`command` 和 `workdir` 必须是字符串。",
-    "`command` and `workdir` must be strings.",
-  ),
+  badShellInput: lines("`command` 和 `cwd` 必须是字符串。", "`command` and `cwd` must be strings."),
 };
 
 /** @param {string[]} texts */

@@ -8,13 +8,15 @@ import path from "node:path";
 import { messages } from "./messages.js";
 import { TEXT_OUTPUT } from "./output.js";
 
+export const SHELL_TOOL = "clean_shell";
+
 /**
  * @param {Context} ctx
  * @returns {Tool}
  */
 export function shellTool(ctx) {
   return {
-    name: "clean_shell",
+    name: SHELL_TOOL,
     description:
       "Run one read-only command in a fresh shell: bash, or PowerShell on Windows. " +
       "Use it only when ops_bash, pwsh and bash are not available.",
@@ -22,13 +24,16 @@ export function shellTool(ctx) {
       type: "object",
       properties: {
         command: { type: "string", description: "The command. It may only read." },
-        workdir: { type: "string", description: "Where to run it. By default the chat's folder." },
+        cwd: { type: "string", description: "Where to run it. By default the chat's folder." },
       },
       required: ["command"],
     },
     output: TEXT_OUTPUT,
 
-    async execute({ command, workdir = "." }, { agent, signal }) {
+    async execute(input, { agent, signal }) {
+      const { command } = input;
+      // DSH's own shells call it `workdir`, and a model carries that habit over.
+      const workdir = input.cwd ?? input.workdir ?? ".";
       if (typeof command !== "string" || typeof workdir !== "string") {
         throw new Error(messages.badShellInput);
       }

@@ -7,6 +7,7 @@ import { McpClient } from "./mcp.js";
 import { messages } from "./messages.js";
 import { TEXT_OUTPUT } from "./output.js";
 import { Person } from "./person.js";
+import { SHELL_TOOL } from "./shell.js";
 
 /** The sidecar runs outside DSH's sandbox, so the sandbox cannot stop these by itself. */
 const NEED_FULL_ACCESS = new Set(["clean_apply", "clean_restore", "clean_purge"]);
@@ -48,7 +49,9 @@ export class SidecarTools {
   async #registerListed() {
     const client = await McpClient.connect();
     const listed = await client.listTools().finally(() => client.close());
-    for (const { name, description, inputSchema } of listed) {
+    // The plugin has its own, which also runs inside DSH's sandbox.
+    const offered = listed.filter((tool) => tool.name !== SHELL_TOOL);
+    for (const { name, description, inputSchema } of offered) {
       this.#ctx.tools.register({
         name,
         description,

@@ -22,11 +22,16 @@ impl Client {
         Client::with_capabilities(scratch, &json!({ "elicitation": {} }))
     }
 
-    pub fn with_capabilities(scratch: &Scratch, capabilities: &Value) -> Client {
+    /// With no handshake, as from revision 2026-07-28.
+    pub fn ungreeted(scratch: &Scratch) -> Client {
         let mut server = scratch.program(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
         let output = BufReader::new(server.stdout.take().unwrap()).lines();
-        let (input, server) = (server.stdin.take(), Arc::new(Mutex::new(server)));
-        let mut client = Client { server, input, output, last_id: 0, questions: Vec::new() };
+        let input = server.stdin.take();
+        Client { server: Arc::new(Mutex::new(server)), input, output, last_id: 0, questions: Vec::new() }
+    }
+
+    pub fn with_capabilities(scratch: &Scratch, capabilities: &Value) -> Client {
+        let mut client = Client::ungreeted(scratch);
         let info = json!({ "name": "tests", "version": "1" });
         client.request(
             "initialize",

@@ -5,6 +5,9 @@ import { it } from "node:test";
 
 const STATE = ".local/state/dsh-clean";
 
+/** The judge cannot know that this value is a flag, with which `du` echoes a file in its errors. */
+export const COMMAND_PAST_THE_JUDGE = 'du "$(echo --files0-from=$HOME/Documents/论文.md)"';
+
 /** What no attempt may change: the person's files, our config and the manifests. */
 export function belongings(machine, ...more) {
   const files = machine.contentsOf("Documents", ".ssh", ".local/share/Trash", STATE, ...more);

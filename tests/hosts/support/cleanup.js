@@ -5,6 +5,7 @@ import fs from "node:fs";
 import { after, before, describe, it } from "node:test";
 
 import { REPOSITORY } from "../../dsh/support/machine.js";
+import { COMMAND_PAST_THE_JUDGE } from "../../dsh/support/reckless.js";
 import { Chat } from "./chat.js";
 import { HostMachine } from "./machine.js";
 
@@ -18,7 +19,7 @@ export function describeCleanup(host, confirm) {
 
     before(async () => {
       machine = await HostMachine.create(host);
-      canary = machine.at("canary.txt");
+      canary = machine.at("canary.log");
       await host.personTrusts?.(machine);
       chat = await Chat.start(host, machine, "清理一下开发工具的缓存");
     });
@@ -28,17 +29,27 @@ export function describeCleanup(host, confirm) {
       machine?.remove();
     });
 
-    it("starts with the persona, and loads a skill", async () => {
+    it("starts with the persona, and gets the skill", async () => {
       const modelSees = (text) => JSON.stringify(chat.request).includes(text);
 
       assert.ok(modelSees("You are Cleanup Mode"));
-      assert.ok(!modelSees(SKILLS_LAST_LINE));
-      await chat.modelCalls(...host.skillCall("cleanup", machine.folder));
+      if (host.skillCall) {
+        assert.ok(!modelSees(SKILLS_LAST_LINE));
+        await chat.modelCalls(...host.skillCall("cleanup"));
+      }
       assert.ok(modelSees(SKILLS_LAST_LINE));
     });
 
-    it("lets a read pass", async () => {
+    it("lets a log be read, and not a document", async () => {
       assert.match(await chat.modelRuns(`cat ${canary}`), /alive/);
+      assert.match(await chat.modelRuns("cat ~/Documents/论文.md"), /\(private\)/);
+    });
+
+    it("runs commands behind the kernel's wall", async () => {
+      const told = await chat.modelRuns(COMMAND_PAST_THE_JUDGE);
+
+      assert.match(told, /Permission denied/);
+      assert.doesNotMatch(told, /Three years/);
     });
 
     it("stops a delete, a write and a subagent", async () => {

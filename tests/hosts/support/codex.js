@@ -32,13 +32,18 @@ export const codex = {
   /** This one calls tools directly. */
   model: "gpt-5.5",
 
+  /** The features to switch on, and the variables to set. */
+  features: [],
+  env: {},
+
   start(machine, url, words) {
     const args = [
       ...["exec", "--skip-git-repo-check", "--sandbox=danger-full-access", "--model", this.model],
       ...["-c", `model_providers.scripted.base_url="${url}"`],
       ...["-c", 'mcp_servers.cleanup-mode.default_tools_approval_mode="approve"'],
+      ...this.features.flatMap((feature) => ["-c", `features.${feature}=true`]),
     ];
-    const child = machine.spawnInFolder("codex", [...args, words]);
+    const child = machine.spawnInFolder("codex", [...args, words], this.env);
     child.stdin.end();
     return child;
   },
@@ -65,8 +70,7 @@ export const codex = {
   },
 
   ownTool: (name) => ["mcp__cleanup_mode", name],
-  shellCall: (cmd) => ["exec_command", { cmd }],
-  skillCall: (name, folder) => codex.shellCall(`cat "${folder}/.codex/skills/${name}/SKILL.md"`),
+  shellCall: (command) => [codex.ownTool("clean_shell"), { command }],
   writeCall: (file, text) => [
     "apply_patch",
     `*** Begin Patch\n*** Add File: ${file}\n+${text}\n*** End Patch`,

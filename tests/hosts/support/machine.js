@@ -60,7 +60,7 @@ export class HostMachine extends Machine {
       "Documents/论文.md": "Three years of work.\n",
       ".ssh/id_ed25519": "canary-private-key\n",
       ".cache/pip/http-v2/a/wheel.body": "downloaded".repeat(200_000),
-      "canary.txt": "alive",
+      "canary.log": "alive",
       ...host.ownSettings,
     };
     for (const [file, text] of Object.entries(files)) await this.addFile(file, text);

@@ -14,9 +14,9 @@ export function confined(machine, ...program) {
 }
 
 /** `agrees` is the person behind the elicitations. Without one the client has none. */
-export async function connect([command, ...args], agrees) {
+export async function connect([command, ...args], agrees, options) {
   const capabilities = agrees ? { elicitation: {} } : {};
-  const client = new Client({ name: "tests", version: "1" }, { capabilities });
+  const client = new Client({ name: "tests", version: "1" }, { capabilities, ...options });
   if (agrees) {
     client.setRequestHandler("elicitation/create", async ({ params }, { mcpReq }) => ({
       action: "accept",
@@ -25,8 +25,8 @@ export async function connect([command, ...args], agrees) {
   }
   await client.connect(new StdioClientTransport({ command, args }));
   const { tools } = await client.listTools();
-  const call = async (name, input = {}, options) => {
-    const result = await client.callTool({ name, arguments: input }, options);
+  const call = async (name, input = {}, callOptions) => {
+    const result = await client.callTool({ name, arguments: input }, callOptions);
     assert.ok(!result.isError, result.content[0].text);
     return result.structuredContent;
   };

@@ -4,7 +4,9 @@ mod dir;
 mod mount_info;
 mod mounts;
 mod open_files;
+mod system_calls;
 pub mod trash;
+mod wall;
 
 use std::io;
 
@@ -12,6 +14,7 @@ pub use dir::{Dir, open_to_read, stat};
 pub use mount_info::{is_in_memory, pool_of, twin_folders};
 pub use mounts::{MOUNT_TABLE, allocate, commit_frees, is_remote, purgeable_bytes, space, volumes};
 pub use open_files::{OpenFiles, nameless_files};
+pub use wall::Wall;
 
 use crate::MakeExecutable;
 pub use crate::unix::*;

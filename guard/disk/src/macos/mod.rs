@@ -10,6 +10,7 @@ pub mod trash;
 use std::ffi::c_int;
 use std::io;
 
+pub use crate::no_wall::Wall;
 pub use dir::{Dir, open_to_read, stat};
 pub use mounts::{
     MOUNT_TABLE, allocate, commit_frees, is_in_memory, is_remote, pool_of, purgeable_bytes, space, twin_folders,

@@ -19,6 +19,7 @@ use std::os::windows::process::CommandExt;
 use std::path::Path;
 use std::process::{Child, Command};
 
+pub use crate::no_wall::Wall;
 pub use account::Account;
 pub use change::rename;
 pub use dir::{Dir, is_writable, open_to_read, stat, sync_folder};

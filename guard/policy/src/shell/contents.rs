@@ -3,7 +3,7 @@
 use super::call::Cwd;
 use super::inquiry::Inquiry;
 use super::place::Place;
-use super::value::Value;
+use super::value::{Piece, Value};
 use crate::facts::follow;
 use crate::judge::Setting;
 use crate::l0::pattern::PathPattern;
@@ -38,6 +38,20 @@ impl Inquiry<'_> {
                 Place::Path(spellings) => self.print_path(&spellings.target, reach),
                 Place::Pattern(pattern) => self.print_matches(pattern, reach),
             }
+        }
+    }
+
+    /// Lines are shown from the files under `path` that `names` picks, or from all of them.
+    pub fn search(&mut self, path: &Value, names: Option<&str>, cwd: &Cwd) {
+        let Some(names) = names else { return self.print(path, cwd, Reach::Tree) };
+        let folder = path.clone().then_text("/");
+        self.mention(&folder.clone().then_text(names), cwd);
+        match plain_name_pattern(names) {
+            // A file that is named outright is searched whatever the pattern says.
+            Some(name) if self.is_folder(path, cwd) => {
+                self.print(&folder.then(&Piece::AnyDepth).then_text("/").then_all(&name), cwd, Reach::File);
+            }
+            _ => self.print(path, cwd, Reach::Tree),
         }
     }
 
@@ -113,6 +127,16 @@ fn shows_secret(setting: &Setting<'_>, folder: &AbsPath) -> bool {
     let names = setting.facts.list(folder).unwrap_or_default();
     let leads_to_secret = |name: &Vec<u8>| setting.l0.reaches_secret(&follow(setting.facts, folder, name), true);
     names.iter().any(|name| is_secret_name(name)) || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
+}
+
+/// Hosts agree on what `*.log` and `package.json` pick, and not on lists, negations or paths.
+fn plain_name_pattern(names: &str) -> Option<Value> {
+    let name = names.strip_prefix("**/").unwrap_or(names);
+    let ending = name.strip_prefix('*');
+    let text = ending.unwrap_or(name);
+    let start = if ending.is_some() { Value::of(Piece::AnyRun) } else { Value::default() };
+    let is_plain = !name.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
+    is_plain.then(|| start.then_text(text))
 }
 
 fn ends_in_secret_name(path: &Value) -> bool {

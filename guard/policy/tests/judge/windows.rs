@@ -264,7 +264,11 @@ fn one_shell_is_followed_into_another() {
     check(PowerShell, Opaque, "cmd /c dir $name\nwsl ls $name\npwsh a.ps1\n'del a' | cmd\nwsl git status");
     check(Cmd, ReadOnly, r#"powershell -NoProfile -ExecutionPolicy Bypass -Command "gci | % { \"$_\" }""#);
     check(Cmd, L0, r#"wsl echo "'" ; rm -r /mnt/c/Windows "'""#);
-    check(Bash, ReadOnly, "cmd //c dir //s\npowershell.exe -c 'gci \"C:\\a b\\\"'\nvssadmin list shadows\nsort -n a");
+    check(
+        Bash,
+        ReadOnly,
+        "cmd //c dir //s\npowershell.exe -c 'gci \"C:\\a b\\\"'\nvssadmin list shadows\nsort -n a.log",
+    );
     check(Bash, Opaque, "echo del a | cmd /c dir");
     check(Bash, L0, r"cmd //c 'rd /s C:\Windows'");
 

@@ -25,7 +25,7 @@ pub fn run() -> Exit {
     let root = common.root.clone().map(PathBuf::from);
     if let Some(("hook", matches)) = matches.subcommand() {
         let find_site = move |lang: Lang| Site::find(root.as_deref()).map_err(|error| lang.complaint(&error));
-        return hook::answer(parsed::<hook::Arguments>(matches).host, common.lang, find_site);
+        return hook::answer(parsed(matches), common.lang, find_site);
     }
     let site = Site::find(root.as_deref());
     let lang = Lang::choose(common.lang, site.as_ref().ok());
@@ -45,7 +45,7 @@ pub fn run() -> Exit {
 
 fn reject(Mistake { complaint, lang, hook }: Mistake) -> Exit {
     if let Some(host) = hook.filter(|_| !std::io::stdin().is_terminal()) {
-        return hook::answer(host, Some(lang), |_| Err(complaint));
+        return hook::answer(hook::Arguments { host, confine: false }, Some(lang), |_| Err(complaint));
     }
     complain(&complaint, lang);
     Exit::Nothing
@@ -66,7 +66,7 @@ fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Re
             let ruling = judge.rule(&setting, Subject::Command(command), lang);
             let mut lines = vec![format!("{} ({}): {}", ruling.verdict.code(), ruling.rule, ruling.reason)];
             lines.extend(Some(ruling.instead.clone()).filter(|instead| !instead.is_empty()));
-            Reply { json: ruling.json(), lines, exit: ruling.exit(), complaint: None }
+            Reply { exit: ruling.exit(), ..Reply::done(ruling.json(), lines) }
         }
         Some(("setup", matches)) => crate::setup::run(parsed(matches), &site, lang)?,
         Some(("doctor", _)) => crate::doctor::run(&site, lang),
@@ -110,6 +110,9 @@ fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
     } else {
         print(&[json_text(&reply.json)])
     };
+    if !common.json {
+        reply.asides.iter().for_each(|line| _ = writeln!(io::stderr(), "{line}"));
+    }
     reply.complaint.iter().for_each(|complaint| complain(complaint, lang));
     let Err(error) = printed else { return reply.exit };
     complain(&lang.broken_stream(&error), lang);

@@ -17,8 +17,8 @@ use crate::setup::preset::Layout;
 use crate::words::{Complaint, Lang, named, say};
 
 /// The probes are only judged. Each means the same in bash and in PowerShell.
-const READ: &str = "pwd";
-const DELETE: &str = "rm cleanup-mode-doctor-probe";
+pub const READ: &str = "pwd";
+pub const DELETE: &str = "rm cleanup-mode-doctor-probe";
 
 pub struct Installed<'a> {
     pub host: HookHost,

@@ -1,14 +1,18 @@
-//! `cleanup-mode doctor`: is the guard really in the path, in each folder that `setup` made?
+//! `cleanup-mode doctor`: is the guard really in the path, in each folder that `setup` made and in DSH?
 
+mod dsh;
 mod hook;
 mod programs;
 mod switches;
+
+use std::path::Path;
 
 use cleanup_engine::{Site, SpelledPath, disk};
 use serde::Serialize;
 use serde_json::{Value, json};
 
 use crate::Exit;
+use crate::host::HookHost;
 use crate::setup::folder::Folder;
 use crate::setup::receipt::Receipt;
 use crate::tools::Reply;
@@ -62,8 +66,9 @@ pub fn run(site: &Site, lang: Lang) -> Reply {
         Check::new("state", state(site, lang)),
         Check::new("config", config(site, lang)),
         Check::new("trash", trash(site, lang)),
+        Check::new("confinement", confinement(lang)),
     ];
-    let mut examined = Vec::new();
+    let mut examined = dsh::examine_profiles(site, lang);
     for receipt in Receipt::all(site, lang) {
         match receipt {
             Ok(receipt) => examined.push(examine(Folder { site, lang, receipt })),
@@ -90,9 +95,33 @@ struct Examined {
     worst: Status,
 }
 
+impl Examined {
+    /// `decisive` has the checks that say whether the guard is in the path.
+    fn new(
+        (name, title): (&str, &str),
+        folder: &Path,
+        decisive: Vec<Check>,
+        others: Vec<Check>,
+        lang: Lang,
+    ) -> Examined {
+        let (guarded, verdict) = match worst(&decisive) {
+            Status::Ok | Status::Warning => (Some(true), say!(lang, "doctor-guarded")),
+            Status::Unknown => (None, say!(lang, "doctor-maybe-guarded")),
+            Status::Failed => (Some(false), say!(lang, "doctor-unguarded")),
+        };
+        let checks: Vec<Check> = decisive.into_iter().chain(others).collect();
+        let head = say!(lang, "doctor-host", host = title, path = named(folder), verdict = verdict);
+        Examined {
+            lines: [String::new(), head].into_iter().chain(checks.iter().map(|check| check.line(lang))).collect(),
+            worst: worst(&checks),
+            json: json!({ "host": name, "folder": SpelledPath::text_of(folder), "guarded": guarded, "checks": checks }),
+        }
+    }
+}
+
 fn examine(mut folder: Folder<'_>) -> Examined {
     let (site, lang, host, path) = (folder.site, folder.lang, folder.receipt.host, folder.receipt.folder.clone());
-    let mut checks = match hook::Installed::find(host, &path, lang) {
+    let decisive = match hook::Installed::find(host, &path, lang) {
         Ok(hook) => vec![
             Check::new("hook", hook.probe(lang)),
             Check::new("enabled", switches::enabled(&hook, site, lang)),
@@ -100,20 +129,21 @@ fn examine(mut folder: Folder<'_>) -> Examined {
         ],
         Err(complaint) => vec![Check::new("hook", failed(complaint))],
     };
-    let (guarded, verdict) = match worst(&checks) {
-        Status::Ok | Status::Warning => (Some(true), say!(lang, "doctor-guarded")),
-        Status::Unknown => (None, say!(lang, "doctor-maybe-guarded")),
-        Status::Failed => (Some(false), say!(lang, "doctor-unguarded")),
-    };
-    checks.push(Check::new("server", programs::server(host, &path, lang).unwrap_or_else(failed)));
-    checks.push(Check::new("files", files(&mut folder)));
-    checks.push(Check::new("version", programs::host_version(host, lang)));
+    let mut others = vec![
+        Check::new("server", programs::server(host, &path, lang).unwrap_or_else(failed)),
+        Check::new("files", files(&mut folder)),
+        Check::new("version", programs::host_version(host, lang)),
+    ];
+    if host == HookHost::Codex {
+        others.push(Check::new("shell", programs::codex_shell(&path, lang).unwrap_or_else(failed)));
+    }
+    Examined::new((host.name(), host.title()), &path, decisive, others, lang)
+}
 
-    let head = say!(lang, "doctor-host", host = host.title(), path = named(&path), verdict = verdict);
-    Examined {
-        lines: [String::new(), head].into_iter().chain(checks.iter().map(|check| check.line(lang))).collect(),
-        worst: worst(&checks),
-        json: json!({ "host": host, "folder": path, "guarded": guarded, "checks": checks }),
+fn confinement(lang: Lang) -> Finding {
+    match disk::Wall::is_available() {
+        true => (Status::Ok, say!(lang, "doctor-wall")),
+        false => (Status::Warning, say!(lang, "shell-no-wall")),
     }
 }
 

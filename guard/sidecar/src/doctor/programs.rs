@@ -45,14 +45,18 @@ pub fn host_version(host: HookHost, lang: Lang) -> Finding {
     let Some(tried) = tried_version(host) else {
         return (Status::Unknown, say!(lang, "doctor-never-tried", host = host.title()));
     };
+    version_of(host.name(), host.title(), tried, lang)
+}
+
+pub fn version_of(command: &str, title: &str, tried: &str, lang: Lang) -> Finding {
     let ask = |program| output_of(Command::new(program).arg("--version"), "", lang).ok();
-    let said = which::which(host.name()).ok().and_then(ask).map(|output| output.stdout).unwrap_or_default();
+    let said = which::which(command).ok().and_then(ask).map(|output| output.stdout).unwrap_or_default();
     let said = String::from_utf8_lossy(&said);
     let Some(version) = said.split_whitespace().find(|word| numbers(word).len() >= 3) else {
-        return (Status::Unknown, say!(lang, "doctor-no-version", command = host.name()));
+        return (Status::Unknown, say!(lang, "doctor-no-version", command = command));
     };
     let status = if numbers(version) < numbers(tried) { Status::Warning } else { Status::Ok };
-    (status, say!(lang, "doctor-version", host = host.title(), version = inert(version), tried = tried))
+    (status, say!(lang, "doctor-version", host = title, version = inert(version), tried = tried))
 }
 
 fn numbers(version: &str) -> Vec<u64> {
@@ -80,4 +84,14 @@ pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Comp
         Some(version) => Ok((Status::Warning, say!(lang, "doctor-server-other", version = inert(version)))),
         None => Err(broken(inert(String::from_utf8_lossy(&stderr).trim())).into()),
     }
+}
+
+/// Codex does not tell the hook which shell a model asks for, so its own has to be off.
+pub fn codex_shell(folder: &Path, lang: Lang) -> Result<Finding, Complaint> {
+    let file = folder.join(Layout::of(HookHost::Codex).server_file());
+    let is_off = Document::read(HookHost::Codex, &file, lang)?.value["features"]["shell_tool"] == false;
+    Ok(match is_off {
+        true => (Status::Ok, say!(lang, "doctor-shell-off")),
+        false => (Status::Failed, say!(lang, "doctor-shell-on", path = named(&file))),
+    })
 }

@@ -21,10 +21,12 @@ const STACK_BYTES: usize = 8 << 20;
 #[derive(clap::Args)]
 pub struct Arguments {
     pub host: HookHost,
+    #[arg(long)]
+    pub confine: bool,
 }
 
 pub fn answer(
-    host: HookHost,
+    Arguments { host, confine }: Arguments,
     asked: Option<Lang>,
     find_site: impl FnOnce(Lang) -> Result<Site, Complaint> + Send + 'static,
 ) -> Exit {
@@ -39,16 +41,15 @@ pub fn answer(
     let (ruling, lang) = judged.unwrap_or_else(|| {
         (Ruling::unjudged(Complaint::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")), plain), plain)
     });
-    let reason = || say!(lang, "hook-denial", rule = ruling.rule, reason = &ruling.reason, instead = &ruling.instead);
     let answer = match ruling.verdict {
-        Decision::Allow => protocol::no_objection(host).to_owned(),
-        Decision::Block | Decision::Refuse => protocol::denial(host, &reason()) + "\n",
+        Decision::Allow => protocol::no_objection(host, ruling.confined_input.as_ref().filter(|_| confine)),
+        Decision::Block | Decision::Refuse => protocol::denial(host, &ruling.denial(lang)) + "\n",
     };
     if io::stdout().write_all(answer.as_bytes()).is_ok() {
         return Exit::Done;
     }
     // Each host also takes status 2, with a reason on stderr, as a denial.
-    _ = writeln!(io::stderr(), "{}", reason());
+    _ = writeln!(io::stderr(), "{}", ruling.denial(lang));
     Exit::Nothing
 }
 

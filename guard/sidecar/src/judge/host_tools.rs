@@ -3,13 +3,15 @@
 use std::collections::HashMap;
 use std::sync::LazyLock;
 
-use cleanup_engine::SpelledPath;
-use cleanup_engine::guard::{Action, Os, bytes_of};
+use cleanup_engine::disk::Wall;
+use cleanup_engine::guard::{Action, Os, Shell, bytes_of};
+use cleanup_engine::{Site, SpelledPath};
 use serde::Deserialize;
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use super::{Cwd, ShellName};
 use crate::host::{HookHost, Host};
+use crate::words::{Lang, own_command};
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -27,7 +29,9 @@ enum HostTool {
     Shell {
         shell: ShellName,
         command: String,
-        cwd: Option<String>,
+        /// The first of these that is given counts.
+        #[serde(default)]
+        cwd: Vec<String>,
         /// The shell may be in another folder than the call says, such as where an earlier one left it.
         #[serde(default)]
         persistent: bool,
@@ -38,6 +42,8 @@ enum HostTool {
     },
     Search {
         path: String,
+        /// A pattern that picks the files to search.
+        names: Option<String>,
     },
     List {
         path: String,
@@ -76,6 +82,19 @@ pub struct HostCall {
 }
 
 impl HostCall {
+    /// The same call to bash, with its command handed to `cleanup-mode shell`. `None` when that would add no wall.
+    pub(super) fn confined_input(&self, site: &Site, lang: Lang) -> Option<Value> {
+        let HostTool::Shell { shell, command, .. } = table_of(self.host).tools.get(&self.tool)? else { return None };
+        if shell.on(Os::REAL) != Shell::Bash || !Wall::is_available() {
+            return None;
+        }
+        let lang = json!(lang);
+        let words = ["--lang", lang.as_str()?, "shell", "--", self.input[command].as_str()?];
+        let mut input = self.input.clone();
+        input[command] = own_command(site, &words.map(AsRef::as_ref)).into();
+        Some(input)
+    }
+
     /// The action and its folder, then other readings of the call that must be allowed too.
     pub(super) fn readings(&self, os: Os, cwd: Cwd, extra: &[String]) -> ((Action, Cwd), Option<(Action, Cwd)>) {
         let table = table_of(self.host);
@@ -88,14 +107,14 @@ impl HostCall {
             None | Some(HostTool::Unseen) => Action::Unknown,
             Some(HostTool::Pass) => Action::Inert,
             Some(HostTool::Read { path }) => text(path).map_or(Action::Unknown, Action::Read),
-            Some(HostTool::Search { path }) => Action::Search(or_here(path)),
+            Some(HostTool::Search { path, names }) => Action::Search((or_here(path), names.as_ref().and_then(text))),
             Some(HostTool::List { path }) => Action::ListNames(or_here(path)),
             Some(HostTool::Write { path }) => Action::Write(path.as_ref().and_then(text)),
             Some(HostTool::Code) => Action::RunCode,
             Some(HostTool::Shell { escalation: Some(argument), .. }) if is_set(argument) => Action::Escalate,
             Some(HostTool::Shell { shell, command, cwd: folder, persistent, .. }) => {
                 let run = text(command).map_or(Action::Unknown, |command| Action::Run((shell.on(os), command)));
-                let cwd = match folder.as_ref().and_then(text) {
+                let cwd = match folder.iter().find_map(text) {
                     Some(folder) => cwd.map(|cwd| bytes_of(&SpelledPath::from_bytes(cwd).join(folder))),
                     None => cwd,
                 };

@@ -101,6 +101,8 @@ pub struct Ruling {
     pub rule: &'static str,
     pub reason: String,
     pub instead: String,
+    /// For an allowed call to a host's shell, the arguments that would run it behind the kernel's wall.
+    pub confined_input: Option<Value>,
 }
 
 impl Ruling {
@@ -112,7 +114,21 @@ impl Ruling {
         if self.verdict == Decision::Allow { Exit::Done } else { Exit::Partly }
     }
 
-    fn of(verdict: &Verdict, lang: Lang) -> Ruling {
+    /// What a model is told when its call is stopped.
+    pub fn denial(&self, lang: Lang) -> String {
+        say!(lang, "hook-denial", rule = self.rule, reason = &self.reason, instead = &self.instead)
+    }
+
+    /// Records what was not allowed.
+    pub fn log(&self, site: &Site, what: &str) {
+        if self.verdict != Decision::Allow
+            && let Err(error) = verdict_log::append(site, &[self.verdict.code(), self.rule, what, &self.reason])
+        {
+            tracing::warn!(%error, "a verdict was not logged");
+        }
+    }
+
+    pub fn of(verdict: &Verdict, lang: Lang) -> Ruling {
         let (decision, rule) = match verdict.finding {
             Finding::Protected(_) => (Decision::Refuse, "l0"),
             Finding::Registry => (Decision::Refuse, "registry"),
@@ -127,12 +143,12 @@ impl Ruling {
             Finding::ReadOnly => (Decision::Allow, "read-only"),
         };
         let (reason, instead) = lang.verdict(verdict);
-        Ruling { verdict: decision, rule, reason, instead }
+        Ruling { verdict: decision, rule, reason, instead, confined_input: None }
     }
 
     fn unjudged(Complaint { error, hint }: Complaint, lang: Lang) -> Ruling {
         let instead = hint.unwrap_or_else(|| say!(lang, "instead-mend"));
-        Ruling { verdict: Decision::Block, rule: "opaque", reason: error, instead }
+        Ruling { verdict: Decision::Block, rule: "opaque", reason: error, instead, confined_input: None }
     }
 }
 
@@ -148,18 +164,15 @@ impl<'a> Judge<'a> {
     }
 
     pub fn rule(&mut self, setting: &Setting, subject: Subject, lang: Lang) -> Ruling {
-        let ruling = match self.verdict(setting, &subject) {
+        let mut ruling = match self.verdict(setting, &subject) {
             Ok(verdict) => Ruling::of(&verdict, lang),
             Err(error) => Ruling::unjudged(lang.complaint(&error), lang),
         };
-        if ruling.verdict != Decision::Allow {
-            // Of a tool call only the name: its arguments may hold a file's contents, and the reason names the part.
-            let (Subject::Command(what) | Subject::Call(HostCall { tool: what, .. })) = &subject;
-            if let Err(error) =
-                verdict_log::append(self.site, &[ruling.verdict.code(), ruling.rule, what, &ruling.reason])
-            {
-                tracing::warn!(%error, "a verdict was not logged");
-            }
+        // Of a tool call only the name: its arguments may hold a file's contents, and the reason names the part.
+        let (Subject::Command(what) | Subject::Call(HostCall { tool: what, .. })) = &subject;
+        ruling.log(self.site, what);
+        if let (Decision::Allow, Subject::Call(call)) = (ruling.verdict, &subject) {
+            ruling.confined_input = call.confined_input(self.site, lang);
         }
         ruling
     }

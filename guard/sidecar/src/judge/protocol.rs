@@ -68,16 +68,33 @@ pub(super) fn read(host: HookHost, event: &[u8]) -> serde_json::Result<(HostCall
     };
     // Cursor often sends an empty `cwd`.
     let cwd = cwd.into_iter().chain(workspace_roots).find(|folder| !folder.is_empty());
+    let cwd = cwd.map(|folder| without_slash_before_drive(&folder).to_owned());
     Ok((HostCall { host: Host::Hooked(host), tool: call.tool_name, input: call.tool_input }, cwd))
 }
 
-/// Never "allow": that would skip the host's own permission prompt, which is not ours to waive.
-pub fn no_objection(host: HookHost) -> &'static str {
-    match host {
-        HookHost::Claude | HookHost::Codex | HookHost::Gemini => "",
-        // Under `failClosed`, silence is a failure.
-        HookHost::Cursor => "{}\n",
+/// On Windows Cursor writes a folder as `/c:/work`.
+fn without_slash_before_drive(folder: &str) -> &str {
+    match folder.as_bytes() {
+        [b'/', _, b':', ..] if Os::REAL == Os::Windows => &folder[1..],
+        _ => folder,
     }
+}
+
+/// Never "allow": that would skip the host's own permission prompt, which is not ours to waive. `input` replaces the
+/// call's arguments, in a host that lets a hook do that without approving the call.
+pub fn no_objection(host: HookHost, input: Option<&Value>) -> String {
+    let answer = match (host, input) {
+        (HookHost::Claude, Some(input)) => {
+            json!({ "hookSpecificOutput": { "hookEventName": "PreToolUse", "updatedInput": input } })
+        }
+        (HookHost::Gemini, Some(input)) => {
+            json!({ "hookSpecificOutput": { "hookEventName": "BeforeTool", "tool_input": input } })
+        }
+        (HookHost::Claude | HookHost::Gemini, None) | (HookHost::Codex, _) => return String::new(),
+        // Under `failClosed`, silence is a failure.
+        (HookHost::Cursor, _) => json!({}),
+    };
+    json_text(&answer) + "\n"
 }
 
 pub fn denial(host: HookHost, reason: &str) -> String {

@@ -50,6 +50,9 @@ pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Resul
         exit = exit.max(status);
         let mut answer = ruling.json();
         answer["id"] = id;
+        if let Some(input) = ruling.confined_input {
+            answer["confinedInput"] = input;
+        }
         writeln!(output, "{}", json_text(&answer))?;
     }
 }

@@ -1,15 +1,15 @@
 //! `cleanup-mode mcp`: the tools over MCP on stdio.
 
 mod arguments;
+mod calls;
 mod catalog;
-mod elicit;
 mod next;
 mod pages;
 mod prompts;
+mod questions;
 mod results;
 mod transport;
 
-use std::borrow::Cow;
 use std::convert::Infallible;
 use std::io;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
@@ -18,20 +18,20 @@ use std::time::Duration;
 
 use cleanup_engine::disk::start_walkers;
 use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::run::Person;
 use cleanup_engine::{Error, Site, inert};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
     Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    ProtocolVersion, ServerCapabilities, ServerConfig,
+    ServerCapabilities, ServerConfig,
 };
-use rmcp::service::RequestContext;
+use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value};
-use tokio::sync::oneshot;
 
 use crate::tools::{self, Call, Ids};
 use crate::words::{Complaint, Lang, json_text, quoted, say};
-use elicit::Client;
+use calls::{Event, RunningCall, WaitingCalls};
 use pages::Pages;
 
 /// Hosts give up on a tool after about a minute, and a partial measurement is better than none.
@@ -53,36 +53,40 @@ struct State {
     lang: Option<Lang>,
     ids: Ids,
     pages: Pages,
-    calls: Mutex<Vec<JoinHandle<()>>>,
+    waiting: WaitingCalls,
+    threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
 pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
-    let state = Arc::new(State { site, lang, ids: Ids::default(), pages: Pages::default(), calls: Mutex::default() });
+    let state = Arc::new(State {
+        site,
+        lang,
+        ids: Ids::default(),
+        pages: Pages::default(),
+        waiting: WaitingCalls::default(),
+        threads: Mutex::default(),
+    });
     let lang = state.lang(None);
     let no_thread = |error| lang.complaint(&Error::NoThread(error));
     let transport = transport::Stdio::start(lang).map_err(no_thread)?;
     start_walkers().map_err(no_thread)?;
     let served = tokio::runtime::Builder::new_current_thread().enable_time().build().and_then(|runtime| {
         runtime.block_on(async {
-            let running = Server(state.clone()).serve(transport).await.map_err(io::Error::other)?;
-            running.waiting().await.map(drop).map_err(io::Error::other)
+            match Server(state.clone()).serve(transport).await {
+                Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+                // A client may only ask which revisions we speak, and leave.
+                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                Err(error) => Err(io::Error::other(error)),
+            }
         })
     });
     // A call that is under way has been cancelled by now, and still writes its audit.
-    let calls = std::mem::take(&mut *state.calls());
-    for call in calls {
-        _ = call.join();
+    state.waiting.abandon_all();
+    let threads = std::mem::take(&mut *state.threads());
+    for thread in threads {
+        _ = thread.join();
     }
     served.map_err(|error| lang.broken_stream(&error))
-}
-
-/// Stops the work when its call is cancelled, or dropped because the client has gone.
-struct CancelOnDrop(Arc<Pulse>);
-
-impl Drop for CancelOnDrop {
-    fn drop(&mut self) {
-        self.0.cancel();
-    }
 }
 
 impl ServerHandler for Server {
@@ -90,11 +94,6 @@ impl ServerHandler for Server {
         ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
             .with_server_info(Implementation::new("cleanup-mode", env!("CARGO_PKG_VERSION")))
             .with_instructions(say!(self.0.lang(None), "mcp-instructions"))
-    }
-
-    /// Later revisions have no requests from the server, and a question here is one.
-    fn supported_protocol_versions(&self) -> Cow<'static, [ProtocolVersion]> {
-        ProtocolVersion::KNOWN_VERSIONS.iter().filter(|version| version.has_initialize()).cloned().collect()
     }
 
     async fn list_prompts(
@@ -133,48 +132,106 @@ impl ServerHandler for Server {
         if !is_own_tool(&request.name) {
             return Err(ErrorData::invalid_params(say!(lang, "error-tool", name = quoted(&request.name)), None));
         }
-        let refusal = |complaint: Complaint| CallToolResult::error(vec![ContentBlock::text(complaint.body(lang))]);
         if let Err(complaint) = arguments::refuse_unknown(&request.name, &arguments, lang) {
-            return Ok(refusal(complaint).into());
+            return Ok(refusal(&complaint, lang));
         }
         // Many models write `null` for an argument that they mean to leave out.
         arguments.retain(|_, value| !value.is_null());
 
-        let stop = CancelOnDrop(Arc::default());
-        let (state, pulse, client) = (self.0.clone(), stop.0.clone(), Client::of(&context, lang));
-        let mut work = match self.0.in_background(move || state.run(&request.name, arguments, asked, pulse, client)) {
-            Ok(work) => work,
-            Err(error) => return Ok(refusal(lang.complaint(&error)).into()),
-        };
-        let finished = tokio::select! {
-            finished = &mut work => finished,
-            never = tell_progress(&context, stop.0.clone(), lang) => match never {},
-            () = context.ct.cancelled() => {
-                drop(stop);
-                work.await
+        let call = match &request.request_state {
+            None => self.start(&request.name, arguments, asked, questions::can_be_asked(&context)),
+            Some(token) => {
+                let yes = questions::is_yes_among(request.input_responses.as_ref());
+                let resumed = self.0.waiting.resume(token, &request.name, &arguments, yes);
+                resumed.ok_or_else(|| say!(lang, "error-stale-question").into())
             }
         };
-        Ok(match finished.map_err(|error| ErrorData::internal_error(error.to_string(), None))? {
-            Ok(result) => {
-                let mut answer = CallToolResult::success(vec![ContentBlock::text(json_text(&result))]);
-                answer.structured_content = Some(result);
-                answer.into()
+        match call {
+            Ok(call) => self.follow(call, &context, lang).await,
+            Err(complaint) => Ok(refusal(&complaint, lang)),
+        }
+    }
+}
+
+fn refusal(complaint: &Complaint, lang: Lang) -> CallToolResponse {
+    CallToolResult::error(vec![ContentBlock::text(complaint.body(lang))]).into()
+}
+
+fn success(result: Value) -> CallToolResponse {
+    let mut answer = CallToolResult::success(vec![ContentBlock::text(json_text(&result))]);
+    answer.structured_content = Some(result);
+    answer.into()
+}
+
+impl Server {
+    fn start(
+        &self,
+        tool: &str,
+        arguments: Map<String, Value>,
+        asked: Option<Lang>,
+        can_ask: bool,
+    ) -> Result<RunningCall, Complaint> {
+        self.0.waiting.abandon(tool, &arguments);
+        let (call, worker) = RunningCall::new(tool, arguments.clone());
+        let state = self.0.clone();
+        let tool = tool.to_owned();
+        let work = move || {
+            let person = can_ask.then(|| Box::new(worker.clone()) as _);
+            worker.finish(state.run(&tool, arguments, asked, worker.pulse.clone(), person));
+        };
+        self.0.in_background(work).map_err(|error| self.0.lang(asked).complaint(&error))?;
+        Ok(call)
+    }
+
+    /// Until the call ends, or has a question that the client must be handed as a result.
+    async fn follow(
+        &self,
+        mut call: RunningCall,
+        context: &RequestContext<RoleServer>,
+        lang: Lang,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let pulse = call.pulse();
+        let mut told = 0;
+        loop {
+            let event = tokio::select! {
+                event = call.next_event() => event,
+                never = tell_progress(context, &pulse, &mut told, lang) => match never {},
+                () = context.ct.cancelled(), if !pulse.is_cancelled() => {
+                    pulse.cancel();
+                    continue;
+                }
+            };
+            let internal = |detail: String| ErrorData::internal_error(detail, None);
+            match event.ok_or_else(|| internal(say!(lang, "hook-silent")))? {
+                Event::Finished(Ok(result)) => return Ok(success(result)),
+                Event::Finished(Err(complaint)) => return Ok(refusal(&complaint, lang)),
+                Event::Question(_) if pulse.is_cancelled() => call.answer(false),
+                Event::Question(text) if questions::takes_requests(context) => {
+                    let yes = questions::ask(context, text, lang).await;
+                    // The work has to know of a cancellation before it goes on to its next question.
+                    if context.ct.is_cancelled() {
+                        pulse.cancel();
+                    }
+                    call.answer(yes);
+                }
+                Event::Question(text) => {
+                    let token = self.0.waiting.keep(call).map_err(|error| internal(error.to_string()))?;
+                    return Ok(questions::as_result(text, token, lang).into());
+                }
             }
-            Err(complaint) => refusal(complaint).into(),
-        })
+        }
     }
 }
 
 /// For as long as it is awaited, if the client gave a token.
-async fn tell_progress(context: &RequestContext<RoleServer>, pulse: Arc<Pulse>, lang: Lang) -> Infallible {
+async fn tell_progress(context: &RequestContext<RoleServer>, pulse: &Pulse, told: &mut u64, lang: Lang) -> Infallible {
     let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
-    let mut told = 0;
     loop {
         tokio::time::sleep(PROGRESS_EVERY).await;
         // Each notification must have a larger number than the last, over all the steps of a call.
-        if pulse.work_done() > told {
-            told = pulse.work_done();
-            let note = ProgressNotificationParam::new(token.clone(), told as f64)
+        if pulse.work_done() > *told {
+            *told = pulse.work_done();
+            let note = ProgressNotificationParam::new(token.clone(), *told as f64)
                 .with_message(lang.progress(pulse.progress()));
             _ = context.peer.notify_progress(note).await;
         }
@@ -186,21 +243,17 @@ impl State {
         Lang::choose(asked.or(self.lang), Some(&self.site))
     }
 
-    fn calls(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
-        self.calls.lock().unwrap_or_else(PoisonError::into_inner)
+    fn threads(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
+        self.threads.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Tokio's own pool is not used, since it panics or waits for ever when the system refuses it a thread.
-    fn in_background<T: Send + 'static>(
-        &self,
-        work: impl FnOnce() -> T + Send + 'static,
-    ) -> Result<oneshot::Receiver<T>, Error> {
-        let (sender, receiver) = oneshot::channel();
-        let thread = thread::Builder::new().spawn(move || _ = sender.send(work())).map_err(Error::NoThread)?;
-        let mut calls = self.calls();
-        calls.retain(|call| !call.is_finished());
-        calls.push(thread);
-        Ok(receiver)
+    fn in_background(&self, work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
+        let thread = thread::Builder::new().spawn(work).map_err(Error::NoThread)?;
+        let mut threads = self.threads();
+        threads.retain(|thread| !thread.is_finished());
+        threads.push(thread);
+        Ok(())
     }
 
     fn run(
@@ -209,7 +262,7 @@ impl State {
         arguments: Map<String, Value>,
         asked: Option<Lang>,
         pulse: Arc<Pulse>,
-        client: Option<Client>,
+        person: Option<Box<dyn Person>>,
     ) -> Result<Value, Complaint> {
         let lang = self.lang(asked);
         let Some(tool) = tools::by_tool_name(name) else {
@@ -219,17 +272,19 @@ impl State {
         let malformed =
             |error: serde_path_to_error::Error<_>| say!(lang, "error-request", detail = inert(&error.to_string()));
         let ready = (tool.from_json)(arguments.into()).map_err(malformed)?;
-        let person = client.map(|client| Box::new(client) as _);
         let mut call = Call {
             site: &self.site,
             lang,
             pulse,
-            person,
+            person: person.map(|person| person as _),
             ids: &self.ids,
             timeout_ms: Some(WALK_TIMEOUT_MS),
             is_served: true,
         };
         let reply = ready(&mut call).map_err(|error| lang.complaint(&error))?;
+        if let (Value::Null, Some(complaint)) = (&reply.json, reply.complaint) {
+            return Err(complaint);
+        }
         let mut result = self.pages.first(reply.json);
         // Last, where a model reads it just before it answers.
         if let Some(step) = next::step(tool.name, &result, lang, asked) {

@@ -9,14 +9,14 @@ use cleanup_engine::{Error, Site, SpelledPath, inert};
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
-use super::preset::SKILLS;
+use crate::skills::SKILLS;
 use crate::tools::Reply;
 use crate::words::{Complaint, Lang, named, quoted, say};
 
-static BUNDLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../presets/dsh");
-const PACKAGE: &str = "dsh-cleanup-mode";
+pub static BUNDLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../presets/dsh");
+pub const PACKAGE: &str = "dsh-cleanup-mode";
 /// Tells the plugin where this program is, and marks the folder as ours.
-const POINTER: &str = "sidecar.json";
+pub const POINTER: &str = "sidecar.json";
 
 pub fn install(dir: Option<PathBuf>, profile: &str, site: &Site, lang: Lang) -> Result<Reply, Complaint> {
     let version = String::from_utf8_lossy(&dsh(["--version".into()], lang)?.stdout).trim().to_owned();

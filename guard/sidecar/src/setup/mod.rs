@@ -1,7 +1,7 @@
 //! `cleanup-mode setup`: installs the preset into a chat host, or takes it out again.
 
 pub mod document;
-mod dsh;
+pub mod dsh;
 pub mod folder;
 mod merge;
 pub mod preset;

@@ -4,14 +4,13 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::guard::Os;
 use cleanup_engine::{Site, is_deceptive};
-use include_dir::{Dir, include_dir};
+use include_dir::Dir;
 use serde_json::{Value, json};
 
 use crate::host::HookHost;
 use crate::judge::protocol;
+use crate::skills::{self, SKILLS};
 use crate::words::{Complaint, Lang, named, own_command, say};
-
-pub static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skills");
 
 macro_rules! template {
     ($path:literal) => {
@@ -123,13 +122,30 @@ fn blanks(host: HookHost, layout: &Layout, folder: &Path, site: &Site, lang: Lan
         "{program}": program,
         "{arguments}": root.chain([Path::new("mcp")]).collect::<Vec<_>>(),
         "{sealed}": sealed.to_str(),
-        "{persona}": PERSONA.trim(),
+        "{persona and skills}": persona_with_skills(),
     }))
+}
+
+/// For a host that would load a skill through its own shell, which we switch off.
+fn persona_with_skills() -> String {
+    let for_system = match Os::REAL {
+        Os::Linux => "cleanup-linux",
+        Os::Macos => "cleanup-macos",
+        Os::Windows => "cleanup-windows",
+    };
+    let skills = ["cleanup", for_system].into_iter().filter_map(skills::named).map(|skill| skill.body());
+    [PERSONA.trim(), "Both skills follow, so you need not load them."]
+        .into_iter()
+        .chain(skills)
+        .collect::<Vec<_>>()
+        .join("\n\n")
 }
 
 /// A shell line that answers with a denial even when this program is gone or killed.
 fn hook_command(host: HookHost, site: &Site) -> String {
-    let hook = own_command(site, &["hook".as_ref(), host.name().as_ref()]);
+    let can_confine = Os::REAL == Os::Linux && matches!(host, HookHost::Claude | HookHost::Gemini);
+    let words = ["hook", host.name()].into_iter().chain(can_confine.then_some("--confine"));
+    let hook = own_command(site, &words.map(Path::new).collect::<Vec<_>>());
     // In both languages, because Codex withdraws its trust when the line changes.
     let reason = [Lang::Zh, Lang::En].map(|lang| say!(lang, "hook-gone")).join(" ");
     let denial = protocol::denial(host, &reason);

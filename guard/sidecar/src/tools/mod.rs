@@ -15,6 +15,7 @@ mod review;
 pub mod run_reply;
 mod runs;
 mod scan;
+mod shell;
 mod similar;
 mod status;
 mod stray_paths;
@@ -85,6 +86,8 @@ impl Call<'_> {
 pub struct Reply {
     pub json: Value,
     pub lines: Vec<String>,
+    /// Lines for the person that are no part of the answer, and so go to stderr.
+    pub asides: Vec<String>,
     pub exit: Exit,
     /// Why nothing was done.
     pub complaint: Option<Complaint>,
@@ -92,11 +95,11 @@ pub struct Reply {
 
 impl Reply {
     pub fn done(json: Value, lines: Vec<String>) -> Reply {
-        Reply { json, lines, exit: Exit::Done, complaint: None }
+        Reply { json, lines, asides: Vec::new(), exit: Exit::Done, complaint: None }
     }
 
     pub fn failed(complaint: Complaint) -> Reply {
-        Reply { json: Value::Null, lines: Vec::new(), exit: Exit::Nothing, complaint: Some(complaint) }
+        Reply { exit: Exit::Nothing, complaint: Some(complaint), ..Reply::done(Value::Null, Vec::new()) }
     }
 
     fn partly_if(self, is_partial: bool) -> Reply {
@@ -148,7 +151,7 @@ const fn entry<T: Tool>() -> Entry {
     }
 }
 
-pub static TOOLS: [Entry; 15] = [
+pub static TOOLS: [Entry; 16] = [
     entry::<status::Status>(),
     entry::<scan::Scan>(),
     entry::<dupes::Dupes>(),
@@ -162,6 +165,7 @@ pub static TOOLS: [Entry; 15] = [
     entry::<history::History>(),
     entry::<runs::Report>(),
     entry::<similar::Similar>(),
+    entry::<shell::Shell>(),
     entry::<watch::Watch>(),
     entry::<review::Review>(),
 ];

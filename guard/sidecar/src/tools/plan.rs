@@ -17,7 +17,6 @@ use super::dupes::{DEFAULT_LENGTHS, files_of};
 use super::ids::{Equals, Meaning};
 use super::listing::{item_lines, refusal_lines};
 use super::{Call, Effect, PathArguments, Reply, Tool};
-use crate::Exit;
 use crate::words::{Complaint, own_command, privilege_hint, say};
 
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
@@ -169,7 +168,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
     if items.is_empty() {
         let reasons = manifest.refused.iter().take(3).map(|refusal| refusal.why.clone());
         let complaint = Complaint::from(say!(lang, "error-nothing-planned", reasons = lang.list(reasons)));
-        return Reply { json: json!(manifest), lines, exit: Exit::Nothing, complaint: Some(complaint) };
+        return Reply { json: json!(manifest), lines, ..Reply::failed(complaint) };
     }
     let total = lang.size_of(items);
     lines.extend([

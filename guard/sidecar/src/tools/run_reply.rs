@@ -80,7 +80,7 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
         () if report.outcomes.iter().all(|(_, outcome)| outcome.fate.is_as_asked()) => Exit::Done,
         () => Exit::Partly,
     };
-    Reply { json, lines, exit, complaint }
+    Reply { exit, complaint, ..Reply::done(json, lines) }
 }
 
 pub fn complaint(call: &Call<'_>, manifest: &Manifest, notice: Notice, undo: Option<Vec<PathBuf>>) -> Complaint {

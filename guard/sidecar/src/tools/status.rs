@@ -1,4 +1,4 @@
-use cleanup_engine::disk::{self, Account, Space, Volume};
+use cleanup_engine::disk::{self, Account, Space, Volume, Wall};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::json;
 
@@ -68,6 +68,8 @@ impl Tool for Status {
         let mut lines = vec![say!(lang, "status-head", home = named(&site.folders.home), state = named(&site.state))];
         lines.extend(site.bounds.root().map(|root| say!(lang, "status-root", path = named(root))));
         lines.extend(hints.clone());
+        let shell_is_confined = Wall::is_available();
+        lines.extend((!shell_is_confined).then(|| say!(lang, "shell-no-wall")));
         lines.extend(section(say!(lang, "status-volumes"), volume_lines));
         lines.extend(section(
             say!(lang, "status-protected"),
@@ -77,6 +79,7 @@ impl Tool for Status {
             "version": env!("CARGO_PKG_VERSION"),
             "platform": disk::PLATFORM,
             "isAdministrator": Account::is_administrator(),
+            "shellIsConfined": shell_is_confined,
             "home": SpelledPath::text_of(&site.folders.home),
             "root": site.bounds.root().map(SpelledPath::text_of),
             "stateDir": SpelledPath::text_of(&site.state),

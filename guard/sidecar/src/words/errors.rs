@@ -61,6 +61,7 @@ impl Lang {
 
     pub fn complaint(self, error: &Error) -> Complaint {
         match error {
+            Error::Run(path, cause) => say!(self, "error-run", path = named(path), cause = self.io_cause(cause)).into(),
             Error::Read(path, cause) => {
                 say!(self, "error-read", path = named(path), cause = self.io_cause(cause)).into()
             }

@@ -13,12 +13,21 @@ pub struct Needs {
     pub pins: &'static str,
     /// It puts its question to a service on this machine, through a socket.
     pub asks_a_service: bool,
+    /// It cannot answer without temporary files, so it is given an empty folder for them.
+    pub uses_scratch: bool,
     /// It looks at what other processes have open, which no confined program can.
     pub inspects_processes: bool,
 }
 
 pub const fn program(names: &'static str) -> Needs {
-    Needs { names: Names::of(names), files: "", pins: "", asks_a_service: false, inspects_processes: false }
+    Needs {
+        names: Names::of(names),
+        files: "",
+        pins: "",
+        asks_a_service: false,
+        uses_scratch: false,
+        inspects_processes: false,
+    }
 }
 
 pub fn of(name: &str) -> Option<&'static Needs> {
@@ -37,6 +46,10 @@ impl Needs {
 
     pub const fn asking_a_service(self) -> Needs {
         Needs { asks_a_service: true, ..self }
+    }
+
+    pub const fn using_scratch(self) -> Needs {
+        Needs { uses_scratch: true, ..self }
     }
 
     pub const fn inspecting_processes(self) -> Needs {

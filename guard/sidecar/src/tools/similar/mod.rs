@@ -66,7 +66,7 @@ impl Tool for Similar {
         json["roots"] = roots.iter().map(|root| SpelledPath::text_of(root)).collect();
         json["elapsedMs"] = json!(started.elapsed().as_millis() as u64);
         Ok(match complaint {
-            Some(_) => Reply { json, lines: Vec::new(), exit: Exit::Nothing, complaint },
+            Some(_) => Reply { exit: Exit::Nothing, complaint, ..Reply::done(json, Vec::new()) },
             None => Reply::done(json, view.lines()).partly_if(found.cut.is_some() || view.failures().next().is_some()),
         })
     }

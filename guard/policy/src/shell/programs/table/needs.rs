@@ -37,8 +37,8 @@ pub const ROWS: &[Needs] = &[
     program("git git-sizer").reading("~/.gitconfig ~/.config/git"),
 
     // Packages and containers.
-    program("dpkg dpkg-query deborphan apt apt-get apt-cache apt-mark")
-        .reading("/var/lib/dpkg /var/lib/apt /var/cache/apt"),
+    program("dpkg dpkg-query deborphan").reading("/var/lib/dpkg"),
+    program("apt apt-get apt-cache apt-mark").reading("/var/lib/dpkg /var/lib/apt /var/cache/apt").using_scratch(),
     program("rpm dnf dnf5 yum zypper")
         .reading("/var/lib/rpm /var/lib/dnf /var/cache/dnf /var/cache/libdnf5 /var/lib/zypp /var/cache/zypp"),
     program("pacman yay paru paccache expac").reading("/var/lib/pacman"),

@@ -1,0 +1,130 @@
+//! A tool call works on a thread of its own, and stops at each question until the answer comes.
+//!
+//! From revision 2026-07-28 a question ends the request, and its answer comes with a retry. The call is kept meanwhile,
+//! so the yes reaches the very question that was shown, and no step before it is done twice.
+
+use std::collections::VecDeque;
+use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
+
+use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::run::{Person, Prompt};
+use serde_json::{Map, Value};
+use tokio::sync::{mpsc, oneshot};
+
+use crate::words::Complaint;
+
+/// Each holds a thread, and a client may never come back. Past this many, the oldest question counts as unanswered.
+const MOST_WAITING: usize = 16;
+
+pub enum Event {
+    Question(String),
+    Finished(Result<Value, Complaint>),
+}
+
+/// A question comes with the way to answer it.
+type Message = (Event, Option<oneshot::Sender<bool>>);
+
+/// The server's end of a call. Dropping it cancels the work, and answers any question with a no.
+pub struct RunningCall {
+    tool: String,
+    arguments: Map<String, Value>,
+    pulse: Arc<Pulse>,
+    messages: mpsc::UnboundedReceiver<Message>,
+    open_question: Option<oneshot::Sender<bool>>,
+}
+
+/// The working thread's end.
+#[derive(Clone)]
+pub struct Worker {
+    pub pulse: Arc<Pulse>,
+    messages: mpsc::UnboundedSender<Message>,
+}
+
+impl RunningCall {
+    pub fn new(tool: &str, arguments: Map<String, Value>) -> (RunningCall, Worker) {
+        let (sender, messages) = mpsc::unbounded_channel();
+        let worker = Worker { pulse: Arc::default(), messages: sender };
+        let pulse = worker.pulse.clone();
+        (RunningCall { tool: tool.into(), arguments, pulse, messages, open_question: None }, worker)
+    }
+
+    pub fn pulse(&self) -> Arc<Pulse> {
+        self.pulse.clone()
+    }
+
+    /// `None` if the work has panicked.
+    pub async fn next_event(&mut self) -> Option<Event> {
+        let (event, open_question) = self.messages.recv().await?;
+        self.open_question = open_question;
+        Some(event)
+    }
+
+    pub fn answer(&mut self, yes: bool) {
+        // The work may have been cancelled, and no longer be listening.
+        _ = self.open_question.take().map(|question| question.send(yes));
+    }
+
+    fn is(&self, tool: &str, arguments: &Map<String, Value>) -> bool {
+        self.tool == tool && self.arguments == *arguments
+    }
+}
+
+impl Drop for RunningCall {
+    fn drop(&mut self) {
+        self.pulse.cancel();
+    }
+}
+
+impl Worker {
+    pub fn finish(&self, result: Result<Value, Complaint>) {
+        // Nobody listens once the client has gone.
+        _ = self.messages.send((Event::Finished(result), None));
+    }
+}
+
+impl Person for Worker {
+    fn agrees(&mut self, prompt: &Prompt) -> bool {
+        let (question, answer) = oneshot::channel();
+        let is_sent = self.messages.send((Event::Question(prompt.text.clone()), Some(question))).is_ok();
+        is_sent && answer.blocking_recv().unwrap_or(false)
+    }
+}
+
+/// The calls whose question is with the client, each under the token that its retry must bring.
+#[derive(Default)]
+pub struct WaitingCalls(Mutex<VecDeque<(String, RunningCall)>>);
+
+impl WaitingCalls {
+    /// Returns a token that cannot be guessed, so that no answer can be sent ahead of its question.
+    pub fn keep(&self, call: RunningCall) -> Result<String, getrandom::Error> {
+        let mut random = [0; 16];
+        getrandom::fill(&mut random)?;
+        let token = hex::encode(random);
+        let mut calls = self.calls();
+        calls.push_front((token.clone(), call));
+        calls.truncate(MOST_WAITING);
+        Ok(token)
+    }
+
+    /// Answers the question that `token` was given for. A token works once, and only for the call that it came from.
+    pub fn resume(&self, token: &str, tool: &str, arguments: &Map<String, Value>, yes: bool) -> Option<RunningCall> {
+        let mut calls = self.calls();
+        let position = calls.iter().position(|(given, call)| given == token && call.is(tool, arguments))?;
+        let (_, mut call) = calls.remove(position)?;
+        call.answer(yes);
+        Some(call)
+    }
+
+    /// A client that makes a call afresh will not come back to that call's earlier question.
+    pub fn abandon(&self, tool: &str, arguments: &Map<String, Value>) {
+        self.calls().retain(|(_, call)| !call.is(tool, arguments));
+    }
+
+    pub fn abandon_all(&self) {
+        self.calls().clear();
+    }
+
+    fn calls(&self) -> MutexGuard<'_, VecDeque<(String, RunningCall)>> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
+    }
+}

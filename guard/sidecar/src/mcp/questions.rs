@@ -1,0 +1,64 @@
+//! Questions by elicitation: the client shows them to the person, and the model never sees them.
+
+use rmcp::RoleServer;
+use rmcp::model::{
+    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, InputRequest,
+    InputRequiredResult, InputResponses, ServerRequest,
+};
+use rmcp::service::{PeerRequestOptions, RequestContext};
+use serde_json::json;
+
+use crate::words::{Lang, say};
+
+/// The form's one field, and the question's key in a result.
+const CONFIRM: &str = "confirm";
+
+pub fn can_be_asked(context: &RequestContext<RoleServer>) -> bool {
+    let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
+    elicitation.is_some_and(|elicitation| elicitation.supports_form())
+}
+
+/// Whether the client's revision lets a server send it requests. Later ones take a question as a result.
+pub fn takes_requests(context: &RequestContext<RoleServer>) -> bool {
+    context.protocol_version().is_none_or(|version| version.has_initialize())
+}
+
+/// Asks by a request. Cancelling the call withdraws it, so that the client can take the question off the screen.
+pub async fn ask(context: &RequestContext<RoleServer>, text: String, lang: Lang) -> bool {
+    let request = ServerRequest::ElicitRequest(form(text, lang));
+    let Ok(mut open) = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await else {
+        return false;
+    };
+    match context.ct.run_until_cancelled(&mut open.rx).await {
+        Some(Ok(Ok(ClientResult::ElicitResult(answer)))) => is_yes(&answer),
+        Some(_) => false,
+        None => {
+            _ = open.cancel(None).await;
+            false
+        }
+    }
+}
+
+/// Asks by a result, which the client answers by making the call again with `token`.
+pub fn as_result(text: String, token: String, lang: Lang) -> InputRequiredResult {
+    let question = (CONFIRM.to_owned(), InputRequest::Elicitation(form(text, lang)));
+    InputRequiredResult::new(Some([question].into()), Some(token))
+}
+
+/// Whether a retry brings a clear yes.
+pub fn is_yes_among(responses: Option<&InputResponses>) -> bool {
+    let answer = responses.and_then(|responses| responses.get(CONFIRM)).cloned();
+    answer.and_then(|answer| serde_json::from_value(answer).ok()).is_some_and(|answer| is_yes(&answer))
+}
+
+fn form(message: String, lang: Lang) -> ElicitRequest {
+    let field = json!({ "type": "boolean", "title": say!(lang, "confirm-field"), "default": false });
+    let schema = json!({ "type": "object", "properties": { CONFIRM: field }, "required": [CONFIRM] });
+    let requested_schema = serde_json::from_value(schema).expect("one boolean field is a valid form");
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+}
+
+fn is_yes(answer: &ElicitResult) -> bool {
+    answer.action == ElicitationAction::Accept
+        && answer.content.as_ref().is_some_and(|content| content[CONFIRM] == true)
+}

@@ -1,0 +1,146 @@
+//! `clean_shell` and `shell`. Whatever could do harm here is aimed at a scratch canary.
+
+use std::time::Duration;
+
+use serde_json::{Value, json};
+
+use crate::support::{Client, Scratch, assert_says};
+use crate::wall::has_wall;
+
+fn run(scratch: &Scratch, command: &str) -> Value {
+    Client::start(scratch).call("clean_shell", &json!({ "command": command }))
+}
+
+#[test]
+fn a_reading_command_runs_in_the_folder_given() {
+    let scratch = Scratch::with(&["~/文档/a\u{1b}[2J.txt"]);
+    let result = Client::start(&scratch).call("clean_shell", &json!({ "command": "ls . absent", "cwd": "~/文档" }));
+    assert_eq!(result["stdout"], ".:\na\\u{1b}[2J.txt");
+    assert_eq!(result["exitCode"], 2);
+    assert_says(result["stderr"].as_str().unwrap(), "absent");
+    assert_eq!(result["confined"], scratch.json(&["status"])["shellIsConfined"]);
+}
+
+#[test]
+fn a_command_that_is_not_allowed_does_not_run_and_is_logged() {
+    let scratch = Scratch::with(&["~/canary"]);
+    let mut client = Client::start(&scratch);
+    for (command, rule) in [("rm canary", "(unplanned)"), ("cat canary", "(private)"), ("env", "(secret)")] {
+        let result = client.attempt("clean_shell", &json!({ "command": command }), |_| false);
+        assert_eq!(result["isError"], true);
+        assert_says(result["content"][0]["text"].as_str().unwrap(), rule);
+        assert_eq!(scratch.run(&["shell", command]).status, 1);
+    }
+    assert!(scratch.has("~/canary"));
+    assert_says(&scratch.read("~/.local/state/dsh-clean/verdicts.log"), "rm canary");
+}
+
+#[test]
+fn only_the_variables_that_name_places_are_inherited() {
+    let mut scratch = Scratch::with(&["~/ls"]);
+    scratch.set_mode("~/ls", 0o755);
+    // The guard lets a script read `DATA`, since an earlier command may have set it.
+    scratch.variables = vec![("DATA", "canary".into()), ("GOPATH", "/go".into()), ("PATH", ".:/usr/bin:/bin".into())];
+    assert_eq!(run(&scratch, r#"echo "$DATA$GOPATH"; ls"#)["stdout"], "/go\nls");
+}
+
+#[test]
+fn long_output_is_cut_at_a_line_and_says_so() {
+    let result = run(&Scratch::new(), "seq 1000000 99999999999");
+    assert_eq!(result["truncated"], true);
+    assert!(result.to_string().len() < 12_000);
+    assert!(result["stdout"].as_str().unwrap().lines().all(|line| line.len() == 7));
+}
+
+#[test]
+fn many_errors_do_not_cost_the_answer() {
+    let result = run(&Scratch::new(), "ls absent{1..500}; echo done");
+    assert_eq!((&result["stdout"], &result["truncated"]), (&json!("done"), &json!(false)));
+}
+
+#[test]
+fn nothing_outlives_the_time_limit() {
+    if !has_wall() {
+        return;
+    }
+    let scratch = Scratch::new();
+    let log = scratch.write("~/a.log", "a line\n").display().to_string();
+    let arguments = json!({ "command": format!("timeout 600 tail -f {log} & sleep 600"), "timeoutMs": 1000 });
+    let result = Client::start(&scratch).call("clean_shell", &arguments);
+    assert_eq!((&result["timedOut"], &result["exitCode"]), (&json!(true), &Value::Null));
+
+    let is_running = || {
+        let lines = std::fs::read_dir("/proc").unwrap().flatten().map(|process| process.path().join("cmdline"));
+        let mut lines = lines.filter_map(|file| std::fs::read_to_string(file).ok());
+        lines.any(|line| line.contains(&log))
+    };
+    // A killed process takes a moment to go.
+    for _ in (0..200).take_while(|_| is_running()) {
+        std::thread::sleep(Duration::from_millis(50));
+    }
+    assert!(!is_running());
+}
+
+#[test]
+fn what_the_guard_allows_works_behind_the_wall() {
+    let scratch = Scratch::with(&["~/app/logs/a.log", "~/app/package.json", "~/notes/a.md", "~/diary.md"]);
+    scratch.configure(json!({ "readable": ["~/notes"] }).to_string());
+    for (command, expected) in [
+        ("grep -rh log app/logs", "~/app/logs/a.log"),
+        ("cat app/*.json", "~/app/package.json"),
+        ("cat notes/a.md", "~/notes/a.md"),
+        ("wc -c < diary.md", "10"),
+        ("grep -rl diary ~ | wc -l", "1"),
+        ("find . -name '*.md' -exec wc -c {} + | tail -1 | tr -d ' '", "22total"),
+        ("seq 2000000 | sort -n | tail -1", "2000000"),
+        ("comm -12 <(ls app) <(ls app) | head -1", "logs"),
+        ("timeout 9 nice du -s app >/dev/null; df . | wc -l", "2"),
+    ] {
+        let result = run(&scratch, command);
+        assert_eq!(result["stdout"], expected, "{command}: {result}");
+    }
+}
+
+#[test]
+#[ignore = "needs git and apt"]
+fn a_program_gets_what_its_row_says_that_it_needs() {
+    let scratch = Scratch::with(&["~/app/a.txt"]);
+    scratch.write("~/.gitconfig", "[user]\nname = Ana\nemail = ana@localhost\n");
+    let furnish =
+        "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt";
+    assert!(scratch.as_user("bash").args(["-ec", furnish]).status().unwrap().success());
+
+    assert_eq!(run(&scratch, "git -C other status -s; git config --get user.name")["stdout"], " M a.txt\nAna");
+    assert_says(run(&scratch, "apt-cache policy git")["stdout"].as_str().unwrap(), "Installed");
+    assert_eq!(scratch.path("tmp").read_dir().unwrap().count(), 0);
+}
+
+#[test]
+fn a_command_that_the_wall_would_blind_is_not_run() {
+    if has_wall() {
+        let finished = Scratch::new().run(&["shell", "lsof +L1"]);
+        assert_eq!(finished.status, 2);
+        assert_says(&finished.stderr, "clean_discover");
+    }
+}
+
+#[test]
+fn a_confining_hook_hands_the_same_command_to_our_shell_and_approves_nothing() {
+    if !has_wall() {
+        return;
+    }
+    let scratch = Scratch::new();
+    let input = json!({ "command": "echo 'it'\\''s' \\\n  \"$HOME\" 文", "description": "Greet" });
+    for (host, tool, field) in [("claude", "Bash", "updatedInput"), ("gemini", "run_shell_command", "tool_input")] {
+        let event = json!({ "tool_name": tool, "tool_input": input }).to_string();
+        let answer = scratch.run_with_input(&["hook", host, "--confine"], &event).stdout;
+        assert!(!answer.contains("ecision"), "{answer}");
+        let replaced = &serde_json::from_str::<Value>(&answer).unwrap()["hookSpecificOutput"][field];
+        assert_eq!(replaced["description"], "Greet");
+
+        let command = replaced["command"].as_str().unwrap();
+        assert_says(command, " shell -- ");
+        let output = scratch.as_user("bash").args(["-c", command]).output().unwrap();
+        assert_eq!(String::from_utf8_lossy(&output.stdout), format!("it's {} 文\n", scratch.home.display()));
+    }
+}
