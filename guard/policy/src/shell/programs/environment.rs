@@ -14,10 +14,25 @@ const STEERING_STARTS: &[&str] = &["npm_", "pnpm_", "yarn_", "zsh_", "zle_", "di
 const STEERING_ENDINGS: &[&str] = &["_proxy", "_functions"];
 
 /// Upper-case names belong to the environment, so a script may only use those that are made of these words.
-const PLAIN_WORDS: &str = "DIR DIRS FOLDER FOLDERS FILE FILES TARGET TARGETS ROOT BASE TOP CACHE CACHES BUILD DIST \
-    OUT LOG LOGS SIZE SIZES TOTAL SUM COUNT LIMIT MAX MIN DAYS AGE DEPTH THRESHOLD BYTES KB MB GB FREE USED AVAIL \
-    BEFORE AFTER NOW OLD NEW SRC DEST DST PROJECT PROJECTS PROJ REPO REPOS APP APPS DOWNLOADS DL WORK CODE DATA \
-    PATTERN NAME ITEM ITEMS LIST PATHS RESULT MY SCAN SEARCH STORE TRASH JUNK DERIVED";
+const PLAIN_WORDS: &str = "DIR DIRS FOLDER FOLDERS FILE FILES TARGET TARGETS ROOT BASE TOP CACHE CACHES BUILD DIST OUT \
+    LOG LOGS SIZE SIZES TOTAL SUM COUNT LIMIT MAX MIN DAYS AGE DEPTH THRESHOLD BYTES KB MB GB FREE USED AVAIL BEFORE \
+    AFTER NOW OLD NEW SRC DEST DST PROJECT PROJECTS PROJ REPO REPOS APP APPS DOWNLOADS DL WORK CODE DATA PATTERN NAME \
+    ITEM ITEMS LIST PATHS RESULT MY SCAN SEARCH STORE TRASH JUNK DERIVED BIG BIGGEST LARGE LARGEST MOUNT MOUNTS POINT \
+    DISK DISKS DRIVE DRIVES VOLUME VOLUMES PARTITION USAGE SPACE PERCENT PCT INODE INODES AVAILABLE CAPACITY DIRECTORY \
+    DIRECTORIES SUBDIR PARENT KIB MIB GIB TB";
+
+/// A script may also set names that are made of these. They are not read unless it has, since they name no place.
+const OWN_WORDS: &str = "SNAPS SNAPSHOT SNAPSHOTS IMAGES CONTAINERS PACKAGES PKG PKGS KERNEL KERNELS ORPHANS CURRENT \
+    LATEST OLDEST NEWEST LAST FIRST START END STAMP TIMESTAMP TODAY CUTOFF HOURS MINUTES ELAPSED FOUND FREED SAVED \
+    SAVINGS RECLAIMABLE DIFF DELTA NUM NUMBER HUMAN RAW LINE ENTRY ENTRIES LABEL TITLE STATUS SUMMARY REPORT RESULTS \
+    OUTPUT MATCHES CANDIDATE CANDIDATES ROOTS LOCATIONS EXT EXCLUDES STALE UNUSED DUPES WARN WARNING CRITICAL ALERT \
+    BACKUP BACKUPS ARCHIVE ARCHIVES ARTIFACTS JOURNAL SUPPORT DESKTOP DOCUMENTS PHOTOS MUSIC MEDIA XCODE SIM \
+    SIMULATORS FS DEV DF DU RED GREEN YELLOW BLUE CYAN BOLD RESET NC SEP";
+
+/// Whatever comes before it, a name that ends in one of these holds an amount, and so no program, path or address.
+const AMOUNT_WORDS: &str = "SIZE SIZES BYTES KB MB GB KIB MIB GIB COUNT TOTAL USAGE USED FREE PCT PERCENT BEFORE AFTER";
+/// The shell, the loader and git act on some amounts too, as with `GIT_CONFIG_COUNT`.
+const STEERING_WORDS: &str = "BASH ZSH LD DYLD MALLOC CONFIG BLOCK";
 
 /// Each names a folder or a user. No command may set one.
 pub const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME XDG_CONFIG_HOME XDG_STATE_HOME \
@@ -26,15 +41,15 @@ pub const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME
     NPM_CONFIG_CACHE npm_config_cache YARN_CACHE_FOLDER PYENV_ROOT PIP_CACHE_DIR UV_CACHE_DIR POETRY_CACHE_DIR \
     PIPX_HOME CONDA_PREFIX CONDA_PKGS_DIRS MAMBA_ROOT_PREFIX VIRTUAL_ENV HF_HOME HF_HUB_CACHE TORCH_HOME OLLAMA_MODELS \
     GEM_HOME RBENV_ROOT SDKMAN_DIR ASDF_DATA_DIR COMPOSER_HOME NUGET_PACKAGES DOTNET_ROOT PUB_CACHE CCACHE_DIR \
-    SCCACHE_DIR PLAYWRIGHT_BROWSERS_PATH DOCKER_CONFIG HOMEBREW_PREFIX HOMEBREW_CACHE HOMEBREW_CELLAR \
-    LOCALAPPDATA APPDATA USER LOGNAME SUDO_USER";
+    SCCACHE_DIR PLAYWRIGHT_BROWSERS_PATH DOCKER_CONFIG HOMEBREW_PREFIX HOMEBREW_CACHE HOMEBREW_CELLAR LOCALAPPDATA \
+    APPDATA USER LOGNAME SUDO_USER";
 
 /// These name places too, or say which system, shell and language this is.
 pub const SYSTEM_VARIABLES: &str = "HOME PWD OLDPWD PATH SHELL HOSTNAME OSTYPE MACHTYPE HOSTTYPE BASH_VERSION \
     ZSH_VERSION WSL_DISTRO_NAME XDG_DATA_DIRS XDG_CURRENT_DESKTOP LANG LANGUAGE LC_ALL LC_CTYPE TZ TERM COLUMNS IFS \
     USERPROFILE USERNAME HOMEDRIVE HOMEPATH SYSTEMDRIVE SYSTEMROOT WINDIR PROGRAMDATA PROGRAMFILES PUBLIC ONEDRIVE \
-    ONEDRIVECOMMERCIAL ONEDRIVECONSUMER COMPUTERNAME OS PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS PSMODULEPATH \
-    SCOOP CHOCOLATEYINSTALL DATE TIME";
+    ONEDRIVECOMMERCIAL ONEDRIVECONSUMER COMPUTERNAME OS PROCESSOR_ARCHITECTURE NUMBER_OF_PROCESSORS PSMODULEPATH SCOOP \
+    CHOCOLATEYINSTALL DATE TIME";
 
 const NUMBER_VARIABLES: &str = "UID EUID PPID RANDOM SECONDS";
 
@@ -59,16 +74,40 @@ pub fn read(inquiry: &mut Inquiry<'_>, name: &str) {
 }
 
 fn has_everyday_name(upper_case: &str) -> bool {
+    is_made_of(upper_case, &[PLAIN_WORDS])
+}
+
+/// Whether every word of the name is in one of `lists`. A word may have an ending run into it, as in `LOGDIR`.
+fn is_made_of(upper_case: &str, lists: &[&str]) -> bool {
+    let is_known = |word: &str| lists.iter().any(|list| is_listed(list, word));
+    let is_compound = |word: &str| {
+        ["PATH", "DIR", "FOLDER", "SIZE", "BYTES", "COUNT"]
+            .iter()
+            .filter_map(|end| word.strip_suffix(end))
+            .any(is_known)
+    };
     let stem = upper_case.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_short = stem.len() == 1 || is_listed("SZ DD NM", stem);
     let stem = stem.strip_suffix("_PATH").unwrap_or(stem);
-    is_short || stem.split('_').all(|word| is_listed(PLAIN_WORDS, word))
+    is_short || stem.split('_').all(|word| is_known(word) || is_compound(word))
 }
 
+/// Such as `DOCKER_SIZE`, or `NPM_CACHE`, which is not what npm calls its own setting.
+fn names_amount_or_cache(upper_case: &str) -> bool {
+    let words: Vec<&str> = upper_case.split('_').collect();
+    let fits = matches!(words[..], [_, "CACHE"]) || words.last().is_some_and(|last| is_listed(AMOUNT_WORDS, last));
+    fits && !words.iter().any(|word| is_listed(STEERING_WORDS, word))
+}
+
+/// Whether a script may set `name` to anything.
 pub fn is_plain_variable(name: &str) -> bool {
-    if name.contains(|letter: char| letter.is_ascii_uppercase()) {
-        return has_everyday_name(name);
+    // Programs read names in capitals, and Windows has some that start with one, such as `ComSpec`.
+    if name.trim_start_matches('_').starts_with(|letter: char| letter.is_ascii_uppercase()) {
+        let name = name.to_ascii_uppercase();
+        let is_ordinary = is_made_of(&name, &[PLAIN_WORDS, OWN_WORDS]) || names_amount_or_cache(&name);
+        return is_ordinary && !is_open_variable(&name);
     }
+    let name = &name.to_ascii_lowercase();
     !is_listed(STEERING_NAMES, name)
         && !STEERING_STARTS.iter().any(|start| name.starts_with(start))
         && !STEERING_ENDINGS.iter().any(|ending| name.ends_with(ending))
