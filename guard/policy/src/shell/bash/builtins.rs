@@ -37,6 +37,12 @@ impl Evaluator<'_, '_> {
             "exit" if arguments.iter().all(Value::is_number) => Ok(()),
             "wait" if arguments.is_empty() => Ok(()),
             "break" | "continue" | "exit" | "wait" => Err(Unsupported),
+            "pushd" if arguments.len() == 1 => self.change_folder(arguments, state),
+            // An earlier command may have filled the stack.
+            "popd" if arguments.is_empty() => {
+                state.cwd = Cwd::unknown();
+                Ok(())
+            }
             "pushd" => self.change_folder(arguments, state).and(Err(ShellState)),
             _ => return None,
         };

@@ -158,7 +158,8 @@ impl<'s> Parser<'s> {
 
     /// What follows a `$`.
     fn dollar(&mut self, quoted: bool) -> Outcome<Part<'s>> {
-        let stands_alone = |next: char| " \t\n/|)".contains(next) || (quoted && "\"'.,".contains(next));
+        // A comma counts only inside quotes, because braces would make `$HOME` of `{$,}HOME`.
+        let stands_alone = |next: char| " \t\n/|).;".contains(next) || (quoted && "\"',".contains(next));
         if self.peek().is_none_or(stands_alone) {
             return Ok(Part::Quoted("$".into()));
         }

@@ -48,6 +48,17 @@ fn path(word: &str) -> Value {
     windows::pattern(&Value::text(&word.replace('"', "")))
 }
 
+/// Whether this argument of `setlocal` leaves cmd reading lines as the guard does.
+fn keeps_parsing(option: &str) -> bool {
+    ["", "enableextensions", "disabledelayedexpansion"].iter().any(|known| option.eq_ignore_ascii_case(known))
+}
+
+/// One letter is the variable of a `for`.
+fn may_be_set(name: &str) -> bool {
+    let is_name = name.len() > 1 && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    is_name && environment::is_plain_variable(&name.to_ascii_uppercase())
+}
+
 impl Evaluator<'_, '_> {
     fn commands(&mut self, commands: &[Command<'_>], is_piped: bool) {
         for command in commands {
@@ -106,7 +117,8 @@ impl Evaluator<'_, '_> {
         let is_whole = tail.is_empty() || tail.starts_with([' ', '\t', '/']);
         let input = if is_piped { Stream::Unknown } else { Stream::Terminal };
         match (name.as_str(), tail.trim_end()) {
-            ("echo", ".") => {}
+            ("echo", "." | ":") | ("endlocal", "") => {}
+            ("setlocal", option) if is_whole && keeps_parsing(option.trim_start()) => {}
             ("cd", ".." | "\\") => self.change_folder(tail),
             (_, ":") if letters == 1 => self.cwd = Cwd::unknown(),
             ("cd" | "chdir" | "pushd" | "popd", _) if is_whole => self.change_folder(tail),
@@ -160,12 +172,14 @@ impl Evaluator<'_, '_> {
 
     /// Every variable of cmd is exported, and its value is code to whichever later line names it.
     fn set(&mut self, setting: &str) {
+        if let Some(sum) = setting.strip_prefix("/a ").or(setting.strip_prefix("/A ")) {
+            return self.calculate(sum.trim_start());
+        }
         let setting = between('"', setting).unwrap_or(setting);
         let is_harmless = match setting.split_once('=') {
             Some((name, value)) => {
                 let is_inert = !value.contains(['&', '|', '<', '>', '^', '%', '!', '"', '(', ')', '*', '?', GAP]);
-                let is_name = name.len() > 1 && name.chars().all(|it| it.is_ascii_alphanumeric() || it == '_');
-                is_inert && is_name && environment::is_plain_variable(&name.to_ascii_uppercase())
+                is_inert && may_be_set(name)
             }
             None if setting.starts_with('/') => false,
             // It prints every variable whose name starts with this, and `OS` starts those of a storage service.
@@ -174,6 +188,19 @@ impl Evaluator<'_, '_> {
         };
         if !is_harmless {
             self.inquiry.opaque(Obscurity::ShellState);
+        }
+    }
+
+    /// `set /a` prints its result, and may read or set any name in the sum.
+    fn calculate(&mut self, sum: &str) {
+        let sum = between('"', sum).unwrap_or(sum);
+        let operands = sum.split(|letter| " +-*/()=,".contains(letter));
+        for name in operands.filter(|operand| !operand.bytes().all(|byte| byte.is_ascii_digit())) {
+            if may_be_set(name) {
+                environment::read(self.inquiry, name);
+            } else {
+                self.inquiry.opaque(Obscurity::ShellState);
+            }
         }
     }
 

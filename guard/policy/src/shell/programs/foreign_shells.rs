@@ -136,6 +136,8 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
         match (switch.strip_prefix(['/', '-']), value) {
             (Some("p"), Some(value)) => folder = value,
             (Some("c"), Some(line)) => {
+                // This is how it spells a tab.
+                let line = line.replace("0x09", " ");
                 // `0x22` is a quote too, and any other program would lose its first argument.
                 if line.contains(['"', '^', '%']) || line.contains("0x") || !line.starts_with("cmd /c ") {
                     inquiry.report_unread_code();
@@ -145,10 +147,10 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
                     inquiry.moved(cwd, &Value::text(folder)).candidates().map_or(GAP.into(), |it| it[0].to_string())
                 );
                 let names = ["@path", "@relpath", "@file", "@fname", "@ext"];
-                let line = names.iter().fold(line.clone(), |line, name| line.replace(name, &found));
+                let line = names.iter().fold(line, |line, name| line.replace(name, &found));
                 let (program, tail) = first_word(&line);
                 // It runs in the folder of each file, where a name alone could be any file.
-                if !tail.starts_with(" /c echo ") || tail.contains(['&', '|', '<']) {
+                if !tail.strip_prefix(" /c ").is_some_and(only_echoes) || tail.contains(['&', '|', '<']) {
                     inquiry.opaque(Obscurity::UnknownValue);
                 }
                 inquiry
@@ -158,6 +160,24 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
             _ => {}
         }
     }
+}
+
+/// Whether the command is `echo`, perhaps behind tests of a file's size or kind. A name could not be tested safely.
+fn only_echoes(command: &str) -> bool {
+    let is_plain = |operand: &&str| {
+        is_listed("@fsize @isdir true false", operand) || operand.bytes().all(|byte| byte.is_ascii_digit())
+    };
+    let spaced = command.replace("==", " equ ");
+    let words: Vec<&str> = spaced.split(' ').filter(|word| !word.is_empty()).collect();
+    let mut rest = &words[..];
+    while let ["if", test @ ..] = rest {
+        let test = test.strip_prefix(&["/i"]).unwrap_or(test);
+        rest = match test.strip_prefix(&["not"]).unwrap_or(test) {
+            [left, _, right, after @ ..] if is_plain(left) && is_plain(right) => after,
+            _ => return false,
+        };
+    }
+    matches!(rest, ["echo", _, ..])
 }
 
 /// These are never allowed. Their text is read only to name the danger in it.
