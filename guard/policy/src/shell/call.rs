@@ -38,6 +38,8 @@ pub enum Stream {
     Number,
     /// One absolute path, from a question such as `pip cache dir`.
     Folder,
+    /// The path of the folder that the shell is in.
+    WorkingFolder,
     /// Lines that start with a size.
     Sizes,
     /// Paths of these shapes. Unless they are `delimited` by NUL, an odd name can pass for several.

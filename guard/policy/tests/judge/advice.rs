@@ -10,7 +10,7 @@ fn a_block_names_the_words_at_fault() {
     let guard = Guard::on(Os::Linux);
     for (command, remedy, subject) in [
         ("df; du -sh --frobnicate a", Remedy::LeaveOut, "--frobnicate"),
-        ("journalctl --cursor-file a=b --disk-usage", Remedy::LeaveOut, "--cursor-file a=b"),
+        ("journalctl --cursor-file a%b --disk-usage", Remedy::LeaveOut, "--cursor-file a%b"),
         ("find . -frobnicate", Remedy::LeaveOut, "-frobnicate"),
         ("gdu ~", Remedy::AddFlag, "-n"),
         ("apt-mark frobnicate", Remedy::UseSubcommand, "showmanual, showauto, showhold"),

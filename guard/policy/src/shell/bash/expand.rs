@@ -257,6 +257,7 @@ impl Evaluator<'_, '_> {
             Expansion::Output(list) => match self.subshell(list, state) {
                 Stream::Number => Value::of(Piece::Number),
                 Stream::Folder => Value::of(Piece::Folder),
+                Stream::WorkingFolder => self.variable("PWD", state),
                 _ => Value::unknown(),
             },
             Expansion::Pipe(list) => {

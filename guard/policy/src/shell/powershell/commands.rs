@@ -11,7 +11,7 @@ use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
 use crate::shell::value::Value;
 use crate::shell::{programs, windows};
-use crate::verdict::Obscurity;
+use crate::verdict::{Finding, Obscurity};
 
 /// These run their script blocks there and then, and hand none of them on.
 const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object group-object measure-object \
@@ -24,6 +24,8 @@ const LIST_PIPED_PATHS: &str = "get-childitem get-item get-itemproperty get-item
 /// A piped object's properties could set parameters that the table leaves out, such as `-LogPath`.
 const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability get-windowsdriver \
     get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
+/// Only a switch keeps these from changing something.
+const REHEARSED: &str = "move-item optimize-volume";
 
 impl Evaluator<'_, '_> {
     pub fn cmdlet(&mut self, name: &str, stage: &Stage<'_>, input: Option<Object>) -> Object {
@@ -40,6 +42,9 @@ impl Evaluator<'_, '_> {
         self.inquiry.turn_to(stage.source);
         if input.is_some() && is_listed(TAKE_PIPED_OPTIONS, name) {
             self.inquiry.opaque(Obscurity::UnknownValue);
+        }
+        if is_listed(REHEARSED, name) && stage.arguments.iter().any(could_undo_switch) {
+            self.inquiry.report(Finding::Changes);
         }
         self.check_providers(name, &arguments);
         if is_listed(LIST_PIPED_PATHS, name) && is_text(&items) {
@@ -139,6 +144,14 @@ impl Evaluator<'_, '_> {
 
 fn is_boolean(argument: &Argument<'_>) -> bool {
     matches!(argument, Argument::Value { node: Node::Variable(name), .. } if is_listed("true false", name))
+}
+
+/// A value after a colon can turn a switch off, and after `--` or `--%` a switch is only text.
+fn could_undo_switch(argument: &Argument<'_>) -> bool {
+    match argument {
+        Argument::Parameter(name) => name.ends_with(':'),
+        Argument::Value { source, .. } => source.starts_with(|first| plain(first) == '-'),
+    }
 }
 
 fn has_one_block(stage: &Stage<'_>) -> bool {

@@ -17,6 +17,8 @@ impl Evaluator<'_, '_> {
         match (name, input) {
             ("set-location" | "push-location" | "pop-location", _) => self.change_folder(&paths_in(scanned)),
             ("get-childitem", _) if scanned.has("-Name") => return Object::lines(),
+            // A link can lead to any folder.
+            ("get-childitem", _) if scanned.has("-FollowSymlink") => {}
             // Elsewhere a wildcard's reach depends on `-Force`.
             ("get-item" | "get-childitem", None) if self.inquiry.setting.machine.os() == Os::Windows => {
                 return Object::Files(if name == "get-item" { paths_in(scanned) } else { self.children(scanned) });
@@ -44,7 +46,7 @@ impl Evaluator<'_, '_> {
         let mut shapes = Vec::new();
         for root in roots {
             let mut folder = root.clone().then_text("/");
-            if scanned.has("-Recurse -Depth") {
+            if scanned.has("-Recurse -s -Depth") {
                 folder = folder.then(&Piece::AnyDepth).then_text("/");
                 // A root that is no folder is a name to look for, all through its parent.
                 if root.literal().is_none_or(|text| text.rsplit(['/', '\\']).next().is_some_and(|it| it.contains('.')))

@@ -127,12 +127,13 @@ fn a_program_gets_the_arguments_that_we_say_it_will() {
 #[ignore = "needs pwsh"]
 fn a_shortened_parameter_means_there_what_it_means_here() {
     let (mut asked, mut ours) = (Vec::new(), Vec::new());
-    for row in table::CMDLETS {
+    for row in table::cmdlets() {
         let grammar = row.grammar.unwrap();
         for (cmdlet, (name, _)) in
             row.names.listed.split(' ').flat_map(|it| grammar.entries().map(move |entry| (it, entry)))
         {
-            for given in (2..=name.len()).map(|length| &name[..length]) {
+            let shortest = if grammar.abbreviates { 2 } else { name.len() };
+            for given in (shortest..=name.len()).map(|length| &name[..length]) {
                 let (meant, takes) = named::parameter(grammar, given).unwrap();
                 asked.push(format!("{cmdlet} {}", &given[1..]));
                 ours.push((meant, takes != Takes::Nothing));
@@ -175,7 +176,7 @@ fn its_aliases_are_ours_and_its_own_variables_are_not_plain() {
 fn the_cmdlets_allowed_examples_change_nothing() {
     let bench = Bench::new();
     fs::write(bench.0.path().join("tree/a"), "name\nvalue\n").unwrap();
-    let (examples, _) = bench.calls(table::CMDLETS.iter().map(|row| row.examples.0.to_owned()));
+    let (examples, _) = bench.calls(table::cmdlets().map(|row| row.examples.0.to_owned()));
     let state =
         "(Get-ChildItem . -Recurse -Force).ForEach{ $_.FullName, $_.UnixMode, $_.Length, $_.LastWriteTime.Ticks }";
     let outcomes = bench.pwsh(

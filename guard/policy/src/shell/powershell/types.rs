@@ -12,23 +12,26 @@ const OTHERS: &str = "void version guid regex io.fileinfo io.directoryinfo io.dr
 
 /// Every static member of these only computes.
 const PURE: &str = "math datetime datetimeoffset timespan string convert int int32 int64 long double decimal char \
-    version io.fileattributes io.searchoption io.drivetype environment+specialfolder stringcomparison \
-    midpointrounding security.principal.windowsbuiltinrole management.managementdatetimeconverter";
+    version io.fileattributes io.searchoption io.drivetype environment+specialfolder stringcomparison stringcomparer \
+    stringsplitoptions uint64 midpointrounding security.principal.windowsbuiltinrole \
+    management.managementdatetimeconverter";
 
 #[rustfmt::skip]
 const STATIC_READERS: &[(&str, &str)] = &[
-    ("io.path", "combine gettemppath getfilename getfilenamewithoutextension getextension getdirectoryname \
-        getfullpath getpathroot directoryseparatorchar"),
+    ("io.path", "combine gettemppath getfilename getfilenamewithoutextension getextension getdirectoryname getfullpath \
+        getpathroot directoryseparatorchar hasextension ispathrooted getrelativepath join"),
     ("io.driveinfo", "getdrives new"),
     ("io.directoryinfo", "new"),
     ("io.fileinfo", "new"),
     ("io.directory", "exists getfiles getdirectories getfilesystementries enumeratefiles enumeratedirectories \
-        enumeratefilesystementries getlastwritetime getlogicaldrives getcurrentdirectory"),
+        enumeratefilesystementries getlastwritetime getcreationtime getlastaccesstime getparent getdirectoryroot \
+        getlogicaldrives getcurrentdirectory"),
     ("io.file", "exists getattributes getcreationtime getlastwritetime getlastaccesstime"),
     ("environment", "getfolderpath getenvironmentvariable expandenvironmentvariables getlogicaldrives osversion \
         username machinename newline is64bitoperatingsystem systemdirectory currentdirectory processorcount"),
     ("regex", "escape ismatch match matches split"),
     ("console", "outputencoding writeline"),
+    ("diagnostics.stopwatch", "startnew"),
     ("text.encoding", "utf8"),
     ("text.utf8encoding", "new"),
     ("security.principal.windowsidentity", "getcurrent"),
@@ -38,10 +41,10 @@ const STATIC_READERS: &[(&str, &str)] = &[
 /// a file has one too.
 const READING_METHODS: &str = "tostring tolower toupper tolowerinvariant toupperinvariant trim trimstart trimend \
     substring split padleft padright contains containskey startswith endswith indexof lastindexof equals compareto \
-    hasflag adddays addhours addminutes addmonths addyears subtract toshortdatestring tolocaltime touniversaltime \
-    gettype getenumerator toarray getfiles getdirectories getfilesysteminfos enumeratefiles enumeratedirectories \
-    enumeratefilesysteminfos getvaluenames getsubkeynames isinrole converttodatetime getfolder getdrive \
-    namespace items extendedproperty";
+    hasflag adddays addhours addminutes addmonths addyears addseconds tolongdatestring toshorttimestring tofiletime \
+    subtract toshortdatestring tolocaltime touniversaltime gettype getenumerator toarray getfiles getdirectories \
+    getfilesysteminfos enumeratefiles enumeratedirectories enumeratefilesysteminfos getvaluenames getsubkeynames \
+    isinrole converttodatetime getfolder getdrive namespace items extendedproperty";
 
 /// Whether a variable may be declared with it.
 pub fn is_simple(name: &str) -> bool {

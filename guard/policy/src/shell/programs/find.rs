@@ -15,7 +15,7 @@ const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty
 const WITH_VALUE: &str = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -ilname \
     -type -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -maxdepth -mindepth -mtime -atime \
     -ctime -Btime -mmin -amin -cmin -Bmin -used -newer -anewer -cnewer -mnewer -Bnewer -newermt -newerat -newerct \
-    -newerBt -flags -xattrname -printf";
+    -newerBt -newermm -neweraa -newercc -neweram -newerma -newercm -newermc -context -flags -xattrname -printf";
 const RUNNING: &str = "-exec -execdir -ok -okdir";
 const WRITING: &str = "-fprint -fprint0 -fprintf -fls";
 /// After one of these, an earlier `-name` no longer says what is found.

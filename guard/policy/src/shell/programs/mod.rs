@@ -53,12 +53,18 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
         _ if call.program.literal().is_none() => inquiry.opaque(Obscurity::UnknownValue),
         Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => inquiry.report_unread_code(),
         // `sort.exe` is not `sort`, though `rm.exe` is as bad as `rm`.
-        split if split.map_or(&*spelled, |(_, file)| file) != name => {
+        split if !is_spelled_as_listed(split.map_or(&*spelled, |(_, file)| file), &name) => {
             return judge_unfamiliar(inquiry, &name, call);
         }
         _ => {}
     }
     judge_as(inquiry, &name, call)
+}
+
+/// A few programs, such as `GetFileInfo`, have capitals in their own name.
+fn is_spelled_as_listed(file: &str, name: &str) -> bool {
+    let is_listed = || table::readers().any(|reader| reader.names.has(names::Key::of(file)));
+    file == name || (file.eq_ignore_ascii_case(name) && is_listed())
 }
 
 /// Judges the call that another program makes of `words`, if there are any.

@@ -6,7 +6,8 @@ use crate::verdict::Obscurity::{self, UnknownOption, UnknownValue};
 
 /// Those that every cmdlet has, less the ones that assign a variable. A cmdlet's own parameter would win over a short
 /// prefix of one, so these are not abbreviated.
-const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob=";
+const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob= -InformationAction= \
+    -ProgressAction=";
 
 fn starts_like(name: &str, given: &str) -> bool {
     name.get(..given.len()).is_some_and(|start| start.eq_ignore_ascii_case(given))
@@ -36,7 +37,7 @@ pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<
 pub fn parameter(grammar: Grammar, given: &str) -> Option<(&'static str, Takes)> {
     let mut known = grammar.entries().chain(Grammar::of(COMMON_PARAMETERS).entries());
     let exact = known.find(|(name, _)| name.eq_ignore_ascii_case(given));
-    exact.or_else(|| grammar.entries().find(|(name, _)| starts_like(name, given)))
+    exact.or_else(|| grammar.entries().find(|(name, _)| grammar.abbreviates && starts_like(name, given)))
 }
 
 /// A Windows program's switches: in any case, after `/` or `-`, and never shortened.

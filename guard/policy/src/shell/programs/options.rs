@@ -31,7 +31,7 @@ pub struct Grammar {
     pub flags: &'static str,
     /// No flag of the program writes or runs anything, so an unknown value may turn out to be one.
     pub takes_unknowns: bool,
-    /// `--summ` is `--summarize`, as with GNU's `getopt_long`.
+    /// `--summ` is `--summarize`, as with GNU's `getopt_long`, and `-rec` is `-Recurse`.
     pub abbreviates: bool,
     /// The first operand ends the flags, since what follows belongs to another program.
     pub stops_at_operand: bool,

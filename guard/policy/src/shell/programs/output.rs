@@ -1,6 +1,6 @@
 //! What a reader prints, in the few cases where knowing lets a later command be allowed.
 
-use super::options::{Scanned, Takes, is_listed};
+use super::options::{Flag, Scanned, Takes, is_listed};
 use crate::shell::call::{Call, Stream};
 use crate::shell::value::Value;
 
@@ -48,10 +48,39 @@ pub const USER_ID: Output = Output::Worked(|call, _| {
 
 pub const SECONDS: Output = Output::Worked(|call, _| number_if(is_exactly(call, &[&["+%s"]])));
 
-/// Ids and volume names start with a letter or a digit, and hold no blank.
+pub const WORKING_FOLDER: Output =
+    Output::Worked(|call, _| if call.arguments.is_empty() { Stream::WorkingFolder } else { Stream::Unknown });
+
+/// `grep -c` on a pipe. With files it would print their names too.
+pub const MATCH_COUNT: Output = Output::Worked(|call, _| {
+    let is_pattern = |value: &Value| value.literal().is_some() && !value.could_be_flag();
+    number_if(matches!(call.arguments, [flag, pattern] if flag.is("-c") && is_pattern(pattern)))
+});
+
+/// `tr` that keeps only digits, or takes the padding off a number.
+pub const DIGITS: Output = Output::Worked(|call, _| {
+    let keeps_digits = is_exactly(call, &[&["-dc", "0-9"], &["-cd", "0-9"]]);
+    let deletes = matches!(call.arguments, [flag, letters] if flag.is("-d") && !letters.could_be_flag());
+    number_if(keeps_digits || (deletes && matches!(call.input, Stream::Number)))
+});
+
+/// Ids, and the names of containers and volumes, start with a letter or a digit, and hold no blank.
 pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
-    let is_bare_list = scanned.flags.iter().all(|flag| is_listed("-q --quiet -a --all -f --filter", flag.name));
-    if is_bare_list && scanned.has("-q --quiet") { Stream::Folder } else { Stream::Unknown }
+    let is_one_name = |format: &Value| ["{{.ID}}", "{{.Names}}", "{{.Name}}"].iter().any(|field| format.is(field));
+    let keeps_list_bare = |flag: &Flag| match flag.name {
+        "--format" => flag.value.as_ref().is_some_and(is_one_name),
+        name => is_listed("-q --quiet -a --all -f --filter", name),
+    };
+    if scanned.flags.iter().all(keeps_list_bare)
+        && scanned.has(
+            "-q --quiet \
+        --format",
+        )
+    {
+        Stream::Folder
+    } else {
+        Stream::Unknown
+    }
 });
 
 /// With a name that is not known, a line of `du` could be followed by a line of the name.

@@ -34,6 +34,6 @@ fn check_examples<'r>(os: Os, home: &str, shell: Shell, readers: impl IntoIterat
 #[test]
 fn every_row_allows_and_blocks_its_own_examples() {
     check_examples(Os::Linux, "/home/kim", Shell::Bash, table::readers());
-    check_examples(Os::Windows, r"C:\Users\kim", Shell::PowerShell, table::CMDLETS);
+    check_examples(Os::Windows, r"C:\Users\kim", Shell::PowerShell, table::cmdlets());
     check_examples(Os::Windows, r"C:\Users\kim", Shell::Cmd, table::CMD_BUILTINS.iter().chain(table::WINDOWS));
 }

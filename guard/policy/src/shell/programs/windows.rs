@@ -16,7 +16,7 @@ pub const SCRIPT_BLOCK: &str = "{}";
 /// Programs that take the same arguments on Windows as elsewhere. Under another name from the POSIX tables, such as
 /// `expand`, Windows may have a program that does something else.
 const PORTABLE: &str = "git docker podman ollama go cargo rustc rustup dotnet java node deno bun uv rg fd dust gdu jq \
-    du df grep head tail wc ccache sccache";
+    du df grep head tail wc ccache sccache dua duf diskus pdu erd eza lsd fclones jdupes git-sizer";
 /// The same, but these may be batch files, whose arguments cmd parses again.
 const PORTABLE_SCRIPTS: &str = "npm pnpm yarn pip pip3 python python3 pipx poetry conda mamba micromamba gem composer \
     code nvm fnm volta pyenv hf huggingface-cli";
@@ -40,7 +40,7 @@ pub fn judge_cmdlet<'v>(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'v>) -
     if !inquiry.take_up(call) {
         return None;
     }
-    let accepted = judge_by_rows(inquiry, name, call, table::CMDLETS.iter(), table::CMDLET_HARMS);
+    let accepted = judge_by_rows(inquiry, name, call, table::cmdlets(), table::CMDLET_HARMS);
     if accepted.is_none() {
         foreign_shells::look_into_cmdlet(inquiry, name, call);
         match name.split_once('-').map_or(name, |(verb, _)| verb) {
@@ -96,7 +96,20 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         _ if !is_native && !word.contains(['*', '?']) => Value::text(word),
         _ => pattern(&Value::text(word)),
     };
-    let (program, arguments) = (Value::text(&name), words.iter().map(argument).collect::<Vec<_>>());
+    let program = Value::text(&name);
+    let arguments: Vec<Value> = match name.as_str() {
+        // A wildcard may stand for the names that a loop found, and one of those could be a verb.
+        "wmic" if !tail.contains([GAP, '*', '?']) => words.iter().flat_map(|word| wmic_words(word)).collect(),
+        "find" if !tail.contains(GAP) => {
+            // What it looks for is text, in which a colon names no drive.
+            let sought = words.iter().position(|word| !word.starts_with(['/', '-']));
+            let read = |(at, word): (usize, &String)| {
+                if Some(at) == sought && !word.contains(['*', '?']) { Value::text(word) } else { argument(word) }
+            };
+            words.iter().enumerate().map(read).collect()
+        }
+        _ => words.iter().map(argument).collect(),
+    };
     let call = Call { program: &program, arguments: &arguments, cwd, input };
     if is_native {
         if inquiry.take_up(call) {
@@ -110,6 +123,13 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
     } else if !is_listed(PORTABLE_SCRIPTS, &name) && !is_listed(PORTABLE, &name) {
         inquiry.opaque(Obscurity::UnknownProgram);
     }
+}
+
+/// wmic takes no paths, and starts a switch at any slash, as in `list/format:value`.
+fn wmic_words(word: &str) -> Vec<Value> {
+    let mut parts = word.split('/');
+    let operand = parts.next().filter(|operand| !operand.is_empty()).map(Value::text);
+    operand.into_iter().chain(parts.map(|switch| Value::text("/").then_text(switch))).collect()
 }
 
 /// Judges a call from Git Bash or WSL, if it is to one of Windows's own programs.

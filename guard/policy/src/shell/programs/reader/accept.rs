@@ -34,7 +34,9 @@ impl Reader {
         let rest = &arguments[arguments.len() - leading.operands.len()..];
         let ignores_case = self.grammar.is_some_and(|grammar| grammar.style != Style::Getopt);
         let is = |given: &Value, word: &str| {
-            given.is(word) || (ignores_case && given.literal().is_some_and(|it| it.eq_ignore_ascii_case(word)))
+            let Some(given) = given.literal() else { return false };
+            let is_prefix = self.abbreviates_verbs && !given.is_empty() && word.starts_with(given);
+            given == word || is_prefix || (ignores_case && given.eq_ignore_ascii_case(word))
         };
         let after = |verb: &str| {
             verb.split_ascii_whitespace()
@@ -84,7 +86,7 @@ impl Reader {
 }
 
 fn is_plain_word(text: &str) -> bool {
-    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.+*@/: ".contains(letter);
+    let is_plain = |letter: char| letter.is_alphanumeric() || "-_.,+*@/: ".contains(letter);
     let is_package_file =
         ["rpm", "deb", "rb", "git"].iter().any(|kind| text.rsplit('.').next() == Some(kind) && text != *kind);
     text.chars().all(is_plain) && !text.contains("://") && !is_package_file

@@ -64,6 +64,8 @@ pub struct Reader {
     pub names: Names,
     /// Subcommands, separated by commas.
     verbs: &'static str,
+    /// Each word of a subcommand may be cut short.
+    abbreviates_verbs: bool,
     /// The only flags that may come before the subcommand.
     leading_flags: &'static str,
     /// `None` when there is no need to tell flags from operands.
@@ -88,6 +90,7 @@ pub const fn reads(names: &'static str) -> Reader {
     Reader {
         names: Names::of(names),
         verbs: "",
+        abbreviates_verbs: false,
         leading_flags: "",
         grammar: Some(Grammar::of("")),
         needs: "",
@@ -106,6 +109,11 @@ pub const fn reads(names: &'static str) -> Reader {
 impl Reader {
     pub const fn verbs(self, verbs: &'static str) -> Reader {
         Reader { verbs, ..self }
+    }
+
+    /// Like [`Self::verbs`], for a program that takes any prefix of a word, and fails when two words have it.
+    pub const fn abbreviated_verbs(self, verbs: &'static str) -> Reader {
+        Reader { verbs, abbreviates_verbs: true, ..self }
     }
 
     pub const fn leading(self, leading_flags: &'static str) -> Reader {
@@ -139,6 +147,14 @@ impl Reader {
     }
 
     pub const fn parameters(self, parameters: &'static str) -> Reader {
+        Reader {
+            grammar: Some(Grammar { style: Style::Parameters, abbreviates: true, ..Grammar::of(parameters) }),
+            ..self
+        }
+    }
+
+    /// Like [`Self::parameters`], where a prefix could pick a parameter that the row leaves out, such as `-CimSession`.
+    pub const fn whole_parameters(self, parameters: &'static str) -> Reader {
         Reader { grammar: Some(Grammar { style: Style::Parameters, ..Grammar::of(parameters) }), ..self }
     }
 

@@ -1,13 +1,17 @@
 //! The programs that the guard knows, as data. [`super::options`] explains how flags are written.
 
+mod analyzers;
 mod cmdlets;
+mod containers;
 mod files;
 mod git;
 mod harms;
 mod macos;
 mod needs;
 mod packages;
+mod storage;
 mod system;
+mod system_cmdlets;
 mod text;
 mod tools;
 mod windows;
@@ -17,7 +21,6 @@ use super::harm::Harm;
 use super::names::Key;
 use super::reader::Reader;
 use super::wrapper::{Adds, Wrapper, wraps};
-pub use cmdlets::ROWS as CMDLETS;
 pub use harms::ROWS as HARMS;
 pub use needs::ROWS as NEEDS;
 pub use windows::{BUILTINS as CMD_BUILTINS, ROWS as WINDOWS};
@@ -26,7 +29,23 @@ pub use windows_harms::{
 };
 
 pub fn readers() -> impl Iterator<Item = &'static Reader> {
-    [files::ROWS, text::ROWS, system::ROWS, packages::ROWS, tools::ROWS, git::ROWS, macos::ROWS].into_iter().flatten()
+    let tables = [
+        files::ROWS,
+        analyzers::ROWS,
+        text::ROWS,
+        system::ROWS,
+        storage::ROWS,
+        packages::ROWS,
+        containers::ROWS,
+        tools::ROWS,
+        git::ROWS,
+        macos::ROWS,
+    ];
+    tables.into_iter().flatten()
+}
+
+pub fn cmdlets() -> impl Iterator<Item = &'static Reader> {
+    cmdlets::ROWS.iter().chain(system_cmdlets::ROWS)
 }
 
 pub fn knows(readers: &[Reader], harms: &[Harm], name: &str) -> bool {
@@ -44,7 +63,7 @@ pub const WRAPPERS: &[Wrapper] = &[
     wraps("time", "-p -v -l", 0, Adds::Nothing),
     wraps("command", "-p", 0, Adds::Nothing),
     wraps("builtin exec nohup setsid busybox toybox caffeinate strace ltrace unbuffer noglob xcrun arch fakeroot \
-           systemd-run unshare", "-a= -u= -d=", 0, Adds::Unfollowed),
+        systemd-run unshare", "-a= -u= -d=", 0, Adds::Unfollowed),
     wraps("flock taskset chrt", "-w= -c", 1, Adds::Unfollowed),
     wraps("sudo doas pkexec run0 gsudo", "-u= --user= -g= -p= -C= -D= -n -E -H -S -A -k -b -i -s", 0, Adds::Privileges),
     wraps("chroot", "", 1, Adds::Privileges),

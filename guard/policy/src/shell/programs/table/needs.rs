@@ -25,28 +25,29 @@ pub const ROWS: &[Needs] = &[
     program("lsof fuser").inspecting_processes(),
     program("journalctl coredumpctl").reading("/var/log/journal /run/log/journal /var/lib/systemd/catalog"),
     program("systemctl").reading("/var/log/journal /run/log/journal /run/systemd").asking_a_service(),
-    program("hostnamectl snapper gio gsettings rpm-ostree virsh multipass").reading("~/.config/dconf")
+    program("hostnamectl snapper gio gsettings rpm-ostree virsh multipass udisksctl crictl").reading("~/.config/dconf")
         .asking_a_service(),
     program("who w users uptime").reading("/run/utmp /run/systemd/sessions"),
+    program("sar").reading("/var/log/sysstat /var/log/sa"),
     program("logrotate").reading("/var/lib/logrotate"),
     program("locate plocate mlocate").reading("/var/lib/plocate /var/lib/mlocate"),
     program("xdg-user-dir systemd-path").reading("~/.config/user-dirs.dirs"),
     program("trash-list").reading("~/.local/share/Trash/info"),
-    program("rg fd fdfind").reading("./.gitignore ./.ignore"),
-    program("duc").reading("~/.duc.db ~/.cache/duc"),
+    program("rg fd fdfind eza exa erd erdtree fclones").reading("./.gitignore ./.ignore"),
+    program("duc").reading("~/.duc.db ~/.ducrc ~/.cache/duc ~/.config/duc"),
     program("git git-sizer").reading("~/.gitconfig ~/.config/git"),
 
     // Packages and containers.
-    program("dpkg dpkg-query deborphan").reading("/var/lib/dpkg"),
+    program("dpkg dpkg-query dpigs deborphan").reading("/var/lib/dpkg"),
     program("apt apt-get apt-cache apt-mark").reading("/var/lib/dpkg /var/lib/apt /var/cache/apt").using_scratch(),
     program("rpm dnf dnf5 yum zypper")
         .reading("/var/lib/rpm /var/lib/dnf /var/cache/dnf /var/cache/libdnf5 /var/lib/zypp /var/cache/zypp"),
-    program("pacman yay paru paccache expac").reading("/var/lib/pacman"),
+    program("pacman yay paru paccache pactree expac").reading("/var/lib/pacman"),
     program("apk").reading("/var/cache/apk"),
     program("dkms").reading("/var/lib/dkms"),
     program("snap").asking_a_service(),
     program("flatpak").reading("/var/lib/flatpak ~/.local/share/flatpak"),
-    program("nix-store nix-env").reading("/nix/var").asking_a_service(),
+    program("nix-store nix-env nix-collect-garbage").reading("/nix/var").asking_a_service(),
     program("brew").reading("~/.cache/Homebrew $HOMEBREW_CACHE"),
     program("docker podman nerdctl").reading("~/.docker $DOCKER_CONFIG ~/.config/containers").asking_a_service(),
 

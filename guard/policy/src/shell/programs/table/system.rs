@@ -1,10 +1,17 @@
-//! The state of a Unix system: disks, processes, logs and settings.
+//! The state of a Unix system: processes, logs and settings.
 
 use crate::shell::programs::environment::is_open_variable;
 use crate::shell::programs::exposure::{JOURNAL_FIELDS, UNIT_PROPERTIES};
 use crate::shell::programs::output::{self, Output};
 use crate::shell::programs::reader::Operands::{Contents, Names, OneOrMore, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
+
+const CORE_DUMP_FILTERS: &str = "-1 -q -r -n= -S= -U= --no-pager --no-legend --quiet --reverse --all --since= --until=";
+
+/// A program's path, a number of lines, or a match such as `_PID=1`.
+fn is_journal_filter(word: &str) -> bool {
+    word.chars().all(|letter| letter.is_alphanumeric() || "-_.+*@/:= ".contains(letter))
+}
 
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
@@ -13,14 +20,15 @@ pub const ROWS: &[Reader] = &[
     reads("cygpath wslpath").takes(Names).flags("-a -m -u -w").examples("wslpath -w ~", &["cygpath -f .env"]),
     reads("getconf").verbs("DARWIN_USER_DIR, DARWIN_USER_TEMP_DIR, DARWIN_USER_CACHE_DIR").prints(Output::Folder)
         .examples("find \"$(getconf DARWIN_USER_CACHE_DIR)\" -size +1G", &["find \"$(getconf -a)\""]),
-    reads("uname groups nproc uptime free vmstat iostat getconf locale lscpu lsmem lsb_release tty type \
-           whereis pidof pstree")
+    reads("uname groups nproc uptime free vmstat iostat getconf locale lscpu lsmem lsb_release tty type whereis pidof \
+        pstree lsmod mpstat")
         .any_arguments().examples("uname -r; free -h; type -a du", &[]),
     reads("printenv").takes(OneOrMore(is_open_variable))
         .examples("printenv HOME XDG_CACHE_HOME", &["printenv", "printenv HOME API_KEY"]),
     reads("id").any_arguments().prints(output::USER_ID).examples("id -un", &[]),
     reads("arch hostname hostnamectl systemd-detect-virt sync")
         .examples("hostname | cat", &["hostname other", "arch -x86_64 sh"]),
+    reads("hostname").flags("-s --short").examples("hostname -s", &["hostname -F a"]),
     reads("which").takes(Names).harmless_flags("-a -s").examples("which -a pip", &["which --read-alias"]),
     reads("command").takes(Names).needs("-v -V").flags("-v -V").examples("command -v snap", &["command rm -v a"]),
     reads("command").verbs("-v, -V").any_arguments().examples("command -v \"$x\"", &[]),
@@ -34,57 +42,42 @@ pub const ROWS: &[Reader] = &[
     reads("systemd-path").takes(Words).examples("systemd-path user-state-cache", &["systemd-path --other"]),
 
     reads("pgrep").any_arguments().examples("ps aux --sort=-rss; ps -ef; pgrep -af chrome", &[]),
-    reads("top").verbs("-b, -bn1, -l 1, -bn 1").flags("-n= -o=").examples("top -b -n 1", &["top"]),
-    reads("lsof").takes(Names).flags("-a -b -n -P -l -t -w -s -i=? -F=? -X -p= -u= -c= -d=")
+    reads("top").verbs("-b, -bn1, -l 1, -bn 1").flags("-n= -o= -s= -c -w=?").examples("top -b -n 1", &["top"]),
+    reads("sar").takes(Only(|count| count.parse::<u32>().is_ok())).flags("-b -d -F -h -p -r -S -u -v --human")
+        .examples("sar -d 1 1", &["sar -o a 1 1"]),
+    reads("iotop").needs("-b --batch")
+        .flags("-a -b -k -o -P -q -t -d= -n= -p= --batch --only --accumulated --processes")
+        .examples("iotop -bo -n 1", &["iotop"]),
+    reads("lsof").takes(Names).flags("-a -b -n -P -l -t -w -R -U -N -V -s=? -i=? -F=? -X -e= -p= -u= -c= -d=")
         .examples("lsof -nP +L1; lsof +D ~/.cache", &["lsof -Db"]),
-    reads("fuser").takes(Names).flags("-v -m -u -c -a").examples("fuser -vm /mnt", &["fuser -km /mnt"]),
+    reads("fuser").takes(Names)
+        .flags("-v -m -u -c -a -f -I -M -s -n= --verbose --mount --user --all --inode --ismountpoint --silent \
+            --namespace=").examples("fuser -vm /mnt", &["fuser -km /mnt"]),
 
-    reads("findmnt").takes(Names)
-        .harmless_flags("-A -b -D -J -l -n -r -R -s -u -U -o= -t= -O= -S= -T= -M= --all --bytes --df --json --list \
-            --raw --noheadings --real --fstab --submounts --output= --types= --options= --source= --target= \
-            --mountpoint=")
-        .examples("findmnt -no FSTYPE -T \"$x\"", &["findmnt -F ~/.netrc"]),
-    reads("lsblk lslocks").any_arguments().examples("lsblk -o NAME,SIZE", &[]),
-    reads("mount").flags("-l -t=").examples("mount -t ext4", &["mount -a", "mount -o remount,rw /"]),
-    reads("blkid").takes(Names).flags("-o= -s= -L= -U=").examples("blkid /dev/sda1", &["blkid -g"]),
-    reads("swapon").needs("-s --show --summary").flags("-s --show=? --summary --bytes --noheadings")
-        .examples("swapon --show", &["swapon -a", "swapon /swapfile"]),
-    reads("zramctl losetup").flags("-a -l --list --all")
-        .examples("losetup -l", &["losetup -D", "zramctl -r /dev/zram0"]),
-    reads("fdisk sfdisk parted").takes(Only(|device| device.starts_with("/dev/"))).needs("-l --list").flags("-l --list")
-        .examples("fdisk -l /dev/sda", &["fdisk /dev/sda", "parted -l /dev/sda rm 1"]),
-    reads("tune2fs").takes(Names).needs("-l").flags("-l")
-        .examples("tune2fs -l /dev/sda1", &["tune2fs -l -m 0 /dev/sda1"]),
-    reads("dumpe2fs xfs_info").takes(Names).flags("-h").examples("dumpe2fs -h /dev/sda1", &["xfs_info -t a /"]),
-    reads("quota repquota").takes(Names).flags("-s -u -g -v -a").examples("quota -s", &["quota --other"]),
-    reads("lvs vgs pvs lvdisplay vgdisplay pvdisplay").takes(Words).flags("-a -v -o= --units= --noheadings")
-        .examples("lvs --units g", &["lvs --config x"]),
-    reads("btrfs").takes(Names).flags("-h -H -s -T -t -a -o -p -r -e -b -g --human-readable --raw --summarize")
-        .verbs("filesystem df, filesystem du, filesystem usage, filesystem show, fi df, fi du, fi usage, fi show, \
-            subvolume list, subvolume show, sub list, device usage, qgroup show")
-        .examples("btrfs fi usage /", &["btrfs subvolume delete /a"]),
-    reads("zfs zpool").verbs("list, get, status").takes(Words).flags("-H -p -r -v -t= -o= -s= -S= -d=")
-        .examples("zfs list -t snapshot -o name,used", &["zfs destroy a@b", "zpool status -c x"]),
-    reads("snapper").leading("-c=").verbs("list, ls, list-configs")
-        .examples("snapper -c root list", &["snapper delete 4"]),
-    reads("timeshift").verbs("--list").examples("timeshift --list", &["timeshift --list --delete-all"]),
-
-    reads("journalctl").takes(Words).exposes(JOURNAL_FIELDS)
+    reads("journalctl").takes(Only(is_journal_filter)).exposes(JOURNAL_FIELDS)
         .flags("-# -b=? -e -k -q -r -x -n=? -u= -p= -t= -o= -S= -U= -g= --disk-usage --list-boots --header --verify \
             --user --system --no-pager --reverse --quiet --boot=? --lines=? --unit= --priority= --since= --until= \
-            --output= --grep=")
+            --output= --grep= -a -f -l -m -D= --all --follow --full --merge --dmesg --catalog --utc --no-hostname \
+            --no-full --no-tail --pager-end --directory= --identifier= --user-unit= --facility= --namespace=")
         .examples("journalctl --user --disk-usage; journalctl -u cron -n 20",
             &["journalctl --disk-usage --vacuum-time=1s", "journalctl --rotate", "journalctl --cursor-file=a",
               "journalctl -o export"]),
     reads("logrotate").verbs("-d, --debug").takes(Contents)
         .examples("logrotate -d /etc/logrotate.conf", &["logrotate -f /etc/logrotate.conf", "logrotate -d -l a b"]),
-    reads("coredumpctl").leading("--no-pager").verbs("list, info").takes(Words).flags("--no-pager -r -1 --since=")
-        .examples("coredumpctl list", &["coredumpctl dump -o a", "coredumpctl debug"]),
+    reads("coredumpctl").leading("--no-pager --no-legend").verbs("list, info").takes(Only(is_journal_filter))
+        .flags(CORE_DUMP_FILTERS)
+        .examples("coredumpctl list",
+            &["coredumpctl dump -o a", "coredumpctl debug", "coredumpctl list -F COREDUMP_ENVIRON"]),
+    reads("coredumpctl").flags(CORE_DUMP_FILTERS).examples("coredumpctl -r", &["coredumpctl gdb"]),
     reads("systemctl").leading("--user --no-pager").takes(Words)
-        .verbs("status, is-active, is-enabled, is-failed, list-units, list-timers, list-unit-files")
-        .flags("-a -l -q --all --user --quiet --no-pager --no-legend --failed -t= --type= --state=")
+        .verbs("status, is-active, is-enabled, is-failed, list-units, list-timers, list-unit-files, list-mounts, \
+            list-automounts, list-sockets, list-dependencies, is-system-running")
+        .flags("-a -l -q --all --user --quiet --no-pager --no-legend --failed -t= --type= --state= -n= --full --plain \
+            --lines=")
         .examples("systemctl --user list-timers --all",
             &["systemctl stop docker", "systemctl status -H host", "systemctl cat a"]),
+    reads("systemctl").flags("--failed --user --no-pager --no-legend")
+        .examples("systemctl --failed", &["systemctl --failed reboot"]),
     reads("systemctl").leading("--user --no-pager").verbs("show").takes(Words).exposes(UNIT_PROPERTIES)
         .flags("--user --no-pager --value -p= --property=")
         .examples("systemctl show -p MainPID a", &["systemctl show a", "systemctl show -p Id,Environment a"]),
@@ -93,8 +86,10 @@ pub const ROWS: &[Reader] = &[
         .examples("systemd-analyze cat-config systemd/journald.conf", &["systemd-analyze cat-config /etc/shadow"]),
     reads("systemd-tmpfiles").verbs("--cat-config")
         .examples("systemd-tmpfiles --cat-config", &["systemd-tmpfiles --clean"]),
-    reads("dmesg").flags("-T -H -k -l= --ctime --level=").examples("dmesg -T", &["dmesg -C"]),
-    reads("sysctl").takes(Words).flags("-a -n")
+    reads("dmesg")
+        .flags("-T -H -k -l= --ctime --level= -e -L -P -t -x -f= --human --kernel --reltime --notime --decode \
+            --nopager --color=? --facility= --since= --until=").examples("dmesg -T", &["dmesg -C"]),
+    reads("sysctl").takes(Words).flags("-a -n -h")
         .examples("sysctl -n vm.swapusage", &["sysctl vm.drop_caches=3", "sysctl -p"]),
     // Other schemas hold a proxy's password.
     reads("gsettings").verbs("get org.gnome.desktop.privacy, list-recursively org.gnome.desktop.privacy").takes(Words)

@@ -27,7 +27,8 @@ const FEWEST_SUCCESSES: usize = 45;
 
 /// These ask a service or a network, or search the whole disk.
 const LEFT_OUT: &str = "docker systemctl snap snapper flatpak virsh VBoxManage vagrant ollama gio gsettings dnf zypper \
-    brew port mas nix-store nix-env conda poetry composer dotnet code mdfind system_profiler xcrun quota compsize";
+    brew port mas nix-store nix-env conda poetry composer dotnet code mdfind system_profiler xcrun quota compsize \
+    crictl udisksctl nix-collect-garbage";
 /// Walks that could be long are aimed at the tree.
 const NARROWED: [(&str, &str); 2] = [("du -xhd1 / ", "du -xhd1 ~ "), ("find /tmp ", "find ~ ")];
 /// These would otherwise look for a newer version of themselves.

@@ -8,7 +8,8 @@ use crate::shell::value::Value;
 
 const TRIES_FOR_EACH_ROW: usize = 300;
 /// PowerShell gives these to every cmdlet.
-const COMMON_PARAMETERS: [&str; 6] = ["erroraction", "ea", "warningaction", "wa", "verbose", "ob"];
+const COMMON_PARAMETERS: [&str; 8] =
+    ["erroraction", "ea", "warningaction", "wa", "verbose", "ob", "informationaction", "progressaction"];
 
 /// A word made mostly of the row's own flags and their letters, since those are what a parser could mistake.
 fn near_miss(random: &mut fastrand::Rng, names: &[&str]) -> String {
@@ -80,7 +81,7 @@ fn is_accepted(row: &Reader, words: &[&str]) -> bool {
 fn no_row_accepts_a_flag_that_it_does_not_list() {
     let mut random = fastrand::Rng::with_seed(15);
     let mut unlisted = 0;
-    for row in table::readers().chain(table::CMDLETS).chain(table::CMD_BUILTINS).chain(table::WINDOWS) {
+    for row in table::readers().chain(table::cmdlets()).chain(table::CMD_BUILTINS).chain(table::WINDOWS) {
         let Some(grammar) = row.grammar else { continue };
         let names: Vec<&str> = grammar.entries().map(|(name, _)| name).collect();
         for _ in 0..TRIES_FOR_EACH_ROW {
