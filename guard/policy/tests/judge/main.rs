@@ -1,6 +1,7 @@
 //! The guard's verdicts. Every command in here is text: none is ever run.
 
 mod advice;
+mod comfort;
 mod disk;
 mod privacy;
 mod properties;
