@@ -118,14 +118,14 @@ fn a_colon_in_a_filter_names_no_drive() {
 #[test]
 fn what_if_counts_only_where_it_is_certain() {
     let blocked = [
-        "mv a b -- -WhatIf",
-        "mv a -Destination -WhatIf",
-        "mv a b -WhatIf:0",
-        "mv a --% -WhatIf",
+        "Optimize-Volume -DriveLetter C -- -Analyze",
+        "Optimize-Volume -DriveLetter -Analyze",
+        "Optimize-Volume -DriveLetter C -Analyze:0",
+        "mv a b -WhatIf",
         "mv a b -W",
         "rm a -WhatIf",
     ];
-    check(Os::Windows, PowerShell, &["gci *.iso | mv -Destination D:\\ -WhatIf"], &blocked);
+    check(Os::Windows, PowerShell, &["Optimize-Volume -DriveLetter C -Analyze"], &blocked);
 }
 
 #[test]

@@ -25,7 +25,7 @@ const LIST_PIPED_PATHS: &str = "get-childitem get-item get-itemproperty get-item
 const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability get-windowsdriver \
     get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
 /// Only a switch keeps these from changing something.
-const REHEARSED: &str = "move-item optimize-volume";
+const REHEARSED: &str = "optimize-volume";
 
 impl Evaluator<'_, '_> {
     pub fn cmdlet(&mut self, name: &str, stage: &Stage<'_>, input: Option<Object>) -> Object {

@@ -71,16 +71,8 @@ pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
         "--format" => flag.value.as_ref().is_some_and(is_one_name),
         name => is_listed("-q --quiet -a --all -f --filter", name),
     };
-    if scanned.flags.iter().all(keeps_list_bare)
-        && scanned.has(
-            "-q --quiet \
-        --format",
-        )
-    {
-        Stream::Folder
-    } else {
-        Stream::Unknown
-    }
+    let is_bare_list = scanned.flags.iter().all(keeps_list_bare) && scanned.has("-q --quiet --format");
+    if is_bare_list { Stream::Folder } else { Stream::Unknown }
 });
 
 /// With a name that is not known, a line of `du` could be followed by a line of the name.

@@ -65,12 +65,7 @@ pub const ROWS: &[Reader] = &[
         .examples("Select-String .env a.log", &["Select-String -Path a,.env b", "Select-String a -InputObject $b"]),
     cmdlet("set-location push-location", "-Path= -LiteralPath=").examples("Set-Location ~", &["Set-Location -ov a"]),
     cmdlet("get-location pop-location clear-host out-null", "").examples("Get-Location", &["Get-Location -ov a"]),
-    // `Remove-Item` has no such row: it removes a link to a folder even with `-WhatIf`.
-    reads("move-item").whole_parameters("-WhatIf -Path= -LiteralPath= -Destination= -Force").takes(Names)
-        .needs("-WhatIf")
-        .examples("Move-Item a b -WhatIf",
-            &["Move-Item a b -WhatIf:$false", "Move-Item a b -WhatIf:$c", "Move-Item a '-WhatIf'",
-              "Remove-Item a -WhatIf"]),
+    // No `-WhatIf` has a row: with it, `Remove-Item` in PowerShell 7.6 still removes a link to a folder.
 
     // The pipeline.
     cmdlet("foreach-object", "-Process -Begin -End -MemberName").takes(Only(is_block_or_property))

@@ -92,12 +92,13 @@ pub const ROWS: &[Reader] = &[
         .examples("snap saved", &["snap remove a", "snap forget 1"]),
     reads("snap").verbs("get system").takes(OneOrMore(|key| key.starts_with("refresh") || key.starts_with("snapshots")))
         .examples("snap get system refresh.retain", &["snap get system proxy"]),
-    reads("flatpak").leading("--user --system").verbs("list, info, remotes, history, ps, remote-list").takes(Words)
+    reads("flatpak").leading("--user --system").verbs("list, info, history, ps").takes(Words)
         .flags("-a -d -s --all --app --runtime --user --system --show-details --show-size --columns= -c -e -l -o -r -u \
             -v --show-ref --show-origin --show-commit --show-runtime --show-sdk --show-extensions --show-location \
             --verbose --arch= --app-runtime= --installation=")
         .examples("flatpak list --columns=name,size", &["flatpak uninstall --unused"]),
-    reads("flatpak").verbs("pin, mask, --installations").flags("--user --system")
+    // In detail, `remotes` gives their addresses.
+    reads("flatpak").verbs("pin, mask, remotes, remote-list, --installations").flags("--user --system")
         .examples("flatpak pin", &["flatpak pin a"]),
     reads("nix-store").verbs("--gc --print-dead, --gc --print-roots, --gc --print-live")
         .examples("nix-store --gc --print-roots", &["nix-store --gc"]),
