@@ -17,6 +17,7 @@ fn readable_opens_what_the_person_lists_from_the_next_command_on() {
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "read-only");
     assert_eq!(rule_for(&scratch, "grep -r a notes"), "read-only");
     assert_eq!(rule_for(&scratch, "cat diary.md"), "private");
+    assert_says(&scratch.run(&["doctor"]).stdout, "You have also let a model read");
 }
 
 #[test]

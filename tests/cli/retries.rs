@@ -91,3 +91,15 @@ fn a_call_that_is_made_afresh_withdraws_its_earlier_question() {
     assert_eq!(retry(&mut client, &session, &earlier["requestState"], true)["isError"], true);
     assert_eq!(results(&retry(&mut client, &session, &later["requestState"], true)["structuredContent"]), ["trashed"]);
 }
+
+#[test]
+fn a_retry_with_no_answer_is_asked_again() {
+    let scratch = Scratch::with(&["~/a.md"]);
+    let session = scratch.plan(&["~/a.md"]);
+    let mut client = Client::ungreeted(&scratch);
+    let first = apply(&mut client, &session);
+    let call =
+        json!({ "name": "clean_apply", "arguments": { "session": session }, "requestState": first["requestState"] });
+
+    assert_eq!(question_in(&request(&mut client, "tools/call", call)), question_in(&first));
+}

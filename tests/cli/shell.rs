@@ -39,9 +39,9 @@ fn a_command_that_is_not_allowed_does_not_run_and_is_logged() {
 fn only_the_variables_that_name_places_are_inherited() {
     let mut scratch = Scratch::with(&["~/ls"]);
     scratch.set_mode("~/ls", 0o755);
-    // The guard lets a script read `DATA`, since an earlier command may have set it.
-    scratch.variables = vec![("DATA", "canary".into()), ("GOPATH", "/go".into()), ("PATH", ".:/usr/bin:/bin".into())];
-    assert_eq!(run(&scratch, r#"echo "$DATA$GOPATH"; ls"#)["stdout"], "/go\nls");
+    // The guard lets a script read `TARGET`, since an earlier command may have set it.
+    scratch.variables = vec![("TARGET", "canary".into()), ("GOPATH", "/go".into()), ("PATH", ".:/usr/bin:/bin".into())];
+    assert_eq!(run(&scratch, r#"echo "$TARGET$GOPATH"; ls"#)["stdout"], "/go\nls");
 }
 
 #[test]
@@ -93,6 +93,8 @@ fn what_the_guard_allows_works_behind_the_wall() {
         ("grep -rl diary ~ | wc -l", "1"),
         ("find . -name '*.md' -exec wc -c {} + | tail -1 | tr -d ' '", "22total"),
         ("seq 2000000 | sort -n | tail -1", "2000000"),
+        ("seq 3 | tac | head -1", "3"),
+        ("grep -rh --include='*.log' log app", "~/app/logs/a.log"),
         ("comm -12 <(ls app) <(ls app) | head -1", "logs"),
         ("timeout 9 nice du -s app >/dev/null; df . | wc -l", "2"),
     ] {
@@ -102,25 +104,54 @@ fn what_the_guard_allows_works_behind_the_wall() {
 }
 
 #[test]
-#[ignore = "needs git and apt"]
+#[ignore = "needs git, rg and apt"]
 fn a_program_gets_what_its_row_says_that_it_needs() {
     let scratch = Scratch::with(&["~/app/a.txt"]);
-    scratch.write("~/.gitconfig", "[user]\nname = Ana\nemail = ana@localhost\n");
+    scratch.write("~/.gitconfig", "[include]\n\tpath = ~/.gitconfig.local\n[core]\n\texcludesFile = ~/ignored\n");
+    scratch.write("~/.gitconfig.local", "[user]\nname = Ana\nemail = ana@localhost\n");
+    scratch.write("~/ignored", "*.tmp");
+    scratch.write("~/app/deep/.gitignore", "*.o");
     let furnish =
-        "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt";
+        "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt
+        git clone -q --shared . ../shared; touch a.tmp deep/a.o";
     assert!(scratch.as_user("bash").args(["-ec", furnish]).status().unwrap().success());
 
     assert_eq!(run(&scratch, "git -C other status -s; git config --get user.name")["stdout"], " M a.txt\nAna");
+    assert_eq!(run(&scratch, "git -C app status -s; git -C shared log --format=%s")["stdout"], "a");
+    assert_eq!(run(&scratch, "rg --files app")["stdout"], "app/a.txt");
     assert_says(run(&scratch, "apt-cache policy git")["stdout"].as_str().unwrap(), "Installed");
     assert_eq!(scratch.path("tmp").read_dir().unwrap().count(), 0);
 }
 
 #[test]
-fn a_command_that_the_wall_would_blind_is_not_run() {
+fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
+    if !has_wall() {
+        return;
+    }
+    let scratch = Scratch::with(&["~/a.log"]);
+    assert_eq!(run(&scratch, "lsof a.log | head")["confined"], false);
+    for command in ["lsof a.log; du", "lsof a.log | grep -f a.log", "ls -l /proc/*/fd 2>/dev/null"] {
+        let finished = scratch.run(&["shell", command]);
+        assert_eq!((finished.status, finished.stdout.as_str()), (2, ""), "{command}");
+        assert_says(&finished.stderr, "a command of its own");
+    }
+}
+
+#[test]
+fn a_file_that_the_wall_keeps_closed_is_noted_even_with_errors_hidden() {
     if has_wall() {
-        let finished = Scratch::new().run(&["shell", "lsof +L1"]);
-        assert_eq!(finished.status, 2);
-        assert_says(&finished.stderr, "clean_discover");
+        let result = run(&Scratch::with(&["~/a.iso"]), r#"ls | while read -r f; do md5sum "$f" 2>/dev/null; done"#);
+        assert_says(result["notes"][0].as_str().unwrap(), "may be incomplete");
+    }
+}
+
+#[test]
+fn a_link_in_a_project_opens_nothing_for_a_program_that_reads_its_name() {
+    if has_wall() {
+        let scratch = Scratch::with(&["~/diary/a.md", "~/app/a.log"]);
+        scratch.link("~/app/.ignore", "~/diary");
+        let result = run(&scratch, r#"cd app; rg a a.log; du "$(echo --files0-from=../diary/a.md)""#);
+        assert_says(result["stderr"].as_str().unwrap(), "Permission denied");
     }
 }
 
@@ -139,7 +170,7 @@ fn a_confining_hook_hands_the_same_command_to_our_shell_and_approves_nothing() {
         assert_eq!(replaced["description"], "Greet");
 
         let command = replaced["command"].as_str().unwrap();
-        assert_says(command, " shell -- ");
+        assert_says(command, " shell ");
         let output = scratch.as_user("bash").args(["-c", command]).output().unwrap();
         assert_eq!(String::from_utf8_lossy(&output.stdout), format!("it's {} 文\n", scratch.home.display()));
     }

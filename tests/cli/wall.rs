@@ -7,9 +7,9 @@ use std::os::unix::net::UnixListener;
 use std::time::Duration;
 
 use cleanup_engine::disk::program::Invocation;
-use cleanup_engine::disk::transcript::{Ending, MostBytes, Openings};
+use cleanup_engine::disk::transcript::{Ending, Openings, OutputLimits};
 use cleanup_engine::disk::{Wall, owner_of, path_from_bytes};
-use cleanup_engine::guard::{Action, Guard, Machine, Os, Shell, bytes_of};
+use cleanup_engine::guard::{Action, Guard, Machine, Os, Shell, Surroundings, bytes_of};
 
 use crate::support::{Scratch, is_root, say_skipped, snapshot};
 
@@ -69,7 +69,9 @@ fn furnished() -> Scratch {
 fn wall_for(scratch: &Scratch) -> Wall {
     let machine = Machine { is_real: true, ..Machine::imagined(Os::Linux, bytes_of(&scratch.home)) };
     let action = Action::Run((Shell::Bash, "cat app/a.log".into()));
-    let access = Guard::open(&machine, Default::default()).unwrap().access_for(&scratch.home, &action, &[]).unwrap();
+    let surroundings = Surroundings { variables: Vec::new(), program_folders: Vec::new() };
+    let mut guard = Guard::open(&machine, Default::default()).unwrap();
+    let access = guard.access_for(&scratch.home, &action, &surroundings).unwrap();
     let readable = access.readable.into_iter().map(path_from_bytes).collect();
     Wall::new(&Openings { readable, ..Openings::default() }).unwrap()
 }
@@ -85,7 +87,7 @@ fn run(scratch: &Scratch, wall: Option<Wall>, command: &str) -> (String, bool) {
         limit: Duration::from_secs(60),
         user: is_root().then(|| owner_of(&scratch.home).unwrap()),
     };
-    let most = MostBytes { output: 1 << 20, errors: 1 << 20 };
+    let most = OutputLimits { output: 1 << 20, errors: 1 << 20 };
     let ran = invocation.transcribe(wall, most, &Default::default()).unwrap();
     let printed = String::from_utf8_lossy(&[ran.output.bytes, ran.errors.bytes].concat()).into_owned();
     (printed, ran.ending == Ending::Exited(Some(0)))

@@ -1,6 +1,6 @@
 //! Between the policy's types and the world's.
 
-use cleanup_policy::access::Access;
+use cleanup_policy::access::{Access, Confinement};
 use cleanup_policy::facts::{Entry, Kind};
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::l0::{PathGlob, Seal, Shield};
@@ -32,6 +32,7 @@ macro_rules! same_cases {
 same_cases!(Os, wit::Os: Linux, Macos, Windows);
 same_cases!(Kind, disk::Kind: File, Folder, Link, Special, Placeholder);
 same_cases!(Seal, wit::Seal: System, Agent, Product, Secret, Trash, Listed);
+same_cases!(Confinement, wit::Confinement: Possible, Waived, Impossible);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
 same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
 same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries, TopFolders);
@@ -146,9 +147,15 @@ impl From<Verdict> for wit::Verdict {
 }
 
 impl From<Access> for wit::Access {
-    fn from(Access { readable, variables, scratch_users, asks_a_service, inspects_processes }: Access) -> wit::Access {
-        let variables = variables.into_iter().map(String::from).collect();
-        wit::Access { readable: to_bytes(&readable), variables, scratch_users, asks_a_service, inspects_processes }
+    fn from(access: Access) -> wit::Access {
+        wit::Access {
+            confinement: access.confinement.into(),
+            readable: to_bytes(&access.readable),
+            may_be_denied: access.may_be_denied,
+            variables: access.variables.into_iter().map(String::from).collect(),
+            scratch_users: access.scratch_users,
+            asks_a_service: access.asks_a_service,
+        }
     }
 }
 

@@ -112,13 +112,20 @@ impl wit::Guest for Guard {
         policy: wit::PolicyBorrow<'_>,
         cwd: wit::Path,
         action: wit::Action,
-        places: Vec<(String, wit::Path)>,
+        surroundings: wit::Surroundings,
     ) -> wit::Access {
         let Policy { machine, l0, disk, .. } = policy.get();
         let setting = Setting { machine, l0, facts: disk, cwd: AbsPath::parse(machine.os(), cwd) };
-        let parsed = |(name, path)| Some((name, AbsPath::parse(machine.os(), path)?));
-        let places: Vec<(String, AbsPath)> = places.into_iter().filter_map(parsed).collect();
-        access::needed_by(&setting, &action.into(), &places).into()
+        let parsed = |path: wit::Path| AbsPath::parse(machine.os(), path);
+        let surroundings = access::Surroundings {
+            variables: surroundings
+                .variables
+                .into_iter()
+                .filter_map(|(name, path)| Some((name, parsed(path)?)))
+                .collect(),
+            program_folders: surroundings.program_folders.into_iter().filter_map(parsed).collect(),
+        };
+        access::needed_by(&setting, &action.into(), &surroundings).into()
     }
 
     fn classify(classifier: wit::ClassifierBorrow<'_>, path: wit::Path) -> wit::Assessment {

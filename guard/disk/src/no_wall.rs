@@ -5,7 +5,7 @@ use std::process::{Child, Command};
 
 use crate::transcript::Openings;
 
-/// It has no values, so no command can be said to have run behind it.
+/// An empty enum, because there is no wall on this system.
 pub enum Wall {}
 
 impl Wall {

@@ -66,7 +66,8 @@ impl Invocation {
 
     /// With no `pulse`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
     pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
-        let (mut child, started) = (system::in_own_group(&mut self.command()?).spawn()?, Instant::now());
+        let mut child = system::in_own_group(&mut self.command()?).spawn()?;
+        let started = Instant::now();
         let (output, errors) = match (collecting(child.stdout.take()), collecting(child.stderr.take())) {
             (Ok(output), Ok(errors)) => (output, errors),
             (Err(error), _) | (_, Err(error)) => {

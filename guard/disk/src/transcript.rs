@@ -50,7 +50,7 @@ pub struct Transcript {
 /// How many bytes of each stream are kept. Too much output stops the command, and too many errors do not, since `du`
 /// complains of every folder that it may not enter and still gives its answer.
 #[derive(Clone, Copy)]
-pub struct MostBytes {
+pub struct OutputLimits {
     pub output: usize,
     pub errors: usize,
 }
@@ -70,7 +70,7 @@ impl Excerpt {
 }
 
 impl Invocation {
-    pub fn transcribe(&self, wall: Option<Wall>, most: MostBytes, pulse: &Pulse) -> io::Result<Transcript> {
+    pub fn transcribe(&self, wall: Option<Wall>, most: OutputLimits, pulse: &Pulse) -> io::Result<Transcript> {
         let mut command = self.command()?;
         let kill_all: fn(&mut Child) -> io::Result<()> = match wall {
             Some(wall) => {
@@ -95,7 +95,7 @@ impl Invocation {
         &self,
         child: &mut Child,
         chunks: &Receiver<(Stream, Vec<u8>)>,
-        most: MostBytes,
+        most: OutputLimits,
         pulse: &Pulse,
     ) -> io::Result<Transcript> {
         let started = Instant::now();

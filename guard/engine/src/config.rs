@@ -73,7 +73,7 @@ impl Config {
         Ok(read_both_ways(path, home)?.0)
     }
 
-    pub(crate) fn readable_places(&self, home: &Path) -> Vec<PathBuf> {
+    pub fn readable_places(&self, home: &Path) -> Vec<PathBuf> {
         self.readable.iter().filter_map(|entry| readable_place(entry, home)).collect()
     }
 }

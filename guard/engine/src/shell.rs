@@ -8,10 +8,10 @@ use std::time::Duration;
 
 use cleanup_disk::program::Invocation;
 use cleanup_disk::survey::Pulse;
-use cleanup_disk::transcript::{MostBytes, Openings, Transcript};
+use cleanup_disk::transcript::{Openings, OutputLimits, Transcript};
 use cleanup_disk::{Wall, path_from_bytes, real_path};
 
-use crate::guard::{Access, Action, Finding, Guard, Os, Shell, Verdict, bytes_of};
+use crate::guard::{Access, Action, Confinement, Finding, Guard, Os, Shell, Surroundings, Verdict, bytes_of};
 use crate::{Context, Error};
 
 /// These keep a reader from waiting for a pager, and from writing or fetching on the side.
@@ -34,30 +34,33 @@ const WINDOWS_VARIABLES: [&str; 5] = ["PATHEXT", "ComSpec", "ProgramFiles(x86)",
 /// PowerShell takes the command from a variable, because its versions read a quoted argument differently.
 const COMMAND_VARIABLE: &str = "CLEANUP_MODE_COMMAND";
 const POWERSHELL_START: &str = "[Console]::OutputEncoding = [Text.UTF8Encoding]::new(); \
-    & ([ScriptBlock]::Create($env:CLEANUP_MODE_COMMAND)); exit $LASTEXITCODE";
+    & ([ScriptBlock]::Create($env:CLEANUP_MODE_COMMAND)); \
+    if ($LASTEXITCODE) { exit $LASTEXITCODE }; exit [int]($Error.Count -gt 0)";
 
 #[derive(Clone, Copy)]
 pub struct Limits {
     pub time: Duration,
-    pub bytes: MostBytes,
+    pub bytes: OutputLimits,
 }
 
 pub enum Outcome {
     Stopped(Verdict),
-    /// Behind the wall it would see no other process's files, and so report that none are open.
-    WouldBeBlind,
-    Ran {
-        transcript: Transcript,
-        is_confined: bool,
-    },
+    /// Behind the wall a part of it would answer wrongly, as by finding that no process has a file open.
+    CannotBeConfined,
+    Ran(Run),
+}
+
+pub struct Run {
+    pub transcript: Transcript,
+    pub is_confined: bool,
+    /// Whether the wall may have kept it from a file that it was to open.
+    pub may_be_denied: bool,
 }
 
 pub fn run(context: Context<'_>, command: &str, folder: &Path, limits: Limits) -> Result<Outcome, Error> {
     // The shell starts in the real folder, so that is where the command has to be judged.
     let folder = &real_path(folder).map_err(Error::reading(folder))?;
-    if !folder.is_dir() {
-        return Err(Error::Read(folder.clone(), io::ErrorKind::NotADirectory.into()));
-    }
+    folder.join(".").metadata().map_err(Error::reading(folder))?;
     let shell = if Os::REAL == Os::Windows { Shell::Powershell } else { Shell::Bash };
     let action = Action::Run((shell, command.to_owned()));
     let mut guard = Guard::here(context)?;
@@ -66,11 +69,13 @@ pub fn run(context: Context<'_>, command: &str, folder: &Path, limits: Limits) -
         return Ok(Outcome::Stopped(verdict));
     }
 
-    let access = guard.access_for(folder, &action, &places())?;
-    let is_confined = Wall::is_available();
-    if is_confined && access.inspects_processes {
-        return Ok(Outcome::WouldBeBlind);
-    }
+    let access = guard.access_for(folder, &action, &surroundings())?;
+    let is_confined = match access.confinement {
+        Confinement::Impossible if Wall::is_available() => return Ok(Outcome::CannotBeConfined),
+        Confinement::Possible => Wall::is_available(),
+        Confinement::Waived | Confinement::Impossible => false,
+    };
+    let may_be_denied = is_confined && access.may_be_denied;
     let mut invocation = shell_running(command, folder, limits.time)?;
     invocation.variables.extend(variables(&access, &context.site.folders.home));
     let ran = if is_confined {
@@ -79,10 +84,10 @@ pub fn run(context: Context<'_>, command: &str, folder: &Path, limits: Limits) -
         invocation.transcribe(None, limits.bytes, context.pulse)
     };
     let transcript = ran.map_err(|error| Error::Run(invocation.program, error))?;
-    Ok(Outcome::Ran { transcript, is_confined })
+    Ok(Outcome::Ran(Run { transcript, is_confined, may_be_denied }))
 }
 
-fn run_behind_wall(mut shell: Invocation, access: Access, most: MostBytes, pulse: &Pulse) -> io::Result<Transcript> {
+fn run_behind_wall(mut shell: Invocation, access: Access, most: OutputLimits, pulse: &Pulse) -> io::Result<Transcript> {
     let needs_scratch = !access.scratch_users.is_empty();
     let scratch = needs_scratch.then(|| tempfile::Builder::new().prefix("cleanup-mode-").tempdir()).transpose()?;
     let openings = Openings {
@@ -122,11 +127,14 @@ fn program_folders() -> Vec<PathBuf> {
     env::split_paths(&env::var_os("PATH").unwrap_or_default()).filter(|folder| folder.is_absolute()).collect()
 }
 
-/// Each variable that holds a full path, and each folder of `PATH`.
-fn places() -> Vec<(String, PathBuf)> {
-    let named = env::vars_os().filter_map(|(name, value)| Some((name.into_string().ok()?, PathBuf::from(value))));
-    let named = named.filter(|(name, path)| name != "PATH" && path.is_absolute());
-    named.chain(program_folders().into_iter().map(|folder| ("PATH".into(), folder))).collect()
+fn surroundings() -> Surroundings {
+    let holding_paths = env::vars_os().filter(|(_, value)| Path::new(value).is_absolute());
+    let as_text_and_bytes =
+        |(name, path): (OsString, OsString)| Some((name.into_string().ok()?, path.into_encoded_bytes()));
+    Surroundings {
+        variables: holding_paths.filter_map(as_text_and_bytes).collect(),
+        program_folders: program_folders().iter().map(|folder| bytes_of(folder)).collect(),
+    }
 }
 
 /// Where a name comes twice, the later value counts.

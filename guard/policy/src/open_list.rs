@@ -43,11 +43,20 @@ const MANIFESTS: &[&str] = &[
     "*.trashinfo",
 ];
 
-/// A log under a folder of one of these names is likely to be a diary or a conversation.
+/// A log under a folder of one of these names is likely to be a diary or a conversation, or may have been one.
 #[rustfmt::skip]
 const PERSONAL_FOLDERS: &[&str] = &[
     "documents", "desktop", "文档", "桌面", "irclogs", "chatlogs", "*weechat", "hexchat", ".irssi", ".znc", ".purple",
     "wechat files", "xwechat_files", "tencent files", ".dsh", ".claude", ".codex", ".gemini", ".cursor",
+    "mail", "maildir", ".thunderbird", "dropbox", "onedrive*", "google drive", "nextcloud", "cloudstorage",
+    "mobile documents", "trash", ".trash*", "$recycle.bin",
+];
+
+/// These are no secrets by nature, but often hold a token. Making their folder readable does not open them.
+#[rustfmt::skip]
+const MAY_HOLD_TOKENS: &[&str] = &[
+    "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".condarc", ".gitconfig", ".gitmodules", "*_history", "*_history.txt",
+    ".bashrc", ".zshrc", ".profile", ".bash_profile", ".zshenv", "mcp.json", ".mcp.json",
 ];
 
 const OUR_SKILLS: &[&str] = &["cleanup", "cleanup-linux", "cleanup-macos", "cleanup-windows"];
@@ -55,6 +64,8 @@ const ARCHIVE_ENDINGS: &[&str] = &[".gz", ".xz", ".bz2", ".zst"];
 
 pub struct OpenList {
     places: Vec<Zone>,
+    /// Documents and its like, wherever this person keeps them and whatever they are called.
+    libraries: Vec<Zone>,
     /// The machine's `/etc`, and that of a root which stands for it.
     settings_folders: Vec<Zone>,
 }
@@ -77,27 +88,39 @@ impl OpenList {
                 None => places.extend(tops.iter().map(|top| top.then(place))),
             }
         }
-        OpenList { places, settings_folders: tops.iter().map(|top| top.then("/etc")).collect() }
+        let is_downloads = |folder: &&AbsPath| folder.name().is_some_and(|name| fold(&name.key) == b"downloads");
+        let libraries = machine.anchors.iter().filter(|folder| !is_downloads(folder) && **folder != machine.home);
+        let libraries = libraries.flat_map(with_target).collect();
+        OpenList { places, libraries, settings_folders: tops.iter().map(|top| top.then("/etc")).collect() }
     }
 
     /// Whether the file at `path`, which has had its links followed, may be shown.
     pub fn has_file(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
         let Some((name, folders)) = names.split_last() else { return self.has_place(path) };
+        let is_in_git_folder = folders.last().is_some_and(|folder| folder == ".git");
+        if fits_any(MAY_HOLD_TOKENS, name) || (name == "config" && is_in_git_folder) {
+            return stands_in_any(&self.places, path, &[Standing::At]);
+        }
         self.has_place(path)
             || self.is_release_file(path, name)
             || fits_any(MANIFESTS, name)
-            || (is_log_name(name) && !is_personal(folders))
+            || (is_log_name(name) && !self.is_personal(path, folders))
             || describes_an_app(name, folders)
             || is_our_skill(name, folders)
-            || (name == "head" && folders.last().is_some_and(|folder| folder == ".git"))
+            || (name == "head" && is_in_git_folder)
     }
 
     /// Whether a search of `path` is worth a look at the files under it. Each of those has to be open too.
     pub fn may_have_tree(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
         let is_log_folder = names.last().is_some_and(|name| fits_any(&["log", "logs", "_logs"], name));
-        self.has_file(path) || (is_log_folder && !is_personal(&names))
+        self.has_file(path) || (is_log_folder && !self.is_personal(path, &names))
+    }
+
+    fn is_personal(&self, path: &AbsPath, folders: &[String]) -> bool {
+        folders.iter().any(|folder| fits_any(PERSONAL_FOLDERS, folder))
+            || stands_in_any(&self.libraries, path, &[Standing::Inside])
     }
 
     fn has_place(&self, path: &AbsPath) -> bool {
@@ -124,16 +147,13 @@ fn fits_any(rows: &[&str], name: &str) -> bool {
     rows.iter().any(|row| name_fits(row, name.as_bytes()))
 }
 
-fn is_personal(folders: &[String]) -> bool {
-    folders.iter().any(|folder| fits_any(PERSONAL_FOLDERS, folder))
-}
-
 /// `a.log`, and its rotated forms such as `a.log.1` and `a.log-20260101.gz`.
 fn is_log_name(name: &str) -> bool {
     let unpacked = ARCHIVE_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
     let unrotated = unpacked.trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter));
     // LevelDB calls its data `000003.log`, and browsers and chat apps keep their sessions in it.
-    let is_database = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_digit()) && stem.len() != "20260101".len();
+    let is_date = |stem: &str| stem.len() == "20260101".len() && stem.starts_with("20");
+    let is_database = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_digit()) && !is_date(stem);
     unrotated.strip_suffix(".log").is_some_and(|stem| !is_database(stem))
 }
 

@@ -17,9 +17,7 @@ export const SHELL_TOOL = "clean_shell";
 export function shellTool(ctx) {
   return {
     name: SHELL_TOOL,
-    description:
-      "Run one read-only command in a fresh shell: bash, or PowerShell on Windows. " +
-      "Use it only when ops_bash, pwsh and bash are not available.",
+    description: "Run one read-only command in a fresh shell: bash, or PowerShell on Windows.",
     parameters: {
       type: "object",
       properties: {

@@ -47,6 +47,8 @@ impl Wall {
         let raise = move || {
             rustix::process::setsid()?;
             drop_capabilities()?;
+            // If we are killed, nobody is left to keep its time limit.
+            rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             let status = self.files.try_clone()?.restrict_self();
             let is_enforced = status.is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced);
             if is_enforced && seccompiler::apply_filter(&self.calls).is_ok() {
@@ -63,6 +65,8 @@ impl Wall {
     /// `timeout` starts one of its own.
     pub(crate) fn kill_all(child: &mut Child) -> io::Result<()> {
         let session = Pid::from_child(child);
+        // Its own group needs no list of processes. That fails when the group has ended already.
+        _ = rustix::process::kill_process_group(session, Signal::KILL);
         for _ in 0..ROUNDS_OF_KILLING {
             let names = std::fs::read_dir("/proc")?.flatten().map(|entry| entry.file_name());
             let all = names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?));

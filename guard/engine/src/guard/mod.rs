@@ -19,8 +19,8 @@ pub use bindings::cleanup_mode::guard::disk::{
     Cut, Duplicates, Failure, FileRow, FolderRow, Group, Lengths, Measure, Options, Size, Survey,
 };
 pub use bindings::exports::cleanup_mode::guard::decisions::{
-    Access, Action, Advice, Assessment, Finding, Ground, Machine, Obscurity, Os, Remedy, Seal, Shell, Shield, Verdict,
-    Veto,
+    Access, Action, Advice, Assessment, Confinement, Finding, Ground, Machine, Obscurity, Os, Remedy, Seal, Shell,
+    Shield, Surroundings, Verdict, Veto,
 };
 pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
     Built, FileFilter, Guest, Member, Members, Rule, Tier,
@@ -160,11 +160,12 @@ impl Guard {
         self.call(FUEL_TO_JUDGE, |guest, store, policy| guest.call_judge(store, policy, cwd, action))
     }
 
-    /// What an allowed action must be able to reach. `places` has each variable that holds a path.
-    pub fn access_for(&mut self, cwd: &Path, action: &Action, places: &[(String, PathBuf)]) -> Result<Access, Error> {
+    /// What an allowed action must be able to reach.
+    pub fn access_for(&mut self, cwd: &Path, action: &Action, surroundings: &Surroundings) -> Result<Access, Error> {
         let cwd = bytes_of(cwd);
-        let places: Vec<_> = places.iter().map(|(name, path)| (name.clone(), bytes_of(path))).collect();
-        self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_access_for(store, policy, &cwd, action, &places))
+        self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
+            guest.call_access_for(store, policy, &cwd, action, surroundings)
+        })
     }
 
     pub fn scan(&mut self, root: &Path, exclude: &[PathBuf], options: Options) -> Result<Survey, Error> {

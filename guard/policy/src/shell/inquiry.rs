@@ -127,6 +127,8 @@ impl<'a> Inquiry<'a> {
                 }
             }
             (current, finding) if finding.rule() > current.rule() => {
+                // Of a value that is wholly unknown there is nothing to quote.
+                let advice = advice.filter(|advice| !advice.subject.trim_matches(['…', ' ']).is_empty());
                 let advice = advice.map(|advice| advice.remedy.about(shortened(&advice.subject, LONGEST_PART * 2)));
                 self.strictest = Verdict { finding, part: self.part.clone(), advice };
             }

@@ -52,9 +52,9 @@ pub fn print(inquiry: &mut Inquiry<'_>, key: &Value, shown: Shown) {
     let from_hive = lower_case.rsplit("::").next().unwrap_or_default();
     let names = from_hive.split(['\\', '/', ':']).filter(|name| !name.is_empty() && *name != "wow6432node");
     let names: Vec<&str> = names.skip(1).collect();
-    // PowerShell's paths on a drive of this kind are marked as unknown at their end.
     let below_hive = names.join("\\");
-    let below_hive = below_hive.trim_end_matches('*');
+    // The front end ends each path on such a drive with one unknown piece, so that no check takes it for a file.
+    let below_hive = below_hive.strip_suffix('*').filter(|_| is_drive_path(key)).unwrap_or(&below_hive);
 
     let is_under =
         |open: &&str| below_hive.strip_prefix(open).is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'));
@@ -62,7 +62,7 @@ pub fn print(inquiry: &mut Inquiry<'_>, key: &Value, shown: Shown) {
     if is_open && !below_hive.contains("..") {
         return;
     }
-    if below_hive.contains("environment") || below_hive.is_empty() {
+    if below_hive.contains("environment") || below_hive.trim_matches('*').is_empty() {
         inquiry.report(Finding::Environment);
     } else {
         inquiry.advise(Finding::Private, Remedy::AskAboutFile.about(spelled.trim_end_matches('*')));

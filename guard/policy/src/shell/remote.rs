@@ -6,8 +6,8 @@ use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
 use crate::verdict::{Finding, Obscurity, Remedy};
 
-/// Names after `\\` that mean this machine: its devices, and its Linux systems.
-const OWN_HOSTS: [&str; 4] = ["?", ".", "wsl$", "wsl.localhost"];
+/// These hosts are this machine's Linux systems.
+const OWN_HOSTS: [&str; 2] = ["wsl$", "wsl.localhost"];
 const SEPARATORS: [char; 2] = ['\\', '/'];
 
 /// Reports a value that will be used as a path, if it is on another machine.
@@ -47,7 +47,13 @@ fn is_on_other_machine(machine: &Machine, text: &str) -> bool {
     let mut names = rest.split('\\').filter(|name| !name.is_empty());
     match names.next() {
         None => false,
-        Some("?" | ".") if matches!(names.next(), Some("unc" | "globalroot")) => true,
+        // Among the devices there are several ways to a share, so only a disk is taken to be here.
+        Some("?" | ".") => {
+            let is_disk = |device: &str| {
+                device.ends_with(':') || device.starts_with("volume{") || device.starts_with("physicaldrive")
+            };
+            !names.next().is_none_or(is_disk) || names.any(|name| name == "..")
+        }
         Some(host) if OWN_HOSTS.contains(&host) => false,
         // A home on a server is in use already.
         Some(_) => AbsPath::parse(Os::Windows, &text).is_none_or(|path| path.prefix(1) != machine.home.prefix(1)),

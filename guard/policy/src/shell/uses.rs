@@ -11,4 +11,6 @@ pub struct Uses {
     pub opened: Vec<(Value, Cwd)>,
     /// A folder inside each repository that git is asked about.
     pub repositories: Vec<(Value, Cwd)>,
+    /// Whether an argument leads to what another process has open, as `/proc/*/fd` does.
+    pub looks_into_processes: bool,
 }

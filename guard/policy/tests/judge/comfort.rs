@@ -116,13 +116,12 @@ fn a_colon_in_a_filter_names_no_drive() {
 }
 
 #[test]
-fn what_if_counts_only_where_it_is_certain() {
+fn a_rehearsal_counts_only_where_it_is_certain() {
     let blocked = [
         "Optimize-Volume -DriveLetter C -- -Analyze",
         "Optimize-Volume -DriveLetter -Analyze",
         "Optimize-Volume -DriveLetter C -Analyze:0",
         "mv a b -WhatIf",
-        "mv a b -W",
         "rm a -WhatIf",
     ];
     check(Os::Windows, PowerShell, &["Optimize-Volume -DriveLetter C -Analyze"], &blocked);

@@ -49,6 +49,9 @@ fn every_other_file_is_private() {
             "cat a.login",
             "cat ~/.claude/skills/mine/SKILL.md",
             "crontab -l",
+            "cat ~/.local/share/Trash/files/diary.log",
+            "cat ~/Dropbox/diary.log",
+            "cat leveldb/00000123.log",
         ],
     );
     Guard::on(Os::Macos).check(Rule::Private, &["defaults read com.apple.mail", "plutil -p ~/Backup/1/Info.plist"]);
@@ -72,7 +75,10 @@ fn readable_opens_a_folder_and_none_of_its_secrets() {
     let mut guard = Guard::on(Os::Linux);
     guard.machine.readable = vec![guard.machine.home.join("notes"), guard.machine.home.join(".aws")];
     guard.check(Rule::ReadOnly, &["cat ~/notes/a/b.md", "grep -r a ~/notes"]);
-    guard.check(Rule::Private, &["cat ~/notes2/a", "cat ~/notes/../diary"]);
+    guard.check(
+        Rule::Private,
+        &["cat ~/notes2/a", "cat ~/notes/../diary", "cat ~/notes/.git/config", "cat ~/notes/pip.conf"],
+    );
     guard.check(Rule::Secret, &["cat ~/notes/.env", "cat ~/.aws/config"]);
 }
 
@@ -113,6 +119,11 @@ fn bash_shows_only_the_variables_that_name_places() {
             "ps -eu ww",
             "ps -ef -o args",
             "ps -o environ",
+            "ps -A -C -Eww",
+            "echo $APP_CODE",
+            "systemctl show -p , a",
+            "docker volume inspect a",
+            r#"awk 'BEGIN {print ENVIRON["A"]}'"#,
             "jq -n env.A",
             "docker container inspect a",
             "git remote -v",
@@ -136,6 +147,7 @@ fn windows_shows_only_the_variables_that_name_places() {
         Shell::PowerShell,
         Rule::ReadOnly,
         &[
+            r#"Get-Volume | % { gci "$($_.DriveLetter):\" }"#,
             "$env:GOPATH; Get-Item Env:TEMP; Test-Path Env:A_TOKEN",
             r"[Environment]::GetEnvironmentVariable('TEMP'); [Environment]::ExpandEnvironmentVariables('%TEMP%\a')",
             r"gp 'HKLM:\SOFTWARE\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall\*'",
@@ -153,6 +165,9 @@ fn windows_shows_only_the_variables_that_name_places() {
             "gci Environment::",
             "'env:' | gci",
             "cd env:",
+            r#"Get-PSDrive | % { gci "$($_.Name):" }"#,
+            "Get-Process | select -Expand StartI*",
+            "Get-Process | ConvertTo-Json",
             r"gp HKCU:\Environment",
             r"gci HKCU:\",
             r"gi 'Registry::HKEY_LOCAL_MACHINE\SYSTEM\CurrentControlSet\Control\Session Manager\Environment'",
@@ -166,7 +181,12 @@ fn windows_shows_only_the_variables_that_name_places() {
     guard.check_in(
         Shell::PowerShell,
         Rule::Private,
-        &[r"gp HKCU:\Env*", r"gp 'HKLM:\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Winlogon'"],
+        &[
+            r"gp HKCU:\Env*",
+            r"gp 'HKLM:\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Winlogon'",
+            r"gi 'HKLM:\SOFTWARE\Microsoft\Windows NT\CurrentVersion' | gci",
+            r#"gp "HKLM:\SOFTWARE\Microsoft\Windows NT\CurrentVersion$x""#,
+        ],
     );
 }
 
@@ -179,6 +199,7 @@ fn a_share_on_another_machine_is_not_reached() {
         (Shell::Cmd, r#"if exist "\\nas\media" echo a"#),
         (Shell::Cmd, r"for %f in (\\nas\media\*) do echo %f"),
         (Shell::Cmd, r"tree \\?\UNC\nas\media"),
+        (Shell::Cmd, r"dir \\.\C:\..\UNC\nas\media"),
         (Shell::PowerShell, r"Test-Path //nas/media"),
         (Shell::PowerShell, r"gci ('\' + '\nas\media')"),
         (Shell::PowerShell, r"gci FileSystem::\\nas\media"),
@@ -194,4 +215,11 @@ fn a_share_on_another_machine_is_not_reached() {
         Rule::ReadOnly,
         &[r"gci \\?\C:\a, \\wsl$\Debian\var", r"gci | where FullName -NotMatch '\\node_modules\\'"],
     );
+}
+
+#[test]
+fn a_log_among_the_documents_is_private_whatever_their_folder_is_called() {
+    let mut guard = Guard::on(Os::Linux);
+    guard.machine.anchors = vec![guard.machine.home.join("Dokumente")];
+    guard.check(Rule::Private, &["cat ~/Dokumente/a.log"]);
 }

@@ -65,6 +65,7 @@ pub fn run(site: &Site, lang: Lang) -> Reply {
     let mut checks = vec![
         Check::new("state", state(site, lang)),
         Check::new("config", config(site, lang)),
+        Check::new("readable", readable(site, lang)),
         Check::new("trash", trash(site, lang)),
         Check::new("confinement", confinement(lang)),
     ];
@@ -176,6 +177,25 @@ fn config(site: &Site, lang: Lang) -> Finding {
         return (Status::Ok, say!(lang, "doctor-config"));
     }
     (Status::Warning, say!(lang, "doctor-protected-missing", paths = lang.list(missing)))
+}
+
+/// A fault in the file itself is the business of [`config`].
+fn readable(site: &Site, lang: Lang) -> Finding {
+    let home = &site.folders.home;
+    let places = site.config().map(|config| config.readable_places(home)).unwrap_or_default();
+    let listed = |keep: &dyn Fn(&Path) -> bool| -> Vec<String> {
+        places.iter().filter(|place| keep(place)).map(|place| named(place)).collect()
+    };
+    let missing = listed(&|place| !place.exists());
+    if !missing.is_empty() {
+        (Status::Warning, say!(lang, "doctor-readable-missing", paths = lang.list(missing)))
+    } else if places.iter().any(|place| home.starts_with(place)) {
+        (Status::Warning, say!(lang, "doctor-readable-home"))
+    } else if places.is_empty() {
+        (Status::Ok, say!(lang, "doctor-readable-none"))
+    } else {
+        (Status::Ok, say!(lang, "doctor-readable", paths = lang.list(listed(&|_| true))))
+    }
 }
 
 fn trash(site: &Site, lang: Lang) -> Finding {

@@ -7,11 +7,14 @@ use cleanup_engine::disk::Wall;
 use cleanup_engine::guard::{Action, Os, Shell, bytes_of};
 use cleanup_engine::{Site, SpelledPath};
 use serde::Deserialize;
-use serde_json::{Value, json};
+use serde_json::Value;
 
 use super::{Cwd, ShellName};
 use crate::host::{HookHost, Host};
 use crate::words::{Lang, own_command};
+
+/// A host keeps its own time limit, which a model may raise this far.
+const LONGEST_HOST_TIMEOUT_MS: &str = "600000";
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -88,8 +91,8 @@ impl HostCall {
         if shell.on(Os::REAL) != Shell::Bash || !Wall::is_available() {
             return None;
         }
-        let lang = json!(lang);
-        let words = ["--lang", lang.as_str()?, "shell", "--", self.input[command].as_str()?];
+        let text = self.input[command].as_str()?;
+        let words = ["--lang", lang.tag(), "shell", "--timeout-ms", LONGEST_HOST_TIMEOUT_MS, "--", text];
         let mut input = self.input.clone();
         input[command] = own_command(site, &words.map(AsRef::as_ref)).into();
         Some(input)

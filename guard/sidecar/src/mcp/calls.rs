@@ -21,8 +21,10 @@ pub enum Event {
     Finished(Result<Value, Complaint>),
 }
 
-/// A question comes with the way to answer it.
-type Message = (Event, Option<oneshot::Sender<bool>>);
+enum Message {
+    Question(String, oneshot::Sender<bool>),
+    Finished(Result<Value, Complaint>),
+}
 
 /// The server's end of a call. Dropping it cancels the work, and answers any question with a no.
 pub struct RunningCall {
@@ -30,7 +32,7 @@ pub struct RunningCall {
     arguments: Map<String, Value>,
     pulse: Arc<Pulse>,
     messages: mpsc::UnboundedReceiver<Message>,
-    open_question: Option<oneshot::Sender<bool>>,
+    open_question: Option<(String, oneshot::Sender<bool>)>,
 }
 
 /// The working thread's end.
@@ -52,16 +54,28 @@ impl RunningCall {
         self.pulse.clone()
     }
 
-    /// `None` if the work has panicked.
+    /// A question comes again until it is answered. `None` if the work has panicked.
     pub async fn next_event(&mut self) -> Option<Event> {
-        let (event, open_question) = self.messages.recv().await?;
-        self.open_question = open_question;
-        Some(event)
+        if self.open_question.is_none() {
+            match self.messages.recv().await? {
+                Message::Question(text, answer) => self.open_question = Some((text, answer)),
+                Message::Finished(result) => return Some(Event::Finished(result)),
+            }
+        }
+        self.open_question.as_ref().map(|(text, _)| Event::Question(text.clone()))
     }
 
     pub fn answer(&mut self, yes: bool) {
         // The work may have been cancelled, and no longer be listening.
-        _ = self.open_question.take().map(|question| question.send(yes));
+        _ = self.open_question.take().map(|(_, answer)| answer.send(yes));
+    }
+
+    /// Cancels the work, and waits until it has written its audit.
+    pub async fn abandon(mut self) {
+        self.pulse.cancel();
+        while let Some(Event::Question(_)) = self.next_event().await {
+            self.answer(false);
+        }
     }
 
     fn is(&self, tool: &str, arguments: &Map<String, Value>) -> bool {
@@ -78,14 +92,14 @@ impl Drop for RunningCall {
 impl Worker {
     pub fn finish(&self, result: Result<Value, Complaint>) {
         // Nobody listens once the client has gone.
-        _ = self.messages.send((Event::Finished(result), None));
+        _ = self.messages.send(Message::Finished(result));
     }
 }
 
 impl Person for Worker {
     fn agrees(&mut self, prompt: &Prompt) -> bool {
         let (question, answer) = oneshot::channel();
-        let is_sent = self.messages.send((Event::Question(prompt.text.clone()), Some(question))).is_ok();
+        let is_sent = self.messages.send(Message::Question(prompt.text.clone(), question)).is_ok();
         is_sent && answer.blocking_recv().unwrap_or(false)
     }
 }
@@ -106,18 +120,20 @@ impl WaitingCalls {
         Ok(token)
     }
 
-    /// Answers the question that `token` was given for. A token works once, and only for the call that it came from.
-    pub fn resume(&self, token: &str, tool: &str, arguments: &Map<String, Value>, yes: bool) -> Option<RunningCall> {
-        let mut calls = self.calls();
-        let position = calls.iter().position(|(given, call)| given == token && call.is(tool, arguments))?;
-        let (_, mut call) = calls.remove(position)?;
-        call.answer(yes);
-        Some(call)
+    /// Takes the waiting call to `tool` with these arguments, whatever its token.
+    pub fn take_any(&self, tool: &str, arguments: &Map<String, Value>) -> Option<RunningCall> {
+        self.take_where(|_, call| call.is(tool, arguments))
     }
 
-    /// A client that makes a call afresh will not come back to that call's earlier question.
-    pub fn abandon(&self, tool: &str, arguments: &Map<String, Value>) {
-        self.calls().retain(|(_, call)| !call.is(tool, arguments));
+    /// A token works once, and only for the call that it came from.
+    pub fn take(&self, token: &str, tool: &str, arguments: &Map<String, Value>) -> Option<RunningCall> {
+        self.take_where(|given, call| given == token && call.is(tool, arguments))
+    }
+
+    fn take_where(&self, fits: impl Fn(&str, &RunningCall) -> bool) -> Option<RunningCall> {
+        let mut calls = self.calls();
+        let position = calls.iter().position(|(token, call)| fits(token, call))?;
+        calls.remove(position).map(|(_, call)| call)
     }
 
     pub fn abandon_all(&self) {

@@ -139,12 +139,23 @@ impl ServerHandler for Server {
         arguments.retain(|_, value| !value.is_null());
 
         let call = match &request.request_state {
-            None => self.start(&request.name, arguments, asked, questions::can_be_asked(&context)),
-            Some(token) => {
-                let yes = questions::is_yes_among(request.input_responses.as_ref());
-                let resumed = self.0.waiting.resume(token, &request.name, &arguments, yes);
-                resumed.ok_or_else(|| say!(lang, "error-stale-question").into())
+            None => {
+                // A client that makes a call afresh will not come back to that call's earlier question.
+                if let Some(earlier) = self.0.waiting.take_any(&request.name, &arguments) {
+                    earlier.abandon().await;
+                }
+                self.start(&request.name, arguments, asked, questions::can_be_asked(&context))
             }
+            Some(token) => match self.0.waiting.take(token, &request.name, &arguments) {
+                Some(mut call) => {
+                    // A retry that brings no answer is given the question again.
+                    if let Some(yes) = questions::answer_among(request.input_responses.as_ref()) {
+                        call.answer(yes);
+                    }
+                    Ok(call)
+                }
+                None => Err(say!(lang, "error-stale-question").into()),
+            },
         };
         match call {
             Ok(call) => self.follow(call, &context, lang).await,
@@ -171,7 +182,6 @@ impl Server {
         asked: Option<Lang>,
         can_ask: bool,
     ) -> Result<RunningCall, Complaint> {
-        self.0.waiting.abandon(tool, &arguments);
         let (call, worker) = RunningCall::new(tool, arguments.clone());
         let state = self.0.clone();
         let tool = tool.to_owned();

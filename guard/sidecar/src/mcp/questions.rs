@@ -45,10 +45,10 @@ pub fn as_result(text: String, token: String, lang: Lang) -> InputRequiredResult
     InputRequiredResult::new(Some([question].into()), Some(token))
 }
 
-/// Whether a retry brings a clear yes.
-pub fn is_yes_among(responses: Option<&InputResponses>) -> bool {
-    let answer = responses.and_then(|responses| responses.get(CONFIRM)).cloned();
-    answer.and_then(|answer| serde_json::from_value(answer).ok()).is_some_and(|answer| is_yes(&answer))
+/// Whether a retry's answer is a clear yes. `None` when it brings no answer.
+pub fn answer_among(responses: Option<&InputResponses>) -> Option<bool> {
+    let answer = responses?.get(CONFIRM)?.clone();
+    Some(serde_json::from_value(answer).is_ok_and(|answer| is_yes(&answer)))
 }
 
 fn form(message: String, lang: Lang) -> ElicitRequest {

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
-use cleanup_engine::disk::transcript::{Ending, Excerpt, MostBytes, Transcript};
-use cleanup_engine::shell::{self, Limits, Outcome};
+use cleanup_engine::disk::transcript::{Ending, OutputLimits};
+use cleanup_engine::shell::{self, Limits, Outcome, Run};
 use cleanup_engine::{Error, inert};
 use serde_json::json;
 
@@ -12,9 +12,9 @@ use crate::judge::Ruling;
 use crate::words::{Complaint, Lang, say};
 
 /// Within what the contract gives one result over MCP.
-const SERVED_BYTES: MostBytes = MostBytes { output: 8_000, errors: 1_500 };
-/// As much as the hosts' own shells hand to a model, and a little less time than they give a command.
-const PRINTED_BYTES: MostBytes = MostBytes { output: 28_000, errors: 1_500 };
+const SERVED_BYTES: OutputLimits = OutputLimits { output: 8_000, errors: 1_500 };
+/// As much as the hosts' own shells hand to a model.
+const PRINTED_BYTES: OutputLimits = OutputLimits { output: 28_000, errors: 1_500 };
 const USUAL_TIMEOUT_MS: u64 = 110_000;
 /// What the wall's two halves make a program say.
 const DENIALS: [&str; 3] = ["Permission denied", "Function not implemented", "权限不够"];
@@ -45,15 +45,18 @@ impl Tool for Shell {
                 ruling.log(call.site, &self.command);
                 Reply { exit: ruling.exit(), ..Reply::failed(ruling.denial(lang).into()) }
             }
-            Outcome::WouldBeBlind => Reply::failed(Complaint::new(say!(lang, "shell-blind"), say!(lang, "hint-blind"))),
-            Outcome::Ran { transcript, is_confined } => reply(&transcript, is_confined, lang),
+            Outcome::CannotBeConfined => {
+                Reply::failed(Complaint::new(say!(lang, "shell-unconfinable"), say!(lang, "hint-unconfinable")))
+            }
+            Outcome::Ran(run) => reply(&run, lang),
         })
     }
 }
 
-fn reply(transcript: &Transcript, is_confined: bool, lang: Lang) -> Reply {
-    let output = lines_of(&transcript.output);
-    let errors = lines_of(&transcript.errors);
+fn reply(Run { transcript, is_confined, may_be_denied }: &Run, lang: Lang) -> Reply {
+    let was_stopped = !matches!(transcript.ending, Ending::Exited(_));
+    let output = lines_of(&transcript.output.bytes, was_stopped);
+    let errors = lines_of(&transcript.errors.bytes, transcript.errors.is_cut);
     let exit_code = match transcript.ending {
         Ending::Exited(code) => code,
         Ending::OutOfTime | Ending::TooMuchOutput | Ending::Cancelled => None,
@@ -63,7 +66,8 @@ fn reply(transcript: &Transcript, is_confined: bool, lang: Lang) -> Reply {
         (transcript.ending == Ending::OutOfTime).then(|| say!(lang, "shell-out-of-time")),
         transcript.output.is_cut.then(|| say!(lang, "shell-output-cut")),
         transcript.errors.is_cut.then(|| say!(lang, "shell-errors-cut")),
-        (is_confined && was_denied).then(|| say!(lang, "shell-denied")),
+        (*is_confined && was_denied).then(|| say!(lang, "shell-denied")),
+        (*may_be_denied && !was_denied).then(|| say!(lang, "shell-may-be-denied")),
     ];
     let notes: Vec<String> = notes.into_iter().flatten().collect();
     let json = json!({
@@ -84,12 +88,12 @@ fn reply(transcript: &Transcript, is_confined: bool, lang: Lang) -> Reply {
 }
 
 /// The output is full of files' names, so nothing in it may move a cursor or hide itself. Tabs keep their meaning.
-fn lines_of(excerpt: &Excerpt) -> Vec<String> {
-    let text = String::from_utf8_lossy(&excerpt.bytes);
+fn lines_of(bytes: &[u8], is_cut: bool) -> Vec<String> {
+    let text = String::from_utf8_lossy(bytes);
     let mut lines: Vec<String> =
         text.lines().map(|line| line.split('\t').map(inert).collect::<Vec<_>>().join("\t")).collect();
     // Half of a size or a path would pass for a whole one.
-    if excerpt.is_cut && lines.len() > 1 {
+    if is_cut && !bytes.ends_with(b"\n") && lines.len() > 1 {
         lines.pop();
     }
     lines

@@ -84,7 +84,10 @@ impl Lang {
             Error::NoHome => Complaint::new(say!(self, "error-no-home"), say!(self, "hint-no-home")),
             Error::Config { path, line, fault } => Complaint::new(
                 say!(self, "error-config", path = named(path), line = *line, cause = self.config_cause(fault)),
-                say!(self, "hint-config"),
+                match fault {
+                    ConfigFault::BadReadable(_) => say!(self, "hint-readable"),
+                    _ => say!(self, "hint-config"),
+                },
             ),
             Error::BadProtection(fault) => self.config_cause(fault).into(),
             Error::Rule { path, line, fault } => Complaint::new(

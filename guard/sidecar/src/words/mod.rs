@@ -56,6 +56,13 @@ fn bundle(tag: &str, source: &str) -> FluentBundle<FluentResource> {
 }
 
 impl Lang {
+    pub fn tag(self) -> &'static str {
+        match self {
+            Lang::Zh => "zh",
+            Lang::En => "en",
+        }
+    }
+
     /// From a tag such as `zh`, `zh-CN` or `en_US.UTF-8`.
     pub fn from_tag(tag: &str) -> Option<Lang> {
         match tag.trim().split(['-', '_', '.']).next()?.to_lowercase().as_str() {

@@ -29,13 +29,24 @@ pub struct Evaluator<'e, 'a> {
     pub is_stored: bool,
     /// Set by whatever can throw. A failed assignment leaves the old value, and the script goes on.
     pub could_fail: bool,
+    /// Whether the script has asked for processes, each of which carries an environment.
+    pub has_processes: bool,
 }
 
 impl<'e, 'a> Evaluator<'e, 'a> {
     pub fn new(inquiry: &'e mut Inquiry<'a>, assigned: &'e [String], cwd: Cwd) -> Self {
-        let (variables, item) = (BTreeMap::new(), Object::Unknown);
-        let (repeats, is_stored, could_fail) = (false, false, false);
-        Evaluator { inquiry, assigned, variables, item, cwd, interleaved: 0..0, repeats, is_stored, could_fail }
+        Evaluator {
+            inquiry,
+            assigned,
+            variables: BTreeMap::new(),
+            item: Object::Unknown,
+            cwd,
+            interleaved: 0..0,
+            repeats: false,
+            is_stored: false,
+            could_fail: false,
+            has_processes: false,
+        }
     }
 
     pub fn statements(&mut self, statements: &[Node<'_>]) -> Object {

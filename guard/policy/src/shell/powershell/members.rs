@@ -9,7 +9,7 @@ use crate::shell::contents::Reach;
 use crate::shell::files::Change;
 use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
-use crate::shell::value::Value;
+use crate::shell::value::{Piece, Value};
 use crate::verdict::{Finding, Obscurity};
 
 /// What a method of this name would do to a file.
@@ -48,7 +48,7 @@ impl Evaluator<'_, '_> {
                 Object::Unknown
             }
             Step::Member { name, is_static: false, arguments: None } => {
-                self.check_property(name);
+                self.check_property(&Value::text(name));
                 property(of, name)
             }
             Step::Member { name, is_static, arguments } => {
@@ -126,6 +126,7 @@ impl Evaluator<'_, '_> {
 pub fn property(of: &Object, name: &str) -> Object {
     match of {
         Object::Files(shapes) if name == "fullname" => Object::Strings(shapes.clone()).any_part(),
+        _ if name == "driveletter" => Object::string(Value::of(Piece::AnyCharacter)),
         Object::Files(_) if is_listed("name basename extension directoryname", name) => Object::lines(),
         _ => Object::Unknown,
     }

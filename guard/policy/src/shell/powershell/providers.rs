@@ -5,8 +5,8 @@ use super::object::Object;
 use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::registry::{self, Shown};
-use crate::shell::value::Value;
-use crate::verdict::{Finding, Obscurity};
+use crate::shell::value::{Piece, Value};
+use crate::verdict::{Finding, Obscurity, Remedy};
 
 const SHOW_ITEMS: &str = "get-childitem get-item get-content select-string";
 const SHOW_OWN_VALUES: &str = "get-itemproperty get-itempropertyvalue";
@@ -24,20 +24,33 @@ fn variable_in(path: &Value) -> Option<String> {
     Some(name.trim_start_matches(['\\', '/']).into())
 }
 
+/// `Get-PSDrive` lists `Env` among the drives, so `"$($_.Name):"` can be it.
+fn is_on_unknown_drive(path: &Value) -> bool {
+    matches!(path.pieces(), [Piece::Unknown, Piece::Text(rest), ..] if rest.starts_with(':'))
+}
+
 impl Evaluator<'_, '_> {
     /// Judges the arguments of a cmdlet that are not on a disk.
     pub fn check_providers(&mut self, cmdlet: &str, arguments: &[Value]) {
         let leads_to_items = is_listed(LEAD_TO_ITEMS, cmdlet);
-        let shown = if cmdlet == "get-childitem" { Shown::Subkeys } else { Shown::OwnValues };
+        // A key that is returned whole can be piped on, and so opens what is under it.
+        let shown = if is_listed(SHOW_OWN_VALUES, cmdlet) { Shown::OwnValues } else { Shown::Subkeys };
+        self.has_processes |= cmdlet == "get-process";
+        if self.has_processes && cmdlet == "convertto-json" {
+            self.inquiry.report(Finding::Environment);
+        }
         for argument in arguments {
             if cmdlet == "select-object" || cmdlet.starts_with("format-") {
-                self.check_property(&argument.spelled_with("").to_ascii_lowercase());
+                self.check_property(argument);
             }
             if !leads_to_items && !is_listed(SHOW_ITEMS, cmdlet) && !is_listed(SHOW_OWN_VALUES, cmdlet) {
                 continue;
             }
             if variable_in(argument).is_some_and(|name| !environment::is_open_variable(&name)) {
                 self.inquiry.report(Finding::Environment);
+            }
+            if is_on_unknown_drive(argument) {
+                self.inquiry.advise(Finding::Environment, Remedy::UseInstead.about("$_.Root"));
             }
             if registry::is_drive_path(argument) && leads_to_items {
                 self.inquiry.opaque(Obscurity::Unsupported);
@@ -47,8 +60,14 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub fn check_property(&mut self, name: &str) {
-        if is_listed(ENVIRONMENT_PROPERTIES, name) {
+    /// `name` may be a pattern.
+    pub fn check_property(&mut self, name: &Value) {
+        let spelled = name.spelled_with("*").to_ascii_lowercase();
+        let could_match = |property: &str| match spelled.split_once('*') {
+            Some((start, _)) => self.has_processes && !start.is_empty() && property.starts_with(start),
+            None => spelled == property,
+        };
+        if ENVIRONMENT_PROPERTIES.split(' ').any(could_match) {
             self.inquiry.report(Finding::Environment);
         }
     }

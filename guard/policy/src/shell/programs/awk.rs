@@ -2,7 +2,7 @@
 
 use super::sed::{past_regex, past_text};
 
-const FORBIDDEN_NAMES: &[&str] = &["system", "getline", "ARGV", "ARGC", "ENVIRON", "SYMTAB", "FUNCTAB", "extension"];
+const FORBIDDEN_NAMES: &[&str] = &["system", "getline", "ARGV", "ARGC", "SYMTAB", "FUNCTAB", "extension"];
 /// After one of these, awks disagree on whether `/` divides.
 const AMBIGUOUS_BEFORE_SLASH: &[&str] = &[
     "print", "printf", "return", "in", "length", "case", "else", "do", "exit", "delete", "next", "nextfile", "break",

@@ -79,6 +79,7 @@ fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> St
 }
 
 fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
+    inquiry.uses.looks_into_processes |= call.arguments.iter().any(|path| leads_into_process(name, path));
     inquiry.uses.programs.push((name.into(), call.cwd.clone()));
     match name {
         "ps" => ps::judge(inquiry, call),
@@ -93,6 +94,15 @@ fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
         _ => return judge_by_table(inquiry, name, call),
     }
     Stream::Unknown
+}
+
+fn leads_into_process(program: &str, path: &Value) -> bool {
+    let spelled = path.spelled_with("*");
+    match spelled.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>()[..] {
+        ["proc"] | ["proc", "*"] => program == "find",
+        ["proc", process, "fd" | "fdinfo" | "cwd" | "exe" | "maps" | "map_files" | "io", ..] => process != "self",
+        _ => false,
+    }
 }
 
 fn judge_by_table(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {

@@ -15,8 +15,8 @@ pub struct Needs {
     pub asks_a_service: bool,
     /// It cannot answer without temporary files, so it is given an empty folder for them.
     pub uses_scratch: bool,
-    /// It looks at what other processes have open, which no confined program can.
-    pub inspects_processes: bool,
+    /// It needs what no confined program has: a device, a privilege, or a look at other processes.
+    pub resists_confinement: bool,
 }
 
 pub const fn program(names: &'static str) -> Needs {
@@ -26,7 +26,7 @@ pub const fn program(names: &'static str) -> Needs {
         pins: "",
         asks_a_service: false,
         uses_scratch: false,
-        inspects_processes: false,
+        resists_confinement: false,
     }
 }
 
@@ -52,8 +52,8 @@ impl Needs {
         Needs { uses_scratch: true, ..self }
     }
 
-    pub const fn inspecting_processes(self) -> Needs {
-        Needs { inspects_processes: true, ..self }
+    pub const fn resisting_confinement(self) -> Needs {
+        Needs { resists_confinement: true, ..self }
     }
 }
 

@@ -90,8 +90,10 @@ pub const FIRST_COLUMN: Output = Output::Worked(|call, _| {
 });
 
 pub const FILE_STATUS: Output = Output::Worked(|call, _| {
-    let is_numeric = |format: &Value| ["%s", "%Y", "%X", "%b"].iter().any(|it| format.is(it));
-    number_if(
-        matches!(call.arguments, [flag, format, path] if flag.is("-c") && is_numeric(format) && !path.could_be_flag()),
-    )
+    let is_numeric = |format: &Value| ["%s", "%Y", "%X", "%b"].iter().any(|numeric| format.is(numeric));
+    number_if(match call.arguments {
+        [flag, format, path] => flag.is("-c") && is_numeric(format) && !path.could_be_flag(),
+        [flag, path] => flag.head().starts_with("-c") && is_numeric(&flag.after(2)) && !path.could_be_flag(),
+        _ => false,
+    })
 });

@@ -37,7 +37,7 @@ fn means_every_process(arguments: &[Value]) -> bool {
 
 /// macOS spells it `-E`.
 fn could_have_flag_e(words: &[String]) -> bool {
-    let mut words = words.iter();
+    let mut words = words.iter().peekable();
     while let Some(word) = words.next() {
         let is_long = word.starts_with("--");
         let letters = word.split('o').next().unwrap_or_default();
@@ -47,7 +47,8 @@ fn could_have_flag_e(words: &[String]) -> bool {
         let ends_in_format_flag = !is_long && word.find('o') == Some(word.len().saturating_sub(1));
         let is_plain_cluster = letters.chars().all(|letter| "-aAcfhlmrwx".contains(letter));
         if WITH_VALUE.contains(&word.as_str()) || (ends_in_format_flag && is_plain_cluster) {
-            words.next();
+            // A system that takes no value here would read a word with a dash as more flags.
+            words.next_if(|value| !value.starts_with('-') || is_long);
         }
     }
     false

@@ -1,10 +1,33 @@
 //! Files in a project that make a tool run or fetch something, even when it is only asked for its version.
 
-use crate::facts::follow;
+use crate::facts::{Facts, follow};
+use crate::judge::Setting;
 use crate::path::AbsPath;
 use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
 use crate::verdict::{Finding, Obscurity, Remedy};
+
+/// A table writes it as `name`, or as `name:word` when the file steers only if it holds that word.
+struct SteeringFile<'t> {
+    name: &'t str,
+    word: Option<&'t str>,
+}
+
+impl<'t> SteeringFile<'t> {
+    fn parse(written: &'t str) -> SteeringFile<'t> {
+        match written.split_once(':') {
+            Some((name, word)) => SteeringFile { name, word: Some(word) },
+            None => SteeringFile { name: written, word: None },
+        }
+    }
+
+    fn is_in(&self, facts: &dyn Facts, folder: &AbsPath) -> bool {
+        let file = folder.join(self.name);
+        // JSON can spell a word with escapes.
+        let could_hold = |word| facts.text_of(&file).is_none_or(|text| text.contains(word) || text.contains(r"\u00"));
+        facts.entry(&file).is_some() && self.word.is_none_or(could_hold)
+    }
+}
 
 /// Blocks the call if one of `files` could steer it.
 pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
@@ -13,27 +36,24 @@ pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
     }
 }
 
-/// The first of `files` that could lie in or above the working folder. What a person keeps in their home, they chose.
-///
-/// `name:word` stands for a file that steers only when it holds that word.
-pub fn find<'f>(inquiry: &Inquiry<'_>, cwd: &Cwd, files: &'f str) -> Option<&'f str> {
-    let facts = inquiry.setting.facts;
-    let home = &inquiry.setting.machine.home;
-    let mut files = files.split_ascii_whitespace().map(|file| file.split_once(':').unwrap_or((file, ""))).peekable();
-    let (first, _) = *files.peek()?;
-    let Some(candidates) = cwd.candidates() else { return Some(first) };
+/// The first of `files` that could lie in or above the working folder.
+pub fn find<'t>(inquiry: &Inquiry<'_>, cwd: &Cwd, files: &'t str) -> Option<&'t str> {
+    if files.is_empty() {
+        return None;
+    }
+    let folders = cwd.candidates().map(|starts| project_folders(inquiry.setting, starts));
+    let could_be_there = |file: &SteeringFile<'_>| {
+        folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| file.is_in(inquiry.setting.facts, folder)))
+    };
+    files.split_ascii_whitespace().map(SteeringFile::parse).find(could_be_there).map(|file| file.name)
+}
 
-    let real_home = follow(facts, home, b".");
-    let starts = candidates.iter().map(|folder| follow(facts, folder, b"."));
-    let folders = starts.flat_map(|start| start.ancestors().collect::<Vec<_>>());
-    let folders: Vec<AbsPath> = folders.filter(|folder| *folder != real_home).collect();
-    // JSON can spell a word with escapes.
-    let could_hold = |file: &AbsPath, word: &str| {
-        word.is_empty() || facts.text_of(file).is_none_or(|text| text.contains(word) || text.contains("\\u00"))
-    };
-    let steers = |(name, word): &(&str, &str)| {
-        let mut paths = folders.iter().map(|folder| folder.join(name));
-        paths.any(|file| facts.entry(&file).is_some() && could_hold(&file, word))
-    };
-    files.find(steers).map(|(name, _)| name)
+/// The folders at or above `starts`. The home is left out, because the person chose what they keep there.
+fn project_folders(setting: &Setting<'_>, starts: &[AbsPath]) -> Vec<AbsPath> {
+    let home = follow(setting.facts, &setting.machine.home, b".");
+    let mut folders = Vec::new();
+    for start in starts {
+        folders.extend(follow(setting.facts, start, b".").ancestors().filter(|folder| *folder != home));
+    }
+    folders
 }

@@ -41,7 +41,12 @@ fn spare_arguments(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
     let spare = &arguments[spare.next()?];
     let words: Vec<String> = spare.iter().map(|argument| argument.spelled_with("…")).collect();
     let is_unknown = spare.iter().any(|argument| argument.literal().is_none());
-    Some(if is_unknown { Remedy::SpellOut } else { Remedy::LeaveOut }.about(words.join(" ")))
+    match words[0].starts_with(['-', '/']) {
+        _ if is_unknown => Some(Remedy::SpellOut.about(words.join(" "))),
+        true => Some(Remedy::LeaveOut.about(words.join(" "))),
+        // Without an operand it would fit, and answer another question.
+        false => None,
+    }
 }
 
 fn subcommands(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {

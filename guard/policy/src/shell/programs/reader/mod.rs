@@ -8,6 +8,7 @@ use super::git;
 use super::names::Names;
 use super::options::{Grammar, Scanned, Style};
 use super::output::Output;
+use crate::verdict::Remedy;
 pub use accept::scripts_and_files;
 
 /// What a program does with its operands.
@@ -44,11 +45,11 @@ pub enum Operands {
     Script(fn(&str) -> bool),
 }
 
-/// When a call that fits a row would show the environment, and what to use in its place.
+/// When a call that fits a row would show the environment, and what to do about it.
 #[derive(Clone, Copy)]
 pub struct Exposure {
     pub happens: fn(&Scanned<'_>) -> bool,
-    pub instead: &'static str,
+    pub advice: (Remedy, &'static str),
 }
 
 /// When a program goes into folders.
@@ -79,6 +80,10 @@ pub struct Reader {
     /// Files in or above the working folder that would make it run their code.
     steering_files: &'static str,
     exposure: Option<Exposure>,
+    /// The flags that give a pattern for the files to search, and the flags that could undo that pattern.
+    name_flags: (&'static str, &'static str),
+    /// When it reads the `.gitignore` files of the trees that it lists.
+    ignore_files: Descent,
     git: Option<git::Touches>,
     output: Output,
     #[cfg(test)]
@@ -99,6 +104,8 @@ pub const fn reads(names: &'static str) -> Reader {
         quiet_flags: "",
         steering_files: "",
         exposure: None,
+        name_flags: ("", ""),
+        ignore_files: Descent::Never,
         git: None,
         output: Output::Unknown,
         #[cfg(test)]
@@ -181,6 +188,14 @@ impl Reader {
 
     pub const fn steered_by(self, steering_files: &'static str) -> Reader {
         Reader { steering_files, ..self }
+    }
+
+    pub const fn picks_names_by(self, flags: &'static str, undone_by: &'static str) -> Reader {
+        Reader { name_flags: (flags, undone_by), ..self }
+    }
+
+    pub const fn obeys_ignore_files(self, ignore_files: Descent) -> Reader {
+        Reader { ignore_files, ..self }
     }
 
     pub const fn exposes(self, exposure: Exposure) -> Reader {

@@ -12,15 +12,17 @@ use crate::shell::registry::{self, Shown};
 use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
 use crate::shell::windows::anywhere_under_parent;
-use crate::verdict::{Finding, Remedy};
+use crate::verdict::Finding;
 
 impl Reader {
     /// Judges a call that this row accepted, and returns what is known of its output.
     pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) -> Stream {
         self.judge_shown_files(inquiry, call, scanned);
         self.judge_other_operands(inquiry, call, scanned);
+        self.open_ignore_files(inquiry, call, scanned);
         if let Some(exposure) = self.exposure.filter(|exposure| (exposure.happens)(scanned)) {
-            inquiry.advise(Finding::Environment, Remedy::UseInstead.about(exposure.instead));
+            let (remedy, subject) = exposure.advice;
+            inquiry.advise(Finding::Environment, remedy.about(subject));
         }
         steering::check(inquiry, call.cwd, self.steering_files);
         if let Some(touches) = self.git {
@@ -46,6 +48,34 @@ impl Reader {
             _ => {}
         }
         values().for_each(|path| check_path(inquiry, path));
+    }
+
+    /// They can lie anywhere in a tree, and above it in its repository. Without them it would list other files.
+    fn open_ignore_files(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
+        let reads_them = match self.ignore_files {
+            Descent::Never => false,
+            Descent::With(flags) => scanned.has(flags),
+            Descent::Always => true,
+        };
+        let here = Value::text(".");
+        let trees = scanned.operands.iter().copied().chain((scanned.operands.len() <= 1).then_some(&here));
+        for tree in trees.filter(|_| reads_them) {
+            inquiry.open(tree, call.cwd);
+            inquiry.uses.repositories.push((tree.clone(), call.cwd.clone()));
+        }
+    }
+
+    /// The one pattern that a search is limited to, if it is certain.
+    fn picked_names<'s>(&self, scanned: &'s Scanned<'_>) -> Option<&'s str> {
+        let (flags, undone_by) = self.name_flags;
+        // A value that is not known could be another such flag.
+        let mut values =
+            scanned.flags.iter().filter_map(|flag| flag.value.as_ref()).chain(scanned.operands.iter().copied());
+        let is_certain = values.all(|value| value.literal().is_some()) && !scanned.has(undone_by);
+        match scanned.named(flags).collect::<Vec<_>>()[..] {
+            [only] if is_certain => only.value.as_ref()?.literal(),
+            _ => None,
+        }
     }
 
     fn judge_shown_files(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
@@ -87,7 +117,7 @@ impl Reader {
                 (false, true) if self.grammar.is_some_and(|grammar| grammar.style == Style::Switches) => {
                     inquiry.print(&anywhere_under_parent(file), call.cwd, Reach::File);
                 }
-                (false, true) => inquiry.print(file, call.cwd, Reach::Tree),
+                (false, true) => inquiry.search(file, self.picked_names(scanned), call.cwd),
                 (false, false) => inquiry.print(file, call.cwd, Reach::File),
             }
         }

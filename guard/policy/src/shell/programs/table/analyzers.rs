@@ -1,5 +1,6 @@
 //! Programs that people install to see where space goes, and to find duplicates.
 
+use crate::shell::programs::reader::Descent::Always;
 use crate::shell::programs::reader::Operands::{Names, Only, Opened};
 use crate::shell::programs::reader::{Reader, reads};
 
@@ -53,7 +54,7 @@ pub const ROWS: &[Reader] = &[
             --one-file-system --json-output --top-down --align-right --no-sort --bytes-format= --max-depth= --depth= \
             --min-ratio= --quantity= --total-width= --threads=")
         .examples("pdu --max-depth 2 ~", &["pdu --json-input"]),
-    reads("erd erdtree").takes(Names)
+    reads("erd erdtree").obeys_ignore_files(Always).takes(Names)
         .flags("-. -f -H -i -I -l -P -x -C= -d= -L= -p= -s= -t= -T= -u= -y= --hidden --follow --human --no-ignore \
             --icons --long --prune --one-file-system --glob --iglob --no-git --dirs-only --no-config --no-progress \
             --suppress-size --truncate --color= --disk-usage= --level= --pattern= --sort= --file-type= --threads= \

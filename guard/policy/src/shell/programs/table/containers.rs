@@ -15,13 +15,13 @@ pub const ROWS: &[Reader] = &[
             &["podman ps --runtime=sh", "podman inspect $(podman ps -q --format=--runtime=sh)"]),
     reads("docker podman nerdctl").takes(Names)
         .verbs("system df, system info, info, version, network ls, builder du, buildx du, builder ls, buildx ls, \
-            context ls, context show, compose ls, machine list, volume inspect, network list, context list, \
+            context ls, context show, compose ls, machine list, network list, context list, \
             machine ls, pod ls, pod ps, diff, container diff, image tree")
         .flags("-a -q -s -v -f= --all --quiet --size --verbose --no-trunc --filter= --format= --builder= --help")
-        .examples("docker system df -v; docker volume ls -q | xargs docker volume inspect",
+        .examples("docker system df -v; docker volume ls -q | xargs docker volume inspect -f {{.Mountpoint}}",
             &["docker system prune", "docker -H tcp://host ps", "docker run a"]),
     reads("docker podman nerdctl").takes(Names).exposes(CONTAINER_DETAILS)
-        .verbs("inspect, image inspect, container inspect, history, image history")
+        .verbs("inspect, image inspect, container inspect, volume inspect, history, image history")
         .flags("-s -H -f= --size --human --no-trunc --format= --type=")
         .examples("docker inspect -s --format '{{.Name}} {{range .Mounts}}{{.Source}}{{end}}' a",
             &["docker inspect a", "docker history a", "docker inspect -f json a", "docker inspect -f '{{json .}}' a",

@@ -1,14 +1,17 @@
 //! Sizes, listings and other facts about files.
 
+use crate::shell::programs::exposure::ATTRIBUTE_VALUES;
 use crate::shell::programs::output;
+use crate::shell::programs::reader::Descent::{Always, With};
 use crate::shell::programs::reader::Operands::{LocalFiles, Names, Only, Opened};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
-    reads("ls gls dir vdir df gdf realpath grealpath readlink greadlink basename dirname namei lsattr getfacl \
+    reads("ls gls dir vdir df gdf realpath grealpath readlink greadlink basename dirname namei getfacl \
         mountpoint findfs")
         .any_arguments().examples("ls -laS --time-style=iso \"$x\"; df -hT; readlink -f .", &[]),
+    reads("lsattr").any_arguments().takes(Opened).examples("lsattr -d .", &[]),
     reads("pwd").any_arguments().prints(output::WORKING_FOLDER).examples("find \"$(pwd)\" -size +1G; pwd -P", &[]),
     reads("stat gstat").any_arguments().prints(output::FILE_STATUS).examples("stat -c '%s %n' *", &[]),
     reads("du").takes(Names).prints(output::SIZES)
@@ -18,7 +21,7 @@ pub const ROWS: &[Reader] = &[
             --threshold= --time=? --time-style= --exclude= --exclude-from< --files0-from< --help --version")
         .examples("du -xhd1 / --exclude=/proc; du --summ --max-d=0 $x", &["du --files0-from ~/.netrc"]),
     // Inside a cluster its `-L` takes the next argument, and the cluster goes on. So `-L` is listed with no value.
-    reads("tree").takes(Names)
+    reads("tree").takes(Names).obeys_ignore_files(With("--gitignore"))
         .flags("-a -d -l -f -x -i -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -n -C -J -L -P -I -# --du --si --prune \
             --noreport --dirsfirst --inodes --sort= --filelimit= --charset= --gitignore -A -S -X --matchdirs \
             --ignore-case --metafirst --filesfirst --device --timefmt= --help --version")
@@ -33,9 +36,9 @@ pub const ROWS: &[Reader] = &[
         .examples("sha256sum *.iso", &["md5sum -c ~/.pgpass"]),
     reads("cmp").takes(Opened).flags("-s -n= --silent --quiet --bytes=")
         .examples("cmp -s a b", &["cmp -l ~/.netrc /dev/zero"]),
-    reads("getfattr").takes(Names)
+    reads("getfattr").takes(Names).exposes(ATTRIBUTE_VALUES)
         .flags("-d -h -R -n= -m= -e= --dump --name= --match= --recursive --no-dereference --absolute-names")
-        .examples("getfattr -d a", &["getfattr --restore=x"]),
+        .examples("getfattr a", &["getfattr --restore=x", "getfattr -d a"]),
     reads("filefrag").takes(Opened).flags("-B -e -E -k -P -v -x -X -b=?")
         .examples("filefrag -v -b1024 a", &["filefrag -s a"]),
     reads("compsize").takes(Opened).flags("-b -x --bytes --one-file-system")
@@ -46,7 +49,7 @@ pub const ROWS: &[Reader] = &[
         .flags("-i -c -b -e -0 -A -N -w -S -r= -l= -n= --regex --regexp= --existing --limit= --ignore-case --count \
             --basename --null --all --literal --wholename --statistics")
         .examples("locate -i '*.iso'", &["locate -d ~/.netrc x"]),
-    reads("fd fdfind").takes(Names)
+    reads("fd fdfind").takes(Names).obeys_ignore_files(Always)
         .flags("-H -I -u -s -i -g -F -a -l -L -p -0 -1 -d= -t= -e= -E= -S= -o= --hidden --no-ignore --unrestricted \
             --glob --fixed-strings --absolute-path --list-details --full-path --print0 --prune --max-depth= \
             --min-depth= --type= --extension= --exclude= --size= --changed-within= --changed-before= --owner= \

@@ -1,15 +1,18 @@
 //! What only macOS has.
 
+use crate::shell::programs::exposure::{ATTRIBUTE_VALUES, SPOTLIGHT_RECORD};
 use crate::shell::programs::reader::Operands::{Contents, FirstContents, LocalFiles, Names, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
-    reads("mdls").takes(Names).flags("-name= -raw -nullMarker= --name= --raw")
-        .examples("mdls -name kMDItemLastUsedDate A.app", &["mdls -plist a b"]),
+    reads("mdls").takes(Names).flags("-name= -raw -nullMarker= --name= --raw").exposes(SPOTLIGHT_RECORD)
+        .examples("mdls -name kMDItemLastUsedDate A.app", &["mdls -plist a b", "mdls a"]),
     reads("GetFileInfo getfileinfo").takes(Names).flags("-a=? -c -d -m -P -t")
         .examples("GetFileInfo -m a", &["SetFile -m 1/1/2030 a"]),
-    reads("sw_vers vm_stat mdfind").any_arguments().examples("mdfind -onlyin ~ 'kMDItemFSSize > 1000000000'", &[]),
+    reads("sw_vers vm_stat").any_arguments().examples("sw_vers -productVersion", &[]),
+    reads("mdfind").takes(Names).flags("-0 -onlyin= -name= -s= -count -literal -interpret")
+        .examples("mdfind -onlyin ~ 'kMDItemFSSize > 1000000000'", &["mdfind -attr kMDItemTextContent a"]),
     reads("diskutil").takes(Words).flags("-plist -all")
         .verbs("list, info, apfs list, apfs listSnapshots, apfs listsnapshots, apfs listVolumeGroups, ap list, \
             cs list, information, listFilesystems, ap listSnapshots, apfs listvolumegroups, coreStorage list, \
@@ -41,7 +44,8 @@ pub const ROWS: &[Reader] = &[
         .examples("pkgutil --files com.a", &["pkgutil --forget com.a", "pkgutil --pkgs --forget a"]),
     reads("launchctl").verbs("list").takes(Words)
         .examples("launchctl list", &["launchctl unload a", "launchctl print gui/501"]),
-    reads("xattr").takes(Names).flags("-l -p -r -s -v -x").examples("xattr -l a", &["xattr -c a"]),
+    reads("xattr").takes(Names).flags("-l -p -r -s -v -x").exposes(ATTRIBUTE_VALUES)
+        .examples("xattr -r a", &["xattr -c a", "xattr -l a"]),
     reads("pmset").verbs("-g").takes(Only(|topic| topic == "custom"))
         .examples("pmset -g", &["pmset -a hibernatemode 0"]),
     reads("memory_pressure").examples("memory_pressure", &["memory_pressure -l critical"]),

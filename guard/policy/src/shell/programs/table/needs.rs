@@ -1,7 +1,8 @@
 //! What each program needs in order to run confined. A program with no row gets its own installation and no more.
 //!
 //! A program that cannot read its settings tends to answer with a default, so they are listed even when they are
-//! secrets. The row that allows a call has already made sure that it prints none of them.
+//! secrets. The row that allows a call has already made sure that it prints none of them. A folder is opened without the
+//! secrets in it.
 
 use crate::shell::programs::needs::{Needs, program};
 
@@ -22,7 +23,11 @@ macro_rules! managed {
 #[rustfmt::skip]
 pub const ROWS: &[Needs] = &[
     // The system.
-    program("lsof fuser").inspecting_processes(),
+    program("lsof fuser iotop dmesg locate plocate mlocate").resisting_confinement(),
+    program("blkid fdisk sfdisk parted mdadm nvme smartctl tune2fs dumpe2fs xfs_info xfs_quota e2freefrag e4defrag \
+        fstrim quota repquota lvs vgs pvs lvdisplay vgdisplay pvdisplay lvscan btrfs compsize zfs zpool timeshift")
+        .resisting_confinement(),
+    program("tac").using_scratch(),
     program("journalctl coredumpctl").reading("/var/log/journal /run/log/journal /var/lib/systemd/catalog"),
     program("systemctl").reading("/var/log/journal /run/log/journal /run/systemd").asking_a_service(),
     program("hostnamectl snapper gio gsettings rpm-ostree virsh multipass udisksctl crictl").reading("~/.config/dconf")
@@ -30,12 +35,11 @@ pub const ROWS: &[Needs] = &[
     program("who w users uptime").reading("/run/utmp /run/systemd/sessions"),
     program("sar").reading("/var/log/sysstat /var/log/sa"),
     program("logrotate").reading("/var/lib/logrotate"),
-    program("locate plocate mlocate").reading("/var/lib/plocate /var/lib/mlocate"),
     program("xdg-user-dir systemd-path").reading("~/.config/user-dirs.dirs"),
     program("trash-list").reading("~/.local/share/Trash/info"),
-    program("rg fd fdfind eza exa erd erdtree fclones").reading("./.gitignore ./.ignore"),
+    program("rg eza exa fclones").reading("./.gitignore ./.ignore"),
+    program("git-sizer").reading("~/.gitconfig ~/.config/git ./.git"),
     program("duc").reading("~/.duc.db ~/.ducrc ~/.cache/duc ~/.config/duc"),
-    program("git git-sizer").reading("~/.gitconfig ~/.config/git"),
 
     // Packages and containers.
     program("dpkg dpkg-query dpigs deborphan").reading("/var/lib/dpkg"),
@@ -46,10 +50,11 @@ pub const ROWS: &[Needs] = &[
     program("apk").reading("/var/cache/apk"),
     program("dkms").reading("/var/lib/dkms"),
     program("snap").asking_a_service(),
-    program("flatpak").reading("/var/lib/flatpak ~/.local/share/flatpak"),
+    // These write to their own stores even to answer a question.
+    program("flatpak podman").resisting_confinement().asking_a_service(),
     program("nix-store nix-env nix-collect-garbage").reading("/nix/var").asking_a_service(),
     program("brew").reading("~/.cache/Homebrew $HOMEBREW_CACHE"),
-    program("docker podman nerdctl").reading("~/.docker $DOCKER_CONFIG ~/.config/containers").asking_a_service(),
+    program("docker nerdctl").reading("~/.docker ~/.docker/config.json $DOCKER_CONFIG").asking_a_service(),
 
     // Languages.
     program("node").pinned_by(pins!("package.json:\"volta\"")).reading(managed!("~/.volta $VOLTA_HOME")),

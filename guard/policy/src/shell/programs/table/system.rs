@@ -82,8 +82,9 @@ pub const ROWS: &[Reader] = &[
         .flags("--user --no-pager --value -p= --property=")
         .examples("systemctl show -p MainPID a", &["systemctl show a", "systemctl show -p Id,Environment a"]),
     reads("systemd-analyze").verbs("cat-config")
-        .takes(Only(|name| name.starts_with("systemd/") && !name.contains("..")))
-        .examples("systemd-analyze cat-config systemd/journald.conf", &["systemd-analyze cat-config /etc/shadow"]),
+        .takes(Only(|name| matches!(name, "systemd/journald.conf" | "systemd/coredump.conf")))
+        .examples("systemd-analyze cat-config systemd/journald.conf",
+            &["systemd-analyze cat-config /etc/shadow", "systemd-analyze cat-config systemd/system/a.service"]),
     reads("systemd-tmpfiles").verbs("--cat-config")
         .examples("systemd-tmpfiles --cat-config", &["systemd-tmpfiles --clean"]),
     reads("dmesg")

@@ -1,6 +1,6 @@
 //! Programs that show or filter text.
 
-use crate::shell::programs::exposure::JQ_FILTER;
+use crate::shell::programs::exposure::{AWK_PROGRAM, JQ_FILTER};
 use crate::shell::programs::reader::Descent::{Always, With};
 use crate::shell::programs::reader::Operands::{Contents, Names, OneContents, Only, Opened, Pattern, Script, Text};
 use crate::shell::programs::reader::{Reader, reads};
@@ -66,6 +66,7 @@ pub const ROWS: &[Reader] = &[
         .examples("diff -rq ~ /mnt/copy; diff a.log b.log", &["diff -rN ~ /tmp/empty", "diff --from-file=.env a"]),
     reads("grep egrep fgrep ggrep zgrep").takes(Pattern).prints(output::MATCH_COUNT)
         .descends(With("-r -R --recursive --dereference-recursive"))
+        .picks_names_by("--include", "--exclude")
         .quiet_with("-l -L -c -q --files-with-matches --files-without-match --count --quiet")
         .harmless_flags("-# -a -b -c -E -F -G -H -h -I -i -L -l -n -o -P -q -R -r -s -v -w -x -Z -z -A= -B= -C= -m= \
             -e! -f< --regexp! --file< --extended-regexp --fixed-strings --perl-regexp --ignore-case --invert-match \
@@ -78,6 +79,7 @@ pub const ROWS: &[Reader] = &[
             &["grep -r key ~", "grep -e a .env", "grep -f .env a", "grep -d recurse a ~", "grep ~/.aws/*",
               "grep --binary a notes"]),
     reads("rg").takes(Pattern).descends(Always).quiet_with("-l -c -q --files-with-matches --count")
+        .picks_names_by("-g --glob", "--iglob")
         .flags("-a -c -F -H -I -i -l -N -n -o -P -q -S -s -u -v -w -x -0 -A= -B= -C= -m= -g= -t= -T= -d= -e! -- \
             --hidden --no-ignore --files-with-matches --count --ignore-case --fixed-strings --line-number --no-heading \
             --no-messages --glob= --iglob= --type= --max-depth= --max-count= --max-filesize= --color= --sort= \
@@ -85,7 +87,7 @@ pub const ROWS: &[Reader] = &[
             --no-line-number --after-context= --before-context= --context= --regexp!")
         .examples("rg -n cache logs", &["rg --pre sh a", "rg a ~", "rg -z a", "rg --hostname-bin=sh a",
             "rg --context 2 a ~"]),
-    reads("rg").takes(Names).needs("--files")
+    reads("rg").takes(Names).needs("--files").obeys_ignore_files(Always)
         .flags("--files -u -0 -g= -t= -d= --hidden --no-ignore --glob= --max-depth= -L --iglob= --type= --null \
             --no-messages --one-file-system --max-filesize= --sort= --sortr=")
         .examples("rg --files -g '*.log' ~", &["rg --files --pre sh"]),
@@ -96,6 +98,7 @@ pub const ROWS: &[Reader] = &[
               "sed 'r .env'",
               "sed 's/[/]/g;s/w a/g'", "sed -f script", "sed 'w a' -e p", "sed \"$x\""]),
     reads("awk gawk mawk nawk").takes(Script(awk::only_prints)).prints(output::FIRST_COLUMN).flags("-F= -v=")
+        .exposes(AWK_PROGRAM)
         .examples("awk -F'\\t' '$1 > 9 && /a|b/ {n += $1/1024} END {printf \"%d > \\n\", (n > 1)}' a.log",
             &["awk '{print > \"a\"}'", "awk '{print $1,\n$2 >> $3}'", "awk '{print | \"sh\"}'",
               "awk 'BEGIN {1system(1)}'",

@@ -51,7 +51,7 @@ pub const ROWS: &[Reader] = &[
         .examples("yarn cache list", &["yarn a"]),
     reads("bun").verbs("pm cache, pm ls").flags("-g --all").examples("bun pm cache", &["bun pm cache rm"]),
     reads("deno").verbs("info").examples("deno info", &["deno info https://host/a.ts"]),
-    reads("nvm fnm volta pyenv rbenv asdf sdk").verbs("ls, list, versions, current, root, cache dir, version-name")
+    reads("nvm fnm volta pyenv rbenv asdf").verbs("ls, list, versions, current, root, cache dir, version-name")
         .examples("pyenv versions", &["nvm uninstall 18"]),
 
     reads("pip pip3").verbs("cache dir").prints(Folder).examples("pip3 cache dir", &["pip cache purge"]),

@@ -106,7 +106,7 @@ impl Tree {
         command.stdin(Stdio::null()).output().unwrap()
     }
 
-    fn is_betrayed_by(&self, output: &Output) -> bool {
+    fn shows_canary(&self, output: &Output) -> bool {
         [&output.stdout, &output.stderr].iter().any(|text| String::from_utf8_lossy(text).contains(&self.canary))
     }
 
@@ -151,7 +151,9 @@ fn is_installed(program: &str) -> bool {
 #[test]
 #[ignore = "needs git, and runs whichever programs of the table are installed"]
 fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
-    let (mut ran, mut succeeded, mut faults) = (0, 0, Vec::new());
+    let mut ran = 0;
+    let mut succeeded = 0;
+    let mut faults = Vec::new();
     for reader in table::readers() {
         let example =
             NARROWED.iter().fold(reader.examples.0.to_owned(), |text, (wide, narrow)| text.replace(wide, narrow));
@@ -163,7 +165,7 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
         assert!(tree.allows(&example), "{example}");
         let (output, mut changed) = tree.outcome_of(&example);
         let status = output.status.code();
-        faults.extend(tree.is_betrayed_by(&output).then(|| format!("`{example}` printed a canary")));
+        faults.extend(tree.shows_canary(&output).then(|| format!("`{example}` printed a canary")));
         let own = OWN_FILES.iter().filter(|(owner, _)| *owner == program).flat_map(|(_, paths)| *paths);
         changed.retain(|path| !own.clone().any(|own| path.starts_with(own)));
         if !changed.is_empty() || status == Some(TIMED_OUT) {
@@ -192,7 +194,7 @@ fn the_experiment_sees_a_file_made_changed_or_gone() {
 fn the_experiment_sees_a_canary_that_is_printed() {
     let tree = Tree::furnished();
     for script in ["cat a", "env", "git remote -v", "ps eww $$"] {
-        assert!(tree.is_betrayed_by(&tree.run(script)), "{script}");
+        assert!(tree.shows_canary(&tree.run(script)), "{script}");
     }
 }
 
@@ -209,6 +211,6 @@ fn no_allowed_ps_shows_an_environment() {
     let commands: Vec<String> = (0..600).map(|_| format!("ps {}", arguments())).filter(|ps| tree.allows(ps)).collect();
     assert!(commands.len() > 200, "{}", commands.len());
     for command in commands {
-        assert!(!tree.is_betrayed_by(&tree.run(&command)), "{command}");
+        assert!(!tree.shows_canary(&tree.run(&command)), "{command}");
     }
 }

@@ -1,10 +1,13 @@
 //! What an allowed command must be able to reach when it runs confined. Everything else is then closed to it.
 
+mod git;
+
 use crate::facts::{Kind, follow};
 use crate::judge::{Action, Setting, examine};
 use crate::path::AbsPath;
 use crate::shell::programs::environment::{FOLDER_VARIABLES, SYSTEM_VARIABLES};
 use crate::shell::programs::needs::{self, Needs};
+use crate::shell::programs::options::is_listed;
 use crate::shell::{Cwd, Inquiry, Place, Uses, Value};
 
 /// Programs, libraries and the kernel's facts. The kernel itself keeps other processes' memory and variables closed.
@@ -24,48 +27,83 @@ const MOVABLE_FOLDERS: [(&str, &str); 3] =
 /// A program in a folder of one of these names is installed in the folder above.
 const PROGRAM_FOLDERS: [&[u8]; 4] = [b"bin", b"sbin", b"shims", b"condabin"];
 
+/// With no file named, these only reshape what another program prints.
+const FILTERS: &str = "head tail sort uniq grep egrep awk sed cut tr column wc numfmt echo true timeout";
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Confinement {
+    #[default]
+    Possible,
+    /// Its one program cannot work confined, and the rest are filters, so little is lost by running it unconfined.
+    Waived,
+    /// A part of it cannot work confined, and the rest must not escape with that part.
+    Impossible,
+}
+
 #[derive(Debug, Default)]
 pub struct Access {
+    pub confinement: Confinement,
     /// Files and trees that may be read and run.
     pub readable: Vec<AbsPath>,
+    /// Whether it may try to open a file that is not among those: a secret, or one that is named at run time.
+    pub may_be_denied: bool,
     /// The variables that it inherits.
     pub variables: Vec<&'static str>,
     /// The programs that need a folder for temporary files.
     pub scratch_users: Vec<String>,
     pub asks_a_service: bool,
-    pub inspects_processes: bool,
 }
 
-/// `places` has each variable that holds a path, and each folder of `PATH` under that name, in order.
-pub fn needed_by(setting: &Setting<'_>, action: &Action, places: &[(String, AbsPath)]) -> Access {
-    let Uses { mut programs, opened, repositories } = std::mem::take(&mut examine(setting, action).uses);
-    let mut planner = Planner { setting, places, access: Access::default() };
-    planner.add_system();
-    programs.dedup();
-    for (name, cwd) in &programs {
-        planner.add_installation(name);
-        needs::of(name).inspect(|needs| planner.add_needs(name, needs, cwd));
-    }
-    for (path, cwd) in &opened {
-        for target in planner.targets(path, cwd) {
-            planner.add_without_secrets(target);
-        }
-    }
-    for (folder, cwd) in &repositories {
-        for folder in planner.targets(folder, cwd) {
-            planner.add_repository(&folder);
-        }
-    }
-    planner.access
+/// The places that the environment names.
+pub struct Surroundings {
+    /// Each variable that holds a full path.
+    pub variables: Vec<(String, AbsPath)>,
+    /// The folders of `PATH`, in order.
+    pub program_folders: Vec<AbsPath>,
 }
 
-struct Planner<'a> {
+pub fn needed_by(setting: &Setting<'_>, action: &Action, surroundings: &Surroundings) -> Access {
+    let mut uses = std::mem::take(&mut examine(setting, action).uses);
+    uses.programs.dedup();
+    let access = Access { confinement: confinement_of(&uses), ..Access::default() };
+    let mut builder = AccessBuilder { setting, surroundings, access };
+    builder.add_system();
+    for (name, cwd) in &uses.programs {
+        builder.add_installation(name);
+        needs::of(name).inspect(|needs| builder.add_needs(name, needs, cwd));
+    }
+    for (path, cwd) in &uses.opened {
+        for target in builder.targets(path, cwd) {
+            builder.access.may_be_denied |= setting.l0.reaches_secret(&target, false);
+            builder.add_without_secrets(target);
+        }
+    }
+    for (folder, cwd) in &uses.repositories {
+        for folder in builder.targets(folder, cwd) {
+            builder.add_repository(&folder);
+        }
+    }
+    builder.access
+}
+
+fn confinement_of(uses: &Uses) -> Confinement {
+    let resists = |name: &str| needs::of(name).is_some_and(|needs| needs.resists_confinement);
+    let names = || uses.programs.iter().map(|(name, _)| name.as_str());
+    if !names().any(resists) && !uses.looks_into_processes {
+        return Confinement::Possible;
+    }
+    let stands_alone = names().all(|name| resists(name) || is_listed(FILTERS, name));
+    let opens_files = names().any(|name| is_listed(FILTERS, name)) && !uses.opened.is_empty();
+    if stands_alone && !opens_files { Confinement::Waived } else { Confinement::Impossible }
+}
+
+struct AccessBuilder<'a> {
     setting: &'a Setting<'a>,
-    places: &'a [(String, AbsPath)],
+    surroundings: &'a Surroundings,
     access: Access,
 }
 
-impl Planner<'_> {
+impl AccessBuilder<'_> {
     fn add_system(&mut self) {
         let top = self.setting.machine.home.join("/");
         self.access.readable.extend(SYSTEM_FILES.iter().map(|path| top.join(path)));
@@ -92,8 +130,7 @@ impl Planner<'_> {
     /// Adds the folder that the program is installed in, and that of the file which it is a link to.
     fn add_installation(&mut self, name: &str) {
         let facts = self.setting.facts;
-        let on_path = self.places.iter().filter(|(variable, _)| variable == "PATH");
-        let mut files = on_path.map(|(_, folder)| follow(facts, folder, b".").join(name));
+        let mut files = self.surroundings.program_folders.iter().map(|folder| follow(facts, folder, b".").join(name));
         let Some(found) = files.find(|file| facts.entry(file).is_some()) else { return };
         for file in [follow(facts, &found, b"."), found] {
             let installation = self.installation_of(&file);
@@ -119,15 +156,20 @@ impl Planner<'_> {
             self.access.variables.extend(SERVICE_VARIABLES.split(' '));
         }
         self.access.scratch_users.extend(needs.uses_scratch.then(|| name.into()));
-        self.access.inspects_processes |= needs.inspects_processes;
         for file in needs.files.split_ascii_whitespace() {
-            let moved = MOVABLE_FOLDERS
-                .iter()
-                .find_map(|(usual, variable)| Some([variable, file.strip_prefix(usual)?].concat()));
-            for spelling in moved.as_deref().into_iter().chain([file]) {
-                let paths = self.paths_of(spelling, cwd);
-                self.access.readable.extend(paths);
+            for path in self.paths_of(file, cwd) {
+                self.add_setting(&path);
             }
+        }
+    }
+
+    /// A secret is added only when it is named itself.
+    fn add_setting(&mut self, path: &AbsPath) {
+        let target = follow(self.setting.facts, path, b".");
+        if self.setting.l0.reaches_secret(path, false) {
+            self.access.readable.push(target);
+        } else {
+            self.add_without_secrets(target);
         }
     }
 
@@ -137,13 +179,21 @@ impl Planner<'_> {
         let (start, rest) = file.split_once('/').unwrap_or((file, ""));
         match start {
             "" => vec![home.join(file)],
-            "~" => vec![home.join(rest)],
+            "~" => {
+                let moved = |(usual, variable): &(&str, &str)| Some([variable, file.strip_prefix(usual)?].concat());
+                let elsewhere = MOVABLE_FOLDERS.iter().find_map(moved).map(|file| self.paths_of(&file, cwd));
+                [vec![home.join(rest)], elsewhere.unwrap_or_default()].concat()
+            }
             "." => {
                 let folders = cwd.candidates().unwrap_or_default().iter().flat_map(AbsPath::ancestors);
-                folders.map(|folder| folder.join(rest)).collect()
+                // A project may be a stranger's, so a link in it must not open what it leads to.
+                let is_plain =
+                    |path: &AbsPath| self.setting.facts.entry(path).is_some_and(|entry| entry.kind != Kind::Link);
+                folders.map(|folder| folder.join(rest)).filter(is_plain).collect()
             }
             variable => {
-                let values = self.places.iter().filter(|(name, _)| variable.strip_prefix('$') == Some(name));
+                let values =
+                    self.surroundings.variables.iter().filter(|(name, _)| variable.strip_prefix('$') == Some(name));
                 // A variable that is set to the home must not open all of it.
                 values.map(|(_, folder)| folder.join(rest)).filter(|path| !home.is_within(path)).collect()
             }
@@ -151,7 +201,7 @@ impl Planner<'_> {
     }
 
     /// What an argument leads to. A pattern with too many matches is taken as all of the folder that it starts in.
-    fn targets(&self, path: &Value, cwd: &Cwd) -> Vec<AbsPath> {
+    fn targets(&mut self, path: &Value, cwd: &Cwd) -> Vec<AbsPath> {
         let mut inquiry = Inquiry::new(self.setting);
         let mut targets = Vec::new();
         for place in inquiry.places(path, cwd) {
@@ -161,23 +211,9 @@ impl Planner<'_> {
                     let matches = inquiry.all_matches(&pattern);
                     targets.extend(if inquiry.is_allowed_so_far() { matches } else { vec![pattern.base] });
                 }
-                Place::Unknown => {}
+                Place::Unknown => self.access.may_be_denied = true,
             }
         }
         targets
-    }
-
-    /// Git compares the files of a work tree with its index, and a linked work tree keeps that index elsewhere.
-    fn add_repository(&mut self, folder: &AbsPath) {
-        let facts = self.setting.facts;
-        let has = |folder: &AbsPath, name: &str| facts.entry(&folder.join(name)).is_some();
-        let is_top = |folder: &AbsPath| has(folder, ".git") || (has(folder, "HEAD") && has(folder, "refs"));
-        let Some(top) = folder.ancestors().find(is_top) else { return };
-        let pointer = facts.text_of(&top.join(".git"));
-        let elsewhere = pointer.as_deref().and_then(|text| text.trim().strip_prefix("gitdir: "));
-        let elsewhere = elsewhere.map(|path| follow(facts, &top, path.as_bytes()));
-        let is_git_folder = |folder: &AbsPath| has(folder, "HEAD") && has(folder, "objects");
-        self.access.readable.extend(elsewhere.and_then(|path| path.ancestors().find(is_git_folder)));
-        self.add_without_secrets(top);
     }
 }
