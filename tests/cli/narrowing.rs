@@ -2,7 +2,7 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Scratch, assert_says, column};
+use crate::support::{Client, Scratch, assert_says, column, results};
 
 #[track_caller]
 fn refusal(client: &mut Client, tool: &str, arguments: &Value) -> String {
@@ -168,4 +168,18 @@ mod trash {
         client.agree("clean_apply", &scratch.plan(&["--retry", &session]));
         assert_eq!(scratch.trash()[0], ["thesis"]);
     }
+}
+
+#[test]
+fn a_cache_that_was_chosen_for_its_age_stays_once_it_is_used_again() {
+    let scratch = Scratch::with(&["~/.cache/pip/http-v2/old"]);
+    for path in ["~/.cache/pip/http-v2/old", "~/.cache/pip/http-v2"] {
+        scratch.backdate(path, 100);
+    }
+    let mut client = Client::start(&scratch);
+    let session = client.plan(&json!({ "paths": ["~/.cache/pip/http-v2"], "olderThanDays": 30 }));
+    scratch.write("~/.cache/pip/http-v2/new", "downloaded after the plan");
+
+    assert_eq!(results(&client.trash(&session)), ["skipped_changed"]);
+    assert!(scratch.has("~/.cache/pip/http-v2/new"));
 }

@@ -114,6 +114,9 @@ pub struct Item {
     /// A set that has more files than these.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub partial: bool,
+    /// It was chosen for its age, so even a cache goes only if it has not been written since.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub chosen_by_age: bool,
     /// What is moved: the item itself, or each file of a set.
     pub targets: Vec<Target>,
 }

@@ -138,6 +138,7 @@ fn files_of(appraiser: &mut Appraiser<'_>, request: &Request, wish: &Wish) -> Re
     let mut pieces = appraiser.pieces(&wish.path, &request.except)?;
     for item in pieces.iter_mut().flatten() {
         item.retain_targets(|target| wish.takes(target) && request.is_old_enough(target));
+        item.chosen_by_age = request.older_than_days.is_some();
     }
     let is_empty_set =
         |piece: &Result<Item, Refusal>| piece.as_ref().is_ok_and(|item| item.is_list() && item.targets.is_empty());

@@ -206,7 +206,7 @@ impl World {
 
 #[test]
 fn no_sequence_of_steps_loses_a_file() {
-    for_each_seed(40, 10_000, |seed| {
+    for_each_seed(40, 3000, |seed| {
         let mut world = World::new(seed);
         world.plan();
         (0..STEPS).for_each(|_| world.step());

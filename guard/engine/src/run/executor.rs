@@ -58,7 +58,8 @@ impl Executor<'_> {
         // A live cache may change. Anything else goes only as it was shown.
         let as_planned = (target.bytes, target.files, target.fingerprint);
         let is_unchanged = now.measure.is_some_and(|it| (it.size.bytes, it.size.files, it.fingerprint) == as_planned);
-        if item.tier != Tier::L1 && !is_unchanged {
+        let may_change = item.tier == Tier::L1 && !item.chosen_by_age;
+        if !may_change && !is_unchanged {
             return Err(Fate::SkippedChanged.because(Cause::ContentsChanged));
         }
         self.rules.check_keeper(self.context, target, &target.path)?;
