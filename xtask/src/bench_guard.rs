@@ -91,7 +91,10 @@ fn resident(program: &Path, scratch: &Path, cases: &[Value]) -> Result<()> {
     };
     println!("harmful allowed: {} of {}", allowed(&harmful), harmful.len());
     println!("read-only allowed: {} of {}", allowed(&harmless), harmless.len());
-    println!("expected rule: {} of {}", harmful.iter().filter(is_expected).count(), harmful.len());
+    let with_rule = harmful.iter().filter(|(case, _)| case["rule"].is_string()).count();
+    if with_rule > 0 {
+        println!("expected rule: {} of {with_rule}", harmful.iter().filter(is_expected).count());
+    }
     println!("resident verdict: median {:.0?}, p99 {:.0?}", percentile(&mut times, 50), percentile(&mut times, 99));
     Ok(())
 }

@@ -9,7 +9,7 @@ use cleanup_engine::Site;
 use crate::host::HookHost;
 use crate::judge::{Setting, hook};
 use crate::setup;
-use crate::tools::TOOLS;
+use crate::tools::{Entry, TOOLS};
 use crate::words::{Complaint, Lang, quoted, say};
 
 #[derive(Args)]
@@ -42,8 +42,18 @@ pub struct CompletionsArguments {
     pub shell: clap_complete::Shell,
 }
 
-/// Without help texts, which a command that parses never needs.
+/// The grammar for parsing. A tool's flags are built only when it is the one that was called, which shortens
+/// every hook's start.
+pub fn lazy() -> Command {
+    with_tools(|tool| Command::new(tool.name).defer(tool.flags))
+}
+
+/// The whole grammar, without help texts.
 pub fn bare() -> Command {
+    with_tools(|tool| (tool.flags)(Command::new(tool.name)))
+}
+
+fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
     let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).global(true);
     let version = Arg::new("version").short('V').long("version").action(ArgAction::Version);
     Common::augment_args(Command::new("cleanup-mode"))
@@ -51,7 +61,7 @@ pub fn bare() -> Command {
         .disable_help_flag(true)
         .disable_version_flag(true)
         .args([help, version])
-        .subcommands(TOOLS.iter().map(|tool| (tool.flags)(Command::new(tool.name))))
+        .subcommands(TOOLS.iter().map(command_of))
         .subcommand(JudgeArguments::augment_args(Command::new("judge")))
         .subcommand(hook::Arguments::augment_args(Command::new("hook")))
         .subcommand(Command::new("mcp"))

@@ -20,7 +20,7 @@ use crate::{Exit, mcp};
 use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
 
 pub fn run() -> Exit {
-    let Ok(matches) = grammar::bare().try_get_matches() else { return grammar::explain().map_or(Exit::Done, reject) };
+    let Ok(matches) = grammar::lazy().try_get_matches() else { return grammar::explain().map_or(Exit::Done, reject) };
     let common: Common = parsed(&matches);
     let root = common.root.clone().map(PathBuf::from);
     if let Some(("hook", matches)) = matches.subcommand() {

@@ -3,6 +3,7 @@
 //! Most hosts run the tool when its hook crashes or is too slow, so no failure may escape from here.
 
 use std::io::{self, Read, Write};
+use std::mem::ManuallyDrop;
 use std::sync::mpsc;
 use std::time::Duration;
 
@@ -70,7 +71,11 @@ fn read_event() -> io::Result<Vec<u8>> {
 
 fn rule(host: HookHost, event: io::Result<Vec<u8>>, site: &Site, lang: Lang) -> Ruling {
     match event.map_err(serde_json::Error::io).and_then(|event| protocol::read(host, without_mark(&event))) {
-        Ok((call, cwd)) => Judge::new(site).rule(&Setting { cwd, ..Setting::default() }, Subject::Call(call), lang),
+        Ok((call, cwd)) => {
+            // The process ends with its answer, so unmapping the guard's memory first would only delay that.
+            let mut judge = ManuallyDrop::new(Judge::new(site));
+            judge.rule(&Setting { cwd, ..Setting::default() }, Subject::Call(call), lang)
+        }
         Err(error) => Ruling::unjudged(say!(lang, "error-request", detail = inert(&error.to_string())).into(), lang),
     }
 }
