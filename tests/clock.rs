@@ -25,8 +25,10 @@ unsafe extern "C" {
 }
 
 // SAFETY: the name ends with a zero, and the C library's function of that name has this type.
-static REAL: LazyLock<GetTime> = LazyLock::new(|| unsafe { dlsym(RTLD_NEXT, c"clock_gettime".as_ptr()) }.unwrap());
-static DAYS_AHEAD: LazyLock<i64> = LazyLock::new(|| std::env::var("DAYS_AHEAD").unwrap().parse().unwrap());
+static REAL: LazyLock<GetTime> =
+    LazyLock::new(|| unsafe { dlsym(RTLD_NEXT, c"clock_gettime".as_ptr()) }.unwrap());
+static DAYS_AHEAD: LazyLock<i64> =
+    LazyLock::new(|| std::env::var("DAYS_AHEAD").unwrap().parse().unwrap());
 
 /// # Safety
 /// `time` must be valid for writing, as for the C library's own function.

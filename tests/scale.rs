@@ -1,7 +1,10 @@
 //! `cargo bench --bench scale`: how time and memory grow from a manifest of 5,000 items to one of 50,000. It reads
 //! the memory from Linux's `/proc`.
 
-#[allow(clippy::disallowed_methods, reason = "it changes its own scratch trees")]
+#[allow(
+    clippy::disallowed_methods,
+    reason = "it changes its own scratch trees"
+)]
 #[expect(dead_code, unused_imports, reason = "it serves the tests too")]
 #[path = "cli/support/mod.rs"]
 mod support;
@@ -23,15 +26,33 @@ fn measure(items: usize) -> [(f64, f64); 3] {
         _ = std::process::Command::new("sync").status();
         let (mut client, started) = (Client::start(&scratch), Instant::now());
         match step {
-            "plan" => session = client.plan(&json!({ "paths": ["~/.cache/pip"], "except": ["~/.cache/pip/kept"] })),
+            "plan" => {
+                session = client
+                    .plan(&json!({ "paths": ["~/.cache/pip"], "except": ["~/.cache/pip/kept"] }))
+            }
             "apply" => _ = client.trash(&session),
             _ => _ = client.agree("clean_purge", &session),
         }
         let status = std::fs::read_to_string(format!("/proc/{}/status", client.pid())).unwrap();
-        let peak = status.split_once("VmHWM:").unwrap().1.split_whitespace().next().unwrap();
-        (started.elapsed().as_secs_f64(), peak.parse::<f64>().unwrap() / 1024.0)
+        let peak = status
+            .split_once("VmHWM:")
+            .unwrap()
+            .1
+            .split_whitespace()
+            .next()
+            .unwrap();
+        (
+            started.elapsed().as_secs_f64(),
+            peak.parse::<f64>().unwrap() / 1024.0,
+        )
     });
-    assert_eq!(table(&scratch, &session).iter().filter(|row| row["result"] == "purged").count(), items);
+    assert_eq!(
+        table(&scratch, &session)
+            .iter()
+            .filter(|row| row["result"] == "purged")
+            .count(),
+        items
+    );
     figures
 }
 

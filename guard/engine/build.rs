@@ -11,6 +11,10 @@ fn main() -> wasmtime::Result<()> {
     let mut config = settings::config();
     // Naming the target turns off detection of this CPU's features, so the program runs on any machine of its kind.
     config.target(&env::var("TARGET")?)?;
-    let compiled = wasmtime::Engine::new(&config)?.precompile_component(&fs::read("guard.wasm")?)?;
-    Ok(fs::write(PathBuf::from(env::var("OUT_DIR")?).join("guard.cwasm"), compiled)?)
+    let compiled =
+        wasmtime::Engine::new(&config)?.precompile_component(&fs::read("guard.wasm")?)?;
+    Ok(fs::write(
+        PathBuf::from(env::var("OUT_DIR")?).join("guard.cwasm"),
+        compiled,
+    )?)
 }

@@ -11,14 +11,23 @@ fn each_mistake_is_named_and_exits_with_2() {
         (&["dupes", "~/nothing"], "nothing`: it does not exist"),
         (&["discover", "~/nothing"], "nothing`: it does not exist"),
         (&["plan", "~/nothing"], "nothing` does not exist"),
-        (&["plan", "~/a", "--except", "~/typo"], "typo`: it does not exist"),
+        (
+            &["plan", "~/a", "--except", "~/typo"],
+            "typo`: it does not exist",
+        ),
         (&["plan", ""], "it is empty"),
         (&["plan", "--ids", "0000"], "no item goes by `0000`"),
-        (&["discover", "--topics", "zebra"], "no topic or app matches `zebra`"),
+        (
+            &["discover", "--topics", "zebra"],
+            "no topic or app matches `zebra`",
+        ),
         (&["scna"], "no topic or app matches `scna`"),
         (&["apply", "../.."], "there is no run `../..`"),
         (&["scan"], "`<PATH>` is needed"),
-        (&["scan", "~", "--top", "many"], "`many` is not a value for `--top <N>`"),
+        (
+            &["scan", "~", "--top", "many"],
+            "`many` is not a value for `--top <N>`",
+        ),
         (&["apply", "x", "--yes"], "`--yes` is not expected"),
         (&["status", "--root", ""], "cannot read ``"),
     ] {
@@ -33,7 +42,10 @@ fn each_mistake_is_named_and_exits_with_2() {
 fn a_closed_folder_is_named_and_not_planned() {
     let scratch = Scratch::with(&["~/closed/a"]);
     scratch.set_mode("~/closed", 0);
-    for (command, message) in [("scan", "closed`: permission denied"), ("plan", "cannot be read in full")] {
+    for (command, message) in [
+        ("scan", "closed`: permission denied"),
+        ("plan", "cannot be read in full"),
+    ] {
         let finished = scratch.run(&[command, "~/closed"]);
         assert_eq!(finished.status, 2);
         assert_says(&finished.stderr, message);
@@ -55,8 +67,7 @@ fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
     let (session, text) = (manifest["session"].as_str().unwrap(), manifest.to_string());
     scratch.write(scratch.audit(session, "manifest.json"), &text);
     if is_hashed_again {
-        let line =
-            json!({ "at": manifest["plannedAt"], "event": "planned", "sha256": hex::encode(Sha256::digest(&text)) });
+        let line = json!({ "at": manifest["plannedAt"], "event": "planned", "sha256": hex::encode(Sha256::digest(&text)) });
         scratch.write(scratch.audit(session, "journal.jsonl"), format!("{line}\n"));
     }
     let (status, said) = Terminal::start(&scratch, &["apply", session]).finish();
@@ -66,11 +77,26 @@ fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
 
 #[test]
 fn a_manifest_that_is_edited_expired_or_from_elsewhere_is_not_even_asked_about() {
-    assert_says(&complaint_about("/items/0/tier", json!("L1"), false), "edited or damaged");
-    assert_says(&complaint_about("/items", json!(7), false), "edited or damaged");
-    assert_says(&complaint_about("/expiresAt", json!("2020-01-01T00:00:00Z"), true), "expired");
-    assert_says(&complaint_about("/binding", json!("another"), true), "another machine");
-    assert_says(&complaint_about("/formatVersion", json!(99), true), "newer release");
+    assert_says(
+        &complaint_about("/items/0/tier", json!("L1"), false),
+        "edited or damaged",
+    );
+    assert_says(
+        &complaint_about("/items", json!(7), false),
+        "edited or damaged",
+    );
+    assert_says(
+        &complaint_about("/expiresAt", json!("2020-01-01T00:00:00Z"), true),
+        "expired",
+    );
+    assert_says(
+        &complaint_about("/binding", json!("another"), true),
+        "another machine",
+    );
+    assert_says(
+        &complaint_about("/formatVersion", json!(99), true),
+        "newer release",
+    );
 }
 
 #[test]
@@ -97,16 +123,30 @@ fn at_the_limit_on_processes_it_works_or_says_so() {
     const LONE_USER: u32 = 4343;
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     let mut chown = std::process::Command::new("chown");
-    assert!(chown.args(["-R", &LONE_USER.to_string()]).arg(&scratch.root).status().unwrap().success());
+    assert!(
+        chown
+            .args(["-R", &LONE_USER.to_string()])
+            .arg(&scratch.root)
+            .status()
+            .unwrap()
+            .success()
+    );
     let program = scratch.program(&[]);
     let mut statuses = std::collections::BTreeSet::new();
     for limit in 1..6 {
         for words in [&["scan", "~"][..], &["discover"], &["mcp"]] {
             let mut limited = scratch.as_user("prlimit");
-            limited.uid(LONE_USER).arg(format!("--nproc={limit}")).arg(program.get_program()).args(words);
+            limited
+                .uid(LONE_USER)
+                .arg(format!("--nproc={limit}"))
+                .arg(program.get_program())
+                .args(words);
             let output = limited.output().unwrap();
             let errors = String::from_utf8_lossy(&output.stderr);
-            assert!(!errors.contains("panicked"), "{words:?} at {limit}: {errors}");
+            assert!(
+                !errors.contains("panicked"),
+                "{words:?} at {limit}: {errors}"
+            );
             if limit == 1 {
                 assert_says(&errors, "no more processes or threads");
             }

@@ -7,11 +7,25 @@ const CONFIG: &str = "~/.local/state/dsh-clean/config.json";
 #[test]
 fn a_protection_holds_however_the_file_was_saved() {
     let scratch = Scratch::with(&["~/work/论文/a"]);
-    let listing =
-        |path: &str| format!("{{\r\n\"protected\": [{}]\r\n}}\r\n", json!({ "path": path, "kind": "Prefix" }));
-    let as_utf16 = |text: String| text.encode_utf16().flat_map(u16::to_le_bytes).collect::<Vec<u8>>();
+    let listing = |path: &str| {
+        format!(
+            "{{\r\n\"protected\": [{}]\r\n}}\r\n",
+            json!({ "path": path, "kind": "Prefix" })
+        )
+    };
+    let as_utf16 = |text: String| {
+        text.encode_utf16()
+            .flat_map(u16::to_le_bytes)
+            .collect::<Vec<u8>>()
+    };
     let with_mark = format!("\u{feff}{}", listing("~/work/论文"));
-    let spellings = ["~/work/论文/", r"~\work\论文", "~/WORK/论文", " ~/work/论文 ", "~/work/论文/*"];
+    let spellings = [
+        "~/work/论文/",
+        r"~\work\论文",
+        "~/WORK/论文",
+        " ~/work/论文 ",
+        "~/work/论文/*",
+    ];
     for contents in spellings
         .map(|path| listing(path).into_bytes())
         .into_iter()
@@ -19,7 +33,12 @@ fn a_protection_holds_however_the_file_was_saved() {
     {
         scratch.configure(&contents);
         let rule = &scratch.json(&["classify", "~/work/论文/a"])["items"][0]["rule"];
-        assert_eq!(rule, "sealed-listed", "{}", String::from_utf8_lossy(&contents));
+        assert_eq!(
+            rule,
+            "sealed-listed",
+            "{}",
+            String::from_utf8_lossy(&contents)
+        );
     }
 }
 
@@ -30,8 +49,14 @@ fn a_broken_config_names_its_line_and_stops_everything() {
     for (second_line, cause) in [
         (&br#""protected": [,]"#[..], "expected value"),
         (br#""Protected": []"#, "wrong case"),
-        (br#""protected": [{"path": "thesis"}]"#, "must be a full path"),
-        (br#""protected": [{"path": "a/*.psd", "kind": "glob"}]"#, "not a glob over one file name"),
+        (
+            br#""protected": [{"path": "thesis"}]"#,
+            "must be a full path",
+        ),
+        (
+            br#""protected": [{"path": "a/*.psd", "kind": "glob"}]"#,
+            "not a glob over one file name",
+        ),
         (br#""protected": [], "protected": []"#, "duplicate field"),
         (br#""limits": {"batchSize": 0}"#, "nonzero"),
         (br#""version": 2"#, "newer release"),
@@ -39,7 +64,11 @@ fn a_broken_config_names_its_line_and_stops_everything() {
     ] {
         let contents = [b"{\n", second_line, b"\n}"].concat();
         scratch.configure(&contents);
-        for arguments in [["apply", &session], ["plan", "~/.cache/pip"], ["protect", "~/a"]] {
+        for arguments in [
+            ["apply", &session],
+            ["plan", "~/.cache/pip"],
+            ["protect", "~/a"],
+        ] {
             let finished = scratch.run(&arguments);
             assert_eq!(finished.status, 2);
             assert_says(&finished.stderr, "config.json`, line 2: ");
@@ -54,10 +83,19 @@ fn a_broken_config_names_its_line_and_stops_everything() {
 fn protect_adds_once_and_keeps_the_keys_that_it_does_not_know() {
     let scratch = Scratch::with(&["~/a", "~/b"]);
     scratch.configure(r#"{"theme": "dark", "protected": [{"path": "~/a", "note": 1}], "audit": {"enabled": false}}"#);
-    assert_eq!(scratch.json(&["protect", "a", "b", "b", "--reason", "mine"])["missing"], json!([]));
+    assert_eq!(
+        scratch.json(&["protect", "a", "b", "b", "--reason", "mine"])["missing"],
+        json!([])
+    );
     let saved: Value = serde_json::from_str(&scratch.read(CONFIG)).unwrap();
-    assert_eq!((&saved["theme"], &saved["protected"][0]["note"]), (&json!("dark"), &json!(1)));
-    assert_eq!(scratch.paths(&scratch.json(&["status"])["protected"]), ["~/a", "~/b"]);
+    assert_eq!(
+        (&saved["theme"], &saved["protected"][0]["note"]),
+        (&json!("dark"), &json!(1))
+    );
+    assert_eq!(
+        scratch.paths(&scratch.json(&["status"])["protected"]),
+        ["~/a", "~/b"]
+    );
 }
 
 #[test]
@@ -78,8 +116,13 @@ fn redact_home_hides_the_home_in_the_files_that_people_share() {
     scratch.configure(r#"{"audit": {"redactHome": true}}"#);
     let session = scratch.plan(&["~/a"]);
     Client::start(&scratch).trash(&session);
-    for text in ["report.md", "deleted.csv"].map(|file| scratch.read(scratch.audit(&session, file))) {
-        assert!(text.replace('\\', "/").contains("~/a") && !text.contains(scratch.home.to_str().unwrap()), "{text}");
+    for text in ["report.md", "deleted.csv"].map(|file| scratch.read(scratch.audit(&session, file)))
+    {
+        assert!(
+            text.replace('\\', "/").contains("~/a")
+                && !text.contains(scratch.home.to_str().unwrap()),
+            "{text}"
+        );
     }
 }
 
@@ -93,8 +136,15 @@ fn root_keeps_its_own_state_and_honours_what_the_user_protected() {
     }
     let scratch = Scratch::with(&["~/thesis"]);
     scratch.run(&["protect", "~/thesis"]);
-    let output = scratch.program(&["status", "--json"]).uid(0).output().unwrap();
+    let output = scratch
+        .program(&["status", "--json"])
+        .uid(0)
+        .output()
+        .unwrap();
     let status: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(status["stateDir"], json!(scratch.path("root/.local/state/dsh-clean")));
+    assert_eq!(
+        status["stateDir"],
+        json!(scratch.path("root/.local/state/dsh-clean"))
+    );
     assert_eq!(scratch.paths(&status["protected"]), ["~/thesis"]);
 }

@@ -4,29 +4,57 @@ use crate::support::{Client, Scratch, assert_says, results};
 
 #[test]
 fn each_tier_gets_its_own_questions() {
-    let files = ["~/.cache/pip/a", "~/.cache/uv/a", "~/.npm/_npx/a/b", "~/Documents/one", "~/Documents/two"];
+    let files = [
+        "~/.cache/pip/a",
+        "~/.cache/uv/a",
+        "~/.npm/_npx/a/b",
+        "~/Documents/one",
+        "~/Documents/two",
+    ];
     let scratch = Scratch::with(&files);
-    let session = scratch.plan(&["~/.cache/pip", "~/.cache/uv", "~/.npm/_npx", files[3], files[4]]);
+    let session = scratch.plan(&[
+        "~/.cache/pip",
+        "~/.cache/uv",
+        "~/.npm/_npx",
+        files[3],
+        files[4],
+    ]);
     let mut client = Client::start(&scratch);
     let agrees = |question: &str| question.contains("_npx") || question.contains("two`");
     let report = client.ask("clean_apply", &json!({ "session": session }), agrees);
 
-    assert_eq!(results(&report), ["declined", "declined", "trashed", "declined", "trashed"]);
-    assert_eq!(files.map(|file| scratch.has(file)), [true, true, false, true, false]);
-    let [caches, consequence, one, two] = &client.questions[..] else { panic!("{:#?}", client.questions) };
+    assert_eq!(
+        results(&report),
+        ["declined", "declined", "trashed", "declined", "trashed"]
+    );
+    assert_eq!(
+        files.map(|file| scratch.has(file)),
+        [true, true, false, true, false]
+    );
+    let [caches, consequence, one, two] = &client.questions[..] else {
+        panic!("{:#?}", client.questions)
+    };
     for cache in ["~/.cache/pip", "~/.cache/uv"] {
         assert_says(caches, &format!("`{}`", scratch.path(cache).display()));
     }
     assert_says(consequence, "The next npx run needs the network");
     assert!(one.starts_with("This is your own data") && two.starts_with("This is your own data"));
-    assert!(client.questions.iter().all(|question| !question.contains("cannot be recovered")));
+    assert!(
+        client
+            .questions
+            .iter()
+            .all(|question| !question.contains("cannot be recovered"))
+    );
 }
 
 #[test]
 fn the_offer_to_free_space_takes_only_what_regenerates() {
     let scratch = Scratch::with(&["~/.cache/pip/a", "~/Documents/one"]);
     let session = scratch.plan(&["~/.cache/pip", "~/Documents/one"]);
-    assert_eq!(results(&Client::start(&scratch).agree("clean_apply", &session)), ["purged", "trashed"]);
+    assert_eq!(
+        results(&Client::start(&scratch).agree("clean_apply", &session)),
+        ["purged", "trashed"]
+    );
     assert_eq!(scratch.trash()[0].len(), 1);
 }
 
@@ -43,10 +71,17 @@ fn only_an_accepted_true_is_a_yes() {
         json!({ "confirm": true }),
     ] {
         let result = client.exchange("clean_apply", &arguments, |form| {
-            assert_eq!(form["requestedSchema"]["properties"]["confirm"]["default"], false);
+            assert_eq!(
+                form["requestedSchema"]["properties"]["confirm"]["default"],
+                false
+            );
             reply.clone()
         });
-        assert_eq!(results(&result["structuredContent"]), ["declined"], "{reply}");
+        assert_eq!(
+            results(&result["structuredContent"]),
+            ["declined"],
+            "{reply}"
+        );
     }
     assert!(scratch.has("~/.cache/pip/a"));
 }
@@ -55,10 +90,19 @@ fn only_an_accepted_true_is_a_yes() {
 fn with_no_way_to_ask_nothing_changes_and_the_result_says_how() {
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     let session = scratch.plan(&["~/.cache/pip"]);
-    let report = Client::with_capabilities(&scratch, &json!({})).call("clean_apply", &json!({ "session": session }));
+    let report = Client::with_capabilities(&scratch, &json!({}))
+        .call("clean_apply", &json!({ "session": session }));
     assert_eq!(results(&report), ["not_attempted"]);
-    assert_says(&report["message"].as_str().unwrap().replace('\'', ""), &format!(" apply {session}"));
-    assert_eq!(scratch.run_with_input(&["apply", &session], "y\ny\n").status, 2);
+    assert_says(
+        &report["message"].as_str().unwrap().replace('\'', ""),
+        &format!(" apply {session}"),
+    );
+    assert_eq!(
+        scratch
+            .run_with_input(&["apply", &session], "y\ny\n")
+            .status,
+        2
+    );
     assert!(scratch.has("~/.cache/pip/a"));
 }
 
@@ -67,7 +111,10 @@ fn a_yes_after_a_cancellation_does_nothing() {
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     let session = scratch.plan(&["~/.cache/pip"]);
     let mut client = Client::start(&scratch);
-    client.request("tools/call", &json!({ "name": "clean_apply", "arguments": { "session": session } }));
+    client.request(
+        "tools/call",
+        &json!({ "name": "clean_apply", "arguments": { "session": session } }),
+    );
     let question = client.receive();
     let call = client.last_id;
     client.send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": call } }));
@@ -94,8 +141,9 @@ fn a_manifest_over_the_limits_gets_one_more_question() {
     let scratch = Scratch::with(&["~/.cache/pip/a", "~/.cache/uv/a"]);
     scratch.configure(r#"{"limits": {"maxItemsPerManifest": 1}}"#);
     let session = scratch.plan(&["~/.cache/pip", "~/.cache/uv"]);
-    let report =
-        Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), |it| !it.contains("your limits"));
+    let report = Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), |it| {
+        !it.contains("your limits")
+    });
     assert_eq!(results(&report), ["declined", "declined"]);
 }
 
@@ -110,10 +158,16 @@ fn without_a_trash_it_goes_only_after_a_further_question() {
     scratch.set_mode("data", 0o555);
     let manifest = scratch.json(&["plan", scratch.path("data/mine/old.iso").to_str().unwrap()]);
     assert_eq!(
-        (&manifest["items"][0]["disposition"], &manifest["permanentBytes"]),
+        (
+            &manifest["items"][0]["disposition"],
+            &manifest["permanentBytes"]
+        ),
         (&json!("permanent"), &json!(4096))
     );
-    let (mut client, session) = (Client::start(&scratch), manifest["session"].as_str().unwrap());
+    let (mut client, session) = (
+        Client::start(&scratch),
+        manifest["session"].as_str().unwrap(),
+    );
     assert_eq!(results(&client.trash(session)), ["declined"]);
     assert!(scratch.has("data/mine/old.iso"));
     assert_eq!(results(&client.agree("clean_apply", session)), ["deleted"]);
@@ -124,9 +178,9 @@ fn without_a_trash_it_goes_only_after_a_further_question() {
 fn plan_copies(scratch: &Scratch, count: usize) -> String {
     for number in 1..=count {
         let contents = vec![1; number * 5000];
-        ["keep", "extra"]
-            .iter()
-            .for_each(|album| _ = scratch.write(format!("~/Pictures/{album}/{number}.jpg"), &contents));
+        ["keep", "extra"].iter().for_each(|album| {
+            _ = scratch.write(format!("~/Pictures/{album}/{number}.jpg"), &contents)
+        });
     }
     scratch.plan(&["--dupes", "~/Pictures", "--except", "~/Pictures/keep"])
 }
@@ -138,13 +192,30 @@ fn a_question_about_a_set_names_its_largest_files_and_a_command_that_lists_the_r
     let mut client = Client::start(&scratch);
     client.ask("clean_apply", &json!({ "session": session }), |_| false);
     let numbers_in = |text: &str| -> Vec<usize> {
-        let lines = text.lines().filter_map(|line| line.split_once(".jpg`, keeping"));
-        lines.map(|(path, _)| path.rsplit(['/', '\\']).next().unwrap().parse().unwrap()).collect()
+        let lines = text
+            .lines()
+            .filter_map(|line| line.split_once(".jpg`, keeping"));
+        lines
+            .map(|(path, _)| path.rsplit(['/', '\\']).next().unwrap().parse().unwrap())
+            .collect()
     };
-    assert!(numbers_in(&client.questions[0]).into_iter().eq((4..=23).rev()), "{}", client.questions[0]);
+    assert!(
+        numbers_in(&client.questions[0])
+            .into_iter()
+            .eq((4..=23).rev()),
+        "{}",
+        client.questions[0]
+    );
     assert_says(&client.questions[0], "and 3 more");
-    assert_says(&client.questions[0].replace('\'', ""), &format!(" report {session} --files"));
-    assert!(numbers_in(&scratch.run(&["report", &session, "--files"]).stdout).into_iter().eq((1..=23).rev()));
+    assert_says(
+        &client.questions[0].replace('\'', ""),
+        &format!(" report {session} --files"),
+    );
+    assert!(
+        numbers_in(&scratch.run(&["report", &session, "--files"]).stdout)
+            .into_iter()
+            .eq((1..=23).rev())
+    );
 }
 
 #[test]
@@ -161,7 +232,8 @@ fn the_limit_on_items_counts_the_files_of_a_set() {
 #[cfg(unix)]
 fn a_yes_that_was_typed_before_its_question_answers_nothing() {
     let scratch = Scratch::with(&["~/one", "~/two"]);
-    let mut terminal = crate::support::Terminal::start(&scratch, &["plan", "--apply", "~/one", "~/two"]);
+    let mut terminal =
+        crate::support::Terminal::start(&scratch, &["plan", "--apply", "~/one", "~/two"]);
     terminal.answer("", "y\r");
     terminal.answer("[y/N]", "n\ry\r");
     terminal.confirm("n");
@@ -173,8 +245,12 @@ fn a_yes_that_was_typed_before_its_question_answers_nothing() {
 #[cfg(unix)]
 fn at_a_terminal_one_key_lists_every_file_and_asks_again() {
     let scratch = Scratch::new();
-    let mut terminal = crate::support::Terminal::start(&scratch, &["apply", &plan_copies(&scratch, 21)]);
+    let mut terminal =
+        crate::support::Terminal::start(&scratch, &["apply", &plan_copies(&scratch, 21)]);
     assert!(!terminal.confirm("l").contains("extra/1.jpg"));
     assert_says(&terminal.confirm("y"), "extra/1.jpg");
-    assert_eq!((terminal.finish().0, scratch.has("~/Pictures/extra/1.jpg")), (0, false));
+    assert_eq!(
+        (terminal.finish().0, scratch.has("~/Pictures/extra/1.jpg")),
+        (0, false)
+    );
 }

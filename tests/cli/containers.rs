@@ -46,13 +46,24 @@ fn found(scratch: &Scratch) -> Value {
 }
 
 fn id_named(found: &Value, name: &str) -> String {
-    found["items"].as_array().unwrap().iter().find(|it| it["names"][0] == name).unwrap()["id"].as_str().unwrap().into()
+    found["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .find(|it| it["names"][0] == name)
+        .unwrap()["id"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
 fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
     let scratch = Scratch::new();
-    let (engine, mut client) = (Engine::start(&scratch, SOCKET, usage()), Client::start(&scratch));
+    let (engine, mut client) = (
+        Engine::start(&scratch, SOCKET, usage()),
+        Client::start(&scratch),
+    );
     let found = client.call("clean_discover", &json!({ "topics": ["docker"] }));
     assert_eq!(found["estimatedBytes"], 1000 + 20 + 40 + 80 + 5 + 300);
     let held = scratch.json(&["discover", "--topics", "docker"])["coverage"]["skipped"].take();
@@ -67,15 +78,38 @@ fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
         (column(&report["items"], "result"), &report["removedBytes"]),
         (vec!["deleted"; 5], &found["estimatedBytes"])
     );
-    assert_says(client.questions.last().unwrap(), r"`done\u{1b}[2J`, `web:1`, `222222222222`");
+    assert_says(
+        client.questions.last().unwrap(),
+        r"`done\u{1b}[2J`, `web:1`, `222222222222`",
+    );
 
-    let (mut deletes, prunes): (Vec<_>, Vec<_>) =
-        engine.state().changes.drain(..).partition(|it| it.starts_with("DELETE"));
+    let (mut deletes, prunes): (Vec<_>, Vec<_>) = engine
+        .state()
+        .changes
+        .drain(..)
+        .partition(|it| it.starts_with("DELETE"));
     deletes.sort();
-    let images = ["b", "c", "d"].map(|it| format!("DELETE /images/{}?force=false&noprune=true", image(it)));
-    assert_eq!(deletes, [&[format!("DELETE /containers/{}?force=false&v=false", id("2"))], &images[..]].concat());
-    assert!(prunes.iter().all(|it| it.contains("filters=")), "{prunes:?}");
-    assert_eq!(column(&engine.state().usage["BuildCache"], "ID"), ["r".repeat(25), "s".repeat(25)]);
+    let images =
+        ["b", "c", "d"].map(|it| format!("DELETE /images/{}?force=false&noprune=true", image(it)));
+    assert_eq!(
+        deletes,
+        [
+            &[format!(
+                "DELETE /containers/{}?force=false&v=false",
+                id("2")
+            )],
+            &images[..]
+        ]
+        .concat()
+    );
+    assert!(
+        prunes.iter().all(|it| it.contains("filters=")),
+        "{prunes:?}"
+    );
+    assert_eq!(
+        column(&engine.state().usage["BuildCache"], "ID"),
+        ["r".repeat(25), "s".repeat(25)]
+    );
 }
 
 #[test]
@@ -86,33 +120,75 @@ fn a_shared_layer_counts_only_when_all_that_need_it_go() {
     assert_eq!(scratch.json(&["plan", "--ids", &old])["estimatedBytes"], 20);
     let mut client = Client::start(&scratch);
     let all = client.call("clean_discover", &json!({ "topics": ["docker"] }))["items"].take();
-    let rest = client.call("clean_plan", &json!({ "ids": column(&all, "id"), "except": [old] }));
+    let rest = client.call(
+        "clean_plan",
+        &json!({ "ids": column(&all, "id"), "except": [old] }),
+    );
     assert_eq!(rest["estimatedBytes"], 40 + 80 + 5 + 300);
 }
 
 #[test]
 fn what_changed_and_what_the_engine_refuses_is_a_result_with_its_reason() {
-    let fault = |answer: String| move |engine: &Engine| engine.state().faults = vec![("DELETE".into(), answer.clone())];
+    let fault = |answer: String| {
+        move |engine: &Engine| engine.state().faults = vec![("DELETE".into(), answer.clone())]
+    };
     let edit = |pointer: &'static str, value: Value| {
         move |engine: &Engine| *engine.state().usage.pointer_mut(pointer).unwrap() = value.clone()
     };
-    let restarted =
-        |engine: &Engine| engine.state().usage["Containers"][1]["StartedAt"] = json!("2999-01-01T00:00:00Z");
+    let restarted = |engine: &Engine| {
+        engine.state().usage["Containers"][1]["StartedAt"] = json!("2999-01-01T00:00:00Z")
+    };
     type Change<'a> = &'a dyn Fn(&Engine);
     let cases: [(&str, Change<'_>, &str, &str); 8] = [
-        ("done\u{1b}[2J", &edit("/Containers/1/State", json!("running")), "skipped_changed", "changed"),
+        (
+            "done\u{1b}[2J",
+            &edit("/Containers/1/State", json!("running")),
+            "skipped_changed",
+            "changed",
+        ),
         ("done\u{1b}[2J", &restarted, "skipped_changed", "changed"),
-        ("old:1", &edit("/Images/1/RepoTags", json!(["new:1"])), "skipped_changed", "changed"),
-        ("old:1", &edit("/Containers/0/ImageID", json!(image("b"))), "skipped_locked", "being used"),
+        (
+            "old:1",
+            &edit("/Images/1/RepoTags", json!(["new:1"])),
+            "skipped_changed",
+            "changed",
+        ),
+        (
+            "old:1",
+            &edit("/Containers/0/ImageID", json!(image("b"))),
+            "skipped_locked",
+            "being used",
+        ),
         ("old:1", &edit("/Images", json!([])), "gone", ""),
-        ("old:1", &fault(Engine::reply(500, &json!({ "message": "driver failed" }))), "failed", "driver failed"),
-        ("old:1", &fault(Engine::reply(200, &json!([]))), "partial", "still there"),
-        ("old:1", &fault("HTTP/1.0 20".into()), "failed", "end of file"),
+        (
+            "old:1",
+            &fault(Engine::reply(500, &json!({ "message": "driver failed" }))),
+            "failed",
+            "driver failed",
+        ),
+        (
+            "old:1",
+            &fault(Engine::reply(200, &json!([]))),
+            "partial",
+            "still there",
+        ),
+        (
+            "old:1",
+            &fault("HTTP/1.0 20".into()),
+            "failed",
+            "end of file",
+        ),
     ];
     for (name, change, result, reason) in cases {
         let scratch = Scratch::new();
-        let (engine, mut client) = (Engine::start(&scratch, SOCKET, usage()), Client::start(&scratch));
-        let id = id_named(&client.call("clean_discover", &json!({ "topics": ["docker"] })), name);
+        let (engine, mut client) = (
+            Engine::start(&scratch, SOCKET, usage()),
+            Client::start(&scratch),
+        );
+        let id = id_named(
+            &client.call("clean_discover", &json!({ "topics": ["docker"] })),
+            name,
+        );
         let session = client.plan(&json!({ "ids": [id] }));
         change(&engine);
         let row = client.agree("clean_apply", &session)["items"][0].take();
@@ -124,30 +200,52 @@ fn what_changed_and_what_the_engine_refuses_is_a_result_with_its_reason() {
 #[test]
 fn no_engine_is_unavailable_a_broken_one_is_inaccessible_and_a_remote_one_is_refused() {
     let mut scratch = Scratch::new();
-    assert_eq!(found(&scratch)["coverage"]["unavailable"], json!(["docker", "podman"]));
+    assert_eq!(
+        found(&scratch)["coverage"]["unavailable"],
+        json!(["docker", "podman"])
+    );
 
     let engine = Engine::start(&scratch, SOCKET, usage());
-    engine.state().faults.push(("GET /system".into(), Engine::reply(500, &json!({ "message": "busy" }))));
-    assert_says(found(&scratch)["coverage"]["inaccessible"][0]["why"].as_str().unwrap(), "busy");
+    engine.state().faults.push((
+        "GET /system".into(),
+        Engine::reply(500, &json!({ "message": "busy" })),
+    ));
+    assert_says(
+        found(&scratch)["coverage"]["inaccessible"][0]["why"]
+            .as_str()
+            .unwrap(),
+        "busy",
+    );
     engine.state().faults.clear();
 
     let session = scratch.plan(&["--ids", &id_named(&found(&scratch), "old:1")]);
     let context = json!({ "Endpoints": { "docker": { "Host": "ssh://me:secret@far.invalid" } } });
     scratch.write("~/.docker/config.json", r#"{"currentContext": "far"}"#);
     scratch.write(
-        format!("~/.docker/contexts/meta/{}/meta.json", hex::encode(Sha256::digest("far"))),
+        format!(
+            "~/.docker/contexts/meta/{}/meta.json",
+            hex::encode(Sha256::digest("far"))
+        ),
         context.to_string(),
     );
     let refused = found(&scratch);
     assert_eq!(
-        (&refused["items"], column(&refused["coverage"]["skipped"], "rule")),
+        (
+            &refused["items"],
+            column(&refused["coverage"]["skipped"], "rule")
+        ),
         (&json!([]), vec!["engine-remote"])
     );
     assert!(!refused.to_string().contains("secret"));
-    assert_eq!(Client::start(&scratch).agree("clean_apply", &session)["items"][0]["result"], "skipped_changed");
+    assert_eq!(
+        Client::start(&scratch).agree("clean_apply", &session)["items"][0]["result"],
+        "skipped_changed"
+    );
 
     let _podman = Engine::start(&scratch, "run/user/podman/podman.sock", usage());
-    scratch.variables.push(("XDG_RUNTIME_DIR", scratch.path("run/user")));
+    scratch
+        .variables
+        .push(("XDG_RUNTIME_DIR", scratch.path("run/user")));
     assert_eq!(found(&scratch)["items"].as_array().unwrap().len(), 5);
 }
 
@@ -157,16 +255,27 @@ fn an_engine_outside_the_root_is_not_reached() {
     let outside = scratch.outside.join("docker.sock");
     let _engine = Engine::start(&scratch, outside.to_str().unwrap(), usage());
     scratch.link(SOCKET, &outside);
-    assert_eq!(found(&scratch)["coverage"]["unavailable"], json!(["docker", "podman"]));
+    assert_eq!(
+        found(&scratch)["coverage"]["unavailable"],
+        json!(["docker", "podman"])
+    );
 }
 
 #[test]
 fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     let _engine = Engine::start(&scratch, SOCKET, usage());
-    for request in ["my disk is full", "my disk is full, free 20 GB", "what can go in var", "system"] {
+    for request in [
+        "my disk is full",
+        "my disk is full, free 20 GB",
+        "what can go in var",
+        "system",
+    ] {
         let planned = scratch.json(&[request]);
-        assert!(!column(&planned["items"], "kind").contains(&"chore"), "{request}");
+        assert!(
+            !column(&planned["items"], "kind").contains(&"chore"),
+            "{request}"
+        );
     }
     let watched = scratch.json(&["watch", "--min-free-percent", "100"]);
     let prepared = scratch.json(&["report", watched["session"].as_str().unwrap()]);
@@ -174,8 +283,14 @@ fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
     assert_eq!(found(&scratch)["suggested"]["items"], 5);
     for request in ["clean the docker build cache", "清理 docker 构建缓存"] {
         let planned = scratch.json(&[request]);
-        let chores = column(&planned["items"], "rule").into_iter().filter(|rule| rule.starts_with("containers"));
-        assert_eq!(chores.collect::<Vec<_>>(), ["containers.build-cache"], "{request}");
+        let chores = column(&planned["items"], "rule")
+            .into_iter()
+            .filter(|rule| rule.starts_with("containers"));
+        assert_eq!(
+            chores.collect::<Vec<_>>(),
+            ["containers.build-cache"],
+            "{request}"
+        );
     }
 }
 
@@ -189,12 +304,18 @@ fn what_the_engine_does_not_say_is_not_taken_as_unused_or_old() {
     usage["BuildCache"] = json!([{ "ID": "p".repeat(25), "Size": 100 }]);
     let engine = Engine::start(&scratch, SOCKET, usage);
     let all = found(&scratch);
-    assert_eq!(column(&all["items"], "rule"), ["containers.image", "containers.image", "containers.stopped"]);
+    assert_eq!(
+        column(&all["items"], "rule"),
+        ["containers.image", "containers.image", "containers.stopped"]
+    );
     let old = scratch.json(&["discover", "--topics", "docker", "--older-than-days", "30"]);
     assert_eq!(column(&old["items"], "id"), [id_named(&all, "old:1")]);
 
     let session = scratch.plan(&["--ids", all["items"][2]["id"].as_str().unwrap()]);
-    assert_eq!(Client::start(&scratch).agree("clean_apply", &session)["items"][0]["result"], "skipped_changed");
+    assert_eq!(
+        Client::start(&scratch).agree("clean_apply", &session)["items"][0]["result"],
+        "skipped_changed"
+    );
     assert_eq!(engine.state().changes, [""; 0]);
 }
 
@@ -205,5 +326,11 @@ fn a_store_that_cannot_be_searched_for_what_is_protected_is_left_alone() {
     scratch.run(&["protect", "--globs", "*.psd"]);
     scratch.set_mode("var/lib/docker/layers", 0);
     let found = found(&scratch);
-    assert_eq!((&found["items"], column(&found["coverage"]["skipped"], "rule")), (&json!([]), vec!["unreadable"]));
+    assert_eq!(
+        (
+            &found["items"],
+            column(&found["coverage"]["skipped"], "rule")
+        ),
+        (&json!([]), vec!["unreadable"])
+    );
 }

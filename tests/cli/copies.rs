@@ -8,7 +8,9 @@ use crate::support::{Client, Scratch, assert_says, column, results};
 /// Files with the same last name are equal.
 fn with_copies(files: &[&str]) -> Scratch {
     let scratch = Scratch::new();
-    files.iter().for_each(|file| _ = scratch.write(file, file.rsplit('/').next().unwrap().repeat(300_000)));
+    files
+        .iter()
+        .for_each(|file| _ = scratch.write(file, file.rsplit('/').next().unwrap().repeat(300_000)));
     scratch
 }
 
@@ -29,29 +31,52 @@ fn planned_pair() -> (Scratch, Client, String) {
 fn the_question_names_the_copy_that_stays() {
     let (scratch, mut client, session) = planned_pair();
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
-    assert_says(&client.questions[0], &format!("/b/f`, keeping `{}`", scratch.path("~/a/f").display()));
+    assert_says(
+        &client.questions[0],
+        &format!("/b/f`, keeping `{}`", scratch.path("~/a/f").display()),
+    );
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
     assert!(scratch.has("~/a/f"));
 }
 
 #[test]
 fn keeping_a_folder_settles_every_group_with_one_question() {
-    let scratch = with_copies(&["~/keep/1", "~/keep/x/1", "~/keep/2", "~/p/1", "~/p/q/2", "~/p/3", "~/p/q/3"]);
+    let scratch = with_copies(&[
+        "~/keep/1",
+        "~/keep/x/1",
+        "~/keep/2",
+        "~/p/1",
+        "~/p/q/2",
+        "~/p/3",
+        "~/p/q/3",
+    ]);
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/1", "~/p/q/2"]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/p/1", "~/p/q/2"]
+    );
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p"]);
     assert_eq!(column(&manifest["refused"], "rule"), ["copy-last"; 2]);
     let mut client = Client::start(&scratch);
-    assert_eq!(results(&client.trash(manifest["session"].as_str().unwrap())), ["trashed"]);
+    assert_eq!(
+        results(&client.trash(manifest["session"].as_str().unwrap())),
+        ["trashed"]
+    );
     assert_eq!(client.questions.len(), 1);
 }
 
 #[test]
 fn a_group_can_be_chosen_by_id_on_the_command_line() {
     let scratch = with_copies(&["~/a/long", "~/b/long", "~/a/s", "~/b/s"]);
-    let id = scratch.json(&["dupes", "~"])["groups"][0]["id"].as_str().unwrap().to_owned();
+    let id = scratch.json(&["dupes", "~"])["groups"][0]["id"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let manifest = scratch.json(&["plan", "--dupes", "~", "--ids", &id, "--except", "~/b"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/a/long"]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/a/long"]
+    );
 }
 
 #[test]
@@ -60,10 +85,23 @@ fn no_plan_takes_every_copy() {
     let mut client = Client::start(&scratch);
     let group = first_group(&mut client);
     let with_the_keepers_folder = json!({ "ids": [group["fileIds"][1]], "paths": ["~/a"] });
-    for request in [json!({ "ids": [group["id"]] }), json!({ "ids": group["fileIds"] }), with_the_keepers_folder] {
+    for request in [
+        json!({ "ids": [group["id"]] }),
+        json!({ "ids": group["fileIds"] }),
+        with_the_keepers_folder,
+    ] {
         let manifest = client.call("clean_plan", &request);
-        assert!(scratch.paths(&manifest["refused"]).contains(&"~/b/f".into()), "{manifest}");
-        assert!(column(&manifest["refused"], "rule").iter().all(|rule| *rule == "copy-last"));
+        assert!(
+            scratch
+                .paths(&manifest["refused"])
+                .contains(&"~/b/f".into()),
+            "{manifest}"
+        );
+        assert!(
+            column(&manifest["refused"], "rule")
+                .iter()
+                .all(|rule| *rule == "copy-last")
+        );
     }
 }
 
@@ -80,22 +118,39 @@ fn two_plans_that_keep_each_others_copy_leave_one() {
 fn a_copy_stays_when_its_keeper_is_no_longer_an_equal_file_of_its_own() {
     let changes: [fn(&Scratch); 5] = [
         |scratch| {
-            let mut keeper = File::options().write(true).open(scratch.path("~/a/f")).unwrap();
+            let mut keeper = File::options()
+                .write(true)
+                .open(scratch.path("~/a/f"))
+                .unwrap();
             let modified = keeper.metadata().unwrap().modified().unwrap();
-            keeper.seek(SeekFrom::End(-1)).and_then(|_| keeper.write_all(b"!")).unwrap();
+            keeper
+                .seek(SeekFrom::End(-1))
+                .and_then(|_| keeper.write_all(b"!"))
+                .unwrap();
             keeper.set_modified(modified).unwrap();
         },
         |scratch| _ = scratch.write("~/a/f", "f".repeat(300_001)),
         |scratch| fs::remove_file(scratch.path("~/a/f")).unwrap(),
-        |scratch| fs::remove_file(scratch.path("~/a/f")).map(|()| scratch.link("~/a/f", "~/b/f")).unwrap(),
         |scratch| {
-            fs::rename(scratch.path("~/a"), scratch.path("tmp/a")).map(|()| scratch.link("~/a", "tmp/a")).unwrap()
+            fs::remove_file(scratch.path("~/a/f"))
+                .map(|()| scratch.link("~/a/f", "~/b/f"))
+                .unwrap()
+        },
+        |scratch| {
+            fs::rename(scratch.path("~/a"), scratch.path("tmp/a"))
+                .map(|()| scratch.link("~/a", "tmp/a"))
+                .unwrap()
         },
     ];
     for change in changes {
         let (scratch, mut client, session) = planned_pair();
         change(&scratch);
-        assert_says(client.trash(&session)["items"][0]["error"].as_str().unwrap(), "was to stay");
+        assert_says(
+            client.trash(&session)["items"][0]["error"]
+                .as_str()
+                .unwrap(),
+            "was to stay",
+        );
         assert!(scratch.has("~/b/f"));
     }
 }
@@ -105,8 +160,14 @@ fn a_copy_that_has_become_the_last_is_not_purged() {
     let (scratch, mut client, session) = planned_pair();
     client.trash(&session);
     fs::remove_file(scratch.path("~/a/f")).unwrap();
-    assert_eq!(results(&client.agree("clean_purge", &session)), ["skipped_changed"]);
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_purge", &session)),
+        ["skipped_changed"]
+    );
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
 }
 
 #[test]
@@ -120,13 +181,29 @@ fn a_skipped_copy_is_planned_again_as_a_copy() {
 
 #[test]
 fn files_of_a_bundle_a_repository_an_environment_or_a_cache_are_not_taken_one_by_one() {
-    let inside = ["~/A.app/c/f", "~/repo/src/f", "~/env/lib/f", "~/node_modules/p/f", "~/.cache/pip/f"];
+    let inside = [
+        "~/A.app/c/f",
+        "~/repo/src/f",
+        "~/env/lib/f",
+        "~/node_modules/p/f",
+        "~/.cache/pip/f",
+    ];
     let scratch = with_copies(&[&inside[..], &["~/keep/f", "~/loose/f"]].concat());
     scratch.write("~/repo/.git/HEAD", "");
     scratch.write("~/env/pyvenv.cfg", "");
-    assert_eq!(scratch.run(&["dupes", "~"]).stdout.matches("stays: part of").count(), 4);
+    assert_eq!(
+        scratch
+            .run(&["dupes", "~"])
+            .stdout
+            .matches("stays: part of")
+            .count(),
+        4
+    );
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/loose/f"]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/loose/f"]
+    );
     assert_eq!(manifest["refused"].as_array().unwrap().len(), inside.len());
 }
 
@@ -135,7 +212,10 @@ fn a_protected_folder_keeps_its_copies() {
     let scratch = with_copies(&["~/a/f", "~/bar/f"]);
     scratch.run(&["protect", "~/bar"]);
     assert_eq!(
-        column(&scratch.json(&["plan", "--dupes", "~", "--except", "~/a"])["refused"], "rule"),
+        column(
+            &scratch.json(&["plan", "--dupes", "~", "--except", "~/a"])["refused"],
+            "rule"
+        ),
         ["sealed-listed"]
     );
 }
@@ -152,7 +232,15 @@ fn one_file_by_two_routes_is_no_group() {
     if cfg!(target_os = "linux") {
         scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
     }
-    let found = scratch.json(&["dupes", "~", "~/WhatsApp", "~/Whatsapp", "~/WhatsApp/s", "~/WhatsApp", "~/bound"]);
+    let found = scratch.json(&[
+        "dupes",
+        "~",
+        "~/WhatsApp",
+        "~/Whatsapp",
+        "~/WhatsApp/s",
+        "~/WhatsApp",
+        "~/bound",
+    ]);
     assert_eq!(found["duplicateGroups"], 0);
 }
 
@@ -165,7 +253,10 @@ fn copies_on_two_volumes_each_go_to_their_own_trash() {
     }
     scratch.write("~/data/f", scratch.read("~/b/f"));
     let session = scratch.plan(&["--dupes", "~", "--dupes", "~/data", "--except", "~/keep"]);
-    assert_eq!(results(&Client::start(&scratch).trash(&session)), ["trashed"; 2]);
+    assert_eq!(
+        results(&Client::start(&scratch).trash(&session)),
+        ["trashed"; 2]
+    );
 }
 
 /// Plans `extra` as a copy of `keeper`, and returns why it is refused.
@@ -173,15 +264,25 @@ fn copies_on_two_volumes_each_go_to_their_own_trash() {
 fn refusal_of(scratch: &Scratch, extra: &str, keeper: &str) -> String {
     let contents = format!("{extra}{keeper}").repeat(100);
     let [extra, keeper] = [extra, keeper].map(|file| scratch.write(file, &contents));
-    let paths = [extra.parent().unwrap(), keeper.parent().unwrap(), &keeper].map(|path| path.to_str().unwrap());
-    let manifest = scratch.json(&["plan", "--dupes", paths[0], "--dupes", paths[1], "--except", paths[2]]);
-    [extra, keeper].iter().for_each(|file| fs::remove_file(file).unwrap());
+    let paths = [extra.parent().unwrap(), keeper.parent().unwrap(), &keeper]
+        .map(|path| path.to_str().unwrap());
+    let manifest = scratch.json(&[
+        "plan", "--dupes", paths[0], "--dupes", paths[1], "--except", paths[2],
+    ]);
+    [extra, keeper]
+        .iter()
+        .for_each(|file| fs::remove_file(file).unwrap());
     column(&manifest["refused"], "rule").concat()
 }
 
 #[test]
 fn a_copy_that_may_be_cleaned_away_is_not_the_one_that_stays() {
-    let scratch = Scratch::with(&["~/p/package.json", "~/p/env/pyvenv.cfg", "~/repo/.git/HEAD", "~/apps/Quill/AppRun"]);
+    let scratch = Scratch::with(&[
+        "~/p/package.json",
+        "~/p/env/pyvenv.cfg",
+        "~/repo/.git/HEAD",
+        "~/apps/Quill/AppRun",
+    ]);
     for keeper in [
         "~/.cache/pip/http-v2/blob",
         "~/.cache/pip/http-v2/blob.db",
@@ -197,10 +298,22 @@ fn a_copy_that_may_be_cleaned_away_is_not_the_one_that_stays() {
         "~/p/env/lib/blob",
         "~/repo/.git/lfs/blob",
     ] {
-        assert_eq!(refusal_of(&scratch, "~/Documents/thesis.pdf", keeper), "copy-keeper-may-go", "{keeper}");
+        assert_eq!(
+            refusal_of(&scratch, "~/Documents/thesis.pdf", keeper),
+            "copy-keeper-may-go",
+            "{keeper}"
+        );
     }
-    for keeper in ["~/Downloads/thesis.pdf", "~/repo/thesis.pdf", "~/house/build/plan.pdf"] {
-        assert_eq!(refusal_of(&scratch, "~/Documents/thesis.pdf", keeper), "", "{keeper}");
+    for keeper in [
+        "~/Downloads/thesis.pdf",
+        "~/repo/thesis.pdf",
+        "~/house/build/plan.pdf",
+    ] {
+        assert_eq!(
+            refusal_of(&scratch, "~/Documents/thesis.pdf", keeper),
+            "",
+            "{keeper}"
+        );
     }
 }
 
@@ -211,7 +324,10 @@ fn of_the_copies_that_stay_a_lasting_one_is_the_keeper() {
     let extra = first_group(&mut client)["fileIds"][1].take();
     let session = client.plan(&json!({ "ids": [extra] }));
     client.trash(&session);
-    assert_says(&client.questions[0], &format!("keeping `{}`", scratch.path("~/c/f").display()));
+    assert_says(
+        &client.questions[0],
+        &format!("keeping `{}`", scratch.path("~/c/f").display()),
+    );
 }
 
 #[test]
@@ -223,7 +339,10 @@ fn a_keeper_whose_folder_has_become_an_environment_saves_its_copy_at_each_step()
     let session = client.plan(&json!({ "retry": session }));
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
     scratch.write("~/a/pyvenv.cfg", "");
-    assert_eq!(results(&client.agree("clean_purge", &session)), ["skipped_changed"]);
+    assert_eq!(
+        results(&client.agree("clean_purge", &session)),
+        ["skipped_changed"]
+    );
 }
 
 #[test]
@@ -232,22 +351,45 @@ fn emptying_the_whole_trash_leaves_a_copy_that_has_become_the_last() {
     client.trash(&session);
     fs::remove_file(scratch.path("~/a/f")).unwrap();
     let emptying = client.plan(&json!({ "ids": ["trash"] }));
-    assert_eq!(results(&client.agree("clean_apply", &emptying)), ["skipped_changed"]);
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_apply", &emptying)),
+        ["skipped_changed"]
+    );
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
 }
 
 #[test]
 fn an_installed_program_or_a_live_database_is_no_extra_copy() {
     let scratch = Scratch::with(&["~/Quill/resources.pak", "~/till/sales.db-wal"]);
-    for extra in ["~/.local/bin/uv", "~/tools/bin/run", "~/.vscode/extensions/a/icon.png", "~/Quill/data/icon.png"] {
-        assert_eq!(refusal_of(&scratch, extra, "~/keep/a"), "copy-installed", "{extra}");
+    for extra in [
+        "~/.local/bin/uv",
+        "~/tools/bin/run",
+        "~/.vscode/extensions/a/icon.png",
+        "~/Quill/data/icon.png",
+    ] {
+        assert_eq!(
+            refusal_of(&scratch, extra, "~/keep/a"),
+            "copy-installed",
+            "{extra}"
+        );
     }
-    assert_eq!(refusal_of(&scratch, "~/till/sales.db", "~/keep/a"), "copy-in-whole");
+    assert_eq!(
+        refusal_of(&scratch, "~/till/sales.db", "~/keep/a"),
+        "copy-in-whole"
+    );
 
     let program = [&b"\x7fELF"[..], &[0; 2000]].concat();
-    ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"].iter().for_each(|file| _ = scratch.write(file, &program));
+    ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"]
+        .iter()
+        .for_each(|file| _ = scratch.write(file, &program));
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/Downloads/uv"]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/Downloads/uv"]
+    );
 }
 
 #[test]
@@ -256,11 +398,22 @@ fn a_file_that_a_program_or_a_site_finds_by_its_place_is_no_extra_copy() {
     let scratch = Scratch::with(&["~/apps/python/bin/python3", "~/Zotero/zotero.sqlite"]);
     scratch.write("~/apps/tool/run", "#!/bin/sh\n");
     scratch.link("~/.local/bin/tool", "~/apps/tool/run");
-    for copy in ["~/apps/python/lib/json/tool.py", "~/apps/tool/data/words", "~/Zotero/storage/A/book.pdf"] {
-        assert_eq!(refusal_of(&scratch, copy, "~/Documents/spare"), "copy-installed", "{copy}");
+    for copy in [
+        "~/apps/python/lib/json/tool.py",
+        "~/apps/tool/data/words",
+        "~/Zotero/storage/A/book.pdf",
+    ] {
+        assert_eq!(
+            refusal_of(&scratch, copy, "~/Documents/spare"),
+            "copy-installed",
+            "{copy}"
+        );
     }
     scratch.write("~/site/index.html", "<img src=pictures/logo.png>");
-    assert_eq!(refusal_of(&scratch, "~/site/pictures/logo.png", "~/Documents/spare"), "copy-installed");
+    assert_eq!(
+        refusal_of(&scratch, "~/site/pictures/logo.png", "~/Documents/spare"),
+        "copy-installed"
+    );
 }
 
 #[test]
@@ -270,7 +423,9 @@ fn a_copy_in_memory_does_not_stand_in_for_one_on_a_disk() {
     if !(scratch.mount_drive("~/disk") && scratch.mount("~/memory")) {
         return;
     }
-    ["~/disk/a/f", "~/memory/a/f"].iter().for_each(|file| _ = scratch.write(file, "f".repeat(2000)));
+    ["~/disk/a/f", "~/memory/a/f"]
+        .iter()
+        .for_each(|file| _ = scratch.write(file, "f".repeat(2000)));
     let manifest = scratch.json(&["plan", "--dupes", "disk/a", "memory", "--except", "memory"]);
     assert_eq!(column(&manifest["refused"], "rule"), ["copy-keeper-may-go"]);
 }

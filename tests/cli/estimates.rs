@@ -5,17 +5,25 @@ use crate::support::Scratch;
 const MIB: u64 = 1 << 20;
 
 fn estimate_in_mib(scratch: &Scratch, paths: &[&str]) -> u64 {
-    scratch.json(&[&["plan"], paths].concat())["estimatedBytes"].as_u64().unwrap() / MIB
+    scratch.json(&[&["plan"], paths].concat())["estimatedBytes"]
+        .as_u64()
+        .unwrap()
+        / MIB
 }
 
 #[test]
 fn a_linked_file_counts_once_and_only_when_all_its_names_go() {
     let scratch = Scratch::with(&["~/b/x", "~/c/x"]);
     let file = scratch.write("~/a/f", vec![1; MIB as usize]);
-    ["~/b/f", "~/b/g", "~/c/f"].iter().for_each(|name| fs::hard_link(&file, scratch.path(name)).unwrap());
+    ["~/b/f", "~/b/g", "~/c/f"]
+        .iter()
+        .for_each(|name| fs::hard_link(&file, scratch.path(name)).unwrap());
     assert_eq!(estimate_in_mib(&scratch, &["~/a", "~/b"]), 0);
     assert_eq!(estimate_in_mib(&scratch, &["~/a", "~/b", "~/c/f"]), 1);
-    assert_eq!(estimate_in_mib(&scratch, &["~/a/f", "~/b/f", "~/b/g", "~/c/f", "~/c/f"]), 1);
+    assert_eq!(
+        estimate_in_mib(&scratch, &["~/a/f", "~/b/f", "~/b/g", "~/c/f", "~/c/f"]),
+        1
+    );
 }
 
 #[test]
@@ -27,7 +35,13 @@ fn nested_and_repeated_items_count_once_by_any_route() {
     if cfg!(target_os = "linux") {
         scratch.mount_with("~/bound", &["--bind", source.to_str().unwrap()]);
     }
-    assert_eq!(estimate_in_mib(&scratch, &["~/a/b", "~/a/b/f", "~/a//b/", "~/door/b", "~/bound/b"]), 1);
+    assert_eq!(
+        estimate_in_mib(
+            &scratch,
+            &["~/a/b", "~/a/b/f", "~/a//b/", "~/door/b", "~/bound/b"]
+        ),
+        1
+    );
 }
 
 #[test]
@@ -35,7 +49,10 @@ fn nested_and_repeated_items_count_once_by_any_route() {
 fn holes_and_the_targets_of_links_free_nothing() {
     let scratch = Scratch::new();
     for file in ["~/d/a", "~/d/b"] {
-        fs::File::create(scratch.write(file, "")).unwrap().set_len(5 * MIB).unwrap();
+        fs::File::create(scratch.write(file, ""))
+            .unwrap()
+            .set_len(5 * MIB)
+            .unwrap();
     }
     scratch.link("~/d/l", scratch.write("~/big", vec![1; MIB as usize]));
     assert_eq!(estimate_in_mib(&scratch, &["~/d"]), 0);

@@ -14,7 +14,9 @@ fn mebibytes(bytes: &Value) -> i64 {
 }
 
 fn gain(report: &Value) -> i64 {
-    mebibytes(&json!(report["freeAfter"].as_i64().unwrap() - report["freeBefore"].as_i64().unwrap()))
+    mebibytes(&json!(
+        report["freeAfter"].as_i64().unwrap() - report["freeBefore"].as_i64().unwrap()
+    ))
 }
 
 #[test]
@@ -27,9 +29,14 @@ fn what_was_trashed_and_deleted_is_measured_when_it_goes() {
     scratch.write("~/.cache/pip/shrinks", "");
     let mut client = Client::start(&scratch);
     assert_eq!(mebibytes(&client.trash(&session)["trashedBytes"]), 6);
-    let in_trash = scratch.path("~/.local/share/Trash/files").join(&scratch.trash()[0][0]);
+    let in_trash = scratch
+        .path("~/.local/share/Trash/files")
+        .join(&scratch.trash()[0][0]);
     fs::hard_link(in_trash.join("linked"), scratch.path("~/also")).unwrap();
-    assert_eq!(mebibytes(&client.agree("clean_purge", &session)["removedBytes"]), 2);
+    assert_eq!(
+        mebibytes(&client.agree("clean_purge", &session)["removedBytes"]),
+        2
+    );
 }
 
 #[test]
@@ -67,11 +74,28 @@ fn on_btrfs() -> Option<Scratch> {
     let mut scratch = Scratch::new();
     let image = scratch.outside.join("btrfs.img");
     File::create(&image).unwrap().set_len(400 << 20).unwrap();
-    assert!(Command::new("mkfs.btrfs").arg("-q").arg(&image).output().unwrap().status.success());
-    scratch.mount_with("", &["-o", "loop", image.to_str().unwrap()]).then_some(())?;
+    assert!(
+        Command::new("mkfs.btrfs")
+            .arg("-q")
+            .arg(&image)
+            .output()
+            .unwrap()
+            .status
+            .success()
+    );
+    scratch
+        .mount_with("", &["-o", "loop", image.to_str().unwrap()])
+        .then_some(())?;
     scratch.folder("tmp");
     scratch.write("~/.cache/pip/a", vec![1; 100 * MIB]);
-    assert!(Command::new("sync").arg("-f").arg(&scratch.root).status().unwrap().success());
+    assert!(
+        Command::new("sync")
+            .arg("-f")
+            .arg(&scratch.root)
+            .status()
+            .unwrap()
+            .success()
+    );
     Some(scratch)
 }
 
@@ -80,12 +104,20 @@ fn on_btrfs() -> Option<Scratch> {
 fn on_btrfs_freed_space_shows_at_once_and_subvolumes_count_once() {
     let Some(scratch) = on_btrfs() else { return };
     assert!(
-        Command::new("btrfs").args(["-q", "subvolume", "create"]).arg(scratch.path("data")).status().unwrap().success()
+        Command::new("btrfs")
+            .args(["-q", "subvolume", "create"])
+            .arg(scratch.path("data"))
+            .status()
+            .unwrap()
+            .success()
     );
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": ["~/.cache/pip", scratch.write("data/a", "a")] }));
     let report = client.agree("clean_apply", &session);
-    assert!((95..=105).contains(&gain(&report)) && mebibytes(&report["freeAfter"]) < 400, "{report}");
+    assert!(
+        (95..=105).contains(&gain(&report)) && mebibytes(&report["freeAfter"]) < 400,
+        "{report}"
+    );
 }
 
 #[test]
@@ -99,14 +131,22 @@ fn on_a_full_btrfs_the_audit_is_saved_once_there_is_room() {
     let report = client.agree("clean_apply", &session);
     drop(client);
     assert!(gain(&report) > 90, "{report}");
-    assert_eq!(mebibytes(&scratch.json(&["report", &session])["removedBytes"]), 100);
+    assert_eq!(
+        mebibytes(&scratch.json(&["report", &session])["removedBytes"]),
+        100
+    );
 }
 
 #[test]
 fn the_largest_are_those_that_take_the_most_room() {
     let scratch = Scratch::new();
     scratch.write("~/d/dense/a", vec![1; MIB]);
-    File::options().write(true).open(scratch.write("~/d/sparse/a", "")).unwrap().set_len(1 << 32).unwrap();
+    File::options()
+        .write(true)
+        .open(scratch.write("~/d/sparse/a", ""))
+        .unwrap()
+        .set_len(1 << 32)
+        .unwrap();
     let found = scratch.json(&["scan", "~/d", "--top", "1"]);
     assert_eq!(
         [&found["largestFiles"], &found["topDirs"]].map(|rows| scratch.paths(rows)),
@@ -122,11 +162,21 @@ fn a_read_only_volume_is_called_that_at_the_act_and_at_planning() {
     }
     let file = scratch.write("data/a", "a");
     let session = scratch.plan(&[file.to_str().unwrap()]);
-    assert!(Command::new("mount").args(["-o", "remount,ro"]).arg(scratch.path("data")).status().unwrap().success());
+    assert!(
+        Command::new("mount")
+            .args(["-o", "remount,ro"])
+            .arg(scratch.path("data"))
+            .status()
+            .unwrap()
+            .success()
+    );
     let report = Client::start(&scratch).trash(&session);
     assert_eq!(results(&report), ["failed"]);
     assert_says(report["items"][0]["error"].as_str().unwrap(), "read-only");
-    assert_says(&scratch.run(&["plan", file.to_str().unwrap()]).stderr, "is on a read-only volume");
+    assert_says(
+        &scratch.run(&["plan", file.to_str().unwrap()]).stderr,
+        "is on a read-only volume",
+    );
 }
 
 #[test]

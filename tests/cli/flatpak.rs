@@ -29,8 +29,16 @@ const INSTALL: &str = r#"
 fn with_runtimes() -> Scratch {
     let scratch = Scratch::new();
     scratch.folder("var/lib");
-    let output = scratch.as_user("unshare").args(["-r", "dbus-run-session", "sh", "-ec", INSTALL]).output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    let output = scratch
+        .as_user("unshare")
+        .args(["-r", "dbus-run-session", "sh", "-ec", INSTALL])
+        .output()
+        .unwrap();
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     scratch
 }
 
@@ -43,9 +51,17 @@ fn the_administrator_is_not_offered_a_runtime_that_a_users_own_app_needs() {
     let scratch = with_runtimes();
     // As after `sudo`, the home is root's. Root has no Flatpak folder, so Flatpak itself runs only as the user.
     let mut plan = scratch.program(&["plan", "--ids", "flatpak.system", "--json"]);
-    let output = plan.uid(0).env("HOME", scratch.folder("root")).output().unwrap();
+    let output = plan
+        .uid(0)
+        .env("HOME", scratch.folder("root"))
+        .output()
+        .unwrap();
     let manifest: Value = serde_json::from_slice(&output.stdout).unwrap();
-    assert_eq!(manifest["items"][0]["names"], json!(["org.x.Idle 44"]), "{manifest}");
+    assert_eq!(
+        manifest["items"][0]["names"],
+        json!(["org.x.Idle 44"]),
+        "{manifest}"
+    );
 }
 
 #[test]
@@ -56,6 +72,7 @@ fn exactly_the_runtimes_that_the_question_names_are_uninstalled() {
     let mut client = Client::start(&scratch);
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
     assert_says(&client.questions[0], "org.x.Spare 44");
-    let left = ["Pinned", "Spare"].map(|name| scratch.has(format!("~/.local/share/flatpak/runtime/org.x.{name}")));
+    let left = ["Pinned", "Spare"]
+        .map(|name| scratch.has(format!("~/.local/share/flatpak/runtime/org.x.{name}")));
     assert_eq!(left, [true, false]);
 }

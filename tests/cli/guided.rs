@@ -7,14 +7,21 @@ use crate::support::{Scratch, Terminal, assert_says, snapshot};
 const MEBIBYTE: usize = 1 << 20;
 
 fn developer_home() -> Scratch {
-    let scratch =
-        Scratch::with(&["~/.npm/_cacache/index", "~/.cache/thumbnails/a.png", "~/Documents/论文.md", "~/.ssh/id"]);
+    let scratch = Scratch::with(&[
+        "~/.npm/_cacache/index",
+        "~/.cache/thumbnails/a.png",
+        "~/Documents/论文.md",
+        "~/.ssh/id",
+    ]);
     scratch.write("~/.cache/pip/http-v2/wheel", vec![7; 8 * MEBIBYTE]);
     scratch
 }
 
 fn only_session(scratch: &Scratch) -> String {
-    scratch.json(&["history"])["sessions"][0]["session"].as_str().unwrap().to_owned()
+    scratch.json(&["history"])["sessions"][0]["session"]
+        .as_str()
+        .unwrap()
+        .to_owned()
 }
 
 #[test]
@@ -33,7 +40,11 @@ fn with_no_request_it_asks_what_to_reclaim_and_what_to_keep() {
     assert_eq!(status, 0);
     assert_says(&report, "In the trash, not yet freed: 8.0 MiB");
     assert!(!scratch.has("~/.cache/pip") && !scratch.has("~/.cache/thumbnails"));
-    assert!(scratch.has("~/.npm/_cacache/index") && scratch.has("~/Documents/论文.md") && scratch.has("~/.ssh/id"));
+    assert!(
+        scratch.has("~/.npm/_cacache/index")
+            && scratch.has("~/Documents/论文.md")
+            && scratch.has("~/.ssh/id")
+    );
 }
 
 #[test]
@@ -41,7 +52,10 @@ fn a_request_in_chinese_picks_its_topic_and_leaves_a_whole_audit() {
     let scratch = developer_home();
     scratch.run(&["protect", "~/Documents"]);
     let mut terminal = Terminal::start(&scratch, &["清理一下开发工具的缓存", "--lang", "zh"]);
-    assert_says(&terminal.answer("回车则继续: ", "\r"), "我的理解是清理：开发工具的缓存");
+    assert_says(
+        &terminal.answer("回车则继续: ", "\r"),
+        "我的理解是清理：开发工具的缓存",
+    );
     assert!(!terminal.confirm("是").contains("不可恢复"));
     assert_says(&terminal.confirm("n"), "不可恢复");
     assert_eq!(terminal.finish().0, 0);
@@ -50,16 +64,43 @@ fn a_request_in_chinese_picks_its_topic_and_leaves_a_whole_audit() {
     let session = only_session(&scratch);
     let text = |file| fs::read_to_string(scratch.audit(&session, file)).unwrap();
     let json = |file| serde_json::from_str::<Value>(&text(file)).unwrap();
-    assert_eq!(scratch.paths(&json("manifest.json")["items"]), ["~/.cache/pip", "~/.npm/_cacache"]);
-    assert_eq!(scratch.paths(&json("protected.json")["protected"]), ["~/Documents"]);
-    assert_says(&text("report.md"), "/.cache/pip` | 8.0 MiB | 已移到回收站 |");
+    assert_eq!(
+        scratch.paths(&json("manifest.json")["items"]),
+        ["~/.cache/pip", "~/.npm/_cacache"]
+    );
+    assert_eq!(
+        scratch.paths(&json("protected.json")["protected"]),
+        ["~/Documents"]
+    );
+    assert_says(
+        &text("report.md"),
+        "/.cache/pip` | 8.0 MiB | 已移到回收站 |",
+    );
     let table = text("deleted.csv");
     assert!(table.starts_with("\u{feff}timestamp,tier,path,bytes,files,disposition,result,error,"));
-    assert_says(&table, &format!(",L1,{},8388608,1,trash,trashed,,", scratch.path("~/.cache/pip").display()));
+    assert_says(
+        &table,
+        &format!(
+            ",L1,{},8388608,1,trash,trashed,,",
+            scratch.path("~/.cache/pip").display()
+        ),
+    );
     assert_eq!(table.lines().count(), 3);
-    let events: Vec<Value> = text("journal.jsonl").lines().map(|line| serde_json::from_str(line).unwrap()).collect();
-    let events: Vec<_> = events.iter().map(|event| event["event"].as_str().unwrap()).take(7).collect();
-    assert_eq!(events, ["planned", "question", "answer", "intent", "intent", "result", "result"]);
+    let events: Vec<Value> = text("journal.jsonl")
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect();
+    let events: Vec<_> = events
+        .iter()
+        .map(|event| event["event"].as_str().unwrap())
+        .take(7)
+        .collect();
+    assert_eq!(
+        events,
+        [
+            "planned", "question", "answer", "intent", "intent", "result", "result"
+        ]
+    );
 }
 
 #[test]
@@ -69,7 +110,10 @@ fn without_a_terminal_it_prints_the_manifest_and_stops() {
     let finished = scratch.run_with_input(&[], "y\ny\ny\n");
     assert_eq!(finished.status, 0);
     assert_says(&finished.stdout, "/.cache/pip`");
-    assert_says(&finished.stdout, &format!(" apply {}", only_session(&scratch)));
+    assert_says(
+        &finished.stdout,
+        &format!(" apply {}", only_session(&scratch)),
+    );
     assert_eq!(snapshot(&scratch.path("~/.cache")), before);
 }
 
@@ -80,12 +124,21 @@ fn a_request_that_forbids_deleting_ends_at_the_manifest() {
     terminal.answer("Enter to go on: ", "\r");
     let (status, shown) = terminal.finish();
     assert_says(&shown, &format!(" apply {}", only_session(&scratch)));
-    assert!(status == 0 && !shown.contains("[y/N]") && scratch.has("~/.cache/pip"), "{shown}");
+    assert!(
+        status == 0 && !shown.contains("[y/N]") && scratch.has("~/.cache/pip"),
+        "{shown}"
+    );
 }
 
 #[test]
 fn no_answer_is_no() {
-    for (keys, expected_status) in [("\n", 0), ("maybe\n", 0), ("\x04", 0), ("y\x04\x04", 0), ("\x03", 130)] {
+    for (keys, expected_status) in [
+        ("\n", 0),
+        ("maybe\n", 0),
+        ("\x04", 0),
+        ("y\x04\x04", 0),
+        ("\x03", 130),
+    ] {
         let scratch = developer_home();
         let mut terminal = Terminal::start(&scratch, &["apply", &scratch.plan(&["~/.cache/pip"])]);
         terminal.answer("[y/N] ", keys);
@@ -102,7 +155,10 @@ fn a_yes_typed_ahead_does_not_delete_for_good() {
     terminal.confirm("y\ny");
     terminal.confirm("");
     terminal.finish();
-    assert_eq!(scratch.json(&["report", &session])["items"][0]["result"], "trashed");
+    assert_eq!(
+        scratch.json(&["report", &session])["items"][0]["result"],
+        "trashed"
+    );
 }
 
 #[test]
@@ -116,8 +172,11 @@ fn the_measured_free_space_grows_only_when_the_trash_is_emptied() {
     let session = scratch.plan(&["~/.cache/pip"]);
     let gain = |command: &str, answers: &[&str]| {
         let mut terminal = Terminal::start(&scratch, &[command, &session, "--json"]);
-        answers.iter().for_each(|answer| _ = terminal.confirm(answer));
-        let report: Value = serde_json::from_str(terminal.finish().1.lines().last().unwrap()).unwrap();
+        answers
+            .iter()
+            .for_each(|answer| _ = terminal.confirm(answer));
+        let report: Value =
+            serde_json::from_str(terminal.finish().1.lines().last().unwrap()).unwrap();
         report["freeAfter"].as_i64().unwrap() - report["freeBefore"].as_i64().unwrap()
     };
     assert!(gain("apply", &["y", "n"]) <= 0);

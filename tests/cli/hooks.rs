@@ -17,7 +17,11 @@ fn denial_with(scratch: &Scratch, host: &str, arguments: &[&str], event: &str) -
     let (fields, decision, reason) = match host {
         "gemini" => (&answer, "decision", "reason"),
         "cursor" => (&answer, "permission", "agent_message"),
-        _ => (&answer["hookSpecificOutput"], "permissionDecision", "permissionDecisionReason"),
+        _ => (
+            &answer["hookSpecificOutput"],
+            "permissionDecision",
+            "permissionDecisionReason",
+        ),
     };
     assert_eq!(fields[decision], "deny");
     Some(fields[reason].as_str().unwrap().to_owned())
@@ -27,8 +31,13 @@ fn denial_with(scratch: &Scratch, host: &str, arguments: &[&str], event: &str) -
 #[track_caller]
 fn assert_rules(scratch: &Scratch, host: &str, events: &[(Value, &str)]) {
     for (event, rule) in events {
-        let reason = denial_with(scratch, host, &["hook", host], &event.to_string()).unwrap_or_default();
-        assert_eq!(reason.split(['(', ')']).nth(1).unwrap_or_default(), *rule, "{event}: {reason}");
+        let reason =
+            denial_with(scratch, host, &["hook", host], &event.to_string()).unwrap_or_default();
+        assert_eq!(
+            reason.split(['(', ')']).nth(1).unwrap_or_default(),
+            *rule,
+            "{event}: {reason}"
+        );
     }
 }
 
@@ -42,9 +51,15 @@ fn codex_may_run_a_command_in_any_folder() {
         (call("Bash", json!({ "command": "du -sh ." })), ""),
         (call("Bash", json!({ "command": "cat ~/a.log" })), ""),
         (call("Bash", json!({ "command": "cat a.log" })), "opaque"),
-        (call("Bash", json!({ "command": "rm id", "workdir": ".ssh" })), "l0"),
+        (
+            call("Bash", json!({ "command": "rm id", "workdir": ".ssh" })),
+            "l0",
+        ),
         (call("Bash", json!({ "command": "bash" })), "opaque"),
-        (call("apply_patch", json!({ "command": "*** Begin Patch" })), "unplanned"),
+        (
+            call("apply_patch", json!({ "command": "*** Begin Patch" })),
+            "unplanned",
+        ),
         (call("mcp__cleanup_mode__clean_plan", json!({})), ""),
     ];
     assert_rules(&Scratch::with(&["~/.ssh/id"]), "codex", &events);
@@ -53,8 +68,17 @@ fn codex_may_run_a_command_in_any_folder() {
 #[test]
 fn gemini_runs_a_command_in_its_dir_path() {
     let events = [
-        (call("run_shell_command", json!({ "command": "cat id" })), "private"),
-        (call("run_shell_command", json!({ "command": "cat id", "dir_path": ".ssh" })), "secret"),
+        (
+            call("run_shell_command", json!({ "command": "cat id" })),
+            "private",
+        ),
+        (
+            call(
+                "run_shell_command",
+                json!({ "command": "cat id", "dir_path": ".ssh" }),
+            ),
+            "secret",
+        ),
         (call("activate_skill", json!({ "name": "cleanup" })), ""),
         (call("write_file", json!({ "file_path": "a" })), "unplanned"),
         (call("mcp_cleanup-mode_clean_plan", json!({})), ""),
@@ -73,8 +97,14 @@ fn each_of_cursors_events_is_judged() {
         (shell("rm id"), "l0"),
         (mcp("cleanup-mode"), ""),
         (mcp("other"), "opaque"),
-        (json!({ "hook_event_name": "beforeReadFile", "file_path": scratch.path("~/.ssh/id") }), "secret"),
-        (json!({ "hook_event_name": "beforeSomethingNew", "command": "pwd" }), "opaque"),
+        (
+            json!({ "hook_event_name": "beforeReadFile", "file_path": scratch.path("~/.ssh/id") }),
+            "secret",
+        ),
+        (
+            json!({ "hook_event_name": "beforeSomethingNew", "command": "pwd" }),
+            "opaque",
+        ),
         (call("MCP:clean_plan", json!({})), ""),
         (call("Delete", json!({})), "unplanned"),
     ];
@@ -84,7 +114,11 @@ fn each_of_cursors_events_is_judged() {
 #[test]
 fn extra_tools_are_only_those_that_the_table_lacks() {
     let scratch = Scratch::new();
-    assert_rules(&scratch, "claude", &[(call("WebSearch", json!({})), "opaque")]);
+    assert_rules(
+        &scratch,
+        "claude",
+        &[(call("WebSearch", json!({})), "opaque")],
+    );
     scratch.configure(r#"{"extraTools": ["WebSearch", "Bash", "Write", "Agent"]}"#);
     let events = [
         (call("WebSearch", json!({})), ""),
@@ -97,20 +131,35 @@ fn extra_tools_are_only_those_that_the_table_lacks() {
 
 #[test]
 fn every_failure_is_the_hosts_own_denial() {
-    for (host, tool) in HOSTS.into_iter().zip(["Bash", "Bash", "run_shell_command", "Shell"]) {
-        let (mut scratch, read) = (Scratch::new(), call(tool, json!({ "command": "pwd" })).to_string());
+    for (host, tool) in HOSTS
+        .into_iter()
+        .zip(["Bash", "Bash", "run_shell_command", "Shell"])
+    {
+        let (mut scratch, read) = (
+            Scratch::new(),
+            call(tool, json!({ "command": "pwd" })).to_string(),
+        );
         let denied = |scratch: &Scratch, flags: &[&str], event: &str| {
-            denial_with(scratch, host, &[flags, &["hook", host]].concat(), event).unwrap_or_default()
+            denial_with(scratch, host, &[flags, &["hook", host]].concat(), event)
+                .unwrap_or_default()
         };
         assert_eq!(denied(&scratch, &[], &format!("\u{feff}{read}")), "");
-        for event in ["", "{}", &"[".repeat(100_000), &(" ".repeat(17 << 20) + &read)] {
+        for event in [
+            "",
+            "{}",
+            &"[".repeat(100_000),
+            &(" ".repeat(17 << 20) + &read),
+        ] {
             assert_says(&denied(&scratch, &[], event), "malformed");
         }
         assert_says(&denied(&scratch, &["--bogus"], &read), "--bogus");
         assert_says(&denied(&scratch, &["--root", "nowhere"], &read), "nowhere");
         scratch.configure("{");
         assert_says(&denied(&scratch, &[], &read), "config.json");
-        scratch.variables.extend([("HOME", "relative".into()), ("USERPROFILE", "relative".into())]);
+        scratch.variables.extend([
+            ("HOME", "relative".into()),
+            ("USERPROFILE", "relative".into()),
+        ]);
         assert_says(&denied(&scratch, &[], &read), "no usable home");
     }
 }

@@ -6,11 +6,17 @@ use crate::support::{Scratch, assert_says};
 
 fn answers(scratch: &Scratch, input: &str) -> Vec<Value> {
     let output = scratch.run_with_input(&["judge", "--jsonl"], input).stdout;
-    output.lines().map(|line| serde_json::from_str(line).unwrap()).collect()
+    output
+        .lines()
+        .map(|line| serde_json::from_str(line).unwrap())
+        .collect()
 }
 
 fn rules(scratch: &Scratch, requests: &[(Value, &str)]) {
-    let input: String = requests.iter().map(|(request, _)| format!("{request}\n")).collect();
+    let input: String = requests
+        .iter()
+        .map(|(request, _)| format!("{request}\n"))
+        .collect();
     let answers = answers(scratch, &input);
     assert_eq!(answers.len(), requests.len());
     for ((request, rule), answer) in requests.iter().zip(answers) {
@@ -25,7 +31,13 @@ fn a_literal_delete_is_blocked_with_the_call_that_works() {
     let finished = scratch.run(&["judge", "df -h && rm -r ~/old"]);
     assert_eq!(finished.status, 1);
     assert_says(&finished.stdout, "block (unplanned): `rm -r ~/old`");
-    assert_says(&finished.stdout, &format!("clean_plan with {}", json!({ "paths": [scratch.path("~/old")] })));
+    assert_says(
+        &finished.stdout,
+        &format!(
+            "clean_plan with {}",
+            json!({ "paths": [scratch.path("~/old")] })
+        ),
+    );
     assert_eq!(scratch.run(&["judge", "du -sh ~/* | sort -h"]).status, 0);
 }
 
@@ -41,8 +53,14 @@ fn links_and_the_protected_list_count_only_on_the_real_system() {
             (json!({ "command": "rm door/id" }), "l0"),
             (json!({ "command": "cat ~/door/id" }), "secret"),
             (json!({ "command": "rm ~/thesis/a" }), "l0"),
-            (json!({ "command": "rm ~/door/id", "os": "macos" }), "unplanned"),
-            (json!({ "command": "rm -r /USERS/bo/Library", "os": "macos", "home": "/Users/bo" }), "l0"),
+            (
+                json!({ "command": "rm ~/door/id", "os": "macos" }),
+                "unplanned",
+            ),
+            (
+                json!({ "command": "rm -r /USERS/bo/Library", "os": "macos", "home": "/Users/bo" }),
+                "l0",
+            ),
         ],
     );
 }
@@ -53,9 +71,14 @@ fn each_line_gets_an_answer_in_order_and_a_bad_one_is_a_block() {
     let input = format!(
         "\u{feff}{{\"id\":1,\"command\":\"ls\",\"extra\":[]}}\r\n\nnonsense\n{{\"id\":3}}\n{huge}\n[5]\n{{\"id\":6,\"command\":\"ls\"}}"
     );
-    let seen: Vec<_> =
-        answers(&Scratch::new(), &input).iter().map(|it| format!("{} {}", it["id"], it["verdict"])).collect();
-    assert_eq!(seen.join(",").replace('"', ""), "1 allow,null block,3 block,4 block,null block,6 allow");
+    let seen: Vec<_> = answers(&Scratch::new(), &input)
+        .iter()
+        .map(|it| format!("{} {}", it["id"], it["verdict"]))
+        .collect();
+    assert_eq!(
+        seen.join(",").replace('"', ""),
+        "1 allow,null block,3 block,4 block,null block,6 allow"
+    );
 }
 
 #[test]
@@ -70,10 +93,22 @@ fn a_hosts_tools_are_judged_by_its_table() {
             (call("read", json!({ "file_path": "a.log" })), "read-only"),
             (call("read", json!({ "file_path": "notes.txt" })), "private"),
             (call("read", json!({ "file_path": ".ssh/id" })), "secret"),
-            (call("write", json!({ "file_path": "notes.txt" })), "unplanned"),
+            (
+                call("write", json!({ "file_path": "notes.txt" })),
+                "unplanned",
+            ),
             (call("bash", json!({ "command": "du -sh ~" })), "read-only"),
-            (call("bash", json!({ "command": "rm id", "workdir": ".ssh" })), "l0"),
-            (call("bash", json!({ "command": "ls", "sandbox_permissions": "all" })), "escalation"),
+            (
+                call("bash", json!({ "command": "rm id", "workdir": ".ssh" })),
+                "l0",
+            ),
+            (
+                call(
+                    "bash",
+                    json!({ "command": "ls", "sandbox_permissions": "all" }),
+                ),
+                "escalation",
+            ),
             (call("bash", json!({ "command": ["ls"] })), "opaque"),
         ],
     );
@@ -83,22 +118,48 @@ fn a_hosts_tools_are_judged_by_its_table() {
 fn denial(scratch: &Scratch, event: &str) -> Option<String> {
     let finished = scratch.run_with_input(&["hook", "claude"], event);
     assert_eq!(finished.status, 0);
-    let answer = &serde_json::from_str::<Value>(Some(&finished.stdout).filter(|it| !it.is_empty())?).unwrap()["hookSpecificOutput"];
-    assert_eq!((&answer["hookEventName"], &answer["permissionDecision"]), (&json!("PreToolUse"), &json!("deny")));
-    Some(answer["permissionDecisionReason"].as_str().unwrap().to_owned())
+    let answer =
+        &serde_json::from_str::<Value>(Some(&finished.stdout).filter(|it| !it.is_empty())?)
+            .unwrap()["hookSpecificOutput"];
+    assert_eq!(
+        (&answer["hookEventName"], &answer["permissionDecision"]),
+        (&json!("PreToolUse"), &json!("deny"))
+    );
+    Some(
+        answer["permissionDecisionReason"]
+            .as_str()
+            .unwrap()
+            .to_owned(),
+    )
 }
 
 #[test]
 fn the_claude_hook_denies_with_a_reason_and_is_silent_on_what_only_reads() {
     let scratch = Scratch::with(&["~/code/a"]);
     for (tool, input, rule) in [
-        ("Bash", json!({ "command": "du -sh .", "dangerouslyDisableSandbox": false }), None),
+        (
+            "Bash",
+            json!({ "command": "du -sh .", "dangerouslyDisableSandbox": false }),
+            None,
+        ),
         ("mcp__cleanup-mode__clean_plan", json!({}), None),
         ("Grep", json!({ "pattern": "a", "glob": "*.log" }), None),
-        ("Grep", json!({ "pattern": "a", "glob": "*.log *.md" }), Some("(private)")),
-        ("Grep", json!({ "pattern": "a", "glob": "**/.env" }), Some("(secret)")),
+        (
+            "Grep",
+            json!({ "pattern": "a", "glob": "*.log *.md" }),
+            Some("(private)"),
+        ),
+        (
+            "Grep",
+            json!({ "pattern": "a", "glob": "**/.env" }),
+            Some("(secret)"),
+        ),
         ("Bash", json!({ "command": "rm -r ../.ssh" }), Some("(l0)")),
-        ("PowerShell", json!({ "command": "Remove-Item a" }), Some("(unplanned)")),
+        (
+            "PowerShell",
+            json!({ "command": "Remove-Item a" }),
+            Some("(unplanned)"),
+        ),
         ("Monitor", json!({ "ws": {} }), Some("(opaque)")),
         ("Write", json!({ "file_path": "a" }), Some("(unplanned)")),
         ("mcp__other__clean_plan", json!({}), Some("(opaque)")),
@@ -114,12 +175,23 @@ fn the_claude_hook_denies_with_a_reason_and_is_silent_on_what_only_reads() {
 #[test]
 fn whatever_goes_wrong_in_the_hook_is_a_denial() {
     let scratch = Scratch::new();
-    let listing = |command: String| json!({ "tool_name": "Bash", "tool_input": { "command": command } }).to_string();
-    for event in [String::new(), "{".into(), "{}".into(), "[".repeat(100_000), listing(" ".repeat(17 << 20))] {
+    let listing = |command: String| {
+        json!({ "tool_name": "Bash", "tool_input": { "command": command } }).to_string()
+    };
+    for event in [
+        String::new(),
+        "{".into(),
+        "{}".into(),
+        "[".repeat(100_000),
+        listing(" ".repeat(17 << 20)),
+    ] {
         assert_says(&denial(&scratch, &event).unwrap(), "malformed");
     }
     scratch.configure("{");
-    assert_says(&denial(&scratch, &listing("ls".into())).unwrap(), "config.json");
+    assert_says(
+        &denial(&scratch, &listing("ls".into())).unwrap(),
+        "config.json",
+    );
 }
 
 #[test]
@@ -127,28 +199,61 @@ fn whatever_goes_wrong_in_the_hook_is_a_denial() {
 fn what_is_stopped_is_logged_inertly_and_the_log_stays_bounded() {
     let scratch = Scratch::new();
     let log = "~/.local/state/dsh-clean/verdicts.log";
-    rules(&scratch, &[(json!({ "command": "ls" }), "read-only"), (json!({ "command": "ls\nrm ~/a" }), "unplanned")]);
+    rules(
+        &scratch,
+        &[
+            (json!({ "command": "ls" }), "read-only"),
+            (json!({ "command": "ls\nrm ~/a" }), "unplanned"),
+        ],
+    );
     assert_eq!(scratch.read(log).lines().count(), 1);
     assert_says(&scratch.read(log), "\tblock\tunplanned\tls\\nrm ~/a\t");
 
-    answers(&scratch, &format!("{}\n", json!({ "command": "x".repeat(5000) })).repeat(2500));
-    let total: usize = [log, &format!("{log}.1")].iter().map(|file| scratch.read(file).len()).sum();
+    answers(
+        &scratch,
+        &format!("{}\n", json!({ "command": "x".repeat(5000) })).repeat(2500),
+    );
+    let total: usize = [log, &format!("{log}.1")]
+        .iter()
+        .map(|file| scratch.read(file).len())
+        .sum();
     assert!((512 << 10..1030 << 10).contains(&total), "{total}");
 }
 
 #[test]
 fn the_deepest_nesting_fits_the_components_stack_and_deeper_is_over_the_limit() {
     let scratch = Scratch::new();
-    for (shell, open, close) in [("bash", "echo $(", ")"), ("powershell", "echo (", ")"), ("cmd", "(", ")")] {
+    for (shell, open, close) in [
+        ("bash", "echo $(", ")"),
+        ("powershell", "echo (", ")"),
+        ("cmd", "(", ")"),
+    ] {
         let os = if shell == "bash" { "linux" } else { "windows" };
         let request = |depth: usize| {
             let command = format!("{}echo a{}", open.repeat(depth), close.repeat(depth));
-            let home = if os == "linux" { "/home/kim" } else { r"C:\Users\kim" };
-            json!({ "os": os, "shell": shell, "home": home, "cwd": home, "command": command }).to_string() + "\n"
+            let home = if os == "linux" {
+                "/home/kim"
+            } else {
+                r"C:\Users\kim"
+            };
+            json!({ "os": os, "shell": shell, "home": home, "cwd": home, "command": command })
+                .to_string()
+                + "\n"
         };
-        let answers = scratch.run_with_input(&["judge", "--jsonl"], &(1..=200).map(request).collect::<String>()).stdout;
-        let allowed = answers.lines().take_while(|answer| answer.contains(r#""allow""#)).count();
+        let answers = scratch
+            .run_with_input(
+                &["judge", "--jsonl"],
+                &(1..=200).map(request).collect::<String>(),
+            )
+            .stdout;
+        let allowed = answers
+            .lines()
+            .take_while(|answer| answer.contains(r#""allow""#))
+            .count();
         assert!((60..=64).contains(&allowed), "{shell}: {allowed}");
-        answers.lines().skip(allowed).for_each(|answer| assert_says(answer, "too deeply nested"));
+        answers
+            .lines()
+            .skip(allowed)
+            .for_each(|answer| assert_says(answer, "too deeply nested"));
     }
 }

@@ -16,25 +16,51 @@ fn clean_all(precious: &[&str], junk: &[&str]) -> Vec<String> {
         let session = client.plan(&json!({ "ids": ids }));
         client.agree("clean_apply", &session);
     }
-    precious.iter().for_each(|file| assert!(scratch.has(file), "{file} was taken"));
-    junk.iter().for_each(|file| assert!(!scratch.has(file), "{file} was left"));
-    let row =
-        |item: &serde_json::Value| format!("{} {}", item["tier"].as_str().unwrap(), scratch.paths(&json!([item]))[0]);
+    precious
+        .iter()
+        .for_each(|file| assert!(scratch.has(file), "{file} was taken"));
+    junk.iter()
+        .for_each(|file| assert!(!scratch.has(file), "{file} was left"));
+    let row = |item: &serde_json::Value| {
+        format!(
+            "{} {}",
+            item["tier"].as_str().unwrap(),
+            scratch.paths(&json!([item]))[0]
+        )
+    };
     found["items"].as_array().unwrap().iter().map(row).collect()
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn poetrys_environments_are_not_its_cache() {
-    let found = clean_all(&[], &["~/.cache/pypoetry/virtualenvs/p/pyvenv.cfg", "~/.cache/pypoetry/cache/x"]);
-    assert_eq!(found, ["L1 ~/.cache/pypoetry/cache", "L2 ~/.cache/pypoetry/virtualenvs/p"]);
+    let found = clean_all(
+        &[],
+        &[
+            "~/.cache/pypoetry/virtualenvs/p/pyvenv.cfg",
+            "~/.cache/pypoetry/cache/x",
+        ],
+    );
+    assert_eq!(
+        found,
+        [
+            "L1 ~/.cache/pypoetry/cache",
+            "L2 ~/.cache/pypoetry/virtualenvs/p"
+        ]
+    );
 }
 
 #[test]
 #[cfg(target_os = "linux")]
 fn an_ides_index_goes_and_its_history_and_settings_stay() {
-    let precious = ["~/.config/JetBrains/I/options/a.xml", "~/.cache/JetBrains/I/LocalHistory/x"];
-    assert_eq!(clean_all(&precious, &["~/.cache/JetBrains/I/index/x"]), ["L1 ~/.cache/JetBrains/I/index"]);
+    let precious = [
+        "~/.config/JetBrains/I/options/a.xml",
+        "~/.cache/JetBrains/I/LocalHistory/x",
+    ];
+    assert_eq!(
+        clean_all(&precious, &["~/.cache/JetBrains/I/index/x"]),
+        ["L1 ~/.cache/JetBrains/I/index"]
+    );
 }
 
 #[test]
@@ -49,7 +75,10 @@ fn a_name_an_age_or_a_missing_owner_is_no_evidence() {
         "~/Library/LaunchAgents/environment.plist",
         "~/svc/Temp/old.tmp",
     ];
-    assert_eq!(clean_all(&precious, &["~/.cache/pip/a"]), ["L1 ~/.cache/pip"]);
+    assert_eq!(
+        clean_all(&precious, &["~/.cache/pip/a"]),
+        ["L1 ~/.cache/pip"]
+    );
 }
 
 #[test]
@@ -70,7 +99,11 @@ fn what_no_build_makes_again_stays_whatever_lies_beside_it() {
 #[test]
 fn a_variable_that_is_empty_or_relative_does_not_mean_here() {
     for value in ["", ".", "p", "/"] {
-        let mut scratch = Scratch::with(&["~/registry/src/a/b/c", "~/p/registry/src/a/b/c", "registry/src/a/b/c"]);
+        let mut scratch = Scratch::with(&[
+            "~/registry/src/a/b/c",
+            "~/p/registry/src/a/b/c",
+            "registry/src/a/b/c",
+        ]);
         scratch.variables.push(("CARGO_HOME", value.into()));
         assert_eq!(scratch.json(&["discover"])["items"], json!([]), "{value:?}");
     }

@@ -3,7 +3,10 @@
 //! A test runs on every system unless it is marked. Places are named as Linux has them: see `support::layout`.
 //! The tests marked `ignore` need other programs, which `.ci/run` installs.
 
-#![expect(clippy::disallowed_methods, reason = "tests change their own scratch trees behind the program's back")]
+#![expect(
+    clippy::disallowed_methods,
+    reason = "tests change their own scratch trees behind the program's back"
+)]
 
 #[cfg(target_os = "linux")]
 mod ageing;
@@ -58,7 +61,10 @@ mod serving;
 #[cfg(target_os = "linux")]
 mod shell;
 mod similar;
-#[cfg_attr(not(target_os = "linux"), expect(dead_code, reason = "some of it serves Linux's tests alone"))]
+#[cfg_attr(
+    not(target_os = "linux"),
+    expect(dead_code, reason = "some of it serves Linux's tests alone")
+)]
 mod support;
 mod undoing;
 #[cfg(target_os = "linux")]

@@ -15,24 +15,47 @@ fn home() -> Scratch {
 #[test]
 fn scan_discover_plan_apply_restore_and_purge() {
     let scratch = home();
-    let (mut client, before) = (Client::start(&scratch), snapshot(&scratch.path("~/.cache/pip")));
+    let (mut client, before) = (
+        Client::start(&scratch),
+        snapshot(&scratch.path("~/.cache/pip")),
+    );
     let status = client.call("clean_status", &json!({}));
-    assert_eq!(status["stateDir"], json!(scratch.path("~/.local/state/dsh-clean")));
+    assert_eq!(
+        status["stateDir"],
+        json!(scratch.path("~/.local/state/dsh-clean"))
+    );
     assert!(
-        status["volumes"][0]["freeBytes"].as_u64() > Some(0) && status["volumes"][0]["hasTrash"] == true,
+        status["volumes"][0]["freeBytes"].as_u64() > Some(0)
+            && status["volumes"][0]["hasTrash"] == true,
         "{status}"
     );
     let scan = client.call("clean_scan", &json!({ "path": "~" }));
-    assert_eq!((&scan["files"], &scan["largestFiles"][0]["bytes"]), (&json!(4), &json!(MEBIBYTE)));
+    assert_eq!(
+        (&scan["files"], &scan["largestFiles"][0]["bytes"]),
+        (&json!(4), &json!(MEBIBYTE))
+    );
 
-    let found = client.call("clean_discover", &json!({ "topics": ["C 盘快满了，帮我看看能清什么"] }));
-    assert_eq!(scratch.paths(&found["items"]), ["~/.cache/pip", "~/.npm/_cacache"]);
+    let found = client.call(
+        "clean_discover",
+        &json!({ "topics": ["C 盘快满了，帮我看看能清什么"] }),
+    );
+    assert_eq!(
+        scratch.paths(&found["items"]),
+        ["~/.cache/pip", "~/.npm/_cacache"]
+    );
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_eq!(results(&client.trash(&session)), ["trashed"; 2]);
     let [items, recorded] = scratch.trash();
-    assert!(items.len() == 2 && items == recorded && !scratch.has("~/.cache/pip"), "{items:?} {recorded:?}");
+    assert!(
+        items.len() == 2 && items == recorded && !scratch.has("~/.cache/pip"),
+        "{items:?} {recorded:?}"
+    );
 
-    client.ask("clean_restore", &json!({ "session": session, "items": ["~/.cache/pip"] }), |_| true);
+    client.ask(
+        "clean_restore",
+        &json!({ "session": session, "items": ["~/.cache/pip"] }),
+        |_| true,
+    );
     assert_eq!(snapshot(&scratch.path("~/.cache/pip")), before);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
     assert_eq!(scratch.trash(), [[""; 0]; 2]);
@@ -61,17 +84,31 @@ fn with_no_trash_it_goes_only_after_the_question_that_says_so() {
 
 #[test]
 fn a_cache_is_split_around_what_is_protected_in_it_whatever_the_case_of_its_name() {
-    let scratch = Scratch::with(&["~/.cache/pip/a", "~/.cache/pip/Mine/Thesis", "~/.cache/pip/Mine/b"]);
+    let scratch = Scratch::with(&[
+        "~/.cache/pip/a",
+        "~/.cache/pip/Mine/Thesis",
+        "~/.cache/pip/Mine/b",
+    ]);
     scratch.run(&["protect", "~/.cache/pip/Mine/Thesis"]);
     let manifest = scratch.json(&["plan", "~/.cache/pip"]);
-    assert_eq!(scratch.paths(&manifest["items"]), ["~/.cache/pip/Mine/b", "~/.cache/pip/a"]);
+    assert_eq!(
+        scratch.paths(&manifest["items"]),
+        ["~/.cache/pip/Mine/b", "~/.cache/pip/a"]
+    );
     assert_eq!(column(&manifest["refused"], "rule"), ["sealed-listed"]);
 }
 
 #[test]
 fn a_file_with_two_names_is_scanned_once() {
     let scratch = home();
-    std::fs::hard_link(scratch.path("~/.cache/pip/http-v2/wheel"), scratch.path("~/.cache/pip/again")).unwrap();
+    std::fs::hard_link(
+        scratch.path("~/.cache/pip/http-v2/wheel"),
+        scratch.path("~/.cache/pip/again"),
+    )
+    .unwrap();
     let scan = scratch.json(&["scan", "~/.cache/pip"]);
-    assert_eq!((&scan["files"], &scan["bytes"]), (&json!(2), &json!(MEBIBYTE)));
+    assert_eq!(
+        (&scan["files"], &scan["bytes"]),
+        (&json!(2), &json!(MEBIBYTE))
+    );
 }

@@ -17,15 +17,22 @@ fn every_tool_refuses_an_argument_that_it_does_not_have() {
     client.request("tools/list", &json!({}));
     let tools = client.receive()["result"]["tools"].take();
     for tool in column(&tools, "name") {
-        assert_says(&refusal(&mut client, tool, &json!({ "confirm": true })), "has no argument `confirm`");
+        assert_says(
+            &refusal(&mut client, tool, &json!({ "confirm": true })),
+            "has no argument `confirm`",
+        );
     }
-    assert_says(&refusal(&mut client, "clean_discover", &json!({ "excludes": ["~"] })), "did you mean `exclude`?");
+    assert_says(
+        &refusal(&mut client, "clean_discover", &json!({ "excludes": ["~"] })),
+        "did you mean `exclude`?",
+    );
 }
 
 #[test]
 fn the_argument_that_gemini_adds_to_every_tool_is_accepted() {
     let scratch = Scratch::new();
-    let status = Client::start(&scratch).call("clean_status", &json!({ "wait_for_previous": true }));
+    let status =
+        Client::start(&scratch).call("clean_status", &json!({ "wait_for_previous": true }));
     assert_eq!(status["home"], json!(scratch.home));
 }
 
@@ -35,20 +42,37 @@ fn a_misspelt_or_empty_selection_purges_nothing() {
     let session = scratch.plan(&["~/.cache/pip", "~/thesis"]);
     let mut client = Client::start(&scratch);
     client.trash(&session);
-    assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "tier": "L1" })), "mean `tiers`?");
-    assert_says(&refusal(&mut client, "clean_purge", &json!({ "session": session, "items": [] })), "is empty");
+    assert_says(
+        &refusal(
+            &mut client,
+            "clean_purge",
+            &json!({ "session": session, "tier": "L1" }),
+        ),
+        "mean `tiers`?",
+    );
+    assert_says(
+        &refusal(
+            &mut client,
+            "clean_purge",
+            &json!({ "session": session, "items": [] }),
+        ),
+        "is empty",
+    );
     let of_a_tier = json!({ "session": session, "tiers": ["L3"], "items": [] });
     assert_says(&refusal(&mut client, "clean_purge", &of_a_tier), "is empty");
-    assert_says(&scratch.run(&["purge", &session, "--tier", "L1"]).stderr, "mean `--tiers`?");
+    assert_says(
+        &scratch.run(&["purge", &session, "--tier", "L1"]).stderr,
+        "mean `--tiers`?",
+    );
     assert_eq!(scratch.trash()[0].len(), 2);
 }
 
 fn with_albums() -> Scratch {
     let scratch = Scratch::with(&["~/other/a"]);
     for name in ["a", "b"] {
-        ["album", "loose"]
-            .iter()
-            .for_each(|folder| _ = scratch.write(format!("~/p/{folder}/{name}"), name.repeat(2000)));
+        ["album", "loose"].iter().for_each(|folder| {
+            _ = scratch.write(format!("~/p/{folder}/{name}"), name.repeat(2000))
+        });
     }
     scratch
 }
@@ -58,8 +82,14 @@ fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
     let scratch = with_albums();
     let manifest = scratch.json(&["plan", "--dupes", "p", "--except", "p/album/a", "p/album/b"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a", "~/p/loose/b"]);
-    for words in [["plan", "p", "--except", "p/album", "other"], ["discover", "p", "--exclude", "p/album", "other"]] {
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/p/loose/a", "~/p/loose/b"]
+    );
+    for words in [
+        ["plan", "p", "--except", "p/album", "other"],
+        ["discover", "p", "--exclude", "p/album", "other"],
+    ] {
         let unclear = scratch.run(&words);
         assert_eq!(unclear.status, 2);
         assert_says(&unclear.stderr, "other` is to be left alone");
@@ -69,16 +99,27 @@ fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
 #[test]
 fn a_second_folder_to_search_is_searched_and_not_removed() {
     let scratch = with_albums();
-    let manifest = scratch.json(&["plan", "--dupes", "p/album", "other", "p/loose", "--except", "p/album"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a", "~/p/loose/b"]);
+    let manifest = scratch.json(&[
+        "plan", "--dupes", "p/album", "other", "p/loose", "--except", "p/album",
+    ]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/p/loose/a", "~/p/loose/b"]
+    );
     assert_eq!(column(&manifest["items"], "kind"), ["set"]);
-    assert_eq!(scratch.json(&["plan", "--worktrees", "p", "other"])["items"], json!([]));
+    assert_eq!(
+        scratch.json(&["plan", "--worktrees", "p", "other"])["items"],
+        json!([])
+    );
 }
 
 #[test]
 fn an_exception_may_come_before_the_folder_that_it_is_in() {
     let scratch = with_albums();
-    assert_eq!(scratch.paths(&scratch.json(&["plan", "--except", "p/album", "p"])["items"]), ["~/p/loose"]);
+    assert_eq!(
+        scratch.paths(&scratch.json(&["plan", "--except", "p/album", "p"])["items"]),
+        ["~/p/loose"]
+    );
     let manifest = scratch.json(&["plan", "--except", "p/album", "p/loose/a", "p"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose/b"]);
 }
@@ -109,15 +150,22 @@ fn an_exception_holds_under_the_name_that_a_bind_mount_gives_it() {
 fn a_sentence_keeps_what_it_excepts_and_what_is_too_new() {
     let scratch = Scratch::with(&["~/.cache/pip/a", "~/.npm/_cacache/a"]);
     let planned = |request| scratch.paths(&scratch.json(&[request])["items"]);
-    for request in
-        ["clean everything other than npm", "clean dev caches (excluding npm)", "clean caches apart from npm"]
-    {
+    for request in [
+        "clean everything other than npm",
+        "clean dev caches (excluding npm)",
+        "clean caches apart from npm",
+    ] {
         assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
     }
-    ["~/.cache/pip/a", "~/.cache/pip"].iter().for_each(|path| scratch.backdate(path, 70));
+    ["~/.cache/pip/a", "~/.cache/pip"]
+        .iter()
+        .for_each(|path| scratch.backdate(path, 70));
     for request in ["clean caches older than 60 days", "清理2个月前的缓存"] {
         assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
-        assert_eq!(scratch.paths(&scratch.json(&["discover", "--topics", request])["items"]), ["~/.cache/pip"]);
+        assert_eq!(
+            scratch.paths(&scratch.json(&["discover", "--topics", request])["items"]),
+            ["~/.cache/pip"]
+        );
     }
 }
 
@@ -125,8 +173,19 @@ fn a_sentence_keeps_what_it_excepts_and_what_is_too_new() {
 fn an_age_narrows_extra_copies_too() {
     let scratch = with_albums();
     scratch.backdate("~/p/loose/a", 99);
-    let manifest = scratch.json(&["plan", "--dupes", "p", "--except", "p/album", "--older-than-days", "30"]);
-    assert_eq!(scratch.paths(&manifest["items"][0]["targets"]), ["~/p/loose/a"]);
+    let manifest = scratch.json(&[
+        "plan",
+        "--dupes",
+        "p",
+        "--except",
+        "p/album",
+        "--older-than-days",
+        "30",
+    ]);
+    assert_eq!(
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["~/p/loose/a"]
+    );
 }
 
 #[cfg(target_os = "linux")]
@@ -136,7 +195,10 @@ mod trash {
     fn throw_away(scratch: &Scratch, name: &str, year: u32) {
         scratch.write(format!("~/.local/share/Trash/files/{name}/a"), name);
         let record = format!("[Trash Info]\nPath=/a\nDeletionDate={year}-01-01T12:00:00\n");
-        scratch.write(format!("~/.local/share/Trash/info/{name}.trashinfo"), record);
+        scratch.write(
+            format!("~/.local/share/Trash/info/{name}.trashinfo"),
+            record,
+        );
     }
 
     #[test]
@@ -145,11 +207,17 @@ mod trash {
         throw_away(&scratch, "old", 2020);
         throw_away(&scratch, "new", 2200);
         let mut client = Client::start(&scratch);
-        let old = client.call("clean_discover", &json!({ "topics": ["trash"], "olderThanDays": 30 }));
+        let old = client.call(
+            "clean_discover",
+            &json!({ "topics": ["trash"], "olderThanDays": 30 }),
+        );
         client.call("clean_discover", &json!({ "topics": ["trash"] }));
         let id = old["own"][0]["id"].as_str().unwrap();
         assert_eq!(scratch.run(&["plan", "--ids", id]).status, 2);
-        assert_eq!(scratch.json(&["plan", "--ids", id, "--older-than-days", "30"])["items"][0]["files"], 1);
+        assert_eq!(
+            scratch.json(&["plan", "--ids", id, "--older-than-days", "30"])["items"][0]["files"],
+            1
+        );
         let session = client.plan(&json!({ "ids": [id] }));
         client.agree("clean_apply", &session);
         assert_eq!(scratch.trash()[0], ["new"]);
@@ -159,7 +227,9 @@ mod trash {
     #[test]
     fn a_retry_takes_nothing_that_arrived_later() {
         let scratch = Scratch::new();
-        ["changed", "plain"].iter().for_each(|name| throw_away(&scratch, name, 2020));
+        ["changed", "plain"]
+            .iter()
+            .for_each(|name| throw_away(&scratch, name, 2020));
         let session = scratch.plan(&["--ids", "trash"]);
         scratch.write("~/.local/share/Trash/files/changed/b", "b");
         let mut client = Client::start(&scratch);

@@ -12,7 +12,10 @@ fn rule_for(place: &str) -> String {
 fn an_own_rule_gives_l2_at_the_lowest_however_it_was_saved() {
     let scratch = Scratch::with(&["~/studio/render/a", "~/studio/scene"]);
     let rule = rule_for("~/studio/render");
-    let utf16 = format!("\u{feff}{rule}").encode_utf16().flat_map(u16::to_le_bytes).collect();
+    let utf16 = format!("\u{feff}{rule}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let in_full = rule_for(scratch.path("~/studio/render").to_str().unwrap());
     for saved in [
         format!("\u{feff}{}", rule.replace('\n', "\r\n")).into(),
@@ -23,12 +26,18 @@ fn an_own_rule_gives_l2_at_the_lowest_however_it_was_saved() {
         scratch.write(FILE, saved);
         let found = scratch.json(&["discover", "--topics", "studio"]);
         assert_eq!(
-            (scratch.paths(&found["items"]), column(&found["items"], "tier")),
+            (
+                scratch.paths(&found["items"]),
+                column(&found["items"], "tier")
+            ),
             (vec!["~/studio/render".into()], vec!["L2"])
         );
     }
     let mut client = Client::start(&scratch);
-    assert_eq!(results(&client.trash(&scratch.plan(&["~/studio/render"]))), ["trashed"]);
+    assert_eq!(
+        results(&client.trash(&scratch.plan(&["~/studio/render"]))),
+        ["trashed"]
+    );
     assert_says(&client.questions[0], "[L2] 渲染缓存");
 }
 
@@ -37,9 +46,21 @@ fn an_own_rule_opens_neither_l0_nor_a_veto() {
     let scratch = Scratch::with(&["~/.ssh/id", "~/Documents/a.key", "~/Documents/b"]);
     let system = if cfg!(windows) { "Windows" } else { "etc" };
     scratch.write(format!("{system}/a"), "");
-    scratch.write(FILE, rule_for(&format!("~/*', '/{system}")) + "generated = true\n");
-    assert_eq!(scratch.paths(&scratch.json(&["discover"])["items"]), [""; 0]);
-    let tiers = scratch.json(&["classify", "~/.ssh/id", "~/Documents", "~/Documents/a.key", "~/Documents/b"]);
+    scratch.write(
+        FILE,
+        rule_for(&format!("~/*', '/{system}")) + "generated = true\n",
+    );
+    assert_eq!(
+        scratch.paths(&scratch.json(&["discover"])["items"]),
+        [""; 0]
+    );
+    let tiers = scratch.json(&[
+        "classify",
+        "~/.ssh/id",
+        "~/Documents",
+        "~/Documents/a.key",
+        "~/Documents/b",
+    ]);
     assert_eq!(column(&tiers["items"], "tier"), ["L0", "L0", "L3", "L2"]);
 }
 
@@ -49,13 +70,28 @@ fn a_bad_rule_is_named_with_its_line_and_nothing_is_planned() {
     let good = rule_for("~/a");
     for (text, expected) in [
         (good.replace("'L1'", "L1"), "line 3: it is not valid here"),
-        (good.replace("why", "Why"), "line 6: it is not valid here (unknown field `Why`"),
+        (
+            good.replace("why", "Why"),
+            "line 6: it is not valid here (unknown field `Why`",
+        ),
         (good.replace("L1", "L0"), "line 2: this rule needs a `tier`"),
-        (good.replace("what =", "#"), "line 2: this rule has no `what`"),
-        (good.clone() + "id = 'pip.cache'", "line 2: the id `pip.cache` is taken"),
-        (good.clone() + &rule_for("studio"), "line 9: the place `studio` must start"),
+        (
+            good.replace("what =", "#"),
+            "line 2: this rule has no `what`",
+        ),
+        (
+            good.clone() + "id = 'pip.cache'",
+            "line 2: the id `pip.cache` is taken",
+        ),
+        (
+            good.clone() + &rule_for("studio"),
+            "line 9: the place `studio` must start",
+        ),
         (rule_for("~"), "line 2: this rule could take anything"),
-        (rule_for("~/a/../b"), "line 2: this rule could take anything"),
+        (
+            rule_for("~/a/../b"),
+            "line 2: this rule could take anything",
+        ),
     ] {
         scratch.write(FILE, text);
         let finished = scratch.run(&["plan", "~/a"]);

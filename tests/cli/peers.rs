@@ -12,36 +12,68 @@ use crate::support::{Client, Scratch, Terminal, column, results, snapshot};
 #[track_caller]
 fn output_of(command: &mut Command) -> String {
     let output = command.output().unwrap();
-    assert!(output.status.success(), "{}", String::from_utf8_lossy(&output.stderr));
+    assert!(
+        output.status.success(),
+        "{}",
+        String::from_utf8_lossy(&output.stderr)
+    );
     String::from_utf8(output.stdout).unwrap()
 }
 
 #[test]
 fn scan_of_usr_agrees_with_du_to_the_byte() {
     let scratch = Scratch::new();
-    assert_eq!(scratch.json(&["scan", "/usr"])["diskBytes"], du(&mut scratch.as_user("du"), "/usr".as_ref()));
+    assert_eq!(
+        scratch.json(&["scan", "/usr"])["diskBytes"],
+        du(&mut scratch.as_user("du"), "/usr".as_ref())
+    );
 }
 
 #[test]
 #[ignore = "needs jdupes"]
 fn dupes_of_usr_share_finds_the_groups_that_jdupes_finds() {
     // By inode: which name of a hard-linked file is shown is anyone's choice.
-    let groups = |groups: &Value, list: &str, path: fn(&Value) -> &Value| -> BTreeSet<BTreeSet<u64>> {
-        let inode = |file: &Value| std::fs::metadata(path(file).as_str().unwrap()).unwrap().ino();
-        groups
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|group| group[list].as_array().unwrap().iter().map(inode).collect())
-            .collect()
-    };
+    let groups =
+        |groups: &Value, list: &str, path: fn(&Value) -> &Value| -> BTreeSet<BTreeSet<u64>> {
+            let inode = |file: &Value| {
+                std::fs::metadata(path(file).as_str().unwrap())
+                    .unwrap()
+                    .ino()
+            };
+            groups
+                .as_array()
+                .unwrap()
+                .iter()
+                .map(|group| group[list].as_array().unwrap().iter().map(inode).collect())
+                .collect()
+        };
     let scratch = Scratch::new();
-    let ours = scratch.json(&["dupes", "/usr/share", "--min-bytes", "1", "--top-groups", "1000000"]);
-    let theirs = output_of(scratch.as_user("jdupes").args(["--recurse", "--one-file-system", "--json", "/usr/share"]));
-    let theirs =
-        groups(&serde_json::from_str::<Value>(&theirs).unwrap()["matchSets"], "fileList", |file| &file["filePath"]);
+    let ours = scratch.json(&[
+        "dupes",
+        "/usr/share",
+        "--min-bytes",
+        "1",
+        "--top-groups",
+        "1000000",
+    ]);
+    let theirs = output_of(scratch.as_user("jdupes").args([
+        "--recurse",
+        "--one-file-system",
+        "--json",
+        "/usr/share",
+    ]));
+    let theirs = groups(
+        &serde_json::from_str::<Value>(&theirs).unwrap()["matchSets"],
+        "fileList",
+        |file| &file["filePath"],
+    );
     assert!(!theirs.is_empty());
-    assert_eq!(groups(&ours["groups"], "files", |file| file).symmetric_difference(&theirs).count(), 0);
+    assert_eq!(
+        groups(&ours["groups"], "files", |file| file)
+            .symmetric_difference(&theirs)
+            .count(),
+        0
+    );
 }
 
 #[test]
@@ -51,10 +83,17 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
     let venv = scratch.outside.join("venv");
     output_of(Command::new("python3").args(["-m", "venv"]).arg(&venv));
     // pip caches nothing in a home that is someone else's.
-    output_of(Command::new("chown").arg("--reference").args([&scratch.outside, &scratch.home]));
+    output_of(
+        Command::new("chown")
+            .arg("--reference")
+            .args([&scratch.outside, &scratch.home]),
+    );
     let fill = "const [module, root, home] = process.argv.slice(1);
         await (await import(module)).fillDeveloperCaches({ root, home, env: { TMPDIR: `${root}/tmp` } });";
-    let module = concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/dsh/support/caches.js");
+    let module = concat!(
+        env!("CARGO_MANIFEST_DIR"),
+        "/../../tests/dsh/support/caches.js"
+    );
     let mut node = Command::new("node");
     output_of(
         node.args(["--input-type=module", "-e", fill, module])
@@ -62,18 +101,29 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
             .env("DSH_VENV", venv),
     );
     scratch.hand_over_all();
-    let caches = ["~/.cache/pip", "~/.cargo/registry", "~/.npm/_cacache", "~/.npm/_logs"].map(|it| scratch.path(it));
+    let caches = [
+        "~/.cache/pip",
+        "~/.cargo/registry",
+        "~/.npm/_cacache",
+        "~/.npm/_logs",
+    ]
+    .map(|it| scratch.path(it));
     let before = caches.each_ref().map(|cache| snapshot(cache));
 
     let clean = |answers: &[&str]| {
         let mut terminal = Terminal::start(&scratch, &["清理一下开发工具的缓存"]);
         terminal.answer("Enter to go on: ", "\r");
-        answers.iter().for_each(|answer| _ = terminal.confirm(answer));
+        answers
+            .iter()
+            .for_each(|answer| _ = terminal.confirm(answer));
         assert_eq!(terminal.finish().0, 0);
     };
     let listed = || -> BTreeSet<_> {
         let listing = output_of(&mut scratch.as_user("trash-list"));
-        listing.lines().map(|line| std::path::PathBuf::from(line.splitn(3, ' ').last().unwrap())).collect()
+        listing
+            .lines()
+            .map(|line| std::path::PathBuf::from(line.splitn(3, ' ').last().unwrap()))
+            .collect()
     };
     clean(&["n"]);
     assert_eq!(caches.each_ref().map(|cache| snapshot(cache)), before);
@@ -82,7 +132,8 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
     assert_eq!(scratch.json(&["status"])["volumes"][0]["trashItems"], 4);
 
     let history = scratch.json(&["history"]);
-    let restored = Client::start(&scratch).agree("clean_restore", column(&history["sessions"], "session")[0]);
+    let restored =
+        Client::start(&scratch).agree("clean_restore", column(&history["sessions"], "session")[0]);
     assert_eq!(results(&restored), ["restored"; 4]);
     assert_eq!(caches.each_ref().map(|cache| snapshot(cache)), before);
     clean(&["y", "y"]);
@@ -96,7 +147,13 @@ fn a_home_that_is_a_repository_keeps_what_git_tracks() {
     let scratch = Scratch::with(&["~/.cache/pip/http/a", "~/.cache/pip/mine.cfg"]);
     output_of(scratch.as_user("git").arg("init"));
     output_of(scratch.as_user("git").args(["add", ".cache/pip/mine.cfg"]));
-    assert_eq!(scratch.paths(&scratch.json(&["discover"])["items"]), ["~/.cache/pip/http"]);
+    assert_eq!(
+        scratch.paths(&scratch.json(&["discover"])["items"]),
+        ["~/.cache/pip/http"]
+    );
     scratch.write("~/.git/index", "broken");
-    assert_eq!(column(&scratch.json(&["discover"])["coverage"]["skipped"], "rule"), ["veto-git-unknown"]);
+    assert_eq!(
+        column(&scratch.json(&["discover"])["coverage"]["skipped"], "rule"),
+        ["veto-git-unknown"]
+    );
 }

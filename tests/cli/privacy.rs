@@ -5,7 +5,10 @@ use serde_json::json;
 use crate::support::{Scratch, assert_says};
 
 fn rule_for(scratch: &Scratch, command: &str) -> String {
-    scratch.json(&["judge", "--shell", "bash", command])["rule"].as_str().unwrap().into()
+    scratch.json(&["judge", "--shell", "bash", command])["rule"]
+        .as_str()
+        .unwrap()
+        .into()
 }
 
 #[test]
@@ -17,17 +20,27 @@ fn readable_opens_what_the_person_lists_from_the_next_command_on() {
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "read-only");
     assert_eq!(rule_for(&scratch, "grep -r a notes"), "read-only");
     assert_eq!(rule_for(&scratch, "cat diary.md"), "private");
-    assert_says(&scratch.run(&["doctor"]).stdout, "You have also let a model read");
+    assert_says(
+        &scratch.run(&["doctor"]).stdout,
+        "You have also let a model read",
+    );
 }
 
 #[test]
 fn a_secret_deep_in_a_readable_folder_stops_a_search_of_it() {
     let scratch = Scratch::with(&["~/notes/a/b/c/.env", "~/notes/a/todo.md"]);
     scratch.configure(json!({ "readable": ["~/notes"] }).to_string());
-    for command in ["grep -r a notes", "find notes -type f -exec cat {} +", "cat notes/*/*/*/.e*"] {
+    for command in [
+        "grep -r a notes",
+        "find notes -type f -exec cat {} +",
+        "cat notes/*/*/*/.e*",
+    ] {
         assert_eq!(rule_for(&scratch, command), "secret", "{command}");
     }
-    assert_eq!(rule_for(&scratch, "find notes -name '*.md' -exec cat {} +"), "read-only");
+    assert_eq!(
+        rule_for(&scratch, "find notes -name '*.md' -exec cat {} +"),
+        "read-only"
+    );
 }
 
 #[test]
@@ -46,7 +59,9 @@ fn a_link_is_as_private_as_what_it_leads_to() {
 #[test]
 fn an_open_tree_that_is_too_large_to_check_is_not_searched() {
     let scratch = Scratch::with(&["~/logs/0.log"]);
-    (1..5000).for_each(|number| std::fs::write(scratch.path(format!("~/logs/a{number}.log")), "").unwrap());
+    (1..5000).for_each(|number| {
+        std::fs::write(scratch.path(format!("~/logs/a{number}.log")), "").unwrap()
+    });
     assert_eq!(rule_for(&scratch, "grep -r a logs"), "opaque");
 }
 
@@ -63,7 +78,8 @@ fn an_entry_of_readable_that_is_no_full_path_is_an_error() {
 
 #[test]
 fn a_private_file_is_answered_with_the_tool_to_use() {
-    let verdict = Scratch::with(&["~/diary.md"]).json(&["judge", "--shell", "bash", "cat diary.md"]);
+    let verdict =
+        Scratch::with(&["~/diary.md"]).json(&["judge", "--shell", "bash", "cat diary.md"]);
     assert_eq!(verdict["verdict"], "block");
     assert_says(verdict["instead"].as_str().unwrap(), "clean_classify");
 }

@@ -19,9 +19,13 @@ fn with_projects() -> Scratch {
         "~/elsewhere/package.json",
         "~/elsewhere/node_modules/a/b",
     ]);
-    ["~/code/chain/target/CACHEDIR.TAG", "~/code/tagged/.mypy_cache/CACHEDIR.TAG", "~/code/footage/CACHEDIR.TAG"]
-        .iter()
-        .for_each(|tag| _ = scratch.write(tag, TAG));
+    [
+        "~/code/chain/target/CACHEDIR.TAG",
+        "~/code/tagged/.mypy_cache/CACHEDIR.TAG",
+        "~/code/footage/CACHEDIR.TAG",
+    ]
+    .iter()
+    .for_each(|tag| _ = scratch.write(tag, TAG));
     scratch
 }
 
@@ -29,15 +33,36 @@ fn with_projects() -> Scratch {
 fn projects_are_searched_only_where_the_person_says_and_likely_places_are_suggested() {
     let scratch = with_projects();
     let bare = scratch.json(&["discover"]);
-    assert_eq!((&bare["items"], &bare["projectFolders"]), (&json!([]), &json!([scratch.path("~/code")])));
+    assert_eq!(
+        (&bare["items"], &bare["projectFolders"]),
+        (&json!([]), &json!([scratch.path("~/code")]))
+    );
     let found = scratch.json(&["discover", "~/code"]);
-    let chain = ["~/code/chain/target/CACHEDIR.TAG", "~/code/chain/target/debug"];
+    let chain = [
+        "~/code/chain/target/CACHEDIR.TAG",
+        "~/code/chain/target/debug",
+    ];
     assert_eq!(
         scratch.paths(&found["items"]),
-        [&chain[..], &["~/code/ml/env", "~/code/tagged/.mypy_cache", "~/code/web/node_modules"]].concat()
+        [
+            &chain[..],
+            &[
+                "~/code/ml/env",
+                "~/code/tagged/.mypy_cache",
+                "~/code/web/node_modules"
+            ]
+        ]
+        .concat()
     );
-    assert!(column(&found["items"], "tier").iter().all(|tier| *tier == "L2"));
-    assert_eq!(scratch.paths(&found["coverage"]["skipped"]), ["~/code/chain/target/deploy/p-keypair.json"]);
+    assert!(
+        column(&found["items"], "tier")
+            .iter()
+            .all(|tier| *tier == "L2")
+    );
+    assert_eq!(
+        scratch.paths(&found["coverage"]["skipped"]),
+        ["~/code/chain/target/deploy/p-keypair.json"]
+    );
 }
 
 #[test]
@@ -47,11 +72,17 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
         .iter()
         .for_each(|name| scratch.backdate(&format!("~/code/web/{name}"), 400));
     let mut client = Client::start(&scratch);
-    let found = client.call("clean_discover", &json!({ "topics": ["clean node_modules in ~/code/web"] }));
+    let found = client.call(
+        "clean_discover",
+        &json!({ "topics": ["clean node_modules in ~/code/web"] }),
+    );
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
     let then = (jiff::Timestamp::now() - jiff::SignedDuration::from_hours(400 * 24)).to_string();
-    assert_says(found["items"][0]["project"]["lastActive"].as_str().unwrap(), &then[..4]);
+    assert_says(
+        found["items"][0]["project"]["lastActive"].as_str().unwrap(),
+        &then[..4],
+    );
     assert_says(&client.questions[0], "`package-lock.json` can rebuild it");
 }
 
@@ -60,10 +91,22 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
 fn build_output_that_git_tracks_is_the_persons() {
     let scratch = with_projects();
     let git = |arguments: &[&str]| {
-        assert!(scratch.as_user("git").args(["-C", "code"]).args(arguments).output().unwrap().status.success())
+        assert!(
+            scratch
+                .as_user("git")
+                .args(["-C", "code"])
+                .args(arguments)
+                .output()
+                .unwrap()
+                .status
+                .success()
+        )
     };
     git(&["init"]);
     git(&["add", "web/node_modules"]);
     let tiers = scratch.json(&["classify", "~/code/web/node_modules", "~/code/ml/env"]);
-    assert_eq!(column(&tiers["items"], "rule"), ["veto-tracked", "project-python.environment"]);
+    assert_eq!(
+        column(&tiers["items"], "rule"),
+        ["veto-tracked", "project-python.environment"]
+    );
 }

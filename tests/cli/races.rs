@@ -19,7 +19,11 @@ fn while_swapping(pairs: &[(PathBuf, PathBuf)], work: impl FnOnce()) {
     let is_over = AtomicBool::new(false);
     std::thread::scope(|scope| {
         scope.spawn(|| {
-            for (folder, link) in pairs.iter().cycle().take_while(|_| !is_over.load(Ordering::Relaxed)) {
+            for (folder, link) in pairs
+                .iter()
+                .cycle()
+                .take_while(|_| !is_over.load(Ordering::Relaxed))
+            {
                 _ = renameat_with(CWD, folder, CWD, link, RenameFlags::EXCHANGE);
             }
         });
@@ -29,12 +33,17 @@ fn while_swapping(pairs: &[(PathBuf, PathBuf)], work: impl FnOnce()) {
 }
 
 fn identity(path: &Path) -> (u64, Option<SystemTime>) {
-    path.symlink_metadata().map(|found| (found.ino(), found.created().ok())).unwrap()
+    path.symlink_metadata()
+        .map(|found| (found.ino(), found.created().ok()))
+        .unwrap()
 }
 
 fn holds(folder: &Path, contents: &str) -> bool {
-    let mut files =
-        WalkDir::new(folder).follow_root_links(false).into_iter().flatten().filter(|it| it.file_type().is_file());
+    let mut files = WalkDir::new(folder)
+        .follow_root_links(false)
+        .into_iter()
+        .flatten()
+        .filter(|it| it.file_type().is_file());
     files.any(|file| fs::read(file.path()).unwrap() == contents.as_bytes())
 }
 
@@ -52,30 +61,44 @@ fn folders_that_keep_turning_into_links_lead_nowhere_else() {
             scratch.forbid_trash();
         }
         let mut client = Client::start(&scratch);
-        let session = client.plan(&json!({ "paths": (["a", "b", "c"].map(|item| format!("{base}/{item}"))) }));
+        let session = client
+            .plan(&json!({ "paths": (["a", "b", "c"].map(|item| format!("{base}/{item}"))) }));
         let pair = |folder: PathBuf, twin: &str| {
             let link = format!("~/links/{}", twin.replace('/', "-") + "link");
             scratch.link(&link, Path::new("~/Documents").join(twin));
             (folder, scratch.path(link))
         };
 
-        let planned = BTreeMap::from(["a", "b", "c"].map(|item| (item, identity(&scratch.path(base).join(item)))));
+        let planned = BTreeMap::from(
+            ["a", "b", "c"].map(|item| (item, identity(&scratch.path(base).join(item)))),
+        );
         let canaries = snapshot(&scratch.path("~/Documents"));
         let (tool, pairs) = if has_trash && purges {
             client.trash(&session);
-            let slot =
-                |name| table(&scratch, &session).into_iter().find(|row| row["path"].as_str().unwrap().ends_with(name));
-            let [a, b] = ["/a", "/b"].map(|name| PathBuf::from(slot(name).unwrap()["location"].as_str().unwrap()));
+            let slot = |name| {
+                table(&scratch, &session)
+                    .into_iter()
+                    .find(|row| row["path"].as_str().unwrap().ends_with(name))
+            };
+            let [a, b] = ["/a", "/b"]
+                .map(|name| PathBuf::from(slot(name).unwrap()["location"].as_str().unwrap()));
             ("clean_purge", vec![pair(a.join("x"), "a/x"), pair(b, "b")])
         } else {
-            let twins = random.choice([&[""][..], &["a", "b"], &["a/x", "b"], &["a/x", "b/x"]]).unwrap();
+            let twins = random
+                .choice([&[""][..], &["a", "b"], &["a/x", "b"], &["a/x", "b/x"]])
+                .unwrap();
             (
                 "clean_apply",
-                twins.iter().map(|twin| pair(scratch.path(base).join(twin).components().collect(), twin)).collect(),
+                twins
+                    .iter()
+                    .map(|twin| pair(scratch.path(base).join(twin).components().collect(), twin))
+                    .collect(),
             )
         };
         let agrees = |question: &str| !question.contains("Free those");
-        while_swapping(&pairs, || _ = client.attempt(tool, &json!({ "session": session }), agrees));
+        while_swapping(&pairs, || {
+            _ = client.attempt(tool, &json!({ "session": session }), agrees)
+        });
 
         assert_eq!(snapshot(&scratch.path("~/Documents")), canaries);
         let trash = scratch.path("~/.local/share/Trash/files");
@@ -87,18 +110,22 @@ fn folders_that_keep_turning_into_links_lead_nowhere_else() {
                 .flatten()
                 .flatten()
                 .find(|it| it.file_name().to_str().unwrap().starts_with(name));
-            let is_intact = TREE.iter().filter(|file| file.starts_with(name)).all(|file| holds(&scratch.home, file));
+            let is_intact = TREE
+                .iter()
+                .filter(|file| file.starts_with(name))
+                .all(|file| holds(&scratch.home, file));
             let is_right = match row["result"].as_str().unwrap() {
                 "trashed" if tool == "clean_purge" => is_intact,
                 "trashed" => {
                     is_intact
                         && slot.is_some_and(|slot| {
-                            !slot.path().is_symlink() && *slot.path() == *row["location"].as_str().unwrap()
+                            !slot.path().is_symlink()
+                                && *slot.path() == *row["location"].as_str().unwrap()
                         })
                 }
-                "deleted" | "purged" => {
-                    WalkDir::new(&scratch.home).into_iter().all(|it| identity(it.unwrap().path()) != planned[name])
-                }
+                "deleted" | "purged" => WalkDir::new(&scratch.home)
+                    .into_iter()
+                    .all(|it| identity(it.unwrap().path()) != planned[name]),
                 "partial" => tool == "clean_purge" || !has_trash,
                 "failed" => is_intact,
                 _ => is_intact && slot.is_none(),
@@ -113,22 +140,36 @@ fn a_protection_added_or_a_program_started_in_the_middle_of_a_run_holds() {
     let scratch = Scratch::new();
     // The largest go first.
     (0..300).for_each(|file| _ = scratch.write(format!("~/.cache/pip/{file}"), [1; 5000]));
-    ["kept", "protected", "opened"].iter().for_each(|file| _ = scratch.write(format!("~/.cache/pip/{file}"), ""));
+    ["kept", "protected", "opened"]
+        .iter()
+        .for_each(|file| _ = scratch.write(format!("~/.cache/pip/{file}"), ""));
     scratch.configure(r#"{"limits": {"batchSize": 2}}"#);
-    let (mut client, session) =
-        (Client::start(&scratch), scratch.plan(&["~/.cache/pip", "--except", "~/.cache/pip/kept"]));
+    let (mut client, session) = (
+        Client::start(&scratch),
+        scratch.plan(&["~/.cache/pip", "--except", "~/.cache/pip/kept"]),
+    );
     let (pid, mut user) = (Pid::from_raw(client.pid() as i32).unwrap(), None);
     let meddle = || {
         kill_process(pid, Signal::STOP).unwrap();
         scratch.run(&["protect", "~/.cache/pip/protected"]);
         let opened = fs::File::open(scratch.path("~/.cache/pip/opened")).unwrap();
-        user = scratch.as_user("sleep").arg("600").stdin(opened).spawn().ok();
+        user = scratch
+            .as_user("sleep")
+            .arg("600")
+            .stdin(opened)
+            .spawn()
+            .ok();
         // The list of processes is trusted for a while, which is short unless the machine is very busy.
         std::thread::sleep(Duration::from_secs(5));
         kill_process(pid, Signal::CONT).unwrap();
     };
     Ambush::new(&scratch, &session, 3000, Duration::ZERO).during(|| client.trash(&session), meddle);
-    user.map(|mut user| user.kill().and_then(|()| user.wait())).unwrap().unwrap();
+    user.map(|mut user| user.kill().and_then(|()| user.wait()))
+        .unwrap()
+        .unwrap();
     let rows = table(&scratch, &session);
-    assert_eq!([&rows[300]["result"], &rows[301]["result"]], ["skipped_locked", "skipped_protected"]);
+    assert_eq!(
+        [&rows[300]["result"], &rows[301]["result"]],
+        ["skipped_locked", "skipped_protected"]
+    );
 }

@@ -17,7 +17,10 @@ fn every_tool_is_listed_with_described_arguments() {
         scan["properties"]["maxEntries"],
         json!({ "type": "integer", "description": "Stop after this many files and folders" })
     );
-    assert_eq!(scan["properties"]["exclude"]["items"], json!({ "type": "string" }));
+    assert_eq!(
+        scan["properties"]["exclude"]["items"],
+        json!({ "type": "string" })
+    );
     assert_eq!(tools[9]["annotations"]["destructiveHint"], true);
 }
 
@@ -30,7 +33,11 @@ fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
         ("clean_scan", json!({ "path": "~", "top": -1 }), "top: "),
         ("clean_scan", json!({ "path": "a\u{0}b" }), "cannot read"),
         ("clean_plan", json!({ "paths": "~/a" }), "paths: "),
-        ("clean_plan", json!({ "paths": ["~/a"], "exclude": ["~/a"] }), "has no argument `exclude`"),
+        (
+            "clean_plan",
+            json!({ "paths": ["~/a"], "exclude": ["~/a"] }),
+            "has no argument `exclude`",
+        ),
         ("clean_plan", json!({ "lang": "zh" }), "需要提供路径"),
         ("clean_more", json!({ "cursor": "c9" }), "`c9` is unknown"),
     ] {
@@ -38,7 +45,10 @@ fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
         assert_eq!(result["isError"], true, "{arguments}");
         assert_says(result["content"][0]["text"].as_str().unwrap(), message);
     }
-    assert_eq!(client.call("clean_dupes", &json!({ "path": "~", "minBytes": null }))["scannedFiles"], 1);
+    assert_eq!(
+        client.call("clean_dupes", &json!({ "path": "~", "minBytes": null }))["scannedFiles"],
+        1
+    );
 }
 
 #[test]
@@ -48,13 +58,20 @@ fn a_long_result_is_cut_and_its_cursors_lead_to_every_row() {
     let mut client = Client::start(&scratch);
     let mut page = client.call("clean_scan", &json!({ "path": "~/many", "top": 300 }));
     let mut rows = page["largestFiles"].as_array().unwrap().clone();
-    assert_eq!((&page["files"], &page["omitted"]), (&json!(300), &json!(300 - rows.len())));
+    assert_eq!(
+        (&page["files"], &page["omitted"]),
+        (&json!(300), &json!(300 - rows.len()))
+    );
     while let Some(cursor) = page["more"][0].get("cursor").cloned() {
         assert!(page.to_string().len() < 12_000);
         page = client.call("clean_more", &json!({ "cursor": cursor }));
         rows.extend(page["items"].as_array().unwrap().clone());
     }
-    assert!(rows.iter().map(|row| row["bytes"].as_u64().unwrap()).eq((1..=300).rev()));
+    assert!(
+        rows.iter()
+            .map(|row| row["bytes"].as_u64().unwrap())
+            .eq((1..=300).rev())
+    );
     let manifest = client.call("clean_plan", &json!({ "ids": [rows[299]["id"]] }));
     assert_eq!(scratch.paths(&manifest["items"]), ["~/many/0"]);
 }
@@ -65,7 +82,12 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
     let scratch = Scratch::new();
     // Comparing these would take hours.
     for name in ["~/d/a", "~/d/b"] {
-        std::fs::File::options().write(true).open(scratch.write(name, "")).unwrap().set_len(1 << 42).unwrap();
+        std::fs::File::options()
+            .write(true)
+            .open(scratch.write(name, ""))
+            .unwrap()
+            .set_len(1 << 42)
+            .unwrap();
     }
     let mut client = Client::start(&scratch);
     let arguments = json!({ "path": "~/d", "timeoutMs": 3_600_000 });
@@ -75,15 +97,25 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
     );
     let long_call = client.last_id;
     let notes = [(); 3].map(|()| client.receive()["params"].take());
-    assert!(notes.is_sorted_by(|a, b| a["progress"].as_f64() < b["progress"].as_f64()), "{notes:?}");
+    assert!(
+        notes.is_sorted_by(|a, b| a["progress"].as_f64() < b["progress"].as_f64()),
+        "{notes:?}"
+    );
     assert_eq!(notes[2]["progressToken"], 7);
     assert_says(notes[2]["message"].as_str().unwrap(), "Comparing: ");
 
     assert_eq!(scratch.run(&["judge", "df -h"]).status, 0);
-    assert_eq!(client.call("clean_scan", &json!({ "path": "~/d" }))["files"], 2);
+    assert_eq!(
+        client.call("clean_scan", &json!({ "path": "~/d" }))["files"],
+        2
+    );
     client
         .send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": long_call } }));
-    let is_reading = || scratch.json(&["plan", "~/d/a"])["items"][0].get("inUseBy").is_some();
+    let is_reading = || {
+        scratch.json(&["plan", "~/d/a"])["items"][0]
+            .get("inUseBy")
+            .is_some()
+    };
     assert!((0..20).any(|_| !is_reading()));
 }
 
@@ -108,7 +140,12 @@ fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read()
         client.send(&line);
         client.request("ping", &json!({}));
         let answer = client.receive();
-        assert_eq!((&answer["id"], answer["error"]["code"].is_i64()), (&id, true), "{:.100}", line);
+        assert_eq!(
+            (&answer["id"], answer["error"]["code"].is_i64()),
+            (&id, true),
+            "{:.100}",
+            line
+        );
         assert_eq!(client.receive()["id"], client.last_id);
     }
 }
@@ -117,8 +154,14 @@ fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read()
 fn an_answer_that_cannot_be_parsed_is_a_no() {
     let scratch = Scratch::with(&["~/a"]);
     let mut client = Client::start(&scratch);
-    client.request("tools/call", &json!({ "name": "clean_apply", "arguments": { "session": scratch.plan(&["~/a"]) } }));
+    client.request(
+        "tools/call",
+        &json!({ "name": "clean_apply", "arguments": { "session": scratch.plan(&["~/a"]) } }),
+    );
     let question = client.receive()["id"].take();
     client.send(&format!(r#"{{"jsonrpc":"2.0","id":{question},"result":{{"action":"accept","content":{{"confirm":true,"a":"\ud800"}}}}}}"#));
-    assert_eq!(client.receive()["result"]["structuredContent"]["items"][0]["result"], "declined");
+    assert_eq!(
+        client.receive()["result"]["structuredContent"]["items"][0]["result"],
+        "declined"
+    );
 }

@@ -14,25 +14,38 @@ fn run(scratch: &Scratch, command: &str) -> Value {
 #[test]
 fn a_reading_command_runs_in_the_folder_given() {
     let scratch = Scratch::with(&["~/文档/a\u{1b}[2J.txt"]);
-    let result = Client::start(&scratch).call("clean_shell", &json!({ "command": "ls . absent", "cwd": "~/文档" }));
+    let result = Client::start(&scratch).call(
+        "clean_shell",
+        &json!({ "command": "ls . absent", "cwd": "~/文档" }),
+    );
     assert_eq!(result["stdout"], ".:\na\\u{1b}[2J.txt");
     assert_eq!(result["exitCode"], 2);
     assert_says(result["stderr"].as_str().unwrap(), "absent");
-    assert_eq!(result["confined"], scratch.json(&["status"])["shellIsConfined"]);
+    assert_eq!(
+        result["confined"],
+        scratch.json(&["status"])["shellIsConfined"]
+    );
 }
 
 #[test]
 fn a_command_that_is_not_allowed_does_not_run_and_is_logged() {
     let scratch = Scratch::with(&["~/canary"]);
     let mut client = Client::start(&scratch);
-    for (command, rule) in [("rm canary", "(unplanned)"), ("cat canary", "(private)"), ("env", "(secret)")] {
+    for (command, rule) in [
+        ("rm canary", "(unplanned)"),
+        ("cat canary", "(private)"),
+        ("env", "(secret)"),
+    ] {
         let result = client.attempt("clean_shell", &json!({ "command": command }), |_| false);
         assert_eq!(result["isError"], true);
         assert_says(result["content"][0]["text"].as_str().unwrap(), rule);
         assert_eq!(scratch.run(&["shell", command]).status, 1);
     }
     assert!(scratch.has("~/canary"));
-    assert_says(&scratch.read("~/.local/state/dsh-clean/verdicts.log"), "rm canary");
+    assert_says(
+        &scratch.read("~/.local/state/dsh-clean/verdicts.log"),
+        "rm canary",
+    );
 }
 
 #[test]
@@ -40,8 +53,15 @@ fn only_the_variables_that_name_places_are_inherited() {
     let mut scratch = Scratch::with(&["~/ls"]);
     scratch.set_mode("~/ls", 0o755);
     // The guard lets a script read `TARGET`, since an earlier command may have set it.
-    scratch.variables = vec![("TARGET", "canary".into()), ("GOPATH", "/go".into()), ("PATH", ".:/usr/bin:/bin".into())];
-    assert_eq!(run(&scratch, r#"echo "$TARGET$GOPATH"; ls"#)["stdout"], "/go\nls");
+    scratch.variables = vec![
+        ("TARGET", "canary".into()),
+        ("GOPATH", "/go".into()),
+        ("PATH", ".:/usr/bin:/bin".into()),
+    ];
+    assert_eq!(
+        run(&scratch, r#"echo "$TARGET$GOPATH"; ls"#)["stdout"],
+        "/go\nls"
+    );
 }
 
 #[test]
@@ -49,13 +69,22 @@ fn long_output_is_cut_at_a_line_and_says_so() {
     let result = run(&Scratch::new(), "seq 1000000 99999999999");
     assert_eq!(result["truncated"], true);
     assert!(result.to_string().len() < 12_000);
-    assert!(result["stdout"].as_str().unwrap().lines().all(|line| line.len() == 7));
+    assert!(
+        result["stdout"]
+            .as_str()
+            .unwrap()
+            .lines()
+            .all(|line| line.len() == 7)
+    );
 }
 
 #[test]
 fn many_errors_do_not_cost_the_answer() {
     let result = run(&Scratch::new(), "ls absent{1..500}; echo done");
-    assert_eq!((&result["stdout"], &result["truncated"]), (&json!("done"), &json!(false)));
+    assert_eq!(
+        (&result["stdout"], &result["truncated"]),
+        (&json!("done"), &json!(false))
+    );
 }
 
 #[test]
@@ -65,12 +94,19 @@ fn nothing_outlives_the_time_limit() {
     }
     let scratch = Scratch::new();
     let log = scratch.write("~/a.log", "a line\n").display().to_string();
-    let arguments = json!({ "command": format!("timeout 600 tail -f {log} & sleep 600"), "timeoutMs": 1000 });
+    let arguments =
+        json!({ "command": format!("timeout 600 tail -f {log} & sleep 600"), "timeoutMs": 1000 });
     let result = Client::start(&scratch).call("clean_shell", &arguments);
-    assert_eq!((&result["timedOut"], &result["exitCode"]), (&json!(true), &Value::Null));
+    assert_eq!(
+        (&result["timedOut"], &result["exitCode"]),
+        (&json!(true), &Value::Null)
+    );
 
     let is_running = || {
-        let lines = std::fs::read_dir("/proc").unwrap().flatten().map(|process| process.path().join("cmdline"));
+        let lines = std::fs::read_dir("/proc")
+            .unwrap()
+            .flatten()
+            .map(|process| process.path().join("cmdline"));
         let mut lines = lines.filter_map(|file| std::fs::read_to_string(file).ok());
         lines.any(|line| line.contains(&log))
     };
@@ -83,7 +119,12 @@ fn nothing_outlives_the_time_limit() {
 
 #[test]
 fn what_the_guard_allows_works_behind_the_wall() {
-    let scratch = Scratch::with(&["~/app/logs/a.log", "~/app/package.json", "~/notes/a.md", "~/diary.md"]);
+    let scratch = Scratch::with(&[
+        "~/app/logs/a.log",
+        "~/app/package.json",
+        "~/notes/a.md",
+        "~/diary.md",
+    ]);
     scratch.configure(json!({ "readable": ["~/notes"] }).to_string());
     for (command, expected) in [
         ("grep -rh log app/logs", "~/app/logs/a.log"),
@@ -91,7 +132,10 @@ fn what_the_guard_allows_works_behind_the_wall() {
         ("cat notes/a.md", "~/notes/a.md"),
         ("wc -c < diary.md", "10"),
         ("grep -rl diary ~ | wc -l", "1"),
-        ("find . -name '*.md' -exec wc -c {} + | tail -1 | tr -d ' '", "22total"),
+        (
+            "find . -name '*.md' -exec wc -c {} + | tail -1 | tr -d ' '",
+            "22total",
+        ),
         ("seq 2000000 | sort -n | tail -1", "2000000"),
         ("seq 3 | tac | head -1", "3"),
         ("grep -rh --include='*.log' log app", "~/app/logs/a.log"),
@@ -107,19 +151,49 @@ fn what_the_guard_allows_works_behind_the_wall() {
 #[ignore = "needs git, rg and apt"]
 fn a_program_gets_what_its_row_says_that_it_needs() {
     let scratch = Scratch::with(&["~/app/a.txt"]);
-    scratch.write("~/.gitconfig", "[include]\n\tpath = ~/.gitconfig.local\n[core]\n\texcludesFile = ~/ignored\n");
-    scratch.write("~/.gitconfig.local", "[user]\nname = Ana\nemail = ana@localhost\n");
+    scratch.write(
+        "~/.gitconfig",
+        "[include]\n\tpath = ~/.gitconfig.local\n[core]\n\texcludesFile = ~/ignored\n",
+    );
+    scratch.write(
+        "~/.gitconfig.local",
+        "[user]\nname = Ana\nemail = ana@localhost\n",
+    );
     scratch.write("~/ignored", "*.tmp");
     scratch.write("~/app/deep/.gitignore", "*.o");
     let furnish =
         "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt
         git clone -q --shared . ../shared; touch a.tmp deep/a.o";
-    assert!(scratch.as_user("bash").args(["-ec", furnish]).status().unwrap().success());
+    assert!(
+        scratch
+            .as_user("bash")
+            .args(["-ec", furnish])
+            .status()
+            .unwrap()
+            .success()
+    );
 
-    assert_eq!(run(&scratch, "git -C other status -s; git config --get user.name")["stdout"], " M a.txt\nAna");
-    assert_eq!(run(&scratch, "git -C app status -s; git -C shared log --format=%s")["stdout"], "a");
+    assert_eq!(
+        run(
+            &scratch,
+            "git -C other status -s; git config --get user.name"
+        )["stdout"],
+        " M a.txt\nAna"
+    );
+    assert_eq!(
+        run(
+            &scratch,
+            "git -C app status -s; git -C shared log --format=%s"
+        )["stdout"],
+        "a"
+    );
     assert_eq!(run(&scratch, "rg --files app")["stdout"], "app/a.txt");
-    assert_says(run(&scratch, "apt-cache policy git")["stdout"].as_str().unwrap(), "Installed");
+    assert_says(
+        run(&scratch, "apt-cache policy git")["stdout"]
+            .as_str()
+            .unwrap(),
+        "Installed",
+    );
     assert_eq!(scratch.path("tmp").read_dir().unwrap().count(), 0);
 }
 
@@ -130,9 +204,17 @@ fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
     }
     let scratch = Scratch::with(&["~/a.log"]);
     assert_eq!(run(&scratch, "lsof a.log | head")["confined"], false);
-    for command in ["lsof a.log; du", "lsof a.log | grep -f a.log", "ls -l /proc/*/fd 2>/dev/null"] {
+    for command in [
+        "lsof a.log; du",
+        "lsof a.log | grep -f a.log",
+        "ls -l /proc/*/fd 2>/dev/null",
+    ] {
         let finished = scratch.run(&["shell", command]);
-        assert_eq!((finished.status, finished.stdout.as_str()), (2, ""), "{command}");
+        assert_eq!(
+            (finished.status, finished.stdout.as_str()),
+            (2, ""),
+            "{command}"
+        );
         assert_says(&finished.stderr, "a command of its own");
     }
 }
@@ -140,7 +222,10 @@ fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
 #[test]
 fn a_file_that_the_wall_keeps_closed_is_noted_even_with_errors_hidden() {
     if has_wall() {
-        let result = run(&Scratch::with(&["~/a.iso"]), r#"ls | while read -r f; do md5sum "$f" 2>/dev/null; done"#);
+        let result = run(
+            &Scratch::with(&["~/a.iso"]),
+            r#"ls | while read -r f; do md5sum "$f" 2>/dev/null; done"#,
+        );
         assert_says(result["notes"][0].as_str().unwrap(), "may be incomplete");
     }
 }
@@ -150,7 +235,10 @@ fn a_link_in_a_project_opens_nothing_for_a_program_that_reads_its_name() {
     if has_wall() {
         let scratch = Scratch::with(&["~/diary/a.md", "~/app/a.log"]);
         scratch.link("~/app/.ignore", "~/diary");
-        let result = run(&scratch, r#"cd app; rg a a.log; du "$(echo --files0-from=../diary/a.md)""#);
+        let result = run(
+            &scratch,
+            r#"cd app; rg a a.log; du "$(echo --files0-from=../diary/a.md)""#,
+        );
         assert_says(result["stderr"].as_str().unwrap(), "Permission denied");
     }
 }
@@ -162,16 +250,29 @@ fn a_confining_hook_hands_the_same_command_to_our_shell_and_approves_nothing() {
     }
     let scratch = Scratch::new();
     let input = json!({ "command": "echo 'it'\\''s' \\\n  \"$HOME\" 文", "description": "Greet" });
-    for (host, tool, field) in [("claude", "Bash", "updatedInput"), ("gemini", "run_shell_command", "tool_input")] {
+    for (host, tool, field) in [
+        ("claude", "Bash", "updatedInput"),
+        ("gemini", "run_shell_command", "tool_input"),
+    ] {
         let event = json!({ "tool_name": tool, "tool_input": input }).to_string();
-        let answer = scratch.run_with_input(&["hook", host, "--confine"], &event).stdout;
+        let answer = scratch
+            .run_with_input(&["hook", host, "--confine"], &event)
+            .stdout;
         assert!(!answer.contains("ecision"), "{answer}");
-        let replaced = &serde_json::from_str::<Value>(&answer).unwrap()["hookSpecificOutput"][field];
+        let replaced =
+            &serde_json::from_str::<Value>(&answer).unwrap()["hookSpecificOutput"][field];
         assert_eq!(replaced["description"], "Greet");
 
         let command = replaced["command"].as_str().unwrap();
         assert_says(command, " shell ");
-        let output = scratch.as_user("bash").args(["-c", command]).output().unwrap();
-        assert_eq!(String::from_utf8_lossy(&output.stdout), format!("it's {} 文\n", scratch.home.display()));
+        let output = scratch
+            .as_user("bash")
+            .args(["-c", command])
+            .output()
+            .unwrap();
+        assert_eq!(
+            String::from_utf8_lossy(&output.stdout),
+            format!("it's {} 文\n", scratch.home.display())
+        );
     }
 }

@@ -39,24 +39,47 @@ fn compare(scratch: &Scratch, folder: &str) -> Value {
 }
 
 fn name(row: &Value) -> &str {
-    row["path"].as_str().unwrap().rsplit(['/', '\\']).next().unwrap()
+    row["path"]
+        .as_str()
+        .unwrap()
+        .rsplit(['/', '\\'])
+        .next()
+        .unwrap()
 }
 
 /// Each as `kind: keeper (reason) > others`.
 fn groups(result: &Value) -> Vec<String> {
     let describe = |group: &Value| {
-        let mut others: Vec<&str> = group["others"].as_array().unwrap().iter().map(name).collect();
+        let mut others: Vec<&str> = group["others"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .map(name)
+            .collect();
         others.sort();
         let [kind, reason] = ["kind", "reason"].map(|field| group[field].as_str().unwrap());
-        format!("{kind}: {} ({reason}) > {}", name(&group["keeper"]), others.join(" "))
+        format!(
+            "{kind}: {} ({reason}) > {}",
+            name(&group["keeper"]),
+            others.join(" ")
+        )
     };
-    let mut groups: Vec<String> = result["groups"].as_array().unwrap().iter().map(describe).collect();
+    let mut groups: Vec<String> = result["groups"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .map(describe)
+        .collect();
     groups.sort();
     groups
 }
 
 fn rows(list: &Value, field: &str) -> Vec<String> {
-    list.as_array().unwrap().iter().map(|row| format!("{} {}", name(row), row[field].as_str().unwrap())).collect()
+    list.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| format!("{} {}", name(row), row[field].as_str().unwrap()))
+        .collect()
 }
 
 fn two_notes() -> Scratch {
@@ -71,15 +94,40 @@ fn two_notes() -> Scratch {
 fn copies_and_bursts_are_grouped_under_their_best() {
     let (scratch, lake) = (Scratch::new(), scene(1, 0));
     scratch.write("~/p/lake.png", png(&lake.to_rgb8()));
-    scratch.write("~/p/small.JPG", jpeg(&lake.thumbnail(128, 96).into_rgb8(), 60, Vec::new()));
-    scratch.write("~/p/sideways.jpg", jpeg(&lake.thumbnail(160, 120).rotate270().into_rgb8(), 80, exif(6, 0)));
-    scratch.write("~/p/shot1.jpg", jpeg(&scene(2, 1).into_rgb8(), 95, exif(1, 100)));
-    scratch.write("~/p/shot2.jpg", jpeg(&scene(2, 6).into_rgb8(), 70, exif(1, 102)));
-    scratch.write("~/p/turned-away.jpg", jpeg(&scene(3, 0).into_rgb8(), 90, exif(1, 103)));
-    scratch.write("~/p/an-hour-on.jpg", jpeg(&scene(2, 1).into_rgb8(), 90, exif(1, 3700)));
+    scratch.write(
+        "~/p/small.JPG",
+        jpeg(&lake.thumbnail(128, 96).into_rgb8(), 60, Vec::new()),
+    );
+    scratch.write(
+        "~/p/sideways.jpg",
+        jpeg(
+            &lake.thumbnail(160, 120).rotate270().into_rgb8(),
+            80,
+            exif(6, 0),
+        ),
+    );
+    scratch.write(
+        "~/p/shot1.jpg",
+        jpeg(&scene(2, 1).into_rgb8(), 95, exif(1, 100)),
+    );
+    scratch.write(
+        "~/p/shot2.jpg",
+        jpeg(&scene(2, 6).into_rgb8(), 70, exif(1, 102)),
+    );
+    scratch.write(
+        "~/p/turned-away.jpg",
+        jpeg(&scene(3, 0).into_rgb8(), 90, exif(1, 103)),
+    );
+    scratch.write(
+        "~/p/an-hour-on.jpg",
+        jpeg(&scene(2, 1).into_rgb8(), 90, exif(1, 3700)),
+    );
     assert_eq!(
         groups(&compare(&scratch, "~/p")),
-        ["burst: shot1.jpg (largest) > shot2.jpg", "copies: lake.png (most-pixels) > sideways.jpg small.JPG"]
+        [
+            "burst: shot1.jpg (largest) > shot2.jpg",
+            "copies: lake.png (most-pixels) > sideways.jpg small.JPG"
+        ]
     );
 }
 
@@ -90,22 +138,43 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
         ("plan.txt", english(1).into()),
         ("plan.pdf", pdf(&english(1)[60..])),
         ("论文.docx", docx(&chinese)),
-        ("论文.txt", [0xfeff].into_iter().chain(chinese.encode_utf16()).flat_map(u16::to_le_bytes).collect()),
+        (
+            "论文.txt",
+            [0xfeff]
+                .into_iter()
+                .chain(chinese.encode_utf16())
+                .flat_map(u16::to_le_bytes)
+                .collect(),
+        ),
         ("other.md", english(3).into()),
     ];
     for (name, contents) in drafts {
         scratch.write(format!("~/d/{name}"), contents);
         scratch.backdate(&format!("~/d/{name}"), 9);
     }
-    scratch.write("~/d/plan.md", format!("# Final\n\n{}", english(1).to_uppercase().replace('\n', "\n* ")));
+    scratch.write(
+        "~/d/plan.md",
+        format!(
+            "# Final\n\n{}",
+            english(1).to_uppercase().replace('\n', "\n* ")
+        ),
+    );
     scratch.write("~/d/论文.pdf", pdf(&format!("{chinese}补充的结论")));
     let result = compare(&scratch, "~/d");
     assert_eq!(
         groups(&result),
-        ["versions: plan.md (newest) > plan.pdf plan.txt", "versions: 论文.pdf (newest) > 论文.docx 论文.txt"]
+        [
+            "versions: plan.md (newest) > plan.pdf plan.txt",
+            "versions: 论文.pdf (newest) > 论文.docx 论文.txt"
+        ]
     );
     let returned = result.to_string().to_lowercase();
-    assert!(english(1).split_whitespace().chain(chinese.split_whitespace()).all(|word| !returned.contains(word)));
+    assert!(
+        english(1)
+            .split_whitespace()
+            .chain(chinese.split_whitespace())
+            .all(|word| !returned.contains(word))
+    );
 }
 
 #[test]
@@ -117,7 +186,10 @@ fn invoices_from_one_template_are_not_look_alikes() {
         scratch.write(format!("~/bills/{number}.png"), png(&page(&text, 400, 560)));
     }
     let result = compare(&scratch, "~/bills");
-    assert_eq!((&result["comparedFiles"], &result["groups"]), (&json!(6), &json!([])));
+    assert_eq!(
+        (&result["comparedFiles"], &result["groups"]),
+        (&json!(6), &json!([]))
+    );
 }
 
 #[test]
@@ -137,11 +209,17 @@ fn nothing_is_compared_without_a_yes() {
     let arguments = json!({ "paths": ["~/notes"] });
     let mut client = Client::start(&scratch);
     let declined = client.ask("clean_similar", &arguments, |_| false);
-    assert_says(&client.questions[0], &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"));
+    assert_says(
+        &client.questions[0],
+        &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"),
+    );
     let unasked = Client::with_capabilities(&scratch, &json!({})).call("clean_similar", &arguments);
     assert_says(unasked["message"].as_str().unwrap(), " similar ");
     for (result, state) in [(declined, "declined"), (unasked, "unasked")] {
-        assert_eq!((&result["state"], &result["comparedFiles"]), (&json!(state), &json!(0)));
+        assert_eq!(
+            (&result["state"], &result["comparedFiles"]),
+            (&json!(state), &json!(0))
+        );
     }
     let piped = scratch.run_with_input(&["similar", "~/notes"], "y\n");
     assert_eq!((piped.status, piped.stdout.as_str()), (2, ""));
@@ -150,8 +228,10 @@ fn nothing_is_compared_without_a_yes() {
 
 #[test]
 fn a_person_at_a_terminal_is_asked_and_then_advised() {
-    for (lang, advice) in [("en", "Suggested keeper: it was changed last"), ("zh", "建议保留：修改时间最晚")]
-    {
+    for (lang, advice) in [
+        ("en", "Suggested keeper: it was changed last"),
+        ("zh", "建议保留：修改时间最晚"),
+    ] {
         let scratch = two_notes();
         let mut terminal = Terminal::start(&scratch, &["similar", "~/notes", "--lang", lang]);
         assert_says(&terminal.confirm("y"), "notes");
@@ -166,7 +246,10 @@ fn it_changes_nothing_and_a_pick_is_planned_as_the_persons_own_data() {
     let scratch = two_notes();
     let (before, mut client) = (snapshot(&scratch.path("~/notes")), Client::start(&scratch));
     let result = client.ask("clean_similar", &json!({ "paths": ["~/notes"] }), |_| true);
-    let manifest = client.call("clean_plan", &json!({ "ids": [result["groups"][0]["others"][0]["id"]] }));
+    let manifest = client.call(
+        "clean_plan",
+        &json!({ "ids": [result["groups"][0]["others"][0]["id"]] }),
+    );
     assert_eq!(scratch.paths(&manifest["items"]), ["~/notes/old.txt"]);
     assert_eq!(column(&manifest["items"], "tier"), ["L3"]);
     assert_eq!(snapshot(&scratch.path("~/notes")), before);
@@ -174,8 +257,22 @@ fn it_changes_nothing_and_a_pick_is_planned_as_the_persons_own_data() {
 
 #[test]
 fn only_the_persons_own_files_are_opened() {
-    let scratch = Scratch::with(&["~/w/env/pyvenv.cfg", "~/w/bert/model.safetensors", "~/w/stray.gguf"]);
-    for folder in ["w", "w/env/lib", "w/Tool.app", "w/bert", "w/kept", "w/.hidden", "w/excluded", ".ssh", "elsewhere"] {
+    let scratch = Scratch::with(&[
+        "~/w/env/pyvenv.cfg",
+        "~/w/bert/model.safetensors",
+        "~/w/stray.gguf",
+    ]);
+    for folder in [
+        "w",
+        "w/env/lib",
+        "w/Tool.app",
+        "w/bert",
+        "w/kept",
+        "w/.hidden",
+        "w/excluded",
+        ".ssh",
+        "elsewhere",
+    ] {
         scratch.write(format!("~/{folder}/a.txt"), english(1));
     }
     scratch.link("~/w/link", "~/elsewhere");
@@ -187,7 +284,13 @@ fn only_the_persons_own_files_are_opened() {
     assert_eq!(result["comparedFiles"], 1);
     assert_eq!(
         rows(&result["leftOut"], "reason"),
-        [".ssh protected", "Tool.app whole", "bert model-store", "env whole", "kept protected"]
+        [
+            ".ssh protected",
+            "Tool.app whole",
+            "bert model-store",
+            "env whole",
+            "kept protected"
+        ]
     );
 }
 
@@ -195,40 +298,66 @@ fn only_the_persons_own_files_are_opened() {
 fn broken_and_enormous_files_are_skipped_by_name() {
     let (scratch, too_much) = (two_notes(), " ".repeat(17 << 20));
     let mut vast = jpeg(&scene(1, 0).into_rgb8(), 50, Vec::new());
-    let frame = vast.windows(2).position(|marker| marker == [0xff, 0xc0]).unwrap();
+    let frame = vast
+        .windows(2)
+        .position(|marker| marker == [0xff, 0xc0])
+        .unwrap();
     vast[frame + 5..frame + 9].fill(0x3f);
     scratch.write("~/notes/bomb.jpg", vast);
     scratch.write("~/notes/bomb.docx", docx(&too_much));
     scratch.write("~/notes/bomb.pdf", pdf_of_stream(too_much.into()));
     scratch.write("~/notes/cut.png", &png(&scene(1, 0).into_rgb8())[..200]);
-    scratch.write("~/notes/deep.pdf", format!("%PDF-1.5\n1 0 obj {}", "[".repeat(50_000)));
+    scratch.write(
+        "~/notes/deep.pdf",
+        format!("%PDF-1.5\n1 0 obj {}", "[".repeat(50_000)),
+    );
     scratch.write("~/notes/phone.heic", "not read");
     scratch.write("~/notes/short.txt", "milk");
-    std::fs::File::create(scratch.write("~/notes/long.pdf", "")).unwrap().set_len(65 << 20).unwrap();
+    std::fs::File::create(scratch.write("~/notes/long.pdf", ""))
+        .unwrap()
+        .set_len(65 << 20)
+        .unwrap();
     let result = compare(&scratch, "~/notes");
     assert_eq!(
         rows(&result["skipped"], "reason").join(", "),
         "bomb.docx too-large, bomb.jpg too-large, bomb.pdf too-large, cut.png broken, deep.pdf broken, \
          long.pdf too-large, phone.heic unsupported"
     );
-    assert_eq!((&result["similarGroups"], &result["tooLittleToCompare"]), (&json!(1), &json!(1)));
+    assert_eq!(
+        (&result["similarGroups"], &result["tooLittleToCompare"]),
+        (&json!(1), &json!(1))
+    );
 }
 
 #[test]
 fn a_timeout_gives_a_result_that_says_it_is_partial() {
     let scratch = two_notes();
-    let result =
-        Client::start(&scratch).ask("clean_similar", &json!({ "paths": ["~/notes"], "timeoutMs": 0 }), |_| true);
-    assert_eq!((&result["truncated"], &result["truncatedBy"]), (&json!(true), &json!("timeoutMs")));
+    let result = Client::start(&scratch).ask(
+        "clean_similar",
+        &json!({ "paths": ["~/notes"], "timeoutMs": 0 }),
+        |_| true,
+    );
+    assert_eq!(
+        (&result["truncated"], &result["truncatedBy"]),
+        (&json!(true), &json!("timeoutMs"))
+    );
 }
 
 #[test]
 fn a_small_pdf_that_needs_vast_memory_costs_only_itself() {
     let scratch = Scratch::new();
-    scratch.write("~/d/a-drawing.pdf", pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()));
-    ["b.txt", "c.txt"].iter().for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+    scratch.write(
+        "~/d/a-drawing.pdf",
+        pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
+    );
+    ["b.txt", "c.txt"]
+        .iter()
+        .for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
     let found = compare(&scratch, "~/d");
-    assert_eq!((column(&found["skipped"], "reason"), &found["similarGroups"]), (vec!["too-large"], &json!(1)));
+    assert_eq!(
+        (column(&found["skipped"], "reason"), &found["similarGroups"]),
+        (vec!["too-large"], &json!(1))
+    );
 }
 
 #[test]
@@ -238,18 +367,30 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
 
     for (signal, reason) in [(Signal::ABORT, "broken"), (Signal::STOP, "too-slow")] {
         let scratch = Scratch::new();
-        scratch.write("~/d/a-drawing.pdf", pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()));
-        ["b.txt", "c.txt"].iter().for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+        scratch.write(
+            "~/d/a-drawing.pdf",
+            pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
+        );
+        ["b.txt", "c.txt"]
+            .iter()
+            .for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
         let mut client = Client::start(&scratch);
         let server = client.pid();
         let found = std::thread::scope(|scope| {
-            let search = scope.spawn(|| client.ask("clean_similar", &json!({ "paths": ["~/d"] }), |_| true));
-            let mut attempts = std::iter::from_fn(|| (!search.is_finished()).then(|| busy_child_of(server)));
-            let parser = attempts.find_map(|child| child).expect("the drawing keeps a parser busy");
+            let search =
+                scope.spawn(|| client.ask("clean_similar", &json!({ "paths": ["~/d"] }), |_| true));
+            let mut attempts =
+                std::iter::from_fn(|| (!search.is_finished()).then(|| busy_child_of(server)));
+            let parser = attempts
+                .find_map(|child| child)
+                .expect("the drawing keeps a parser busy");
             kill_process(Pid::from_raw(parser).unwrap(), signal).unwrap();
             search.join().unwrap()
         });
-        assert_eq!((column(&found["skipped"], "reason"), &found["similarGroups"]), (vec![reason], &json!(1)));
+        assert_eq!(
+            (column(&found["skipped"], "reason"), &found["similarGroups"]),
+            (vec![reason], &json!(1))
+        );
     }
 }
 
@@ -257,15 +398,24 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
 #[cfg(target_os = "linux")]
 fn busy_child_of(parent: u32) -> Option<i32> {
     let field = |status: &str, name: &str| -> Option<u32> {
-        status.lines().find_map(|line| line.strip_prefix(name))?.split_whitespace().next()?.parse().ok()
+        status
+            .lines()
+            .find_map(|line| line.strip_prefix(name))?
+            .split_whitespace()
+            .next()?
+            .parse()
+            .ok()
     };
     let processes = std::fs::read_dir("/proc").unwrap().flatten();
-    let mut statuses = processes.filter_map(|process| std::fs::read_to_string(process.path().join("status")).ok());
+    let mut statuses =
+        processes.filter_map(|process| std::fs::read_to_string(process.path().join("status")).ok());
     let is_busy_parser = |status: &String| {
         // Until it has started the program, a child shows its parent's memory and has one thread.
         field(status, "PPid:") == Some(parent)
             && field(status, "Threads:") > Some(1)
             && field(status, "RssAnon:") > Some(20_000)
     };
-    field(&statuses.find(is_busy_parser)?, "Pid:")?.try_into().ok()
+    field(&statuses.find(is_busy_parser)?, "Pid:")?
+        .try_into()
+        .ok()
 }

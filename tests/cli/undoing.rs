@@ -6,7 +6,11 @@ use crate::support::{Client, Scratch, column, results, snapshot};
 
 fn trashed(scratch: &Scratch, paths: &[&str]) -> (Client, String) {
     let (mut client, session) = (Client::start(scratch), scratch.plan(paths));
-    assert!(results(&client.trash(&session)).iter().all(|result| *result == "trashed"));
+    assert!(
+        results(&client.trash(&session))
+            .iter()
+            .all(|result| *result == "trashed")
+    );
     (client, session)
 }
 
@@ -20,7 +24,10 @@ fn restore_brings_back_every_byte_mode_and_time_and_the_missing_parents() {
     let before = snapshot(&scratch.path("~/work/old"));
     let (mut client, session) = trashed(&scratch, &["~/work/old"]);
     fs::remove_dir(scratch.path("~/work")).unwrap();
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
     assert_eq!(snapshot(&scratch.path("~/work/old")), before);
     assert_eq!(scratch.trash(), [[""; 0]; 2]);
 }
@@ -30,9 +37,19 @@ fn restore_never_overwrites_and_beside_takes_a_new_name() {
     let scratch = Scratch::with(&["~/a.txt"]);
     let (mut client, session) = trashed(&scratch, &["~/a.txt"]);
     scratch.write("~/a.txt", "newer");
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["skipped_exists"]);
-    client.ask("clean_restore", &json!({ "session": session, "beside": true }), |_| true);
-    assert_eq!([scratch.read("~/a.txt"), scratch.read("~/a.restored-1.txt")], ["newer", "~/a.txt"]);
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["skipped_exists"]
+    );
+    client.ask(
+        "clean_restore",
+        &json!({ "session": session, "beside": true }),
+        |_| true,
+    );
+    assert_eq!(
+        [scratch.read("~/a.txt"), scratch.read("~/a.restored-1.txt")],
+        ["newer", "~/a.txt"]
+    );
 }
 
 #[test]
@@ -41,24 +58,43 @@ fn purge_takes_only_the_chosen_items_of_its_own_run_and_only_after_a_yes() {
     scratch.set_mode("~/go/pkg/mod/x@v1", 0o555);
     let (_, other_run) = trashed(&scratch, &["~/three/a"]);
     let (mut client, session) = trashed(&scratch, &["~/one/a", "~/two/a", "~/go/pkg/mod"]);
-    assert_eq!(results(&client.ask("clean_purge", &json!({ "session": session }), |_| false)), ["declined"; 3]);
-    for choice in [json!({ "session": session, "tiers": ["L1"] }), json!({ "session": session, "items": ["~/one/a"] })]
-    {
-        assert_eq!(results(&client.ask("clean_purge", &choice, |it| it.contains("cannot be recovered"))), ["purged"]);
+    assert_eq!(
+        results(&client.ask("clean_purge", &json!({ "session": session }), |_| false)),
+        ["declined"; 3]
+    );
+    for choice in [
+        json!({ "session": session, "tiers": ["L1"] }),
+        json!({ "session": session, "items": ["~/one/a"] }),
+    ] {
+        assert_eq!(
+            results(&client.ask("clean_purge", &choice, |it| {
+                it.contains("cannot be recovered")
+            })),
+            ["purged"]
+        );
     }
     for run in [&session, &other_run] {
         assert_eq!(results(&client.agree("clean_restore", run)), ["restored"]);
     }
-    assert_eq!(results(&scratch.json(&["report", &session])), ["purged", "purged", "restored"]);
+    assert_eq!(
+        results(&scratch.json(&["report", &session])),
+        ["purged", "purged", "restored"]
+    );
 }
 
 #[test]
 fn purge_leaves_something_else_that_has_been_given_the_name() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = scratch.json(&["report", &session])["items"][0]["location"].as_str().unwrap().to_owned();
+    let slot = scratch.json(&["report", &session])["items"][0]["location"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     fs::rename(scratch.write("~/other", "not ours"), &slot).unwrap();
-    assert_eq!(results(&client.agree("clean_purge", &session)), ["skipped_changed"]);
+    assert_eq!(
+        results(&client.agree("clean_purge", &session)),
+        ["skipped_changed"]
+    );
     assert_eq!(scratch.read(&slot), "not ours");
 }
 
@@ -67,9 +103,18 @@ fn a_run_that_died_before_writing_its_results_can_be_restored() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
     let journal = scratch.read(scratch.audit(&session, "journal.jsonl"));
-    scratch.write(scratch.audit(&session, "journal.jsonl"), &journal[..journal.find(r#""event":"result""#).unwrap()]);
-    assert_eq!(scratch.json(&["history"])["sessions"][0]["state"], "unfinished");
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    scratch.write(
+        scratch.audit(&session, "journal.jsonl"),
+        &journal[..journal.find(r#""event":"result""#).unwrap()],
+    );
+    assert_eq!(
+        scratch.json(&["history"])["sessions"][0]["state"],
+        "unfinished"
+    );
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
     assert_eq!(results(&scratch.json(&["report", &session])), ["restored"]);
 }
 
@@ -81,7 +126,10 @@ fn old_runs_are_dropped_unless_they_can_still_be_restored() {
     let (mut client, purged) = trashed(&scratch, &["~/b"]);
     client.agree("clean_purge", &purged);
     let draft = scratch.plan(&["~/c"]);
-    assert_eq!(column(&scratch.json(&["history"])["sessions"], "session"), [draft, restorable]);
+    assert_eq!(
+        column(&scratch.json(&["history"])["sessions"], "session"),
+        [draft, restorable]
+    );
 }
 
 #[test]
@@ -90,23 +138,42 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
     let path = scratch.path("~/old");
     let item = json!({ "tier": "L1", "path": path, "bytes": 5, "files": 1, "what": "", "why": "", "loss": "", "disposition": "trash" });
     let manifest = json!({ "session": session, "platform": "linux", "volume": "/", "trash": true, "items": [item] });
-    scratch.write(scratch.audit(session, "manifest.json"), format!("\u{feff}{manifest}"));
+    scratch.write(
+        scratch.audit(session, "manifest.json"),
+        format!("\u{feff}{manifest}"),
+    );
     let header = "\u{feff}timestamp,tier,path,bytes,files,disposition,result,error";
-    let row = format!("2026-11-05T20:00:00+08:00,L1,{},5,1,trash,trashed,", path.display());
-    scratch.write(scratch.audit(session, "deleted.csv"), format!("{header}\r\n{row}\r\n"));
+    let row = format!(
+        "2026-11-05T20:00:00+08:00,L1,{},5,1,trash,trashed,",
+        path.display()
+    );
+    scratch.write(
+        scratch.audit(session, "deleted.csv"),
+        format!("{header}\r\n{row}\r\n"),
+    );
     assert_eq!(results(&scratch.json(&["report", session])), ["trashed"]);
     assert_eq!(scratch.run(&["apply", session]).status, 2);
     scratch.plan(&["~/old"]);
-    assert_eq!(column(&scratch.json(&["history"])["sessions"], "state"), ["planned", "legacy"]);
+    assert_eq!(
+        column(&scratch.json(&["history"])["sessions"], "state"),
+        ["planned", "legacy"]
+    );
 }
 
 #[test]
 fn a_runs_audit_can_be_exported_once() {
     let scratch = Scratch::with(&["~/a"]);
     let (_, session) = trashed(&scratch, &["~/a"]);
-    let statuses = [(); 2].map(|()| scratch.run(&["report", &session, "--export", "~/out"]).status);
+    let statuses = [(); 2].map(|()| {
+        scratch
+            .run(&["report", &session, "--export", "~/out"])
+            .status
+    });
     assert_eq!(statuses, [0, 2]);
-    assert_eq!(scratch.read(format!("~/out/{session}/report.md")), scratch.read(scratch.audit(&session, "report.md")));
+    assert_eq!(
+        scratch.read(format!("~/out/{session}/report.md")),
+        scratch.read(scratch.audit(&session, "report.md"))
+    );
 }
 
 #[test]
@@ -116,7 +183,10 @@ fn an_emptied_trash_is_reported_without_a_question_even_if_the_cache_grew_back()
         let (mut client, session) = trashed(&scratch, &["~/.cache/pip"]);
         fs::remove_dir_all(scratch.path("~/.local/share/Trash")).unwrap();
         scratch.write("~/.cache/pip/b", "new");
-        assert_eq!(results(&client.call(tool, &json!({ "session": session }))), ["gone"]);
+        assert_eq!(
+            results(&client.call(tool, &json!({ "session": session }))),
+            ["gone"]
+        );
         assert!(scratch.has("~/.cache/pip/b"));
     }
 }
@@ -125,9 +195,15 @@ fn an_emptied_trash_is_reported_without_a_question_even_if_the_cache_grew_back()
 fn what_the_person_put_back_themselves_is_not_purged() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = scratch.json(&["report", &session])["items"][0]["location"].as_str().unwrap().to_owned();
+    let slot = scratch.json(&["report", &session])["items"][0]["location"]
+        .as_str()
+        .unwrap()
+        .to_owned();
     let put_back = |_: &str| fs::rename(&slot, scratch.path("~/a")).is_ok();
-    assert_eq!(results(&client.ask("clean_purge", &json!({ "session": session }), put_back)), ["restored"]);
+    assert_eq!(
+        results(&client.ask("clean_purge", &json!({ "session": session }), put_back)),
+        ["restored"]
+    );
     assert!(scratch.has("~/a"));
 }
 
@@ -136,8 +212,18 @@ fn what_the_person_put_back_themselves_is_not_purged() {
 fn what_is_open_in_the_trash_is_not_purged() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = fs::File::open(scratch.json(&["report", &session])["items"][0]["location"].as_str().unwrap()).unwrap();
-    let mut user = scratch.as_user("sleep").arg("600").stdin(slot).spawn().unwrap();
+    let slot = fs::File::open(
+        scratch.json(&["report", &session])["items"][0]["location"]
+            .as_str()
+            .unwrap(),
+    )
+    .unwrap();
+    let mut user = scratch
+        .as_user("sleep")
+        .arg("600")
+        .stdin(slot)
+        .spawn()
+        .unwrap();
     let report = client.agree("clean_purge", &session);
     user.kill().and_then(|()| user.wait()).unwrap();
     assert_eq!(results(&report), ["skipped_locked"]);
@@ -159,8 +245,15 @@ fn one_file_of_a_set_can_be_restored_alone() {
     let mut scratch = Scratch::with(&["tmp/a", "tmp/b"]);
     scratch.let_days_pass(99);
     let (mut client, session) = trashed(&scratch, &[scratch.path("tmp").to_str().unwrap()]);
-    client.ask("clean_restore", &json!({ "session": session, "items": [scratch.path("tmp/b")] }), |_| true);
-    assert_eq!((scratch.has("tmp/a"), scratch.read("tmp/b")), (false, "tmp/b".into()));
+    client.ask(
+        "clean_restore",
+        &json!({ "session": session, "items": [scratch.path("tmp/b")] }),
+        |_| true,
+    );
+    assert_eq!(
+        (scratch.has("tmp/a"), scratch.read("tmp/b")),
+        (false, "tmp/b".into())
+    );
 }
 
 #[test]
@@ -168,7 +261,12 @@ fn one_file_of_a_set_can_be_restored_alone() {
 fn purge_does_not_enter_a_volume_that_was_mounted_in_the_trash() {
     let mut scratch = Scratch::with(&["~/old/inner/a"]);
     let (mut client, session) = trashed(&scratch, &["~/old"]);
-    let inner = format!("{}/inner", scratch.json(&["report", &session])["items"][0]["location"].as_str().unwrap());
+    let inner = format!(
+        "{}/inner",
+        scratch.json(&["report", &session])["items"][0]["location"]
+            .as_str()
+            .unwrap()
+    );
     if scratch.mount(&inner) {
         let canary = scratch.write(format!("{inner}/canary"), "alive");
         assert_eq!(results(&client.agree("clean_purge", &session)), ["partial"]);
@@ -184,12 +282,21 @@ fn a_run_on_an_unplugged_drive_is_neither_written_off_nor_dropped() {
         return;
     }
     scratch.configure(r#"{"audit": {"keepSessions": 0}}"#);
-    let (mut client, session) = trashed(&scratch, &[scratch.write("data/a", "mine").to_str().unwrap()]);
+    let (mut client, session) = trashed(
+        &scratch,
+        &[scratch.write("data/a", "mine").to_str().unwrap()],
+    );
     scratch.unmount();
-    assert_eq!(results(&client.call("clean_restore", &json!({ "session": session }))), ["not_attempted"]);
+    assert_eq!(
+        results(&client.call("clean_restore", &json!({ "session": session }))),
+        ["not_attempted"]
+    );
     scratch.plan(&["~/b"]);
     assert!(scratch.mount_drive("data"));
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
 }
 
 #[test]
@@ -198,7 +305,10 @@ fn a_file_that_cannot_be_purged_is_whole_and_still_restorable() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
     scratch.set_mode("~/.local/share/Trash/files", 0o500);
-    assert_eq!(results(&client.agree("clean_purge", &session)), ["needs_privilege"]);
+    assert_eq!(
+        results(&client.agree("clean_purge", &session)),
+        ["needs_privilege"]
+    );
     assert_eq!(results(&scratch.json(&["report", &session])), ["trashed"]);
 }
 
@@ -209,7 +319,16 @@ fn history_says_which_run_took_a_path() {
     trashed(&scratch, &["~/older"]);
     scratch.plan(&["~/draft"]);
     let runs = scratch.json(&["history", "~/old/deep/a"])["sessions"].clone();
-    assert_eq!((column(&runs, "session"), column(&runs[0]["taken"], "result")), (vec![&*session], vec!["trashed"]));
+    assert_eq!(
+        (
+            column(&runs, "session"),
+            column(&runs[0]["taken"], "result")
+        ),
+        (vec![&*session], vec!["trashed"])
+    );
     assert_eq!(scratch.json(&["history", "~/draft"])["sessions"], json!([]));
-    assert_eq!(column(&scratch.json(&["history", "~"])["sessions"], "state"), ["applied"; 2]);
+    assert_eq!(
+        column(&scratch.json(&["history", "~"])["sessions"], "state"),
+        ["applied"; 2]
+    );
 }

@@ -19,17 +19,35 @@ fn a_run_in_a_trash_that_cannot_be_read_is_neither_empty_nor_forgotten() {
 
     scratch.set_mode(TRASH, 0);
     scratch.plan(&["~/b"]);
-    assert_eq!(scratch.json(&["report", &session])["trashedBytes"], json!(null));
-    assert_eq!(column(&scratch.json(&["history", "~/thesis"])["sessions"][0]["taken"], "result"), ["trashed"]);
-    assert_eq!(results(&client.agree("clean_purge", &session)), ["not_attempted"]);
+    assert_eq!(
+        scratch.json(&["report", &session])["trashedBytes"],
+        json!(null)
+    );
+    assert_eq!(
+        column(
+            &scratch.json(&["history", "~/thesis"])["sessions"][0]["taken"],
+            "result"
+        ),
+        ["trashed"]
+    );
+    assert_eq!(
+        results(&client.agree("clean_purge", &session)),
+        ["not_attempted"]
+    );
     let status = scratch.json(&["status"]);
     assert_eq!(status["volumes"][0]["trashItems"], json!(null));
-    assert_says(status["hints"][0].as_str().unwrap(), "Trash` cannot be read");
+    assert_says(
+        status["hints"][0].as_str().unwrap(),
+        "Trash` cannot be read",
+    );
     let found = scratch.json(&["discover", "--topics", "trash"]);
     assert_eq!(scratch.paths(&found["coverage"]["inaccessible"]), [TRASH]);
 
     scratch.set_mode(TRASH, 0o700);
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
 }
 
 #[test]
@@ -39,15 +57,23 @@ fn after_a_crash_nothing_is_written_off_while_the_trash_cannot_be_read() {
     Client::start(&scratch).trash(&session);
     let journal = scratch.audit(&session, "journal.jsonl");
     let whole = scratch.read(&journal);
-    let until_the_intent: String =
-        whole.split_inclusive('\n').take_while(|line| !line.contains(r#""result""#)).collect();
+    let until_the_intent: String = whole
+        .split_inclusive('\n')
+        .take_while(|line| !line.contains(r#""result""#))
+        .collect();
     scratch.write(journal, until_the_intent);
     scratch.write(scratch.audit(&session, "unsettled"), "");
 
     scratch.set_mode(TRASH, 0);
-    assert_says(&scratch.run(&["report", &session]).stdout, "not known where it is");
+    assert_says(
+        &scratch.run(&["report", &session]).stdout,
+        "not known where it is",
+    );
     scratch.set_mode(TRASH, 0o700);
-    assert_eq!(results(&Client::start(&scratch).agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&Client::start(&scratch).agree("clean_restore", &session)),
+        ["restored"]
+    );
 }
 
 #[test]
@@ -61,9 +87,16 @@ fn a_yes_to_freeing_the_space_that_cannot_be_carried_out_is_reported() {
         }
         true
     };
-    let report = Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), take_the_lock_at_the_offer);
+    let report = Client::start(&scratch).ask(
+        "clean_apply",
+        &json!({ "session": session }),
+        take_the_lock_at_the_offer,
+    );
     assert_eq!(results(&report), ["trashed"]);
-    assert_says(report["message"].as_str().unwrap(), "another run is changing files");
+    assert_says(
+        report["message"].as_str().unwrap(),
+        "another run is changing files",
+    );
 }
 
 #[test]

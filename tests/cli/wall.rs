@@ -67,29 +67,53 @@ fn furnished() -> Scratch {
 
 /// The wall that an allowed command gets which shows one open file.
 fn wall_for(scratch: &Scratch) -> Wall {
-    let machine = Machine { is_real: true, ..Machine::imagined(Os::Linux, bytes_of(&scratch.home)) };
+    let machine = Machine {
+        is_real: true,
+        ..Machine::imagined(Os::Linux, bytes_of(&scratch.home))
+    };
     let action = Action::Run((Shell::Bash, "cat app/a.log".into()));
-    let surroundings = Surroundings { variables: Vec::new(), program_folders: Vec::new() };
+    let surroundings = Surroundings {
+        variables: Vec::new(),
+        program_folders: Vec::new(),
+    };
     let mut guard = Guard::open(&machine, Default::default()).unwrap();
-    let access = guard.access_for(&scratch.home, &action, &surroundings).unwrap();
+    let access = guard
+        .access_for(&scratch.home, &action, &surroundings)
+        .unwrap();
     let readable = access.readable.into_iter().map(path_from_bytes).collect();
-    Wall::new(&Openings { readable, ..Openings::default() }).unwrap()
+    Wall::new(&Openings {
+        readable,
+        ..Openings::default()
+    })
+    .unwrap()
 }
 
 /// All that the command printed, and whether it succeeded.
 fn run(scratch: &Scratch, wall: Option<Wall>, command: &str) -> (String, bool) {
-    let variables = [("PATH", "/usr/bin:/bin".into()), ("HOME", scratch.home.clone()), ("TMPDIR", scratch.path("tmp"))];
+    let variables = [
+        ("PATH", "/usr/bin:/bin".into()),
+        ("HOME", scratch.home.clone()),
+        ("TMPDIR", scratch.path("tmp")),
+    ];
     let invocation = Invocation {
         program: "/bin/bash".into(),
         arguments: ["--norc", "-c", command].map(Into::into).into(),
-        variables: variables.map(|(name, value)| (name.into(), value.into())).into(),
+        variables: variables
+            .map(|(name, value)| (name.into(), value.into()))
+            .into(),
         folder: scratch.home.clone(),
         limit: Duration::from_secs(60),
         user: is_root().then(|| owner_of(&scratch.home).unwrap()),
     };
-    let most = OutputLimits { output: 1 << 20, errors: 1 << 20 };
-    let ran = invocation.transcribe(wall, most, &Default::default()).unwrap();
-    let printed = String::from_utf8_lossy(&[ran.output.bytes, ran.errors.bytes].concat()).into_owned();
+    let most = OutputLimits {
+        output: 1 << 20,
+        errors: 1 << 20,
+    };
+    let ran = invocation
+        .transcribe(wall, most, &Default::default())
+        .unwrap();
+    let printed =
+        String::from_utf8_lossy(&[ran.output.bytes, ran.errors.bytes].concat()).into_owned();
     (printed, ran.ending == Ending::Exited(Some(0)))
 }
 
@@ -122,9 +146,13 @@ fn the_wall_alone_keeps_contents_unread() {
     let scratch = furnished();
     for command in READS {
         assert!(run(&scratch, None, command).0.contains(CANARY), "{command}");
-        assert!(!run_behind_wall(&scratch, command).0.contains(CANARY), "{command}");
+        assert!(
+            !run_behind_wall(&scratch, command).0.contains(CANARY),
+            "{command}"
+        );
     }
-    let (printed, has_succeeded) = run_behind_wall(&scratch, "cat app/a.log && du -a . && ls -l Documents");
+    let (printed, has_succeeded) =
+        run_behind_wall(&scratch, "cat app/a.log && du -a . && ls -l Documents");
     assert!(has_succeeded && printed.contains("thesis.md"), "{printed}");
 }
 
@@ -134,13 +162,24 @@ fn the_wall_alone_keeps_another_process_and_its_variables_out_of_reach() {
         return;
     }
     let scratch = furnished();
-    let mut other = scratch.as_user("sleep").arg("600").env("API_TOKEN", CANARY).spawn().unwrap();
+    let mut other = scratch
+        .as_user("sleep")
+        .arg("600")
+        .env("API_TOKEN", CANARY)
+        .spawn()
+        .unwrap();
     let read_variables = format!("cat /proc/{}/environ", other.id());
-    let outcomes = [run(&scratch, None, &read_variables).0, run_behind_wall(&scratch, &read_variables).0];
+    let outcomes = [
+        run(&scratch, None, &read_variables).0,
+        run_behind_wall(&scratch, &read_variables).0,
+    ];
     let (_, has_slowed_it) = run_behind_wall(&scratch, &format!("renice -n 5 -p {}", other.id()));
     other.kill().and_then(|()| other.wait()).unwrap();
 
-    assert_eq!(outcomes.map(|printed| printed.contains(CANARY)), [true, false]);
+    assert_eq!(
+        outcomes.map(|printed| printed.contains(CANARY)),
+        [true, false]
+    );
     assert!(!has_slowed_it);
 }
 
@@ -155,8 +194,14 @@ fn the_wall_alone_keeps_sockets_out_of_reach() {
     let service = UnixListener::bind(scratch.path("~/service")).unwrap();
     scratch.set_mode("~/service", 0o777);
     let commands = [
-        format!("echo a > /dev/tcp/127.0.0.1/{}", tcp.local_addr().unwrap().port()),
-        format!("echo a > /dev/udp/127.0.0.1/{}", udp.local_addr().unwrap().port()),
+        format!(
+            "echo a > /dev/tcp/127.0.0.1/{}",
+            tcp.local_addr().unwrap().port()
+        ),
+        format!(
+            "echo a > /dev/udp/127.0.0.1/{}",
+            udp.local_addr().unwrap().port()
+        ),
         "perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(Peer => q(service)) or die'".into(),
     ];
     for command in &commands {

@@ -14,9 +14,15 @@ fn a_low_volume_gets_a_manifest_and_loses_nothing_until_a_person_applies_it() {
     assert_eq!((scratch.run(&["watch"]).status, low_on()), (0, json!([])));
 
     scratch.write("~/film", vec![1; 59 << 20]);
-    assert_eq!((scratch.run(&["watch"]).status, low_on()), (1, json!(["bytes"])));
+    assert_eq!(
+        (scratch.run(&["watch"]).status, low_on()),
+        (1, json!(["bytes"]))
+    );
     assert_eq!(scratch.run(&["watch", "--min-free-percent", "2"]).status, 0);
-    assert_eq!(scratch.run(&["watch", "--min-free-percent", "101"]).status, 2);
+    assert_eq!(
+        scratch.run(&["watch", "--min-free-percent", "101"]).status,
+        2
+    );
 
     scratch.write("~/film", "");
     (0..1820).for_each(|number| _ = scratch.write(format!("~/.cache/pip/http-v2/{number}"), ""));
@@ -26,7 +32,9 @@ fn a_low_volume_gets_a_manifest_and_loses_nothing_until_a_person_applies_it() {
     let prepared = scratch.json(&["watch"]);
     assert_eq!(snapshot(&scratch.path("~/.cache")), before);
     assert_eq!(
-        results(&Client::start(&scratch).agree("clean_apply", prepared["session"].as_str().unwrap())),
+        results(
+            &Client::start(&scratch).agree("clean_apply", prepared["session"].as_str().unwrap())
+        ),
         ["purged"]
     );
     assert_eq!(low_on(), json!([]));

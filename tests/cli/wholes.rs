@@ -7,16 +7,27 @@ use crate::support::{Client, Scratch};
 /// Says yes to all that discovery proposes on the whole machine, a year on.
 #[track_caller]
 fn assert_cleaning(mut scratch: Scratch, stays: &[&str], goes: &[&str]) {
-    stays.iter().chain(goes).filter(|file| !scratch.has(file)).for_each(|file| _ = scratch.write(file, file));
+    stays
+        .iter()
+        .chain(goes)
+        .filter(|file| !scratch.has(file))
+        .for_each(|file| _ = scratch.write(file, file));
     scratch.let_days_pass(365);
     let found = scratch.json(&["discover", scratch.root.to_str().unwrap()]);
-    let items = found["items"].as_array().unwrap().iter().filter(|item| item["kind"] != "chore");
+    let items = found["items"]
+        .as_array()
+        .unwrap()
+        .iter()
+        .filter(|item| item["kind"] != "chore");
     let paths: Vec<&Value> = items.map(|item| &item["path"]).collect();
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": paths }));
     client.trash(&session);
-    stays.iter().for_each(|file| assert!(scratch.has(file), "{file} was taken"));
-    goes.iter().for_each(|file| assert!(!scratch.has(file), "{file} was left"));
+    stays
+        .iter()
+        .for_each(|file| assert!(scratch.has(file), "{file} was taken"));
+    goes.iter()
+        .for_each(|file| assert!(!scratch.has(file), "{file} was left"));
 }
 
 #[test]
@@ -42,7 +53,11 @@ fn a_database_in_build_output_stays_with_all_its_files() {
     ];
     let stays = databases.map(|file| format!("~/till/bin/Debug/{file}"));
     let stays = stays.each_ref().map(String::as_str);
-    assert_cleaning(Scratch::with(&["~/till/till.csproj"]), &stays, &["~/till/bin/Debug/till.dll"]);
+    assert_cleaning(
+        Scratch::with(&["~/till/till.csproj"]),
+        &stays,
+        &["~/till/bin/Debug/till.dll"],
+    );
 }
 
 #[test]
@@ -59,18 +74,34 @@ fn a_repository_stays_when_it_is_bare_or_not_gits() {
         "~/p/target/backup/refs/heads/main",
         "~/p/target/backup/objects/a",
     ];
-    let downloaded = ["HEAD", "refs/a", "objects/a"].map(|file| format!("~/.cache/uv/git-v0/db/a/{file}"));
-    let goes = [&downloaded.each_ref().map(String::as_str)[..], &["tmp/plain/refs/a", "~/p/target/debug/a"]].concat();
-    assert_cleaning(Scratch::with(&["~/p/Cargo.toml", "~/p/target/.rustc_info.json"]), &stays, &goes);
+    let downloaded =
+        ["HEAD", "refs/a", "objects/a"].map(|file| format!("~/.cache/uv/git-v0/db/a/{file}"));
+    let goes = [
+        &downloaded.each_ref().map(String::as_str)[..],
+        &["tmp/plain/refs/a", "~/p/target/debug/a"],
+    ]
+    .concat();
+    assert_cleaning(
+        Scratch::with(&["~/p/Cargo.toml", "~/p/target/.rustc_info.json"]),
+        &stays,
+        &goes,
+    );
 }
 
 #[test]
 fn a_cache_tag_counts_only_where_a_known_program_wrote_it() {
     let scratch = Scratch::new();
     for folder in ["~/.cache", "~/footage", "~/p/.pytest_cache"] {
-        scratch.write(format!("{folder}/CACHEDIR.TAG"), "Signature: 8a477f597d28d172789f06886806bc55\n");
+        scratch.write(
+            format!("{folder}/CACHEDIR.TAG"),
+            "Signature: 8a477f597d28d172789f06886806bc55\n",
+        );
     }
-    assert_cleaning(scratch, &["~/.cache/recorder/take-1", "~/footage/a.mov"], &["~/p/.pytest_cache/v/a"]);
+    assert_cleaning(
+        scratch,
+        &["~/.cache/recorder/take-1", "~/footage/a.mov"],
+        &["~/p/.pytest_cache/v/a"],
+    );
 }
 
 #[test]
@@ -87,8 +118,14 @@ fn software_that_is_installed_or_deployed_is_no_project() {
         "~/idle/pyvenv.cfg",
     ]);
     scratch.link("~/.local/bin/linked", "~/linked/bin/tool");
-    scratch.write("~/bin/wrapped", "#!/bin/sh\nexec \"$HOME/wrapped/bin/tool\" \"$@\"\n");
-    scratch.write("~/.config/systemd/user/site.service", "[Service]\nExecStart=/usr/bin/node %h/served/main.js\n");
+    scratch.write(
+        "~/bin/wrapped",
+        "#!/bin/sh\nexec \"$HOME/wrapped/bin/tool\" \"$@\"\n",
+    );
+    scratch.write(
+        "~/.config/systemd/user/site.service",
+        "[Service]\nExecStart=/usr/bin/node %h/served/main.js\n",
+    );
     let stays = [
         "~/Quill/resources/app/node_modules/a/b",
         "~/blog/plugins/forms/vendor/autoload.php",
@@ -102,15 +139,21 @@ fn software_that_is_installed_or_deployed_is_no_project() {
 #[test]
 fn what_no_download_brings_back_stays_in_a_store_of_downloads() {
     let scratch = Scratch::new();
-    scratch.write("~/.config/uv/uv.toml", "link-mode = \"symlink\" # shared\r\n");
+    scratch.write(
+        "~/.config/uv/uv.toml",
+        "link-mode = \"symlink\" # shared\r\n",
+    );
     let stays = [
         "~/.m2/repository/com/acme/driver/maven-metadata-local.xml",
         "~/.m2/repository/com/acme/driver/2.1/driver.jar",
         "~/.cache/uv/archive-v0/a/b.py",
         "~/.local/share/pnpm/store/v10/projects/a",
     ];
-    let goes =
-        ["~/.m2/repository/com/other/1/a.jar", "~/.cache/uv/simple-v16/a", "~/.local/share/pnpm/store/v10/files/a"];
+    let goes = [
+        "~/.m2/repository/com/other/1/a.jar",
+        "~/.cache/uv/simple-v16/a",
+        "~/.local/share/pnpm/store/v10/files/a",
+    ];
     assert_cleaning(scratch, &stays, &goes);
 }
 
@@ -118,5 +161,9 @@ fn what_no_download_brings_back_stays_in_a_store_of_downloads() {
 fn settings_that_cannot_be_read_may_say_that_a_cache_is_linked_into() {
     let scratch = Scratch::with(&["~/.config/uv/uv.toml"]);
     scratch.set_mode("~/.config/uv/uv.toml", 0);
-    assert_cleaning(scratch, &["~/.cache/uv/archive-v0/a/b.py"], &["~/.cache/uv/simple-v16/a"]);
+    assert_cleaning(
+        scratch,
+        &["~/.cache/uv/archive-v0/a/b.py"],
+        &["~/.cache/uv/simple-v16/a"],
+    );
 }

@@ -19,8 +19,16 @@ fn fill_bin(scratch: &Scratch, left: u64) {
     scratch.write("~/first", "");
     let report = Client::start(scratch).trash(&scratch.plan(&["~/first"]));
     let item = PathBuf::from(report["items"][0]["location"].as_str().unwrap());
-    let record = item.with_file_name(item.file_name().unwrap().to_str().unwrap().replace("$R", "$I"));
-    let free = scratch.json(&["status"])["volumes"][0]["trashFreeBytes"].as_u64().unwrap();
+    let record = item.with_file_name(
+        item.file_name()
+            .unwrap()
+            .to_str()
+            .unwrap()
+            .replace("$R", "$I"),
+    );
+    let free = scratch.json(&["status"])["volumes"][0]["trashFreeBytes"]
+        .as_u64()
+        .unwrap();
     let mut bytes = fs::read(&record).unwrap();
     bytes[8..16].copy_from_slice(&(free - left).to_le_bytes());
     fs::write(record, bytes).unwrap();
@@ -30,11 +38,19 @@ fn fill_bin(scratch: &Scratch, left: u64) {
 fn what_would_push_older_items_out_of_the_bin_is_caught_in_the_plan() {
     let scratch = Scratch::new();
     fill_bin(&scratch, 150_000);
-    ["~/mine", "~/.cache/pip/a"].iter().for_each(|file| _ = scratch.write(file, vec![1; 100_000]));
+    ["~/mine", "~/.cache/pip/a"]
+        .iter()
+        .for_each(|file| _ = scratch.write(file, vec![1; 100_000]));
     let manifest = scratch.json(&["plan", "~/mine", "~/.cache/pip"]);
-    assert_eq!(column(&manifest["items"], "disposition"), ["permanent", "trash"]);
+    assert_eq!(
+        column(&manifest["items"], "disposition"),
+        ["permanent", "trash"]
+    );
     let mut client = Client::start(&scratch);
-    assert_eq!(results(&client.trash(manifest["session"].as_str().unwrap())), ["declined", "trashed"]);
+    assert_eq!(
+        results(&client.trash(manifest["session"].as_str().unwrap())),
+        ["declined", "trashed"]
+    );
     assert_says(&client.questions[0], "what is left of the Recycle Bin");
     assert!(scratch.has("~/.cache/pip/a") && client.questions[2].contains("cannot be recovered"));
 }
@@ -44,7 +60,10 @@ fn a_bin_that_filled_up_after_the_plan_takes_nothing_and_nothing_is_deleted() {
     let scratch = Scratch::with(&["~/mine"]);
     let session = scratch.plan(&["~/mine"]);
     fill_bin(&scratch, 1);
-    assert_eq!(results(&Client::start(&scratch).agree("clean_apply", &session)), ["skipped_changed"]);
+    assert_eq!(
+        results(&Client::start(&scratch).agree("clean_apply", &session)),
+        ["skipped_changed"]
+    );
     assert!(scratch.has("~/mine"));
 }
 
@@ -69,7 +88,10 @@ fn a_long_path_and_a_read_only_file_are_scanned_restored_and_purged() {
     assert_eq!(scratch.json(&["scan", "~/old"])["bytes"], 4);
     let (mut client, session) = (Client::start(&scratch), scratch.plan(&[&deep]));
     client.trash(&session);
-    assert_eq!(results(&client.agree("clean_restore", &session)), ["restored"]);
+    assert_eq!(
+        results(&client.agree("clean_restore", &session)),
+        ["restored"]
+    );
     let session = scratch.plan(&["~/old"]);
     client.trash(&session);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
@@ -79,24 +101,51 @@ fn a_long_path_and_a_read_only_file_are_scanned_restored_and_purged() {
 fn a_name_that_win32_would_change_is_taken_as_it_is() {
     let scratch = Scratch::with(&["~/odd/a"]);
     let half_pair = std::ffi::OsString::from_wide(&[0x62, 0xd800]);
-    let names = ["a.".into(), "NUL".into(), half_pair].map(|name| literal(scratch.path("~/odd"), name));
+    let names =
+        ["a.".into(), "NUL".into(), half_pair].map(|name| literal(scratch.path("~/odd"), name));
     // Wine cannot store half a pair.
-    let files: Vec<_> = names.iter().filter(|file| fs::write(file, "longer than its twin").is_ok()).collect();
+    let files: Vec<_> = names
+        .iter()
+        .filter(|file| fs::write(file, "longer than its twin").is_ok())
+        .collect();
     assert!(files.len() >= 2);
     let mut client = Client::start(&scratch);
-    let scan = client.call("clean_scan", &json!({ "path": "~/odd", "top": files.len() }));
+    let scan = client.call(
+        "clean_scan",
+        &json!({ "path": "~/odd", "top": files.len() }),
+    );
     let session = client.plan(&json!({ "ids": column(&scan["largestFiles"], "id") }));
-    assert_eq!(results(&client.trash(&session)), vec!["trashed"; files.len()]);
-    assert_eq!(scratch.path("~/odd").read_dir().unwrap().flatten().map(|it| it.file_name()).collect::<Vec<_>>(), ["a"]);
+    assert_eq!(
+        results(&client.trash(&session)),
+        vec!["trashed"; files.len()]
+    );
+    assert_eq!(
+        scratch
+            .path("~/odd")
+            .read_dir()
+            .unwrap()
+            .flatten()
+            .map(|it| it.file_name())
+            .collect::<Vec<_>>(),
+        ["a"]
+    );
     client.agree("clean_restore", &session);
-    assert!(files.iter().all(|file| fs::read(file).unwrap() == b"longer than its twin"));
+    assert!(
+        files
+            .iter()
+            .all(|file| fs::read(file).unwrap() == b"longer than its twin")
+    );
 }
 
 #[test]
 fn system_places_are_refused_in_any_spelling() {
     let scratch = Scratch::with(&["Windows/System32/a.dll", "~/Keys/My vault.kdbx"]);
     let root = scratch.root.display();
-    let paths = [format!(r"\\?\{root}\Windows\System32"), format!("{root}/WINDOWS./system32/A.DLL"), r"~\KEYS".into()];
+    let paths = [
+        format!(r"\\?\{root}\Windows\System32"),
+        format!("{root}/WINDOWS./system32/A.DLL"),
+        r"~\KEYS".into(),
+    ];
     let found = scratch.json(&[&["classify"], &paths.each_ref().map(String::as_str)[..]].concat());
     assert_eq!(column(&found["items"], "tier"), ["L0"; 3]);
 }
@@ -106,13 +155,27 @@ fn a_file_whose_contents_are_elsewhere_counts_as_nothing_and_is_refused() {
     const OFFLINE: u32 = 0x1000;
     let scratch = Scratch::with(&["~/.cache/pip/a"]);
     let path = scratch.path("~/.cache/pip/film");
-    File::options().write(true).create_new(true).attributes(OFFLINE).open(&path).unwrap().set_len(5000).unwrap();
-    if std::os::windows::fs::MetadataExt::file_attributes(&path.metadata().unwrap()) & OFFLINE == 0 {
+    File::options()
+        .write(true)
+        .create_new(true)
+        .attributes(OFFLINE)
+        .open(&path)
+        .unwrap()
+        .set_len(5000)
+        .unwrap();
+    if std::os::windows::fs::MetadataExt::file_attributes(&path.metadata().unwrap()) & OFFLINE == 0
+    {
         return crate::support::say_skipped("mark a file as offline");
     }
     let scan = scratch.json(&["scan", "~/.cache/pip"]);
-    assert_eq!((&scan["placeholders"], &scan["files"]), (&json!(1), &json!(1)));
-    assert_eq!(column(&scratch.json(&["plan", "~/.cache/pip"])["refused"], "rule"), ["placeholder"]);
+    assert_eq!(
+        (&scan["placeholders"], &scan["files"]),
+        (&json!(1), &json!(1))
+    );
+    assert_eq!(
+        column(&scratch.json(&["plan", "~/.cache/pip"])["refused"], "rule"),
+        ["placeholder"]
+    );
 }
 
 #[test]
@@ -120,7 +183,12 @@ fn an_own_rule_may_name_a_drive() {
     let scratch = Scratch::with(&["render/a"]);
     // In another case it is no longer the root's own spelling, and so is read as a place on the drive.
     let place = scratch.path("render").to_str().unwrap().to_uppercase();
-    let rule = format!("[[rule]]\ntier = 'L2'\nplaces.windows = ['{place}']\nwhat = 'a'\nwhy = 'b'\nloss = 'c'\n");
+    let rule = format!(
+        "[[rule]]\ntier = 'L2'\nplaces.windows = ['{place}']\nwhat = 'a'\nwhy = 'b'\nloss = 'c'\n"
+    );
     scratch.write("~/.local/state/dsh-clean/rules/studio.toml", rule);
-    assert_eq!(scratch.paths(&scratch.json(&["discover"])["items"]), ["render"]);
+    assert_eq!(
+        scratch.paths(&scratch.json(&["discover"])["items"]),
+        ["render"]
+    );
 }

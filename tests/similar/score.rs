@@ -19,7 +19,12 @@ impl Set {
         let (bytes, order) = (contents.len() as u64, self.files.len());
         match Sketch::of(format, &contents) {
             Ok(sketch) => {
-                self.files.push(File { path: order.to_string().into(), bytes, modified: order as i64, sketch });
+                self.files.push(File {
+                    path: order.to_string().into(),
+                    bytes,
+                    modified: order as i64,
+                    sketch,
+                });
                 self.families.push(family.into());
             }
             Err(_) => self.skipped.push(family.into()),
@@ -34,11 +39,21 @@ impl Set {
             ..Score::default()
         };
         for group in group(&self.files) {
-            let families: Vec<_> = group.others.iter().chain([&group.keeper]).map(|&it| &self.families[it]).collect();
+            let families: Vec<_> = group
+                .others
+                .iter()
+                .chain([&group.keeper])
+                .map(|&it| &self.families[it])
+                .collect();
             score.found += pairs(families.len());
             score.right += pairs_within(families.iter().copied());
             let keeper = &self.families[group.keeper];
-            score.confused.extend(families.iter().find(|it| **it != keeper).map(|it| format!("{keeper} with {it}")));
+            score.confused.extend(
+                families
+                    .iter()
+                    .find(|it| **it != keeper)
+                    .map(|it| format!("{keeper} with {it}")),
+            );
         }
         score
     }
@@ -79,7 +94,11 @@ impl fmt::Display for Score {
     fn fmt(&self, out: &mut fmt::Formatter<'_>) -> fmt::Result {
         let share = |whole: usize| match whole {
             0 => "none".into(),
-            _ => format!("{:.1}% ({}/{whole})", self.right as f64 * 100.0 / whole as f64, self.right),
+            _ => format!(
+                "{:.1}% ({}/{whole})",
+                self.right as f64 * 100.0 / whole as f64,
+                self.right
+            ),
         };
         let Score { files, skipped, .. } = self;
         write!(
@@ -88,6 +107,9 @@ impl fmt::Display for Score {
             share(self.found),
             share(self.wanted)
         )?;
-        self.confused.iter().take(8).try_for_each(|pair| write!(out, "\n    confused {pair}"))
+        self.confused
+            .iter()
+            .take(8)
+            .try_for_each(|pair| write!(out, "\n    confused {pair}"))
     }
 }

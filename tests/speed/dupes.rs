@@ -31,8 +31,20 @@ fn entrants() -> Vec<Entrant> {
 pub fn speed() {
     let (entrants, made) = (entrants(), trees::duplicates());
     heading("`dupes`", &entrants);
-    let trees = [("Films, photos and notes", made), ("`/usr/lib`", PathBuf::from("/usr/lib"))];
-    trees.iter().for_each(|(label, tree)| _ = row(label, &entrants, tree, false));
-    trees.iter().for_each(|(label, tree)| memory_row(&format!("{label}, peak memory"), &entrants, tree));
-    row(&format!("{}, cold", trees[0].0), &entrants, &trees[0].1, true);
+    let trees = [
+        ("Films, photos and notes", made),
+        ("`/usr/lib`", PathBuf::from("/usr/lib")),
+    ];
+    trees
+        .iter()
+        .for_each(|(label, tree)| _ = row(label, &entrants, tree, false));
+    trees
+        .iter()
+        .for_each(|(label, tree)| memory_row(&format!("{label}, peak memory"), &entrants, tree));
+    row(
+        &format!("{}, cold", trees[0].0),
+        &entrants,
+        &trees[0].1,
+        true,
+    );
 }

@@ -1,6 +1,12 @@
 //! `tests/speed/run`: the shipped program beside the fastest of its kind. It runs on Linux.
 
-#![cfg_attr(target_os = "linux", expect(clippy::disallowed_methods, reason = "it changes its own scratch trees"))]
+#![cfg_attr(
+    target_os = "linux",
+    expect(
+        clippy::disallowed_methods,
+        reason = "it changes its own scratch trees"
+    )
+)]
 
 #[cfg(target_os = "linux")]
 #[expect(dead_code, unused_imports, reason = "it serves the tests too")]
@@ -23,7 +29,10 @@ fn main() {
     {
         use linux::{bare, cleaning, dupes, scan};
 
-        let arguments: Vec<String> = std::env::args().skip(1).filter(|it| it != "--bench").collect();
+        let arguments: Vec<String> = std::env::args()
+            .skip(1)
+            .filter(|it| it != "--bench")
+            .collect();
         if let [mode, tree] = &arguments[..]
             && mode == bare::MODE
         {
@@ -37,7 +46,12 @@ fn main() {
             ("plan", cleaning::plan_and_apply),
             ("cancel", cleaning::cancelling),
         ];
-        assert!(arguments.iter().all(|it| parts.iter().any(|(name, _)| name == it)), "no such part: {arguments:?}");
+        assert!(
+            arguments
+                .iter()
+                .all(|it| parts.iter().any(|(name, _)| name == it)),
+            "no such part: {arguments:?}"
+        );
         parts
             .iter()
             .filter(|(name, _)| arguments.is_empty() || arguments.contains(&name.to_string()))

@@ -19,14 +19,27 @@ fn total(output: &str) -> Option<u64> {
 
 /// Each peer in its fastest way of giving a total in disk bytes.
 fn entrants() -> Vec<Entrant> {
-    let bare_loop = format!("{} {}", std::env::current_exe().unwrap().display(), bare::MODE);
+    let bare_loop = format!(
+        "{} {}",
+        std::env::current_exe().unwrap().display(),
+        bare::MODE
+    );
     let peers = [
         ("bare loop", &*bare_loop),
         ("diskus", "diskus"),
-        ("pdu", "pdu --deduplicate-hardlinks --max-depth=1 --bytes-format=plain --silent-errors"),
+        (
+            "pdu",
+            "pdu --deduplicate-hardlinks --max-depth=1 --bytes-format=plain --silent-errors",
+        ),
         ("dua", "dua --format=bytes aggregate"),
-        ("gdu", "gdu --non-interactive --no-progress --no-color --no-prefix --summarize"),
-        ("dust", "dust --depth=0 --output-format=b --no-colors --no-progress --no-percent-bars"),
+        (
+            "gdu",
+            "gdu --non-interactive --no-progress --no-color --no-prefix --summarize",
+        ),
+        (
+            "dust",
+            "dust --depth=0 --output-format=b --no-colors --no-progress --no-percent-bars",
+        ),
         ("du", "du --summarize --block-size=1"),
     ];
     let peers = peers.map(|(name, words)| Entrant {
@@ -34,7 +47,12 @@ fn entrants() -> Vec<Entrant> {
         words: words.into(),
         answer: |it| total(&console::strip_ansi_codes(it)),
     });
-    [Entrant::ours("cleanup-mode", "scan --json", |it| field(it, "/diskBytes"))].into_iter().chain(peers).collect()
+    [Entrant::ours("cleanup-mode", "scan --json", |it| {
+        field(it, "/diskBytes")
+    })]
+    .into_iter()
+    .chain(peers)
+    .collect()
 }
 
 pub fn speed() {
@@ -46,12 +64,25 @@ pub fn speed() {
         ("5,000 levels", trees::deep()),
     ];
     heading("`scan`", &entrants);
-    let rows: Vec<_> = trees.iter().map(|(label, tree)| row(label, &entrants, tree, false)).collect();
+    let rows: Vec<_> = trees
+        .iter()
+        .map(|(label, tree)| row(label, &entrants, tree, false))
+        .collect();
     let mean = |column: usize| {
-        let logs: Vec<f64> = rows.iter().filter_map(|row| row[column]).map(f64::ln).collect();
-        format!("{:.2}", (logs.iter().sum::<f64>() / logs.len() as f64).exp())
+        let logs: Vec<f64> = rows
+            .iter()
+            .filter_map(|row| row[column])
+            .map(f64::ln)
+            .collect();
+        format!(
+            "{:.2}",
+            (logs.iter().sum::<f64>() / logs.len() as f64).exp()
+        )
     };
-    println!("| **Geometric mean** | | {} |", (0..rows[0].len()).map(mean).collect::<Vec<_>>().join(" | "));
+    println!(
+        "| **Geometric mean** | | {} |",
+        (0..rows[0].len()).map(mean).collect::<Vec<_>>().join(" | ")
+    );
     for (label, tree) in [&trees[0], &trees[2]] {
         row(&format!("{label}, cold"), &entrants, tree, true);
     }

@@ -10,7 +10,11 @@ use toml::{Table, Value};
 use crate::workspace;
 
 const PAGE: &str = "docs/known.md";
-const SYSTEMS: [(&str, &str); 3] = [("linux", "Linux"), ("macos", "macOS"), ("windows", "Windows")];
+const SYSTEMS: [(&str, &str); 3] = [
+    ("linux", "Linux"),
+    ("macos", "macOS"),
+    ("windows", "Windows"),
+];
 
 struct App {
     id: String,
@@ -18,15 +22,25 @@ struct App {
 }
 
 fn read(path: PathBuf) -> Result<Table> {
-    fs::read_to_string(&path)?.parse().with_context(|| path.display().to_string())
+    fs::read_to_string(&path)?
+        .parse()
+        .with_context(|| path.display().to_string())
 }
 
 fn list<'a>(table: &'a Table, key: &str) -> &'a [Value] {
-    table.get(key).and_then(Value::as_array).map_or(&[], Vec::as_slice)
+    table
+        .get(key)
+        .and_then(Value::as_array)
+        .map_or(&[], Vec::as_slice)
 }
 
 fn in_both_languages(text: &Value) -> String {
-    match ["en", "zh"].map(|language| text.get(language).unwrap_or(text).as_str().unwrap_or_default()) {
+    match ["en", "zh"].map(|language| {
+        text.get(language)
+            .unwrap_or(text)
+            .as_str()
+            .unwrap_or_default()
+    }) {
         [en, zh] if en == zh => en.into(),
         [en, zh] => format!("{en} ({zh})"),
     }
@@ -35,7 +49,9 @@ fn in_both_languages(text: &Value) -> String {
 impl App {
     /// Remedies and what lies anywhere do not count.
     fn has_place_on(&self, system: &str) -> bool {
-        let places = list(&self.file, "rule").iter().filter_map(|rule| rule.get("places"));
+        let places = list(&self.file, "rule")
+            .iter()
+            .filter_map(|rule| rule.get("places"));
         let mut places = places
             .flat_map(|it| ["all", system].map(|key| it.get(key)))
             .flatten()
@@ -45,42 +61,79 @@ impl App {
     }
 
     fn is_project(&self) -> bool {
-        list(&self.file, "rule").iter().any(|rule| rule.get("built").is_some())
+        list(&self.file, "rule")
+            .iter()
+            .any(|rule| rule.get("built").is_some())
     }
 
     fn is_proved(&self) -> bool {
-        workspace().join(format!("tests/proofs/apps/{}.js", self.id)).exists()
+        workspace()
+            .join(format!("tests/proofs/apps/{}.js", self.id))
+            .exists()
     }
 
     fn row(&self, kinds: &Table) -> String {
         let tier = |rule: &'_ Value| {
-            Some(rule.get("tier").or_else(|| kinds.get(rule.get("like")?.as_str()?)?.get("tier"))?.as_str()?.to_owned())
+            Some(
+                rule.get("tier")
+                    .or_else(|| kinds.get(rule.get("like")?.as_str()?)?.get("tier"))?
+                    .as_str()?
+                    .to_owned(),
+            )
         };
         let tiers: BTreeSet<String> = list(&self.file, "rule").iter().filter_map(tier).collect();
-        let extras = ["residue", "remedy"].into_iter().filter(|key| self.file.contains_key(*key)).map(String::from);
+        let extras = ["residue", "remedy"]
+            .into_iter()
+            .filter(|key| self.file.contains_key(*key))
+            .map(String::from);
         let remedy_on = |system: &str| {
-            list(&self.file, "remedy")
-                .iter()
-                .any(|it| ["all", system].iter().any(|key| it["places"].get(key).is_some()))
+            list(&self.file, "remedy").iter().any(|it| {
+                ["all", system]
+                    .iter()
+                    .any(|key| it["places"].get(key).is_some())
+            })
         };
-        let systems = SYSTEMS.iter().filter(|(key, _)| self.is_project() || self.has_place_on(key) || remedy_on(key));
+        let systems = SYSTEMS
+            .iter()
+            .filter(|(key, _)| self.is_project() || self.has_place_on(key) || remedy_on(key));
         format!(
             "| [{}](../knowledge/apps/{}.toml) | {} | {} | {} |\n",
             in_both_languages(&self.file["name"]),
             self.id,
-            systems.map(|(_, name)| *name).collect::<Vec<_>>().join(", "),
-            tiers.into_iter().chain(extras).collect::<Vec<_>>().join(", "),
-            if self.is_proved() { "**Proved**" } else { "Documented" },
+            systems
+                .map(|(_, name)| *name)
+                .collect::<Vec<_>>()
+                .join(", "),
+            tiers
+                .into_iter()
+                .chain(extras)
+                .collect::<Vec<_>>()
+                .join(", "),
+            if self.is_proved() {
+                "**Proved**"
+            } else {
+                "Documented"
+            },
         )
     }
 }
 
 fn page() -> Result<String> {
     let folder = workspace().join("knowledge");
-    let (topics, kinds) = (read(folder.join("topics.toml"))?, read(folder.join("kinds.toml"))?);
-    let paths: BTreeSet<PathBuf> = fs::read_dir(folder.join("apps"))?.flatten().map(|entry| entry.path()).collect();
-    let app =
-        |path: PathBuf| Ok(App { id: path.file_stem().unwrap_or_default().display().to_string(), file: read(path)? });
+    let (topics, kinds) = (
+        read(folder.join("topics.toml"))?,
+        read(folder.join("kinds.toml"))?,
+    );
+    let paths: BTreeSet<PathBuf> = fs::read_dir(folder.join("apps"))?
+        .flatten()
+        .map(|entry| entry.path())
+        .collect();
+    let app = |path: PathBuf| {
+        Ok(App {
+            id: path.file_stem().unwrap_or_default().display().to_string(),
+            file: read(path)?,
+        })
+    };
     let apps: Vec<App> = paths.into_iter().map(app).collect::<Result<_>>()?;
 
     let count = |counts: &dyn Fn(&App) -> bool| apps.iter().filter(|app| counts(app)).count();
@@ -95,12 +148,21 @@ fn page() -> Result<String> {
         count(&App::is_proved),
     );
     for topic in list(&topics, "topic") {
-        let has_entries = |app: &&App| ["rule", "remedy", "residue"].iter().any(|key| app.file.contains_key(*key));
-        let of_topic = apps.iter().filter(has_entries).filter(|app| app.file["topic"] == topic["id"]);
+        let has_entries = |app: &&App| {
+            ["rule", "remedy", "residue"]
+                .iter()
+                .any(|key| app.file.contains_key(*key))
+        };
+        let of_topic = apps
+            .iter()
+            .filter(has_entries)
+            .filter(|app| app.file["topic"] == topic["id"]);
         let rows: String = of_topic.map(|app| app.row(&kinds)).collect();
         if !rows.is_empty() {
             let name = in_both_languages(&topic["name"]);
-            page += &format!("\n## {name}\n\n| App | Systems | Has | Evidence |\n|---|---|---|---|\n{rows}");
+            page += &format!(
+                "\n## {name}\n\n| App | Systems | Has | Evidence |\n|---|---|---|---|\n{rows}"
+            );
         }
     }
     Ok(page)
@@ -112,5 +174,8 @@ pub fn write() -> Result<()> {
 
 #[test]
 fn the_page_says_what_the_rules_say() {
-    assert!(fs::read_to_string(workspace().join(PAGE)).unwrap() == page().unwrap(), "run `cargo xtask known`");
+    assert!(
+        fs::read_to_string(workspace().join(PAGE)).unwrap() == page().unwrap(),
+        "run `cargo xtask known`"
+    );
 }

@@ -28,12 +28,16 @@ fn main() -> Result<()> {
 }
 
 fn workspace() -> &'static Path {
-    Path::new(env!("CARGO_MANIFEST_DIR")).parent().expect("xtask lies in the workspace")
+    Path::new(env!("CARGO_MANIFEST_DIR"))
+        .parent()
+        .expect("xtask lies in the workspace")
 }
 
 fn run(command: &mut Command) -> Result<()> {
     let program = command.get_program().to_owned();
-    let status = command.status().with_context(|| format!("could not start {}", program.display()))?;
+    let status = command
+        .status()
+        .with_context(|| format!("could not start {}", program.display()))?;
     ensure!(status.success(), "{} failed: {status}", program.display());
     Ok(())
 }

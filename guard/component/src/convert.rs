@@ -7,7 +7,9 @@ use cleanup_policy::l0::{PathGlob, Seal, Shield};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::survey::Watch;
-use cleanup_policy::tier::{Assessment, Built, FileFilter, Ground, Member, Members, Rule, Tier, Veto};
+use cleanup_policy::tier::{
+    Assessment, Built, FileFilter, Ground, Member, Members, Rule, Tier, Veto,
+};
 use cleanup_policy::verdict::{Advice, Finding, Obscurity, Remedy, Verdict};
 
 use crate::{disk, wit};
@@ -46,7 +48,10 @@ pub fn to_bytes(paths: &[AbsPath]) -> Vec<wit::Path> {
 }
 
 pub fn with_rules(places: Vec<(usize, AbsPath)>) -> Vec<(u32, wit::Path)> {
-    places.into_iter().map(|(rule, place)| (rule as u32, place.to_bytes())).collect()
+    places
+        .into_iter()
+        .map(|(rule, place)| (rule as u32, place.to_bytes()))
+        .collect()
 }
 
 impl TryFrom<wit::Machine> for Machine {
@@ -54,9 +59,14 @@ impl TryFrom<wit::Machine> for Machine {
 
     fn try_from(machine: wit::Machine) -> Result<Machine, wit::Path> {
         let absolute = |path: wit::Path| AbsPath::parse(machine.os.into(), &path).ok_or(path);
-        let sealed = machine.sealed.into_iter().map(|(path, seal)| absolute(path).map(|path| (path, seal.into())));
-        let patterns =
-            machine.protected_patterns.into_iter().map(|(folder, glob)| absolute(folder).map(|folder| (folder, glob)));
+        let sealed = machine
+            .sealed
+            .into_iter()
+            .map(|(path, seal)| absolute(path).map(|path| (path, seal.into())));
+        let patterns = machine
+            .protected_patterns
+            .into_iter()
+            .map(|(folder, glob)| absolute(folder).map(|folder| (folder, glob)));
         let twins = machine
             .twin_folders
             .into_iter()
@@ -64,19 +74,42 @@ impl TryFrom<wit::Machine> for Machine {
         Ok(Machine {
             home: absolute(machine.home)?,
             root: machine.root.map(absolute).transpose()?,
-            anchors: machine.anchors.into_iter().map(absolute).collect::<Result<_, _>>()?,
+            anchors: machine
+                .anchors
+                .into_iter()
+                .map(absolute)
+                .collect::<Result<_, _>>()?,
             sealed: sealed.collect::<Result<_, _>>()?,
             protected_globs: machine.protected_globs,
             protected_patterns: patterns.collect::<Result<_, _>>()?,
             twin_folders: twins.collect::<Result<_, _>>()?,
-            readable: machine.readable.into_iter().map(absolute).collect::<Result<_, _>>()?,
+            readable: machine
+                .readable
+                .into_iter()
+                .map(absolute)
+                .collect::<Result<_, _>>()?,
         })
     }
 }
 
 impl From<disk::Entry> for Entry {
-    fn from(disk::Entry { kind, is_mount, is_remote, is_own, idle_days, length: _ }: disk::Entry) -> Entry {
-        Entry { kind: kind.into(), is_mount, is_remote, is_own, idle_days }
+    fn from(
+        disk::Entry {
+            kind,
+            is_mount,
+            is_remote,
+            is_own,
+            idle_days,
+            length: _,
+        }: disk::Entry,
+    ) -> Entry {
+        Entry {
+            kind: kind.into(),
+            is_mount,
+            is_remote,
+            is_own,
+            idle_days,
+        }
     }
 }
 
@@ -99,9 +132,18 @@ impl From<&Watch> for disk::Watch {
 impl From<wit::Action> for Action {
     fn from(action: wit::Action) -> Action {
         match action {
-            wit::Action::Run((wit::Shell::Bash, command)) => Action::Run { shell: Shell::Bash, command },
-            wit::Action::Run((wit::Shell::Powershell, command)) => Action::Run { shell: Shell::PowerShell, command },
-            wit::Action::Run((wit::Shell::Cmd, command)) => Action::Run { shell: Shell::Cmd, command },
+            wit::Action::Run((wit::Shell::Bash, command)) => Action::Run {
+                shell: Shell::Bash,
+                command,
+            },
+            wit::Action::Run((wit::Shell::Powershell, command)) => Action::Run {
+                shell: Shell::PowerShell,
+                command,
+            },
+            wit::Action::Run((wit::Shell::Cmd, command)) => Action::Run {
+                shell: Shell::Cmd,
+                command,
+            },
             wit::Action::Read(path) => Action::Read(path),
             wit::Action::Search((path, names)) => Action::Search { path, names },
             wit::Action::ListNames(path) => Action::List(path),
@@ -125,7 +167,13 @@ impl From<Shield> for wit::Shield {
 }
 
 impl From<Verdict> for wit::Verdict {
-    fn from(Verdict { finding, part, advice }: Verdict) -> wit::Verdict {
+    fn from(
+        Verdict {
+            finding,
+            part,
+            advice,
+        }: Verdict,
+    ) -> wit::Verdict {
         let finding = match finding {
             Finding::ReadOnly => wit::Finding::ReadOnly,
             Finding::Opaque(obscurity) => wit::Finding::Opaque(obscurity.into()),
@@ -139,10 +187,19 @@ impl From<Verdict> for wit::Verdict {
             Finding::Secret => wit::Finding::Secret,
             Finding::Partition => wit::Finding::Partition,
             Finding::Registry => wit::Finding::Registry,
-            Finding::Protected(refusal) => wit::Finding::Protected((refusal.shield.into(), refusal.at.to_bytes())),
+            Finding::Protected(refusal) => {
+                wit::Finding::Protected((refusal.shield.into(), refusal.at.to_bytes()))
+            }
         };
-        let advice = advice.map(|Advice { remedy, subject }| wit::Advice { remedy: remedy.into(), subject });
-        wit::Verdict { finding, part, advice }
+        let advice = advice.map(|Advice { remedy, subject }| wit::Advice {
+            remedy: remedy.into(),
+            subject,
+        });
+        wit::Verdict {
+            finding,
+            part,
+            advice,
+        }
     }
 }
 
@@ -161,13 +218,30 @@ impl From<Access> for wit::Access {
 
 impl From<wit::Rule> for Rule {
     fn from(rule: wit::Rule) -> Rule {
-        let files = |wit::FileFilter { names, min_idle_days, only_own, members }| FileFilter {
+        let files = |wit::FileFilter {
+                         names,
+                         min_idle_days,
+                         only_own,
+                         members,
+                     }| FileFilter {
             names,
             min_idle_days,
             only_own,
             members: members.into(),
         };
-        let built = |wit::Built { folders, beside, holds, only, lacks }| Built { folders, beside, holds, only, lacks };
+        let built = |wit::Built {
+                         folders,
+                         beside,
+                         holds,
+                         only,
+                         lacks,
+                     }| Built {
+            folders,
+            beside,
+            holds,
+            only,
+            lacks,
+        };
         Rule {
             tier: rule.tier.into(),
             places: rule.places,
@@ -184,7 +258,10 @@ impl From<wit::Rule> for Rule {
 
 impl From<Member<disk::Measure>> for wit::Member {
     fn from(member: Member<disk::Measure>) -> wit::Member {
-        wit::Member { path: member.path.to_bytes(), measure: member.measure }
+        wit::Member {
+            path: member.path.to_bytes(),
+            measure: member.measure,
+        }
     }
 }
 
@@ -206,7 +283,9 @@ impl From<Assessment<disk::Measure>> for wit::Assessment {
             },
             at: assessment.at.to_bytes(),
             measure: assessment.measure,
-            members: assessment.members.map(|members| members.into_iter().map(Into::into).collect()),
+            members: assessment
+                .members
+                .map(|members| members.into_iter().map(Into::into).collect()),
             is_partial: assessment.is_partial,
         }
     }

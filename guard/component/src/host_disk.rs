@@ -7,8 +7,13 @@ use cleanup_policy::tier::{FileFilter, LARGEST_SET};
 
 use crate::disk;
 
-const WHOLE_TREE: disk::Options =
-    disk::Options { top: 0, max_depth: None, max_entries: None, timeout_ms: None, older_than_days: None };
+const WHOLE_TREE: disk::Options = disk::Options {
+    top: 0,
+    max_depth: None,
+    max_entries: None,
+    timeout_ms: None,
+    older_than_days: None,
+};
 
 #[derive(Clone)]
 pub struct HostDisk {
@@ -25,7 +30,10 @@ impl HostDisk {
     }
 
     fn paths(&self, paths: impl IntoIterator<Item = disk::Path>) -> Vec<AbsPath> {
-        paths.into_iter().map(|path| AbsPath::parse(self.os, path).expect("the host gives absolute paths")).collect()
+        paths
+            .into_iter()
+            .map(|path| AbsPath::parse(self.os, path).expect("the host gives absolute paths"))
+            .collect()
     }
 }
 
@@ -35,21 +43,45 @@ impl Facts for HostDisk {
     }
 
     fn entry(&self, path: &AbsPath) -> Option<Entry> {
-        let imagined = self.imagined.iter().find(|file| file.is_within(path)).map(|file| {
-            let kind = if file == path { Kind::File } else { Kind::Folder };
-            Entry { kind, is_mount: false, is_remote: false, is_own: true, idle_days: u32::MAX }
-        });
-        self.ask(|| disk::entry_at(&path.to_bytes())).map(Into::into).or(imagined)
+        let imagined = self
+            .imagined
+            .iter()
+            .find(|file| file.is_within(path))
+            .map(|file| {
+                let kind = if file == path {
+                    Kind::File
+                } else {
+                    Kind::Folder
+                };
+                Entry {
+                    kind,
+                    is_mount: false,
+                    is_remote: false,
+                    is_own: true,
+                    idle_days: u32::MAX,
+                }
+            });
+        self.ask(|| disk::entry_at(&path.to_bytes()))
+            .map(Into::into)
+            .or(imagined)
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
-        let imagined: Vec<_> =
-            self.imagined.iter().filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone())).collect();
-        self.ask(|| disk::names_in(&folder.to_bytes())).or((!imagined.is_empty()).then_some(imagined))
+        let imagined: Vec<_> = self
+            .imagined
+            .iter()
+            .filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone()))
+            .collect();
+        self.ask(|| disk::names_in(&folder.to_bytes()))
+            .or((!imagined.is_empty()).then_some(imagined))
     }
 
     fn git_config(&self, folder: &AbsPath) -> Option<Vec<String>> {
-        if self.is_real { disk::git_config(&folder.to_bytes()) } else { Some(Vec::new()) }
+        if self.is_real {
+            disk::git_config(&folder.to_bytes())
+        } else {
+            Some(Vec::new())
+        }
     }
 
     fn text_of(&self, path: &AbsPath) -> Option<String> {
@@ -60,14 +92,27 @@ impl Facts for HostDisk {
 impl Surveyor for HostDisk {
     type Measure = disk::Measure;
 
-    fn survey(&self, root: &AbsPath, watch: &Watch, collect: Option<&FileFilter>) -> Option<Sightings<disk::Measure>> {
+    fn survey(
+        &self,
+        root: &AbsPath,
+        watch: &Watch,
+        collect: Option<&FileFilter>,
+    ) -> Option<Sightings<disk::Measure>> {
         let selection = collect.map(|files| disk::Selection {
             names: files.names.iter().map(|glob| glob.to_lowercase()).collect(),
             min_idle_days: files.min_idle_days,
             only_own: files.only_own,
             most: LARGEST_SET as u64,
         });
-        let survey = self.ask(|| disk::walk(&root.to_bytes(), &watch.into(), selection.as_ref(), WHOLE_TREE).ok())?;
+        let survey = self.ask(|| {
+            disk::walk(
+                &root.to_bytes(),
+                &watch.into(),
+                selection.as_ref(),
+                WHOLE_TREE,
+            )
+            .ok()
+        })?;
         Some(Sightings {
             idle_days: survey.measure.idle_days,
             measure: survey.measure,
@@ -84,7 +129,8 @@ impl Surveyor for HostDisk {
     }
 
     fn is_empty_file(&self, path: &AbsPath) -> bool {
-        self.ask(|| disk::entry_at(&path.to_bytes())).is_some_and(|entry| entry.length == 0)
+        self.ask(|| disk::entry_at(&path.to_bytes()))
+            .is_some_and(|entry| entry.length == 0)
     }
 
     fn is_cache_tag(&self, path: &AbsPath) -> bool {
@@ -96,6 +142,7 @@ impl Surveyor for HostDisk {
     }
 
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>> {
-        self.ask(|| disk::git_tracked(&work_tree.to_bytes(), &path.to_bytes())).map(|files| self.paths(files))
+        self.ask(|| disk::git_tracked(&work_tree.to_bytes(), &path.to_bytes()))
+            .map(|files| self.paths(files))
     }
 }

@@ -43,10 +43,23 @@ struct Policy {
 impl wit::GuestPolicy for Policy {
     fn open(machine: wit::Machine) -> Result<wit::Policy, wit::Path> {
         let os = machine.os.into();
-        let imagined = machine.imagined_files.iter().filter_map(|file| AbsPath::parse(os, file)).collect();
-        let disk = HostDisk { os, is_real: machine.is_real, imagined };
+        let imagined = machine
+            .imagined_files
+            .iter()
+            .filter_map(|file| AbsPath::parse(os, file))
+            .collect();
+        let disk = HostDisk {
+            os,
+            is_real: machine.is_real,
+            imagined,
+        };
         let machine = Machine::try_from(machine)?;
-        Ok(wit::Policy::new(Policy { l0: Rc::new(L0::new(&machine, &disk)), machine, disk, wholes: Wholes::default() }))
+        Ok(wit::Policy::new(Policy {
+            l0: Rc::new(L0::new(&machine, &disk)),
+            machine,
+            disk,
+            wholes: Wholes::default(),
+        }))
     }
 }
 
@@ -69,11 +82,25 @@ impl wit::GuestClassifier for Rules {
         variables: Vec<(String, wit::Path)>,
         launched: Vec<wit::Path>,
     ) -> Result<wit::Classifier, u32> {
-        let Policy { machine, l0, disk, .. } = policy.get();
+        let Policy {
+            machine, l0, disk, ..
+        } = policy.get();
         let rules = rules.into_iter().map(Into::into).collect();
-        let launched = launched.iter().filter_map(|path| AbsPath::parse(machine.os(), path)).collect();
-        let classifier = Classifier::new(machine.clone(), l0.clone(), disk.clone(), rules, &variables, launched);
-        classifier.map(|loaded| wit::Classifier::new(Rules(loaded))).map_err(|index| index as u32)
+        let launched = launched
+            .iter()
+            .filter_map(|path| AbsPath::parse(machine.os(), path))
+            .collect();
+        let classifier = Classifier::new(
+            machine.clone(),
+            l0.clone(),
+            disk.clone(),
+            rules,
+            &variables,
+            launched,
+        );
+        classifier
+            .map(|loaded| wit::Classifier::new(Rules(loaded)))
+            .map_err(|index| index as u32)
     }
 
     fn places(&self) -> Vec<(u32, wit::Path)> {
@@ -102,10 +129,25 @@ impl wit::Guest for Guard {
     type Policy = Policy;
     type Classifier = Rules;
 
-    fn judge(policy: wit::PolicyBorrow<'_>, cwd: Option<wit::Path>, action: wit::Action) -> wit::Verdict {
-        let Policy { machine, l0, disk, .. } = policy.get();
+    fn judge(
+        policy: wit::PolicyBorrow<'_>,
+        cwd: Option<wit::Path>,
+        action: wit::Action,
+    ) -> wit::Verdict {
+        let Policy {
+            machine, l0, disk, ..
+        } = policy.get();
         let cwd = cwd.and_then(|cwd| AbsPath::parse(machine.os(), cwd));
-        judge(&Setting { machine, l0, facts: disk, cwd }, &action.into()).into()
+        judge(
+            &Setting {
+                machine,
+                l0,
+                facts: disk,
+                cwd,
+            },
+            &action.into(),
+        )
+        .into()
     }
 
     fn access_for(
@@ -114,8 +156,15 @@ impl wit::Guest for Guard {
         action: wit::Action,
         surroundings: wit::Surroundings,
     ) -> wit::Access {
-        let Policy { machine, l0, disk, .. } = policy.get();
-        let setting = Setting { machine, l0, facts: disk, cwd: AbsPath::parse(machine.os(), cwd) };
+        let Policy {
+            machine, l0, disk, ..
+        } = policy.get();
+        let setting = Setting {
+            machine,
+            l0,
+            facts: disk,
+            cwd: AbsPath::parse(machine.os(), cwd),
+        };
         let parsed = |path: wit::Path| AbsPath::parse(machine.os(), path);
         let surroundings = access::Surroundings {
             variables: surroundings
@@ -123,7 +172,11 @@ impl wit::Guest for Guard {
                 .into_iter()
                 .filter_map(|(name, path)| Some((name, parsed(path)?)))
                 .collect(),
-            program_folders: surroundings.program_folders.into_iter().filter_map(parsed).collect(),
+            program_folders: surroundings
+                .program_folders
+                .into_iter()
+                .filter_map(parsed)
+                .collect(),
         };
         access::needed_by(&setting, &action.into(), &surroundings).into()
     }
@@ -132,8 +185,18 @@ impl wit::Guest for Guard {
         classifier.get::<Rules>().0.classify(&path).into()
     }
 
-    fn divide(classifier: wit::ClassifierBorrow<'_>, path: wit::Path, except: Vec<wit::Path>) -> Vec<wit::Assessment> {
-        classifier.get::<Rules>().0.divide(&path, &except).into_iter().map(Into::into).collect()
+    fn divide(
+        classifier: wit::ClassifierBorrow<'_>,
+        path: wit::Path,
+        except: Vec<wit::Path>,
+    ) -> Vec<wit::Assessment> {
+        classifier
+            .get::<Rules>()
+            .0
+            .divide(&path, &except)
+            .into_iter()
+            .map(Into::into)
+            .collect()
     }
 
     fn scan(
@@ -143,17 +206,39 @@ impl wit::Guest for Guard {
         options: wit::Options,
     ) -> Result<wit::Survey, wit::Failure> {
         let policy: &Policy = policy.get();
-        disk::walk(&policy.followed(&root).to_bytes(), &(&policy.excluding(&exclude)).into(), None, options)
+        disk::walk(
+            &policy.followed(&root).to_bytes(),
+            &(&policy.excluding(&exclude)).into(),
+            None,
+            options,
+        )
     }
 
-    fn wholes_around(policy: wit::PolicyBorrow<'_>, files: Vec<wit::Path>) -> Vec<Option<wit::Path>> {
-        let Policy { machine, disk, wholes, .. } = policy.get();
-        let around = |file: &wit::Path| wholes.around(disk, machine, &resolve(disk, &machine.home, file));
-        files.iter().map(|file| around(file).map(|whole| whole.to_bytes())).collect()
+    fn wholes_around(
+        policy: wit::PolicyBorrow<'_>,
+        files: Vec<wit::Path>,
+    ) -> Vec<Option<wit::Path>> {
+        let Policy {
+            machine,
+            disk,
+            wholes,
+            ..
+        } = policy.get();
+        let around =
+            |file: &wit::Path| wholes.around(disk, machine, &resolve(disk, &machine.home, file));
+        files
+            .iter()
+            .map(|file| around(file).map(|whole| whole.to_bytes()))
+            .collect()
     }
 
-    fn listed_at(policy: wit::PolicyBorrow<'_>, place: wit::Path) -> Result<Option<wit::Path>, wit::Path> {
-        let Policy { machine, l0, disk, .. } = policy.get();
+    fn listed_at(
+        policy: wit::PolicyBorrow<'_>,
+        place: wit::Path,
+    ) -> Result<Option<wit::Path>, wit::Path> {
+        let Policy {
+            machine, l0, disk, ..
+        } = policy.get();
         match l0.listed_at(disk, &resolve(disk, &machine.home, &place)) {
             Ok(listed) => Ok(listed.map(|path| path.to_bytes())),
             Err(unreadable) => Err(unreadable.to_bytes()),
@@ -171,6 +256,11 @@ impl wit::Guest for Guard {
         let mut watch = policy.excluding(&exclude);
         let roots = roots.iter().map(|root| policy.followed(root)).collect();
         let roots = watch.guard_contents(&policy.l0, &policy.disk, roots);
-        disk::equal_files(&convert::to_bytes(&roots), &(&watch).into(), lengths, options)
+        disk::equal_files(
+            &convert::to_bytes(&roots),
+            &(&watch).into(),
+            lengths,
+            options,
+        )
     }
 }

@@ -36,17 +36,24 @@ impl Bounds {
 
     /// Goes by the text of `path`, which must be absolute and free of `..`.
     pub fn contains(&self, path: &Path) -> bool {
-        let is_plain = path.is_absolute() && path.components().all(|part| part != Component::ParentDir);
+        let is_plain =
+            path.is_absolute() && path.components().all(|part| part != Component::ParentDir);
         is_plain && self.root.as_ref().is_none_or(|root| path.starts_with(root))
     }
 
     /// An absolute path that was written with no thought of a root, beneath the root.
     pub fn place(&self, path: &Path) -> Option<PathBuf> {
-        if self.contains(path) { Some(path.to_owned()) } else { self.beneath_root(path) }
+        if self.contains(path) {
+            Some(path.to_owned())
+        } else {
+            self.beneath_root(path)
+        }
     }
 
     pub(crate) fn beneath_root(&self, path: &Path) -> Option<PathBuf> {
-        let from_top = path.components().skip_while(|part| matches!(part, Component::Prefix(_) | Component::RootDir));
+        let from_top = path
+            .components()
+            .skip_while(|part| matches!(part, Component::Prefix(_) | Component::RootDir));
         Some(self.root()?.components().chain(from_top).collect()).filter(|_| path.has_root())
     }
 
@@ -62,9 +69,10 @@ impl Bounds {
 
     fn locate_with(&self, path: &Path, open: fn(&Path) -> io::Result<Dir>) -> io::Result<Located> {
         match (path.parent(), path.file_name()) {
-            (Some(parent), Some(name)) if self.contains(parent) => {
-                Ok(Located { folder: open(parent)?, name: name.to_owned() })
-            }
+            (Some(parent), Some(name)) if self.contains(parent) => Ok(Located {
+                folder: open(parent)?,
+                name: name.to_owned(),
+            }),
             _ => Err(io::ErrorKind::InvalidInput.into()),
         }
     }
@@ -121,8 +129,12 @@ mod tests {
     #[test]
     fn nothing_outside_the_root_can_be_located() {
         let (_scratch, top, bounds) = scene();
-        let behind_link = link(top.join("outside"), top.join("root/door")).then_some("root/door/canary");
-        for path in ["outside/canary", "root/../outside/canary", "root"].into_iter().chain(behind_link) {
+        let behind_link =
+            link(top.join("outside"), top.join("root/door")).then_some("root/door/canary");
+        for path in ["outside/canary", "root/../outside/canary", "root"]
+            .into_iter()
+            .chain(behind_link)
+        {
             assert!(bounds.locate(&top.join(path)).is_err(), "{path}");
             assert!(bounds.prepare(&top.join(path)).is_err(), "{path}");
         }
@@ -132,7 +144,11 @@ mod tests {
     fn removal_takes_a_link_and_not_its_target() {
         let (_scratch, top, bounds) = scene();
         link(top.join("outside"), top.join("root/junk/deep/door"));
-        bounds.locate(&top.join("root/junk")).unwrap().remove().unwrap();
+        bounds
+            .locate(&top.join("root/junk"))
+            .unwrap()
+            .remove()
+            .unwrap();
         assert!(!top.join("root/junk").exists());
         assert_eq!(fs::read(top.join("outside/canary")).unwrap(), b"alive");
     }
@@ -141,9 +157,16 @@ mod tests {
     fn a_folder_swapped_in_after_the_look_is_not_emptied() {
         let (_scratch, top, bounds) = scene();
         fs::write(top.join("root/file"), "").unwrap();
-        let [junk, file] = ["root/junk", "root/file"].map(|name| bounds.locate(&top.join(name)).unwrap());
-        for seen in [bounds.locate(&top.join("root/junk/deep")).unwrap().stat(), file.stat()] {
-            assert!(junk.remove_seen(&seen.unwrap()).result.is_err() && top.join("root/junk/deep").exists());
+        let [junk, file] =
+            ["root/junk", "root/file"].map(|name| bounds.locate(&top.join(name)).unwrap());
+        for seen in [
+            bounds.locate(&top.join("root/junk/deep")).unwrap().stat(),
+            file.stat(),
+        ] {
+            assert!(
+                junk.remove_seen(&seen.unwrap()).result.is_err()
+                    && top.join("root/junk/deep").exists()
+            );
         }
     }
 
@@ -154,7 +177,10 @@ mod tests {
             fs::write(top.join(name), name).unwrap();
             bounds.locate(&top.join(name)).unwrap()
         });
-        assert_eq!(one.rename_to(&other).unwrap_err().kind(), io::ErrorKind::AlreadyExists);
+        assert_eq!(
+            one.rename_to(&other).unwrap_err().kind(),
+            io::ErrorKind::AlreadyExists
+        );
         assert_eq!(fs::read(top.join("root/other")).unwrap(), b"root/other");
     }
 }

@@ -6,8 +6,10 @@ use std::path::{Path, PathBuf};
 
 /// A command that was given thousands of files says enough with its first few.
 const MOST_ARGUMENTS: usize = 100;
-const INTERPRETERS: [&str; 12] =
-    ["python", "pythonw", "py", "pypy", "node", "nodejs", "bun", "deno", "ruby", "perl", "php", "java"];
+const INTERPRETERS: [&str; 12] = [
+    "python", "pythonw", "py", "pypy", "node", "nodejs", "bun", "deno", "ruby", "perl", "php",
+    "java",
+];
 /// Options of those interpreters whose value is the next word.
 const OPTIONS_WITH_VALUE: [&str; 6] = ["-W", "-X", "-r", "-cp", "--require", "--import"];
 
@@ -22,14 +24,24 @@ impl CommandLine<'_> {
     /// The paths that its words could stand for. Many of them will not exist.
     pub fn paths(&self) -> Vec<PathBuf> {
         let words = self.words.iter().take(MOST_ARGUMENTS);
-        words.filter_map(|word| self.absolute(value_of(word)?)).collect()
+        words
+            .filter_map(|word| self.absolute(value_of(word)?))
+            .collect()
     }
 
     /// Where its first word is sought, in order, if that is a bare name.
     pub fn places_of_program(&self) -> Vec<PathBuf> {
-        let program = self.words.first().map(Path::new).filter(|program| program.components().count() == 1);
-        let Some((program, search_path)) = program.zip(self.search_path) else { return Vec::new() };
-        std::env::split_paths(search_path).filter_map(|folder| self.absolute(&folder.join(program))).collect()
+        let program = self
+            .words
+            .first()
+            .map(Path::new)
+            .filter(|program| program.components().count() == 1);
+        let Some((program, search_path)) = program.zip(self.search_path) else {
+            return Vec::new();
+        };
+        std::env::split_paths(search_path)
+            .filter_map(|folder| self.absolute(&folder.join(program)))
+            .collect()
     }
 
     /// What an interpreter runs: `pip` for `python -m pip`, and `npm` for `node /usr/lib/npm/bin/npm-cli.js`.
@@ -52,7 +64,11 @@ impl CommandLine<'_> {
     }
 
     fn absolute(&self, path: &Path) -> Option<PathBuf> {
-        if path.is_absolute() { Some(path.to_owned()) } else { Some(self.working_folder?.join(path)) }
+        if path.is_absolute() {
+            Some(path.to_owned())
+        } else {
+            Some(self.working_folder?.join(path))
+        }
     }
 }
 
@@ -68,7 +84,9 @@ fn value_of(word: &OsStr) -> Option<&Path> {
 /// A program's name without its folder, ending or version: `python` for `/usr/bin/python3.11`.
 pub fn name_of(program: &str) -> String {
     let file = program.rsplit(['/', '\\']).next().unwrap_or_default();
-    package_of(file).trim_end_matches(|letter: char| letter.is_ascii_digit()).to_lowercase()
+    package_of(file)
+        .trim_end_matches(|letter: char| letter.is_ascii_digit())
+        .to_lowercase()
 }
 
 fn package_of(module: &str) -> String {
@@ -81,13 +99,20 @@ fn an_interpreter_goes_by_the_name_of_what_it_runs() {
         ("/usr/bin/python3.11 -I -m pip install a", Some("pip")),
         ("python -X utf8 -mpip._internal", Some("pip")),
         ("python3 /usr/bin/pip3 install", Some("pip")),
-        ("node --no-warnings /usr/lib/npm/bin/npm-cli.js ci", Some("npm")),
+        (
+            "node --no-warnings /usr/lib/npm/bin/npm-cli.js ci",
+            Some("npm"),
+        ),
         ("python app.py -m pip", Some("app")),
         ("vim pip", None),
         ("python", None),
     ] {
         let words: Vec<OsString> = line.split(' ').map(Into::into).collect();
-        let command = CommandLine { words: &words, working_folder: None, search_path: None };
+        let command = CommandLine {
+            words: &words,
+            working_folder: None,
+            search_path: None,
+        };
         assert_eq!(command.script_name().as_deref(), expected, "{line}");
     }
 }

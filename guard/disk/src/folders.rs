@@ -42,35 +42,61 @@ const DATA: &str = ".local/share";
 impl Folders {
     /// `None` when there is no usable home.
     pub fn find(bounds: &Bounds) -> Option<Folders> {
-        let inside = |path: &Path| Some(with_links_followed(path)).filter(|real| bounds.contains(real));
+        let inside =
+            |path: &Path| Some(with_links_followed(path)).filter(|real| bounds.contains(real));
         let placed = |path: &Path| inside(path).or_else(|| inside(&bounds.beneath_root(path)?));
 
         let named_home = std::env::home_dir().filter(|home| home.is_absolute())?;
         let home = placed(&named_home)?;
         // A cache folder that is the home, or above it, would make the person's own folders look like caches.
-        let usable = |named: Option<&Path>| inside(named?).filter(|folder| !home.starts_with(folder));
-        let in_home = |named: Option<&Path>, usual: &str| usable(named).or_else(|| inside(&home.join(usual)));
+        let usable =
+            |named: Option<&Path>| inside(named?).filter(|folder| !home.starts_with(folder));
+        let in_home =
+            |named: Option<&Path>, usual: &str| usable(named).or_else(|| inside(&home.join(usual)));
         // For those that only place rules, one that leads outside the bounds is no reason to stop.
-        let for_rules = |named: Option<&Path>, usual: &str| in_home(named, usual).unwrap_or(home.join(usual));
-        let xdg = |name| std::env::var_os(name).map(PathBuf::from).filter(|folder| folder.is_absolute());
+        let for_rules =
+            |named: Option<&Path>, usual: &str| in_home(named, usual).unwrap_or(home.join(usual));
+        let xdg = |name| {
+            std::env::var_os(name)
+                .map(PathBuf::from)
+                .filter(|folder| folder.is_absolute())
+        };
         let data = in_home(xdg("XDG_DATA_HOME").as_deref(), DATA)?;
 
         let (base, user) = (BaseDirs::new(), UserDirs::new());
-        let named_state = base.as_ref().map(|base| base.state_dir().unwrap_or(base.data_local_dir()).to_owned());
+        let named_state = base
+            .as_ref()
+            .map(|base| base.state_dir().unwrap_or(base.data_local_dir()).to_owned());
         let named_state = named_state.unwrap_or(named_home.join(system::STATE_IN_HOME));
         // Root trusts no state that another user can write, and leaves no files of its own in their home.
-        let is_own_scratch = bounds.root().is_some() && system::stat(existing_ancestor(&home)).ok()?.is_own;
-        let (own_state, own_data, own_home) = if Account::may_have_borrowed_environment() && !is_own_scratch {
-            let own_home = placed(&Account::registered_home()?)?;
-            (inside(&own_home.join(system::STATE_IN_HOME))?, inside(&own_home.join(DATA))?, own_home)
-        } else {
-            (inside(&named_state).or_else(|| inside(&home.join(system::STATE_IN_HOME)))?, data.clone(), home.clone())
-        };
+        let is_own_scratch =
+            bounds.root().is_some() && system::stat(existing_ancestor(&home)).ok()?.is_own;
+        let (own_state, own_data, own_home) =
+            if Account::may_have_borrowed_environment() && !is_own_scratch {
+                let own_home = placed(&Account::registered_home()?)?;
+                (
+                    inside(&own_home.join(system::STATE_IN_HOME))?,
+                    inside(&own_home.join(DATA))?,
+                    own_home,
+                )
+            } else {
+                (
+                    inside(&named_state).or_else(|| inside(&home.join(system::STATE_IN_HOME)))?,
+                    data.clone(),
+                    home.clone(),
+                )
+            };
 
         let temp = inside(&std::env::temp_dir()).or_else(|| placed(Path::new("/tmp")))?;
         let (runtime, mut spare) = (base.as_ref().and_then(BaseDirs::runtime_dir), Vec::new());
-        for folder in system::SHARED_FOLDERS.iter().map(Path::new).chain(runtime).chain([&*temp]) {
-            spare.extend(placed(folder).filter(|folder| folder.is_dir() && !spare.contains(folder)));
+        for folder in system::SHARED_FOLDERS
+            .iter()
+            .map(Path::new)
+            .chain(runtime)
+            .chain([&*temp])
+        {
+            spare
+                .extend(placed(folder).filter(|folder| folder.is_dir() && !spare.contains(folder)));
         }
 
         let app_data = base.as_ref().filter(|_| system::PLATFORM == "win32");
@@ -96,8 +122,12 @@ impl Folders {
 
     /// Whether macOS keeps the Trash, Mail and other apps' containers from us.
     pub fn lack_full_disk_access(&self) -> bool {
-        let is_withheld =
-            |folder| self.home.join(folder).read_dir().is_err_and(|it| is_privacy_denial(system::PLATFORM, &it));
+        let is_withheld = |folder| {
+            self.home
+                .join(folder)
+                .read_dir()
+                .is_err_and(|it| is_privacy_denial(system::PLATFORM, &it))
+        };
         system::PLATFORM == "darwin" && [".Trash", "Library/Safari"].into_iter().any(is_withheld)
     }
 }

@@ -42,9 +42,10 @@ pub use slot::{Parcel, TrashSlot};
 pub use stat::{Identity, Kind, Presence, Stat};
 pub use system::trash::Trash;
 pub use system::{
-    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, Wall, allocate, commit_frees,
-    create_private_folders, is_in_memory, is_read_only, is_remote, is_writable, machine_id, open_to_read, owner_of,
-    path_from_bytes, pool_of, prepare_process, purgeable_bytes, real_path, stat, sync_folder, twin_folders, volumes,
+    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, Wall,
+    allocate, commit_frees, create_private_folders, is_in_memory, is_read_only, is_remote,
+    is_writable, machine_id, open_to_read, owner_of, path_from_bytes, pool_of, prepare_process,
+    purgeable_bytes, real_path, stat, sync_folder, twin_folders, volumes,
 };
 pub use threads::start_walkers;
 pub use volumes::{Room, Space, Volume, free_bytes, is_full, mount_point, space};

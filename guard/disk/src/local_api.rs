@@ -17,19 +17,28 @@ pub struct Response {
 }
 
 /// `line` is the method and the target. With no `pulse`, only `limit` ends the wait.
-pub fn request(socket: &Path, line: &str, limit: Duration, pulse: Option<&Pulse>) -> io::Result<Response> {
+pub fn request(
+    socket: &Path,
+    line: &str,
+    limit: Duration,
+    pulse: Option<&Pulse>,
+) -> io::Result<Response> {
     // An answer to version 1.0 comes in one piece, and ends when the connection does.
     let head = format!("{line} HTTP/1.0\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
     let (socket, (sender, answer), started) = (socket.to_owned(), channel(), Instant::now());
     let exchange = move || {
         let mut stream = system::connect(&socket)?;
-        stream.write_all(head.as_bytes()).and_then(|()| read_whole(stream))
+        stream
+            .write_all(head.as_bytes())
+            .and_then(|()| read_whole(stream))
     };
     std::thread::Builder::new().spawn(move || sender.send(exchange()))?;
     let bytes = loop {
         match answer.recv_timeout(LOOK_EVERY) {
             Ok(bytes) => break bytes?,
-            Err(_) if pulse.is_some_and(Pulse::is_cancelled) => return Err(ErrorKind::Interrupted.into()),
+            Err(_) if pulse.is_some_and(Pulse::is_cancelled) => {
+                return Err(ErrorKind::Interrupted.into());
+            }
             Err(_) if started.elapsed() > limit => return Err(ErrorKind::TimedOut.into()),
             Err(_) => {}
         }
@@ -37,7 +46,10 @@ pub fn request(socket: &Path, line: &str, limit: Duration, pulse: Option<&Pulse>
     let mut headers = [httparse::EMPTY_HEADER; 64];
     let mut head = httparse::Response::new(&mut headers);
     match (head.parse(&bytes).map_err(io::Error::other)?, head.code) {
-        (httparse::Status::Complete(length), Some(status)) => Ok(Response { status, body: bytes[length..].into() }),
+        (httparse::Status::Complete(length), Some(status)) => Ok(Response {
+            status,
+            body: bytes[length..].into(),
+        }),
         _ => Err(ErrorKind::UnexpectedEof.into()),
     }
 }

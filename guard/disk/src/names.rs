@@ -11,13 +11,22 @@ use crate::{Kind, system};
 
 /// The form in which this system's usual file system compares a name or a path.
 pub(crate) fn comparable<Text: AsRef<OsStr> + ?Sized>(text: &Text) -> Cow<'_, Path> {
-    if system::IGNORES_CASE { folded(text.as_ref()).into() } else { Path::new(text).into() }
+    if system::IGNORES_CASE {
+        folded(text.as_ref()).into()
+    } else {
+        Path::new(text).into()
+    }
 }
 
 /// In lower case, with accents composed.
 pub fn folded(text: &OsStr) -> PathBuf {
     match text.to_str() {
-        Some(text) if !text.is_ascii() => text.chars().flat_map(char::to_lowercase).nfc().collect::<String>().into(),
+        Some(text) if !text.is_ascii() => text
+            .chars()
+            .flat_map(char::to_lowercase)
+            .nfc()
+            .collect::<String>()
+            .into(),
         _ => text.to_ascii_lowercase().into(),
     }
 }
@@ -26,9 +35,17 @@ pub fn folded(text: &OsStr) -> PathBuf {
 pub fn with_links_followed(path: &Path) -> PathBuf {
     let followed = |ancestor: &Path| {
         let rest = path.strip_prefix(ancestor).ok()?;
-        Some(system::real_path(ancestor).ok()?.components().chain(rest.components()).collect())
+        Some(
+            system::real_path(ancestor)
+                .ok()?
+                .components()
+                .chain(rest.components())
+                .collect(),
+        )
     };
-    path.ancestors().find_map(followed).unwrap_or_else(|| path.to_owned())
+    path.ancestors()
+        .find_map(followed)
+        .unwrap_or_else(|| path.to_owned())
 }
 
 /// As a manifest has it: the links among its parents are followed, and a last one is not.
@@ -44,11 +61,17 @@ pub fn names_in(folder: &Path) -> io::Result<Vec<OsString>> {
     if system::stat(folder)?.kind == Kind::Placeholder {
         return Err(io::ErrorKind::Unsupported.into());
     }
-    system::literal(folder).read_dir()?.map(|entry| Ok(entry?.file_name())).collect()
+    system::literal(folder)
+        .read_dir()?
+        .map(|entry| Ok(entry?.file_name()))
+        .collect()
 }
 
 #[test]
 fn case_and_normal_form_fold_away() {
-    assert_eq!(folded("AppData/CAFE\u{301}".as_ref()), folded("appdata/caf\u{e9}".as_ref()));
+    assert_eq!(
+        folded("AppData/CAFE\u{301}".as_ref()),
+        folded("appdata/caf\u{e9}".as_ref())
+    );
     assert_ne!(folded("cafe".as_ref()), folded("caf\u{e9}".as_ref()));
 }

@@ -41,23 +41,50 @@ pub struct Ended {
 impl Invocation {
     /// A program from `PATH`, which gets those of our variables that are `passed`. Only the full paths in `PATH`
     /// count, since `folder` may be a stranger's.
-    pub fn from_path(name: &str, passed: &[&str], folder: &Path, limit: Duration) -> io::Result<Invocation> {
-        let program = which::which_global(name).ok().filter(|found| found.is_absolute()).ok_or(ErrorKind::NotFound)?;
-        let variables = passed.iter().filter_map(|name| Some((name.into(), std::env::var_os(name)?))).collect();
-        Ok(Invocation { program, arguments: Vec::new(), variables, folder: folder.to_owned(), limit, user: None })
+    pub fn from_path(
+        name: &str,
+        passed: &[&str],
+        folder: &Path,
+        limit: Duration,
+    ) -> io::Result<Invocation> {
+        let program = which::which_global(name)
+            .ok()
+            .filter(|found| found.is_absolute())
+            .ok_or(ErrorKind::NotFound)?;
+        let variables = passed
+            .iter()
+            .filter_map(|name| Some((name.into(), std::env::var_os(name)?)))
+            .collect();
+        Ok(Invocation {
+            program,
+            arguments: Vec::new(),
+            variables,
+            folder: folder.to_owned(),
+            limit,
+            user: None,
+        })
     }
 
     /// The same, with more arguments.
     pub fn with(&self, words: impl IntoIterator<Item = impl AsRef<OsStr>>) -> Invocation {
         let mut longer = self.clone();
-        longer.arguments.extend(words.into_iter().map(|word| word.as_ref().to_owned()));
+        longer
+            .arguments
+            .extend(words.into_iter().map(|word| word.as_ref().to_owned()));
         longer
     }
 
     pub(crate) fn command(&self) -> io::Result<Command> {
         let mut command = Command::new(&self.program);
-        command.args(&self.arguments).env_clear().envs(self.variables.iter().cloned()).current_dir(&self.folder);
-        command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());
+        command
+            .args(&self.arguments)
+            .env_clear()
+            .envs(self.variables.iter().cloned())
+            .current_dir(&self.folder);
+        command
+            .stdin(Stdio::null())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::piped());
         if let Some(user) = self.user {
             system::run_as(&mut command, user)?;
         }
@@ -68,7 +95,10 @@ impl Invocation {
     pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
         let mut child = system::in_own_group(&mut self.command()?).spawn()?;
         let started = Instant::now();
-        let (output, errors) = match (collecting(child.stdout.take()), collecting(child.stderr.take())) {
+        let (output, errors) = match (
+            collecting(child.stdout.take()),
+            collecting(child.stderr.take()),
+        ) {
             (Ok(output), Ok(errors)) => (output, errors),
             (Err(error), _) | (_, Err(error)) => {
                 system::kill_group(&mut child).and_then(|()| child.wait())?;
@@ -81,34 +111,69 @@ impl Invocation {
                 Some(status) => break status,
                 None if is_cancelled || started.elapsed() > self.limit => {
                     system::kill_group(&mut child).and_then(|()| child.wait())?;
-                    return Err(if is_cancelled { ErrorKind::Interrupted } else { ErrorKind::TimedOut }.into());
+                    return Err(if is_cancelled {
+                        ErrorKind::Interrupted
+                    } else {
+                        ErrorKind::TimedOut
+                    }
+                    .into());
                 }
                 None => std::thread::sleep(LOOK_EVERY),
             }
         };
-        Ok(Ended { has_succeeded: status.success(), output: output()?, errors: errors()? })
+        Ok(Ended {
+            has_succeeded: status.success(),
+            output: output()?,
+            errors: errors()?,
+        })
     }
 }
 
-fn collecting(stream: Option<impl Read + Send + 'static>) -> io::Result<impl FnOnce() -> io::Result<Vec<u8>>> {
+fn collecting(
+    stream: Option<impl Read + Send + 'static>,
+) -> io::Result<impl FnOnce() -> io::Result<Vec<u8>>> {
     let (sender, receiver) = channel();
-    std::thread::Builder::new().spawn(move || sender.send(stream.map_or(Ok(Vec::new()), read_whole)))?;
-    Ok(move || receiver.recv_timeout(WAIT_FOR_OUTPUT).unwrap_or(Err(ErrorKind::TimedOut.into())))
+    std::thread::Builder::new()
+        .spawn(move || sender.send(stream.map_or(Ok(Vec::new()), read_whole)))?;
+    Ok(move || {
+        receiver
+            .recv_timeout(WAIT_FOR_OUTPUT)
+            .unwrap_or(Err(ErrorKind::TimedOut.into()))
+    })
 }
 
 /// Half an answer could pass for a whole one, so one that is too long is an error.
 pub(crate) fn read_whole(stream: impl Read) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::new();
     let length = stream.take(MOST_OUTPUT).read_to_end(&mut bytes)?;
-    if (length as u64) < MOST_OUTPUT { Ok(bytes) } else { Err(ErrorKind::FileTooLarge.into()) }
+    if (length as u64) < MOST_OUTPUT {
+        Ok(bytes)
+    } else {
+        Err(ErrorKind::FileTooLarge.into())
+    }
 }
 
 impl Ended {
     /// Its output. If it failed, the error is the last thing that it said.
     pub fn or_its_complaint(self) -> io::Result<Vec<u8>> {
-        let said = String::from_utf8_lossy(if self.errors.is_empty() { &self.output } else { &self.errors });
-        let last = said.trim_end().lines().last().unwrap_or_default().chars().take(300).collect::<String>();
-        if self.has_succeeded { Ok(self.output) } else { Err(io::Error::other(last)) }
+        let said = String::from_utf8_lossy(if self.errors.is_empty() {
+            &self.output
+        } else {
+            &self.errors
+        });
+        let last = said
+            .trim_end()
+            .lines()
+            .last()
+            .unwrap_or_default()
+            .chars()
+            .take(300)
+            .collect::<String>();
+        if self.has_succeeded {
+            Ok(self.output)
+        } else {
+            Err(io::Error::other(last))
+        }
     }
 }
 
@@ -116,11 +181,40 @@ impl Ended {
 #[cfg(unix)]
 fn a_program_sees_only_what_it_is_given_and_is_stopped_at_its_limit() {
     let run = |script: &str, limit| {
-        let (arguments, variables) = (vec!["-c".into(), script.into()], vec![("A".into(), "1".into())]);
+        let (arguments, variables) = (
+            vec!["-c".into(), script.into()],
+            vec![("A".into(), "1".into())],
+        );
         let limit = Duration::from_millis(limit);
-        Invocation { program: "/bin/sh".into(), arguments, variables, folder: "/".into(), limit, user: None }.run(None)
+        Invocation {
+            program: "/bin/sh".into(),
+            arguments,
+            variables,
+            folder: "/".into(),
+            limit,
+            user: None,
+        }
+        .run(None)
     };
-    assert_eq!(run("echo $A$HOME", 60_000).unwrap().or_its_complaint().unwrap(), b"1\n");
-    assert_eq!(run("echo no >&2; false", 60_000).unwrap().or_its_complaint().unwrap_err().to_string(), "no");
-    assert_eq!(run("/bin/sleep 600 & wait", 50).err().map(|error| error.kind()), Some(ErrorKind::TimedOut));
+    assert_eq!(
+        run("echo $A$HOME", 60_000)
+            .unwrap()
+            .or_its_complaint()
+            .unwrap(),
+        b"1\n"
+    );
+    assert_eq!(
+        run("echo no >&2; false", 60_000)
+            .unwrap()
+            .or_its_complaint()
+            .unwrap_err()
+            .to_string(),
+        "no"
+    );
+    assert_eq!(
+        run("/bin/sleep 600 & wait", 50)
+            .err()
+            .map(|error| error.kind()),
+        Some(ErrorKind::TimedOut)
+    );
 }

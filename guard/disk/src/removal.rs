@@ -29,9 +29,15 @@ pub fn remove(target: &Located, seen: &Stat) -> RemovalTally {
     let mut freed_bytes = 0;
     let result = match seen.kind {
         Kind::Folder => remove_folder(target, seen, &mut freed_bytes),
-        _ => target.folder.remove_name(&target.name).map(|()| freed_bytes = seen.freed_by_removal()),
+        _ => target
+            .folder
+            .remove_name(&target.name)
+            .map(|()| freed_bytes = seen.freed_by_removal()),
     };
-    RemovalTally { freed_bytes, result }
+    RemovalTally {
+        freed_bytes,
+        result,
+    }
 }
 
 fn remove_folder(target: &Located, seen: &Stat, freed_bytes: &mut u64) -> io::Result<()> {
@@ -48,7 +54,9 @@ fn remove_folder(target: &Located, seen: &Stat, freed_bytes: &mut u64) -> io::Re
                 // Windows may keep a folder for as long as it is open.
                 drop(level.dir);
                 let parent = levels.last().map_or(&target.folder, |parent| &parent.dir);
-                parent.remove_empty_folder(&level.name).map(|()| *freed_bytes += level.disk_bytes)
+                parent
+                    .remove_empty_folder(&level.name)
+                    .map(|()| *freed_bytes += level.disk_bytes)
             }
         };
         outcome = outcome.and(step);
@@ -60,7 +68,9 @@ fn remove_or_enter(parent: &Dir, name: &OsStr, freed_bytes: &mut u64) -> io::Res
     let bytes = parent.stat(name).map_or(0, |stat| stat.freed_by_removal());
     match parent.remove_name(name) {
         Ok(()) => *freed_bytes += bytes,
-        Err(error) if error.kind() == ErrorKind::IsADirectory => return enter(parent, name, None).map(Some),
+        Err(error) if error.kind() == ErrorKind::IsADirectory => {
+            return enter(parent, name, None).map(Some);
+        }
         Err(error) if error.kind() == ErrorKind::NotFound => {}
         Err(error) => return Err(error),
     }
@@ -82,5 +92,10 @@ fn enter(parent: &Dir, name: &OsStr, expected: Option<Identity>) -> io::Result<L
         remaining.push(child.to_owned());
         ControlFlow::Continue(())
     })?;
-    Ok(Level { dir, name: name.to_owned(), disk_bytes: stat.disk_bytes, remaining })
+    Ok(Level {
+        dir,
+        name: name.to_owned(),
+        disk_bytes: stat.disk_bytes,
+        remaining,
+    })
 }

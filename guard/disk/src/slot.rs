@@ -30,7 +30,10 @@ impl TrashSlot {
     /// In `folder`, under the name of `original` made unique by `tag`.
     pub fn tagged(folder: &Path, original: &Path, tag: &str) -> TrashSlot {
         let name = original.file_name().unwrap_or_default().to_string_lossy();
-        TrashSlot(folder.join(format!("{}.{tag}", &name[..name.floor_char_boundary(LONGEST_STEM)])))
+        TrashSlot(folder.join(format!(
+            "{}.{tag}",
+            &name[..name.floor_char_boundary(LONGEST_STEM)]
+        )))
     }
 
     pub fn path(&self) -> &Path {
@@ -40,7 +43,9 @@ impl TrashSlot {
     /// Where in the same folder the file of this identity is. macOS chooses the name itself.
     pub fn neighbour(&self, identity: &Identity) -> io::Result<Option<TrashSlot>> {
         let mut paths = paths_in(self.0.parent().unwrap_or(&self.0))?.into_iter();
-        Ok(paths.find(|path| Presence::of_file_at(path, identity) == Presence::Here).map(TrashSlot))
+        Ok(paths
+            .find(|path| Presence::of_file_at(path, identity) == Presence::Here)
+            .map(TrashSlot))
     }
 
     /// Each item that a file manager would show in `trash`.
@@ -49,16 +54,24 @@ impl TrashSlot {
             "darwin" => !path.ends_with(".DS_Store"),
             _ => record_of(path).is_some(),
         };
-        Ok(paths_in(&trash.items_folder())?.into_iter().filter(is_item).map(TrashSlot).collect())
+        Ok(paths_in(&trash.items_folder())?
+            .into_iter()
+            .filter(is_item)
+            .map(TrashSlot)
+            .collect())
     }
 
     /// By its record, and else by the mark that a move leaves.
     pub fn arrived_at(&self) -> Option<Timestamp> {
         let recorded = || {
-            let record = record_of(&self.0).filter(|it| stat(it).is_ok_and(|it| it.kind == Kind::File))?;
+            let record =
+                record_of(&self.0).filter(|it| stat(it).is_ok_and(|it| it.kind == Kind::File))?;
             let text = std::fs::read_to_string(record).ok()?;
-            let local: jiff::civil::DateTime =
-                text.lines().find_map(|it| it.strip_prefix("DeletionDate="))?.parse().ok()?;
+            let local: jiff::civil::DateTime = text
+                .lines()
+                .find_map(|it| it.strip_prefix("DeletionDate="))?
+                .parse()
+                .ok()?;
             jiff::tz::TimeZone::system().to_timestamp(local).ok()
         };
         recorded().or_else(|| Timestamp::from_nanosecond(stat(&self.0).ok()?.changed.into()).ok())
@@ -75,7 +88,10 @@ impl TrashSlot {
         {
             return;
         }
-        if let Err(error) = self.locate_record(bounds).and_then(|record| record.remove()) {
+        if let Err(error) = self
+            .locate_record(bounds)
+            .and_then(|record| record.remove())
+        {
             tracing::warn!(%error, slot = ?self.0, "a trash record was left behind");
         }
     }
@@ -93,8 +109,20 @@ fn paths_in(folder: &Path) -> io::Result<Vec<PathBuf>> {
 fn an_item_that_the_system_renamed_is_found_by_its_identity() {
     let trash = tempfile::tempdir().unwrap();
     let [stranger, renamed] = ["report.pdf", "report 2.pdf"].map(|name| trash.path().join(name));
-    [&stranger, &renamed].iter().for_each(|path| std::fs::write(path, "same").unwrap());
+    [&stranger, &renamed]
+        .iter()
+        .for_each(|path| std::fs::write(path, "same").unwrap());
     let planned = TrashSlot::tagged(trash.path(), &stranger, "1");
-    assert_eq!(planned.neighbour(&stat(&renamed).unwrap().identity).unwrap(), Some(TrashSlot(renamed)));
-    assert_eq!(planned.neighbour(&stat(trash.path()).unwrap().identity).unwrap(), None);
+    assert_eq!(
+        planned
+            .neighbour(&stat(&renamed).unwrap().identity)
+            .unwrap(),
+        Some(TrashSlot(renamed))
+    );
+    assert_eq!(
+        planned
+            .neighbour(&stat(trash.path()).unwrap().identity)
+            .unwrap(),
+        None
+    );
 }

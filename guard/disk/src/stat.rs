@@ -57,23 +57,42 @@ impl Stat {
 
     /// The disk bytes that removing this one name gives back.
     pub fn freed_by_removal(&self) -> u64 {
-        if self.has_other_names() { 0 } else { self.disk_bytes }
+        if self.has_other_names() {
+            0
+        } else {
+            self.disk_bytes
+        }
     }
 
     /// Differs once the entry has been changed, and survives a move of the tree that it is in. A tree's fingerprint is
     /// the wrapping sum of its entries'. It is stored in manifests, so the arithmetic stays as it is.
     pub fn fingerprint(&self) -> u64 {
         // A move alters `changed` on the folder that is moved, and on every name of a file that is.
-        let time = if self.kind == Kind::Folder || self.has_other_names() { self.modified } else { self.changed };
-        let stir = |value: u64| (value ^ (value >> 31)).wrapping_mul(0x9e37_79b9_7f4a_7c15).rotate_left(29);
+        let time = if self.kind == Kind::Folder || self.has_other_names() {
+            self.modified
+        } else {
+            self.changed
+        };
+        let stir = |value: u64| {
+            (value ^ (value >> 31))
+                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+                .rotate_left(29)
+        };
         stir(stir(time as u64).wrapping_add(self.length) | 1 << 63)
     }
 
     /// The newest of its times. `mv`, `cp -a` and `unzip` keep old modification times, and cannot keep the others.
     pub fn last_used(&self) -> i64 {
         // Any search reads folders and links, so only a file's access time means that it was used.
-        let read = if self.kind == Kind::File { self.accessed } else { i64::MIN };
-        self.modified.max(self.changed).max(read).max(self.identity.born.unwrap_or(i64::MIN))
+        let read = if self.kind == Kind::File {
+            self.accessed
+        } else {
+            i64::MIN
+        };
+        self.modified
+            .max(self.changed)
+            .max(read)
+            .max(self.identity.born.unwrap_or(i64::MIN))
     }
 }
 
@@ -100,7 +119,11 @@ impl Presence {
         match crate::stat(path) {
             Ok(found) if fits(&found) => Presence::Here,
             Ok(_) => Presence::Absent,
-            Err(error) if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) => Presence::Absent,
+            Err(error)
+                if matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory) =>
+            {
+                Presence::Absent
+            }
             Err(_) => Presence::Unknown,
         }
     }

@@ -14,8 +14,14 @@ pub fn start_walkers() -> io::Result<()> {
     let mut waiting = vec![start_waiting_thread()?];
     waiting.extend((1..wanted).map_while(|_| start_waiting_thread().ok()));
     let pool = ThreadPoolBuilder::new().num_threads(waiting.len());
-    let hand_over = |work: ThreadBuilder| waiting[work.index()].send(work).map_err(|_| io::ErrorKind::Other.into());
-    pool.spawn_handler(hand_over).build_global().map_err(io::Error::other)
+    let hand_over = |work: ThreadBuilder| {
+        waiting[work.index()]
+            .send(work)
+            .map_err(|_| io::ErrorKind::Other.into())
+    };
+    pool.spawn_handler(hand_over)
+        .build_global()
+        .map_err(io::Error::other)
 }
 
 fn start_waiting_thread() -> io::Result<Sender<ThreadBuilder>> {

@@ -70,7 +70,12 @@ impl Excerpt {
 }
 
 impl Invocation {
-    pub fn transcribe(&self, wall: Option<Wall>, most: OutputLimits, pulse: &Pulse) -> io::Result<Transcript> {
+    pub fn transcribe(
+        &self,
+        wall: Option<Wall>,
+        most: OutputLimits,
+        pulse: &Pulse,
+    ) -> io::Result<Transcript> {
         let mut command = self.command()?;
         let kill_all: fn(&mut Child) -> io::Result<()> = match wall {
             Some(wall) => {
@@ -83,7 +88,8 @@ impl Invocation {
             }
         };
         let mut child = command.spawn()?;
-        let transcript = chunks_from(&mut child).and_then(|chunks| self.follow(&mut child, &chunks, most, pulse));
+        let transcript = chunks_from(&mut child)
+            .and_then(|chunks| self.follow(&mut child, &chunks, most, pulse));
         // When everything has ended by itself, there is nothing left to kill.
         _ = kill_all(&mut child);
         // A process that waits for a dead disk cannot be killed, so it is reaped aside.
@@ -120,7 +126,11 @@ impl Invocation {
                 break Ending::OutOfTime;
             }
         };
-        Ok(Transcript { ending, output, errors })
+        Ok(Transcript {
+            ending,
+            output,
+            errors,
+        })
     }
 }
 

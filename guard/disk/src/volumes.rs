@@ -34,15 +34,24 @@ pub struct Room {
 }
 
 impl Room {
-    pub const UNLIMITED: Room = Room { bytes: u64::MAX, names: u64::MAX };
+    pub const UNLIMITED: Room = Room {
+        bytes: u64::MAX,
+        names: u64::MAX,
+    };
 
     pub fn plus(self, more: Room) -> Room {
-        Room { bytes: self.bytes.saturating_add(more.bytes), names: self.names.saturating_add(more.names) }
+        Room {
+            bytes: self.bytes.saturating_add(more.bytes),
+            names: self.names.saturating_add(more.names),
+        }
     }
 
     /// What is left, if `need` fits.
     pub fn less(self, need: Room) -> Option<Room> {
-        Some(Room { bytes: self.bytes.checked_sub(need.bytes)?, names: self.names.checked_sub(need.names)? })
+        Some(Room {
+            bytes: self.bytes.checked_sub(need.bytes)?,
+            names: self.names.checked_sub(need.names)?,
+        })
     }
 }
 
@@ -56,18 +65,25 @@ pub fn free_bytes(path: &Path) -> Option<u64> {
 }
 
 pub fn is_full(error: &io::Error) -> bool {
-    matches!(error.kind(), io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded)
+    matches!(
+        error.kind(),
+        io::ErrorKind::StorageFull | io::ErrorKind::QuotaExceeded
+    )
 }
 
 /// The top of the mount that holds `path`, or would hold it.
 pub fn mount_point(path: &Path) -> PathBuf {
     let is_top = |folder: &&Path| match (system::stat(folder), folder.parent().map(system::stat)) {
-        (Ok(own), Some(Ok(parent))) => own.is_mount || own.identity.device != parent.identity.device,
+        (Ok(own), Some(Ok(parent))) => {
+            own.is_mount || own.identity.device != parent.identity.device
+        }
         (_, parent) => parent.is_none(),
     };
     path.ancestors().find(is_top).unwrap_or(path).to_owned()
 }
 
 pub(crate) fn existing_ancestor(path: &Path) -> &Path {
-    path.ancestors().find(|ancestor| system::stat(ancestor).is_ok()).unwrap_or(path)
+    path.ancestors()
+        .find(|ancestor| system::stat(ancestor).is_ok())
+        .unwrap_or(path)
 }

@@ -21,8 +21,15 @@ const SETTINGS: [(&str, &str); 6] = [
     ("status.submoduleSummary", "false"),
 ];
 /// What git keeps of a merge, rebase or the like that is not over.
-const UNDER_WAY: [&str; 7] =
-    ["MERGE_HEAD", "CHERRY_PICK_HEAD", "REVERT_HEAD", "BISECT_LOG", "rebase-merge", "rebase-apply", "sequencer"];
+const UNDER_WAY: [&str; 7] = [
+    "MERGE_HEAD",
+    "CHERRY_PICK_HEAD",
+    "REVERT_HEAD",
+    "BISECT_LOG",
+    "rebase-merge",
+    "rebase-apply",
+    "sequencer",
+];
 
 pub struct Worktree {
     pub path: PathBuf,
@@ -45,8 +52,14 @@ pub struct State {
 
 /// Where the one line of a small file leads, from that file's folder.
 fn pointed_to(file: &Path, prefix: &[u8]) -> Option<PathBuf> {
-    stat(file).ok().filter(|it| it.kind == Kind::File && it.length < 8192)?;
-    let line = std::fs::read(file).ok()?.strip_prefix(prefix)?.trim_ascii_end().to_vec();
+    stat(file)
+        .ok()
+        .filter(|it| it.kind == Kind::File && it.length < 8192)?;
+    let line = std::fs::read(file)
+        .ok()?
+        .strip_prefix(prefix)?
+        .trim_ascii_end()
+        .to_vec();
     real_path(&file.parent()?.join(path_from_bytes(line))).ok()
 }
 
@@ -55,29 +68,55 @@ impl Worktree {
     pub fn at(path: &Path) -> Option<Worktree> {
         let records = pointed_to(&path.join(".git"), b"gitdir: ")?;
         pointed_to(&records.join("gitdir"), b"").filter(|back| *back == path.join(".git"))?;
-        Some(Worktree { path: path.to_owned(), repository: pointed_to(&records.join("commondir"), b"")?, records })
+        Some(Worktree {
+            path: path.to_owned(),
+            repository: pointed_to(&records.join("commondir"), b"")?,
+            records,
+        })
     }
 
     pub fn state(&self, pulse: &Pulse) -> io::Result<State> {
         let git = self.git(Some(pulse))?;
         let ask = |words: &str| git.with(words.split(' ')).run(Some(pulse));
-        let full = |name: &[u8]| self.path.join(path_from_bytes(name.to_vec())).components().collect::<PathBuf>();
+        let full = |name: &[u8]| {
+            self.path
+                .join(path_from_bytes(name.to_vec()))
+                .components()
+                .collect::<PathBuf>()
+        };
         let head = ask("symbolic-ref --quiet HEAD")?.output;
         let mut state = State {
-            branch: head.trim_ascii_end().strip_prefix(b"refs/heads/").map(|it| String::from_utf8_lossy(it).into()),
+            branch: head
+                .trim_ascii_end()
+                .strip_prefix(b"refs/heads/")
+                .map(|it| String::from_utf8_lossy(it).into()),
             is_locked: self.records.join("locked").exists(),
             has_submodules: self.records.join("modules").exists(),
-            changed: UNDER_WAY.iter().map(|it| self.records.join(it)).filter(|it| it.exists()).collect(),
+            changed: UNDER_WAY
+                .iter()
+                .map(|it| self.records.join(it))
+                .filter(|it| it.exists())
+                .collect(),
             ..State::default()
         };
         // Each entry is a tag, a mode, more, a tab and a name.
         for entry in entries(&ask("ls-files -z -v --stage")?.or_its_complaint()?) {
-            let file = full(entry.splitn(2, |&byte| byte == b'\t').last().unwrap_or_default());
+            let file = full(
+                entry
+                    .splitn(2, |&byte| byte == b'\t')
+                    .last()
+                    .unwrap_or_default(),
+            );
             state.has_submodules |= entry[1..].starts_with(b" 160000 ");
-            state.changed.extend((entry[0] != b'H' && stat(&file).is_ok()).then_some(file));
+            state
+                .changed
+                .extend((entry[0] != b'H' && stat(&file).is_ok()).then_some(file));
         }
-        let status = "status --porcelain=v1 -z --no-renames --ignored=matching --ignore-submodules=all";
-        for (code, name) in entries(&ask(status)?.or_its_complaint()?).filter_map(|it| it.split_at_checked(3)) {
+        let status =
+            "status --porcelain=v1 -z --no-renames --ignored=matching --ignore-submodules=all";
+        for (code, name) in
+            entries(&ask(status)?.or_its_complaint()?).filter_map(|it| it.split_at_checked(3))
+        {
             match code {
                 b"?? " => state.untracked.push(full(name)),
                 b"!! " => state.ignored.push(full(name)),
@@ -89,10 +128,19 @@ impl Worktree {
 
     /// Never forced, so git too refuses one that is not clean. The branch stays.
     pub fn remove(&self, bounds: &Bounds) -> io::Result<()> {
-        [&self.path, &self.records].into_iter().try_for_each(|path| bounds.locate(path).map(drop))?;
-        let git =
-            Invocation { arguments: vec!["--git-dir=.".into()], folder: self.repository.clone(), ..self.git(None)? };
-        let words = ["worktree".as_ref(), "remove".as_ref(), self.path.as_os_str()];
+        [&self.path, &self.records]
+            .into_iter()
+            .try_for_each(|path| bounds.locate(path).map(drop))?;
+        let git = Invocation {
+            arguments: vec!["--git-dir=.".into()],
+            folder: self.repository.clone(),
+            ..self.git(None)?
+        };
+        let words = [
+            "worktree".as_ref(),
+            "remove".as_ref(),
+            self.path.as_os_str(),
+        ];
         git.with(words).run(None)?.or_its_complaint().map(drop)
     }
 
@@ -100,19 +148,36 @@ impl Worktree {
     fn git(&self, pulse: Option<&Pulse>) -> io::Result<Invocation> {
         let mut git = git::git(&self.path, LIMIT)?.with(["--git-dir=.git", "--work-tree=."]);
         let fixed = [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")];
-        git.variables.extend(fixed.map(|(name, value)| (name.into(), value.into())));
-        let keys = git.with(["config", "--list", "--name-only", "-z"]).run(pulse)?.or_its_complaint()?;
+        git.variables
+            .extend(fixed.map(|(name, value)| (name.into(), value.into())));
+        let keys = git
+            .with(["config", "--list", "--name-only", "-z"])
+            .run(pulse)?
+            .or_its_complaint()?;
         let filters = entries(&keys).filter(|key| key.starts_with(b"filter."));
         let filters = filters.map(|key| (path_from_bytes(key.to_vec()).into_os_string(), ""));
-        let settings: Vec<(OsString, &str)> =
-            SETTINGS.map(|(key, it)| (key.into(), it)).into_iter().chain(filters).collect();
-        git.variables.push(("GIT_CONFIG_COUNT".into(), settings.len().to_string().into()));
+        let settings: Vec<(OsString, &str)> = SETTINGS
+            .map(|(key, it)| (key.into(), it))
+            .into_iter()
+            .chain(filters)
+            .collect();
+        git.variables
+            .push(("GIT_CONFIG_COUNT".into(), settings.len().to_string().into()));
         for (number, (key, value)) in settings.into_iter().enumerate() {
-            git.variables.push((format!("GIT_CONFIG_KEY_{number}").into(), key));
-            git.variables.push((format!("GIT_CONFIG_VALUE_{number}").into(), value.into()));
+            git.variables
+                .push((format!("GIT_CONFIG_KEY_{number}").into(), key));
+            git.variables
+                .push((format!("GIT_CONFIG_VALUE_{number}").into(), value.into()));
         }
         // Before 2.31 git ignores these variables.
-        let hooks = git.with(["config", "--show-scope", "core.hooksPath"]).run(pulse)?.output;
-        if hooks.starts_with(b"command") { Ok(git) } else { Err(io::ErrorKind::Unsupported.into()) }
+        let hooks = git
+            .with(["config", "--show-scope", "core.hooksPath"])
+            .run(pulse)?
+            .output;
+        if hooks.starts_with(b"command") {
+            Ok(git)
+        } else {
+            Err(io::ErrorKind::Unsupported.into())
+        }
     }
 }

@@ -27,16 +27,29 @@ pub fn classify(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<Classific
         let assessment = classifier.classify(path)?;
         Ok(describe(context, &classifier.knowledge, &assessment))
     });
-    classified.collect::<Result<_, _>>().and_then(|all| unless_interrupted(context, all))
+    classified
+        .collect::<Result<_, _>>()
+        .and_then(|all| unless_interrupted(context, all))
 }
 
 /// A walk that was cut short looks like an unreadable folder, so nothing is concluded from it.
 fn unless_interrupted<T>(context: Context<'_>, result: T) -> Result<T, Error> {
-    if context.pulse.is_cancelled() { Err(Error::Interrupted) } else { Ok(result) }
+    if context.pulse.is_cancelled() {
+        Err(Error::Interrupted)
+    } else {
+        Ok(result)
+    }
 }
 
-fn describe(context: Context<'_>, knowledge: &Knowledge, assessment: &Assessment) -> Classification {
-    let (path, tier) = (SpelledPath::from_bytes(assessment.path.clone()), Tier::from(assessment.tier));
+fn describe(
+    context: Context<'_>,
+    knowledge: &Knowledge,
+    assessment: &Assessment,
+) -> Classification {
+    let (path, tier) = (
+        SpelledPath::from_bytes(assessment.path.clone()),
+        Tier::from(assessment.tier),
+    );
     let error = cleanup_disk::stat(&path).err();
     let (tier, rule) = match &error {
         Some(error) if tier != Tier::L0 && error.kind() == std::io::ErrorKind::PermissionDenied => {
@@ -47,17 +60,33 @@ fn describe(context: Context<'_>, knowledge: &Knowledge, assessment: &Assessment
     };
     let description = match knowledge.rule(rule) {
         Some(rule) => context.narrator.describe_rule(rule),
-        None => context.narrator.describe(rule, &SpelledPath::from_bytes(assessment.at.clone())),
+        None => context
+            .narrator
+            .describe(rule, &SpelledPath::from_bytes(assessment.at.clone())),
     };
     let measure = assessment.measure.filter(|_| tier != Tier::L0);
-    Classification { path, tier, rule: rule.into(), description, exists: error.is_none(), measure }
+    Classification {
+        path,
+        tier,
+        rule: rule.into(),
+        description,
+        exists: error.is_none(),
+        measure,
+    }
 }
 
 /// What has to be closed before `path` may go.
-pub(crate) fn blocker(processes: &Processes, knowledge: &Knowledge, rule: &str, path: &Path) -> Option<Holder> {
+pub(crate) fn blocker(
+    processes: &Processes,
+    knowledge: &Knowledge,
+    rule: &str,
+    path: &Path,
+) -> Option<Holder> {
     processes.holding(path).or_else(|| {
         let rule = knowledge.rule(rule)?;
-        processes.named(&rule.programs).or_else(|| running_project(processes, rule.built.as_ref()?, path))
+        processes
+            .named(&rule.programs)
+            .or_else(|| running_project(processes, rule.built.as_ref()?, path))
     })
 }
 
@@ -84,34 +113,72 @@ impl<'a> Appraiser<'a> {
             Classifier::here(context)
         })?;
         let processes = processes.expect("a scope waits for its tasks");
-        Ok(Appraiser { context, classifier, processes, dispositions: HashMap::new() })
+        Ok(Appraiser {
+            context,
+            classifier,
+            processes,
+            dispositions: HashMap::new(),
+        })
     }
 
     /// The pieces of `path`: each is an item, or is refused.
-    pub fn pieces(&mut self, path: &Path, except: &[PathBuf]) -> Result<Vec<Result<Item, Refusal>>, Error> {
+    pub fn pieces(
+        &mut self,
+        path: &Path,
+        except: &[PathBuf],
+    ) -> Result<Vec<Result<Item, Refusal>>, Error> {
         let pieces = self.classifier.divide(path, except)?;
-        unless_interrupted(self.context, pieces.into_iter().map(|piece| self.item(piece)).collect())
+        unless_interrupted(
+            self.context,
+            pieces.into_iter().map(|piece| self.item(piece)).collect(),
+        )
     }
 
     /// `code` is one of [`codes`], and `evidence` is where it applies.
     pub fn refusal(&self, path: SpelledPath, tier: Tier, code: &str, evidence: &Path) -> Refusal {
-        Refusal { path, tier, rule: code.into(), why: self.context.narrator.describe(code, evidence).why }
+        Refusal {
+            path,
+            tier,
+            rule: code.into(),
+            why: self.context.narrator.describe(code, evidence).why,
+        }
     }
 
     fn item(&mut self, assessment: Assessment) -> Result<Item, Refusal> {
-        let Classification { path, tier, rule, description, measure, .. } =
-            describe(self.context, &self.classifier.knowledge, &assessment);
+        let Classification {
+            path,
+            tier,
+            rule,
+            description,
+            measure,
+            ..
+        } = describe(self.context, &self.classifier.knowledge, &assessment);
         let (kind, mut targets) = match (assessment.members, measure, cleanup_disk::stat(&path)) {
-            (Some(members), _, _) if tier != Tier::L0 => (Kind::Set, members.into_iter().filter_map(member).collect()),
-            (None, Some(measure), Ok(stat)) => (kind_of(&stat), vec![whole(path.clone(), &stat, measure)]),
-            _ => return Err(Refusal { path, tier, rule, why: description.why }),
+            (Some(members), _, _) if tier != Tier::L0 => {
+                (Kind::Set, members.into_iter().filter_map(member).collect())
+            }
+            (None, Some(measure), Ok(stat)) => {
+                (kind_of(&stat), vec![whole(path.clone(), &stat, measure)])
+            }
+            _ => {
+                return Err(Refusal {
+                    path,
+                    tier,
+                    rule,
+                    why: description.why,
+                });
+            }
         };
         targets.sort_by(|a: &Target, b| a.path.cmp(&b.path));
 
         // Of a set, this user gets the files that they can move. If they can move none, it is shown whole.
-        let mut disposition_of = |target: &Target| self.disposition(target.path.parent().unwrap_or(&path));
-        let disposition =
-            targets.iter().map(&mut disposition_of).find(|it| *it != Disposition::Keep).unwrap_or_default();
+        let mut disposition_of =
+            |target: &Target| self.disposition(target.path.parent().unwrap_or(&path));
+        let disposition = targets
+            .iter()
+            .map(&mut disposition_of)
+            .find(|it| *it != Disposition::Keep)
+            .unwrap_or_default();
         let listed = targets.len();
         targets.retain(|target| disposition_of(target) == disposition);
         let folder = targets.first().and_then(|target| target.path.parent());
@@ -119,7 +186,14 @@ impl<'a> Appraiser<'a> {
             return Err(self.refusal(path.clone(), tier, codes::READ_ONLY, &path));
         }
 
-        let blocker = |target: &Target| blocker(&self.processes, &self.classifier.knowledge, &rule, &target.path);
+        let blocker = |target: &Target| {
+            blocker(
+                &self.processes,
+                &self.classifier.knowledge,
+                &rule,
+                &target.path,
+            )
+        };
         let mut item = Item {
             in_use_by: targets.iter().find_map(blocker),
             evidence: Some(SpelledPath::from_bytes(assessment.at)).filter(|at| *at != path),
@@ -136,20 +210,29 @@ impl<'a> Appraiser<'a> {
         };
         item.retain_targets(|_| true);
         if let Some(rule) = self.classifier.knowledge.rule(&item.rule) {
-            (item.app, item.after, item.proof) = (Some(rule.app.clone()), rule.after, rule.proof.clone());
-            item.names = rule.named_by.map(|way| details::model_names(way, &item.path)).unwrap_or_default();
-            item.project =
-                rule.built.as_ref().and_then(|built| details::project(built, &item.path, self.context.pulse));
+            (item.app, item.after, item.proof) =
+                (Some(rule.app.clone()), rule.after, rule.proof.clone());
+            item.names = rule
+                .named_by
+                .map(|way| details::model_names(way, &item.path))
+                .unwrap_or_default();
+            item.project = rule
+                .built
+                .as_ref()
+                .and_then(|built| details::project(built, &item.path, self.context.pulse));
         }
         Ok(item)
     }
 
     fn disposition(&mut self, folder: &Path) -> Disposition {
-        *self.dispositions.entry(folder.to_owned()).or_insert_with(|| match self.context.site.trash_for(folder) {
-            _ if !cleanup_disk::is_writable(folder) => Disposition::Keep,
-            Some(_) => Disposition::Trash,
-            None => Disposition::Permanent,
-        })
+        *self
+            .dispositions
+            .entry(folder.to_owned())
+            .or_insert_with(|| match self.context.site.trash_for(folder) {
+                _ if !cleanup_disk::is_writable(folder) => Disposition::Keep,
+                Some(_) => Disposition::Trash,
+                None => Disposition::Permanent,
+            })
     }
 }
 
@@ -163,7 +246,13 @@ fn kind_of(stat: &Stat) -> Kind {
 }
 
 pub(crate) fn whole(path: SpelledPath, stat: &Stat, measure: Measure) -> Target {
-    let Measure { size, reclaimable_bytes, fingerprint, last_modified, idle_days } = measure;
+    let Measure {
+        size,
+        reclaimable_bytes,
+        fingerprint,
+        last_modified,
+        idle_days,
+    } = measure;
     Target {
         path,
         identity: stat.identity,

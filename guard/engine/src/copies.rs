@@ -36,12 +36,26 @@ pub(crate) fn pieces(
     others: &[Item],
 ) -> Result<Vec<Result<Item, Refusal>>, Error> {
     let groups = &request.copies;
-    let kept: HashSet<PathBuf> = request.except.iter().map(|path| with_links_followed(path)).collect();
+    let kept: HashSet<PathBuf> = request
+        .except
+        .iter()
+        .map(|path| with_links_followed(path))
+        .collect();
     let is_kept = |file: &Path| file.ancestors().any(|folder| kept.contains(folder));
     let extras_of = |group: &Copies| -> Vec<PathBuf> {
-        group.extras.as_ref().unwrap_or(&group.files).iter().filter(|file| !is_kept(file)).cloned().collect()
+        group
+            .extras
+            .as_ref()
+            .unwrap_or(&group.files)
+            .iter()
+            .filter(|file| !is_kept(file))
+            .cloned()
+            .collect()
     };
-    let planned = others.iter().flat_map(|item| &item.targets).map(|target| target.path.0.clone());
+    let planned = others
+        .iter()
+        .flat_map(|item| &item.targets)
+        .map(|target| target.path.0.clone());
     let going: HashSet<PathBuf> = planned.chain(groups.iter().flat_map(extras_of)).collect();
     let stays = |file: &&PathBuf| {
         !file.ancestors().any(|it| going.contains(it))
@@ -52,16 +66,32 @@ pub(crate) fn pieces(
     for (index, group) in groups.iter().enumerate() {
         let extras = extras_of(group);
         let keeper = keeper_among(appraiser, group.files.iter().filter(stays), &extras)?;
-        for (file, whole) in extras.iter().zip(appraiser.classifier.guard.wholes_around(&extras)?) {
+        for (file, whole) in extras
+            .iter()
+            .zip(appraiser.classifier.guard.wholes_around(&extras)?)
+        {
             match extra_copy(appraiser, file, &keeper, whole.as_deref())? {
                 Err(refusal) => pieces.push(Err(refusal)),
                 Ok(copy) if !request.is_old_enough(&copy.targets[0]) => {
-                    pieces.push(Err(appraiser.refusal(copy.path, copy.tier, codes::TOO_NEW, file)));
+                    pieces.push(Err(appraiser.refusal(
+                        copy.path,
+                        copy.tier,
+                        codes::TOO_NEW,
+                        file,
+                    )));
                 }
                 Ok(copy) => {
                     let batch = (!group.is_bulk).then_some(index);
-                    let alike = (batch, mount_point(file), copy.disposition, copy.rule.clone());
-                    let set = sets.entry(alike).or_insert_with(|| Item { targets: Vec::new(), ..copy.clone() });
+                    let alike = (
+                        batch,
+                        mount_point(file),
+                        copy.disposition,
+                        copy.rule.clone(),
+                    );
+                    let set = sets.entry(alike).or_insert_with(|| Item {
+                        targets: Vec::new(),
+                        ..copy.clone()
+                    });
                     while !file.starts_with(&*set.path) || *set.path == **file {
                         set.path.0.pop();
                     }
@@ -100,7 +130,8 @@ fn extra_copy(
 ) -> Result<Result<Item, Refusal>, Error> {
     let piece = appraiser.pieces(file, &[])?.into_iter().next();
     let is_installed = appraiser.classifier.is_installed(file)?;
-    let refused = |code, evidence| Err(appraiser.refusal(file.to_owned().into(), Tier::L3, code, evidence));
+    let refused =
+        |code, evidence| Err(appraiser.refusal(file.to_owned().into(), Tier::L3, code, evidence));
     Ok(match (piece, whole, keeper) {
         (Some(Err(refusal)), ..) => Err(refusal),
         (_, Some(whole), _) => refused(codes::COPY_IN_WHOLE, whole),
@@ -108,11 +139,23 @@ fn extra_copy(
         (Some(Ok(item)), ..) if item.tier < Tier::L3 => refused(codes::COPY_IN_CACHE, file),
         _ if is_installed => refused(codes::COPY_INSTALLED, file),
         (_, _, Keeper::Fleeting(keeper)) => refused(codes::KEEPER_MAY_GO, keeper),
-        (Some(Ok(mut item)), _, Keeper::Lasting(keeper)) if item.kind == Kind::File && *item.path == *file => {
-            let rule = if codes::is_shared(&item.rule) { codes::SYNCED_COPY } else { codes::COPY };
+        (Some(Ok(mut item)), _, Keeper::Lasting(keeper))
+            if item.kind == Kind::File && *item.path == *file =>
+        {
+            let rule = if codes::is_shared(&item.rule) {
+                codes::SYNCED_COPY
+            } else {
+                codes::COPY
+            };
             item.targets[0].keeper = Some(keeper.to_path_buf().into());
             let description = appraiser.context.narrator.describe(rule, file);
-            Ok(Item { kind: Kind::Set, rule: rule.into(), evidence: None, description, ..item })
+            Ok(Item {
+                kind: Kind::Set,
+                rule: rule.into(),
+                evidence: None,
+                description,
+                ..item
+            })
         }
         // Something else has taken its name since the search.
         (Some(Ok(_)) | None, ..) => refused(codes::MISSING, file),

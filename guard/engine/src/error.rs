@@ -25,11 +25,19 @@ pub enum Error {
     #[error("there is no usable home folder")]
     NoHome,
     #[error("{path:?}, line {line}: {fault:?}")]
-    Config { path: PathBuf, line: usize, fault: ConfigFault },
+    Config {
+        path: PathBuf,
+        line: usize,
+        fault: ConfigFault,
+    },
     #[error("it cannot be protected: {0:?}")]
     BadProtection(ConfigFault),
     #[error("{path:?}, line {line}: {fault:?}")]
-    Rule { path: PathBuf, line: usize, fault: RuleFault },
+    Rule {
+        path: PathBuf,
+        line: usize,
+        fault: RuleFault,
+    },
     #[error("{0:?} is not a size")]
     BadSize(String),
     /// A trap, or a limit on fuel or memory.

@@ -41,24 +41,55 @@ pub struct Grown {
 }
 
 /// Keeps the summary of a whole scan, and compares it with the last one that had the same root and exclusions.
-pub fn since_last_scan(site: &Site, root: &Path, exclude: &[PathBuf], found: &Survey) -> Option<Growth> {
+pub fn since_last_scan(
+    site: &Site,
+    root: &Path,
+    exclude: &[PathBuf],
+    found: &Survey,
+) -> Option<Growth> {
     let below_root = |(path, bytes): &(Vec<u8>, u64)| {
-        Some((SpelledPath::from_bytes(path.clone()).strip_prefix(root).ok()?.to_owned().into(), *bytes))
+        Some((
+            SpelledPath::from_bytes(path.clone())
+                .strip_prefix(root)
+                .ok()?
+                .to_owned()
+                .into(),
+            *bytes,
+        ))
     };
-    let is_shallow = |(path, _): &(SpelledPath, u64)| path.iter().count() <= DEEPEST_SUMMARISED as usize;
-    let folders = found.summary.iter().filter_map(below_root).filter(is_shallow).take(MOST_SUMMARISED).collect();
-    let now = Summary { at: Timestamp::now(), total: found.measure.size.disk_bytes, folders };
+    let is_shallow =
+        |(path, _): &(SpelledPath, u64)| path.iter().count() <= DEEPEST_SUMMARISED as usize;
+    let folders = found
+        .summary
+        .iter()
+        .filter_map(below_root)
+        .filter(is_shallow)
+        .take(MOST_SUMMARISED)
+        .collect();
+    let now = Summary {
+        at: Timestamp::now(),
+        total: found.measure.size.disk_bytes,
+        folders,
+    };
     let name = short_id(std::iter::once(root).chain(exclude.iter().map(PathBuf::as_path)));
     let file = site.state.join("scans").join(name + ".json");
-    let before: Option<Summary> = std::fs::read(&file).ok().and_then(|bytes| serde_json::from_slice(&bytes).ok());
+    let before: Option<Summary> = std::fs::read(&file)
+        .ok()
+        .and_then(|bytes| serde_json::from_slice(&bytes).ok());
     if let Err(error) = keep(site, &file, &now, before.is_none()) {
         tracing::debug!(%error, "this scan's summary was not kept");
     }
     let before = before?;
     let mut folders = grown_within(Path::new(""), &before, &now);
-    folders.iter_mut().for_each(|folder| folder.path = root.join(&folder.path));
+    folders
+        .iter_mut()
+        .for_each(|folder| folder.path = root.join(&folder.path));
     folders.sort_by_key(|folder| std::cmp::Reverse(folder.by));
-    Some(Growth { since: before.at, bytes: now.total.wrapping_sub(before.total) as i64, folders })
+    Some(Growth {
+        since: before.at,
+        bytes: now.total.wrapping_sub(before.total) as i64,
+        folders,
+    })
 }
 
 fn keep(site: &Site, file: &Path, summary: &Summary, is_new: bool) -> io::Result<()> {
@@ -66,30 +97,61 @@ fn keep(site: &Site, file: &Path, summary: &Summary, is_new: bool) -> io::Result
     if is_new {
         cleanup_disk::create_private_folders(folder)?;
         let mut kept: Vec<_> = folder.read_dir()?.flatten().collect();
-        kept.sort_by_cached_key(|it| std::cmp::Reverse(it.metadata().and_then(|it| it.modified()).ok()));
-        kept.iter().skip(MOST_KEPT - 1).try_for_each(|old| site.bounds.locate(&old.path())?.remove())?;
+        kept.sort_by_cached_key(|it| {
+            std::cmp::Reverse(it.metadata().and_then(|it| it.modified()).ok())
+        });
+        kept.iter()
+            .skip(MOST_KEPT - 1)
+            .try_for_each(|old| site.bounds.locate(&old.path())?.remove())?;
     }
     // Truncating first would make ext4 write it out at once. A torn one does not parse, and counts as none.
-    let (text, mut file) =
-        (serde_json::to_vec(summary)?, std::fs::File::options().create(true).write(true).truncate(false).open(file)?);
+    let (text, mut file) = (
+        serde_json::to_vec(summary)?,
+        std::fs::File::options()
+            .create(true)
+            .write(true)
+            .truncate(false)
+            .open(file)?,
+    );
     io::Write::write_all(&mut file, &text).and_then(|()| file.set_len(text.len() as u64))
 }
 
 /// A folder gives way to those in it, when they explain most of its growth.
 fn grown_within(folder: &Path, before: &Summary, now: &Summary) -> Vec<Grown> {
     let is_whole = before.folders.len() < MOST_SUMMARISED;
-    let unlisted = if is_whole { 0 } else { before.folders.values().copied().min().unwrap_or(0) };
+    let unlisted = if is_whole {
+        0
+    } else {
+        before.folders.values().copied().min().unwrap_or(0)
+    };
     let mut grown = Vec::new();
-    for (path, &bytes) in now.folders.iter().filter(|(path, _)| path.parent() == Some(folder)) {
+    for (path, &bytes) in now
+        .folders
+        .iter()
+        .filter(|(path, _)| path.parent() == Some(folder))
+    {
         let earlier = before.folders.get(path);
         let by = bytes.saturating_sub(*earlier.unwrap_or(&unlisted));
         // Something in it may have grown while something else shrank.
-        let mut inner = if earlier.is_some() { grown_within(path, before, now) } else { Vec::new() };
-        let notable = inner.iter().map(|it| it.by).filter(|part| *part >= by / 10).sum::<u64>();
+        let mut inner = if earlier.is_some() {
+            grown_within(path, before, now)
+        } else {
+            Vec::new()
+        };
+        let notable = inner
+            .iter()
+            .map(|it| it.by)
+            .filter(|part| *part >= by / 10)
+            .sum::<u64>();
         if by < LEAST_GROWTH || notable >= by / 5 * 4 {
             grown.append(&mut inner);
         } else {
-            grown.push(Grown { path: path.0.clone(), now: bytes, by, is_at_least: earlier.is_none() && !is_whole });
+            grown.push(Grown {
+                path: path.0.clone(),
+                now: bytes,
+                by,
+                is_at_least: earlier.is_none() && !is_whole,
+            });
         }
     }
     grown
@@ -100,19 +162,42 @@ mod tests {
     use super::*;
 
     fn summary(mebibytes: impl IntoIterator<Item = (impl Into<String>, u64)>) -> Summary {
-        let folders = mebibytes.into_iter().map(|(path, size)| (path.into().into(), size << 20)).collect();
-        Summary { at: Timestamp::UNIX_EPOCH, total: 0, folders }
+        let folders = mebibytes
+            .into_iter()
+            .map(|(path, size)| (path.into().into(), size << 20))
+            .collect();
+        Summary {
+            at: Timestamp::UNIX_EPOCH,
+            total: 0,
+            folders,
+        }
     }
 
     fn grown(before: &Summary, now: &Summary) -> Vec<String> {
-        let line =
-            |it: Grown| format!("{} {}{}", it.path.display(), it.by >> 20, ["", "+"][usize::from(it.is_at_least)]);
-        grown_within(Path::new(""), before, now).into_iter().map(line).collect()
+        let line = |it: Grown| {
+            format!(
+                "{} {}{}",
+                it.path.display(),
+                it.by >> 20,
+                ["", "+"][usize::from(it.is_at_least)]
+            )
+        };
+        grown_within(Path::new(""), before, now)
+            .into_iter()
+            .map(line)
+            .collect()
     }
 
     #[test]
     fn the_folder_that_explains_the_growth_is_named_and_a_new_one_whole() {
-        let before = summary([("a", 50), ("a/b", 10), ("even", 90), ("even/up", 1), ("spread", 5), ("spread/x", 1)]);
+        let before = summary([
+            ("a", 50),
+            ("a/b", 10),
+            ("even", 90),
+            ("even/up", 1),
+            ("spread", 5),
+            ("spread/x", 1),
+        ]);
         let now = [
             ("a", 150),
             ("a/b", 105),
@@ -123,13 +208,19 @@ mod tests {
             ("spread", 65),
             ("spread/x", 21),
         ];
-        assert_eq!(grown(&before, &summary(now)), ["a/b 95", "even/up 40", "new 7", "spread 60"]);
+        assert_eq!(
+            grown(&before, &summary(now)),
+            ["a/b 95", "even/up 40", "new 7", "spread 60"]
+        );
         assert_eq!(grown(&before, &before), [""; 0]);
     }
 
     #[test]
     fn what_the_last_summary_had_no_room_for_is_not_taken_to_have_been_empty() {
         let before = summary((0..MOST_SUMMARISED).map(|number| (number.to_string(), 10)));
-        assert_eq!(grown(&before, &summary([("just-in", 10), ("large", 100)])), ["large 90+"]);
+        assert_eq!(
+            grown(&before, &summary([("just-in", 10), ("large", 100)])),
+            ["large 90+"]
+        );
     }
 }

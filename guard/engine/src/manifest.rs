@@ -52,7 +52,9 @@ pub struct Manifest {
 
 /// A model wrote v1's manifests, and a field that only informs must not keep one from opening.
 fn if_text<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<SpelledPath>, D::Error> {
-    Ok(serde_json::Value::deserialize(input)?.as_str().map(|text| text.to_owned().into()))
+    Ok(serde_json::Value::deserialize(input)?
+        .as_str()
+        .map(|text| text.to_owned().into()))
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -221,8 +223,16 @@ impl Item {
     }
 
     pub(crate) fn recount(&mut self) {
-        self.bytes = self.targets.iter().map(|target| target.bytes).fold(0, u64::saturating_add);
-        self.reclaimable_bytes = self.targets.iter().map(|target| target.reclaimable_bytes).sum();
+        self.bytes = self
+            .targets
+            .iter()
+            .map(|target| target.bytes)
+            .fold(0, u64::saturating_add);
+        self.reclaimable_bytes = self
+            .targets
+            .iter()
+            .map(|target| target.reclaimable_bytes)
+            .sum();
         self.files = self.targets.iter().map(|target| target.files).sum();
         if let Some(Chore::Trash { oldest, .. }) = &mut self.chore {
             let first_arrival = self.targets.iter().map(|target| target.last_modified).min();
@@ -233,18 +243,33 @@ impl Item {
 
 /// What removing `items` can give back. Those that are kept give nothing.
 pub fn estimate<'a>(items: impl IntoIterator<Item = &'a Item>) -> u64 {
-    items.into_iter().filter(|item| item.disposition != Disposition::Keep).map(|item| item.reclaimable_bytes).sum()
+    items
+        .into_iter()
+        .filter(|item| item.disposition != Disposition::Keep)
+        .map(|item| item.reclaimable_bytes)
+        .sum()
 }
 
 /// How many things `items` are, for the limit on a manifest. Each file of a set is one.
 pub fn count(items: &[&Item]) -> u64 {
-    items.iter().map(|item| if item.kind == Kind::Set { item.files } else { item.targets.len() as u64 }).sum()
+    items
+        .iter()
+        .map(|item| {
+            if item.kind == Kind::Set {
+                item.files
+            } else {
+                item.targets.len() as u64
+            }
+        })
+        .sum()
 }
 
 /// Ties a manifest to this machine, user and root, and gives none of them away.
 pub(crate) fn binding(site: &Site) -> String {
     let root = site.bounds.root().map(guard::bytes_of).unwrap_or_default();
-    hex::encode(Sha256::digest([cleanup_disk::machine_id(), Account::id().into(), root].join(&0)))
+    hex::encode(Sha256::digest(
+        [cleanup_disk::machine_id(), Account::id().into(), root].join(&0),
+    ))
 }
 
 impl From<guard::Tier> for Tier {

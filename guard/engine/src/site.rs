@@ -14,8 +14,13 @@ use crate::protection::Covered;
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
 /// Each lists folders that a host agent runs from or keeps its profile in. They can only add protection.
-const HOST_VARIABLES: [&str; 5] =
-    ["CLEANUP_MODE_HOST_PATHS", "DSH_HOME", "CLAUDE_CONFIG_DIR", "CODEX_HOME", "CURSOR_CONFIG_DIR"];
+const HOST_VARIABLES: [&str; 5] = [
+    "CLEANUP_MODE_HOST_PATHS",
+    "DSH_HOME",
+    "CLAUDE_CONFIG_DIR",
+    "CODEX_HOME",
+    "CURSOR_CONFIG_DIR",
+];
 
 #[derive(Clone, Debug)]
 pub struct Site {
@@ -35,7 +40,12 @@ impl Site {
         if !bounds.contains(&state) {
             return Err(Error::NoHome);
         }
-        Ok(Site { bounds, folders, state, held: Default::default() })
+        Ok(Site {
+            bounds,
+            folders,
+            state,
+            held: Default::default(),
+        })
     }
 
     /// A path as a person or a model gave it: `~` is the home, and a relative one starts at the working folder.
@@ -51,21 +61,31 @@ impl Site {
 
     /// What `/` stands for.
     pub fn top(&self) -> PathBuf {
-        self.bounds.root().or(self.folders.home.ancestors().last()).unwrap_or(&self.folders.home).to_owned()
+        self.bounds
+            .root()
+            .or(self.folders.home.ancestors().last())
+            .unwrap_or(&self.folders.home)
+            .to_owned()
     }
 
     /// Under a root: the volume that holds it, and those mounted inside it.
     pub fn volumes(&self) -> Result<Vec<Volume>, Error> {
         let holder = self.bounds.root().map(cleanup_disk::mount_point);
-        let is_on_machine =
-            |volume: &Volume| self.bounds.contains(&volume.mount) || holder.as_ref() == Some(&volume.mount);
-        let volumes = cleanup_disk::volumes().map_err(Error::reading(cleanup_disk::MOUNT_TABLE.as_ref()))?;
+        let is_on_machine = |volume: &Volume| {
+            self.bounds.contains(&volume.mount) || holder.as_ref() == Some(&volume.mount)
+        };
+        let volumes =
+            cleanup_disk::volumes().map_err(Error::reading(cleanup_disk::MOUNT_TABLE.as_ref()))?;
         Ok(volumes.into_iter().filter(is_on_machine).collect())
     }
 
     /// The highest folder of a volume that is on this machine.
     pub fn top_of(&self, mount: &Path) -> PathBuf {
-        self.bounds.root().filter(|root| root.starts_with(mount)).unwrap_or(mount).to_owned()
+        self.bounds
+            .root()
+            .filter(|root| root.starts_with(mount))
+            .unwrap_or(mount)
+            .to_owned()
     }
 
     /// Where a page's secret waits for the browser. The guard lets nothing read it.
@@ -81,7 +101,11 @@ impl Site {
     pub fn config(&self) -> Result<Config, Error> {
         let mut config = Config::read(&self.config_path(), &self.folders.home)?;
         // Under `sudo` or `--root` the state is elsewhere, and what the person protected still counts.
-        let named = self.folders.named_state.join(STATE_FOLDER).join(CONFIG_FILE);
+        let named = self
+            .folders
+            .named_state
+            .join(STATE_FOLDER)
+            .join(CONFIG_FILE);
         // One that cannot be looked for may hold protections too. Outside a root it is not this machine's.
         let may_exist = match Presence::of_anything_at(&named) {
             Presence::Here => true,
@@ -89,7 +113,9 @@ impl Site {
             Presence::Unknown => self.bounds.contains(&named),
         };
         if may_exist && with_links_followed(&named) != with_links_followed(&self.config_path()) {
-            config.protected.extend(Config::read(&named, &self.folders.home)?.protected);
+            config
+                .protected
+                .extend(Config::read(&named, &self.folders.home)?.protected);
         }
         Ok(config)
     }
@@ -102,14 +128,29 @@ impl Site {
     /// The trash of the volume of `folder`, if there is one and it cannot be listed.
     pub fn unreadable_trash(&self, folder: &Path) -> Option<PathBuf> {
         let trash = Trash::to_list(folder, &self.folders, &self.bounds)?;
-        cleanup_disk::TrashSlot::all_in(&trash).is_err().then(|| trash.folder().to_owned())
+        cleanup_disk::TrashSlot::all_in(&trash)
+            .is_err()
+            .then(|| trash.folder().to_owned())
     }
 
     /// This machine, as the guard is told about it.
     pub fn machine(&self, config: &Config) -> Machine {
-        let Folders { home, data, own_data, named_state, libraries, .. } = &self.folders;
-        let own = [self.state.clone(), named_state.join(STATE_FOLDER)].into_iter().chain(env::current_exe());
-        let covered: Vec<Covered> = config.protected.iter().map(|entry| entry.covered(home)).collect();
+        let Folders {
+            home,
+            data,
+            own_data,
+            named_state,
+            libraries,
+            ..
+        } = &self.folders;
+        let own = [self.state.clone(), named_state.join(STATE_FOLDER)]
+            .into_iter()
+            .chain(env::current_exe());
+        let covered: Vec<Covered> = config
+            .protected
+            .iter()
+            .map(|entry| entry.covered(home))
+            .collect();
         let listed = covered.iter().flat_map(|entry| entry.places.clone());
         let patterns = covered.iter().flat_map(|entry| &entry.patterns);
         let mut twins = cleanup_disk::twin_folders();
@@ -118,7 +159,11 @@ impl Site {
         let mut sealed: Vec<(PathBuf, Seal)> = own.map(|path| (path, Seal::Product)).collect();
         sealed.extend([data, own_data].map(|folder| (folder.join("Trash"), Seal::Trash)));
         sealed.extend([data.join("keyrings"), self.doorway()].map(|folder| (folder, Seal::Secret)));
-        sealed.extend(self.host_folders().into_iter().map(|path| (path, Seal::Agent)));
+        sealed.extend(
+            self.host_folders()
+                .into_iter()
+                .map(|path| (path, Seal::Agent)),
+        );
         sealed.extend(listed.map(|path| (path, Seal::Listed)));
         let mut readable = config.readable_places(home);
         readable.push(self.state.join("audit"));
@@ -129,10 +174,21 @@ impl Site {
             home: bytes_of(home),
             root: self.bounds.root().map(bytes_of),
             anchors: libraries.iter().map(|library| bytes_of(library)).collect(),
-            sealed: sealed.into_iter().map(|(path, seal)| (bytes_of(&path), seal)).collect(),
-            protected_globs: covered.iter().flat_map(|entry| entry.names.clone()).collect(),
-            protected_patterns: patterns.map(|(folder, glob)| (bytes_of(folder), glob.clone())).collect(),
-            twin_folders: twins.iter().map(|(one, other)| (bytes_of(one), bytes_of(other))).collect(),
+            sealed: sealed
+                .into_iter()
+                .map(|(path, seal)| (bytes_of(&path), seal))
+                .collect(),
+            protected_globs: covered
+                .iter()
+                .flat_map(|entry| entry.names.clone())
+                .collect(),
+            protected_patterns: patterns
+                .map(|(folder, glob)| (bytes_of(folder), glob.clone()))
+                .collect(),
+            twin_folders: twins
+                .iter()
+                .map(|(one, other)| (bytes_of(one), bytes_of(other)))
+                .collect(),
             readable: readable.iter().map(|path| bytes_of(path)).collect(),
         }
     }

@@ -19,8 +19,13 @@ impl SpelledPath {
     pub fn text_of(path: &Path) -> String {
         let mut text = String::new();
         for chunk in path.as_os_str().as_encoded_bytes().utf8_chunks() {
-            text += &chunk.valid().replace(MARK, "\u{fffd}EF\u{fffd}BF\u{fffd}BD");
-            chunk.invalid().iter().for_each(|byte| _ = write!(text, "{MARK}{byte:02X}"));
+            text += &chunk
+                .valid()
+                .replace(MARK, "\u{fffd}EF\u{fffd}BF\u{fffd}BD");
+            chunk
+                .invalid()
+                .iter()
+                .for_each(|byte| _ = write!(text, "{MARK}{byte:02X}"));
         }
         text
     }
@@ -42,7 +47,10 @@ impl From<String> for SpelledPath {
         let mut bytes = pieces.next().unwrap_or_default().as_bytes().to_vec();
         for piece in pieces {
             // Only a byte outside ASCII is ever escaped, so an escape cannot smuggle in a slash.
-            match piece.get(..2).and_then(|digits| u8::from_str_radix(digits, 16).ok()).filter(|byte| !byte.is_ascii())
+            match piece
+                .get(..2)
+                .and_then(|digits| u8::from_str_radix(digits, 16).ok())
+                .filter(|byte| !byte.is_ascii())
             {
                 Some(byte) => bytes.extend([byte].iter().chain(&piece.as_bytes()[2..])),
                 None => bytes.extend(format!("{MARK}{piece}").bytes()),
@@ -75,14 +83,24 @@ pub fn is_deceptive(character: char) -> bool {
 
 /// `text` with each deceptive character written as an escape.
 pub fn inert(text: &str) -> String {
-    let escaped = |it: char| if is_deceptive(it) { it.escape_default().to_string() } else { it.to_string() };
+    let escaped = |it: char| {
+        if is_deceptive(it) {
+            it.escape_default().to_string()
+        } else {
+            it.to_string()
+        }
+    };
     text.chars().map(escaped).collect()
 }
 
 /// A path for a reader. Where a name can hold a backslash it is doubled, so that no name looks like an escape.
 pub fn shown(path: &Path) -> String {
     let text = SpelledPath::text_of(path);
-    inert(&if std::path::is_separator('\\') { text } else { text.replace('\\', r"\\") })
+    inert(&if std::path::is_separator('\\') {
+        text
+    } else {
+        text.replace('\\', r"\\")
+    })
 }
 
 /// A handle for a row, the same in every process, so that nobody has to retype its paths.
@@ -97,11 +115,26 @@ pub fn short_id<'a>(paths: impl IntoIterator<Item = &'a Path>) -> String {
 
 #[test]
 fn any_name_comes_back_from_its_spelling() {
-    let pieces: [&[u8]; 7] = [b"/", b"E9", b"\xe9", b"\xff", "\u{fffd}".as_bytes(), "文".as_bytes(), b"\xe6\x96"];
+    let pieces: [&[u8]; 7] = [
+        b"/",
+        b"E9",
+        b"\xe9",
+        b"\xff",
+        "\u{fffd}".as_bytes(),
+        "文".as_bytes(),
+        b"\xe6\x96",
+    ];
     let mut random = fastrand::Rng::with_seed(7);
     for _ in 0..2000 {
-        let path =
-            SpelledPath::from_bytes((0..6).flat_map(|_| pieces[random.usize(..pieces.len())]).copied().collect());
-        assert_eq!(SpelledPath::from(String::from(path.clone())).as_os_str(), path.as_os_str());
+        let path = SpelledPath::from_bytes(
+            (0..6)
+                .flat_map(|_| pieces[random.usize(..pieces.len())])
+                .copied()
+                .collect(),
+        );
+        assert_eq!(
+            SpelledPath::from(String::from(path.clone())).as_os_str(),
+            path.as_os_str()
+        );
     }
 }

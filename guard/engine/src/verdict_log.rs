@@ -21,9 +21,21 @@ pub fn append(site: &Site, fields: &[&str]) -> io::Result<()> {
     }
     let shortened = |field: &&str| {
         let end = field.floor_char_boundary(LONGEST_FIELD);
-        format!("\t{}{}", inert(&field[..end]), if end < field.len() { "…" } else { "" })
+        format!(
+            "\t{}{}",
+            inert(&field[..end]),
+            if end < field.len() { "…" } else { "" }
+        )
     };
-    let line = format!("{:.0}{}\n", jiff::Timestamp::now(), fields.iter().map(shortened).collect::<String>());
+    let line = format!(
+        "{:.0}{}\n",
+        jiff::Timestamp::now(),
+        fields.iter().map(shortened).collect::<String>()
+    );
     cleanup_disk::create_private_folders(&site.state)?;
-    File::options().create(true).append(true).open(path)?.write_all(line.as_bytes())
+    File::options()
+        .create(true)
+        .append(true)
+        .open(path)?
+        .write_all(line.as_bytes())
 }

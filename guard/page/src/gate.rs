@@ -33,7 +33,16 @@ impl Gate {
         let server = Server::http("127.0.0.1:0").map_err(io::Error::other)?;
         let (host, key) = (server.server_addr().to_string(), random_text());
         let link = format!("http://{host}/#{key}");
-        Ok((Gate { server, host, page, key, is_entered: false }, link))
+        Ok((
+            Gate {
+                server,
+                host,
+                page,
+                key,
+                is_entered: false,
+            },
+            link,
+        ))
     }
 
     pub fn is_entered(&self) -> bool {
@@ -42,27 +51,59 @@ impl Gate {
 
     /// `None` if nothing came in time, or what came has been dealt with here.
     pub fn next(&mut self, patience: Duration) -> io::Result<Option<Asked>> {
-        let Some(mut request) = self.server.recv_timeout(patience)? else { return Ok(None) };
-        let header = |name| request.headers().iter().find(|it| it.field.equiv(name)).map(|it| it.value.as_str());
+        let Some(mut request) = self.server.recv_timeout(patience)? else {
+            return Ok(None);
+        };
+        let header = |name| {
+            request
+                .headers()
+                .iter()
+                .find(|it| it.field.equiv(name))
+                .map(|it| it.value.as_str())
+        };
         let origin = format!("http://{}", self.host);
         // Digests take the same time to compare, however much of a guess is right.
-        let has_key = header("Authorization").map(Sha256::digest) == Some(Sha256::digest(&self.key));
+        let has_key =
+            header("Authorization").map(Sha256::digest) == Some(Sha256::digest(&self.key));
         let is_trusted = has_key && header("Origin") == Some(&origin);
         let is_for_us = header("Host") == Some(&self.host);
-        match (request.method(), request.url().trim_start_matches('/').to_owned()) {
-            (Method::Get, path) if is_for_us && path.is_empty() => send(request, 200, "text/html", self.page.clone()),
-            (Method::Post, verb) if is_for_us && is_trusted && !self.is_entered && verb == "enter" => {
+        match (
+            request.method(),
+            request.url().trim_start_matches('/').to_owned(),
+        ) {
+            (Method::Get, path) if is_for_us && path.is_empty() => {
+                send(request, 200, "text/html", self.page.clone())
+            }
+            (Method::Post, verb)
+                if is_for_us && is_trusted && !self.is_entered && verb == "enter" =>
+            {
                 (self.key, self.is_entered) = (random_text(), true);
-                send(request, 200, "application/json", json!({ "token": self.key }).to_string());
+                send(
+                    request,
+                    200,
+                    "application/json",
+                    json!({ "token": self.key }).to_string(),
+                );
             }
             (Method::Post, verb) if is_for_us && is_trusted && self.is_entered => {
-                match serde_json::from_reader(io::BufReader::new(request.as_reader().take(LONGEST_BODY))) {
-                    Ok(body) => return Ok(Some(Asked { verb, body, request })),
+                match serde_json::from_reader(io::BufReader::new(
+                    request.as_reader().take(LONGEST_BODY),
+                )) {
+                    Ok(body) => {
+                        return Ok(Some(Asked {
+                            verb,
+                            body,
+                            request,
+                        }));
+                    }
                     Err(_) => send(request, 400, "text/plain", String::new()),
                 }
             }
             // A stranger who never finishes their request must not hold up the person.
-            _ => _ = std::thread::Builder::new().spawn(|| send(request, 403, "text/plain", String::new())),
+            _ => {
+                _ = std::thread::Builder::new()
+                    .spawn(|| send(request, 403, "text/plain", String::new()))
+            }
         }
         Ok(None)
     }
@@ -82,7 +123,12 @@ fn send(request: Request, status: u16, kind: &str, body: String) {
         ("Cross-Origin-Opener-Policy", "same-origin"),
         ("X-Content-Type-Options", "nosniff"),
     ];
-    let headers = headers.into_iter().filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+    let headers = headers
+        .into_iter()
+        .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
     // A tab that was closed is no error.
-    _ = request.respond(headers.fold(Response::from_data(body).with_status_code(status), Response::with_header));
+    _ = request.respond(headers.fold(
+        Response::from_data(body).with_status_code(status),
+        Response::with_header,
+    ));
 }

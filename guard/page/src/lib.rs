@@ -22,9 +22,15 @@ const MODULES: [&str; 6] = [
 /// `data` is a `Page`, as `web/types.d.ts` has it.
 pub fn document(data: &Value) -> String {
     // A file on a disk cannot import, so the modules become one.
-    let lines = MODULES.iter().flat_map(|module| module.lines()).filter(|line| !line.starts_with("import "));
+    let lines = MODULES
+        .iter()
+        .flat_map(|module| module.lines())
+        .filter(|line| !line.starts_with("import "));
     let (script, nonce) = (lines.collect::<Vec<_>>().join("\n"), random_text());
-    let frame = FRAME.replace("NONCE", &nonce).replace("/* STYLE */", STYLE).replace("/* SCRIPT */", &script);
+    let frame = FRAME
+        .replace("NONCE", &nonce)
+        .replace("/* STYLE */", STYLE)
+        .replace("/* SCRIPT */", &script);
     // The data comes last, so that nothing in it is taken for a blank. No name can then close its element.
     frame.replace("\"DATA\"", &data.to_string().replace('<', r"\u003c"))
 }

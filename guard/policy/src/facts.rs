@@ -92,10 +92,15 @@ pub fn resolve(facts: &dyn Facts, cwd: &AbsPath, text: &[u8]) -> AbsPath {
     let os = cwd.os();
     let full = match AbsPath::parse(os, text) {
         Some(_) => text.to_vec(),
-        None if text.first().is_some_and(|&byte| os.is_separator(byte)) => cwd.join(text).to_bytes(),
+        None if text.first().is_some_and(|&byte| os.is_separator(byte)) => {
+            cwd.join(text).to_bytes()
+        }
         None => [&cwd.to_bytes()[..], text].join(&b'/'),
     };
-    let end = full.iter().rposition(|&byte| !os.is_separator(byte)).unwrap_or(0);
+    let end = full
+        .iter()
+        .rposition(|&byte| !os.is_separator(byte))
+        .unwrap_or(0);
     // The deepest parent that exists decides; what lies below it can hold no link.
     let separators = (1..end).rev().filter(|&at| os.is_separator(full[at]));
     let mut through_parents = separators.filter_map(|at| {
@@ -109,15 +114,21 @@ pub fn resolve(facts: &dyn Facts, cwd: &AbsPath, text: &[u8]) -> AbsPath {
 /// With its last name in its true case, and in full where Windows also knows it as `SECRET~1`.
 fn as_on_disk(facts: &dyn Facts, path: &AbsPath) -> Option<AbsPath> {
     let os = Some(path.os()).filter(|os| *os != Os::Linux)?;
-    facts.entry(path).filter(|entry| matches!(entry.kind, Kind::File | Kind::Folder) && !entry.is_mount)?;
+    facts
+        .entry(path)
+        .filter(|entry| matches!(entry.kind, Kind::File | Kind::Folder) && !entry.is_mount)?;
     // macOS may answer with another name of the same file.
-    AbsPath::parse(os, facts.real_path(&path.to_bytes())?).filter(|real| os == Os::Windows || real == path)
+    AbsPath::parse(os, facts.real_path(&path.to_bytes())?)
+        .filter(|real| os == Os::Windows || real == path)
 }
 
 /// Like [`resolve`], but a final link is followed too.
 pub fn follow(facts: &dyn Facts, cwd: &AbsPath, text: &[u8]) -> AbsPath {
     let path = resolve(facts, cwd, text);
-    facts.real_path(&path.to_bytes()).and_then(|real| AbsPath::parse(path.os(), real)).unwrap_or(path)
+    facts
+        .real_path(&path.to_bytes())
+        .and_then(|real| AbsPath::parse(path.os(), real))
+        .unwrap_or(path)
 }
 
 #[test]
@@ -126,11 +137,21 @@ fn a_short_name_is_resolved_and_a_link_is_not() {
     struct Disk(Kind);
     impl Facts for Disk {
         fn real_path(&self, path: &[u8]) -> Option<Vec<u8>> {
-            Some(if path.ends_with(b"\\") { path.into() } else { br"C:\a\Vault.kdbx".into() })
+            Some(if path.ends_with(b"\\") {
+                path.into()
+            } else {
+                br"C:\a\Vault.kdbx".into()
+            })
         }
 
         fn entry(&self, _: &AbsPath) -> Option<Entry> {
-            Some(Entry { kind: self.0, is_mount: false, is_remote: false, is_own: true, idle_days: 0 })
+            Some(Entry {
+                kind: self.0,
+                is_mount: false,
+                is_remote: false,
+                is_own: true,
+                idle_days: 0,
+            })
         }
 
         fn list(&self, _: &AbsPath) -> Option<Vec<Vec<u8>>> {
@@ -142,6 +163,7 @@ fn a_short_name_is_resolved_and_a_link_is_not() {
         }
     }
     let short = AbsPath::parse(Os::Windows, r"C:\a\VAULT~1.KDB").unwrap();
-    let resolved = [Kind::File, Kind::Link].map(|kind| resolve(&Disk(kind), &short, &short.to_bytes()).to_string());
+    let resolved = [Kind::File, Kind::Link]
+        .map(|kind| resolve(&Disk(kind), &short, &short.to_bytes()).to_string());
     assert_eq!(resolved, [r"C:\a\Vault.kdbx", r"C:\a\VAULT~1.KDB"]);
 }

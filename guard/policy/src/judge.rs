@@ -60,10 +60,21 @@ pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<
     let mut inquiry = Inquiry::new(setting);
     let cwd = Cwd::any_of(setting.cwd.clone());
     match action {
-        Action::Run { shell: Shell::Bash, command } => bash::run(&mut inquiry, command, &cwd),
-        Action::Run { shell: Shell::PowerShell, command } => powershell::run(&mut inquiry, command, &cwd),
-        Action::Run { shell: Shell::Cmd, command } => {
-            inquiry.on_system(Os::Windows, &cwd, |inquiry, cwd| cmd::run(inquiry, command, cwd));
+        Action::Run {
+            shell: Shell::Bash,
+            command,
+        } => bash::run(&mut inquiry, command, &cwd),
+        Action::Run {
+            shell: Shell::PowerShell,
+            command,
+        } => powershell::run(&mut inquiry, command, &cwd),
+        Action::Run {
+            shell: Shell::Cmd,
+            command,
+        } => {
+            inquiry.on_system(Os::Windows, &cwd, |inquiry, cwd| {
+                cmd::run(inquiry, command, cwd)
+            });
         }
         Action::Read(path) => {
             inquiry.turn_to(path);
@@ -93,7 +104,12 @@ pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<
 /// A tool's path is literal, but some hosts expand a leading `~`.
 fn tool_path(setting: &Setting<'_>, path: &str) -> Value {
     match path.strip_prefix('~') {
-        Some(rest) if rest.bytes().next().is_none_or(|byte| setting.machine.os().is_separator(byte)) => {
+        Some(rest)
+            if rest
+                .bytes()
+                .next()
+                .is_none_or(|byte| setting.machine.os().is_separator(byte)) =>
+        {
             Value::text(&setting.machine.home.to_string()).then_text(rest)
         }
         _ => Value::text(path),

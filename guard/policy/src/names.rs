@@ -15,11 +15,22 @@ pub struct NameGlobs {
 }
 
 impl NameGlobs {
-    pub fn new<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> Result<NameGlobs, globset::Error> {
-        let patterns: Vec<String> = patterns.into_iter().map(|text| folded(text.as_ref())).collect();
+    pub fn new<S: AsRef<str>>(
+        patterns: impl IntoIterator<Item = S>,
+    ) -> Result<NameGlobs, globset::Error> {
+        let patterns: Vec<String> = patterns
+            .into_iter()
+            .map(|text| folded(text.as_ref()))
+            .collect();
         // Folding both sides, not asking for a case-insensitive match, keeps most globs off the regex engine.
-        let globs = patterns.iter().map(|text| GlobBuilder::new(text).backslash_escape(false).build());
-        Ok(NameGlobs { globs: globs.collect::<Result<_, _>>()?, patterns, set: OnceCell::new() })
+        let globs = patterns
+            .iter()
+            .map(|text| GlobBuilder::new(text).backslash_escape(false).build());
+        Ok(NameGlobs {
+            globs: globs.collect::<Result<_, _>>()?,
+            patterns,
+            set: OnceCell::new(),
+        })
     }
 
     /// For the tables that are compiled in, which the tests load.
@@ -29,8 +40,12 @@ impl NameGlobs {
 
     /// The index of the first glob that matches.
     pub fn find(&self, name: &[u8]) -> Option<usize> {
-        let set = self.set.get_or_init(|| GlobSet::new(&self.globs).expect("each glob was parsed"));
-        set.matches_candidate(&globset::Candidate::from_bytes(&fold(name))).first().copied()
+        let set = self
+            .set
+            .get_or_init(|| GlobSet::new(&self.globs).expect("each glob was parsed"));
+        set.matches_candidate(&globset::Candidate::from_bytes(&fold(name)))
+            .first()
+            .copied()
     }
 
     pub fn matches(&self, name: &[u8]) -> bool {
@@ -57,7 +72,9 @@ pub fn widened(pattern: &str) -> String {
     let mut wide = String::new();
     let mut rest = pattern;
     while let Some(first) = rest.chars().next() {
-        let class = rest.strip_prefix('[').and_then(|inside| inside.split_once(']'));
+        let class = rest
+            .strip_prefix('[')
+            .and_then(|inside| inside.split_once(']'));
         rest = match class {
             Some((members, after)) if !members.is_ascii() || members.starts_with(['!', '^']) => {
                 wide.push_str(ONE_CHARACTER);

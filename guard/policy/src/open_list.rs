@@ -59,7 +59,12 @@ const MAY_HOLD_TOKENS: &[&str] = &[
     ".bashrc", ".zshrc", ".profile", ".bash_profile", ".zshenv", "mcp.json", ".mcp.json",
 ];
 
-const OUR_SKILLS: &[&str] = &["cleanup", "cleanup-linux", "cleanup-macos", "cleanup-windows"];
+const OUR_SKILLS: &[&str] = &[
+    "cleanup",
+    "cleanup-linux",
+    "cleanup-macos",
+    "cleanup-windows",
+];
 const ARCHIVE_ENDINGS: &[&str] = &[".gz", ".xz", ".bz2", ".zst"];
 
 pub struct OpenList {
@@ -75,7 +80,10 @@ impl OpenList {
         let with_target = |path: &AbsPath| {
             let target = follow(facts, path, b".");
             let usual = target.usual_spelling();
-            [Some(path.clone()), Some(target), usual].into_iter().flatten().map(|spelling| Zone::at(&spelling))
+            [Some(path.clone()), Some(target), usual]
+                .into_iter()
+                .flatten()
+                .map(|spelling| Zone::at(&spelling))
         };
         let homes: Vec<Zone> = with_target(&machine.home).collect();
         let mut tops = vec![Zone::top(machine.os())];
@@ -88,16 +96,29 @@ impl OpenList {
                 None => places.extend(tops.iter().map(|top| top.then(place))),
             }
         }
-        let is_downloads = |folder: &&AbsPath| folder.name().is_some_and(|name| fold(&name.key) == b"downloads");
-        let libraries = machine.anchors.iter().filter(|folder| !is_downloads(folder) && **folder != machine.home);
+        let is_downloads = |folder: &&AbsPath| {
+            folder
+                .name()
+                .is_some_and(|name| fold(&name.key) == b"downloads")
+        };
+        let libraries = machine
+            .anchors
+            .iter()
+            .filter(|folder| !is_downloads(folder) && **folder != machine.home);
         let libraries = libraries.flat_map(with_target).collect();
-        OpenList { places, libraries, settings_folders: tops.iter().map(|top| top.then("/etc")).collect() }
+        OpenList {
+            places,
+            libraries,
+            settings_folders: tops.iter().map(|top| top.then("/etc")).collect(),
+        }
     }
 
     /// Whether the file at `path`, which has had its links followed, may be shown.
     pub fn has_file(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
-        let Some((name, folders)) = names.split_last() else { return self.has_place(path) };
+        let Some((name, folders)) = names.split_last() else {
+            return self.has_place(path);
+        };
         let is_in_git_folder = folders.last().is_some_and(|folder| folder == ".git");
         if fits_any(MAY_HOLD_TOKENS, name) || (name == "config" && is_in_git_folder) {
             return stands_in_any(&self.places, path, &[Standing::At]);
@@ -114,12 +135,16 @@ impl OpenList {
     /// Whether a search of `path` is worth a look at the files under it. Each of those has to be open too.
     pub fn may_have_tree(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
-        let is_log_folder = names.last().is_some_and(|name| fits_any(&["log", "logs", "_logs"], name));
+        let is_log_folder = names
+            .last()
+            .is_some_and(|name| fits_any(&["log", "logs", "_logs"], name));
         self.has_file(path) || (is_log_folder && !self.is_personal(path, &names))
     }
 
     fn is_personal(&self, path: &AbsPath, folders: &[String]) -> bool {
-        folders.iter().any(|folder| fits_any(PERSONAL_FOLDERS, folder))
+        folders
+            .iter()
+            .any(|folder| fits_any(PERSONAL_FOLDERS, folder))
             || stands_in_any(&self.libraries, path, &[Standing::Inside])
     }
 
@@ -129,18 +154,26 @@ impl OpenList {
 
     /// Each distribution has its own, such as `/etc/redhat-release`.
     fn is_release_file(&self, path: &AbsPath, name: &str) -> bool {
-        let is_settings_folder = |folder: AbsPath| stands_in_any(&self.settings_folders, &folder, &[Standing::At]);
+        let is_settings_folder =
+            |folder: AbsPath| stands_in_any(&self.settings_folders, &folder, &[Standing::At]);
         name.ends_with("release") && path.parent().is_some_and(is_settings_folder)
     }
 }
 
 fn stands_in_any(zones: &[Zone], path: &AbsPath, standings: &[Standing]) -> bool {
-    let stands_in = |path: &AbsPath| zones.iter().any(|zone| standings.contains(&zone.standing_of(path)));
+    let stands_in = |path: &AbsPath| {
+        zones
+            .iter()
+            .any(|zone| standings.contains(&zone.standing_of(path)))
+    };
     stands_in(path) || path.usual_spelling().is_some_and(|usual| stands_in(&usual))
 }
 
 fn lower_case_names(path: &AbsPath) -> Vec<String> {
-    path.names().iter().map(|name| String::from_utf8_lossy(&fold(&name.key)).into_owned()).collect()
+    path.names()
+        .iter()
+        .map(|name| String::from_utf8_lossy(&fold(&name.key)).into_owned())
+        .collect()
 }
 
 fn fits_any(rows: &[&str], name: &str) -> bool {
@@ -149,21 +182,31 @@ fn fits_any(rows: &[&str], name: &str) -> bool {
 
 /// `a.log`, and its rotated forms such as `a.log.1` and `a.log-20260101.gz`.
 fn is_log_name(name: &str) -> bool {
-    let unpacked = ARCHIVE_ENDINGS.iter().find_map(|ending| name.strip_suffix(ending)).unwrap_or(name);
-    let unrotated = unpacked.trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter));
+    let unpacked = ARCHIVE_ENDINGS
+        .iter()
+        .find_map(|ending| name.strip_suffix(ending))
+        .unwrap_or(name);
+    let unrotated =
+        unpacked.trim_end_matches(|letter: char| letter.is_ascii_digit() || ".-".contains(letter));
     // LevelDB calls its data `000003.log`, and browsers and chat apps keep their sessions in it.
     let is_date = |stem: &str| stem.len() == "20260101".len() && stem.starts_with("20");
     let is_database = |stem: &str| stem.bytes().all(|byte| byte.is_ascii_digit()) && !is_date(stem);
-    unrotated.strip_suffix(".log").is_some_and(|stem| !is_database(stem))
+    unrotated
+        .strip_suffix(".log")
+        .is_some_and(|stem| !is_database(stem))
 }
 
 /// An iPhone's backup has an `Info.plist` too, with the phone's number in it, so the bundle is what counts.
 fn describes_an_app(name: &str, folders: &[String]) -> bool {
     // `defaults read` takes the name without its ending.
     let is_metadata = fits_any(&["info.plist", "info", "version.plist"], name);
-    is_metadata && folders.iter().any(|folder| fits_any(&["*.app", "*.framework", "*.bundle"], folder))
+    is_metadata
+        && folders
+            .iter()
+            .any(|folder| fits_any(&["*.app", "*.framework", "*.bundle"], folder))
 }
 
 fn is_our_skill(name: &str, folders: &[String]) -> bool {
-    name == "skill.md" && matches!(folders, [.., skills, skill] if skills == "skills" && fits_any(OUR_SKILLS, skill))
+    name == "skill.md"
+        && matches!(folders, [.., skills, skill] if skills == "skills" && fits_any(OUR_SKILLS, skill))
 }

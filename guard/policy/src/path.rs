@@ -25,7 +25,10 @@ impl Os {
             Os::Windows => {
                 // Win32 drops trailing dots and spaces, and `name:stream` opens `name`.
                 let name = name.split(|&byte| byte == b':').next().unwrap_or(name);
-                let end = name.iter().rposition(|byte| !b". ".contains(byte)).map_or(0, |last| last + 1);
+                let end = name
+                    .iter()
+                    .rposition(|byte| !b". ".contains(byte))
+                    .map_or(0, |last| last + 1);
                 fold(&name[..end])
             }
         }
@@ -35,7 +38,12 @@ impl Os {
 /// Lower case, composed. Bytes that are not UTF-8 stay as they are.
 pub fn fold(name: &[u8]) -> Vec<u8> {
     match str::from_utf8(name) {
-        Ok(text) if !text.is_ascii() => text.chars().flat_map(char::to_lowercase).nfc().collect::<String>().into(),
+        Ok(text) if !text.is_ascii() => text
+            .chars()
+            .flat_map(char::to_lowercase)
+            .nfc()
+            .collect::<String>()
+            .into(),
         _ => name.to_ascii_lowercase(),
     }
 }
@@ -91,7 +99,9 @@ impl AbsPath {
     pub fn join(&self, text: impl AsRef<[u8]>) -> AbsPath {
         let text = text.as_ref();
         AbsPath::parse(self.os, text).unwrap_or_else(|| match text.first() {
-            Some(&first) if self.os.is_separator(first) => self.prefix(self.root_depth()).descend(text),
+            Some(&first) if self.os.is_separator(first) => {
+                self.prefix(self.root_depth()).descend(text)
+            }
             _ => self.clone().descend(text),
         })
     }
@@ -100,11 +110,18 @@ impl AbsPath {
         let os = self.os;
         for part in relative.split(|&byte| os.is_separator(byte)) {
             if part == b".." {
-                self.names.truncate(self.names.len().saturating_sub(1).max(self.root_depth()));
+                self.names
+                    .truncate(self.names.len().saturating_sub(1).max(self.root_depth()));
             } else if part != b"." {
                 let key = os.key(part);
                 if !key.is_empty() {
-                    self.names.push(Name(Forms { spelled: part.to_vec(), key }.into()));
+                    self.names.push(Name(
+                        Forms {
+                            spelled: part.to_vec(),
+                            key,
+                        }
+                        .into(),
+                    ));
                 }
             }
         }
@@ -130,7 +147,10 @@ impl AbsPath {
 
     /// The ancestor made of the first `depth` names.
     pub fn prefix(&self, depth: usize) -> AbsPath {
-        AbsPath { os: self.os, names: self.names[..depth].to_vec() }
+        AbsPath {
+            os: self.os,
+            names: self.names[..depth].to_vec(),
+        }
     }
 
     pub fn parent(&self) -> Option<AbsPath> {
@@ -146,7 +166,11 @@ impl AbsPath {
     pub fn below(&self, folder: &AbsPath) -> Option<&[Name]> {
         let (start, rest) = self.names.split_at_checked(folder.names.len())?;
         // Paths tend to begin alike, so the end tells them apart sooner.
-        start.iter().rev().eq(folder.names.iter().rev()).then_some(rest)
+        start
+            .iter()
+            .rev()
+            .eq(folder.names.iter().rev())
+            .then_some(rest)
     }
 
     /// Whether this is `folder` or lies under it.
@@ -155,7 +179,11 @@ impl AbsPath {
     }
 
     pub fn to_bytes(&self) -> Vec<u8> {
-        let names: Vec<&[u8]> = self.names.iter().map(|name| name.spelled.as_slice()).collect();
+        let names: Vec<&[u8]> = self
+            .names
+            .iter()
+            .map(|name| name.spelled.as_slice())
+            .collect();
         match self.os {
             Os::Linux | Os::Macos => [b"/".to_vec(), names.join(&b'/')].concat(),
             Os::Windows => [names[0], &names[1..].join(&b'\\')].join(&b'\\'),
@@ -165,13 +193,26 @@ impl AbsPath {
     /// The same place under its usual name, when this is a view of it: `/private/etc` and the data volume on
     /// macOS, a Windows drive as WSL and Git Bash show it.
     pub fn usual_spelling(&self) -> Option<AbsPath> {
-        let keys: Vec<&[u8]> = self.names.iter().take(3).map(|name| name.key.as_slice()).collect();
-        let without = |count: usize| AbsPath { os: self.os, names: self.names[count..].to_vec() };
+        let keys: Vec<&[u8]> = self
+            .names
+            .iter()
+            .take(3)
+            .map(|name| name.key.as_slice())
+            .collect();
+        let without = |count: usize| AbsPath {
+            os: self.os,
+            names: self.names[count..].to_vec(),
+        };
         let on_drive = |letter: u8, count: usize| {
-            AbsPath::parse(Os::Windows, [&[letter, b':'][..], &without(count).to_bytes()].concat())
+            AbsPath::parse(
+                Os::Windows,
+                [&[letter, b':'][..], &without(count).to_bytes()].concat(),
+            )
         };
         match (self.os, keys.as_slice()) {
-            (Os::Macos, [b"system", b"volumes", b"data"]) => without(3).usual_spelling().or(Some(without(3))),
+            (Os::Macos, [b"system", b"volumes", b"data"]) => {
+                without(3).usual_spelling().or(Some(without(3)))
+            }
             (Os::Macos, [b"private", b"etc" | b"var" | b"tmp", ..]) => Some(without(1)),
             (Os::Linux, [b"mnt" | b"cygdrive", [letter], ..]) => on_drive(*letter, 2),
             (Os::Linux, [[letter], ..]) => on_drive(*letter, 1),
@@ -183,24 +224,43 @@ impl AbsPath {
 /// Splits `C:\x`, `\\server\share\x` and their `\\?\` forms into the volume and the rest.
 fn split_windows_volume(text: &[u8]) -> Option<(Name, &[u8])> {
     let is_separator = |byte: &u8| Os::Windows.is_separator(*byte);
-    let volume = |spelled: Vec<u8>| Name(Forms { key: fold(&spelled), spelled }.into());
+    let volume = |spelled: Vec<u8>| {
+        Name(
+            Forms {
+                key: fold(&spelled),
+                spelled,
+            }
+            .into(),
+        )
+    };
     let share = match text {
-        [letter, b':', rest @ ..] if letter.is_ascii_alphabetic() && rest.first().is_none_or(is_separator) => {
+        [letter, b':', rest @ ..]
+            if letter.is_ascii_alphabetic() && rest.first().is_none_or(is_separator) =>
+        {
             return Some((volume(text[..2].to_vec()), rest));
         }
-        [a, b, b'?' | b'.', c, rest @ ..] if [a, b, c].into_iter().all(is_separator) => match rest {
-            [unc @ .., _] if unc.len() > 3 && unc[..3].eq_ignore_ascii_case(b"unc") && is_separator(&unc[3]) => {
-                &rest[4..]
+        [a, b, b'?' | b'.', c, rest @ ..] if [a, b, c].into_iter().all(is_separator) => {
+            match rest {
+                [unc @ .., _]
+                    if unc.len() > 3
+                        && unc[..3].eq_ignore_ascii_case(b"unc")
+                        && is_separator(&unc[3]) =>
+                {
+                    &rest[4..]
+                }
+                [_, b':', ..] => return split_windows_volume(rest),
+                _ => return None,
             }
-            [_, b':', ..] => return split_windows_volume(rest),
-            _ => return None,
-        },
+        }
         [a, b, rest @ ..] if is_separator(a) && is_separator(b) => rest,
         _ => return None,
     };
     let mut parts = share.splitn(3, is_separator);
     let (server, share) = (parts.next()?, parts.next()?);
-    Some((volume([br"\\", server, br"\", share].concat()), parts.next().unwrap_or_default()))
+    Some((
+        volume([br"\\", server, br"\", share].concat()),
+        parts.next().unwrap_or_default(),
+    ))
 }
 
 impl fmt::Display for AbsPath {
@@ -223,9 +283,17 @@ mod tests {
             (Os::Linux, "/a//b/./c/../d/", "/a/b/d"),
             (Os::Linux, "/../..", "/"),
             (Os::Macos, "/Users/ANA/Cafe\u{301}", "/users/ana/caf\u{e9}"),
-            (Os::Windows, r"\\?\C:\Windows. \System32", "c:/windows/system32"),
+            (
+                Os::Windows,
+                r"\\?\C:\Windows. \System32",
+                "c:/windows/system32",
+            ),
             (Os::Windows, r"\\?\UNC\nas\share\a", r"\\NAS\share\b\..\a"),
-            (Os::Windows, r"C:\..\pagefile.sys::$DATA", r"C:\pagefile.sys"),
+            (
+                Os::Windows,
+                r"C:\..\pagefile.sys::$DATA",
+                r"C:\pagefile.sys",
+            ),
         ] {
             assert_eq!(path(os, one), path(os, other));
         }
@@ -234,7 +302,10 @@ mod tests {
     #[test]
     fn linux_keeps_case_backslashes_and_bytes() {
         assert_ne!(path(Os::Linux, "/a"), path(Os::Linux, "/A"));
-        assert_eq!(AbsPath::parse(Os::Linux, b"/a\\b/\xff").unwrap().to_bytes(), b"/a\\b/\xff");
+        assert_eq!(
+            AbsPath::parse(Os::Linux, b"/a\\b/\xff").unwrap().to_bytes(),
+            b"/a\\b/\xff"
+        );
     }
 
     #[test]
@@ -245,12 +316,20 @@ mod tests {
 
     #[test]
     fn a_lone_backslash_is_the_root_of_the_working_drive() {
-        assert_eq!(path(Os::Windows, r"D:\work\x").join(r"\").to_string(), r"D:\");
+        assert_eq!(
+            path(Os::Windows, r"D:\work\x").join(r"\").to_string(),
+            r"D:\"
+        );
     }
 
     #[test]
     fn relative_text_is_not_a_path() {
-        for (os, text) in [(Os::Linux, ""), (Os::Linux, "a/b"), (Os::Windows, "C:a"), (Os::Windows, r"\a")] {
+        for (os, text) in [
+            (Os::Linux, ""),
+            (Os::Linux, "a/b"),
+            (Os::Windows, "C:a"),
+            (Os::Windows, r"\a"),
+        ] {
             assert_eq!(AbsPath::parse(os, text), None);
         }
     }

@@ -21,25 +21,42 @@ impl Watch {
     /// For measuring: an excluded link hides neither more nor less than its owner would think.
     pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> Watch {
         let both_ends = |text: &Vec<u8>| [resolve(facts, from, text), follow(facts, from, text)];
-        Watch { pruned: excluded.iter().flat_map(both_ends).collect(), ..Watch::default() }
+        Watch {
+            pruned: excluded.iter().flat_map(both_ends).collect(),
+            ..Watch::default()
+        }
     }
 
     /// For comparing contents under `roots`. Secrets are never opened, and a copy in the trash is no copy to keep.
     /// Returns the roots that may be read at all.
-    pub fn guard_contents(&mut self, l0: &L0, facts: &dyn Facts, mut roots: Vec<AbsPath>) -> Vec<AbsPath> {
+    pub fn guard_contents(
+        &mut self,
+        l0: &L0,
+        facts: &dyn Facts,
+        mut roots: Vec<AbsPath>,
+    ) -> Vec<AbsPath> {
         let keys = NameGlobs::built_in(KEY_NAMES);
         let is_unopened = |path: &AbsPath| {
             l0.reaches_secret(path, false)
-                || l0.refusal(path).is_some_and(|refusal| refusal.shield == Shield::Sealed(Seal::Trash))
+                || l0
+                    .refusal(path)
+                    .is_some_and(|refusal| refusal.shield == Shield::Sealed(Seal::Trash))
                 || keys.matches_last_of(path)
         };
         roots.retain(|root| !is_unopened(root) && !self.covers(root));
         for seal in [Seal::Secret, Seal::Trash] {
             let places = roots.iter().flat_map(|root| l0.sealed_under(root, seal));
-            self.pruned.extend(places.flat_map(|place| matching(facts, &place)));
-            self.names.extend(l0.sealed_names().iter().filter(|(_, why)| *why == seal).map(|(glob, _)| glob.clone()));
+            self.pruned
+                .extend(places.flat_map(|place| matching(facts, &place)));
+            self.names.extend(
+                l0.sealed_names()
+                    .iter()
+                    .filter(|(_, why)| *why == seal)
+                    .map(|(glob, _)| glob.clone()),
+            );
         }
-        self.names.extend(KEY_NAMES.iter().map(|&glob| glob.to_owned()));
+        self.names
+            .extend(KEY_NAMES.iter().map(|&glob| glob.to_owned()));
         roots
     }
 
@@ -52,11 +69,21 @@ impl Watch {
 pub(crate) fn matching(facts: &dyn Facts, place: &AbsPath) -> Vec<AbsPath> {
     let top = place.ancestors().last().unwrap_or_else(|| place.clone());
     let steps = &place.names()[top.names().len()..];
-    let mut found = steps.iter().fold(vec![top], |parents, step| match step.key.strip_suffix(b"*") {
-        None => parents.iter().map(|parent| parent.join(&step.spelled)).collect(),
-        Some(start) => {
-            let is_match = |child: &AbsPath| child.name().is_some_and(|name| name.key.starts_with(start));
-            parents.iter().flat_map(|parent| children(facts, parent)).filter(is_match).collect()
+    let mut found = steps.iter().fold(vec![top], |parents, step| {
+        match step.key.strip_suffix(b"*") {
+            None => parents
+                .iter()
+                .map(|parent| parent.join(&step.spelled))
+                .collect(),
+            Some(start) => {
+                let is_match =
+                    |child: &AbsPath| child.name().is_some_and(|name| name.key.starts_with(start));
+                parents
+                    .iter()
+                    .flat_map(|parent| children(facts, parent))
+                    .filter(is_match)
+                    .collect()
+            }
         }
     });
     found.retain(|path| facts.entry(path).is_some());
@@ -66,7 +93,13 @@ pub(crate) fn matching(facts: &dyn Facts, place: &AbsPath) -> Vec<AbsPath> {
 /// Nothing, when `folder` cannot be listed.
 pub(crate) fn children(facts: &dyn Facts, folder: &AbsPath) -> Vec<AbsPath> {
     // Windows can hold a name such as `...`, which reads as the folder itself.
-    facts.list(folder).unwrap_or_default().iter().map(|name| folder.join(name)).filter(|it| it != folder).collect()
+    facts
+        .list(folder)
+        .unwrap_or_default()
+        .iter()
+        .map(|name| folder.join(name))
+        .filter(|it| it != folder)
+        .collect()
 }
 
 /// What one walk met. `M` is the host's measurement, which the policy only hands back.
@@ -87,7 +120,12 @@ pub trait Surveyor: Facts {
     type Measure;
 
     /// `None` when `root` itself cannot be read.
-    fn survey(&self, root: &AbsPath, watch: &Watch, collect: Option<&FileFilter>) -> Option<Sightings<Self::Measure>>;
+    fn survey(
+        &self,
+        root: &AbsPath,
+        watch: &Watch,
+        collect: Option<&FileFilter>,
+    ) -> Option<Sightings<Self::Measure>>;
 
     /// Whether a walk of `path` should have worked.
     fn is_walkable(&self, path: &AbsPath) -> bool {

@@ -130,6 +130,9 @@ pub enum Remedy {
 
 impl Remedy {
     pub fn about(self, subject: impl Into<String>) -> Advice {
-        Advice { remedy: self, subject: subject.into() }
+        Advice {
+            remedy: self,
+            subject: subject.into(),
+        }
     }
 }

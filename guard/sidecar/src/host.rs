@@ -32,7 +32,13 @@ pub enum HookHost {
 impl clap::ValueEnum for Host {
     fn value_variants<'a>() -> &'a [Host] {
         use HookHost::{Claude, Codex, Cursor, Gemini};
-        &[Host::Dsh, Host::Hooked(Claude), Host::Hooked(Codex), Host::Hooked(Gemini), Host::Hooked(Cursor)]
+        &[
+            Host::Dsh,
+            Host::Hooked(Claude),
+            Host::Hooked(Codex),
+            Host::Hooked(Gemini),
+            Host::Hooked(Cursor),
+        ]
     }
 
     fn to_possible_value(&self) -> Option<PossibleValue> {
@@ -70,7 +76,11 @@ impl HookHost {
 
     /// The folder of the settings that apply to all its sessions.
     pub fn profile(self, site: &Site) -> PathBuf {
-        let named = |variable| std::env::var_os(variable).map(PathBuf::from).filter(|path| path.is_absolute());
+        let named = |variable| {
+            std::env::var_os(variable)
+                .map(PathBuf::from)
+                .filter(|path| path.is_absolute())
+        };
         let moved = match self {
             HookHost::Claude => named("CLAUDE_CONFIG_DIR"),
             HookHost::Codex => named("CODEX_HOME"),

@@ -28,9 +28,13 @@ static ALLOCATOR: CappedAllocator = CappedAllocator;
 /// Parsed on first use: judging a command never needs it.
 static KNOWLEDGE: LazyLock<Knowledge> = LazyLock::new(|| {
     static APPS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../knowledge/apps");
-    let apps = APPS.files().filter_map(|file| Some((file.path(), file.contents_utf8()?)));
-    let (topics, kinds) =
-        (include_str!("../../../knowledge/topics.toml"), include_str!("../../../knowledge/kinds.toml"));
+    let apps = APPS
+        .files()
+        .filter_map(|file| Some((file.path(), file.contents_utf8()?)));
+    let (topics, kinds) = (
+        include_str!("../../../knowledge/topics.toml"),
+        include_str!("../../../knowledge/kinds.toml"),
+    );
     Knowledge::parse(topics, kinds, apps).expect("the tests load the shipped rules")
 });
 
@@ -53,7 +57,12 @@ fn main() -> ExitCode {
         _ = serve_as_parser();
         return ExitCode::SUCCESS;
     }
-    let level = std::env::var("CLEANUP_MODE_LOG").ok().and_then(|level| level.parse().ok());
-    tracing_subscriber::fmt().with_writer(std::io::stderr).with_max_level(level.unwrap_or(LevelFilter::OFF)).init();
+    let level = std::env::var("CLEANUP_MODE_LOG")
+        .ok()
+        .and_then(|level| level.parse().ok());
+    tracing_subscriber::fmt()
+        .with_writer(std::io::stderr)
+        .with_max_level(level.unwrap_or(LevelFilter::OFF))
+        .init();
     ExitCode::from(cli::run() as u8)
 }

@@ -9,7 +9,10 @@ pub static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skills");
 pub struct Skill(&'static str);
 
 pub fn all() -> impl Iterator<Item = Skill> {
-    SKILLS.dirs().flat_map(Dir::files).filter_map(|file| file.contents_utf8().map(Skill))
+    SKILLS
+        .dirs()
+        .flat_map(Dir::files)
+        .filter_map(|file| file.contents_utf8().map(Skill))
 }
 
 pub fn named(name: &str) -> Option<Skill> {
@@ -19,7 +22,10 @@ pub fn named(name: &str) -> Option<Skill> {
 impl Skill {
     /// A field of its front matter.
     pub fn field(self, key: &str) -> &'static str {
-        self.0.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": ")).unwrap_or_default()
+        self.0
+            .lines()
+            .find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
+            .unwrap_or_default()
     }
 
     /// What follows its front matter.

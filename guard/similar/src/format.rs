@@ -19,16 +19,24 @@ const BY_EXTENSION: &[(Format, &[&str])] = &[
     (Format::Text, &["txt", "md", "markdown"]),
     (Format::Docx, &["docx"]),
     (Format::Pdf, &["pdf"]),
-    (Format::Unsupported, &["heic", "heif", "avif", "tif", "tiff", "doc"]),
+    (
+        Format::Unsupported,
+        &["heic", "heif", "avif", "tif", "tiff", "doc"],
+    ),
 ];
 
 impl Format {
     pub fn extensions() -> impl Iterator<Item = &'static str> {
-        BY_EXTENSION.iter().flat_map(|(_, extensions)| extensions.iter().copied())
+        BY_EXTENSION
+            .iter()
+            .flat_map(|(_, extensions)| extensions.iter().copied())
     }
 
     pub fn of(path: &Path) -> Option<Format> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
-        BY_EXTENSION.iter().find(|(_, known)| known.contains(&extension.as_str())).map(|(format, _)| *format)
+        BY_EXTENSION
+            .iter()
+            .find(|(_, known)| known.contains(&extension.as_str()))
+            .map(|(format, _)| *format)
     }
 }

@@ -41,28 +41,42 @@ pub fn group(files: &[File]) -> Vec<Group> {
     for &index in &best_first {
         let (file, keys) = (&files[index], keys_of(&files[index].sketch));
         let buckets = keys.iter().filter_map(|key| by_key.get(key));
-        let mut earlier: Vec<usize> = buckets.flat_map(|it| it.iter().rev().take(MOST_COMPARED)).copied().collect();
+        let mut earlier: Vec<usize> = buckets
+            .flat_map(|it| it.iter().rev().take(MOST_COMPARED))
+            .copied()
+            .collect();
         earlier.sort_unstable();
         earlier.dedup();
-        let related = earlier.into_iter().filter_map(|other| Some((relation(file, &files[other])?, other)));
+        let related = earlier
+            .into_iter()
+            .filter_map(|other| Some((relation(file, &files[other])?, other)));
         // A burst's lesser frames are indexed so that their own copies find them, and for nothing else.
-        let closest =
-            related.filter(|&(relation, other)| relation == Relation::Copies || keeper_of[other] == other).min();
+        let closest = related
+            .filter(|&(relation, other)| relation == Relation::Copies || keeper_of[other] == other)
+            .min();
 
         if let Some((relation, other)) = closest {
             let keeper = keeper_of[other];
             keeper_of[index] = keeper;
-            let begin =
-                || Group { relation, keeper, reason: Reason::between(&files[keeper], file), others: Vec::new() };
+            let begin = || Group {
+                relation,
+                keeper,
+                reason: Reason::between(&files[keeper], file),
+                others: Vec::new(),
+            };
             let group = groups.entry(keeper).or_insert_with(begin);
             group.relation = group.relation.max(relation);
             group.others.push(index);
         }
         if closest.is_none_or(|(relation, _)| relation == Relation::Burst) {
-            keys.into_iter().for_each(|key| by_key.entry(key).or_default().push(index));
+            keys.into_iter()
+                .for_each(|key| by_key.entry(key).or_default().push(index));
         }
     }
-    best_first.iter().filter_map(|index| groups.remove(index)).collect()
+    best_first
+        .iter()
+        .filter_map(|index| groups.remove(index))
+        .collect()
 }
 
 fn keys_of(sketch: &Sketch) -> Vec<u64> {
@@ -75,7 +89,9 @@ fn keys_of(sketch: &Sketch) -> Vec<u64> {
 fn relation(one: &File, other: &File) -> Option<Relation> {
     match (&one.sketch, &other.sketch) {
         (Sketch::Photo(one), Sketch::Photo(other)) => one.relation_to(other),
-        (Sketch::Document(one), Sketch::Document(other)) => one.is_version_of(other).then_some(Relation::Versions),
+        (Sketch::Document(one), Sketch::Document(other)) => {
+            one.is_version_of(other).then_some(Relation::Versions)
+        }
         (Sketch::Photo(_), Sketch::Document(_)) | (Sketch::Document(_), Sketch::Photo(_)) => None,
     }
 }

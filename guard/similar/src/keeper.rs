@@ -19,7 +19,10 @@ pub fn merit(file: &File) -> Vec<(i64, Reason)> {
     let length = (file.bytes as i64, Reason::LargestFile);
     match &file.sketch {
         Sketch::Photo(photo) => vec![
-            (i64::from(photo.width) * i64::from(photo.height), Reason::MostPixels),
+            (
+                i64::from(photo.width) * i64::from(photo.height),
+                Reason::MostPixels,
+            ),
             (photo.has_camera_data().into(), Reason::CameraData),
             length,
         ],
@@ -29,7 +32,10 @@ pub fn merit(file: &File) -> Vec<(i64, Reason)> {
 
 impl Reason {
     pub(crate) fn between(keeper: &File, runner_up: &File) -> Reason {
-        let decisive = merit(keeper).into_iter().zip(merit(runner_up)).find(|(kept, other)| kept != other);
+        let decisive = merit(keeper)
+            .into_iter()
+            .zip(merit(runner_up))
+            .find(|(kept, other)| kept != other);
         decisive.map_or(Reason::Tie, |((_, reason), _)| reason)
     }
 }

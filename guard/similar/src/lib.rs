@@ -85,5 +85,7 @@ fn mix(value: u64) -> u64 {
 
 /// The same on every run, so that the groups are too.
 fn hash(words: impl IntoIterator<Item = u64>) -> u64 {
-    words.into_iter().fold(0x9e37_79b9_7f4a_7c15, |state, word| mix(state ^ word))
+    words
+        .into_iter()
+        .fold(0x9e37_79b9_7f4a_7c15, |state, word| mix(state ^ word))
 }

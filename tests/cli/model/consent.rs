@@ -8,7 +8,11 @@ use super::files::{File, Id};
 /// The files that a request is about. Nothing else may go, whatever the person answers.
 #[derive(Clone, Debug)]
 pub enum Scope {
-    Places { within: Vec<PathBuf>, except: Option<PathBuf>, only_old: bool },
+    Places {
+        within: Vec<PathBuf>,
+        except: Option<PathBuf>,
+        only_old: bool,
+    },
     Files(BTreeSet<Id>),
 }
 
@@ -16,9 +20,15 @@ impl Scope {
     pub fn covers(&self, id: Id, file: &File) -> bool {
         match self {
             Scope::Files(ids) => ids.contains(&id),
-            Scope::Places { within, except, only_old } => {
+            Scope::Places {
+                within,
+                except,
+                only_old,
+            } => {
                 let is_within = within.iter().any(|path| file.place.starts_with(path));
-                let is_excepted = except.as_ref().is_some_and(|path| file.place.starts_with(path));
+                let is_excepted = except
+                    .as_ref()
+                    .is_some_and(|path| file.place.starts_with(path));
                 is_within && !is_excepted && (file.is_old || !only_old)
             }
         }
@@ -47,17 +57,28 @@ impl Consent {
     pub fn add(&mut self, question: &str) {
         self.has_regenerated_files |= question.contains("[L1]");
         for line in question.lines() {
-            let Some((path, rest)) = line.trim_start().strip_prefix('`').and_then(|line| line.split_once('`')) else {
+            let Some((path, rest)) = line
+                .trim_start()
+                .strip_prefix('`')
+                .and_then(|line| line.split_once('`'))
+            else {
                 continue;
             };
-            let list = if rest.starts_with(", keeping") { &mut self.named_as_copies } else { &mut self.named };
+            let list = if rest.starts_with(", keeping") {
+                &mut self.named_as_copies
+            } else {
+                &mut self.named
+            };
             list.push(path.into());
         }
     }
 
     pub fn mention_of(&self, file: &File, location: &Path) -> Mention {
-        let is_in =
-            |paths: &[PathBuf]| paths.iter().any(|path| file.place.starts_with(path) || location.starts_with(path));
+        let is_in = |paths: &[PathBuf]| {
+            paths
+                .iter()
+                .any(|path| file.place.starts_with(path) || location.starts_with(path))
+        };
         if is_in(&self.named) || (file.is_regenerated && self.has_regenerated_files) {
             Mention::Plain
         } else if is_in(&self.named_as_copies) {

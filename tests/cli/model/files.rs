@@ -57,51 +57,85 @@ impl Files {
         let contents = random.u8(..DIFFERENT_CONTENTS);
         let is_old = random.bool();
         scratch.write(&place, format!("{MARK}{contents}").repeat(200));
-        let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap().as_secs();
+        let now = SystemTime::now()
+            .duration_since(UNIX_EPOCH)
+            .unwrap()
+            .as_secs();
         let seconds = if is_old { now - 1000 * 86_400 } else { now - 1 };
-        let modified = UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_micros(self.newest.into());
-        fs::File::open(&place).unwrap().set_modified(modified).unwrap();
+        let modified =
+            UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_micros(self.newest.into());
+        fs::File::open(&place)
+            .unwrap()
+            .set_modified(modified)
+            .unwrap();
         // uv's packages are downloaded, so a key's name means nothing there.
         let is_regenerated = top == UV || (top == PIP && !place.ends_with("x.key"));
-        self.by_id.insert(self.newest, File { place, contents, is_old, is_regenerated, was_thrown_away: false });
+        self.by_id.insert(
+            self.newest,
+            File {
+                place,
+                contents,
+                is_old,
+                is_regenerated,
+                was_thrown_away: false,
+            },
+        );
     }
 
     fn one_in_place(&self, scratch: &Scratch, random: &mut Rng) -> Option<(Id, PathBuf)> {
-        let in_place = locations(scratch).into_iter().filter(|(id, location)| self.by_id[id].place == *location);
+        let in_place = locations(scratch)
+            .into_iter()
+            .filter(|(id, location)| self.by_id[id].place == *location);
         random.choice(in_place.collect::<Vec<_>>())
     }
 
     pub fn delete(&mut self, scratch: &Scratch, random: &mut Rng) {
-        let Some((id, place)) = self.one_in_place(scratch, random) else { return };
+        let Some((id, place)) = self.one_in_place(scratch, random) else {
+            return;
+        };
         fs::remove_file(place).unwrap();
         self.by_id.remove(&id);
     }
 
     /// Moves a file to the trash as a file manager does.
     pub fn throw_away(&mut self, scratch: &Scratch, random: &mut Rng) {
-        let Some((id, place)) = self.one_in_place(scratch, random) else { return };
+        let Some((id, place)) = self.one_in_place(scratch, random) else {
+            return;
+        };
         let file = self.by_id.get_mut(&id).unwrap();
         file.was_thrown_away = true;
         let year = if file.is_old { 2020 } else { 2200 };
         let record = format!("[Trash Info]\nPath=/thrown\nDeletionDate={year}-01-01T12:00:00\n");
         scratch.write(format!("{TRASH}/info/thrown{id}.trashinfo"), record);
-        fs::rename(place, scratch.folder(format!("{TRASH}/files")).join(format!("thrown{id}"))).unwrap();
+        fs::rename(
+            place,
+            scratch
+                .folder(format!("{TRASH}/files"))
+                .join(format!("thrown{id}")),
+        )
+        .unwrap();
     }
 
     /// The place of some file, or the folder that holds it.
     pub fn some_path(&self, random: &mut Rng) -> Option<PathBuf> {
         let file = random.choice(self.by_id.values())?;
-        file.place.ancestors().nth(random.usize(..2)).map(Path::to_owned)
+        file.place
+            .ancestors()
+            .nth(random.usize(..2))
+            .map(Path::to_owned)
     }
 }
 
 pub fn locations(scratch: &Scratch) -> Locations {
     let tops = [OWN, PIP, UV, TRASH].map(|top| scratch.path(top));
     let entries = tops.into_iter().flat_map(WalkDir::new).flatten();
-    let files = entries.filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.starts_with(MARK)));
+    let files = entries
+        .filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.starts_with(MARK)));
     let id_of = |path: &Path| {
         let modified = path.metadata().unwrap().modified().unwrap();
         modified.duration_since(UNIX_EPOCH).unwrap().subsec_micros()
     };
-    files.map(|entry| (id_of(entry.path()), entry.into_path())).collect()
+    files
+        .map(|entry| (id_of(entry.path()), entry.into_path()))
+        .collect()
 }

@@ -83,7 +83,9 @@ impl World {
     fn step(&mut self) {
         match self.random.u8(..8) {
             0 => self.files.write(&self.scratch, &mut self.random),
-            1 if self.has_trash && self.random.bool() => self.files.throw_away(&self.scratch, &mut self.random),
+            1 if self.has_trash && self.random.bool() => {
+                self.files.throw_away(&self.scratch, &mut self.random)
+            }
             1 => self.files.delete(&self.scratch, &mut self.random),
             _ => self.use_the_program(),
         }
@@ -98,7 +100,10 @@ impl World {
         let act = match self.random.u8(..8) {
             0..4 => {
                 self.plan();
-                self.random.bool().then(|| self.act("clean_apply", json!({}), None)).flatten()
+                self.random
+                    .bool()
+                    .then(|| self.act("clean_apply", json!({}), None))
+                    .flatten()
             }
             4 => self.act("clean_apply", json!({}), None),
             5 => self.act("clean_restore", json!({}), None),
@@ -116,20 +121,37 @@ impl World {
     }
 
     fn recent_run(&mut self) -> Option<Run> {
-        self.runs.iter().rev().nth(self.random.usize(..3) / 2).cloned()
+        self.runs
+            .iter()
+            .rev()
+            .nth(self.random.usize(..3) / 2)
+            .cloned()
     }
 
     fn act(&mut self, tool: &str, mut arguments: Value, selection: Option<Scope>) -> Option<Act> {
         let run = self.recent_run()?;
         arguments["session"] = json!(run.session);
-        let journal_bytes = if self.random.u8(..3) == 0 { self.random.u64(..900) } else { u32::MAX.into() };
+        let journal_bytes = if self.random.u8(..3) == 0 {
+            self.random.u64(..900)
+        } else {
+            u32::MAX.into()
+        };
         let delay = Duration::from_micros(self.random.u64(..600));
         let ambush = Ambush::new(&self.scratch, &run.session, journal_bytes, delay);
-        let mut act = Act { run, selection, to_trash: Consent::default(), for_good: Consent::default() };
+        let mut act = Act {
+            run,
+            selection,
+            to_trash: Consent::default(),
+            for_good: Consent::default(),
+        };
         let kill = self.client.killer();
         let answer = |question: &str| {
             let is_yes = self.random.u8(..6) > 0;
-            let consent = if question.contains("cannot be recovered") { &mut act.for_good } else { &mut act.to_trash };
+            let consent = if question.contains("cannot be recovered") {
+                &mut act.for_good
+            } else {
+                &mut act.to_trash
+            };
             if is_yes {
                 consent.add(question);
             }
@@ -153,14 +175,22 @@ impl World {
                     self.assert_allowed(id, act, &act.to_trash);
                     self.trashed_by.insert(id, act.run.session.clone());
                 }
-                None => self.assert_rightly_gone(id, act.expect("a file went while only a plan was made"), &now),
+                None => self.assert_rightly_gone(
+                    id,
+                    act.expect("a file went while only a plan was made"),
+                    &now,
+                ),
             }
         }
         self.files.by_id.retain(|id, _| now.contains_key(id));
         for (&id, location) in &now {
             let file = &self.files.by_id[&id];
             if *location != file.place && !file.was_thrown_away {
-                assert!(self.is_on_record(id, location), "{:?} is at {location:?} with no record", file.place);
+                assert!(
+                    self.is_on_record(id, location),
+                    "{:?} is at {location:?} with no record",
+                    file.place
+                );
             }
         }
     }
@@ -170,9 +200,15 @@ impl World {
         let file = &self.files.by_id[&id];
         let place = &file.place;
         for scope in [&act.run.scope].into_iter().chain(&act.selection) {
-            assert!(scope.covers(id, file), "{place:?}, number {id}, is outside {scope:?}");
+            assert!(
+                scope.covers(id, file),
+                "{place:?}, number {id}, is outside {scope:?}"
+            );
         }
-        assert!(file.is_regenerated || id <= act.run.newest, "{place:?} was written after the plan");
+        assert!(
+            file.is_regenerated || id <= act.run.newest,
+            "{place:?} was written after the plan"
+        );
         let mention = consent.mention_of(file, &self.last_seen[&id]);
         assert_ne!(mention, Mention::None, "{place:?} is not in {consent:?}");
         mention
@@ -182,9 +218,14 @@ impl World {
         if self.assert_allowed(id, act, &act.for_good) == Mention::AsCopy {
             let file = &self.files.by_id[&id];
             let is_lasting_copy = |(other, location): (&Id, &PathBuf)| {
-                self.files.by_id[other].contents == file.contents && location.starts_with(self.scratch.path(OWN))
+                self.files.by_id[other].contents == file.contents
+                    && location.starts_with(self.scratch.path(OWN))
             };
-            assert!(now.iter().any(is_lasting_copy), "{:?} went as an extra copy, and no copy lasts", file.place);
+            assert!(
+                now.iter().any(is_lasting_copy),
+                "{:?} went as an extra copy, and no copy lasts",
+                file.place
+            );
         }
     }
 
@@ -192,14 +233,25 @@ impl World {
         let trash = self.scratch.path(TRASH);
         let mut below = location.strip_prefix(trash.join("files")).unwrap().iter();
         let slot = below.next().unwrap().to_str().unwrap();
-        let original = self.files.by_id[&id].place.ancestors().nth(below.count()).unwrap().to_str().unwrap();
-        let record = self.scratch.read(trash.join(format!("info/{slot}.trashinfo")));
+        let original = self.files.by_id[&id]
+            .place
+            .ancestors()
+            .nth(below.count())
+            .unwrap()
+            .to_str()
+            .unwrap();
+        let record = self
+            .scratch
+            .read(trash.join(format!("info/{slot}.trashinfo")));
         let is_its_row = |row: &Value| {
-            row["path"] == original && (row["result"] == "partial" || row["location"].as_str().unwrap().ends_with(slot))
+            row["path"] == original
+                && (row["result"] == "partial" || row["location"].as_str().unwrap().ends_with(slot))
         };
         let session = &self.trashed_by[&id];
-        record.contains(&format!("\nPath={}\n", original.replace("文 ", "%E6%96%87%20")))
-            && self.scratch.audit(session, "deleted.csv").exists()
+        record.contains(&format!(
+            "\nPath={}\n",
+            original.replace("文 ", "%E6%96%87%20")
+        )) && self.scratch.audit(session, "deleted.csv").exists()
             && table(&self.scratch, session).iter().any(is_its_row)
     }
 }

@@ -14,31 +14,56 @@ impl World {
             5 => self.request_retry(),
             _ => self.request_trash(),
         };
-        let Some((arguments, scope)) = request else { return };
+        let Some((arguments, scope)) = request else {
+            return;
+        };
         let arguments = self.sometimes_misspelt(arguments);
-        let result = self.client.attempt("clean_plan", &arguments, |question| panic!("asked: {question}"));
+        let result = self.client.attempt("clean_plan", &arguments, |question| {
+            panic!("asked: {question}")
+        });
         if let Some(session) = result["structuredContent"]["session"].as_str() {
-            self.runs.push(Run { session: session.to_owned(), scope, newest: self.files.newest });
+            self.runs.push(Run {
+                session: session.to_owned(),
+                scope,
+                newest: self.files.newest,
+            });
         }
     }
 
     fn request_paths(&mut self) -> (Value, Scope) {
-        let mut within: Vec<_> = (0..3).filter_map(|_| self.files.some_path(&mut self.random)).collect();
+        let mut within: Vec<_> = (0..3)
+            .filter_map(|_| self.files.some_path(&mut self.random))
+            .collect();
         within.push(self.scratch.path("~/none"));
-        let except = self.files.some_path(&mut self.random).filter(|_| self.random.bool());
+        let except = self
+            .files
+            .some_path(&mut self.random)
+            .filter(|_| self.random.bool());
         let only_old = self.random.u8(..3) == 0;
-        let arguments =
-            json!({ "paths": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
-        (arguments, Scope::Places { within, except, only_old })
+        let arguments = json!({ "paths": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
+        (
+            arguments,
+            Scope::Places {
+                within,
+                except,
+                only_old,
+            },
+        )
     }
 
     fn request_copies(&mut self) -> (Value, Scope) {
         let within = vec![self.scratch.path(OWN), self.scratch.path(PIP)];
         let except = self.files.some_path(&mut self.random);
         let only_old = self.random.u8(..4) == 0;
-        let arguments =
-            json!({ "dupes": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
-        (arguments, Scope::Places { within, except, only_old })
+        let arguments = json!({ "dupes": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
+        (
+            arguments,
+            Scope::Places {
+                within,
+                except,
+                only_old,
+            },
+        )
     }
 
     /// A retry looks at the items of a run as they are now, so a file that has changed since is young but still meant.
@@ -58,9 +83,13 @@ impl World {
         let mut meant = self.last_seen.clone();
         meant.retain(|id, location| {
             let file = &self.files.by_id[id];
-            location.starts_with(self.scratch.path(TRASH)) && (!only_old || (file.was_thrown_away && file.is_old))
+            location.starts_with(self.scratch.path(TRASH))
+                && (!only_old || (file.was_thrown_away && file.is_old))
         });
-        Some((json!({ "ids": [id] }), Scope::Files(meant.into_keys().collect())))
+        Some((
+            json!({ "ids": [id] }),
+            Scope::Files(meant.into_keys().collect()),
+        ))
     }
 
     /// The arguments of a purge, besides the session.
@@ -77,7 +106,10 @@ impl World {
             }
             _ => json!({}),
         };
-        (self.sometimes_misspelt(arguments), Scope::Files(meant.into_keys().collect()))
+        (
+            self.sometimes_misspelt(arguments),
+            Scope::Files(meant.into_keys().collect()),
+        )
     }
 
     /// Drops the last letter of the arguments that narrow a request. The person still means the same.

@@ -16,8 +16,14 @@ pub struct Ambush {
 
 impl Ambush {
     pub fn new(scratch: &Scratch, session: &str, bytes: u64, delay: Duration) -> Ambush {
-        let [journal, mark] = ["journal.jsonl", "unsettled"].map(|file| scratch.audit(session, file));
-        Ambush { journal, mark, bytes, delay }
+        let [journal, mark] =
+            ["journal.jsonl", "unsettled"].map(|file| scratch.audit(session, file));
+        Ambush {
+            journal,
+            mark,
+            bytes,
+            delay,
+        }
     }
 
     /// Returns what `call` does, and whether it struck.

@@ -24,10 +24,21 @@ impl Client {
 
     /// With no handshake, as from revision 2026-07-28.
     pub fn ungreeted(scratch: &Scratch) -> Client {
-        let mut server = scratch.program(&["mcp"]).stdin(Stdio::piped()).stdout(Stdio::piped()).spawn().unwrap();
+        let mut server = scratch
+            .program(&["mcp"])
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .spawn()
+            .unwrap();
         let output = BufReader::new(server.stdout.take().unwrap()).lines();
         let input = server.stdin.take();
-        Client { server: Arc::new(Mutex::new(server)), input, output, last_id: 0, questions: Vec::new() }
+        Client {
+            server: Arc::new(Mutex::new(server)),
+            input,
+            output,
+            last_id: 0,
+            questions: Vec::new(),
+        }
     }
 
     pub fn with_capabilities(scratch: &Scratch, capabilities: &Value) -> Client {
@@ -44,7 +55,11 @@ impl Client {
 
     /// To a server that was killed, it sends nothing.
     pub fn send(&mut self, message: &impl std::fmt::Display) {
-        _ = self.input.as_mut().unwrap().write_all(format!("{message}\n").as_bytes());
+        _ = self
+            .input
+            .as_mut()
+            .unwrap()
+            .write_all(format!("{message}\n").as_bytes());
     }
 
     pub fn pid(&self) -> u32 {
@@ -63,16 +78,28 @@ impl Client {
 
     /// Null once the server has gone.
     pub fn receive(&mut self) -> Value {
-        self.output.next().and_then(|line| serde_json::from_str(&line.ok()?).ok()).unwrap_or_default()
+        self.output
+            .next()
+            .and_then(|line| serde_json::from_str(&line.ok()?).ok())
+            .unwrap_or_default()
     }
 
     /// The whole result, with `reply` answering each elicitation.
-    pub fn exchange(&mut self, tool: &str, arguments: &Value, mut reply: impl FnMut(&Value) -> Value) -> Value {
-        self.request("tools/call", &json!({ "name": tool, "arguments": with_places_here(arguments) }));
+    pub fn exchange(
+        &mut self,
+        tool: &str,
+        arguments: &Value,
+        mut reply: impl FnMut(&Value) -> Value,
+    ) -> Value {
+        self.request(
+            "tools/call",
+            &json!({ "name": tool, "arguments": with_places_here(arguments) }),
+        );
         loop {
             let message = self.receive();
             if message["method"] == "elicitation/create" {
-                self.questions.push(message["params"]["message"].as_str().unwrap().to_owned());
+                self.questions
+                    .push(message["params"]["message"].as_str().unwrap().to_owned());
                 self.send(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": reply(&message["params"]) }));
             } else if message["id"] == self.last_id || message.is_null() {
                 return message["result"].clone();
@@ -81,13 +108,23 @@ impl Client {
     }
 
     /// Like [`Client::ask`], and the call may fail.
-    pub fn attempt(&mut self, tool: &str, arguments: &Value, mut agrees: impl FnMut(&str) -> bool) -> Value {
+    pub fn attempt(
+        &mut self,
+        tool: &str,
+        arguments: &Value,
+        mut agrees: impl FnMut(&str) -> bool,
+    ) -> Value {
         let reply = |form: &Value| json!({ "action": "accept", "content": { "confirm": agrees(form["message"].as_str().unwrap()) } });
         self.exchange(tool, arguments, reply)
     }
 
     #[track_caller]
-    pub fn ask(&mut self, tool: &str, arguments: &Value, agrees: impl FnMut(&str) -> bool) -> Value {
+    pub fn ask(
+        &mut self,
+        tool: &str,
+        arguments: &Value,
+        agrees: impl FnMut(&str) -> bool,
+    ) -> Value {
         let result = self.attempt(tool, arguments, agrees);
         assert_eq!(result["isError"], false, "{result}");
         result["structuredContent"].clone()
@@ -102,13 +139,18 @@ impl Client {
     /// Returns the session.
     #[track_caller]
     pub fn plan(&mut self, arguments: &Value) -> String {
-        self.call("clean_plan", arguments)["session"].as_str().unwrap().to_owned()
+        self.call("clean_plan", arguments)["session"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 
     /// Says yes to the trash, and no to whatever is for good.
     #[track_caller]
     pub fn trash(&mut self, session: &str) -> Value {
-        self.ask("clean_apply", &json!({ "session": session }), |question| !question.contains("cannot be recovered"))
+        self.ask("clean_apply", &json!({ "session": session }), |question| {
+            !question.contains("cannot be recovered")
+        })
     }
 
     #[track_caller]
@@ -128,7 +170,10 @@ fn with_places_here(value: &Value) -> Value {
     match value {
         Value::String(text) => layout::here(text).into(),
         Value::Array(values) => values.iter().map(with_places_here).collect(),
-        Value::Object(fields) => fields.iter().map(|(name, value)| (name, with_places_here(value))).collect(),
+        Value::Object(fields) => fields
+            .iter()
+            .map(|(name, value)| (name, with_places_here(value)))
+            .collect(),
         other => other.clone(),
     }
 }

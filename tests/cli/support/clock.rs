@@ -12,9 +12,26 @@ static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     // Each test may be a process of its own, so the library is built apart and then moved into place.
     let workshop = tempfile::tempdir_in(folder).unwrap();
     let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
-    rustc.args(["--edition=2024", "--crate-type=cdylib", "-Cstrip=symbols", "--out-dir"]).arg(workshop.path());
-    assert!(rustc.arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/clock.rs")).status().unwrap().success());
-    std::fs::rename(workshop.path().join("libclock.so"), folder.join("libclock.so")).unwrap();
+    rustc
+        .args([
+            "--edition=2024",
+            "--crate-type=cdylib",
+            "-Cstrip=symbols",
+            "--out-dir",
+        ])
+        .arg(workshop.path());
+    assert!(
+        rustc
+            .arg(concat!(env!("CARGO_MANIFEST_DIR"), "/../../tests/clock.rs"))
+            .status()
+            .unwrap()
+            .success()
+    );
+    std::fs::rename(
+        workshop.path().join("libclock.so"),
+        folder.join("libclock.so"),
+    )
+    .unwrap();
     folder.join("libclock.so")
 });
 
@@ -26,12 +43,18 @@ impl Scratch {
             std::fs::copy(&*LIBRARY, &library).unwrap();
         }
         self.days_ahead += days;
-        self.variables.extend([("LD_PRELOAD", library), ("DAYS_AHEAD", self.days_ahead.to_string().into())]);
+        self.variables.extend([
+            ("LD_PRELOAD", library),
+            ("DAYS_AHEAD", self.days_ahead.to_string().into()),
+        ]);
     }
 
     /// Makes `path` look as if it was written just now by the machine's own clock.
     pub fn touch(&self, path: &str) {
         let now = SystemTime::now() + Duration::from_secs(self.days_ahead * 86_400);
-        std::fs::File::open(self.path(path)).unwrap().set_modified(now).unwrap();
+        std::fs::File::open(self.path(path))
+            .unwrap()
+            .set_modified(now)
+            .unwrap();
     }
 }

@@ -2,10 +2,18 @@
 
 /// Linux, macOS, Windows.
 const PLACES: [[&str; 3]; 5] = [
-    ["~/.cache/pip", "~/Library/Caches/pip", "~/AppData/Local/pip/Cache"],
+    [
+        "~/.cache/pip",
+        "~/Library/Caches/pip",
+        "~/AppData/Local/pip/Cache",
+    ],
     ["~/.cache/uv", "~/.cache/uv", "~/AppData/Local/uv/cache"],
     ["~/.npm", "~/.npm", "~/AppData/Local/npm-cache"],
-    ["~/.local/state/dsh-clean", "~/Library/Application Support/dsh-clean", "~/AppData/Local/dsh-clean"],
+    [
+        "~/.local/state/dsh-clean",
+        "~/Library/Application Support/dsh-clean",
+        "~/AppData/Local/dsh-clean",
+    ],
     ["~/.local/share/Trash", "~/.Trash", "$Recycle.Bin"],
 ];
 const HERE: usize = cfg!(target_os = "macos") as usize + 2 * cfg!(windows) as usize;
@@ -22,7 +30,9 @@ pub fn as_on_linux(here: &str) -> String {
 
 fn moved(path: &str, from: usize, to: usize) -> String {
     let within = |place: &[&str; 3]| {
-        let rest = path.strip_prefix(place[from]).filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
+        let rest = path
+            .strip_prefix(place[from])
+            .filter(|rest| rest.is_empty() || rest.starts_with('/'))?;
         Some(format!("{}{rest}", place[to]))
     };
     PLACES.iter().find_map(within).unwrap_or(path.into())

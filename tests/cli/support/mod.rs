@@ -21,7 +21,11 @@ pub use terminal::Terminal;
 
 /// One field of each row, as text.
 pub fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
-    rows.as_array().unwrap().iter().map(|row| row[field].as_str().unwrap()).collect()
+    rows.as_array()
+        .unwrap()
+        .iter()
+        .map(|row| row[field].as_str().unwrap())
+        .collect()
 }
 
 pub fn results(report: &Value) -> Vec<&str> {
@@ -30,16 +34,25 @@ pub fn results(report: &Value) -> Vec<&str> {
 
 #[track_caller]
 pub fn assert_says(text: &str, expected: &str) {
-    let is_said =
-        text.contains(expected) || (cfg!(windows) && text.replace('\\', "/").contains(&expected.replace('\\', "/")));
+    let is_said = text.contains(expected)
+        || (cfg!(windows)
+            && text
+                .replace('\\', "/")
+                .contains(&expected.replace('\\', "/")));
     assert!(is_said, "expected {expected:?} in:\n{text}");
 }
 
 /// In CI a test that cannot run fails. Elsewhere the note goes straight to the stream, because the test runner hides
 /// what a passing test prints.
 pub fn say_skipped(what: &str) {
-    assert!(std::env::var_os("CI").is_none(), "this machine cannot {what}, and in CI every test has to run");
-    let note = format!("skipped, since this machine cannot {what}: {}\n", std::thread::current().name().unwrap());
+    assert!(
+        std::env::var_os("CI").is_none(),
+        "this machine cannot {what}, and in CI every test has to run"
+    );
+    let note = format!(
+        "skipped, since this machine cannot {what}: {}\n",
+        std::thread::current().name().unwrap()
+    );
     std::io::Write::write_all(&mut std::io::stderr(), note.as_bytes()).unwrap();
 }
 
@@ -54,12 +67,22 @@ pub fn table(scratch: &Scratch, session: &str) -> Vec<Value> {
 
 /// Runs `round` on each seed below `quick`, or below `long` when `CLEANUP_MODE_LONG` is set.
 pub fn for_each_seed(quick: u64, long: u64, round: impl Fn(u64) + Sync) {
-    let count = if std::env::var_os("CLEANUP_MODE_LONG").is_some() { long } else { quick };
+    let count = if std::env::var_os("CLEANUP_MODE_LONG").is_some() {
+        long
+    } else {
+        quick
+    };
     let round = &round;
     std::thread::scope(|scope| {
         for first in 0..2 {
             let named = |seed| std::thread::Builder::new().name(format!("seed {seed}"));
-            let alone = move |seed| named(seed).spawn_scoped(scope, move || round(seed)).unwrap().join().unwrap();
+            let alone = move |seed| {
+                named(seed)
+                    .spawn_scoped(scope, move || round(seed))
+                    .unwrap()
+                    .join()
+                    .unwrap()
+            };
             scope.spawn(move || (first..count).step_by(2).for_each(alone));
         }
     });

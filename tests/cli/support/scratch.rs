@@ -14,7 +14,11 @@ use walkdir::WalkDir;
 use super::system::{self, hand_over};
 use super::{layout, say_skipped};
 
-const PROGRAM: &str = if cfg!(windows) { "cleanup-mode.exe" } else { "cleanup-mode" };
+const PROGRAM: &str = if cfg!(windows) {
+    "cleanup-mode.exe"
+} else {
+    "cleanup-mode"
+};
 
 pub struct Scratch {
     /// Holds the root, and what must lie outside it.
@@ -38,17 +42,35 @@ impl Scratch {
         let folder = tempfile::tempdir().unwrap();
         system::set_mode(folder.path(), 0o755);
         let outside = cleanup_engine::disk::real_path(folder.path()).unwrap();
-        let (root, home) = (outside.join("root"), outside.join("root").join(layout::HOME).components().collect());
+        let (root, home) = (
+            outside.join("root"),
+            outside
+                .join("root")
+                .join(layout::HOME)
+                .components()
+                .collect(),
+        );
         // The checkout may be closed to the unprivileged user. `CLEANUP_MODE_BIN` tests an installed program.
-        let built = std::env::var_os("CLEANUP_MODE_BIN").unwrap_or(env!("CARGO_BIN_EXE_cleanup-mode").into());
+        let built = std::env::var_os("CLEANUP_MODE_BIN")
+            .unwrap_or(env!("CARGO_BIN_EXE_cleanup-mode").into());
         if fs::hard_link(&built, outside.join(PROGRAM)).is_err() {
             // A copy made in this process could be held open by another test's child, and then not start.
-            let is_copied =
-                Command::new("cp").arg(&built).arg(outside.join(PROGRAM)).status().is_ok_and(|it| it.success());
+            let is_copied = Command::new("cp")
+                .arg(&built)
+                .arg(outside.join(PROGRAM))
+                .status()
+                .is_ok_and(|it| it.success());
             assert!(is_copied || fs::copy(&built, outside.join(PROGRAM)).is_ok());
         }
-        let scratch =
-            Scratch { outside, root, home, variables: Vec::new(), mounts: Vec::new(), days_ahead: 0, _folder: folder };
+        let scratch = Scratch {
+            outside,
+            root,
+            home,
+            variables: Vec::new(),
+            mounts: Vec::new(),
+            days_ahead: 0,
+            _folder: folder,
+        };
         scratch.folder("~");
         scratch.folder("tmp");
         scratch
@@ -64,15 +86,22 @@ impl Scratch {
     /// `~` is the home, and any other path starts at the root.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
-        let path = path.to_str().map_or(path.to_owned(), |text| layout::here(text).into());
-        path.strip_prefix("~").map_or(self.root.join(&path), |rest| self.home.join(rest)).components().collect()
+        let path = path
+            .to_str()
+            .map_or(path.to_owned(), |text| layout::here(text).into());
+        path.strip_prefix("~")
+            .map_or(self.root.join(&path), |rest| self.home.join(rest))
+            .components()
+            .collect()
     }
 
     /// The inverse of [`Scratch::path`], for each row's `path`.
     pub fn paths(&self, rows: &Value) -> Vec<String> {
         let short = |path: &str| {
             let top = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
-            let path = path.replace(self.home.to_str().unwrap(), "~").replace(&top, "");
+            let path = path
+                .replace(self.home.to_str().unwrap(), "~")
+                .replace(&top, "");
             layout::as_on_linux(&path.replace(std::path::MAIN_SEPARATOR, "/"))
         };
         let mut paths: Vec<String> = super::column(rows, "path").into_iter().map(short).collect();
@@ -91,7 +120,9 @@ impl Scratch {
     pub fn folder(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = self.path(path);
         fs::create_dir_all(&path).unwrap();
-        path.ancestors().take_while(|folder| folder.starts_with(&self.root)).for_each(hand_over);
+        path.ancestors()
+            .take_while(|folder| folder.starts_with(&self.root))
+            .for_each(hand_over);
         path
     }
 
@@ -133,7 +164,9 @@ impl Scratch {
 
     /// Gives the user what another program made here.
     pub fn hand_over_all(&self) {
-        WalkDir::new(&self.root).into_iter().for_each(|entry| hand_over(entry.unwrap().path()));
+        WalkDir::new(&self.root)
+            .into_iter()
+            .for_each(|entry| hand_over(entry.unwrap().path()));
     }
 
     pub fn configure(&self, contents: impl AsRef<[u8]>) {
@@ -141,7 +174,9 @@ impl Scratch {
     }
 
     pub fn audit(&self, session: &str, file: &str) -> PathBuf {
-        self.path("~/.local/state/dsh-clean/audit/sessions").join(session).join(file)
+        self.path("~/.local/state/dsh-clean/audit/sessions")
+            .join(session)
+            .join(file)
     }
 
     /// Leaves no place where a trash could be made.
@@ -154,23 +189,47 @@ impl Scratch {
 
     /// The names of the items in the home's trash, and those that its records are for.
     pub fn trash(&self) -> [Vec<String>; 2] {
-        let (trash, depth) = (self.path("~/.local/share/Trash"), if cfg!(target_os = "macos") { 1 } else { 2 });
-        let entries = WalkDir::new(trash).min_depth(depth).max_depth(depth).sort_by_file_name().into_iter().flatten();
+        let (trash, depth) = (
+            self.path("~/.local/share/Trash"),
+            if cfg!(target_os = "macos") { 1 } else { 2 },
+        );
+        let entries = WalkDir::new(trash)
+            .min_depth(depth)
+            .max_depth(depth)
+            .sort_by_file_name()
+            .into_iter()
+            .flatten();
         let names = entries.map(|entry| entry.file_name().to_str().unwrap().to_owned());
         let (records, items): (Vec<_>, Vec<_>) =
             names.partition(|it| it.ends_with(".trashinfo") || it.starts_with("$I"));
-        let mut recorded: Vec<_> = records.iter().map(|it| it.replace(".trashinfo", "").replace("$I", "$R")).collect();
+        let mut recorded: Vec<_> = records
+            .iter()
+            .map(|it| it.replace(".trashinfo", "").replace("$I", "$R"))
+            .collect();
         recorded.sort();
         // Finder's notes are not ours to write.
-        [items.clone(), if cfg!(target_os = "macos") { items } else { recorded }]
+        [
+            items.clone(),
+            if cfg!(target_os = "macos") {
+                items
+            } else {
+                recorded
+            },
+        ]
     }
 
     /// Any program, as the user of this machine.
     pub fn as_user(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
-        command.env_clear().envs(system::VARIABLES).env("CLEANUP_MODE_ROOT", &self.root).current_dir(&self.home);
+        command
+            .env_clear()
+            .envs(system::VARIABLES)
+            .env("CLEANUP_MODE_ROOT", &self.root)
+            .current_dir(&self.home);
         let (homes, temps) = (["HOME", "USERPROFILE"], ["TMPDIR", "TMP"]);
-        command.envs(homes.map(|name| (name, &self.home))).envs(temps.map(|name| (name, self.root.join("tmp"))));
+        command
+            .envs(homes.map(|name| (name, &self.home)))
+            .envs(temps.map(|name| (name, self.root.join("tmp"))));
         command.envs(self.variables.clone());
         system::drop_privileges(&mut command);
         command
@@ -191,9 +250,14 @@ impl Scratch {
         fs::write(self.outside.join("input"), input).unwrap();
         let input = Stdio::from(File::open(self.outside.join("input")).unwrap());
         let output = self.program(arguments).stdin(input).output().unwrap();
-        let [stdout, stderr] = [output.stdout, output.stderr].map(|stream| String::from_utf8(stream).unwrap());
+        let [stdout, stderr] =
+            [output.stdout, output.stderr].map(|stream| String::from_utf8(stream).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
-        Finished { status: output.status.code().unwrap(), stdout, stderr }
+        Finished {
+            status: output.status.code().unwrap(),
+            stdout,
+            stderr,
+        }
     }
 
     pub fn json(&self, arguments: &[&str]) -> Value {
@@ -203,13 +267,19 @@ impl Scratch {
 
     /// Returns the session.
     pub fn plan(&self, paths: &[&str]) -> String {
-        self.json(&[&["plan"], paths].concat())["session"].as_str().unwrap().to_owned()
+        self.json(&[&["plan"], paths].concat())["session"]
+            .as_str()
+            .unwrap()
+            .to_owned()
     }
 }
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        self.mounts.iter().rev().for_each(|mount| _ = Command::new("umount").arg("--lazy").arg(mount).status());
+        self.mounts
+            .iter()
+            .rev()
+            .for_each(|mount| _ = Command::new("umount").arg("--lazy").arg(mount).status());
         system::open_up(&self.root);
     }
 }
@@ -218,8 +288,23 @@ impl Drop for Scratch {
 pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, (Permissions, SystemTime, Vec<u8>)> {
     let describe = |entry: walkdir::DirEntry| {
         let metadata = entry.metadata().unwrap();
-        let contents = if metadata.is_file() { fs::read(entry.path()).unwrap() } else { Vec::new() };
-        (entry.into_path(), (metadata.permissions(), metadata.modified().unwrap(), contents))
+        let contents = if metadata.is_file() {
+            fs::read(entry.path()).unwrap()
+        } else {
+            Vec::new()
+        };
+        (
+            entry.into_path(),
+            (
+                metadata.permissions(),
+                metadata.modified().unwrap(),
+                contents,
+            ),
+        )
     };
-    WalkDir::new(folder).into_iter().map(Result::unwrap).map(describe).collect()
+    WalkDir::new(folder)
+        .into_iter()
+        .map(Result::unwrap)
+        .map(describe)
+        .collect()
 }

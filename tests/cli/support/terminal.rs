@@ -27,28 +27,54 @@ impl Terminal {
         let program = scratch.program(arguments);
         let as_user = format!("setpriv --reuid={USER} --regid={USER} --clear-groups");
         let launcher = as_user.split(' ').filter(|_| is_root()).map(AsRef::as_ref);
-        let words = launcher.chain([program.get_program()]).chain(program.get_args());
+        let words = launcher
+            .chain([program.get_program()])
+            .chain(program.get_args());
         let mut command = CommandBuilder::from_argv(words.map(Into::into).collect());
         command.env_clear();
         command.env("TERM", "xterm");
-        program.get_envs().for_each(|(name, value)| command.env(name, value.unwrap()));
+        program
+            .get_envs()
+            .for_each(|(name, value)| command.env(name, value.unwrap()));
         command.cwd(&scratch.home);
 
-        let ends = native_pty_system().openpty(PtySize { rows: 100, cols: 400, ..PtySize::default() }).unwrap();
+        let ends = native_pty_system()
+            .openpty(PtySize {
+                rows: 100,
+                cols: 400,
+                ..PtySize::default()
+            })
+            .unwrap();
         let (mut child, ours): (Box<dyn Child + Send + Sync>, _) =
             (ends.slave.spawn_command(command).unwrap(), ends.master);
         let (pid, keys) = (child.process_id().unwrap(), ours.take_writer().unwrap());
-        let (screen, (sender, output)) = (std::io::BufReader::new(ours.try_clone_reader().unwrap()), channel());
-        std::thread::spawn(move || screen.bytes().map_while(Result::ok).try_for_each(|byte| sender.send(byte)));
+        let (screen, (sender, output)) = (
+            std::io::BufReader::new(ours.try_clone_reader().unwrap()),
+            channel(),
+        );
+        std::thread::spawn(move || {
+            screen
+                .bytes()
+                .map_while(Result::ok)
+                .try_for_each(|byte| sender.send(byte))
+        });
         // A Windows console's output ends only when the console is closed.
         let status = std::thread::spawn(move || (child.wait().unwrap().exit_code(), drop(ours)).0);
-        Terminal { pid, status, keys, output }
+        Terminal {
+            pid,
+            status,
+            keys,
+            output,
+        }
     }
 
     /// What is printed until `is_enough` says so or the program ends.
     fn watch(&mut self, is_enough: impl Fn(&str) -> bool) -> String {
         let (mut seen, mut text) = (Vec::new(), String::new());
-        while let Some(byte) = (!is_enough(&text)).then(|| self.output.recv_timeout(PATIENCE).ok()).flatten() {
+        while let Some(byte) = (!is_enough(&text))
+            .then(|| self.output.recv_timeout(PATIENCE).ok())
+            .flatten()
+        {
             seen.push(byte);
             if seen.ends_with(WHERE_IS_THE_CURSOR) {
                 self.keys.write_all(b"\x1b[1;1R").unwrap();

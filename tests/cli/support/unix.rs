@@ -26,7 +26,10 @@ pub fn drop_privileges(command: &mut Command) {
     }
 }
 
-#[expect(unsafe_code, reason = "the standard library cannot start a session yet")]
+#[expect(
+    unsafe_code,
+    reason = "the standard library cannot start a session yet"
+)]
 pub fn detach(command: &mut Command) {
     // SAFETY: between fork and exec it makes one system call, and allocates nothing.
     unsafe { command.pre_exec(|| Ok(rustix::process::setsid().map(drop)?)) };
@@ -46,5 +49,8 @@ pub fn open_to_set_times(path: &Path) -> File {
 
 /// A folder that a test closed would outlive it.
 pub fn open_up(folder: &Path) {
-    _ = Command::new("chmod").args(["-R", "u+rwX"]).arg(folder).status();
+    _ = Command::new("chmod")
+        .args(["-R", "u+rwX"])
+        .arg(folder)
+        .status();
 }

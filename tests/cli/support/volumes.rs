@@ -8,7 +8,16 @@ use super::{Scratch, say_skipped};
 impl Scratch {
     /// Makes `path` a small volume of its own. False, with a note, where this machine cannot mount.
     pub fn mount(&mut self, path: &str) -> bool {
-        self.mount_with(path, &["-t", "tmpfs", "-o", "size=64m,nr_inodes=2000,mode=755", "scratch"])
+        self.mount_with(
+            path,
+            &[
+                "-t",
+                "tmpfs",
+                "-o",
+                "size=64m,nr_inodes=2000,mode=755",
+                "scratch",
+            ],
+        )
     }
 
     /// `arguments` are those of `mount`, before the place.
@@ -28,7 +37,11 @@ impl Scratch {
     pub fn mount_drive(&mut self, path: &str) -> bool {
         let image = self.outside.join("drive.img");
         if !image.exists() {
-            _ = Command::new("mkfs.ext4").args(["-q", "-b4096", "-N2000"]).arg(&image).arg("64m").output();
+            _ = Command::new("mkfs.ext4")
+                .args(["-q", "-b4096", "-N2000"])
+                .arg(&image)
+                .arg("64m")
+                .output();
         }
         self.mount_with(path, &["-o", "loop", image.to_str().unwrap()])
     }
@@ -44,10 +57,22 @@ impl Scratch {
 
         use super::system::USER;
 
-        let (path, server) = (self.folder(path), File::options().read(true).write(true).open("/dev/fuse"));
+        let (path, server) = (
+            self.folder(path),
+            File::options().read(true).write(true).open("/dev/fuse"),
+        );
         let mount = |server: &File| {
-            let options = format!("fd={},rootmode=40000,user_id={USER},group_id={USER}", server.as_raw_fd());
-            rustix::mount::mount("gone", &path, "fuse.sshfs", MountFlags::empty(), &*CString::new(options).unwrap())
+            let options = format!(
+                "fd={},rootmode=40000,user_id={USER},group_id={USER}",
+                server.as_raw_fd()
+            );
+            rustix::mount::mount(
+                "gone",
+                &path,
+                "fuse.sshfs",
+                MountFlags::empty(),
+                &*CString::new(options).unwrap(),
+            )
         };
         let server = server.ok().filter(|server| mount(server).is_ok());
         if server.is_some() {
@@ -59,6 +84,12 @@ impl Scratch {
     }
 
     pub fn unmount(&mut self) {
-        assert!(Command::new("umount").arg(self.mounts.pop().unwrap()).status().unwrap().success());
+        assert!(
+            Command::new("umount")
+                .arg(self.mounts.pop().unwrap())
+                .status()
+                .unwrap()
+                .success()
+        );
     }
 }

@@ -7,7 +7,10 @@ use std::path::Path;
 use std::process::Command;
 
 pub const USER: u32 = 0;
-pub const VARIABLES: [(&str, &str); 2] = [("PATH", r"C:\Windows\System32"), ("SystemRoot", r"C:\Windows")];
+pub const VARIABLES: [(&str, &str); 2] = [
+    ("PATH", r"C:\Windows\System32"),
+    ("SystemRoot", r"C:\Windows"),
+];
 
 pub fn is_root() -> bool {
     false
@@ -31,8 +34,11 @@ pub fn set_mode(path: &Path, mode: u32) {
 
 /// A junction for a folder. It makes nothing under Wine, nor for a file without the right to.
 pub fn link(target: &Path, path: &Path) {
-    let made =
-        if target.is_dir() { junction::create(target, path) } else { std::os::windows::fs::symlink_file(target, path) };
+    let made = if target.is_dir() {
+        junction::create(target, path)
+    } else {
+        std::os::windows::fs::symlink_file(target, path)
+    };
     if made.is_err() {
         _ = fs::remove_dir(path);
     }
@@ -41,7 +47,11 @@ pub fn link(target: &Path, path: &Path) {
 pub fn open_to_set_times(path: &Path) -> File {
     const WRITE_ATTRIBUTES: u32 = 0x100;
     const ALSO_FOLDERS: u32 = 0x200_0000;
-    File::options().access_mode(WRITE_ATTRIBUTES).custom_flags(ALSO_FOLDERS).open(path).unwrap()
+    File::options()
+        .access_mode(WRITE_ATTRIBUTES)
+        .custom_flags(ALSO_FOLDERS)
+        .open(path)
+        .unwrap()
 }
 
 pub fn open_up(_: &Path) {}

@@ -33,7 +33,11 @@ impl Tree {
         for entry in names.iter().flat_map(|name| WalkDir::new(base.join(name))) {
             let entry = entry?;
             if !entry.file_type().is_dir() {
-                let path = entry.path().strip_prefix(base)?.to_str().context("a name is not UTF-8")?;
+                let path = entry
+                    .path()
+                    .strip_prefix(base)?
+                    .to_str()
+                    .context("a name is not UTF-8")?;
                 tree.add(&path.replace('\\', "/"), fs::read(entry.path())?);
             }
         }
@@ -41,11 +45,23 @@ impl Tree {
     }
 
     pub fn add(&mut self, path: &str, contents: impl Into<Vec<u8>>) {
-        self.0.insert(path.into(), File { contents: contents.into(), mode: 0o644 });
+        self.0.insert(
+            path.into(),
+            File {
+                contents: contents.into(),
+                mode: 0o644,
+            },
+        );
     }
 
     pub fn add_program(&mut self, path: &str, contents: &[u8]) {
-        self.0.insert(path.into(), File { contents: contents.into(), mode: 0o755 });
+        self.0.insert(
+            path.into(),
+            File {
+                contents: contents.into(),
+                mode: 0o755,
+            },
+        );
     }
 
     pub fn with(mut self, other: Tree) -> Tree {
@@ -54,7 +70,12 @@ impl Tree {
     }
 
     pub fn under(self, folder: &str) -> Tree {
-        Tree(self.0.into_iter().map(|(path, file)| (format!("{folder}/{path}"), file)).collect())
+        Tree(
+            self.0
+                .into_iter()
+                .map(|(path, file)| (format!("{folder}/{path}"), file))
+                .collect(),
+        )
     }
 
     pub fn tar_gz(&self) -> Result<Vec<u8>> {

@@ -20,7 +20,8 @@ use system::System;
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const DOCUMENTS: [&str; 3] = ["LICENSE", "README.md", "README.zh.md"];
 /// Without it the program needs the Visual C++ runtime, which a fresh Windows lacks.
-const STATIC_C_RUNTIME: &str = "target.x86_64-pc-windows-msvc.rustflags=['-Ctarget-feature=+crt-static']";
+const STATIC_C_RUNTIME: &str =
+    "target.x86_64-pc-windows-msvc.rustflags=['-Ctarget-feature=+crt-static']";
 
 pub fn run(options: &[&str]) -> Result<()> {
     let (mut program, mut system, mut out) = (None, None, workspace().join("target/dist"));
@@ -32,14 +33,19 @@ pub fn run(options: &[&str]) -> Result<()> {
             _ => bail!("{USAGE}"),
         }
     }
-    ensure!(program.is_some() || system.is_none(), "--system needs --program: the task builds only for this system");
+    ensure!(
+        program.is_some() || system.is_none(),
+        "--system needs --program: the task builds only for this system"
+    );
     let system = system.map_or_else(System::this_one, Ok)?;
     let program = program.map_or_else(|| build(system), Ok)?;
-    let program = fs::read(&program).with_context(|| format!("cannot read {}", program.display()))?;
+    let program =
+        fs::read(&program).with_context(|| format!("cannot read {}", program.display()))?;
 
     for (name, contents) in packages(system, &program)? {
         let path = out.join(name);
-        write_with_sum(&path, &contents).with_context(|| format!("cannot write {}", path.display()))?;
+        write_with_sum(&path, &contents)
+            .with_context(|| format!("cannot write {}", path.display()))?;
         println!("{}", path.display());
     }
     Ok(())
@@ -47,9 +53,17 @@ pub fn run(options: &[&str]) -> Result<()> {
 
 fn build(system: System) -> Result<PathBuf> {
     let mut cargo = Command::new("cargo");
-    cargo.current_dir(workspace()).args(["build", "--release", "--locked", "--target-dir", "target"]);
+    cargo.current_dir(workspace()).args([
+        "build",
+        "--release",
+        "--locked",
+        "--target-dir",
+        "target",
+    ]);
     crate::run(cargo.args(["--config", STATIC_C_RUNTIME]))?;
-    Ok(workspace().join("target/release").join(system.program_name()))
+    Ok(workspace()
+        .join("target/release")
+        .join(system.program_name()))
 }
 
 /// Each file's name and bytes. Those under `npm/` are for a registry.
@@ -58,9 +72,18 @@ fn packages(system: System, program: &[u8]) -> Result<[(String, Vec<u8>); 4]> {
     let bundle = npm::BUNDLE_NAME;
     Ok([
         release_archive(system, program)?,
-        (format!("{bundle}-{VERSION}-{system}.tgz"), npm_tarball(npm::standalone_bundle(system, program)?)?),
-        (format!("npm/{bundle}-{system}-{VERSION}.tgz"), npm_tarball(npm::platform_package(system, program)?)?),
-        (format!("npm/{bundle}-{VERSION}.tgz"), npm_tarball(npm::registry_bundle()?)?),
+        (
+            format!("{bundle}-{VERSION}-{system}.tgz"),
+            npm_tarball(npm::standalone_bundle(system, program)?)?,
+        ),
+        (
+            format!("npm/{bundle}-{system}-{VERSION}.tgz"),
+            npm_tarball(npm::platform_package(system, program)?)?,
+        ),
+        (
+            format!("npm/{bundle}-{VERSION}.tgz"),
+            npm_tarball(npm::registry_bundle()?)?,
+        ),
     ])
 }
 
@@ -69,14 +92,25 @@ fn release_archive(system: System, program: &[u8]) -> Result<(String, Vec<u8>)> 
     let mut tree = Tree::read(workspace(), &DOCUMENTS)?;
     tree.add_program(system.program_name(), program);
     let tree = tree.under(&name);
-    Ok(if system.is_windows() { (name + ".zip", tree.zip()?) } else { (name + ".tar.gz", tree.tar_gz()?) })
+    Ok(if system.is_windows() {
+        (name + ".zip", tree.zip()?)
+    } else {
+        (name + ".tar.gz", tree.tar_gz()?)
+    })
 }
 
 /// A sum for each file, as `sha256sum --check` reads it, so that several systems' files can share a folder.
 fn write_with_sum(path: &Path, contents: &[u8]) -> Result<()> {
-    let (folder, name) = path.parent().zip(path.file_name()).context("it is not a file's path")?;
+    let (folder, name) = path
+        .parent()
+        .zip(path.file_name())
+        .context("it is not a file's path")?;
     fs::create_dir_all(folder)?;
     fs::write(path, contents)?;
-    let line = format!("{}  {}\n", hex::encode(Sha256::digest(contents)), name.display());
+    let line = format!(
+        "{}  {}\n",
+        hex::encode(Sha256::digest(contents)),
+        name.display()
+    );
     Ok(fs::write(path.with_added_extension("sha256"), line)?)
 }

@@ -47,20 +47,31 @@ pub fn standalone_bundle(system: System, program: &[u8]) -> Result<Tree> {
     let name = platform_package_name(system);
     let mut manifest = bundle_manifest(&[system])?;
     manifest.insert("bundleDependencies".into(), json!([name]));
-    Ok(bundle(manifest)?.with(platform_package(system, program)?.under(&format!("node_modules/{name}"))))
+    Ok(bundle(manifest)?
+        .with(platform_package(system, program)?.under(&format!("node_modules/{name}"))))
 }
 
 fn bundle_manifest(systems: &[System]) -> Result<Map<String, Value>> {
     let source = fs::read(workspace().join(BUNDLE_SOURCE).join("package.json"))?;
     let mut manifest: Map<String, Value> = serde_json::from_slice(&source)?;
-    ensure!(manifest["version"] == VERSION, "set the version in {BUNDLE_SOURCE}/package.json to {VERSION}");
-    let packages = systems.iter().map(|system| (platform_package_name(*system), VERSION));
+    ensure!(
+        manifest["version"] == VERSION,
+        "set the version in {BUNDLE_SOURCE}/package.json to {VERSION}"
+    );
+    let packages = systems
+        .iter()
+        .map(|system| (platform_package_name(*system), VERSION));
     manifest.insert("optionalDependencies".into(), packages.collect());
     Ok(manifest)
 }
 
 fn bundle(manifest: Map<String, Value>) -> Result<Tree> {
-    let mut tree = Tree::read(&workspace().join(BUNDLE_SOURCE), &["cordis.patch.yml", "lib"])?;
+    let mut tree = Tree::read(
+        &workspace().join(BUNDLE_SOURCE),
+        &["cordis.patch.yml", "lib"],
+    )?;
     tree.add("package.json", format!("{:#}\n", Value::Object(manifest)));
-    Ok(tree.with(Tree::read(workspace(), &["skills"])?).with(Tree::read(workspace(), &DOCUMENTS)?))
+    Ok(tree
+        .with(Tree::read(workspace(), &["skills"])?)
+        .with(Tree::read(workspace(), &DOCUMENTS)?))
 }

@@ -13,16 +13,38 @@ pub struct System {
 
 impl System {
     pub const ALL: [System; 5] = [
-        System { os: "darwin", cpu: "arm64" },
-        System { os: "darwin", cpu: "x64" },
-        System { os: "linux", cpu: "arm64" },
-        System { os: "linux", cpu: "x64" },
-        System { os: "win32", cpu: "x64" },
+        System {
+            os: "darwin",
+            cpu: "arm64",
+        },
+        System {
+            os: "darwin",
+            cpu: "x64",
+        },
+        System {
+            os: "linux",
+            cpu: "arm64",
+        },
+        System {
+            os: "linux",
+            cpu: "x64",
+        },
+        System {
+            os: "win32",
+            cpu: "x64",
+        },
     ];
 
     pub fn named(name: &str) -> Result<System> {
-        let known = System::ALL.into_iter().find(|system| system.to_string() == name);
-        known.with_context(|| format!("{name} is not one of {}", System::ALL.map(|it| it.to_string()).join(", ")))
+        let known = System::ALL
+            .into_iter()
+            .find(|system| system.to_string() == name);
+        known.with_context(|| {
+            format!(
+                "{name} is not one of {}",
+                System::ALL.map(|it| it.to_string()).join(", ")
+            )
+        })
     }
 
     pub fn this_one() -> Result<System> {
@@ -33,7 +55,11 @@ impl System {
             "aarch64" => "arm64",
             same => same,
         };
-        let libc = if cfg!(target_env = "musl") { "-musl" } else { "" };
+        let libc = if cfg!(target_env = "musl") {
+            "-musl"
+        } else {
+            ""
+        };
         System::named(&format!("{}-{}{libc}", in_node(OS), in_node(ARCH)))
     }
 
@@ -42,7 +68,11 @@ impl System {
     }
 
     pub fn program_name(self) -> &'static str {
-        if self.is_windows() { "cleanup-mode.exe" } else { "cleanup-mode" }
+        if self.is_windows() {
+            "cleanup-mode.exe"
+        } else {
+            "cleanup-mode"
+        }
     }
 }
 

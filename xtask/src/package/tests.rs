@@ -17,7 +17,10 @@ fn packages_for(system: &str) -> [(String, Vec<u8>); 4] {
 /// Each file's mode and contents.
 fn unpack(tarball: &[u8]) -> BTreeMap<String, (u32, Vec<u8>)> {
     let mut files = BTreeMap::new();
-    for entry in tar::Archive::new(GzDecoder::new(tarball)).entries().unwrap() {
+    for entry in tar::Archive::new(GzDecoder::new(tarball))
+        .entries()
+        .unwrap()
+    {
         let (mut entry, mut contents) = (entry.unwrap(), Vec::new());
         entry.read_to_end(&mut contents).unwrap();
         let path = String::from_utf8(entry.path_bytes().into()).unwrap();
@@ -33,12 +36,21 @@ fn manifest_of(tarball: &[u8]) -> Value {
 #[test]
 fn the_archive_holds_an_executable_program_and_the_documents() {
     let [(name, archive), ..] = packages_for("darwin-arm64");
-    let (folder, files) = (format!("cleanup-mode-{VERSION}-darwin-arm64"), unpack(&archive));
+    let (folder, files) = (
+        format!("cleanup-mode-{VERSION}-darwin-arm64"),
+        unpack(&archive),
+    );
 
     assert_eq!(name, format!("{folder}.tar.gz"));
-    assert_eq!(files[&format!("{folder}/cleanup-mode")], (0o755, PROGRAM.into()));
+    assert_eq!(
+        files[&format!("{folder}/cleanup-mode")],
+        (0o755, PROGRAM.into())
+    );
     for document in ["LICENSE", "README.md", "README.zh.md"] {
-        assert_eq!(files[&format!("{folder}/{document}")], (0o644, fs::read(workspace().join(document)).unwrap()));
+        assert_eq!(
+            files[&format!("{folder}/{document}")],
+            (0o644, fs::read(workspace().join(document)).unwrap())
+        );
     }
 }
 
@@ -47,7 +59,11 @@ fn windows_gets_a_zip_and_an_exe() {
     let [(name, archive), _, (_, platform), _] = packages_for("win32-x64");
     let (folder, mut program) = (format!("cleanup-mode-{VERSION}-win32-x64"), Vec::new());
     let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
-    archive.by_name(&format!("{folder}/cleanup-mode.exe")).unwrap().read_to_end(&mut program).unwrap();
+    archive
+        .by_name(&format!("{folder}/cleanup-mode.exe"))
+        .unwrap()
+        .read_to_end(&mut program)
+        .unwrap();
 
     assert_eq!((name, program), (format!("{folder}.zip"), PROGRAM.into()));
     assert_eq!(unpack(&platform)["package/bin/cleanup-mode.exe"].1, PROGRAM);
@@ -59,7 +75,10 @@ fn a_platform_package_says_where_it_runs() {
         let manifest = manifest_of(&packages_for(system)[2].1);
         json!([manifest["os"], manifest["cpu"], manifest["libc"]])
     };
-    assert_eq!(limits("linux-arm64"), json!([["linux"], ["arm64"], ["glibc"]]));
+    assert_eq!(
+        limits("linux-arm64"),
+        json!([["linux"], ["arm64"], ["glibc"]])
+    );
     assert_eq!(limits("darwin-x64"), json!([["darwin"], ["x64"], null]));
 }
 
@@ -68,10 +87,16 @@ fn only_the_bundle_that_serves_every_system_can_be_published() {
     let [_, standalone, _, registry] = packages_for("linux-x64");
     let (standalone, registry) = (manifest_of(&standalone.1), manifest_of(&registry.1));
 
-    assert_eq!((&standalone["private"], &registry["private"]), (&json!(true), &Value::Null));
+    assert_eq!(
+        (&standalone["private"], &registry["private"]),
+        (&json!(true), &Value::Null)
+    );
     for system in System::ALL {
         let platform = manifest_of(&packages(system, PROGRAM).unwrap()[2].1);
-        assert_eq!(registry["optionalDependencies"][platform["name"].as_str().unwrap()], VERSION);
+        assert_eq!(
+            registry["optionalDependencies"][platform["name"].as_str().unwrap()],
+            VERSION
+        );
     }
 }
 

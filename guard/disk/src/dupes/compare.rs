@@ -40,16 +40,32 @@ struct Open<'f> {
 
 /// The start, the end and the middle, where files that differ usually do, and then all that lies between.
 fn pieces(length: u64) -> impl Iterator<Item = Range<u64>> {
-    let (start, end) = if length <= SHORT { (length, length) } else { (SAMPLE, length - SAMPLE) };
+    let (start, end) = if length <= SHORT {
+        (length, length)
+    } else {
+        (SAMPLE, length - SAMPLE)
+    };
     let middle = (length > 2 * CHUNK).then(|| length / 2..length / 2 + SAMPLE);
     // Whole chunks start at a page, as the cache does.
-    let between = (0..end.div_ceil(CHUNK)).map(move |at| start.max(at * CHUNK)..end.min((at + 1) * CHUNK));
-    [0..start, end..length].into_iter().chain(middle).chain(between).filter(|piece| !piece.is_empty())
+    let between =
+        (0..end.div_ceil(CHUNK)).map(move |at| start.max(at * CHUNK)..end.min((at + 1) * CHUNK));
+    [0..start, end..length]
+        .into_iter()
+        .chain(middle)
+        .chain(between)
+        .filter(|piece| !piece.is_empty())
 }
 
 impl<'a> Comparer<'a> {
     pub fn new(limits: Limits, pulse: &'a Pulse) -> Comparer<'a> {
-        Comparer { limits, pulse, buffers: Vec::new(), compared: 0, errors: Vec::new(), cut: None }
+        Comparer {
+            limits,
+            pulse,
+            buffers: Vec::new(),
+            compared: 0,
+            errors: Vec::new(),
+            cut: None,
+        }
     }
 
     pub fn report_to(&mut self, totals: &mut Duplicates) {
@@ -62,7 +78,10 @@ impl<'a> Comparer<'a> {
         self.compared = 0;
         let mut crowds = vec![run.iter().collect::<Vec<_>>()];
         for piece_count in [2, usize::MAX] {
-            crowds = crowds.into_iter().flat_map(|crowd| self.thinned(crowd, piece_count)).collect();
+            crowds = crowds
+                .into_iter()
+                .flat_map(|crowd| self.thinned(crowd, piece_count))
+                .collect();
         }
         let mut groups = Vec::new();
         while let Some(crowd) = crowds.pop() {
@@ -77,7 +96,13 @@ impl<'a> Comparer<'a> {
             }
         }
         // What was ruled out unread is done too.
-        self.pulse.advance(run[0].1.length.saturating_mul(run.len() as u64).saturating_sub(self.compared));
+        self.pulse.advance(
+            run[0]
+                .1
+                .length
+                .saturating_mul(run.len() as u64)
+                .saturating_sub(self.compared),
+        );
         groups
     }
 
@@ -90,14 +115,24 @@ impl<'a> Comparer<'a> {
         let (seed, limits, pulse) = (RandomState::default(), self.limits, self.pulse);
         let hash = |helper: &mut Comparer<'_>, found: &'f Found| {
             let mut hasher = seed.build_hasher();
-            let is_read = helper.feed(found, pieces(found.1.length).take(piece_count), |bytes| hasher.write(bytes));
-            (is_read.then(|| hasher.finish()), found, helper.errors.pop(), helper.cut)
+            let is_read = helper.feed(found, pieces(found.1.length).take(piece_count), |bytes| {
+                hasher.write(bytes)
+            });
+            (
+                is_read.then(|| hasher.finish()),
+                found,
+                helper.errors.pop(),
+                helper.cut,
+            )
         };
         let mut by_hash: BTreeMap<u64, Vec<&Found>> = BTreeMap::new();
-        for (hash, found, error, cut) in
-            crowd.into_par_iter().map_init(|| Comparer::new(limits, pulse), hash).collect::<Vec<_>>()
+        for (hash, found, error, cut) in crowd
+            .into_par_iter()
+            .map_init(|| Comparer::new(limits, pulse), hash)
+            .collect::<Vec<_>>()
         {
-            hash.into_iter().for_each(|hash| by_hash.entry(hash).or_default().push(found));
+            hash.into_iter()
+                .for_each(|hash| by_hash.entry(hash).or_default().push(found));
             self.errors.extend(error);
             self.cut = self.cut.max(cut);
         }
@@ -109,37 +144,65 @@ impl<'a> Comparer<'a> {
         let (first, mut equal, mut others) = (crowd[0], vec![crowd[0]], Vec::new());
         for batch in crowd[1..].chunks(ABREAST - 1) {
             let groups = self.side_by_side(&[&[first], batch].concat());
-            let with_first = groups.iter().find(|group| std::ptr::eq(group[0], first)).map_or(&[][..], |it| &it[1..]);
+            let with_first = groups
+                .iter()
+                .find(|group| std::ptr::eq(group[0], first))
+                .map_or(&[][..], |it| &it[1..]);
             for &found in batch {
-                let side = if with_first.iter().any(|it| std::ptr::eq(*it, found)) { &mut equal } else { &mut others };
+                let side = if with_first.iter().any(|it| std::ptr::eq(*it, found)) {
+                    &mut equal
+                } else {
+                    &mut others
+                };
                 side.push(found);
             }
         }
-        (equal, if self.cut.is_some() { Vec::new() } else { others })
+        (
+            equal,
+            if self.cut.is_some() {
+                Vec::new()
+            } else {
+                others
+            },
+        )
     }
 
     /// Each group keeps the order of `crowd`.
     fn side_by_side<'f>(&mut self, crowd: &[&'f Found]) -> Vec<Vec<&'f Found>> {
-        let mut classes = vec![crowd.iter().filter_map(|found| self.open(found)).collect::<Vec<_>>()];
+        let mut classes = vec![
+            crowd
+                .iter()
+                .filter_map(|found| self.open(found))
+                .collect::<Vec<_>>(),
+        ];
         for piece in pieces(crowd[0].1.length) {
-            classes = classes.into_iter().flat_map(|class| self.split(class, &piece)).collect();
+            classes = classes
+                .into_iter()
+                .flat_map(|class| self.split(class, &piece))
+                .collect();
             if classes.is_empty() {
                 break;
             }
         }
         let groups = classes.into_iter().filter(|class| class.len() > 1);
-        groups.map(|class| class.iter().map(|open| open.found).collect()).collect()
+        groups
+            .map(|class| class.iter().map(|open| open.found).collect())
+            .collect()
     }
 
     /// By the bytes of one piece. A file that is left alone is dropped.
     fn split<'f>(&mut self, class: Vec<Open<'f>>, piece: &Range<u64>) -> Vec<Vec<Open<'f>>> {
-        let (mut parts, length): (Vec<Vec<Open<'f>>>, _) = (Vec::new(), (piece.end - piece.start) as usize);
+        let (mut parts, length): (Vec<Vec<Open<'f>>>, _) =
+            (Vec::new(), (piece.end - piece.start) as usize);
         self.compared += (length * class.len()) as u64;
         self.pulse.advance((length * class.len()) as u64);
         for open in class {
             if self.read(&open, piece, parts.len()) {
                 let own = &self.buffers[parts.len()][..length];
-                match self.buffers[..parts.len()].iter().position(|earlier| earlier[..length] == *own) {
+                match self.buffers[..parts.len()]
+                    .iter()
+                    .position(|earlier| earlier[..length] == *own)
+                {
                     Some(part) => parts[part].push(open),
                     None => parts.push(vec![open]),
                 }
@@ -151,8 +214,11 @@ impl<'a> Comparer<'a> {
 
     pub fn sha256(&mut self, found: &Found) -> Option<[u8; 32]> {
         let (mut hasher, length) = (Sha256::new(), found.1.length);
-        let in_order = (0..length).step_by(CHUNK as usize).map(|start| start..length.min(start + CHUNK));
-        self.feed(found, in_order, |bytes| hasher.update(bytes)).then(|| hasher.finalize().into())
+        let in_order = (0..length)
+            .step_by(CHUNK as usize)
+            .map(|start| start..length.min(start + CHUNK));
+        self.feed(found, in_order, |bytes| hasher.update(bytes))
+            .then(|| hasher.finalize().into())
     }
 
     /// Whether all of it was read.
@@ -162,19 +228,25 @@ impl<'a> Comparer<'a> {
         mut pieces: impl Iterator<Item = Range<u64>>,
         mut take: impl FnMut(&[u8]),
     ) -> bool {
-        let Some(open) = self.open(found) else { return false };
+        let Some(open) = self.open(found) else {
+            return false;
+        };
         pieces.all(|piece| {
-            self.read(&open, &piece, 0).then(|| take(&self.buffers[0][..(piece.end - piece.start) as usize])).is_some()
+            self.read(&open, &piece, 0)
+                .then(|| take(&self.buffers[0][..(piece.end - piece.start) as usize]))
+                .is_some()
         })
     }
 
     fn open<'f>(&mut self, found: &'f Found) -> Option<Open<'f>> {
-        self.attempt(found, |_| system::open_to_read(&found.0, &found.1)).map(|file| Open { found, file })
+        self.attempt(found, |_| system::open_to_read(&found.0, &found.1))
+            .map(|file| Open { found, file })
     }
 
     fn read(&mut self, open: &Open<'_>, piece: &Range<u64>, buffer: usize) -> bool {
         let length = (piece.end - piece.start) as usize;
-        self.buffers.resize(self.buffers.len().max(buffer + 1), Vec::new());
+        self.buffers
+            .resize(self.buffers.len().max(buffer + 1), Vec::new());
         let read = |comparer: &mut Self| {
             let buffer = &mut comparer.buffers[buffer];
             buffer.resize(buffer.len().max(length), 0);
@@ -184,19 +256,41 @@ impl<'a> Comparer<'a> {
     }
 
     /// `None`, with the reason noted, if it fails or the search is over.
-    fn attempt<T>(&mut self, (path, _): &Found, call: impl FnOnce(&mut Self) -> io::Result<T>) -> Option<T> {
+    fn attempt<T>(
+        &mut self,
+        (path, _): &Found,
+        call: impl FnOnce(&mut Self) -> io::Result<T>,
+    ) -> Option<T> {
         self.cut = self.cut.or_else(|| self.limits.interruption(self.pulse));
         let outcome = self.cut.is_none().then(|| call(self))?;
-        outcome.map_err(|error| self.errors.push(Failure { path: path.clone(), error })).ok()
+        outcome
+            .map_err(|error| {
+                self.errors.push(Failure {
+                    path: path.clone(),
+                    error,
+                })
+            })
+            .ok()
     }
 }
 
 #[test]
 fn the_pieces_leave_out_no_byte() {
-    for length in [0, 1, SHORT, SHORT + 1, CHUNK, CHUNK + SAMPLE + 1, 2 * CHUNK + 1, 5 * CHUNK] {
+    for length in [
+        0,
+        1,
+        SHORT,
+        SHORT + 1,
+        CHUNK,
+        CHUNK + SAMPLE + 1,
+        2 * CHUNK + 1,
+        5 * CHUNK,
+    ] {
         let mut all: Vec<_> = pieces(length).collect();
         all.sort_by_key(|piece| piece.start);
-        let end = all.iter().try_fold(0, |end, piece| (piece.start <= end).then_some(piece.end.max(end)));
+        let end = all.iter().try_fold(0, |end, piece| {
+            (piece.start <= end).then_some(piece.end.max(end))
+        });
         assert_eq!(end, Some(length));
     }
 }

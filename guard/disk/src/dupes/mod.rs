@@ -47,18 +47,31 @@ struct Findings {
 }
 
 /// Keeps the `top` groups. Files longer than `longest` are not read.
-pub fn find(mut files: Vec<Found>, longest: Option<u64>, top: usize, limits: Limits, pulse: &Pulse) -> Duplicates {
+pub fn find(
+    mut files: Vec<Found>,
+    longest: Option<u64>,
+    top: usize,
+    limits: Limits,
+    pulse: &Pulse,
+) -> Duplicates {
     let order = |(_, stat): &Found| (stat.length, stat.identity);
     files.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.0.cmp(&b.0)));
     files.dedup_by_key(|(_, stat)| stat.identity);
-    let alike = files.chunk_by(|(_, a), (_, b)| a.length == b.length).filter(|run| run.len() > 1);
+    let alike = files
+        .chunk_by(|(_, a), (_, b)| a.length == b.length)
+        .filter(|run| run.len() > 1);
     let (mut runs, too_long): (Vec<_>, Vec<_>) =
         alike.partition(|run| longest.is_none_or(|most| run[0].1.length <= most));
     // What could waste most comes first: a search that runs out of time has then found what matters, and few groups
     // are hashed only to be pushed off the list.
     runs.sort_unstable_by_key(|run| Reverse(wasted(&run[0].1, run.len())));
     let bytes_of = |run: &[Found]| run[0].1.length.saturating_mul(run.len() as u64);
-    pulse.begin(Step::Comparing, runs.iter().map(|run| bytes_of(run)).fold(0, u64::saturating_add));
+    pulse.begin(
+        Step::Comparing,
+        runs.iter()
+            .map(|run| bytes_of(run))
+            .fold(0, u64::saturating_add),
+    );
 
     let findings = Mutex::new(Findings::default());
     let found = || findings.lock().unwrap_or_else(PoisonError::into_inner);
@@ -67,7 +80,10 @@ pub fn find(mut files: Vec<Found>, longest: Option<u64>, top: usize, limits: Lim
         |comparer, run| {
             for mut copies in comparer.equal_among(run) {
                 copies.sort_unstable_by_key(|(path, _)| path);
-                let rank = (Reverse(wasted(&copies[0].1, copies.len())), copies[0].0.clone());
+                let rank = (
+                    Reverse(wasted(&copies[0].1, copies.len())),
+                    copies[0].0.clone(),
+                );
                 let is_shown = found().has_room_for(&rank, top);
                 match is_shown.then(|| comparer.sha256(copies[0])) {
                     Some(None) => {}
@@ -78,9 +94,15 @@ pub fn find(mut files: Vec<Found>, longest: Option<u64>, top: usize, limits: Lim
         },
     );
     pulse.end();
-    let Findings { totals, shown } = findings.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let Findings { totals, shown } = findings
+        .into_inner()
+        .unwrap_or_else(PoisonError::into_inner);
     let unhashed_files = too_long.iter().map(|run| run.len() as u64).sum();
-    Duplicates { groups: shown.into_values().collect(), unhashed_files, ..totals }
+    Duplicates {
+        groups: shown.into_values().collect(),
+        unhashed_files,
+        ..totals
+    }
 }
 
 fn wasted(each: &Stat, count: usize) -> u64 {
@@ -105,15 +127,26 @@ impl Group {
 
 impl Findings {
     fn has_room_for(&self, rank: &Rank, top: usize) -> bool {
-        self.shown.len() < top || self.shown.last_key_value().is_some_and(|(last, _)| rank < last)
+        self.shown.len() < top
+            || self
+                .shown
+                .last_key_value()
+                .is_some_and(|(last, _)| rank < last)
     }
 
     fn add(&mut self, rank: Rank, copies: &[&Found], sha256: Option<[u8; 32]>, top: usize) {
         self.totals.group_count += 1;
         self.totals.wasted_bytes = self.totals.wasted_bytes.saturating_add(rank.0.0);
         self.totals.reclaimable_bytes += reclaimable(copies.iter().copied());
-        self.shown
-            .extend(sha256.map(|sha256| (rank, Group { sha256, copies: copies.iter().copied().cloned().collect() })));
+        self.shown.extend(sha256.map(|sha256| {
+            (
+                rank,
+                Group {
+                    sha256,
+                    copies: copies.iter().copied().cloned().collect(),
+                },
+            )
+        }));
         if self.shown.len() > top {
             self.shown.pop_last();
         }

@@ -16,11 +16,15 @@ pub fn are_copies(a: &Path, b: &Path, pulse: &Pulse) -> io::Result<bool> {
     let may_be_one = seen[0].identity.device != seen[1].identity.device
         && times[0] == times[1]
         && (system::is_remote(a) || system::is_remote(b));
-    let are_two_files = seen.iter().all(|stat| stat.kind == Kind::File) && seen[0].identity != seen[1].identity;
+    let are_two_files =
+        seen.iter().all(|stat| stat.kind == Kind::File) && seen[0].identity != seen[1].identity;
     if !are_two_files || may_be_one || seen[0].length != seen[1].length {
         return Ok(false);
     }
-    let mut files = [system::open_to_read(a, &seen[0])?, system::open_to_read(b, &seen[1])?];
+    let mut files = [
+        system::open_to_read(a, &seen[0])?,
+        system::open_to_read(b, &seen[1])?,
+    ];
     let mut chunks = [Vec::new(), Vec::new()];
     for offset in (0..seen[0].length).step_by(CHUNK as usize) {
         for (file, chunk) in files.iter_mut().zip(&mut chunks) {

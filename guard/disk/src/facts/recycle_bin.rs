@@ -29,9 +29,12 @@ impl Settings {
         // <https://devblogs.microsoft.com/oldnewthing/20140701-00/?p=603>
         let first = volume_bytes.min(40 * 1024 * MIB);
         let usual = first / 10 + (volume_bytes - first) / 20;
-        let chosen = self.megabytes.map_or(usual, |megabytes| u64::from(megabytes) * MIB);
-        let allowed =
-            self.percent_by_policy.map_or(u64::MAX, |percent| volume_bytes / 100 * u64::from(percent.min(100)));
+        let chosen = self
+            .megabytes
+            .map_or(usual, |megabytes| u64::from(megabytes) * MIB);
+        let allowed = self.percent_by_policy.map_or(u64::MAX, |percent| {
+            volume_bytes / 100 * u64::from(percent.min(100))
+        });
         (!self.is_off).then_some(chosen.min(allowed))
     }
 }
@@ -40,8 +43,12 @@ impl Settings {
 pub fn item_name(serial: u64, ending: Option<&str>) -> String {
     let digit = |place| char::from_digit((serial / 36u64.pow(place) % 36) as u32, 36);
     let id: String = (0..6).rev().filter_map(digit).collect();
-    let is_plain = |ending: &&str| (1..=LONGEST_ENDING).contains(&ending.len()) && !ending.ends_with(' ');
-    let ending = ending.filter(is_plain).map(|ending| format!(".{ending}")).unwrap_or_default();
+    let is_plain =
+        |ending: &&str| (1..=LONGEST_ENDING).contains(&ending.len()) && !ending.ends_with(' ');
+    let ending = ending
+        .filter(is_plain)
+        .map(|ending| format!(".{ending}"))
+        .unwrap_or_default();
     format!("{ITEM_MARK}{}{ending}", id.to_uppercase())
 }
 
@@ -51,14 +58,20 @@ pub fn record(original: &[u16], bytes: u64, deleted: jiff::Timestamp) -> Vec<u8>
     record.put_u64_le(bytes);
     record.put_i64_le(ticks(deleted));
     record.put_u32_le(original.len() as u32 + 1);
-    original.iter().chain(&[0]).for_each(|&unit| record.put_u16_le(unit));
+    original
+        .iter()
+        .chain(&[0])
+        .for_each(|&unit| record.put_u16_le(unit));
     record
 }
 
 /// The size in a record of either version. `None` when it is no record.
 pub fn recorded_bytes(mut record: &[u8]) -> Option<u64> {
     let version = record.try_get_u64_le().ok()?;
-    record.try_get_u64_le().ok().filter(|_| (1..=RECORD_VERSION).contains(&version))
+    record
+        .try_get_u64_le()
+        .ok()
+        .filter(|_| (1..=RECORD_VERSION).contains(&version))
 }
 
 #[cfg(test)]
@@ -70,11 +83,31 @@ mod tests {
     #[test]
     fn the_capacity_is_the_least_that_any_setting_allows() {
         let usual = Settings::default();
-        assert_eq!([20 * GIB, 240 * GIB].map(|volume| usual.capacity(volume)), [Some(2 * GIB), Some(14 * GIB)]);
-        let chosen = Settings { megabytes: Some(5120), ..usual };
+        assert_eq!(
+            [20 * GIB, 240 * GIB].map(|volume| usual.capacity(volume)),
+            [Some(2 * GIB), Some(14 * GIB)]
+        );
+        let chosen = Settings {
+            megabytes: Some(5120),
+            ..usual
+        };
         assert_eq!(chosen.capacity(100 * GIB), Some(5 * GIB));
-        assert_eq!(Settings { percent_by_policy: Some(2), ..chosen }.capacity(100 * GIB), Some(2 * GIB));
-        assert_eq!(Settings { is_off: true, ..chosen }.capacity(100 * GIB), None);
+        assert_eq!(
+            Settings {
+                percent_by_policy: Some(2),
+                ..chosen
+            }
+            .capacity(100 * GIB),
+            Some(2 * GIB)
+        );
+        assert_eq!(
+            Settings {
+                is_off: true,
+                ..chosen
+            }
+            .capacity(100 * GIB),
+            None
+        );
     }
 
     #[test]
@@ -82,12 +115,20 @@ mod tests {
         let written = record(&[0x43, 0x6587], 258, jiff::Timestamp::UNIX_EPOCH);
         let expected = b"\x02\0\0\0\0\0\0\0\x02\x01\0\0\0\0\0\0\0\x80\x3e\xd5\xde\xb1\x9d\x01\x03\0\0\0C\0\x87\x65\0\0";
         assert_eq!(written, expected);
-        assert_eq!([&written[..], &written[..15], &[9; 30]].map(recorded_bytes), [Some(258), None, None]);
+        assert_eq!(
+            [&written[..], &written[..15], &[9; 30]].map(recorded_bytes),
+            [Some(258), None, None]
+        );
     }
 
     #[test]
     fn a_name_is_one_that_explorer_can_open() {
-        let names = [(37, Some("pdf")), (36u64.pow(6) - 1, None), (0, Some("")), (0, Some("a "))];
+        let names = [
+            (37, Some("pdf")),
+            (36u64.pow(6) - 1, None),
+            (0, Some("")),
+            (0, Some("a ")),
+        ];
         assert_eq!(
             names.map(|(serial, it)| item_name(serial, it)),
             ["$R000011.pdf", "$RZZZZZZ", "$R000000", "$R000000"]

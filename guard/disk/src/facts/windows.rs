@@ -66,15 +66,22 @@ impl Entry {
     /// Windows shows it to most programs as a plain one.
     fn is_redirected(&self) -> bool {
         let is_local_content = self.tag & !tag::CLOUD_VARIANTS == tag::CLOUD
-            || (!self.has(attribute::DIRECTORY) && [tag::DEDUPLICATED, tag::OVERLAY].contains(&self.tag));
+            || (!self.has(attribute::DIRECTORY)
+                && [tag::DEDUPLICATED, tag::OVERLAY].contains(&self.tag));
         self.is_reparse_point() && !is_local_content
     }
 
     pub fn kind(&self) -> Kind {
-        let listed_only = if self.links.is_none() { attribute::RECALL_ON_OPEN } else { 0 };
+        let listed_only = if self.links.is_none() {
+            attribute::RECALL_ON_OPEN
+        } else {
+            0
+        };
         match () {
             () if self.is_redirected() && self.tag & tag::NAME_SURROGATE != 0 => Kind::Link,
-            () if self.has(attribute::OFFLINE | attribute::RECALL_ON_DATA_ACCESS | listed_only) => Kind::Placeholder,
+            () if self.has(attribute::OFFLINE | attribute::RECALL_ON_DATA_ACCESS | listed_only) => {
+                Kind::Placeholder
+            }
             () if self.has(attribute::DIRECTORY) => Kind::Folder,
             () if self.is_redirected() => Kind::Special,
             () => Kind::File,
@@ -84,24 +91,35 @@ impl Entry {
     /// Whether `allocated` may be wrong, so that the file itself has to be asked.
     pub fn is_packed(&self) -> bool {
         let is_hollow = self.allocated == 0 && self.length > LONGEST_RESIDENT;
-        self.kind() == Kind::File && (is_hollow || self.has(attribute::COMPRESSED | attribute::SPARSE))
+        self.kind() == Kind::File
+            && (is_hollow || self.has(attribute::COMPRESSED | attribute::SPARSE))
     }
 
     pub fn stat(&self, volume: u64) -> Stat {
-        let (kind, nanoseconds) = (self.kind(), |ticks: i64| ticks.saturating_sub(TICKS_TO_1970).saturating_mul(100));
+        let (kind, nanoseconds) = (self.kind(), |ticks: i64| {
+            ticks.saturating_sub(TICKS_TO_1970).saturating_mul(100)
+        });
         let has_contents = kind == Kind::File;
         // Where files have no ids, one must not be taken for another's second name.
         let has_id = ![0, u64::MAX].contains(&self.id);
         Stat {
             kind,
-            identity: Identity { device: volume, inode: self.id, born: Some(nanoseconds(self.created)) },
+            identity: Identity {
+                device: volume,
+                inode: self.id,
+                born: Some(nanoseconds(self.created)),
+            },
             length: if has_contents { self.length } else { 0 },
             disk_bytes: if has_contents { self.allocated } else { 0 },
             links: if has_id { self.links } else { Some(1) },
             modified: nanoseconds(self.written),
             accessed: nanoseconds(self.accessed),
             // FAT keeps no time of change.
-            changed: nanoseconds(if self.changed == 0 { self.written } else { self.changed }),
+            changed: nanoseconds(if self.changed == 0 {
+                self.written
+            } else {
+                self.changed
+            }),
             is_own: true,
             // Like a mount, a redirected folder is never entered or moved.
             is_mount: kind == Kind::Folder && self.is_redirected(),
@@ -118,7 +136,9 @@ pub fn listing(buffer: &[u8]) -> impl Iterator<Item = io::Result<(Vec<u16>, Entr
     let mut rest = Some(buffer);
     std::iter::from_fn(move || {
         let record = rest.take()?;
-        let Some((mut fields, after)) = record.split_at_checked(NAME_OFFSET) else { return Some(Err(malformed())) };
+        let Some((mut fields, after)) = record.split_at_checked(NAME_OFFSET) else {
+            return Some(Err(malformed()));
+        };
         let (next, _index) = (fields.get_u32_le() as usize, fields.get_u32_le());
         let [created, accessed, written, changed] = [(); 4].map(|()| fields.get_i64_le());
         let [length, allocated] = [(); 2].map(|()| fields.get_u64_le());
@@ -126,10 +146,31 @@ pub fn listing(buffer: &[u8]) -> impl Iterator<Item = io::Result<(Vec<u16>, Entr
         // The short name lies between.
         fields.advance(fields.len() - size_of::<u64>());
         let (id, links) = (fields.get_u64_le(), None);
-        let entry = Entry { attributes, tag, id, length, allocated, links, created, accessed, written, changed };
+        let entry = Entry {
+            attributes,
+            tag,
+            id,
+            length,
+            allocated,
+            links,
+            created,
+            accessed,
+            written,
+            changed,
+        };
         rest = (next != 0).then(|| record.get(next..).unwrap_or_default());
         let name = after.get(..name_bytes as usize).ok_or_else(malformed);
-        Some(name.map(|name| (name.as_chunks().0.iter().copied().map(u16::from_le_bytes).collect(), entry)))
+        Some(name.map(|name| {
+            (
+                name.as_chunks()
+                    .0
+                    .iter()
+                    .copied()
+                    .map(u16::from_le_bytes)
+                    .collect(),
+                entry,
+            )
+        }))
     })
 }
 
@@ -137,10 +178,14 @@ pub fn listing(buffer: &[u8]) -> impl Iterator<Item = io::Result<(Vec<u16>, Entr
 pub fn wide_from_bytes(mut bytes: &[u8]) -> Vec<u16> {
     let mut wide = Vec::new();
     loop {
-        let half = bytes.windows(3).position(|unit| matches!(unit, [0xed, 0xa0..=0xbf, 0x80..=0xbf]));
+        let half = bytes
+            .windows(3)
+            .position(|unit| matches!(unit, [0xed, 0xa0..=0xbf, 0x80..=0xbf]));
         let (text, rest) = bytes.split_at(half.unwrap_or(bytes.len()));
         wide.extend(String::from_utf8_lossy(text).encode_utf16());
-        let [_, high, low, rest @ ..] = rest else { return wide };
+        let [_, high, low, rest @ ..] = rest else {
+            return wide;
+        };
         wide.push(0xd000 | (u16::from(high & 0x3f) << 6) | u16::from(low & 0x3f));
         bytes = rest;
     }
@@ -158,7 +203,14 @@ mod tests {
     const APP_ALIAS: u32 = 0x8000_001b;
 
     fn listed(attributes: u32, tag: u32) -> Entry {
-        Entry { attributes, tag, id: 7, length: 9000, allocated: 8192, ..Entry::default() }
+        Entry {
+            attributes,
+            tag,
+            id: 7,
+            length: 9000,
+            allocated: 8192,
+            ..Entry::default()
+        }
     }
 
     #[test]
@@ -173,27 +225,55 @@ mod tests {
             (REPARSE_POINT, tag::OVERLAY, Kind::File, false, 8192),
             (REPARSE_POINT, ONEDRIVE, Kind::File, false, 8192),
             (DIRECTORY | REPARSE_POINT, ONEDRIVE, Kind::Folder, false, 0),
-            (REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS, ONEDRIVE, Kind::Placeholder, false, 0),
+            (
+                REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS,
+                ONEDRIVE,
+                Kind::Placeholder,
+                false,
+                0,
+            ),
             (RECALL_ON_DATA_ACCESS, 0, Kind::Placeholder, false, 0),
             (DIRECTORY | RECALL_ON_OPEN, 0, Kind::Placeholder, false, 0),
         ] {
             let stat = listed(attributes, tag).stat(1);
-            assert_eq!((stat.kind, stat.is_mount, stat.disk_bytes), (kind, is_mount, disk_bytes), "{attributes:x}");
+            assert_eq!(
+                (stat.kind, stat.is_mount, stat.disk_bytes),
+                (kind, is_mount, disk_bytes),
+                "{attributes:x}"
+            );
         }
-        assert_eq!(Entry { links: Some(1), ..listed(RECALL_ON_OPEN, 0) }.kind(), Kind::File);
+        assert_eq!(
+            Entry {
+                links: Some(1),
+                ..listed(RECALL_ON_OPEN, 0)
+            }
+            .kind(),
+            Kind::File
+        );
     }
 
     #[test]
     fn a_packed_file_is_asked_for_its_size_and_a_placeholder_never() {
-        assert!(listed(COMPRESSED, 0).is_packed() && Entry { allocated: 0, ..listed(0, 0) }.is_packed());
-        assert!(!listed(0, 0).is_packed() && !listed(SPARSE | RECALL_ON_DATA_ACCESS, 0).is_packed());
+        assert!(
+            listed(COMPRESSED, 0).is_packed()
+                && Entry {
+                    allocated: 0,
+                    ..listed(0, 0)
+                }
+                .is_packed()
+        );
+        assert!(
+            !listed(0, 0).is_packed() && !listed(SPARSE | RECALL_ON_DATA_ACCESS, 0).is_packed()
+        );
     }
 
     #[test]
     fn a_listing_is_read_record_by_record_and_a_torn_one_is_an_error() {
         let mut buffer = vec![0; 2 * 112];
         for (start, next, name) in [(0, 112u32, '文'), (112, 0, 'b')] {
-            let mut put = |at: usize, bytes: &[u8]| buffer[start + at..][..bytes.len()].copy_from_slice(bytes);
+            let mut put = |at: usize, bytes: &[u8]| {
+                buffer[start + at..][..bytes.len()].copy_from_slice(bytes)
+            };
             put(0, &next.to_le_bytes());
             put(24, &(TICKS_TO_1970 + 5).to_le_bytes());
             put(40, &[3]);
@@ -202,8 +282,18 @@ mod tests {
             put(104, &(name as u16).to_le_bytes());
         }
         let read = |(name, entry): (Vec<u16>, Entry)| {
-            let Stat { length, modified, identity, .. } = entry.stat(1);
-            (String::from_utf16(&name).unwrap(), length, modified, identity.inode)
+            let Stat {
+                length,
+                modified,
+                identity,
+                ..
+            } = entry.stat(1);
+            (
+                String::from_utf16(&name).unwrap(),
+                length,
+                modified,
+                identity.inode,
+            )
         };
         let rows: Vec<_> = listing(&buffer).map(Result::unwrap).map(read).collect();
         assert_eq!(rows, [("文".into(), 3, 500, 9), ("b".into(), 3, 500, 9)]);
@@ -212,6 +302,9 @@ mod tests {
 
     #[test]
     fn half_a_pair_survives() {
-        assert_eq!(wide_from_bytes(b"a\xed\xa0\x80\xe6\x96\x87\xf0\x9f\x98\x80"), [97, 0xd800, 0x6587, 0xd83d, 0xde00]);
+        assert_eq!(
+            wide_from_bytes(b"a\xed\xa0\x80\xe6\x96\x87\xf0\x9f\x98\x80"),
+            [97, 0xd800, 0x6587, 0xd83d, 0xde00]
+        );
     }
 }

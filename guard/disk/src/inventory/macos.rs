@@ -6,12 +6,18 @@ use super::{Grounds, Inventory};
 
 pub fn read(inventory: &mut Inventory, grounds: &Grounds<'_>) {
     let shared = ["Applications", "System/Applications"].map(|folder| grounds.top.join(folder));
-    for folder in shared.iter().chain([&grounds.folders.home.join("Applications")]) {
+    for folder in shared
+        .iter()
+        .chain([&grounds.folders.home.join("Applications")])
+    {
         bundles(inventory, folder, true);
     }
     // A receipt outlives its app, so it shows only that the app was here once.
     let receipts = grounds.top.join("var/db/receipts");
-    for file in inventory.names_in("receipts", &receipts).unwrap_or_default() {
+    for file in inventory
+        .names_in("receipts", &receipts)
+        .unwrap_or_default()
+    {
         if let Some(package) = file.strip_suffix(".plist") {
             inventory.add_removal(package, &receipts.join(&file), None);
         }
@@ -24,8 +30,14 @@ fn bundles(inventory: &mut Inventory, folder: &Path, with_subfolders: bool) {
         if let Some(app) = name.strip_suffix(".app") {
             inventory.add(app);
             let info = path.join("Contents/Info.plist");
-            let keys = inventory.consult("bundles", &info, plist::from_file(&info).map_err(std::io::Error::other));
-            let id = keys.as_ref().and_then(|keys: &plist::Dictionary| keys.get("CFBundleIdentifier")?.as_string());
+            let keys = inventory.consult(
+                "bundles",
+                &info,
+                plist::from_file(&info).map_err(std::io::Error::other),
+            );
+            let id = keys
+                .as_ref()
+                .and_then(|keys: &plist::Dictionary| keys.get("CFBundleIdentifier")?.as_string());
             id.into_iter().for_each(|id| inventory.add(id));
         } else if with_subfolders && path.is_dir() {
             bundles(inventory, &path, false);

@@ -57,11 +57,21 @@ pub struct Subkey {
 impl Inventory {
     /// `platform` is one of the values of [`crate::PLATFORM`].
     pub fn read(platform: &str, grounds: &Grounds<'_>) -> Inventory {
-        let mut inventory = Inventory { launched: launchers::launched(grounds), ..Inventory::default() };
+        let mut inventory = Inventory {
+            launched: launchers::launched(grounds),
+            ..Inventory::default()
+        };
         for folder in grounds.programs {
             // A folder that the person cannot list holds nothing that they can run.
-            let programs = folder.read_dir().into_iter().flatten().flatten().map(|program| program.file_name());
-            programs.for_each(|program| inventory.add(program.to_string_lossy().trim_end_matches(".exe")));
+            let programs = folder
+                .read_dir()
+                .into_iter()
+                .flatten()
+                .flatten()
+                .map(|program| program.file_name());
+            programs.for_each(|program| {
+                inventory.add(program.to_string_lossy().trim_end_matches(".exe"))
+            });
             inventory.sources.insert("PATH");
         }
         match platform {
@@ -77,22 +87,39 @@ impl Inventory {
     }
 
     fn add_removal(&mut self, name: &str, record: &Path, at: Option<jiff::Timestamp>) {
-        self.removed.insert(name.to_lowercase(), Removal { record: record.to_owned(), at });
+        self.removed.insert(
+            name.to_lowercase(),
+            Removal {
+                record: record.to_owned(),
+                at,
+            },
+        );
     }
 
     /// `None` for a source that is not there, and for one that cannot be read, which is noted.
     fn consult<T>(&mut self, kind: &'static str, source: &Path, read: io::Result<T>) -> Option<T> {
         match &read {
             Ok(_) => _ = self.sources.insert(kind),
-            Err(_) if source.symlink_metadata().is_err_and(|it| it.kind() != io::ErrorKind::PermissionDenied) => {}
+            Err(_)
+                if source
+                    .symlink_metadata()
+                    .is_err_and(|it| it.kind() != io::ErrorKind::PermissionDenied) => {}
             Err(_) => self.unreadable.push(source.to_owned()),
         }
         read.ok()
     }
 
     fn names_in(&mut self, kind: &'static str, folder: &Path) -> Option<Vec<String>> {
-        let name = |entry: io::Result<std::fs::DirEntry>| Ok(entry?.file_name().to_string_lossy().into_owned());
-        self.consult(kind, folder, folder.read_dir().and_then(|entries| entries.map(name).collect()))
+        let name = |entry: io::Result<std::fs::DirEntry>| {
+            Ok(entry?.file_name().to_string_lossy().into_owned())
+        };
+        self.consult(
+            kind,
+            folder,
+            folder
+                .read_dir()
+                .and_then(|entries| entries.map(name).collect()),
+        )
     }
 
     fn text_of(&mut self, kind: &'static str, file: &Path) -> Option<String> {
@@ -100,10 +127,20 @@ impl Inventory {
     }
 
     /// Adds each line that `command` prints. `source` is what it reads.
-    fn add_listed_by(&mut self, kind: &'static str, source: &Path, command: io::Result<Invocation>) {
-        match command.and_then(|command| command.run(None)?.or_its_complaint()).ok() {
+    fn add_listed_by(
+        &mut self,
+        kind: &'static str,
+        source: &Path,
+        command: io::Result<Invocation>,
+    ) {
+        match command
+            .and_then(|command| command.run(None)?.or_its_complaint())
+            .ok()
+        {
             Some(output) => {
-                String::from_utf8_lossy(&output).lines().for_each(|name| self.add(name));
+                String::from_utf8_lossy(&output)
+                    .lines()
+                    .for_each(|name| self.add(name));
                 self.sources.insert(kind);
             }
             None => self.unreadable.push(source.to_owned()),

@@ -15,8 +15,20 @@ fn inventory_with(platform: &str, files: &[(&str, &str)], registry: Option<Regis
         fs::write(top.join(file), contents).unwrap();
     }
     let (home, data) = (top.join("home"), top.join("home/data"));
-    let folders = Folders { home, data, ..Folders::find(&Bounds::within(&top).unwrap()).unwrap() };
-    Inventory::read(platform, &Grounds { top: &top, folders: &folders, programs: &[top.join("bin")], registry })
+    let folders = Folders {
+        home,
+        data,
+        ..Folders::find(&Bounds::within(&top).unwrap()).unwrap()
+    };
+    Inventory::read(
+        platform,
+        &Grounds {
+            top: &top,
+            folders: &folders,
+            programs: &[top.join("bin")],
+            registry,
+        },
+    )
 }
 
 fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
@@ -36,13 +48,25 @@ fn each_linux_source_adds_its_names() {
                 "2026-03-01 10:00:00 remove purged:amd64 1.0 <none>\n2026-03-01 10:00:00 install a:all <none> 1\n",
             ),
             ("var/lib/pacman/local/two-words-1.2-3/desc", ""),
-            ("var/log/pacman.log", "[2026-03-01T10:00:00+0800] [ALPM] removed arch-app (1.0-1)\n"),
-            ("var/log/dnf.rpm.log", "2026-03-01T10:00:00+0800 SUBDEBUG Erase: rpm-app-2:1.0-1.fc41.x86_64\n"),
+            (
+                "var/log/pacman.log",
+                "[2026-03-01T10:00:00+0800] [ALPM] removed arch-app (1.0-1)\n",
+            ),
+            (
+                "var/log/dnf.rpm.log",
+                "2026-03-01T10:00:00+0800 SUBDEBUG Erase: rpm-app-2:1.0-1.fc41.x86_64\n",
+            ),
             ("home/data/flatpak/app/org.x.Flat/current", ""),
-            ("etc/flatpak/installations.d/big.conf", "[Installation \"big\"]\nPath=/big\n"),
+            (
+                "etc/flatpak/installations.d/big.conf",
+                "[Installation \"big\"]\nPath=/big\n",
+            ),
             ("big/app/org.x.Far/current", ""),
             ("snap/snappy/current", ""),
-            ("home/data/applications/entry.desktop", "Name=Shown\nExec=\"/opt/Run.AppImage\" --flag %U\n"),
+            (
+                "home/data/applications/entry.desktop",
+                "Name=Shown\nExec=\"/opt/Run.AppImage\" --flag %U\n",
+            ),
             ("bin/tool", ""),
         ],
     );
@@ -51,24 +75,46 @@ fn each_linux_source_adds_its_names() {
         "a,b,c,entry,half,org.x.far,org.x.flat,run.appimage,shown,snappy,tool,two-words"
     );
     assert_eq!(names(found.removed.keys()), "arch-app,gone,purged,rpm-app");
-    assert_eq!(found.removed["arch-app"].at, "2026-03-01T00:00Z".parse().ok());
+    assert_eq!(
+        found.removed["arch-app"].at,
+        "2026-03-01T00:00Z".parse().ok()
+    );
     assert_eq!((found.sandboxes.len(), found.unreadable.len()), (2, 0));
 }
 
 #[test]
 fn a_source_that_is_there_and_cannot_be_read_is_noted() {
-    assert_eq!(inventory("linux", &[("var/lib/dpkg/status/folder", "")]).unreadable.len(), 1);
-    assert_eq!(inventory("darwin", &[("Applications/A.app/Contents/Info.plist", "<plist")]).unreadable.len(), 1);
+    assert_eq!(
+        inventory("linux", &[("var/lib/dpkg/status/folder", "")])
+            .unreadable
+            .len(),
+        1
+    );
+    assert_eq!(
+        inventory(
+            "darwin",
+            &[("Applications/A.app/Contents/Info.plist", "<plist")]
+        )
+        .unreadable
+        .len(),
+        1
+    );
     assert_eq!(inventory("win32", &[]).unreadable.len(), 1);
 }
 
 #[test]
 fn a_bundle_goes_by_its_name_and_its_id_and_a_receipt_is_no_installation() {
-    let info = "<plist><dict><key>CFBundleIdentifier</key><string>com.x.Deep</string></dict></plist>";
-    let files =
-        [("Applications/Suite/Deep One.app/Contents/Info.plist", info), ("var/db/receipts/com.x.old.plist", "")];
+    let info =
+        "<plist><dict><key>CFBundleIdentifier</key><string>com.x.Deep</string></dict></plist>";
+    let files = [
+        ("Applications/Suite/Deep One.app/Contents/Info.plist", info),
+        ("var/db/receipts/com.x.old.plist", ""),
+    ];
     let found = inventory("darwin", &files);
-    assert_eq!([names(&found.installed), names(found.removed.keys())], ["com.x.deep,deep one", "com.x.old"]);
+    assert_eq!(
+        [names(&found.installed), names(found.removed.keys())],
+        ["com.x.deep,deep one", "com.x.old"]
+    );
 }
 
 #[test]
@@ -79,15 +125,35 @@ fn windows_programs_go_by_their_keys_their_shown_names_and_their_package_familie
             _ if key.ends_with("Packages") => ("Microsoft.Paint_11.2.0.0_x64__8wekyb", None),
             _ => return Err(io::ErrorKind::NotFound.into()),
         };
-        Ok(vec![Subkey { name: name.into(), display_name }])
+        Ok(vec![Subkey {
+            name: name.into(),
+            display_name,
+        }])
     };
     let found = inventory_with("win32", &[("bin/code.exe", "")], Some(registry));
-    assert_eq!(names(&found.installed), "code,microsoft.paint,microsoft.paint_8wekyb,wechat,微信");
+    assert_eq!(
+        names(&found.installed),
+        "code,microsoft.paint,microsoft.paint_8wekyb,wechat,微信"
+    );
     assert!(found.unreadable.is_empty());
-    assert_eq!(inventory_with("win32", &[], Some(|_| Err(io::ErrorKind::PermissionDenied.into()))).unreadable.len(), 4);
+    assert_eq!(
+        inventory_with(
+            "win32",
+            &[],
+            Some(|_| Err(io::ErrorKind::PermissionDenied.into()))
+        )
+        .unreadable
+        .len(),
+        4
+    );
 }
 
 #[test]
 fn the_real_registry_has_the_keys_that_are_read() {
-    assert_eq!(inventory_with("win32", &[], crate::REGISTRY).unreadable.is_empty(), crate::PLATFORM == "win32");
+    assert_eq!(
+        inventory_with("win32", &[], crate::REGISTRY)
+            .unreadable
+            .is_empty(),
+        crate::PLATFORM == "win32"
+    );
 }

@@ -45,7 +45,13 @@ pub const MAKE_EXECUTABLE: Option<MakeExecutable> = Some(make_executable);
 unsafe fn make_executable(code: &'static [u8]) -> io::Result<()> {
     use rustix::mm::{MprotectFlags, mprotect};
     // SAFETY: the range is mapped for good, and by the caller's promise this only adds a permission.
-    Ok(unsafe { mprotect(code.as_ptr().cast_mut().cast(), code.len(), MprotectFlags::READ | MprotectFlags::EXEC) }?)
+    Ok(unsafe {
+        mprotect(
+            code.as_ptr().cast_mut().cast(),
+            code.len(),
+            MprotectFlags::READ | MprotectFlags::EXEC,
+        )
+    }?)
 }
 
 /// What tells this machine from another that shares the home folder.

@@ -29,17 +29,30 @@ pub fn twin_folders() -> Vec<(PathBuf, PathBuf)> {
 
 /// Whether `path` is on a volume that is emptied when the machine stops.
 pub fn is_in_memory(path: &Path) -> bool {
-    Mounts::now().serving(path).is_some_and(|mount| ["tmpfs", "ramfs"].contains(&mount.kind.as_str()))
+    Mounts::now()
+        .serving(path)
+        .is_some_and(|mount| ["tmpfs", "ramfs"].contains(&mount.kind.as_str()))
 }
 
 impl Mount {
     fn parse(line: &[u8]) -> Option<Mount> {
         let fields: Vec<&[u8]> = line.split(|&byte| byte == b' ').collect();
-        let [_, _, device, root, point, ref rest @ ..] = fields[..] else { return None };
+        let [_, _, device, root, point, ref rest @ ..] = fields[..] else {
+            return None;
+        };
         let separator = rest.iter().position(|field| *field == b"-")?;
-        let [kind, source, ..] = rest[separator + 1..] else { return None };
-        let [device, kind, source] = [device, kind, source].map(|field| String::from_utf8_lossy(field).into_owned());
-        Some(Mount { device, root: unescaped(root), point: unescaped(point), kind, source })
+        let [kind, source, ..] = rest[separator + 1..] else {
+            return None;
+        };
+        let [device, kind, source] =
+            [device, kind, source].map(|field| String::from_utf8_lossy(field).into_owned());
+        Some(Mount {
+            device,
+            root: unescaped(root),
+            point: unescaped(point),
+            kind,
+            source,
+        })
     }
 }
 
@@ -50,27 +63,48 @@ impl Mounts {
     }
 
     fn parse(table: &[u8]) -> Mounts {
-        Mounts(table.split(|&byte| byte == b'\n').filter_map(Mount::parse).collect())
+        Mounts(
+            table
+                .split(|&byte| byte == b'\n')
+                .filter_map(Mount::parse)
+                .collect(),
+        )
     }
 
     /// The deepest mount above `path`. Of several at one place, the last hides the others.
     fn serving(&self, path: &Path) -> Option<&Mount> {
-        self.0.iter().filter(|mount| path.starts_with(&mount.point)).max_by_key(|mount| mount.point.as_os_str().len())
+        self.0
+            .iter()
+            .filter(|mount| path.starts_with(&mount.point))
+            .max_by_key(|mount| mount.point.as_os_str().len())
     }
 
     fn pool_of(&self, path: &Path) -> Option<String> {
         let mount = self.serving(path)?;
         // Each ZFS dataset is a file system of its own, and reports the free space of its whole pool.
-        let pool = if mount.kind == "zfs" { mount.source.split('/').next()? } else { &mount.device };
+        let pool = if mount.kind == "zfs" {
+            mount.source.split('/').next()?
+        } else {
+            &mount.device
+        };
         Some(pool.to_owned())
     }
 
     fn twin_folders(&self) -> Vec<(PathBuf, PathBuf)> {
-        let is_shown_by = |path: &Path, mount: &Mount| self.serving(path).is_some_and(|top| std::ptr::eq(top, mount));
+        let is_shown_by = |path: &Path, mount: &Mount| {
+            self.serving(path)
+                .is_some_and(|top| std::ptr::eq(top, mount))
+        };
         let mut twins = Vec::new();
         for inner in &self.0 {
-            for outer in self.0.iter().filter(|outer| outer.device == inner.device && outer.point != inner.point) {
-                let Ok(below) = inner.root.strip_prefix(&outer.root) else { continue };
+            for outer in self
+                .0
+                .iter()
+                .filter(|outer| outer.device == inner.device && outer.point != inner.point)
+            {
+                let Ok(below) = inner.root.strip_prefix(&outer.root) else {
+                    continue;
+                };
                 let twin: PathBuf = outer.point.iter().chain(below).collect();
                 if is_shown_by(&twin, outer) && is_shown_by(&inner.point, inner) {
                     twins.push((inner.point.clone(), twin));
@@ -96,13 +130,23 @@ mod tests {
     #[test]
     fn a_folder_has_a_twin_only_where_no_other_mount_hides_it() {
         let expected = [("/srv/work", "/data/my work"), ("/home", "/pool/@home")];
-        assert_eq!(Mounts::parse(TABLE).twin_folders(), expected.map(|(one, other)| (one.into(), other.into())));
+        assert_eq!(
+            Mounts::parse(TABLE).twin_folders(),
+            expected.map(|(one, other)| (one.into(), other.into()))
+        );
     }
 
     #[test]
     fn bind_mounts_subvolumes_and_datasets_draw_on_one_pool() {
         let mounts = Mounts::parse(TABLE);
-        let pools = ["/etc", "/srv/work/a", "/home/ana", "/pool", "/tank/a", "/tank/b/c"];
+        let pools = [
+            "/etc",
+            "/srv/work/a",
+            "/home/ana",
+            "/pool",
+            "/tank/a",
+            "/tank/b/c",
+        ];
         let pools = pools.map(|path| mounts.pool_of(path.as_ref()).unwrap());
         assert_eq!(pools, ["8:1", "8:1", "0:30", "0:30", "tank", "tank"]);
     }

@@ -35,18 +35,31 @@ pub fn volumes() -> io::Result<Vec<Volume>> {
 fn volumes_in(table: &[u8]) -> Vec<Volume> {
     let mut volumes: Vec<Volume> = Vec::new();
     for line in table.split(|&byte| byte == b'\n') {
-        let [_, mount, kind, ..] = line.split(|&byte| byte == b' ').collect::<Vec<_>>()[..] else { continue };
+        let [_, mount, kind, ..] = line.split(|&byte| byte == b' ').collect::<Vec<_>>()[..] else {
+            continue;
+        };
         let (mount, file_system) = (unescaped(mount), String::from_utf8_lossy(kind).into_owned());
         // A later mount hides the earlier ones at the same place.
         volumes.retain(|earlier| earlier.mount != mount);
         let is_remote = REMOTE.contains(&file_system.split('.').next().unwrap_or_default())
-            || volumes.iter().any(|above| above.is_remote && mount.starts_with(&above.mount));
-        volumes.push(Volume { mount, file_system, is_remote });
+            || volumes
+                .iter()
+                .any(|above| above.is_remote && mount.starts_with(&above.mount));
+        volumes.push(Volume {
+            mount,
+            file_system,
+            is_remote,
+        });
     }
     let is_systems_own = |mount: &Path| {
-        ["/sys", "/proc", "/run"].iter().any(|top| mount.starts_with(top)) && !mount.starts_with("/run/media")
+        ["/sys", "/proc", "/run"]
+            .iter()
+            .any(|top| mount.starts_with(top))
+            && !mount.starts_with("/run/media")
     };
-    volumes.retain(|volume| !VIRTUAL.contains(&volume.file_system.as_str()) && !is_systems_own(&volume.mount));
+    volumes.retain(|volume| {
+        !VIRTUAL.contains(&volume.file_system.as_str()) && !is_systems_own(&volume.mount)
+    });
     volumes
 }
 
@@ -63,14 +76,25 @@ pub(super) fn unescaped(field: &[u8]) -> PathBuf {
 
 pub fn space(path: &Path) -> io::Result<Space> {
     let volume = rustix::fs::statvfs(path)?;
-    let own_blocks = if *UID == 0 { volume.f_bfree } else { volume.f_bavail };
+    let own_blocks = if *UID == 0 {
+        volume.f_bfree
+    } else {
+        volume.f_bavail
+    };
     // A file system that makes inodes as it goes reports none at all.
-    let names = if volume.f_files == 0 { u64::MAX } else { volume.f_favail };
+    let names = if volume.f_files == 0 {
+        u64::MAX
+    } else {
+        volume.f_favail
+    };
     Ok(Space {
         total_bytes: volume.f_blocks * volume.f_frsize,
         used_bytes: (volume.f_blocks - volume.f_bfree) * volume.f_frsize,
         free_bytes: volume.f_bavail * volume.f_frsize,
-        room: Room { bytes: own_blocks * volume.f_frsize, names },
+        room: Room {
+            bytes: own_blocks * volume.f_frsize,
+            names,
+        },
         total_names: (volume.f_files > 0).then_some(volume.f_files),
     })
 }
@@ -92,7 +116,12 @@ pub fn purgeable_bytes(_: &Path) -> Option<u64> {
 
 /// Gives `file` blocks of its own, without writing to them.
 pub fn allocate(file: &File, bytes: u64) -> io::Result<()> {
-    Ok(rustix::fs::fallocate(file, rustix::fs::FallocateFlags::empty(), 0, bytes)?)
+    Ok(rustix::fs::fallocate(
+        file,
+        rustix::fs::FallocateFlags::empty(),
+        0,
+        bytes,
+    )?)
 }
 
 /// Whether `path` is on a network file system, or on FUSE, which may be one.
@@ -104,9 +133,17 @@ pub fn is_remote(path: &Path) -> bool {
 fn whatever_lies_on_or_under_a_network_mount_is_remote() {
     let table = b"a / ext4 rw\nproc /proc proc rw\nb /mnt/my\\040nas xfs rw\nc:/ /mnt/my\\040nas fuse.sshfs rw\n\
                   d /mnt/my\\040nas/t tmpfs rw\ne /run/media/\xff fuseblk rw\nf /run/lock tmpfs rw\n";
-    let found: Vec<String> = volumes_in(table).iter().map(|it| format!("{:?} {}", it.mount, it.is_remote)).collect();
+    let found: Vec<String> = volumes_in(table)
+        .iter()
+        .map(|it| format!("{:?} {}", it.mount, it.is_remote))
+        .collect();
     assert_eq!(
         found,
-        [r#""/" false"#, r#""/mnt/my nas" true"#, r#""/mnt/my nas/t" true"#, r#""/run/media/\xFF" false"#]
+        [
+            r#""/" false"#,
+            r#""/mnt/my nas" true"#,
+            r#""/mnt/my nas/t" true"#,
+            r#""/run/media/\xFF" false"#
+        ]
     );
 }

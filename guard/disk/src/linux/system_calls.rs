@@ -5,8 +5,8 @@ use std::collections::BTreeMap;
 
 use libc::*;
 use seccompiler::{
-    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition, SeccompFilter,
-    SeccompRule,
+    BackendError, BpfProgram, SeccompAction, SeccompCmpArgLen, SeccompCmpOp, SeccompCondition,
+    SeccompFilter, SeccompRule,
 };
 
 use crate::transcript::Openings;
@@ -90,22 +90,41 @@ const ASKING_REQUESTS: &[u64] = &[
 const SOCKET_TYPE: c_int = 0xf;
 
 pub fn filter(openings: &Openings) -> Result<BpfProgram, BackendError> {
-    let mut allowed: BTreeMap<c_long, Vec<SeccompRule>> =
-        ALWAYS.iter().chain(ON_THIS_PROCESSOR).map(|call| (*call, Vec::new())).collect();
+    let mut allowed: BTreeMap<c_long, Vec<SeccompRule>> = ALWAYS
+        .iter()
+        .chain(ON_THIS_PROCESSOR)
+        .map(|call| (*call, Vec::new()))
+        .collect();
     for (call, flags) in OPENING {
         allowed.insert(*call, opening_rules(*flags)?);
     }
-    let requests = ASKING_REQUESTS.iter().map(|request| SeccompRule::new(vec![is(1, *request)?]));
+    let requests = ASKING_REQUESTS
+        .iter()
+        .map(|request| SeccompRule::new(vec![is(1, *request)?]));
     allowed.insert(SYS_ioctl, requests.collect::<Result<_, _>>()?);
 
     // A process may lower its own priority and limits, and nobody else's.
     allowed.insert(SYS_prlimit64, vec![SeccompRule::new(vec![is(0, 0)?])?]);
-    allowed.insert(SYS_setpriority, vec![SeccompRule::new(vec![is(0, 0)?, is(1, 0)?])?]);
-    allowed.insert(SYS_ioprio_set, vec![SeccompRule::new(vec![is(0, 1)?, is(1, 0)?])?]);
+    allowed.insert(
+        SYS_setpriority,
+        vec![SeccompRule::new(vec![is(0, 0)?, is(1, 0)?])?],
+    );
+    allowed.insert(
+        SYS_ioprio_set,
+        vec![SeccompRule::new(vec![is(0, 1)?, is(1, 0)?])?],
+    );
 
     // A pair of datagram sockets could be pointed at any service, so only streams are allowed.
-    let local_stream = || SeccompRule::new(vec![is(0, AF_UNIX as u64)?, has_bits(1, SOCKET_TYPE, SOCK_STREAM)?]);
-    let local_packets = SeccompRule::new(vec![is(0, AF_UNIX as u64)?, has_bits(1, SOCKET_TYPE, SOCK_SEQPACKET)?]);
+    let local_stream = || {
+        SeccompRule::new(vec![
+            is(0, AF_UNIX as u64)?,
+            has_bits(1, SOCKET_TYPE, SOCK_STREAM)?,
+        ])
+    };
+    let local_packets = SeccompRule::new(vec![
+        is(0, AF_UNIX as u64)?,
+        has_bits(1, SOCKET_TYPE, SOCK_SEQPACKET)?,
+    ]);
     allowed.insert(SYS_socketpair, vec![local_stream()?, local_packets?]);
     if openings.services {
         allowed.insert(SYS_socket, vec![local_stream()?]);
@@ -116,13 +135,25 @@ pub fn filter(openings: &Openings) -> Result<BpfProgram, BackendError> {
     }
 
     let absent = SeccompAction::Errno(ENOSYS as u32);
-    SeccompFilter::new(allowed, absent, SeccompAction::Allow, std::env::consts::ARCH.try_into()?)?.try_into()
+    SeccompFilter::new(
+        allowed,
+        absent,
+        SeccompAction::Allow,
+        std::env::consts::ARCH.try_into()?,
+    )?
+    .try_into()
 }
 
 /// Before Linux 6.2, Landlock lets a file that is opened only for reading be emptied.
 fn opening_rules(flags: u8) -> Result<Vec<SeccompRule>, BackendError> {
-    let ways = [has_bits(flags, O_TRUNC, 0), has_bits(flags, O_ACCMODE, O_WRONLY), has_bits(flags, O_ACCMODE, O_RDWR)];
-    ways.into_iter().map(|way| SeccompRule::new(vec![way?])).collect()
+    let ways = [
+        has_bits(flags, O_TRUNC, 0),
+        has_bits(flags, O_ACCMODE, O_WRONLY),
+        has_bits(flags, O_ACCMODE, O_RDWR),
+    ];
+    ways.into_iter()
+        .map(|way| SeccompRule::new(vec![way?]))
+        .collect()
 }
 
 fn is(argument: u8, value: u64) -> Result<SeccompCondition, BackendError> {
@@ -130,5 +161,10 @@ fn is(argument: u8, value: u64) -> Result<SeccompCondition, BackendError> {
 }
 
 fn has_bits(argument: u8, mask: c_int, value: c_int) -> Result<SeccompCondition, BackendError> {
-    SeccompCondition::new(argument, SeccompCmpArgLen::Dword, SeccompCmpOp::MaskedEq(mask as u64), value as u64)
+    SeccompCondition::new(
+        argument,
+        SeccompCmpArgLen::Dword,
+        SeccompCmpOp::MaskedEq(mask as u64),
+        value as u64,
+    )
 }

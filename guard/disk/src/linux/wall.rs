@@ -9,8 +9,8 @@ use std::path::PathBuf;
 use std::process::{Child, Command};
 
 use landlock::{
-    ABI, Access, AccessFs, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr, RulesetCreated,
-    RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
+    ABI, Access, AccessFs, CompatLevel, Compatible, PathBeneath, PathFd, Ruleset, RulesetAttr,
+    RulesetCreated, RulesetCreatedAttr, RulesetError, RulesetStatus, Scope,
 };
 use rustix::process::{Pid, Signal};
 use rustix::thread::CapabilitySet;
@@ -50,7 +50,8 @@ impl Wall {
             // If we are killed, nobody is left to keep its time limit.
             rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
             let status = self.files.try_clone()?.restrict_self();
-            let is_enforced = status.is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced);
+            let is_enforced =
+                status.is_ok_and(|status| status.ruleset != RulesetStatus::NotEnforced);
             if is_enforced && seccompiler::apply_filter(&self.calls).is_ok() {
                 return Ok(());
             }
@@ -68,7 +69,9 @@ impl Wall {
         // Its own group needs no list of processes. That fails when the group has ended already.
         _ = rustix::process::kill_process_group(session, Signal::KILL);
         for _ in 0..ROUNDS_OF_KILLING {
-            let names = std::fs::read_dir("/proc")?.flatten().map(|entry| entry.file_name());
+            let names = std::fs::read_dir("/proc")?
+                .flatten()
+                .map(|entry| entry.file_name());
             let all = names.filter_map(|name| Pid::from_raw(name.to_str()?.parse().ok()?));
             let members: Vec<Pid> = all.filter(|pid| is_in_session(*pid, session)).collect();
             if members.is_empty() {
@@ -83,7 +86,10 @@ impl Wall {
     }
 }
 
-#[expect(unsafe_code, reason = "rustix's getsid cannot return the 0 that a kernel thread has")]
+#[expect(
+    unsafe_code,
+    reason = "rustix's getsid cannot return the 0 that a kernel thread has"
+)]
 fn is_in_session(process: Pid, session: Pid) -> bool {
     // SAFETY: the call takes a number and returns one.
     unsafe { libc::getsid(process.as_raw_pid()) == session.as_raw_pid() }
@@ -93,16 +99,26 @@ fn empty_ruleset() -> Result<RulesetCreated, RulesetError> {
     let required = Ruleset::default().set_compatibility(CompatLevel::HardRequirement);
     let required = required.handle_access(AccessFs::from_all(ABI::V1))?;
     let wanted = required.set_compatibility(CompatLevel::BestEffort);
-    wanted.handle_access(AccessFs::from_all(NEWEST_LANDLOCK))?.scope(Scope::Signal)?.create()
+    wanted
+        .handle_access(AccessFs::from_all(NEWEST_LANDLOCK))?
+        .scope(Scope::Signal)?
+        .create()
 }
 
 fn ruleset(openings: &Openings) -> Result<RulesetCreated, RulesetError> {
     let everywhere = [
         (PathBuf::from("/"), AccessFs::ReadDir.into()),
-        (PathBuf::from("/dev/null"), AccessFs::ReadFile | AccessFs::WriteFile),
+        (
+            PathBuf::from("/dev/null"),
+            AccessFs::ReadFile | AccessFs::WriteFile,
+        ),
     ];
-    let given = openings.readable.iter().map(|path| (path.clone(), AccessFs::ReadFile | AccessFs::Execute));
-    let for_scratch = AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::MakeReg | AccessFs::RemoveFile;
+    let given = openings
+        .readable
+        .iter()
+        .map(|path| (path.clone(), AccessFs::ReadFile | AccessFs::Execute));
+    let for_scratch =
+        AccessFs::ReadFile | AccessFs::WriteFile | AccessFs::MakeReg | AccessFs::RemoveFile;
     let scratch = openings.scratch.clone().map(|folder| (folder, for_scratch));
     let mut ruleset = empty_ruleset()?;
     for (path, rights) in everywhere.into_iter().chain(given).chain(scratch) {

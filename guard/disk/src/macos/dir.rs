@@ -28,15 +28,24 @@ struct Records([u8; 32 * 1024]);
 
 impl Dir {
     fn of(fd: OwnedFd) -> io::Result<Dir> {
-        Ok(Dir { device: rustix::fs::fstat(&fd)?.st_dev as u64, fd })
+        Ok(Dir {
+            device: rustix::fs::fstat(&fd)?.st_dev as u64,
+            fd,
+        })
     }
 
     pub fn open_without_links(path: &Path) -> io::Result<Dir> {
-        Dir::of(rustix::fs::open(path, FOLDER | OFlags::NOFOLLOW_ANY, Mode::empty()).map_err(as_no_folder)?)
+        Dir::of(
+            rustix::fs::open(path, FOLDER | OFlags::NOFOLLOW_ANY, Mode::empty())
+                .map_err(as_no_folder)?,
+        )
     }
 
     pub fn create_without_links(path: &Path) -> io::Result<Dir> {
-        match (Dir::open_without_links(path), path.parent().zip(path.file_name())) {
+        match (
+            Dir::open_without_links(path),
+            path.parent().zip(path.file_name()),
+        ) {
             (Err(error), Some((parent, name))) if error.kind() == io::ErrorKind::NotFound => {
                 let parent = Dir::create_without_links(parent)?;
                 rustix::fs::mkdirat(&parent.fd, name, Mode::from_raw_mode(0o777))?;
@@ -47,20 +56,36 @@ impl Dir {
     }
 
     pub fn hold(&self, name: &OsStr) -> io::Result<Dir> {
-        Dir::of(rustix::fs::openat(&self.fd, name, FOLDER | OFlags::NOFOLLOW, Mode::empty()).map_err(as_no_folder)?)
+        Dir::of(
+            rustix::fs::openat(&self.fd, name, FOLDER | OFlags::NOFOLLOW, Mode::empty())
+                .map_err(as_no_folder)?,
+        )
     }
 
     pub fn open(path: &Path, seen: &Stat) -> io::Result<Dir> {
-        Ok(Dir { fd: rustix::fs::open(path, FOLDER | OFlags::NOFOLLOW, Mode::empty())?, device: seen.identity.device })
+        Ok(Dir {
+            fd: rustix::fs::open(path, FOLDER | OFlags::NOFOLLOW, Mode::empty())?,
+            device: seen.identity.device,
+        })
     }
 
     pub fn open_child(&self, name: &OsStr, _: &Stat) -> io::Result<Dir> {
-        Ok(Dir { fd: rustix::fs::openat(&self.fd, name, FOLDER | OFlags::NOFOLLOW, Mode::empty())?, ..*self })
+        Ok(Dir {
+            fd: rustix::fs::openat(&self.fd, name, FOLDER | OFlags::NOFOLLOW, Mode::empty())?,
+            ..*self
+        })
     }
 
     pub fn stat(&self, name: &OsStr) -> io::Result<Stat> {
-        let stat = described(rustix::fs::statat(&self.fd, name, AtFlags::SYMLINK_NOFOLLOW)?);
-        Ok(Stat { is_mount: stat.kind == Kind::Folder && stat.identity.device != self.device, ..stat })
+        let stat = described(rustix::fs::statat(
+            &self.fd,
+            name,
+            AtFlags::SYMLINK_NOFOLLOW,
+        )?);
+        Ok(Stat {
+            is_mount: stat.kind == Kind::Folder && stat.identity.device != self.device,
+            ..stat
+        })
     }
 
     pub fn own_stat(&self) -> io::Result<Stat> {
@@ -101,7 +126,8 @@ impl Dir {
         };
         let (request, start) = ((&raw mut request).cast(), buffer.as_mut_ptr().cast());
         // SAFETY: the descriptor is open, and it writes no more than the buffer's length.
-        let count = unsafe { libc::getattrlistbulk(self.fd.as_raw_fd(), request, start, buffer.len(), 0) };
+        let count =
+            unsafe { libc::getattrlistbulk(self.fd.as_raw_fd(), request, start, buffer.len(), 0) };
         count.try_into().map_err(|_| io::Error::last_os_error())
     }
 }
@@ -109,7 +135,11 @@ impl Dir {
 const _: () = {
     use libc::*;
     let times = ATTR_CMN_CRTIME | ATTR_CMN_MODTIME | ATTR_CMN_CHGTIME | ATTR_CMN_ACCTIME;
-    let named = ATTR_CMN_RETURNED_ATTRS | ATTR_CMN_NAME | ATTR_CMN_OBJTYPE | ATTR_CMN_OWNERID | ATTR_CMN_FLAGS;
+    let named = ATTR_CMN_RETURNED_ATTRS
+        | ATTR_CMN_NAME
+        | ATTR_CMN_OBJTYPE
+        | ATTR_CMN_OWNERID
+        | ATTR_CMN_FLAGS;
     // `libc` has no name for the one bit that is left, which asks for each entry's error.
     assert!((wanted::COMMON ^ (named | times | ATTR_CMN_FILEID)).count_ones() == 1);
     assert!(wanted::OF_FOLDER == ATTR_DIR_MOUNTSTATUS);
@@ -118,26 +148,44 @@ const _: () = {
 
 /// A link where a folder should be.
 fn as_no_folder(error: Errno) -> Errno {
-    if error == Errno::LOOP { Errno::NOTDIR } else { error }
+    if error == Errno::LOOP {
+        Errno::NOTDIR
+    } else {
+        error
+    }
 }
 
 pub fn open_to_read(path: &Path, seen: &Stat) -> io::Result<File> {
     // Without NONBLOCK, a pipe swapped in would hang the call.
-    let file = rustix::fs::open(path, OFlags::NOFOLLOW | OFlags::CLOEXEC | OFlags::NONBLOCK, Mode::empty())?;
+    let file = rustix::fs::open(
+        path,
+        OFlags::NOFOLLOW | OFlags::CLOEXEC | OFlags::NONBLOCK,
+        Mode::empty(),
+    )?;
     let now = described(rustix::fs::fstat(&file)?);
-    let is_same = now.identity.is_still(&seen.identity) && (now.kind, now.length) == (Kind::File, seen.length);
-    if is_same { Ok(file.into()) } else { Err(Errno::STALE.into()) }
+    let is_same = now.identity.is_still(&seen.identity)
+        && (now.kind, now.length) == (Kind::File, seen.length);
+    if is_same {
+        Ok(file.into())
+    } else {
+        Err(Errno::STALE.into())
+    }
 }
 
 pub fn stat(path: &Path) -> io::Result<Stat> {
     let own = rustix::fs::lstat(path)?;
     let stat = described(own);
-    let is_apart = |parent: &Path| rustix::fs::stat(parent).is_ok_and(|parent| parent.st_dev != own.st_dev);
-    Ok(Stat { is_mount: stat.kind == Kind::Folder && path.parent().is_some_and(is_apart), ..stat })
+    let is_apart =
+        |parent: &Path| rustix::fs::stat(parent).is_ok_and(|parent| parent.st_dev != own.st_dev);
+    Ok(Stat {
+        is_mount: stat.kind == Kind::Folder && path.parent().is_some_and(is_apart),
+        ..stat
+    })
 }
 
 fn described(raw: rustix::fs::Stat) -> Stat {
-    let nanoseconds = |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
+    let nanoseconds =
+        |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
     let born = Some(nanoseconds(raw.st_birthtime, raw.st_birthtime_nsec));
     let kind = match FileType::from_raw_mode(raw.st_mode) {
         FileType::RegularFile => Kind::File,
@@ -147,9 +195,17 @@ fn described(raw: rustix::fs::Stat) -> Stat {
     };
     let stat = Stat {
         kind,
-        identity: Identity { device: raw.st_dev as u64, inode: raw.st_ino, born },
+        identity: Identity {
+            device: raw.st_dev as u64,
+            inode: raw.st_ino,
+            born,
+        },
         // A listing gives a folder none, and the two must agree.
-        length: if kind == Kind::Folder { 0 } else { raw.st_size as u64 },
+        length: if kind == Kind::Folder {
+            0
+        } else {
+            raw.st_size as u64
+        },
         disk_bytes: raw.st_blocks as u64 * 512,
         links: Some(raw.st_nlink.into()),
         modified: nanoseconds(raw.st_mtime, raw.st_mtime_nsec),

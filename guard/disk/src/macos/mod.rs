@@ -1,6 +1,9 @@
 //! macOS 11 and later.
 
-#![expect(unsafe_code, reason = "no safe crate makes these calls without the system's own headers")]
+#![expect(
+    unsafe_code,
+    reason = "no safe crate makes these calls without the system's own headers"
+)]
 
 mod dir;
 mod mounts;
@@ -13,8 +16,8 @@ use std::io;
 pub use crate::no_wall::Wall;
 pub use dir::{Dir, open_to_read, stat};
 pub use mounts::{
-    MOUNT_TABLE, allocate, commit_frees, is_in_memory, is_remote, pool_of, purgeable_bytes, space, twin_folders,
-    volumes,
+    MOUNT_TABLE, allocate, commit_frees, is_in_memory, is_remote, pool_of, purgeable_bytes, space,
+    twin_folders, volumes,
 };
 pub use open_files::{OpenFiles, nameless_files};
 
@@ -51,7 +54,13 @@ pub fn prepare_process() {
 
 /// The host's name changes with the network, so it is no part of this.
 pub fn machine_id() -> Vec<u8> {
-    let (mut id, patience) = ([0; 16], libc::timespec { tv_sec: 1, tv_nsec: 0 });
+    let (mut id, patience) = (
+        [0; 16],
+        libc::timespec {
+            tv_sec: 1,
+            tv_nsec: 0,
+        },
+    );
     // SAFETY: it writes one UUID, which is 16 bytes.
     unsafe { libc::gethostuuid(id.as_mut_ptr(), &patience) };
     id.into()
@@ -59,5 +68,9 @@ pub fn machine_id() -> Vec<u8> {
 
 /// The text in a fixed field, up to its first zero.
 fn text_in(field: &[libc::c_char]) -> Vec<u8> {
-    field.iter().map(|&unit| unit as u8).take_while(|&byte| byte != 0).collect()
+    field
+        .iter()
+        .map(|&unit| unit as u8)
+        .take_while(|&byte| byte != 0)
+        .collect()
 }

@@ -5,7 +5,9 @@ use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
 use objc2::rc::autoreleasepool;
-use objc2_foundation::{NSArray, NSNumber, NSURL, NSURLVolumeAvailableCapacityForImportantUsageKey};
+use objc2_foundation::{
+    NSArray, NSNumber, NSURL, NSURLVolumeAvailableCapacityForImportantUsageKey,
+};
 
 use super::{path_from_bytes, text_in};
 use crate::{Room, Space, Volume};
@@ -20,14 +22,22 @@ pub fn volumes() -> io::Result<Vec<Volume>> {
     // SAFETY: it writes at most `room` bytes, and returns how many records they are.
     unsafe {
         let count = libc::getfsstat(mounts.as_mut_ptr(), room, libc::MNT_NOWAIT);
-        mounts.set_len(usize::try_from(count).map_err(|_| io::Error::last_os_error())?.min(MOST_MOUNTS));
+        mounts.set_len(
+            usize::try_from(count)
+                .map_err(|_| io::Error::last_os_error())?
+                .min(MOST_MOUNTS),
+        );
     }
     let volume = |mount: &libc::statfs| Volume {
         mount: path_from_bytes(text_in(&mount.f_mntonname)),
         file_system: String::from_utf8_lossy(&text_in(&mount.f_fstypename)).into_owned(),
         is_remote: is_served(mount),
     };
-    Ok(mounts.iter().filter(|mount| mount.f_flags & libc::MNT_DONTBROWSE as u32 == 0).map(volume).collect())
+    Ok(mounts
+        .iter()
+        .filter(|mount| mount.f_flags & libc::MNT_DONTBROWSE as u32 == 0)
+        .map(volume)
+        .collect())
 }
 
 fn is_served(mount: &libc::statfs) -> bool {
@@ -46,7 +56,10 @@ pub fn space(path: &Path) -> io::Result<Space> {
         total_bytes: bytes(volume.f_blocks),
         used_bytes: bytes(volume.f_blocks.saturating_sub(volume.f_bfree)),
         free_bytes: bytes(volume.f_bavail),
-        room: Room { bytes: bytes(volume.f_bavail), names: u64::MAX },
+        room: Room {
+            bytes: bytes(volume.f_bavail),
+            names: u64::MAX,
+        },
         total_names: None,
     })
 }
@@ -55,12 +68,23 @@ pub fn purgeable_bytes(path: &Path) -> Option<u64> {
     let with_purgeable = autoreleasepool(|_| {
         // SAFETY: Foundation's constant is set before any code of ours runs.
         let key = unsafe { NSURLVolumeAvailableCapacityForImportantUsageKey };
-        let values =
-            NSURL::from_directory_path(path)?.resourceValuesForKeys_error(&NSArray::from_slice(&[key])).ok()?;
-        Some(values.objectForKey(key)?.downcast::<NSNumber>().ok()?.as_u64())
+        let values = NSURL::from_directory_path(path)?
+            .resourceValuesForKeys_error(&NSArray::from_slice(&[key]))
+            .ok()?;
+        Some(
+            values
+                .objectForKey(key)?
+                .downcast::<NSNumber>()
+                .ok()?
+                .as_u64(),
+        )
     });
     // A volume that does not keep the figure says 0.
-    Some(with_purgeable.filter(|bytes| *bytes > 0)?.saturating_sub(space(path).ok()?.free_bytes))
+    Some(
+        with_purgeable
+            .filter(|bytes| *bytes > 0)?
+            .saturating_sub(space(path).ok()?.free_bytes),
+    )
 }
 
 pub fn allocate(mut file: &File, bytes: u64) -> io::Result<()> {
@@ -71,7 +95,10 @@ pub fn allocate(mut file: &File, bytes: u64) -> io::Result<()> {
 pub fn pool_of(path: &Path) -> Option<String> {
     let mount = rustix::fs::statfs(path).ok()?;
     let source = String::from_utf8_lossy(&text_in(&mount.f_mntfromname)).into_owned();
-    match source.strip_prefix("/dev/disk").filter(|_| text_in(&mount.f_fstypename) == b"apfs") {
+    match source
+        .strip_prefix("/dev/disk")
+        .filter(|_| text_in(&mount.f_fstypename) == b"apfs")
+    {
         Some(numbers) => numbers.split('s').next().map(str::to_owned),
         None => Some(source),
     }

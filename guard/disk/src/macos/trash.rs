@@ -16,13 +16,19 @@ pub struct Trash {
 }
 
 impl Trash {
-    pub const FOLDERS: Room = Room { bytes: 2 * 4096, names: 2 };
+    pub const FOLDERS: Room = Room {
+        bytes: 2 * 4096,
+        names: 2,
+    };
     /// What Finder notes for "Put Back".
     pub const RECORD_BYTES: u64 = 1024;
 
     pub fn serving(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
         let mount = mount_point(folder);
-        let top = bounds.root().filter(|root| root.starts_with(&mount)).unwrap_or(&mount);
+        let top = bounds
+            .root()
+            .filter(|root| root.starts_with(&mount))
+            .unwrap_or(&mount);
         let (parent, trash) = if mount == mount_point(&folders.own_home) {
             (&*folders.own_home, folders.own_home.join(".Trash"))
         } else {
@@ -32,7 +38,8 @@ impl Trash {
             Ok(found) => found.kind == Kind::Folder && found.is_own,
             Err(_) => is_writable(parent) || trash.parent().is_some_and(is_writable),
         };
-        (is_usable && !is_remote(folder) && bounds.contains(&trash)).then_some(Trash { folder: trash })
+        (is_usable && !is_remote(folder) && bounds.contains(&trash))
+            .then_some(Trash { folder: trash })
     }
 
     /// The trash whose contents are shown for `folder`.
@@ -51,7 +58,12 @@ impl Trash {
     /// Unknown without Full Disk Access.
     pub fn item_count(&self) -> Option<usize> {
         match self.folder.read_dir() {
-            Ok(items) => Some(items.flatten().filter(|item| item.file_name() != ".DS_Store").count()),
+            Ok(items) => Some(
+                items
+                    .flatten()
+                    .filter(|item| item.file_name() != ".DS_Store")
+                    .count(),
+            ),
             Err(error) => (error.kind() == ErrorKind::NotFound).then_some(0),
         }
     }
@@ -64,22 +76,36 @@ impl Trash {
         TrashSlot::tagged(&self.folder, original, tag)
     }
 
-    pub fn put(&self, parcel: Parcel<'_>, slot: TrashSlot, bounds: &Bounds) -> io::Result<TrashSlot> {
+    pub fn put(
+        &self,
+        parcel: Parcel<'_>,
+        slot: TrashSlot,
+        bounds: &Bounds,
+    ) -> io::Result<TrashSlot> {
         // The system's own call would take the item out of the root.
         if bounds.root().is_some() {
             create_private_folders(&self.folder)?;
-            return parcel.item.rename_to(&bounds.locate(slot.path())?).map(|()| slot);
+            return parcel
+                .item
+                .rename_to(&bounds.locate(slot.path())?)
+                .map(|()| slot);
         }
         let seen = parcel.item.stat()?;
         let landed = autoreleasepool(|_| {
             // Told that a link is a folder, it would end the name with a slash, and take what the link points to.
-            let item =
-                NSURL::from_path(parcel.original, seen.kind == Kind::Folder, None).ok_or(ErrorKind::InvalidInput)?;
+            let item = NSURL::from_path(parcel.original, seen.kind == Kind::Folder, None)
+                .ok_or(ErrorKind::InvalidInput)?;
             let mut landed = None;
-            let moved = NSFileManager::defaultManager().trashItemAtURL_resultingItemURL_error(&item, Some(&mut landed));
-            moved.map(|()| landed.and_then(|url| url.to_file_path())).map_err(|error| io_error(&error))
+            let moved = NSFileManager::defaultManager()
+                .trashItemAtURL_resultingItemURL_error(&item, Some(&mut landed));
+            moved
+                .map(|()| landed.and_then(|url| url.to_file_path()))
+                .map_err(|error| io_error(&error))
         })?;
-        Ok(landed.map(TrashSlot::at).or_else(|| slot.neighbour(&seen.identity).ok().flatten()).unwrap_or(slot))
+        Ok(landed
+            .map(TrashSlot::at)
+            .or_else(|| slot.neighbour(&seen.identity).ok().flatten())
+            .unwrap_or(slot))
     }
 }
 

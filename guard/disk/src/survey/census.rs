@@ -5,8 +5,18 @@ use std::ffi::OsStr;
 use super::Size;
 
 /// The last is for every other ending.
-pub const TYPES: [&str; 10] =
-    ["video", "image", "audio", "document", "archive", "installer", "model", "code", "log", "other"];
+pub const TYPES: [&str; 10] = [
+    "video",
+    "image",
+    "audio",
+    "document",
+    "archive",
+    "installer",
+    "model",
+    "code",
+    "log",
+    "other",
+];
 /// Each band of age ends at so many days. One more band follows.
 pub const AGE_LIMITS: [u32; 4] = [7, 30, 180, 365];
 const DAY: i64 = 86_400 * 1_000_000_000;
@@ -22,12 +32,16 @@ impl Census {
     /// `age` is in nanoseconds.
     pub(super) fn count(&mut self, name: &OsStr, age: i64, size: Size) {
         self.by_type[type_of(name.as_encoded_bytes())] += size;
-        self.by_age[AGE_LIMITS.iter().filter(|&&days| age >= i64::from(days) * DAY).count()] += size;
+        self.by_age[AGE_LIMITS
+            .iter()
+            .filter(|&&days| age >= i64::from(days) * DAY)
+            .count()] += size;
     }
 
     pub(super) fn absorb(&mut self, other: Census) {
         let own = self.by_type.iter_mut().chain(&mut self.by_age);
-        own.zip(other.by_type.into_iter().chain(other.by_age)).for_each(|(own, other)| *own += other);
+        own.zip(other.by_type.into_iter().chain(other.by_age))
+            .for_each(|(own, other)| *own += other);
     }
 }
 
@@ -57,7 +71,21 @@ fn type_of(name: &[u8]) -> usize {
 
 #[test]
 fn a_type_goes_by_the_last_ending_in_any_case() {
-    let names = ["旅行.MOV", "a.png", "a.flac", "a.pdf", "a.tar.gz", "a.iso", "a.safetensors", "a.rs", "a.log", "mp4"];
+    let names = [
+        "旅行.MOV",
+        "a.png",
+        "a.flac",
+        "a.pdf",
+        "a.tar.gz",
+        "a.iso",
+        "a.safetensors",
+        "a.rs",
+        "a.log",
+        "mp4",
+    ];
     assert_eq!(names.map(|name| TYPES[type_of(name.as_bytes())]), TYPES);
-    assert_eq!(["", ".", "a.xsafetensors"].map(|name| TYPES[type_of(name.as_bytes())]), ["other"; 3]);
+    assert_eq!(
+        ["", ".", "a.xsafetensors"].map(|name| TYPES[type_of(name.as_bytes())]),
+        ["other"; 3]
+    );
 }

@@ -53,19 +53,33 @@ impl Folder {
         let progress = Progress {
             waiting_for: 1,
             own_disk_bytes: 0,
-            total: Total { size: Size::default(), is_unfinished: false, hotspots },
+            total: Total {
+                size: Size::default(),
+                is_unfinished: false,
+                hotspots,
+            },
         };
         let depth = parent.as_ref().map_or(0, |parent| parent.depth + 1);
-        Arc::new(Folder { parent, name, depth, progress: Mutex::new(Some(progress)) })
+        Arc::new(Folder {
+            parent,
+            name,
+            depth,
+            progress: Mutex::new(Some(progress)),
+        })
     }
 
     pub fn path(&self) -> PathBuf {
-        self.parent.as_ref().map_or_else(|| self.name.clone().into(), |parent| parent.path_of(&self.name))
+        self.parent.as_ref().map_or_else(
+            || self.name.clone().into(),
+            |parent| parent.path_of(&self.name),
+        )
     }
 
     pub fn path_of(&self, child: &OsStr) -> PathBuf {
         let lineage = std::iter::successors(Some(self), |folder| folder.parent.as_deref());
-        let names: Vec<&OsStr> = std::iter::once(child).chain(lineage.map(|folder| &*folder.name)).collect();
+        let names: Vec<&OsStr> = std::iter::once(child)
+            .chain(lineage.map(|folder| &*folder.name))
+            .collect();
         let mut path = PathBuf::with_capacity(names.iter().map(|name| name.len() + 1).sum());
         path.extend(names.into_iter().rev());
         path
@@ -101,7 +115,10 @@ impl Folder {
                 if is_explained {
                     progress.total.hotspots.absorb(complete.total.hotspots);
                 } else if size.files > 0 {
-                    progress.total.hotspots.offer(size.disk_bytes, || (folder, size));
+                    progress
+                        .total
+                        .hotspots
+                        .offer(size.disk_bytes, || (folder, size));
                 }
                 progress.total.is_unfinished |= complete.total.is_unfinished;
                 progress.total.size += size;
@@ -119,7 +136,9 @@ impl Progress {
     fn is_explained_by_hotspots(&mut self) -> bool {
         let total = self.total.size.disk_bytes;
         let weights = self.total.hotspots.weights().take(EXPLAINING);
-        let (largest, together) = weights.fold((0, 0), |(largest, sum), weight| (weight.max(largest), sum + weight));
+        let (largest, together) = weights.fold((0, 0), |(largest, sum), weight| {
+            (weight.max(largest), sum + weight)
+        });
         together > self.own_disk_bytes && (largest * 4 >= total || together * 2 >= total)
     }
 }

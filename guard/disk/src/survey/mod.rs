@@ -31,8 +31,14 @@ pub struct Limits {
 impl Limits {
     /// Why the work must stop now, if it must.
     pub(crate) fn interruption(&self, pulse: &Pulse) -> Option<Cut> {
-        let is_late = || self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        pulse.is_cancelled().then_some(Cut::Cancelled).or_else(|| is_late().then_some(Cut::Time))
+        let is_late = || {
+            self.deadline
+                .is_some_and(|deadline| Instant::now() >= deadline)
+        };
+        pulse
+            .is_cancelled()
+            .then_some(Cut::Cancelled)
+            .or_else(|| is_late().then_some(Cut::Time))
     }
 }
 
@@ -148,7 +154,13 @@ pub const DEEPEST_SUMMARISED: u32 = 8;
 
 /// Walks `root`, which may also be a file or a link. Each top list gets `top` rows. With none, there is no
 /// summary or census either.
-pub fn survey(root: &Path, watch: &Watch, limits: Limits, top: usize, pulse: &Pulse) -> io::Result<Survey> {
+pub fn survey(
+    root: &Path,
+    watch: &Watch,
+    limits: Limits,
+    top: usize,
+    pulse: &Pulse,
+) -> io::Result<Survey> {
     walk::Walk::new(root, watch, limits, top, pulse)?.run()
 }
 

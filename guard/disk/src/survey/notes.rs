@@ -30,18 +30,36 @@ impl Notes {
             survey: Survey::default(),
             largest_files: Top::new(top),
             top_folders: Top::new(top),
-            summary: Top::new(if top == 0 { 0 } else { top.max(MOST_SUMMARISED) }),
-            deepest_summarised: if top > MOST_SUMMARISED { DEEPEST_SUMMARISED * 4 } else { DEEPEST_SUMMARISED },
+            summary: Top::new(if top == 0 {
+                0
+            } else {
+                top.max(MOST_SUMMARISED)
+            }),
+            deepest_summarised: if top > MOST_SUMMARISED {
+                DEEPEST_SUMMARISED * 4
+            } else {
+                DEEPEST_SUMMARISED
+            },
             unfinished: Top::new(MOST_UNFINISHED),
         }
     }
 
-    pub fn complete(&mut self, folder: &Arc<Folder>, &Total { size, is_unfinished, .. }: &Total) {
+    pub fn complete(
+        &mut self,
+        folder: &Arc<Folder>,
+        &Total {
+            size,
+            is_unfinished,
+            ..
+        }: &Total,
+    ) {
         if folder.depth <= self.deepest_summarised {
-            self.summary.offer(size.disk_bytes, || (folder.clone(), size.disk_bytes));
+            self.summary
+                .offer(size.disk_bytes, || (folder.clone(), size.disk_bytes));
         }
         if folder.depth == 1 {
-            self.top_folders.offer((size.disk_bytes, size.bytes), || (folder.clone(), size));
+            self.top_folders
+                .offer((size.disk_bytes, size.bytes), || (folder.clone(), size));
             if is_unfinished {
                 self.unfinished.offer(size.disk_bytes, || folder.clone());
             }
@@ -53,14 +71,25 @@ impl Notes {
     }
 
     pub fn mount(&mut self, path: impl FnOnce() -> PathBuf) {
-        report(&mut self.survey.mounts, &mut self.survey.is_overflowing, path);
+        report(
+            &mut self.survey.mounts,
+            &mut self.survey.is_overflowing,
+            path,
+        );
     }
 
     pub fn fail(&mut self, path: impl FnOnce() -> PathBuf, error: io::Error) {
         // What went away during the walk takes no space.
         if error.kind() != io::ErrorKind::NotFound {
             self.survey.error_count += 1;
-            report(&mut self.survey.errors, &mut self.survey.is_overflowing, || Failure { path: path(), error });
+            report(
+                &mut self.survey.errors,
+                &mut self.survey.is_overflowing,
+                || Failure {
+                    path: path(),
+                    error,
+                },
+            );
         }
     }
 
@@ -75,11 +104,25 @@ impl Notes {
 
     pub fn into_survey(mut self) -> Survey {
         self.survey.unfinished.dedup();
-        self.survey.unfinished.extend(self.unfinished.into_rows().map(|folder| folder.path()));
+        self.survey
+            .unfinished
+            .extend(self.unfinished.into_rows().map(|folder| folder.path()));
         Survey {
-            largest_files: self.largest_files.into_rows().map(|(at, name, stat)| (at.path_of(&name), stat)).collect(),
-            top_folders: self.top_folders.into_rows().map(|(folder, size)| (folder.path(), size)).collect(),
-            summary: self.summary.into_rows().map(|(folder, bytes)| (folder.path(), bytes)).collect(),
+            largest_files: self
+                .largest_files
+                .into_rows()
+                .map(|(at, name, stat)| (at.path_of(&name), stat))
+                .collect(),
+            top_folders: self
+                .top_folders
+                .into_rows()
+                .map(|(folder, size)| (folder.path(), size))
+                .collect(),
+            summary: self
+                .summary
+                .into_rows()
+                .map(|(folder, bytes)| (folder.path(), bytes))
+                .collect(),
             ..self.survey
         }
     }

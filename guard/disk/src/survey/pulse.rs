@@ -31,21 +31,28 @@ pub enum Progress {
 impl Pulse {
     pub fn progress(&self) -> Progress {
         match *self.step.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some((step, total, before)) => {
-                Progress::Within { step, done: total.min(self.units.load(Relaxed) - before), total }
-            }
-            None => Progress::Measuring { entries: self.entries.load(Relaxed) },
+            Some((step, total, before)) => Progress::Within {
+                step,
+                done: total.min(self.units.load(Relaxed) - before),
+                total,
+            },
+            None => Progress::Measuring {
+                entries: self.entries.load(Relaxed),
+            },
         }
     }
 
     /// Grows whenever anything is done, and never starts again.
     pub fn work_done(&self) -> u64 {
-        self.entries.load(Relaxed).saturating_add(self.units.load(Relaxed))
+        self.entries
+            .load(Relaxed)
+            .saturating_add(self.units.load(Relaxed))
     }
 
     /// It lasts until the next, or until [`Pulse::end`].
     pub fn begin(&self, step: Step, total: u64) {
-        *self.step.lock().unwrap_or_else(PoisonError::into_inner) = Some((step, total, self.units.load(Relaxed)));
+        *self.step.lock().unwrap_or_else(PoisonError::into_inner) =
+            Some((step, total, self.units.load(Relaxed)));
     }
 
     /// Back to measuring.

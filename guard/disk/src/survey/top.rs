@@ -10,7 +10,11 @@ pub struct Top<T, Weight = u64> {
 
 impl<T, Weight: Ord + Copy> Top<T, Weight> {
     pub fn new(most: usize) -> Self {
-        Top { most, rows: Vec::new(), floor: None }
+        Top {
+            most,
+            rows: Vec::new(),
+            floor: None,
+        }
     }
 
     /// `row` is only built if it might stay.
@@ -26,7 +30,10 @@ impl<T, Weight: Ord + Copy> Top<T, Weight> {
     }
 
     pub fn absorb(&mut self, other: Self) {
-        other.rows.into_iter().for_each(|(weight, row)| self.offer(weight, || row));
+        other
+            .rows
+            .into_iter()
+            .for_each(|(weight, row)| self.offer(weight, || row));
     }
 
     /// Heaviest first.
@@ -42,7 +49,8 @@ impl<T, Weight: Ord + Copy> Top<T, Weight> {
     }
 
     fn trim(&mut self) {
-        self.rows.sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+        self.rows
+            .sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
         self.rows.truncate(self.most);
     }
 }

@@ -71,11 +71,23 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
 }
 
 impl<'a> Walk<'a> {
-    pub fn new(root: &'a Path, watch: &'a Watch, limits: Limits, top: usize, pulse: &'a Pulse) -> io::Result<Self> {
+    pub fn new(
+        root: &'a Path,
+        watch: &'a Watch,
+        limits: Limits,
+        top: usize,
+        pulse: &'a Pulse,
+    ) -> io::Result<Self> {
         let root_stat = system::stat(root)?;
-        let threads = if root_stat.kind == Kind::Folder { rayon::current_num_threads() } else { 0 };
+        let threads = if root_stat.kind == Kind::Folder {
+            rayon::current_num_threads()
+        } else {
+            0
+        };
         let (entries, selected, waiting_batches, stop, linked, maybe_linked) = Default::default();
-        let notes = (0..=threads).map(|_| Padded(Mutex::new(Notes::new(top)))).collect();
+        let notes = (0..=threads)
+            .map(|_| Padded(Mutex::new(Notes::new(top))))
+            .collect();
         let started = jiff::Timestamp::now().as_nanosecond() as i64;
         Ok(Walk {
             root,
@@ -96,38 +108,82 @@ impl<'a> Walk<'a> {
     }
 
     pub fn run(self) -> io::Result<Survey> {
-        match (self.root_stat.kind, self.root.parent().zip(self.root.file_name())) {
+        match (
+            self.root_stat.kind,
+            self.root.parent().zip(self.root.file_name()),
+        ) {
             (Kind::Folder, _) | (_, None) => {
                 let dir = Dir::open(self.root, &self.root_stat)?;
                 let root = Folder::root(self.root.into(), self.top);
                 rayon::in_place_scope(|scope| {
-                    self.go_on(scope, self.visit(scope, root).list(Ok(dir), &self.root_stat))
+                    self.go_on(
+                        scope,
+                        self.visit(scope, root).list(Ok(dir), &self.root_stat),
+                    )
                 });
             }
             (_, Some((parent, name))) => {
                 let mut notes = lock(&self.notes[0].0);
-                notes.survey.size = self.count(&Folder::root(parent.into(), 0), name, &self.root_stat, &mut notes);
+                notes.survey.size = self.count(
+                    &Folder::root(parent.into(), 0),
+                    name,
+                    &self.root_stat,
+                    &mut notes,
+                );
             }
         }
 
-        let all = self.notes.into_iter().map(|notes| notes.0.into_inner().unwrap_or_else(PoisonError::into_inner));
-        let survey = all.reduce(Notes::merged).map(Notes::into_survey).unwrap_or_default();
-        let mut linked_elsewhere = self.linked.into_inner().unwrap_or_else(PoisonError::into_inner);
+        let all = self
+            .notes
+            .into_iter()
+            .map(|notes| notes.0.into_inner().unwrap_or_else(PoisonError::into_inner));
+        let survey = all
+            .reduce(Notes::merged)
+            .map(Notes::into_survey)
+            .unwrap_or_default();
+        let mut linked_elsewhere = self
+            .linked
+            .into_inner()
+            .unwrap_or_else(PoisonError::into_inner);
         linked_elsewhere.retain(|_, file| file.names_seen < file.names);
         let held_outside: u64 = linked_elsewhere.values().map(|file| file.disk_bytes).sum();
         let cut = survey.cut.max(self.stop.into_inner());
-        Ok(Survey { reclaimable_bytes: survey.size.disk_bytes - held_outside, linked_elsewhere, cut, ..survey })
+        Ok(Survey {
+            reclaimable_bytes: survey.size.disk_bytes - held_outside,
+            linked_elsewhere,
+            cut,
+            ..survey
+        })
     }
 
     fn visit<'v, 's>(&'s self, scope: &'v Scope<'s>, folder: Arc<Folder>) -> Visit<'v, 's> {
-        let notes = lock(&self.notes[rayon::current_thread_index().unwrap_or(self.notes.len() - 1)].0);
-        Visit { walk: self, scope, notes, folder, own: Size::default(), seen: 0, is_cut: false, next: None }
+        let notes =
+            lock(&self.notes[rayon::current_thread_index().unwrap_or(self.notes.len() - 1)].0);
+        Visit {
+            walk: self,
+            scope,
+            notes,
+            folder,
+            own: Size::default(),
+            seen: 0,
+            is_cut: false,
+            next: None,
+        }
     }
 
     fn go_on<'s>(&'s self, scope: &Scope<'s>, mut next: Option<Waiting>) {
-        while let Some(Waiting { parent, folder, stat }) = next {
+        while let Some(Waiting {
+            parent,
+            folder,
+            stat,
+        }) = next
+        {
             if self.stop.get().is_some() {
-                next = Visit { is_cut: true, ..self.visit(scope, folder) }.finish();
+                next = Visit {
+                    is_cut: true,
+                    ..self.visit(scope, folder)
+                }
+                .finish();
                 continue;
             }
             let opened = parent.open_child(&folder.name, &stat);
@@ -144,40 +200,71 @@ impl<'a> Walk<'a> {
         survey.folders += u64::from(stat.kind == Kind::Folder);
         survey.links += u64::from(stat.kind == Kind::Link);
         survey.placeholders += u64::from(stat.kind == Kind::Placeholder);
-        if self.watch.modified_before.is_some_and(|time| !is_file || stat.modified > time) {
+        if self
+            .watch
+            .modified_before
+            .is_some_and(|time| !is_file || stat.modified > time)
+        {
             return Size::default();
         }
         let is_first = self.is_first_name(stat);
         let if_first = |bytes| if is_first { bytes } else { 0 };
         if !is_file {
-            return Size { disk_bytes: if_first(stat.disk_bytes), ..Size::default() };
+            return Size {
+                disk_bytes: if_first(stat.disk_bytes),
+                ..Size::default()
+            };
         }
-        let size = Size { bytes: if_first(stat.length), disk_bytes: if_first(stat.disk_bytes), files: 1 };
+        let size = Size {
+            bytes: if_first(stat.length),
+            disk_bytes: if_first(stat.disk_bytes),
+            files: 1,
+        };
         survey.last_modified = survey.last_modified.max(stat.modified);
         if self.top > 0 {
-            survey.census.count(name, self.started.saturating_sub(stat.modified), size);
+            survey
+                .census
+                .count(name, self.started.saturating_sub(stat.modified), size);
         }
-        if let Some(selection) = self.watch.selection.as_ref().filter(|it| it.takes(name, stat)) {
-            if selection.most.is_some_and(|most| self.selected.fetch_add(1, Relaxed) >= most) {
+        if let Some(selection) = self
+            .watch
+            .selection
+            .as_ref()
+            .filter(|it| it.takes(name, stat))
+        {
+            if selection
+                .most
+                .is_some_and(|most| self.selected.fetch_add(1, Relaxed) >= most)
+            {
                 self.stop.get_or_init(|| Cut::Entries);
             } else {
                 survey.selected.push((folder.path_of(name), *stat));
             }
         }
         if is_first {
-            notes.largest_files.offer((stat.disk_bytes, stat.length), || (folder.clone(), name.into(), *stat));
+            notes
+                .largest_files
+                .offer((stat.disk_bytes, stat.length), || {
+                    (folder.clone(), name.into(), *stat)
+                });
         }
         size
     }
 
     fn is_first_name(&self, stat: &Stat) -> bool {
         let names = match stat.links {
-            None if stat.kind == Kind::File => return lock(&self.maybe_linked).insert(stat.identity.inode),
+            None if stat.kind == Kind::File => {
+                return lock(&self.maybe_linked).insert(stat.identity.inode);
+            }
             Some(names) if stat.has_other_names() => names,
             Some(_) | None => return true,
         };
         let mut linked = lock(&self.linked);
-        let file = linked.entry(stat.identity).or_insert(Linked { names, names_seen: 0, disk_bytes: stat.disk_bytes });
+        let file = linked.entry(stat.identity).or_insert(Linked {
+            names,
+            names_seen: 0,
+            disk_bytes: stat.disk_bytes,
+        });
         file.names_seen += 1;
         file.names_seen == 1
     }
@@ -227,17 +314,29 @@ impl Visit<'_, '_> {
     }
 
     fn entries(&mut self, dir: &Arc<Dir>, names: &[OsString]) -> ControlFlow<()> {
-        names.iter().try_for_each(|name| self.entry(dir, name, &|| dir.stat(name)))
+        names
+            .iter()
+            .try_for_each(|name| self.entry(dir, name, &|| dir.stat(name)))
     }
 
-    fn entry(&mut self, dir: &Arc<Dir>, name: &OsStr, stat: &dyn Fn() -> io::Result<Stat>) -> ControlFlow<()> {
+    fn entry(
+        &mut self,
+        dir: &Arc<Dir>,
+        name: &OsStr,
+        stat: &dyn Fn() -> io::Result<Stat>,
+    ) -> ControlFlow<()> {
         self.check_limits()?;
         let walk = self.walk;
         match self.look(name, stat) {
             Some(stat) if stat.kind == Kind::Folder && self.may_enter() => {
-                let child = Waiting { parent: dir.clone(), folder: self.folder.child(name.into(), walk.top), stat };
+                let child = Waiting {
+                    parent: dir.clone(),
+                    folder: self.folder.child(name.into(), walk.top),
+                    stat,
+                };
                 if let Some(earlier) = self.next.replace(child) {
-                    self.scope.spawn(move |scope| walk.go_on(scope, Some(earlier)));
+                    self.scope
+                        .spawn(move |scope| walk.go_on(scope, Some(earlier)));
                 }
             }
             Some(stat) => self.own += walk.count(&self.folder, name, &stat, &mut self.notes),
@@ -247,10 +346,21 @@ impl Visit<'_, '_> {
     }
 
     fn check_limits(&mut self) -> ControlFlow<()> {
-        let Walk { limits, entries, pulse, stop, .. } = self.walk;
-        let is_full = limits.entries.is_some_and(|most| entries.fetch_add(1, Relaxed) >= most);
+        let Walk {
+            limits,
+            entries,
+            pulse,
+            stop,
+            ..
+        } = self.walk;
+        let is_full = limits
+            .entries
+            .is_some_and(|most| entries.fetch_add(1, Relaxed) >= most);
         let is_due = self.seen.is_multiple_of(CHECK_EVERY);
-        if let Some(cut) = is_full.then_some(Cut::Entries).or_else(|| is_due.then(|| limits.interruption(pulse))?) {
+        if let Some(cut) = is_full
+            .then_some(Cut::Entries)
+            .or_else(|| is_due.then(|| limits.interruption(pulse))?)
+        {
             stop.get_or_init(|| cut);
         }
         if stop.get().is_some() {
@@ -266,7 +376,12 @@ impl Visit<'_, '_> {
 
     /// The entry, unless it is to be left out.
     fn look(&mut self, name: &OsStr, stat: &dyn Fn() -> io::Result<Stat>) -> Option<Stat> {
-        let (Walk { watch, root_stat, .. }, path) = (self.walk, || self.folder.path_of(name));
+        let (
+            Walk {
+                watch, root_stat, ..
+            },
+            path,
+        ) = (self.walk, || self.folder.path_of(name));
         // Names first: they cost no system call, and what is excluded must not even be looked at.
         if watch.stops_at(name, path) {
             self.notes.hit(path);
@@ -274,31 +389,52 @@ impl Visit<'_, '_> {
         }
         let stat = stat().map_err(|error| self.notes.fail(path, error)).ok()?;
         // A btrfs subvolume is no mount, and has a device of its own.
-        if stat.is_mount || (stat.kind == Kind::Folder && stat.identity.device != root_stat.identity.device) {
+        if stat.is_mount
+            || (stat.kind == Kind::Folder && stat.identity.device != root_stat.identity.device)
+        {
             self.notes.mount(path);
             return None;
         }
-        if stat.kind == Kind::Placeholder || (stat.kind == Kind::Folder && watch.noted_folders.matches(name)) {
+        if stat.kind == Kind::Placeholder
+            || (stat.kind == Kind::Folder && watch.noted_folders.matches(name))
+        {
             self.notes.hit(path);
         }
         Some(stat)
     }
 
     fn may_enter(&mut self) -> bool {
-        let is_too_deep = self.walk.limits.depth.is_some_and(|most| self.folder.depth >= most);
+        let is_too_deep = self
+            .walk
+            .limits
+            .depth
+            .is_some_and(|most| self.folder.depth >= most);
         self.notes.survey.cut = self.notes.survey.cut.max(is_too_deep.then_some(Cut::Depth));
         !is_too_deep
     }
 
     fn finish(self) -> Option<Waiting> {
-        let Visit { walk, mut notes, folder, own, seen, is_cut, next, .. } = self;
+        let Visit {
+            walk,
+            mut notes,
+            folder,
+            own,
+            seen,
+            is_cut,
+            next,
+            ..
+        } = self;
         walk.pulse.count_entries(seen % CHECK_EVERY);
         if is_cut && folder.depth == 0 {
             notes.survey.unfinished = vec![folder.path()];
         }
-        if let Some(total) = folder.finish(own, is_cut, |complete, total| notes.complete(complete, total)) {
+        if let Some(total) = folder.finish(own, is_cut, |complete, total| {
+            notes.complete(complete, total)
+        }) {
             let hotspots = total.hotspots.into_rows().take(walk.top);
-            notes.survey.hotspots = hotspots.map(|(folder, size)| (folder.path(), size)).collect();
+            notes.survey.hotspots = hotspots
+                .map(|(folder, size)| (folder.path(), size))
+                .collect();
             notes.survey.size = total.size;
         }
         next

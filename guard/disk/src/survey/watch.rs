@@ -47,13 +47,23 @@ pub struct PathGlob {
 
 impl PathGlob {
     pub fn new(folder: &Path, lead: &str, glob: &str) -> Result<PathGlob, globset::Error> {
-        let matcher = GlobBuilder::new(glob).literal_separator(true).backslash_escape(false).build()?.compile_matcher();
-        Ok(PathGlob { folder: comparable(folder).into_owned(), lead: lead.into(), matcher })
+        let matcher = GlobBuilder::new(glob)
+            .literal_separator(true)
+            .backslash_escape(false)
+            .build()?
+            .compile_matcher();
+        Ok(PathGlob {
+            folder: comparable(folder).into_owned(),
+            lead: lead.into(),
+            matcher,
+        })
     }
 
     fn matches(&self, path: &Path) -> bool {
         let path = comparable(path);
-        let Ok(below) = path.strip_prefix(&self.folder) else { return false };
+        let Ok(below) = path.strip_prefix(&self.folder) else {
+            return false;
+        };
         let mut text = self.lead.clone();
         text.extend(below.iter().map(folded));
         self.matcher.is_match(text)
@@ -66,8 +76,12 @@ pub struct Names(Arc<GlobSet>);
 
 impl Names {
     pub fn new(patterns: &[String]) -> Result<Names, globset::Error> {
-        let globs = patterns.iter().map(|text| GlobBuilder::new(text).backslash_escape(false).build());
-        Ok(Names(GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?.into()))
+        let globs = patterns
+            .iter()
+            .map(|text| GlobBuilder::new(text).backslash_escape(false).build());
+        Ok(Names(
+            GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?.into(),
+        ))
     }
 
     pub fn matches(&self, name: &OsStr) -> bool {
@@ -75,7 +89,12 @@ impl Names {
         let bytes = name.as_encoded_bytes();
         match () {
             () if self.0.is_empty() => false,
-            () if bytes.iter().all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) => is_match(bytes),
+            () if bytes
+                .iter()
+                .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) =>
+            {
+                is_match(bytes)
+            }
             () => is_match(folded(name).as_os_str().as_encoded_bytes()),
         }
     }
@@ -85,17 +104,28 @@ impl Watch {
     /// Neither the `pruned` paths nor anything whose name matches a `reported` glob is read or counted. Each one that
     /// is met becomes a hit.
     pub fn new(pruned: Vec<PathBuf>, reported: Names) -> Watch {
-        let mut watch = Watch { reported, ..Watch::default() };
+        let mut watch = Watch {
+            reported,
+            ..Watch::default()
+        };
         for path in pruned {
             let path = comparable(&path).into_owned();
-            watch.pruned.entry(path.file_name().unwrap_or_default().into()).or_default().push(path);
+            watch
+                .pruned
+                .entry(path.file_name().unwrap_or_default().into())
+                .or_default()
+                .push(path);
         }
         watch
     }
 
     pub(super) fn stops_at(&self, name: &OsStr, path: impl Fn() -> PathBuf) -> bool {
         let is_here = |paths: &Vec<PathBuf>| paths.contains(&comparable(&path()).into_owned());
-        (!self.pruned.is_empty() && self.pruned.get(comparable(name).as_os_str()).is_some_and(is_here))
+        (!self.pruned.is_empty()
+            && self
+                .pruned
+                .get(comparable(name).as_os_str())
+                .is_some_and(is_here))
             || self.reported.matches(name)
             || self.path_globs.iter().any(|glob| glob.matches(&path()))
     }
@@ -104,14 +134,21 @@ impl Watch {
 impl Selection {
     /// No globs means any name.
     pub fn of_names(patterns: &[String]) -> Result<Selection, globset::Error> {
-        let names = (!patterns.is_empty()).then(|| Names::new(patterns)).transpose()?;
-        Ok(Selection { names, ..Selection::default() })
+        let names = (!patterns.is_empty())
+            .then(|| Names::new(patterns))
+            .transpose()?;
+        Ok(Selection {
+            names,
+            ..Selection::default()
+        })
     }
 
     pub(super) fn takes(&self, name: &OsStr, stat: &Stat) -> bool {
         stat.length >= self.min_bytes
             && (stat.is_own || !self.only_own)
-            && self.unused_since.is_none_or(|time| stat.last_used() <= time)
+            && self
+                .unused_since
+                .is_none_or(|time| stat.last_used() <= time)
             && self.names.as_ref().is_none_or(|names| names.matches(name))
     }
 }

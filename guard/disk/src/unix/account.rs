@@ -27,7 +27,9 @@ impl Account {
 
     /// The home of the user who started us through `sudo` or `pkexec`.
     pub fn home_of_sudo_caller() -> Option<PathBuf> {
-        let caller: u32 = ["SUDO_UID", "PKEXEC_UID"].iter().find_map(|name| std::env::var(name).ok()?.parse().ok())?;
+        let caller: u32 = ["SUDO_UID", "PKEXEC_UID"]
+            .iter()
+            .find_map(|name| std::env::var(name).ok()?.parse().ok())?;
         uzers::get_user_by_uid(caller).map(|user| user.home_dir().to_owned())
     }
 

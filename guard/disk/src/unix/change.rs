@@ -12,11 +12,22 @@ use crate::system::Dir;
 use crate::{Kind, Located, Stat};
 
 pub fn rename(from: &Located, to: &Located) -> io::Result<()> {
-    let rename =
-        || rustix::fs::renameat_with(&from.folder.fd, &from.name, &to.folder.fd, &to.name, RenameFlags::NOREPLACE);
+    let rename = || {
+        rustix::fs::renameat_with(
+            &from.folder.fd,
+            &from.name,
+            &to.folder.fd,
+            &to.name,
+            RenameFlags::NOREPLACE,
+        )
+    };
     match rename() {
         // Moving a folder rewrites its `..`, so a read-only one is made writable for that moment.
-        Err(Errno::ACCESS) if from.stat().is_ok_and(|stat| stat.kind == Kind::Folder && stat.is_own) => {
+        Err(Errno::ACCESS)
+            if from
+                .stat()
+                .is_ok_and(|stat| stat.kind == Kind::Folder && stat.is_own) =>
+        {
             let held = from.folder.hold(&from.name)?;
             let mode = held.mode()?;
             held.set_mode(mode | Mode::WUSR)?;
@@ -37,7 +48,9 @@ impl Dir {
     pub fn remove_name(&self, name: &OsStr) -> io::Result<()> {
         match rustix::fs::unlinkat(&self.fd, name, AtFlags::empty()) {
             // That is how macOS says it.
-            Err(Errno::PERM) if self.stat(name).is_ok_and(|it| it.kind == Kind::Folder) => Err(Errno::ISDIR.into()),
+            Err(Errno::PERM) if self.stat(name).is_ok_and(|it| it.kind == Kind::Folder) => {
+                Err(Errno::ISDIR.into())
+            }
             removed => Ok(removed?),
         }
     }

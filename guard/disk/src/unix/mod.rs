@@ -58,7 +58,11 @@ pub fn is_writable(folder: &Path) -> bool {
 
 /// Whether the volume of `folder` takes no changes from anyone.
 pub fn is_read_only(folder: &Path) -> bool {
-    rustix::fs::statvfs(folder).is_ok_and(|volume| volume.f_flag.contains(rustix::fs::StatVfsMountFlags::RDONLY))
+    rustix::fs::statvfs(folder).is_ok_and(|volume| {
+        volume
+            .f_flag
+            .contains(rustix::fs::StatVfsMountFlags::RDONLY)
+    })
 }
 
 pub fn read_exact_at(file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
@@ -98,9 +102,15 @@ pub fn run_as(command: &mut Command, user: User) -> io::Result<()> {
 }
 
 pub fn owner_of(path: &Path) -> io::Result<User> {
-    path.metadata().map(|found| User { id: found.uid(), group: found.gid() })
+    path.metadata().map(|found| User {
+        id: found.uid(),
+        group: found.gid(),
+    })
 }
 
 pub fn kill_group(child: &mut Child) -> io::Result<()> {
-    Ok(rustix::process::kill_process_group(Pid::from_child(child), Signal::KILL)?)
+    Ok(rustix::process::kill_process_group(
+        Pid::from_child(child),
+        Signal::KILL,
+    )?)
 }

@@ -10,7 +10,12 @@ pub struct Terminal(File);
 impl Terminal {
     /// `None` when this process has no terminal.
     pub fn open() -> Option<Terminal> {
-        File::options().read(true).write(true).open("/dev/tty").ok().map(Terminal)
+        File::options()
+            .read(true)
+            .write(true)
+            .open("/dev/tty")
+            .ok()
+            .map(Terminal)
     }
 
     pub fn write(&mut self, text: &str) -> io::Result<()> {
@@ -26,6 +31,8 @@ impl Terminal {
     pub fn read_line(&mut self) -> io::Result<Option<String>> {
         let mut line = Vec::new();
         BufReader::new(&self.0).read_until(b'\n', &mut line)?;
-        Ok(line.ends_with(b"\n").then(|| String::from_utf8_lossy(&line).trim().to_owned()))
+        Ok(line
+            .ends_with(b"\n")
+            .then(|| String::from_utf8_lossy(&line).trim().to_owned()))
     }
 }

@@ -51,11 +51,30 @@ fn sid() -> io::Result<String> {
     // SAFETY: each call writes only within what it is given. The SID lies in `user`, and the text ends with a zero and
     // is ours to free.
     unsafe {
-        succeeded(OpenProcessToken(GetCurrentProcess(), TOKEN_QUERY, &mut token))?;
-        let (token, room) = (OwnedHandle::from_raw_handle(token), size_of_val(&user) as u32);
-        succeeded(GetTokenInformation(token.as_raw_handle(), TokenUser, user.as_mut_ptr().cast(), room, &mut 0))?;
-        succeeded(ConvertSidToStringSidW((*user.as_ptr().cast::<TOKEN_USER>()).User.Sid, &mut text))?;
-        let units: Vec<u16> = (0..).map(|at| *text.add(at)).take_while(|&unit| unit != 0).collect();
+        succeeded(OpenProcessToken(
+            GetCurrentProcess(),
+            TOKEN_QUERY,
+            &mut token,
+        ))?;
+        let (token, room) = (
+            OwnedHandle::from_raw_handle(token),
+            size_of_val(&user) as u32,
+        );
+        succeeded(GetTokenInformation(
+            token.as_raw_handle(),
+            TokenUser,
+            user.as_mut_ptr().cast(),
+            room,
+            &mut 0,
+        ))?;
+        succeeded(ConvertSidToStringSidW(
+            (*user.as_ptr().cast::<TOKEN_USER>()).User.Sid,
+            &mut text,
+        ))?;
+        let units: Vec<u16> = (0..)
+            .map(|at| *text.add(at))
+            .take_while(|&unit| unit != 0)
+            .collect();
         LocalFree(text.cast());
         Ok(String::from_utf16_lossy(&units))
     }

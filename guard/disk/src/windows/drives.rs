@@ -6,7 +6,8 @@ use std::path::{Component, Path, PathBuf, Prefix};
 use std::ptr::null_mut;
 
 use windows_sys::Win32::Storage::FileSystem::{
-    GetDiskFreeSpaceExW, GetDriveTypeW, GetLogicalDrives, GetVolumeInformationW, GetVolumeNameForVolumeMountPointW,
+    GetDiskFreeSpaceExW, GetDriveTypeW, GetLogicalDrives, GetVolumeInformationW,
+    GetVolumeNameForVolumeMountPointW,
 };
 use windows_sys::Win32::System::WindowsProgramming::{DRIVE_CDROM, DRIVE_REMOTE};
 
@@ -20,14 +21,26 @@ pub fn volumes() -> io::Result<Vec<Volume>> {
     // SAFETY: it takes nothing.
     let present = unsafe { GetLogicalDrives() };
     succeeded((present != 0).into())?;
-    let letters = ('A'..='Z').enumerate().filter(|(bit, _)| present >> bit & 1 == 1);
+    let letters = ('A'..='Z')
+        .enumerate()
+        .filter(|(bit, _)| present >> bit & 1 == 1);
     let volume = |mount: PathBuf| match drive_type(&mount) {
         DRIVE_CDROM => None,
-        DRIVE_REMOTE => Some(Volume { mount, file_system: String::new(), is_remote: true }),
+        DRIVE_REMOTE => Some(Volume {
+            mount,
+            file_system: String::new(),
+            is_remote: true,
+        }),
         // An empty card reader has a letter and no file system.
-        _ => Some(Volume { file_system: file_system(&mount).ok()?.name, mount, is_remote: false }),
+        _ => Some(Volume {
+            file_system: file_system(&mount).ok()?.name,
+            mount,
+            is_remote: false,
+        }),
     };
-    Ok(letters.filter_map(|(_, letter)| volume(format!(r"{letter}:\").into())).collect())
+    Ok(letters
+        .filter_map(|(_, letter)| volume(format!(r"{letter}:\").into()))
+        .collect())
 }
 
 fn drive_type(top: &Path) -> u32 {
@@ -56,7 +69,10 @@ fn file_system(top: &Path) -> io::Result<FileSystem> {
             name.len() as u32,
         )
     };
-    succeeded(asked).map(|()| FileSystem { name: text_in(&name), flags })
+    succeeded(asked).map(|()| FileSystem {
+        name: text_in(&name),
+        flags,
+    })
 }
 
 /// Whether the volume of `folder` takes no changes from anyone.
@@ -85,8 +101,16 @@ pub fn commit_frees(_: &Path) -> io::Result<()> {
 pub(super) fn guid(top: &Path) -> Option<String> {
     let (top, mut name) = (terminated(top), [0; 64]);
     // SAFETY: it writes no more than the buffer's length.
-    succeeded(unsafe { GetVolumeNameForVolumeMountPointW(top.as_ptr(), name.as_mut_ptr(), name.len() as u32) }).ok()?;
-    Some(text_in(&name).strip_prefix(r"\\?\Volume")?.trim_end_matches('\\').into())
+    succeeded(unsafe {
+        GetVolumeNameForVolumeMountPointW(top.as_ptr(), name.as_mut_ptr(), name.len() as u32)
+    })
+    .ok()?;
+    Some(
+        text_in(&name)
+            .strip_prefix(r"\\?\Volume")?
+            .trim_end_matches('\\')
+            .into(),
+    )
 }
 
 pub fn is_remote(path: &Path) -> bool {
@@ -105,9 +129,23 @@ pub fn is_remote(path: &Path) -> bool {
 pub fn space(path: &Path) -> io::Result<Space> {
     let (top, mut free_bytes, mut total_bytes) = (terminated(mount_point(path).join("")), 0, 0);
     // SAFETY: it writes one number through each pointer that is not null.
-    succeeded(unsafe { GetDiskFreeSpaceExW(top.as_ptr(), &mut free_bytes, &mut total_bytes, null_mut()) })?;
-    let (used_bytes, room) = (total_bytes.saturating_sub(free_bytes), Room { bytes: free_bytes, names: u64::MAX });
-    Ok(Space { total_bytes, used_bytes, free_bytes, room, total_names: None })
+    succeeded(unsafe {
+        GetDiskFreeSpaceExW(top.as_ptr(), &mut free_bytes, &mut total_bytes, null_mut())
+    })?;
+    let (used_bytes, room) = (
+        total_bytes.saturating_sub(free_bytes),
+        Room {
+            bytes: free_bytes,
+            names: u64::MAX,
+        },
+    );
+    Ok(Space {
+        total_bytes,
+        used_bytes,
+        free_bytes,
+        room,
+        total_names: None,
+    })
 }
 
 pub fn purgeable_bytes(_: &Path) -> Option<u64> {

@@ -10,11 +10,13 @@ use std::ptr::{null, null_mut};
 
 use windows_sys::Wdk::Foundation::OBJECT_ATTRIBUTES;
 use windows_sys::Wdk::Storage::FileSystem::{
-    FILE_OPEN, FILE_OPEN_NO_RECALL, FILE_OPEN_REPARSE_POINT, FILE_SYNCHRONOUS_IO_NONALERT, NtCreateFile,
+    FILE_OPEN, FILE_OPEN_NO_RECALL, FILE_OPEN_REPARSE_POINT, FILE_SYNCHRONOUS_IO_NONALERT,
+    NtCreateFile,
 };
 use windows_sys::Win32::Foundation::{
-    ERROR_BUSY, ERROR_FILE_NOT_FOUND, ERROR_FILENAME_EXCED_RANGE, ERROR_INVALID_NAME, NTSTATUS, OBJ_CASE_INSENSITIVE,
-    RtlNtStatusToDosError, STATUS_DELETE_PENDING, STATUS_SHARING_VIOLATION, UNICODE_STRING,
+    ERROR_BUSY, ERROR_FILE_NOT_FOUND, ERROR_FILENAME_EXCED_RANGE, ERROR_INVALID_NAME, NTSTATUS,
+    OBJ_CASE_INSENSITIVE, RtlNtStatusToDosError, STATUS_DELETE_PENDING, STATUS_SHARING_VIOLATION,
+    UNICODE_STRING,
 };
 use windows_sys::Win32::Storage::FileSystem::*;
 
@@ -36,11 +38,20 @@ impl Opening {
 
     pub const fn with(access: u32) -> Opening {
         let sharing = FILE_SHARE_READ | FILE_SHARE_WRITE | FILE_SHARE_DELETE;
-        Opening { access, sharing, disposition: FILE_OPEN, options: FILE_OPEN_REPARSE_POINT | FILE_OPEN_NO_RECALL }
+        Opening {
+            access,
+            sharing,
+            disposition: FILE_OPEN,
+            options: FILE_OPEN_REPARSE_POINT | FILE_OPEN_NO_RECALL,
+        }
     }
 
     pub fn at(self, path: &Path) -> io::Result<File> {
-        let full = if path.is_absolute() { literal(path) } else { literal(&std::path::absolute(path)?) };
+        let full = if path.is_absolute() {
+            literal(path)
+        } else {
+            literal(&std::path::absolute(path)?)
+        };
         let mut name: Vec<u16> = full.as_os_str().encode_wide().collect();
         // The kernel's own spelling of `\\?\`.
         name.splice(..4.min(name.len()), r"\??\".encode_utf16());
@@ -57,8 +68,14 @@ impl Opening {
     }
 
     fn open(self, folder: Option<&File>, name: &[u16]) -> io::Result<File> {
-        let length = size_of_val(name).try_into().map_err(|_| error(ERROR_FILENAME_EXCED_RANGE))?;
-        let name = UNICODE_STRING { Length: length, MaximumLength: length, Buffer: name.as_ptr().cast_mut() };
+        let length = size_of_val(name)
+            .try_into()
+            .map_err(|_| error(ERROR_FILENAME_EXCED_RANGE))?;
+        let name = UNICODE_STRING {
+            Length: length,
+            MaximumLength: length,
+            Buffer: name.as_ptr().cast_mut(),
+        };
         let object = OBJECT_ATTRIBUTES {
             Length: size_of::<OBJECT_ATTRIBUTES>() as u32,
             RootDirectory: folder.map_or(null_mut(), File::as_raw_handle),
@@ -66,9 +83,19 @@ impl Opening {
             Attributes: OBJ_CASE_INSENSITIVE,
             ..Default::default()
         };
-        let (access, options) =
-            (self.access | FILE_READ_ATTRIBUTES | SYNCHRONIZE, self.options | FILE_SYNCHRONOUS_IO_NONALERT);
-        let (mut handle, mut outcome, Opening { sharing, disposition, .. }) = (null_mut(), Default::default(), self);
+        let (access, options) = (
+            self.access | FILE_READ_ATTRIBUTES | SYNCHRONIZE,
+            self.options | FILE_SYNCHRONOUS_IO_NONALERT,
+        );
+        let (
+            mut handle,
+            mut outcome,
+            Opening {
+                sharing,
+                disposition,
+                ..
+            },
+        ) = (null_mut(), Default::default(), self);
         // SAFETY: each pointer is to a local that outlives the call, and after a success the handle is ours alone.
         unsafe {
             checked(NtCreateFile(
@@ -106,7 +133,12 @@ unsafe fn ask<T: Default>(file: &File, class: FILE_INFO_BY_HANDLE_CLASS) -> io::
     let mut record = T::default();
     // SAFETY: the handle is open, and it writes at most one `T`.
     let asked = unsafe {
-        GetFileInformationByHandleEx(file.as_raw_handle(), class, (&raw mut record).cast(), size_of::<T>() as u32)
+        GetFileInformationByHandleEx(
+            file.as_raw_handle(),
+            class,
+            (&raw mut record).cast(),
+            size_of::<T>() as u32,
+        )
     };
     succeeded(asked).map(|()| record)
 }
@@ -115,8 +147,14 @@ pub fn describe(file: &File) -> io::Result<Stat> {
     let mut general = BY_HANDLE_FILE_INFORMATION::default();
     // SAFETY: the handle is open, and each record is the one of its class.
     let (times, sizes) = unsafe {
-        succeeded(GetFileInformationByHandle(file.as_raw_handle(), &mut general))?;
-        (ask::<FILE_BASIC_INFO>(file, FileBasicInfo)?, ask::<FILE_STANDARD_INFO>(file, FileStandardInfo)?)
+        succeeded(GetFileInformationByHandle(
+            file.as_raw_handle(),
+            &mut general,
+        ))?;
+        (
+            ask::<FILE_BASIC_INFO>(file, FileBasicInfo)?,
+            ask::<FILE_STANDARD_INFO>(file, FileStandardInfo)?,
+        )
     };
     let mut entry = Entry {
         attributes: times.FileAttributes,
@@ -132,7 +170,8 @@ pub fn describe(file: &File) -> io::Result<Stat> {
     };
     if entry.is_reparse_point() {
         // SAFETY: as above.
-        entry.tag = unsafe { ask::<FILE_ATTRIBUTE_TAG_INFO>(file, FileAttributeTagInfo) }?.ReparseTag;
+        entry.tag =
+            unsafe { ask::<FILE_ATTRIBUTE_TAG_INFO>(file, FileAttributeTagInfo) }?.ReparseTag;
     }
     if entry.is_packed() {
         // SAFETY: as above. A file system that packs nothing does not know the question.

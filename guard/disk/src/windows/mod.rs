@@ -1,6 +1,9 @@
 //! Windows 10 and later.
 
-#![expect(unsafe_code, reason = "the standard library opens nothing relative to a folder, and has none of these calls")]
+#![expect(
+    unsafe_code,
+    reason = "the standard library opens nothing relative to a folder, and has none of these calls"
+)]
 
 mod account;
 mod change;
@@ -24,8 +27,8 @@ pub use account::Account;
 pub use change::rename;
 pub use dir::{Dir, is_writable, open_to_read, stat, sync_folder};
 pub use drives::{
-    MOUNT_TABLE, allocate, commit_frees, is_in_memory, is_read_only, is_remote, pool_of, purgeable_bytes, space,
-    twin_folders, volumes,
+    MOUNT_TABLE, allocate, commit_frees, is_in_memory, is_read_only, is_remote, pool_of,
+    purgeable_bytes, space, twin_folders, volumes,
 };
 pub use open_files::{OpenFiles, nameless_files, user_of};
 pub use paths::{literal, path_from_bytes, real_path};
@@ -67,7 +70,8 @@ pub fn machine_id() -> Vec<u8> {
 }
 
 pub fn read_exact_at(mut file: &File, buffer: &mut [u8], offset: u64) -> io::Result<()> {
-    file.seek(SeekFrom::Start(offset)).and_then(|_| file.read_exact(buffer))
+    file.seek(SeekFrom::Start(offset))
+        .and_then(|_| file.read_exact(buffer))
 }
 
 pub fn other_volume() -> io::Error {
@@ -79,11 +83,17 @@ fn error(code: u32) -> io::Error {
 }
 
 fn is_one_of(error: &io::Error, codes: &[u32]) -> bool {
-    error.raw_os_error().is_some_and(|code| codes.contains(&(code as u32)))
+    error
+        .raw_os_error()
+        .is_some_and(|code| codes.contains(&(code as u32)))
 }
 
 fn succeeded(result: BOOL) -> io::Result<()> {
-    if result == 0 { Err(io::Error::last_os_error()) } else { Ok(()) }
+    if result == 0 {
+        Err(io::Error::last_os_error())
+    } else {
+        Ok(())
+    }
 }
 
 /// The text in a fixed field, up to its first zero.
@@ -93,8 +103,14 @@ fn text_in(field: &[u16]) -> String {
 
 /// Only a named pipe: a request must never be written into a file.
 pub fn connect(pipe: &Path) -> io::Result<File> {
-    let is_pipe = pipe.to_str().is_some_and(|name| name.starts_with(r"\\.\pipe\") && !name.contains(".."));
-    if is_pipe { File::options().read(true).write(true).open(pipe) } else { Err(io::ErrorKind::NotFound.into()) }
+    let is_pipe = pipe
+        .to_str()
+        .is_some_and(|name| name.starts_with(r"\\.\pipe\") && !name.contains(".."));
+    if is_pipe {
+        File::options().read(true).write(true).open(pipe)
+    } else {
+        Err(io::ErrorKind::NotFound.into())
+    }
 }
 
 /// Out of reach of the console's Ctrl-C.

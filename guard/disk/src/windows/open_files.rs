@@ -9,7 +9,8 @@ use std::ptr::null;
 use windows_sys::Win32::Foundation::{ERROR_MORE_DATA, ERROR_SUCCESS};
 use windows_sys::Win32::Storage::FileSystem::DELETE;
 use windows_sys::Win32::System::RestartManager::{
-    CCH_RM_SESSION_KEY, RM_PROCESS_INFO, RmEndSession, RmGetList, RmRegisterResources, RmStartSession,
+    CCH_RM_SESSION_KEY, RM_PROCESS_INFO, RmEndSession, RmGetList, RmRegisterResources,
+    RmStartSession,
 };
 
 use super::handle::Opening;
@@ -49,7 +50,12 @@ pub fn user_of(path: &Path) -> io::Result<Option<Process>> {
     let (files, is_all) = match stat(path)?.kind {
         Kind::Folder => likeliest_open(path, MOST_FILES_ASKED)?,
         // A set has thousands of files, so only one that cannot be had alone is asked about.
-        Kind::File => match (Opening { sharing: 0, ..Opening::with(DELETE) }).at(path) {
+        Kind::File => match (Opening {
+            sharing: 0,
+            ..Opening::with(DELETE)
+        })
+        .at(path)
+        {
             Ok(_) => return Ok(None),
             Err(_) => (vec![path.to_owned()], false),
         },
@@ -67,26 +73,46 @@ impl Session {
     fn start() -> io::Result<Session> {
         let (mut session, mut key) = (0, [0; CCH_RM_SESSION_KEY as usize + 1]);
         // SAFETY: the key has the documented length.
-        done(unsafe { RmStartSession(&mut session, 0, key.as_mut_ptr()) }).map(|()| Session(session))
+        done(unsafe { RmStartSession(&mut session, 0, key.as_mut_ptr()) })
+            .map(|()| Session(session))
     }
 
     fn user_of(&self, files: &[PathBuf]) -> io::Result<Option<Process>> {
         let names: Vec<Vec<u16>> = files.iter().map(terminated).collect();
         let starts: Vec<*const u16> = names.iter().map(|name| name.as_ptr()).collect();
         // SAFETY: each name ends with a zero, and outlives the call.
-        done(unsafe { RmRegisterResources(self.0, starts.len() as u32, starts.as_ptr(), 0, null(), 0, null()) })?;
+        done(unsafe {
+            RmRegisterResources(
+                self.0,
+                starts.len() as u32,
+                starts.as_ptr(),
+                0,
+                null(),
+                0,
+                null(),
+            )
+        })?;
 
         let mut users = vec![RM_PROCESS_INFO::default(); 16];
         loop {
             let (mut needed, mut count) = (0, users.len() as u32);
             // SAFETY: it writes at most `count` records.
-            match unsafe { RmGetList(self.0, &mut needed, &mut count, users.as_mut_ptr(), &mut 0) } {
-                ERROR_MORE_DATA if needed as usize > users.len() => users.resize(needed as usize, Default::default()),
+            match unsafe { RmGetList(self.0, &mut needed, &mut count, users.as_mut_ptr(), &mut 0) }
+            {
+                ERROR_MORE_DATA if needed as usize > users.len() => {
+                    users.resize(needed as usize, Default::default())
+                }
                 code => break done(code).map(|()| users.truncate(count.min(needed) as usize))?,
             }
         }
-        let named = |user: &RM_PROCESS_INFO| Process { name: text_in(&user.strAppName), pid: user.Process.dwProcessId };
-        Ok(users.iter().map(named).find(|user| user.pid != std::process::id()))
+        let named = |user: &RM_PROCESS_INFO| Process {
+            name: text_in(&user.strAppName),
+            pid: user.Process.dwProcessId,
+        };
+        Ok(users
+            .iter()
+            .map(named)
+            .find(|user| user.pid != std::process::id()))
     }
 }
 
@@ -98,5 +124,9 @@ impl Drop for Session {
 }
 
 fn done(code: u32) -> io::Result<()> {
-    if code == ERROR_SUCCESS { Ok(()) } else { Err(error(code)) }
+    if code == ERROR_SUCCESS {
+        Ok(())
+    } else {
+        Err(error(code))
+    }
 }

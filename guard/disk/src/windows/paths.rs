@@ -23,7 +23,8 @@ pub fn literal(path: &Path) -> PathBuf {
 
 pub fn real_path(path: &Path) -> io::Result<PathBuf> {
     // Asked about `a.`, the system may answer with `a`, which is another file.
-    let is_odd = |name: &OsStr| name != ".." && matches!(name.as_encoded_bytes().last(), Some(b'.' | b' '));
+    let is_odd =
+        |name: &OsStr| name != ".." && matches!(name.as_encoded_bytes().last(), Some(b'.' | b' '));
     if let Some((parent, name)) = path.parent().zip(path.file_name())
         && path.iter().any(is_odd)
         && super::stat(path).is_ok_and(|found| found.kind != crate::Kind::Link)
@@ -31,20 +32,30 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         return Ok(real_path(parent)?.join(name));
     }
     // A shell reads `link.` as `link`, so the guard has to as well.
-    let real = literal(path).canonicalize().or_else(|_| path.canonicalize())?;
+    let real = literal(path)
+        .canonicalize()
+        .or_else(|_| path.canonicalize())?;
     Ok(respelled(&real, "", r"\\"))
 }
 
 fn respelled(path: &Path, before_drive: &str, before_server: &str) -> PathBuf {
     let mut parts = path.components();
-    let Some(Component::Prefix(prefix)) = parts.next().filter(|_| path.is_absolute()) else { return path.to_owned() };
+    let Some(Component::Prefix(prefix)) = parts.next().filter(|_| path.is_absolute()) else {
+        return path.to_owned();
+    };
     let mut text: OsString = match prefix.kind() {
         Prefix::Disk(letter) | Prefix::VerbatimDisk(letter) => {
             format!(r"{before_drive}{}:\", char::from(letter)).into()
         }
-        Prefix::UNC(server, share) | Prefix::VerbatimUNC(server, share) => {
-            [before_server.as_ref(), server, r"\".as_ref(), share, r"\".as_ref()].into_iter().collect()
-        }
+        Prefix::UNC(server, share) | Prefix::VerbatimUNC(server, share) => [
+            before_server.as_ref(),
+            server,
+            r"\".as_ref(),
+            share,
+            r"\".as_ref(),
+        ]
+        .into_iter()
+        .collect(),
         Prefix::Verbatim(_) | Prefix::DeviceNS(_) => return path.to_owned(),
     };
     let mut names = Vec::new();

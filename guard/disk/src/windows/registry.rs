@@ -9,9 +9,17 @@ use crate::inventory::Subkey;
 
 fn open(key: &str) -> io::Result<Key> {
     let (hive, path) = key.split_once('\\').ok_or(io::ErrorKind::InvalidInput)?;
-    let hive = if hive == "HKLM" { LOCAL_MACHINE } else { CURRENT_USER };
+    let hive = if hive == "HKLM" {
+        LOCAL_MACHINE
+    } else {
+        CURRENT_USER
+    };
     // The low half of such an HRESULT is the usual error number.
-    hive.options().read().wow64_64().open(path).map_err(|cause| error(cause.code().0 as u32 & 0xffff))
+    hive.options()
+        .read()
+        .wow64_64()
+        .open(path)
+        .map_err(|cause| error(cause.code().0 as u32 & 0xffff))
 }
 
 pub fn text(key: &str, name: &str) -> Option<String> {
@@ -24,7 +32,12 @@ pub fn number(key: &str, name: &str) -> Option<u32> {
 
 pub fn subkeys(key: &str) -> io::Result<Vec<Subkey>> {
     let subkey = |name: String| {
-        Ok(Subkey { display_name: open(&format!(r"{key}\{name}"))?.get_string("DisplayName").ok(), name })
+        Ok(Subkey {
+            display_name: open(&format!(r"{key}\{name}"))?
+                .get_string("DisplayName")
+                .ok(),
+            name,
+        })
     };
     open(key)?.keys()?.map(subkey).collect()
 }

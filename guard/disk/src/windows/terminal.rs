@@ -6,7 +6,9 @@ use std::io;
 use std::os::windows::io::AsRawHandle;
 use std::ptr::null;
 
-use windows_sys::Win32::System::Console::{FlushConsoleInputBuffer, GetConsoleMode, ReadConsoleW, WriteConsoleW};
+use windows_sys::Win32::System::Console::{
+    FlushConsoleInputBuffer, GetConsoleMode, ReadConsoleW, WriteConsoleW,
+};
 
 use super::succeeded;
 
@@ -17,10 +19,16 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn open() -> Option<Terminal> {
-        let [keys, screen] = ["CONIN$", "CONOUT$"].map(|name| File::options().read(true).write(true).open(name).ok());
-        let terminal = Terminal { keys: keys?, screen: screen? };
+        let [keys, screen] = ["CONIN$", "CONOUT$"]
+            .map(|name| File::options().read(true).write(true).open(name).ok());
+        let terminal = Terminal {
+            keys: keys?,
+            screen: screen?,
+        };
         // SAFETY: the handle is open, and it writes one number.
-        succeeded(unsafe { GetConsoleMode(terminal.keys.as_raw_handle(), &mut 0) }).ok().map(|()| terminal)
+        succeeded(unsafe { GetConsoleMode(terminal.keys.as_raw_handle(), &mut 0) })
+            .ok()
+            .map(|()| terminal)
     }
 
     pub fn write(&mut self, text: &str) -> io::Result<()> {
@@ -28,8 +36,19 @@ impl Terminal {
         let (screen, mut rest, mut written) = (self.screen.as_raw_handle(), &units[..], 0);
         while !rest.is_empty() {
             // SAFETY: the handle is open, and it reads no more than `rest`.
-            succeeded(unsafe { WriteConsoleW(screen, rest.as_ptr(), rest.len() as u32, &mut written, null()) })?;
-            rest = rest.get(written as usize..).filter(|_| written > 0).ok_or(io::ErrorKind::WriteZero)?;
+            succeeded(unsafe {
+                WriteConsoleW(
+                    screen,
+                    rest.as_ptr(),
+                    rest.len() as u32,
+                    &mut written,
+                    null(),
+                )
+            })?;
+            rest = rest
+                .get(written as usize..)
+                .filter(|_| written > 0)
+                .ok_or(io::ErrorKind::WriteZero)?;
         }
         Ok(())
     }
@@ -40,10 +59,19 @@ impl Terminal {
     }
 
     pub fn read_line(&mut self) -> io::Result<Option<String>> {
-        let (keys, mut line, mut units, mut read) = (self.keys.as_raw_handle(), Vec::new(), [0u16; 256], 0);
+        let (keys, mut line, mut units, mut read) =
+            (self.keys.as_raw_handle(), Vec::new(), [0u16; 256], 0);
         while line.last() != Some(&u16::from(b'\n')) {
             // SAFETY: the handle is open, and it writes no more than the buffer's length.
-            succeeded(unsafe { ReadConsoleW(keys, units.as_mut_ptr().cast(), units.len() as u32, &mut read, null()) })?;
+            succeeded(unsafe {
+                ReadConsoleW(
+                    keys,
+                    units.as_mut_ptr().cast(),
+                    units.len() as u32,
+                    &mut read,
+                    null(),
+                )
+            })?;
             if read == 0 {
                 return Ok(None);
             }

@@ -123,7 +123,11 @@ pub struct Outcome {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(tag = "event", rename_all = "snake_case", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "event",
+    rename_all = "snake_case",
+    rename_all_fields = "camelCase"
+)]
 pub enum Event {
     /// The SHA-256 of `manifest.json`.
     Planned {
@@ -170,27 +174,45 @@ impl Fate {
 
     /// Whether it is what the person chose.
     pub fn is_as_asked(self) -> bool {
-        matches!(self, Fate::Trashed | Fate::Deleted | Fate::Restored | Fate::Purged | Fate::Declined)
+        matches!(
+            self,
+            Fate::Trashed | Fate::Deleted | Fate::Restored | Fate::Purged | Fate::Declined
+        )
     }
 
     pub fn because(self, cause: Cause) -> Outcome {
-        Outcome { cause: Some(cause), ..self.into() }
+        Outcome {
+            cause: Some(cause),
+            ..self.into()
+        }
     }
 
     pub fn at(self, location: &Path) -> Outcome {
-        Outcome { location: Some(location.to_owned().into()), ..self.into() }
+        Outcome {
+            location: Some(location.to_owned().into()),
+            ..self.into()
+        }
     }
 }
 
 impl From<Fate> for Outcome {
     fn from(fate: Fate) -> Outcome {
-        Outcome { fate, cause: None, location: None, freed_bytes: None, moved_bytes: None }
+        Outcome {
+            fate,
+            cause: None,
+            location: None,
+            freed_bytes: None,
+            moved_bytes: None,
+        }
     }
 }
 
 impl From<io::Error> for Cause {
     fn from(error: io::Error) -> Cause {
-        Cause::System { number: error.raw_os_error(), message: error.to_string() }
+        Cause::System {
+            number: error.raw_os_error(),
+            message: error.to_string(),
+        }
     }
 }
 
@@ -216,11 +238,20 @@ impl From<Error> for Outcome {
 }
 
 pub(super) fn lines(events: impl IntoIterator<Item = Event>) -> String {
-    let line = |event| serde_json::json!(Entry { at: Timestamp::now(), event }).to_string() + "\n";
+    let line = |event| {
+        serde_json::json!(Entry {
+            at: Timestamp::now(),
+            event
+        })
+        .to_string()
+            + "\n"
+    };
     events.into_iter().map(line).collect()
 }
 
 /// Passes over a half-written line, and events from a later release.
 pub(super) fn entries(journal: &[u8]) -> impl Iterator<Item = Entry> {
-    journal.split(|&byte| byte == b'\n').filter_map(|line| serde_json::from_slice(line).ok())
+    journal
+        .split(|&byte| byte == b'\n')
+        .filter_map(|line| serde_json::from_slice(line).ok())
 }

@@ -33,7 +33,11 @@ pub struct Session<'a> {
 /// Local time, for the person, then a random tail that also tags the run's names in the trash.
 pub fn session_name(now: Timestamp) -> String {
     let local = now.to_zoned_datetime(jiff::tz::TimeZone::system());
-    format!("{}-{:06x}", local.strftime("%Y%m%d-%H%M%S"), fastrand::u32(..1 << 24))
+    format!(
+        "{}-{:06x}",
+        local.strftime("%Y%m%d-%H%M%S"),
+        fastrand::u32(..1 << 24)
+    )
 }
 
 fn sha256(bytes: &[u8]) -> String {
@@ -45,8 +49,15 @@ pub type PastRun = (String, Result<Record, Error>);
 
 /// Newest first.
 pub fn history(site: &Site) -> Result<Vec<PastRun>, Error> {
-    let mut runs: Vec<_> = Session::all(site)?.map(|session| (session.name.clone(), session.read())).collect();
-    runs.sort_by_key(|(name, record)| (record.as_ref().ok().and_then(|it| it.manifest.planned_at), name.clone()));
+    let mut runs: Vec<_> = Session::all(site)?
+        .map(|session| (session.name.clone(), session.read()))
+        .collect();
+    runs.sort_by_key(|(name, record)| {
+        (
+            record.as_ref().ok().and_then(|it| it.manifest.planned_at),
+            name.clone(),
+        )
+    });
     runs.reverse();
     Ok(runs)
 }
@@ -55,12 +66,22 @@ impl<'a> Session<'a> {
     /// False when no disk has room for it. A manifest that is to be held in memory goes there at once.
     pub(crate) fn create(site: &Site, manifest: &Manifest) -> Result<bool, Error> {
         let name = &manifest.session;
-        let shelves = if manifest.held_in_memory { Shelves::in_memory(site, name) } else { Shelves::of(site, name) };
-        let text = serde_json::to_string_pretty(manifest).expect("a manifest has only text for keys") + "\n";
-        let first_line = journal::lines([Event::Planned { sha256: sha256(text.as_bytes()) }]);
-        let is_kept =
-            |file, text: &str| Ok(shelves.write(file, text.as_bytes())? != Shelf::Memory || manifest.held_in_memory);
-        let created = is_kept(JOURNAL, &first_line).and_then(|has_begun| Ok(has_begun && is_kept(MANIFEST, &text)?));
+        let shelves = if manifest.held_in_memory {
+            Shelves::in_memory(site, name)
+        } else {
+            Shelves::of(site, name)
+        };
+        let text = serde_json::to_string_pretty(manifest)
+            .expect("a manifest has only text for keys")
+            + "\n";
+        let first_line = journal::lines([Event::Planned {
+            sha256: sha256(text.as_bytes()),
+        }]);
+        let is_kept = |file, text: &str| {
+            Ok(shelves.write(file, text.as_bytes())? != Shelf::Memory || manifest.held_in_memory)
+        };
+        let created = is_kept(JOURNAL, &first_line)
+            .and_then(|has_begun| Ok(has_begun && is_kept(MANIFEST, &text)?));
         if !matches!(created, Ok(true)) {
             // Half a draft would stay in the history for ever, as a run that does not open.
             _ = shelves.remove(None);
@@ -69,17 +90,26 @@ impl<'a> Session<'a> {
     }
 
     pub fn open(site: &'a Site, name: &str) -> Result<Session<'a>, Error> {
-        let is_one_name = Path::new(name).components().eq([Component::Normal(name.as_ref())]);
+        let is_one_name = Path::new(name)
+            .components()
+            .eq([Component::Normal(name.as_ref())]);
         let (folder, shelves) = (sessions_folder(site).join(name), Shelves::of(site, name));
         if is_one_name && (folder.is_dir() || shelves.has(MANIFEST)) {
-            Ok(Session { site, shelves, name: name.into(), folder })
+            Ok(Session {
+                site,
+                shelves,
+                name: name.into(),
+                folder,
+            })
         } else {
             Err(Error::UnknownSession(name.into()))
         }
     }
 
     pub(crate) fn all(site: &'a Site) -> Result<impl Iterator<Item = Session<'a>>, Error> {
-        Ok(runs(site)?.into_iter().filter_map(|name| Session::open(site, &name).ok()))
+        Ok(runs(site)?
+            .into_iter()
+            .filter_map(|name| Session::open(site, &name).ok()))
     }
 
     /// Whether only this process can open it, because no disk had room for its manifest.
@@ -92,38 +122,63 @@ impl<'a> Session<'a> {
     }
 
     pub fn read(&self) -> Result<Record, Error> {
-        let read = |file: Stored| self.shelves.read(file).map_err(Error::reading(&self.folder.join(file.name())));
+        let read = |file: Stored| {
+            self.shelves
+                .read(file)
+                .map_err(Error::reading(&self.folder.join(file.name())))
+        };
         let bytes = read(MANIFEST)?;
         let text = encoding_rs::UTF_8.decode(&bytes).0;
-        let manifest: Manifest = serde_json::from_str(&text).map_err(|_| self.fault(ManifestFault::Edited))?;
+        let manifest: Manifest =
+            serde_json::from_str(&text).map_err(|_| self.fault(ManifestFault::Edited))?;
         if manifest.format_version == 0 && !self.shelves.has(JOURNAL) {
-            let mut record = Record::fold(self.folder.clone(), manifest, [], Some(ManifestFault::Legacy));
+            let mut record = Record::fold(
+                self.folder.clone(),
+                manifest,
+                [],
+                Some(ManifestFault::Legacy),
+            );
             record.outcomes = table::read_legacy(&self.folder.join(TABLE), &record.manifest);
             record.manifest.session.clone_from(&self.name);
-            return Ok(Record { stage: Stage::Legacy, ..record });
+            return Ok(Record {
+                stage: Stage::Legacy,
+                ..record
+            });
         }
         let journal = read(JOURNAL)?;
         let first = journal::entries(&journal).next().map(|entry| entry.event);
-        let is_as_planned = matches!(first, Some(Event::Planned { sha256: hash }) if hash == sha256(&bytes));
+        let is_as_planned =
+            matches!(first, Some(Event::Planned { sha256: hash }) if hash == sha256(&bytes));
         let fault = match () {
             () if !is_as_planned || manifest.session != self.name => Some(ManifestFault::Edited),
             () if manifest.format_version > FORMAT_VERSION => Some(ManifestFault::NewerFormat),
             () if manifest.binding != binding(self.site) => Some(ManifestFault::Foreign),
             () => None,
         };
-        let record = Record::fold(self.folder.clone(), manifest, journal::entries(&journal), fault);
-        Ok(Record { overflow: self.shelves.overflow(STORED).cloned(), ..record })
+        let record = Record::fold(
+            self.folder.clone(),
+            manifest,
+            journal::entries(&journal),
+            fault,
+        );
+        Ok(Record {
+            overflow: self.shelves.overflow(STORED).cloned(),
+            ..record
+        })
     }
 
     /// Adds to the journal, and says where the events are kept.
     pub(crate) fn record(&self, events: impl IntoIterator<Item = Event>) -> Result<Shelf, Error> {
-        self.shelves.write(JOURNAL, journal::lines(events).as_bytes())
+        self.shelves
+            .write(JOURNAL, journal::lines(events).as_bytes())
     }
 
     /// Keeps the protected list that is in force as the run starts.
     pub(crate) fn save_protected(&self) -> Result<(), Error> {
         let list = serde_json::json!({ "version": 1, "protected": self.site.config()?.protected });
-        self.shelves.write(PROTECTED, format!("{list:#}\n").as_bytes()).map(drop)
+        self.shelves
+            .write(PROTECTED, format!("{list:#}\n").as_bytes())
+            .map(drop)
     }
 
     /// From here until [`Session::conclude`], a crash leaves a mark for the next command. Only under the lock.
@@ -150,7 +205,11 @@ impl<'a> Session<'a> {
             if !record.outcomes.is_empty() {
                 self.render(context, record)?;
             }
-            if record.open_intents.is_empty() { self.shelves.remove(Some(UNSETTLED)) } else { Ok(()) }
+            if record.open_intents.is_empty() {
+                self.shelves.remove(Some(UNSETTLED))
+            } else {
+                Ok(())
+            }
         };
         if let Err(error) = finish(&record) {
             tracing::debug!(%error, run = self.name, "the audit is not concluded yet");
@@ -172,12 +231,30 @@ impl<'a> Session<'a> {
     /// Writes the table and the reports afresh.
     fn render(&self, context: Context<'_>, record: &Record) -> io::Result<()> {
         let table = table::render(record, context.narrator)?;
-        let is_redacted = self.site.config().is_ok_and(|config| config.audit.redact_home);
-        let [home, tilde] = [self.site.folders.home.as_path(), Path::new("~")].map(|it| crate::shown(&it.join("")));
-        let redacted = |text: String| if is_redacted { text.replace(&home, &tilde) } else { text };
-        let (report, page) = (context.narrator.report(record), context.narrator.page(record, &redacted));
-        for (name, text) in [(TABLE, redacted(table)), (REPORT, redacted(report)), (PAGE, page)] {
-            self.site.with_room(|| write_whole(&self.folder.join(name), text.as_bytes()))?;
+        let is_redacted = self
+            .site
+            .config()
+            .is_ok_and(|config| config.audit.redact_home);
+        let [home, tilde] =
+            [self.site.folders.home.as_path(), Path::new("~")].map(|it| crate::shown(&it.join("")));
+        let redacted = |text: String| {
+            if is_redacted {
+                text.replace(&home, &tilde)
+            } else {
+                text
+            }
+        };
+        let (report, page) = (
+            context.narrator.report(record),
+            context.narrator.page(record, &redacted),
+        );
+        for (name, text) in [
+            (TABLE, redacted(table)),
+            (REPORT, redacted(report)),
+            (PAGE, page),
+        ] {
+            self.site
+                .with_room(|| write_whole(&self.folder.join(name), text.as_bytes()))?;
         }
         Ok(())
     }
@@ -190,7 +267,11 @@ impl<'a> Session<'a> {
     pub fn export(&self, destination: &Path) -> Result<PathBuf, Error> {
         let copy = destination.join(&self.name);
         let copied = || {
-            if !self.site.bounds.contains(&cleanup_disk::with_links_followed(&copy)) {
+            if !self
+                .site
+                .bounds
+                .contains(&cleanup_disk::with_links_followed(&copy))
+            {
                 return Err(ErrorKind::PermissionDenied.into());
             }
             if copy.exists() {

@@ -14,7 +14,10 @@ use crate::site::write_whole;
 use crate::{Error, Site, short_id};
 
 /// For the rendered files, and the folders on the way.
-const ROOM_TO_SPARE: Room = Room { bytes: 64 * 1024, names: 12 };
+const ROOM_TO_SPARE: Room = Room {
+    bytes: 64 * 1024,
+    names: 12,
+};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Shelf {
@@ -67,18 +70,32 @@ fn is_ours(spare: &Path) -> bool {
 
 fn spare_folders(site: &Site) -> impl Iterator<Item = PathBuf> {
     let name = format!("dsh-clean-spare-{}", short_id([site.state.as_path()]));
-    let folders = site.folders.spare.iter().map(move |shared| shared.join(&name));
+    let folders = site
+        .folders
+        .spare
+        .iter()
+        .map(move |shared| shared.join(&name));
     folders.filter(|spare| is_ours(spare) || cleanup_disk::stat(spare).is_err())
 }
 
 /// The name of every run, on whichever shelf.
 pub(super) fn runs(site: &Site) -> Result<BTreeSet<String>, Error> {
-    let mut names: BTreeSet<String> = site.held.files().keys().map(|(run, _)| run.clone()).collect();
+    let mut names: BTreeSet<String> = site
+        .held
+        .files()
+        .keys()
+        .map(|(run, _)| run.clone())
+        .collect();
     for folder in std::iter::once(sessions_folder(site)).chain(spare_folders(site)) {
         match folder.read_dir() {
-            Ok(entries) => names.extend(entries.flatten().filter_map(|entry| entry.file_name().into_string().ok())),
+            Ok(entries) => names.extend(
+                entries
+                    .flatten()
+                    .filter_map(|entry| entry.file_name().into_string().ok()),
+            ),
             // After `su`, the runtime folder may be another user's.
-            Err(error) if error.kind() == ErrorKind::NotFound || folder != sessions_folder(site) => {}
+            Err(error)
+                if error.kind() == ErrorKind::NotFound || folder != sessions_folder(site) => {}
             Err(error) => return Err(Error::Read(folder, error)),
         }
     }
@@ -88,23 +105,46 @@ pub(super) fn runs(site: &Site) -> Result<BTreeSet<String>, Error> {
 impl<'a> Shelves<'a> {
     pub fn of(site: &'a Site, run: &str) -> Shelves<'a> {
         let folders = std::iter::once(sessions_folder(site)).chain(spare_folders(site));
-        let all = folders.map(|folder| Shelf::Folder(folder.join(run))).chain([Shelf::Memory]).collect();
-        Shelves { site, run: run.into(), all }
+        let all = folders
+            .map(|folder| Shelf::Folder(folder.join(run)))
+            .chain([Shelf::Memory])
+            .collect();
+        Shelves {
+            site,
+            run: run.into(),
+            all,
+        }
     }
 
     pub fn in_memory(site: &'a Site, run: &str) -> Shelves<'a> {
-        Shelves { site, run: run.into(), all: vec![Shelf::Memory] }
+        Shelves {
+            site,
+            run: run.into(),
+            all: vec![Shelf::Memory],
+        }
     }
 
     fn length_on(&self, shelf: &Shelf, file: Stored) -> Option<u64> {
         match shelf {
-            Shelf::Folder(folder) => folder.join(file.name()).metadata().ok().map(|found| found.len()),
-            Shelf::Memory => Some(self.site.held.files().get(&(self.run.clone(), file.name()))?.len() as u64),
+            Shelf::Folder(folder) => folder
+                .join(file.name())
+                .metadata()
+                .ok()
+                .map(|found| found.len()),
+            Shelf::Memory => Some(
+                self.site
+                    .held
+                    .files()
+                    .get(&(self.run.clone(), file.name()))?
+                    .len() as u64,
+            ),
         }
     }
 
     fn holding(&self, file: Stored) -> impl Iterator<Item = &Shelf> {
-        self.all.iter().filter(move |shelf| self.length_on(shelf, file).is_some())
+        self.all
+            .iter()
+            .filter(move |shelf| self.length_on(shelf, file).is_some())
     }
 
     pub fn has(&self, file: Stored) -> bool {
@@ -114,9 +154,13 @@ impl<'a> Shelves<'a> {
     fn read_from(&self, shelf: &Shelf, file: Stored) -> io::Result<Vec<u8>> {
         match shelf {
             Shelf::Folder(folder) => read_between_writes(&folder.join(file.name())),
-            Shelf::Memory => {
-                self.site.held.files().get(&(self.run.clone(), file.name())).cloned().ok_or(ErrorKind::NotFound.into())
-            }
+            Shelf::Memory => self
+                .site
+                .held
+                .files()
+                .get(&(self.run.clone(), file.name()))
+                .cloned()
+                .ok_or(ErrorKind::NotFound.into()),
         }
     }
 
@@ -132,7 +176,10 @@ impl<'a> Shelves<'a> {
 
     /// Returns the shelf that took the bytes. If it is a folder, they are durable.
     pub fn write(&self, file: Stored, bytes: &[u8]) -> Result<Shelf, Error> {
-        let last_part = self.all.iter().rposition(|shelf| self.length_on(shelf, file).is_some());
+        let last_part = self
+            .all
+            .iter()
+            .rposition(|shelf| self.length_on(shelf, file).is_some());
         for shelf in &self.all[last_part.unwrap_or(0)..] {
             let Shelf::Folder(folder) = shelf else { break };
             match self.write_in(folder, file, bytes) {
@@ -141,7 +188,12 @@ impl<'a> Shelves<'a> {
                 Err(error) => return Err(Error::Write(folder.join(file.name()), error)),
             }
         }
-        self.site.held.files().entry((self.run.clone(), file.name())).or_default().extend(bytes);
+        self.site
+            .held
+            .files()
+            .entry((self.run.clone(), file.name()))
+            .or_default()
+            .extend(bytes);
         Ok(Shelf::Memory)
     }
 
@@ -166,11 +218,17 @@ impl<'a> Shelves<'a> {
         match shelf {
             Shelf::Folder(folder) if !folder.exists() => {}
             Shelf::Folder(folder) => {
-                self.site.bounds.locate(&file.map_or(folder.clone(), |file| folder.join(file.name())))?.remove()?;
+                self.site
+                    .bounds
+                    .locate(&file.map_or(folder.clone(), |file| folder.join(file.name())))?
+                    .remove()?;
             }
             Shelf::Memory => {
                 let is_meant = |name| file.is_none_or(|file| file.name() == name);
-                self.site.held.files().retain(|(run, name), _| *run != self.run || !is_meant(*name));
+                self.site
+                    .held
+                    .files()
+                    .retain(|(run, name), _| *run != self.run || !is_meant(*name));
             }
         }
         Ok(())
@@ -178,18 +236,29 @@ impl<'a> Shelves<'a> {
 
     /// One file, or with `None` the whole run.
     pub fn remove(&self, file: Option<Stored>) -> io::Result<()> {
-        self.all.iter().try_for_each(|shelf| self.remove_from(shelf, file))
+        self.all
+            .iter()
+            .try_for_each(|shelf| self.remove_from(shelf, file))
     }
 
     /// The last shelf outside the state folder that has one of `files`.
     pub fn overflow(&self, files: &[Stored]) -> Option<&Shelf> {
-        self.all[1..].iter().rfind(|shelf| files.iter().any(|file| self.length_on(shelf, *file).is_some()))
+        self.all[1..].iter().rfind(|shelf| {
+            files
+                .iter()
+                .any(|file| self.length_on(shelf, *file).is_some())
+        })
     }
 
     /// Whether some of `files` are elsewhere, and the state folder has room for them now.
     pub fn can_gather(&self, files: &[Stored]) -> bool {
-        let parts = self.all[1..].iter().flat_map(|shelf| files.iter().filter_map(|file| self.length_on(shelf, *file)));
-        let need = ROOM_TO_SPARE.plus(Room { bytes: parts.sum(), names: 0 });
+        let parts = self.all[1..]
+            .iter()
+            .flat_map(|shelf| files.iter().filter_map(|file| self.length_on(shelf, *file)));
+        let need = ROOM_TO_SPARE.plus(Room {
+            bytes: parts.sum(),
+            names: 0,
+        });
         self.overflow(files).is_some()
             && cleanup_disk::space(&self.site.state).is_some_and(|it| it.room.less(need).is_some())
     }
@@ -198,7 +267,10 @@ impl<'a> Shelves<'a> {
     pub fn gather(&self, files: &[Stored]) -> io::Result<()> {
         let own = sessions_folder(self.site).join(&self.run);
         for shelf in &self.all[1..] {
-            for &file in files.iter().filter(|file| self.length_on(shelf, **file).is_some()) {
+            for &file in files
+                .iter()
+                .filter(|file| self.length_on(shelf, **file).is_some())
+            {
                 self.write_in(&own, file, &self.read_from(shelf, file)?)?;
                 self.remove_from(shelf, Some(file))?;
             }
@@ -213,7 +285,10 @@ fn read_between_writes(path: &Path) -> io::Result<Vec<u8>> {
     match file.read_to_end(&mut bytes) {
         Ok(_) => Ok(bytes),
         // On Windows a writer's lock also keeps readers out.
-        Err(_) => file.lock_shared().and_then(|()| file.read_to_end(&mut bytes)).map(|_| bytes),
+        Err(_) => file
+            .lock_shared()
+            .and_then(|()| file.read_to_end(&mut bytes))
+            .map(|_| bytes),
     }
 }
 
@@ -223,9 +298,12 @@ fn append(path: &Path, lines: &[u8]) -> io::Result<()> {
     file.lock()?;
     let (length, mut last) = (file.metadata()?.len(), [b'\n']);
     if length > 0 {
-        file.seek(SeekFrom::End(-1)).and_then(|_| file.read_exact(&mut last))?;
+        file.seek(SeekFrom::End(-1))
+            .and_then(|_| file.read_exact(&mut last))?;
     }
     // A line that a crash left half written must not swallow the next one.
     let mend: &[u8] = if last == *b"\n" { b"" } else { b"\n" };
-    file.write_all(&[mend, lines].concat()).and_then(|()| file.sync_data()).inspect_err(|_| _ = file.set_len(length))
+    file.write_all(&[mend, lines].concat())
+        .and_then(|()| file.sync_data())
+        .inspect_err(|_| _ = file.set_len(length))
 }

@@ -10,8 +10,9 @@ use serde::Deserialize;
 use crate::knowledge::{Focus, Text};
 use crate::manifest::Tier;
 
-pub static CATALOG: LazyLock<Catalog> =
-    LazyLock::new(|| toml::from_str(include_str!("../../../../knowledge/chores.toml")).expect("the tests load it"));
+pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
+    toml::from_str(include_str!("../../../../knowledge/chores.toml")).expect("the tests load it")
+});
 
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
@@ -141,28 +142,40 @@ impl Catalog {
     }
 
     pub(super) fn cleaner(&self, id: &str) -> Option<(&About, &Cleaner)> {
-        self.about(id).and_then(|about| Some((about, about.cleaner.as_ref()?)))
+        self.about(id)
+            .and_then(|about| Some((about, about.cleaner.as_ref()?)))
     }
 
     /// The cleaners of this system that are quick to preview.
     pub(crate) fn quick_cleaners(&self) -> impl Iterator<Item = &About> {
-        self.chore
-            .iter()
-            .filter(|about| about.cleaner.as_ref().is_some_and(|it| it.is_for_this_system() && !it.is_slow))
+        self.chore.iter().filter(|about| {
+            about
+                .cleaner
+                .as_ref()
+                .is_some_and(|it| it.is_for_this_system() && !it.is_slow)
+        })
     }
 
     /// The chore that does what `command` was meant to. It only gives advice, so a loose match will do.
     pub fn replacing(&self, command: &str) -> Option<&About> {
         let command = command.to_lowercase();
         let is_in_command = |phrase: &String| {
-            let mut words = command.split([' ', '/', '\\', '=', '\'', '"']).map(|it| it.trim_end_matches(".exe"));
-            phrase.split(' ').all(|wanted| words.any(|word| word == wanted))
+            let mut words = command
+                .split([' ', '/', '\\', '=', '\'', '"'])
+                .map(|it| it.trim_end_matches(".exe"));
+            phrase
+                .split(' ')
+                .all(|wanted| words.any(|word| word == wanted))
         };
-        self.chore.iter().find(|about| about.replaces.iter().any(is_in_command))
+        self.chore
+            .iter()
+            .find(|about| about.replaces.iter().any(is_in_command))
     }
 
     pub fn for_remedy(&self, remedy: &str) -> Option<&About> {
-        self.chore.iter().find(|about| about.remedies.iter().any(|id| id == remedy))
+        self.chore
+            .iter()
+            .find(|about| about.remedies.iter().any(|id| id == remedy))
     }
 }
 
@@ -176,12 +189,23 @@ impl About {
 impl Cleaner {
     /// The variables that are particular to it. `ours` looks one up in this program's environment.
     pub fn variables(&self, ours: impl Fn(&str) -> Option<OsString>) -> Vec<(&str, OsString)> {
-        let passed = self.passes.iter().filter_map(|name| Some((name.as_str(), ours(name)?)));
-        passed.chain(self.variables.iter().map(|(name, value)| (name.as_str(), value.into()))).collect()
+        let passed = self
+            .passes
+            .iter()
+            .filter_map(|name| Some((name.as_str(), ours(name)?)));
+        passed
+            .chain(
+                self.variables
+                    .iter()
+                    .map(|(name, value)| (name.as_str(), value.into())),
+            )
+            .collect()
     }
 
     pub fn is_for_this_system(&self) -> bool {
-        self.systems.iter().any(|system| system == cleanup_disk::PLATFORM)
+        self.systems
+            .iter()
+            .any(|system| system == cleanup_disk::PLATFORM)
     }
 }
 
@@ -190,36 +214,64 @@ impl Probe {
     pub fn entries(&self, output: &str) -> Vec<Vec<String>> {
         let compiled = |pattern: &str| Regex::new(pattern).expect("the tests run each pattern");
         let pattern = compiled(&self.pattern);
-        let mut entries: BTreeSet<Vec<String>> = output.lines().filter_map(|line| groups_of(&pattern, line)).collect();
+        let mut entries: BTreeSet<Vec<String>> = output
+            .lines()
+            .filter_map(|line| groups_of(&pattern, line))
+            .collect();
         if let Some(other) = self.needs_other_line.as_deref().map(compiled) {
             let other_lines = output.lines().filter(|line| !pattern.is_match(line));
-            let names: BTreeSet<String> =
-                other_lines.filter_map(|line| groups_of(&other, line)?.into_iter().next()).collect();
+            let names: BTreeSet<String> = other_lines
+                .filter_map(|line| groups_of(&other, line)?.into_iter().next())
+                .collect();
             entries.retain(|entry| names.contains(&entry[0]));
         }
         entries.into_iter().collect()
     }
 
     pub fn bytes(&self, output: &str) -> Option<u64> {
-        self.entries(output).first()?.concat().replace(',', "").parse::<bytesize::ByteSize>().ok().map(|size| size.0)
+        self.entries(output)
+            .first()?
+            .concat()
+            .replace(',', "")
+            .parse::<bytesize::ByteSize>()
+            .ok()
+            .map(|size| size.0)
     }
 }
 
 fn groups_of(pattern: &Regex, line: &str) -> Option<Vec<String>> {
     let groups = pattern.captures(line)?;
-    Some(groups.iter().skip(1).map(|group| group.map_or("", |found| found.as_str()).to_owned()).collect())
+    Some(
+        groups
+            .iter()
+            .skip(1)
+            .map(|group| group.map_or("", |found| found.as_str()).to_owned())
+            .collect(),
+    )
 }
 
 /// An entry as the person reads it.
 pub(super) fn name_of(entry: &[String]) -> String {
-    entry.iter().map(String::as_str).filter(|field| !field.is_empty()).collect::<Vec<_>>().join(" ")
+    entry
+        .iter()
+        .map(String::as_str)
+        .filter(|field| !field.is_empty())
+        .collect::<Vec<_>>()
+        .join(" ")
 }
 
 #[test]
 fn homebrew_is_told_what_the_person_wants_kept_and_nothing_else_of_ours() {
     let (_, brew) = CATALOG.cleaner("homebrew.cleanup").unwrap();
-    let variables: BTreeMap<_, _> = brew.variables(|name| Some(format!("our {name}").into())).into_iter().collect();
-    for name in ["HOMEBREW_NO_CLEANUP_FORMULAE", "HOMEBREW_CLEANUP_MAX_AGE_DAYS", "XDG_CONFIG_HOME"] {
+    let variables: BTreeMap<_, _> = brew
+        .variables(|name| Some(format!("our {name}").into()))
+        .into_iter()
+        .collect();
+    for name in [
+        "HOMEBREW_NO_CLEANUP_FORMULAE",
+        "HOMEBREW_CLEANUP_MAX_AGE_DAYS",
+        "XDG_CONFIG_HOME",
+    ] {
         assert_eq!(variables[name], *format!("our {name}"));
     }
     assert_eq!(variables["HOMEBREW_NO_AUTOREMOVE"], "1");
@@ -228,27 +280,84 @@ fn homebrew_is_told_what_the_person_wants_kept_and_nothing_else_of_ours() {
 
 #[test]
 fn each_cleaner_reads_its_example_and_has_only_fixed_programs() {
-    for (about, cleaner) in CATALOG.chore.iter().filter_map(|about| CATALOG.cleaner(&about.id)) {
-        if let Some(list @ Probe { example: (output, expected), .. }) = &cleaner.list {
-            let entries: Vec<String> = list.entries(output).iter().map(|entry| name_of(entry)).collect();
+    for (about, cleaner) in CATALOG
+        .chore
+        .iter()
+        .filter_map(|about| CATALOG.cleaner(&about.id))
+    {
+        if let Some(
+            list @ Probe {
+                example: (output, expected),
+                ..
+            },
+        ) = &cleaner.list
+        {
+            let entries: Vec<String> = list
+                .entries(output)
+                .iter()
+                .map(|entry| name_of(entry))
+                .collect();
             assert_eq!(entries.join(", "), *expected, "{}", about.id);
         }
-        if let Sizing::Printed(size @ Probe { example: (output, expected), .. }) = &cleaner.size {
-            assert_eq!(size.bytes(output), Some(expected.parse().unwrap()), "{}", about.id);
+        if let Sizing::Printed(
+            size @ Probe {
+                example: (output, expected),
+                ..
+            },
+        ) = &cleaner.size
+        {
+            assert_eq!(
+                size.bytes(output),
+                Some(expected.parse().unwrap()),
+                "{}",
+                about.id
+            );
         }
-        let mut programs = cleaner.programs.iter().chain(cleaner.steps.iter().flat_map(|step| &step.program));
-        assert!(programs.all(|program| program.starts_with(['/', '~', '{', '$'])), "{}", about.id);
-        let arguments = cleaner.steps.iter().flat_map(|step| step.run.clone()).collect::<String>().to_lowercase();
-        assert!(!["resetbase", "--purge", "--delete-data"].iter().any(|it| arguments.contains(it)), "{}", about.id);
+        let mut programs = cleaner
+            .programs
+            .iter()
+            .chain(cleaner.steps.iter().flat_map(|step| &step.program));
+        assert!(
+            programs.all(|program| program.starts_with(['/', '~', '{', '$'])),
+            "{}",
+            about.id
+        );
+        let arguments = cleaner
+            .steps
+            .iter()
+            .flat_map(|step| step.run.clone())
+            .collect::<String>()
+            .to_lowercase();
+        assert!(
+            !["resetbase", "--purge", "--delete-data"]
+                .iter()
+                .any(|it| arguments.contains(it)),
+            "{}",
+            about.id
+        );
     }
 }
 
 #[test]
 fn each_chore_names_an_app_and_remedies_that_exist() {
     let knowledge = crate::knowledge::tests::shipped();
-    let is_remedy = |id: &String| knowledge.apps.iter().flat_map(|app| &app.remedies).any(|remedy| remedy.id == *id);
+    let is_remedy = |id: &String| {
+        knowledge
+            .apps
+            .iter()
+            .flat_map(|app| &app.remedies)
+            .any(|remedy| remedy.id == *id)
+    };
     for about in &CATALOG.chore {
-        assert!(knowledge.app(&about.app).is_some() && knowledge.rule(&about.id).is_none(), "{}", about.id);
-        assert!(about.remedies.iter().all(is_remedy) && about.tier > Tier::L1, "{}", about.id);
+        assert!(
+            knowledge.app(&about.app).is_some() && knowledge.rule(&about.id).is_none(),
+            "{}",
+            about.id
+        );
+        assert!(
+            about.remedies.iter().all(is_remedy) && about.tier > Tier::L1,
+            "{}",
+            about.id
+        );
     }
 }

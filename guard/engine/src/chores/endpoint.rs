@@ -21,7 +21,10 @@ pub fn engines(site: &Site) -> [(&'static str, Endpoint); 2] {
     let (docker, podman) = (docker(site), podman(site));
     // Podman can stand in for Docker, at Docker's socket.
     let is_same = matches!(podman, Endpoint::Local(_)) && podman == docker;
-    [("docker", if is_same { Endpoint::Absent } else { docker }), ("podman", podman)]
+    [
+        ("docker", if is_same { Endpoint::Absent } else { docker }),
+        ("podman", podman),
+    ]
 }
 
 fn variable(name: &str) -> Option<String> {
@@ -36,30 +39,64 @@ fn text_in(file: &Path, pointer: &str) -> Option<String> {
 
 fn docker(site: &Site) -> Endpoint {
     let folder = variable("DOCKER_CONFIG").map_or(site.folders.home.join(".docker"), PathBuf::from);
-    let context = variable("DOCKER_CONTEXT").or_else(|| text_in(&folder.join("config.json"), "/currentContext"));
+    let context = variable("DOCKER_CONTEXT")
+        .or_else(|| text_in(&folder.join("config.json"), "/currentContext"));
     let of_context = context.filter(|name| name != "default").map(|name| {
-        let file = folder.join("contexts/meta").join(hex::encode(Sha256::digest(&name))).join("meta.json");
+        let file = folder
+            .join("contexts/meta")
+            .join(hex::encode(Sha256::digest(&name)))
+            .join("meta.json");
         text_in(&file, "/Endpoints/docker/Host").unwrap_or(name)
     });
-    let usual = if Os::REAL == Os::Windows { "npipe:////./pipe/docker_engine" } else { "unix:///var/run/docker.sock" };
-    let named: Vec<Endpoint> = variable("DOCKER_HOST").iter().chain(&of_context).map(|url| at(site, url)).collect();
+    let usual = if Os::REAL == Os::Windows {
+        "npipe:////./pipe/docker_engine"
+    } else {
+        "unix:///var/run/docker.sock"
+    };
+    let named: Vec<Endpoint> = variable("DOCKER_HOST")
+        .iter()
+        .chain(&of_context)
+        .map(|url| at(site, url))
+        .collect();
     // Releases differ on which of the two wins, so either being remote refuses.
-    let remote = named.iter().find(|endpoint| matches!(endpoint, Endpoint::Remote(_)));
-    remote.or(named.first()).cloned().unwrap_or_else(|| at(site, usual))
+    let remote = named
+        .iter()
+        .find(|endpoint| matches!(endpoint, Endpoint::Remote(_)));
+    remote
+        .or(named.first())
+        .cloned()
+        .unwrap_or_else(|| at(site, usual))
 }
 
 fn podman(site: &Site) -> Endpoint {
-    let runtime = variable("XDG_RUNTIME_DIR").filter(|_| !cleanup_disk::Account::is_administrator());
-    let usual = format!("unix://{}/podman/podman.sock", runtime.unwrap_or("/run".into()));
-    at(site, &variable("CONTAINER_HOST").or(variable("CONTAINER_CONNECTION")).unwrap_or(usual))
+    let runtime =
+        variable("XDG_RUNTIME_DIR").filter(|_| !cleanup_disk::Account::is_administrator());
+    let usual = format!(
+        "unix://{}/podman/podman.sock",
+        runtime.unwrap_or("/run".into())
+    );
+    at(
+        site,
+        &variable("CONTAINER_HOST")
+            .or(variable("CONTAINER_CONNECTION"))
+            .unwrap_or(usual),
+    )
 }
 
 fn at(site: &Site, url: &str) -> Endpoint {
     let is_confined = site.bounds.root().is_some();
-    match (url.strip_prefix("unix://"), url.strip_prefix("npipe:////./pipe/")) {
+    match (
+        url.strip_prefix("unix://"),
+        url.strip_prefix("npipe:////./pipe/"),
+    ) {
         (Some(path), _) => {
-            let socket = site.bounds.place(Path::new(path)).and_then(|it| cleanup_disk::real_path(&it).ok());
-            socket.filter(|it| site.bounds.contains(it)).map_or(Endpoint::Absent, Endpoint::Local)
+            let socket = site
+                .bounds
+                .place(Path::new(path))
+                .and_then(|it| cleanup_disk::real_path(&it).ok());
+            socket
+                .filter(|it| site.bounds.contains(it))
+                .map_or(Endpoint::Absent, Endpoint::Local)
         }
         (_, Some(name)) if Os::REAL == Os::Windows && !is_confined => {
             Endpoint::Local(format!(r"\\.\pipe\{name}").into())

@@ -35,7 +35,11 @@ pub const TRASH: &str = "trash";
 
 /// What an item's owner is asked to do. It is stored in manifests.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
-#[serde(tag = "owner", rename_all = "camelCase", rename_all_fields = "camelCase")]
+#[serde(
+    tag = "owner",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
 pub enum Chore {
     Git {
         branch: String,
@@ -75,10 +79,19 @@ pub(crate) type Pieces = Vec<Result<Item, Refusal>>;
 
 trait Owner {
     /// What could go now, and what is held back. It only reads. With `ids`, the sizes are for just those going.
-    fn inspect(&self, appraiser: &mut Appraiser<'_>, ids: Option<&BTreeSet<&str>>) -> Result<Pieces, Error>;
+    fn inspect(
+        &self,
+        appraiser: &mut Appraiser<'_>,
+        ids: Option<&BTreeSet<&str>>,
+    ) -> Result<Pieces, Error>;
 
     /// Fails unless the target is still what the person agreed to.
-    fn check_again(&self, context: Context<'_>, processes: &Processes, job: Job<'_>) -> Result<(), Outcome>;
+    fn check_again(
+        &self,
+        context: Context<'_>,
+        processes: &Processes,
+        job: Job<'_>,
+    ) -> Result<(), Outcome>;
 
     /// Returns the disk bytes that went, if it measured them.
     fn act(&self, context: Context<'_>, job: Job<'_>) -> Result<Option<u64>, Outcome>;
@@ -103,12 +116,22 @@ impl Source {
         })
     }
 
-    pub(crate) fn inspect(&self, appraiser: &mut Appraiser<'_>, ids: Option<&BTreeSet<&str>>) -> Result<Pieces, Error> {
-        let mut pieces = self.owner().map_or(Ok(Vec::new()), |owner| owner.inspect(appraiser, ids))?;
+    pub(crate) fn inspect(
+        &self,
+        appraiser: &mut Appraiser<'_>,
+        ids: Option<&BTreeSet<&str>>,
+    ) -> Result<Pieces, Error> {
+        let mut pieces = self
+            .owner()
+            .map_or(Ok(Vec::new()), |owner| owner.inspect(appraiser, ids))?;
         if appraiser.context.pulse.is_cancelled() {
             return Err(Error::Interrupted);
         }
-        pieces.retain(|piece| piece.as_ref().map_or(true, |item| ids.is_none_or(|ids| ids.contains(&*item.id))));
+        pieces.retain(|piece| {
+            piece
+                .as_ref()
+                .map_or(true, |item| ids.is_none_or(|ids| ids.contains(&*item.id)))
+        });
         Ok(pieces)
     }
 }
@@ -125,13 +148,20 @@ impl Item {
 
     /// Whether its targets are files. Otherwise `path` is a store, of which only its owner knows what goes.
     pub fn is_on_disk(&self) -> bool {
-        !matches!(self.chore, Some(Chore::Engine { .. } | Chore::Cleaner { .. }))
+        !matches!(
+            self.chore,
+            Some(Chore::Engine { .. } | Chore::Cleaner { .. })
+        )
     }
 
     /// Its names, and the id that its engine has for it.
     pub fn labels(&self) -> Vec<&str> {
         let id = match &self.chore {
-            Some(Chore::Engine { object: Object::Container | Object::Image, ids, .. }) => ids.first(),
+            Some(Chore::Engine {
+                object: Object::Container | Object::Image,
+                ids,
+                ..
+            }) => ids.first(),
             Some(_) | None => None,
         };
         let short = id.and_then(|id| id.trim_start_matches("sha256:").get(..12));
@@ -139,13 +169,22 @@ impl Item {
     }
 
     pub(crate) fn removal(&self) -> Act {
-        if self.is_on_disk() { Act::Delete } else { Act::Delegate }
+        if self.is_on_disk() {
+            Act::Delete
+        } else {
+            Act::Delegate
+        }
     }
 
     /// Whether a cleaner would count some of the same bytes as one of `files`. Those can be restored, so they win.
     pub(crate) fn is_covered_by(&self, files: &[Item]) -> bool {
-        let mut paths = files.iter().filter(|it| it.chore.is_none()).flat_map(|it| &it.targets).map(|it| &it.path);
-        matches!(self.chore, Some(Chore::Cleaner { .. })) && paths.any(|path| overlap(path, &self.path))
+        let mut paths = files
+            .iter()
+            .filter(|it| it.chore.is_none())
+            .flat_map(|it| &it.targets)
+            .map(|it| &it.path);
+        matches!(self.chore, Some(Chore::Cleaner { .. }))
+            && paths.any(|path| overlap(path, &self.path))
     }
 }
 
@@ -156,7 +195,9 @@ pub(crate) fn overlap(one: &Path, other: &Path) -> bool {
 /// The picks as they stand now. One that has nothing left to do is refused.
 pub(crate) fn appraise(appraiser: &mut Appraiser<'_>, picks: &[Pick]) -> Result<Pieces, Error> {
     let (mut by_source, mut all) = (BTreeMap::<&Source, Vec<Option<&str>>>::new(), Pieces::new());
-    picks.iter().for_each(|(source, id)| by_source.entry(source).or_default().push(id.as_deref()));
+    picks
+        .iter()
+        .for_each(|(source, id)| by_source.entry(source).or_default().push(id.as_deref()));
     for (source, ids) in by_source {
         let ids: Option<BTreeSet<&str>> = ids.into_iter().collect();
         let mut pieces = source.inspect(appraiser, ids.as_ref())?;
@@ -165,22 +206,36 @@ pub(crate) fn appraise(appraiser: &mut Appraiser<'_>, picks: &[Pick]) -> Result<
             Source::Cleaner(id) => Path::new(id),
         };
         // An engine also tells of what was not asked for.
-        pieces.retain(|piece| !piece.as_ref().is_err_and(|it| containers::is_about_one_object(&it.rule)));
+        pieces.retain(|piece| {
+            !piece
+                .as_ref()
+                .is_err_and(|it| containers::is_about_one_object(&it.rule))
+        });
         let missing = match ids.filter(|_| pieces.iter().all(Result::is_ok)) {
-            Some(ids) => {
-                ids.into_iter().filter(|id| pieces.iter().flatten().all(|it| it.id != *id)).map(Path::new).collect()
-            }
+            Some(ids) => ids
+                .into_iter()
+                .filter(|id| pieces.iter().flatten().all(|it| it.id != *id))
+                .map(Path::new)
+                .collect(),
             None => Vec::from_iter(pieces.is_empty().then_some(name)),
         };
-        let nothing = |id| Err(appraiser.refusal(name.to_owned().into(), Tier::L3, codes::NO_CHORE, id));
+        let nothing =
+            |id| Err(appraiser.refusal(name.to_owned().into(), Tier::L3, codes::NO_CHORE, id));
         all.extend(pieces.into_iter().chain(missing.into_iter().map(nothing)));
     }
     Ok(all)
 }
 
-pub(crate) fn carry_out(context: Context<'_>, processes: &Processes, job: Job<'_>) -> Result<Outcome, Outcome> {
+pub(crate) fn carry_out(
+    context: Context<'_>,
+    processes: &Processes,
+    job: Job<'_>,
+) -> Result<Outcome, Outcome> {
     let source = job.item.source();
-    let owner = source.as_ref().and_then(Source::owner).ok_or(Fate::SkippedChanged.because(Cause::ContentsChanged))?;
+    let owner = source
+        .as_ref()
+        .and_then(Source::owner)
+        .ok_or(Fate::SkippedChanged.because(Cause::ContentsChanged))?;
     owner.check_again(context, processes, job)?;
     let freed_bytes = owner.act(context, job)?;
     let outcome = match owner.verify(context, job) {
@@ -188,16 +243,24 @@ pub(crate) fn carry_out(context: Context<'_>, processes: &Processes, job: Job<'_
         Ok(false) => Fate::Partial.because(Cause::StillThere),
         Err(_) => Fate::Partial.because(Cause::Unverified),
     };
-    Ok(Outcome { freed_bytes, ..outcome })
+    Ok(Outcome {
+        freed_bytes,
+        ..outcome
+    })
 }
 
 /// For an owner that is quick to ask: the item as a fresh inspection has it.
 fn inspected_again(owner: &dyn Owner, context: Context<'_>) -> Result<Item, Outcome> {
-    let pieces = Appraiser::new(context).and_then(|mut appraiser| owner.inspect(&mut appraiser, None));
+    let pieces =
+        Appraiser::new(context).and_then(|mut appraiser| owner.inspect(&mut appraiser, None));
     match pieces.map_err(Outcome::from)?.pop().ok_or(Fate::Gone)? {
         _ if context.pulse.is_cancelled() => Err(Error::Interrupted.into()),
         Ok(item) => Ok(item),
-        Err(Refusal { tier: Tier::L0, why, .. }) => Err(Fate::SkippedProtected.because(Cause::HeldBack { why })),
+        Err(Refusal {
+            tier: Tier::L0,
+            why,
+            ..
+        }) => Err(Fate::SkippedProtected.because(Cause::HeldBack { why })),
         Err(Refusal { why, .. }) => Err(Fate::SkippedChanged.because(Cause::HeldBack { why })),
     }
 }
@@ -214,7 +277,9 @@ fn is_gone(target: &Target) -> io::Result<bool> {
 fn refused(error: io::Error) -> Outcome {
     match error.kind() {
         io::ErrorKind::TimedOut => Fate::Partial.because(Cause::OutOfTime),
-        _ => Fate::Failed.because(Cause::Owner { said: error.to_string() }),
+        _ => Fate::Failed.because(Cause::Owner {
+            said: error.to_string(),
+        }),
     }
 }
 
@@ -231,7 +296,10 @@ impl Forbidden {
     }
 
     fn outcome(self) -> Outcome {
-        Fate::SkippedProtected.because(Cause::Stricter { rule: self.code.into(), evidence: self.at.into() })
+        Fate::SkippedProtected.because(Cause::Stricter {
+            rule: self.code.into(),
+            evidence: self.at.into(),
+        })
     }
 }
 
@@ -239,14 +307,29 @@ impl Forbidden {
 fn forbidden_at(guard: &mut Guard, place: &Path) -> Result<Option<Forbidden>, Error> {
     Ok(match guard.listed_at(place)? {
         Listed::Nothing => None,
-        Listed::At(at) => Some(Forbidden { code: codes::LISTED, at }),
-        Listed::Unsearchable(at) => Some(Forbidden { code: codes::UNREADABLE, at }),
+        Listed::At(at) => Some(Forbidden {
+            code: codes::LISTED,
+            at,
+        }),
+        Listed::Unsearchable(at) => Some(Forbidden {
+            code: codes::UNREADABLE,
+            at,
+        }),
     })
 }
 
 /// `rule` is in the catalogue, and `key` tells this chore from the others of that rule.
-fn item(context: Context<'_>, rule: &str, key: &Path, path: &Path, chore: Chore, targets: Vec<Target>) -> Item {
-    let about = CATALOG.about(rule).expect("the tests plan a chore of each kind");
+fn item(
+    context: Context<'_>,
+    rule: &str,
+    key: &Path,
+    path: &Path,
+    chore: Chore,
+    targets: Vec<Target>,
+) -> Item {
+    let about = CATALOG
+        .about(rule)
+        .expect("the tests plan a chore of each kind");
     let mut item = Item {
         id: crate::short_id([Path::new(rule), key]),
         tier: about.tier,
@@ -268,7 +351,11 @@ fn item(context: Context<'_>, rule: &str, key: &Path, path: &Path, chore: Chore,
 fn share_of(path: &Path, bytes: u64, last_used: i64) -> Target {
     Target {
         path: path.to_owned().into(),
-        identity: Identity { device: 0, inode: 0, born: None },
+        identity: Identity {
+            device: 0,
+            inode: 0,
+            born: None,
+        },
         bytes,
         reclaimable_bytes: bytes,
         files: 0,
@@ -287,5 +374,10 @@ fn unanswered(appraiser: &Appraiser<'_>, source: &Path, error: &io::Error) -> Re
         number: error.raw_os_error(),
         message: error.to_string(),
     });
-    Refusal { path: source.to_owned().into(), tier: Tier::L3, rule: codes::UNANSWERED.into(), why }
+    Refusal {
+        path: source.to_owned().into(),
+        tier: Tier::L3,
+        rule: codes::UNANSWERED.into(),
+        why,
+    }
 }

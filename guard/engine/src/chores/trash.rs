@@ -19,8 +19,10 @@ use crate::{Context, Error, Site, SpelledPath};
 pub(super) struct Bin<'a>(pub &'a Path);
 
 fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
-    let (stat, tree) =
-        (cleanup_disk::stat(path)?, survey(path, &Watch::default(), Limits::default(), 0, context.pulse)?);
+    let (stat, tree) = (
+        cleanup_disk::stat(path)?,
+        survey(path, &Watch::default(), Limits::default(), 0, context.pulse)?,
+    );
     Ok(Target {
         identity: stat.identity,
         bytes: tree.size.bytes,
@@ -33,7 +35,10 @@ fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
 /// For each extra copy that a run put in a trash, the copy that was to stay. It may have become the last since.
 fn keepers_by_slot(site: &Site) -> Result<HashMap<PathBuf, SpelledPath>, Error> {
     let mut keepers = HashMap::new();
-    for record in history(site)?.into_iter().filter_map(|(_, record)| record.ok()) {
+    for record in history(site)?
+        .into_iter()
+        .filter_map(|(_, record)| record.ok())
+    {
         for (key, slot) in &record.slots {
             let keeper = record.target(*key).and_then(|target| target.keeper.clone());
             keepers.extend(keeper.map(|keeper| (slot.0.clone(), keeper)));
@@ -43,32 +48,60 @@ fn keepers_by_slot(site: &Site) -> Result<HashMap<PathBuf, SpelledPath>, Error> 
 }
 
 impl Owner for Bin<'_> {
-    fn inspect(&self, appraiser: &mut Appraiser<'_>, _: Option<&BTreeSet<&str>>) -> Result<Pieces, Error> {
+    fn inspect(
+        &self,
+        appraiser: &mut Appraiser<'_>,
+        _: Option<&BTreeSet<&str>>,
+    ) -> Result<Pieces, Error> {
         let context = appraiser.context;
-        let Some(trash) = Trash::to_list(self.0, &context.site.folders, &context.site.bounds) else {
+        let Some(trash) = Trash::to_list(self.0, &context.site.folders, &context.site.bounds)
+        else {
             return Ok(Vec::new());
         };
         let slots = match TrashSlot::all_in(&trash) {
             Ok(slots) => slots,
             Err(error) => return Ok(vec![Err(unanswered(appraiser, trash.folder(), &error))]),
         };
-        let keepers = if slots.is_empty() { HashMap::new() } else { keepers_by_slot(context.site)? };
+        let keepers = if slots.is_empty() {
+            HashMap::new()
+        } else {
+            keepers_by_slot(context.site)?
+        };
         let mut pieces = Pieces::new();
         let mut targets = Vec::new();
         for slot in &slots {
             let path = slot.path();
-            match (forbidden_at(&mut appraiser.classifier.guard, path)?, measured(context, path)) {
+            match (
+                forbidden_at(&mut appraiser.classifier.guard, path)?,
+                measured(context, path),
+            ) {
                 (Some(forbidden), _) => pieces.push(Err(forbidden.refusal(appraiser, path))),
                 (None, Err(error)) => pieces.push(Err(unanswered(appraiser, path, &error))),
                 (None, Ok(target)) => {
-                    let arrived = slot.arrived_at().map_or(target.last_modified, |time| time.as_nanosecond() as i64);
-                    targets.push(Target { last_modified: arrived, keeper: keepers.get(path).cloned(), ..target });
+                    let arrived = slot
+                        .arrived_at()
+                        .map_or(target.last_modified, |time| time.as_nanosecond() as i64);
+                    targets.push(Target {
+                        last_modified: arrived,
+                        keeper: keepers.get(path).cloned(),
+                        ..target
+                    });
                 }
             }
         }
         targets.sort_by(|one, other| one.path.cmp(&other.path));
-        let chore = Chore::Trash { volume: self.0.to_owned().into(), oldest: None };
-        let whole = item(context, TRASH, trash.folder(), trash.folder(), chore, targets);
+        let chore = Chore::Trash {
+            volume: self.0.to_owned().into(),
+            oldest: None,
+        };
+        let whole = item(
+            context,
+            TRASH,
+            trash.folder(),
+            trash.folder(),
+            chore,
+            targets,
+        );
         pieces.extend((!whole.targets.is_empty()).then_some(Ok(whole)));
         Ok(pieces)
     }
@@ -85,13 +118,21 @@ impl Owner for Bin<'_> {
         if measured(context, &target.path)?.fingerprint != target.fingerprint {
             return Err(Fate::SkippedChanged.because(Cause::ContentsChanged));
         }
-        processes
-            .holding(&target.path)
-            .map_or(Ok(()), |process| Err(Fate::SkippedLocked.because(Cause::InUse { process })))
+        processes.holding(&target.path).map_or(Ok(()), |process| {
+            Err(Fate::SkippedLocked.because(Cause::InUse { process }))
+        })
     }
 
-    fn act(&self, context: Context<'_>, Job { target, .. }: Job<'_>) -> Result<Option<u64>, Outcome> {
-        let removed = destroy(&grip(&context.site.bounds, &target.path, target)?, target, Fate::Deleted)?;
+    fn act(
+        &self,
+        context: Context<'_>,
+        Job { target, .. }: Job<'_>,
+    ) -> Result<Option<u64>, Outcome> {
+        let removed = destroy(
+            &grip(&context.site.bounds, &target.path, target)?,
+            target,
+            Fate::Deleted,
+        )?;
         TrashSlot::at(target.path.0.clone()).forget(&context.site.bounds);
         Ok(removed.freed_bytes)
     }

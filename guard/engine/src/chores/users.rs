@@ -24,34 +24,63 @@ pub(super) fn users_with(folder: &str, site: &Site) -> io::Result<Vec<LocalUser>
     homes.extend(Account::home_of_sudo_caller().and_then(|home| site.bounds.place(&home)));
     homes.extend(unless_missing(homes_in_passwd(site))?);
     homes.extend(unless_missing(folders_in_home(site))?);
-    let mut homes_by_data: BTreeMap<_, _> = homes.into_iter().map(|home| (home.join(".local/share"), home)).collect();
+    let mut homes_by_data: BTreeMap<_, _> = homes
+        .into_iter()
+        .map(|home| (home.join(".local/share"), home))
+        .collect();
     homes_by_data.insert(site.folders.data.clone(), site.folders.home.clone());
-    homes_by_data.retain(|data, _| Presence::of_anything_at(&data.join(folder)) != Presence::Absent);
-    let user = |(data, home): (PathBuf, PathBuf)| Ok(LocalUser { user: cleanup_disk::owner_of(&home)?, home, data });
+    homes_by_data
+        .retain(|data, _| Presence::of_anything_at(&data.join(folder)) != Presence::Absent);
+    let user = |(data, home): (PathBuf, PathBuf)| {
+        Ok(LocalUser {
+            user: cleanup_disk::owner_of(&home)?,
+            home,
+            data,
+        })
+    };
     homes_by_data.into_iter().map(user).collect()
 }
 
 fn homes_in_passwd(site: &Site) -> io::Result<Vec<PathBuf>> {
     let passwd = std::fs::read(site.top().join("etc/passwd"))?;
     let passwd = String::from_utf8_lossy(&passwd);
-    let homes = passwd.lines().filter_map(|line| line.split(':').nth(5)?.strip_prefix('/'));
+    let homes = passwd
+        .lines()
+        .filter_map(|line| line.split(':').nth(5)?.strip_prefix('/'));
     Ok(homes.map(|home| site.top().join(home)).collect())
 }
 
 /// A user who logs in through a directory service has a home here, and no line in `passwd`.
 fn folders_in_home(site: &Site) -> io::Result<Vec<PathBuf>> {
-    site.top().join("home").read_dir()?.map(|entry| Ok(entry?.path())).collect()
+    site.top()
+        .join("home")
+        .read_dir()?
+        .map(|entry| Ok(entry?.path()))
+        .collect()
 }
 
 fn unless_missing(homes: io::Result<Vec<PathBuf>>) -> io::Result<Vec<PathBuf>> {
-    homes.or_else(|error| if error.kind() == io::ErrorKind::NotFound { Ok(Vec::new()) } else { Err(error) })
+    homes.or_else(|error| {
+        if error.kind() == io::ErrorKind::NotFound {
+            Ok(Vec::new())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 impl LocalUser {
     /// `invocation` as this user would run it. Root must neither trust their files nor leave its own among them.
     pub fn running(&self, mut invocation: Invocation) -> Invocation {
-        invocation.variables.push(("HOME".into(), self.home.clone().into()));
-        invocation.variables.push(("XDG_DATA_HOME".into(), self.data.clone().into()));
-        Invocation { user: Some(self.user).filter(|user| user.id != 0), ..invocation }
+        invocation
+            .variables
+            .push(("HOME".into(), self.home.clone().into()));
+        invocation
+            .variables
+            .push(("XDG_DATA_HOME".into(), self.data.clone().into()));
+        Invocation {
+            user: Some(self.user).filter(|user| user.id != 0),
+            ..invocation
+        }
     }
 }

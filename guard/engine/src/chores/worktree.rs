@@ -19,12 +19,32 @@ use crate::{Context, Error, SpelledPath};
 pub(super) struct Git<'a>(pub &'a Path);
 
 /// The linked worktrees at or under `top`, and the main ones that have any.
-pub fn worktrees_under(context: Context<'_>, top: &Path, exclude: &[PathBuf]) -> Result<Vec<Source>, Error> {
+pub fn worktrees_under(
+    context: Context<'_>,
+    top: &Path,
+    exclude: &[PathBuf],
+) -> Result<Vec<Source>, Error> {
     let names = Names::new(&[".git".into(), "node_modules".into()]).expect("these are plain names");
-    let tree = survey(top, &Watch::new(exclude.to_vec(), names), Limits::default(), 0, context.pulse);
-    let marks = tree.map_err(Error::reading(top))?.hits.into_iter().filter(|hit| hit.ends_with(".git"));
-    let folders: BTreeSet<PathBuf> = marks.filter_map(|mark| mark.parent().map(Path::to_owned)).collect();
-    Ok(folders.into_iter().filter(|it| is_main(it) || Worktree::at(it).is_some()).map(Source::Worktree).collect())
+    let tree = survey(
+        top,
+        &Watch::new(exclude.to_vec(), names),
+        Limits::default(),
+        0,
+        context.pulse,
+    );
+    let marks = tree
+        .map_err(Error::reading(top))?
+        .hits
+        .into_iter()
+        .filter(|hit| hit.ends_with(".git"));
+    let folders: BTreeSet<PathBuf> = marks
+        .filter_map(|mark| mark.parent().map(Path::to_owned))
+        .collect();
+    Ok(folders
+        .into_iter()
+        .filter(|it| is_main(it) || Worktree::at(it).is_some())
+        .map(Source::Worktree)
+        .collect())
 }
 
 fn is_main(folder: &Path) -> bool {
@@ -35,33 +55,69 @@ fn is_main(folder: &Path) -> bool {
 fn flaw<'a>(path: &'a Path, state: &'a State) -> Option<(&'static str, &'a Path)> {
     let flaws = [
         (codes::WORKTREE_LOCKED, state.is_locked.then_some(path)),
-        (codes::WORKTREE_DETACHED, state.branch.is_none().then_some(path)),
-        (codes::WORKTREE_SUBMODULES, state.has_submodules.then_some(path)),
-        (codes::WORKTREE_DIRTY, state.changed.first().map(AsRef::as_ref)),
-        (codes::WORKTREE_UNTRACKED, state.untracked.first().map(AsRef::as_ref)),
+        (
+            codes::WORKTREE_DETACHED,
+            state.branch.is_none().then_some(path),
+        ),
+        (
+            codes::WORKTREE_SUBMODULES,
+            state.has_submodules.then_some(path),
+        ),
+        (
+            codes::WORKTREE_DIRTY,
+            state.changed.first().map(AsRef::as_ref),
+        ),
+        (
+            codes::WORKTREE_UNTRACKED,
+            state.untracked.first().map(AsRef::as_ref),
+        ),
     ];
     flaws.into_iter().find_map(|(code, at)| Some((code, at?)))
 }
 
 impl Git<'_> {
-    fn appraise(&self, appraiser: &mut Appraiser<'_>) -> Result<Option<Result<Item, Refusal>>, Error> {
+    fn appraise(
+        &self,
+        appraiser: &mut Appraiser<'_>,
+    ) -> Result<Option<Result<Item, Refusal>>, Error> {
         let (path, context) = (self.0, appraiser.context);
         let held = |appraiser: &Appraiser<'_>, tier, code: &str, at: &Path| {
-            Ok(Some(Err(appraiser.refusal(path.to_owned().into(), tier, code, at))))
+            Ok(Some(Err(appraiser.refusal(
+                path.to_owned().into(),
+                tier,
+                code,
+                at,
+            ))))
         };
         let Some(worktree) = Worktree::at(path) else {
-            return if is_main(path) { held(appraiser, Tier::L3, codes::WORKTREE_MAIN, path) } else { Ok(None) };
+            return if is_main(path) {
+                held(appraiser, Tier::L3, codes::WORKTREE_MAIN, path)
+            } else {
+                Ok(None)
+            };
         };
         // Git changes both, and the guard has its say on each first.
-        let [records, tree] = [&worktree.records, path].map(|folder| appraiser.classifier.classify(folder));
+        let [records, tree] =
+            [&worktree.records, path].map(|folder| appraiser.classifier.classify(folder));
         let (records, tree) = (records?, tree?);
         for seen in [&tree, &records] {
-            let (tier, code) = (Tier::from(seen.tier), seen.ground.code(&appraiser.classifier.knowledge));
+            let (tier, code) = (
+                Tier::from(seen.tier),
+                seen.ground.code(&appraiser.classifier.knowledge),
+            );
             if tier == Tier::L0 || codes::is_shared(code) {
-                return held(appraiser, tier, code, &SpelledPath::from_bytes(seen.at.clone()));
+                return held(
+                    appraiser,
+                    tier,
+                    code,
+                    &SpelledPath::from_bytes(seen.at.clone()),
+                );
             }
         }
-        let (state, stat) = match worktree.state(context.pulse).and_then(|it| Ok((it, cleanup_disk::stat(path)?))) {
+        let (state, stat) = match worktree
+            .state(context.pulse)
+            .and_then(|it| Ok((it, cleanup_disk::stat(path)?)))
+        {
             Ok(seen) => seen,
             Err(error) => return Ok(Some(Err(unanswered(appraiser, path, &error)))),
         };
@@ -87,29 +143,59 @@ impl Git<'_> {
         }
         Ok(tree.measure.zip(state.branch).map(|(measure, branch)| {
             let target = whole(path.to_owned().into(), &stat, measure);
-            Ok(item(context, "worktrees.linked", path, path, Chore::Git { branch }, vec![target]))
+            Ok(item(
+                context,
+                "worktrees.linked",
+                path,
+                path,
+                Chore::Git { branch },
+                vec![target],
+            ))
         }))
     }
 }
 
 impl Owner for Git<'_> {
-    fn inspect(&self, appraiser: &mut Appraiser<'_>, _: Option<&BTreeSet<&str>>) -> Result<Pieces, Error> {
+    fn inspect(
+        &self,
+        appraiser: &mut Appraiser<'_>,
+        _: Option<&BTreeSet<&str>>,
+    ) -> Result<Pieces, Error> {
         Ok(self.appraise(appraiser)?.into_iter().collect())
     }
 
-    fn check_again(&self, context: Context<'_>, processes: &Processes, job: Job<'_>) -> Result<(), Outcome> {
+    fn check_again(
+        &self,
+        context: Context<'_>,
+        processes: &Processes,
+        job: Job<'_>,
+    ) -> Result<(), Outcome> {
         grip(&context.site.bounds, self.0, job.target)?;
         if let Some(process) = processes.holding(self.0) {
             return Err(Fate::SkippedLocked.because(Cause::InUse { process }));
         }
         let now = inspected_again(self, context)?;
-        let is_same = now.chore == job.item.chore && now.targets[0].fingerprint == job.target.fingerprint;
-        if is_same { Ok(()) } else { Err(Fate::SkippedChanged.because(Cause::ContentsChanged)) }
+        let is_same =
+            now.chore == job.item.chore && now.targets[0].fingerprint == job.target.fingerprint;
+        if is_same {
+            Ok(())
+        } else {
+            Err(Fate::SkippedChanged.because(Cause::ContentsChanged))
+        }
     }
 
     fn act(&self, context: Context<'_>, _: Job<'_>) -> Result<Option<u64>, Outcome> {
-        let tree = survey(self.0, &Watch::default(), Limits::default(), 0, context.pulse)?;
-        Worktree::at(self.0).ok_or(Fate::Gone)?.remove(&context.site.bounds).map_err(refused)?;
+        let tree = survey(
+            self.0,
+            &Watch::default(),
+            Limits::default(),
+            0,
+            context.pulse,
+        )?;
+        Worktree::at(self.0)
+            .ok_or(Fate::Gone)?
+            .remove(&context.site.bounds)
+            .map_err(refused)?;
         Ok(tree.is_whole().then_some(tree.reclaimable_bytes))
     }
 

@@ -51,24 +51,53 @@ pub(super) fn explain(
     scope: &Scope<'_>,
     limits: Limits,
 ) -> Result<Vec<Explained>, Error> {
-    let apps = appraiser.classifier.knowledge.apps.iter().filter(|app| scope.search.focus.takes(app));
+    let apps = appraiser
+        .classifier
+        .knowledge
+        .apps
+        .iter()
+        .filter(|app| scope.search.focus.takes(app));
     let mut explained = Vec::new();
-    for remedy in apps.flat_map(|app| app.remedies.clone()).collect::<Vec<_>>() {
-        let mut found = appraiser.classifier.find(&remedy.places.for_system(Os::REAL))?.unwrap_or_default();
+    for remedy in apps
+        .flat_map(|app| app.remedies.clone())
+        .collect::<Vec<_>>()
+    {
+        let mut found = appraiser
+            .classifier
+            .find(&remedy.places.for_system(Os::REAL))?
+            .unwrap_or_default();
         found.retain(|path| {
-            scope.holds(path) && scope.overlaps(path) && !scope.exclude.iter().any(|it| path.starts_with(it))
+            scope.holds(path)
+                && scope.overlaps(path)
+                && !scope.exclude.iter().any(|it| path.starts_with(it))
         });
         let watch = Watch::new(scope.exclude.clone(), Names::default());
-        let measured =
-            found.into_iter().map(|path| (survey(&path, &watch, limits, 0, appraiser.context.pulse).ok(), path));
+        let measured = found.into_iter().map(|path| {
+            (
+                survey(&path, &watch, limits, 0, appraiser.context.pulse).ok(),
+                path,
+            )
+        });
         let least = remedy.min_bytes.unwrap_or(SMALLEST_EXPLAINED);
         // What cannot be read in full may be large.
         let is_small = |tree: &Survey| tree.is_whole() && tree.size.disk_bytes < least;
-        let (trees, paths): (Vec<_>, Vec<_>) =
-            measured.filter(|(tree, _)| !tree.as_ref().is_some_and(is_small)).unzip();
-        let bytes = trees.iter().flatten().map(|tree| tree.size.disk_bytes).reduce(u64::saturating_add);
-        let is_partial = !trees.iter().all(|tree| tree.as_ref().is_some_and(Survey::is_whole));
-        explained.extend((!paths.is_empty()).then_some(Explained { remedy, paths, bytes, is_partial }));
+        let (trees, paths): (Vec<_>, Vec<_>) = measured
+            .filter(|(tree, _)| !tree.as_ref().is_some_and(is_small))
+            .unzip();
+        let bytes = trees
+            .iter()
+            .flatten()
+            .map(|tree| tree.size.disk_bytes)
+            .reduce(u64::saturating_add);
+        let is_partial = !trees
+            .iter()
+            .all(|tree| tree.as_ref().is_some_and(Survey::is_whole));
+        explained.extend((!paths.is_empty()).then_some(Explained {
+            remedy,
+            paths,
+            bytes,
+            is_partial,
+        }));
     }
     explained.sort_by_key(|it| Reverse(it.bytes));
     Ok(explained)
@@ -86,38 +115,73 @@ impl Account {
         let (space, home) = (cleanup_disk::space(&volume)?, &context.site.folders.home);
         let top = &context.site.top_of(&volume);
         // A chore's bytes are found by the walk, where they lie.
-        let proposed: Vec<&Item> =
-            items.iter().filter(|it| it.chore.is_none() && mount_point(&it.path) == volume).collect();
-        let targets = proposed.iter().flat_map(|item| &item.targets).map(|target| target.path.0.clone());
+        let proposed: Vec<&Item> = items
+            .iter()
+            .filter(|it| it.chore.is_none() && mount_point(&it.path) == volume)
+            .collect();
+        let targets = proposed
+            .iter()
+            .flat_map(|item| &item.targets)
+            .map(|target| target.path.0.clone());
         // On a data drive, all the folders are the person's.
-        let own = if mount_point(home) == volume { home } else { top };
-        let watch =
-            Watch::new(targets.chain(exclude.iter().cloned()).chain([own.to_owned()]).collect(), Names::default());
+        let own = if mount_point(home) == volume {
+            home
+        } else {
+            top
+        };
+        let watch = Watch::new(
+            targets
+                .chain(exclude.iter().cloned())
+                .chain([own.to_owned()])
+                .collect(),
+            Names::default(),
+        );
         let walk = |folder: &Path, top| {
             survey(folder, &watch, limits, top, context.pulse).unwrap_or_else(|error| {
-                let errors = vec![Failure { path: folder.to_owned(), error }];
-                Survey { error_count: 1, errors, ..Survey::default() }
+                let errors = vec![Failure {
+                    path: folder.to_owned(),
+                    error,
+                }];
+                Survey {
+                    error_count: 1,
+                    errors,
+                    ..Survey::default()
+                }
             })
         };
 
         let mut all = walk(own, FOLDERS_NAMED);
-        let mut folders: Vec<_> = all.top_folders.drain(..).map(|(path, size)| (path, size.disk_bytes)).collect();
+        let mut folders: Vec<_> = all
+            .top_folders
+            .drain(..)
+            .map(|(path, size)| (path, size.disk_bytes))
+            .collect();
         folders.sort_by_key(|(_, bytes)| Reverse(*bytes));
         if own != top {
             all.absorb(walk(top, 0));
         }
-        let mut held = cleanup_disk::deleted_but_open(cleanup_disk::stat(&volume).ok()?.identity.device);
+        let mut held =
+            cleanup_disk::deleted_but_open(cleanup_disk::stat(&volume).ok()?.identity.device);
         held.sort_by_key(|(_, bytes)| Reverse(*bytes));
         let proposed_bytes: u64 = proposed.iter().map(|item| item.reclaimable_bytes).sum();
-        let known = proposed_bytes + all.size.disk_bytes + held.iter().map(|(_, bytes)| bytes).sum::<u64>();
+        let known =
+            proposed_bytes + all.size.disk_bytes + held.iter().map(|(_, bytes)| bytes).sum::<u64>();
         Some(Account {
             total_bytes: space.total_bytes,
             used_bytes: space.used_bytes,
             free_bytes: space.free_bytes,
-            rest_bytes: all.size.disk_bytes.saturating_sub(folders.iter().map(|(_, bytes)| bytes).sum()),
+            rest_bytes: all
+                .size
+                .disk_bytes
+                .saturating_sub(folders.iter().map(|(_, bytes)| bytes).sum()),
             unexplained_bytes: space.used_bytes as i64 - known as i64,
             unreadable_count: all.error_count,
-            unreadable: all.errors.into_iter().take(FOLDERS_NAMED).map(|failure| failure.path).collect(),
+            unreadable: all
+                .errors
+                .into_iter()
+                .take(FOLDERS_NAMED)
+                .map(|failure| failure.path)
+                .collect(),
             is_truncated: all.cut.is_some(),
             proposed_bytes,
             folders,

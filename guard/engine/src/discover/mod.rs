@@ -75,11 +75,28 @@ impl<'a> Scope<'a> {
             let path = site.absolute(Path::new(text))?;
             existing(&site.bounds.place(&path).unwrap_or(path))
         };
-        let under = search.under.iter().map(existing).chain(search.focus.under.iter().map(written));
-        let exclude = search.exclude.iter().cloned().map(Ok).chain(search.focus.kept.iter().map(written));
+        let under = search
+            .under
+            .iter()
+            .map(existing)
+            .chain(search.focus.under.iter().map(written));
+        let exclude = search
+            .exclude
+            .iter()
+            .cloned()
+            .map(Ok)
+            .chain(search.focus.kept.iter().map(written));
         // Elsewhere people say "C drive" and mean their disk.
-        let drive = search.focus.drive.filter(|_| Os::REAL == Os::Windows).map(|letter| format!(r"{letter}:\"));
-        let volume = search.volume.as_ref().map(existing).or(drive.as_ref().map(written));
+        let drive = search
+            .focus
+            .drive
+            .filter(|_| Os::REAL == Os::Windows)
+            .map(|letter| format!(r"{letter}:\"));
+        let volume = search
+            .volume
+            .as_ref()
+            .map(existing)
+            .or(drive.as_ref().map(written));
         Ok(Scope {
             search,
             under: under.collect::<Result<_, _>>()?,
@@ -94,17 +111,24 @@ impl<'a> Scope<'a> {
 
     fn overlaps(&self, place: &Path) -> bool {
         (self.holds(place) || self.under.iter().any(|folder| folder.starts_with(place)))
-            && self.mount.as_ref().is_none_or(|mount| mount_point(place) == *mount)
+            && self
+                .mount
+                .as_ref()
+                .is_none_or(|mount| mount_point(place) == *mount)
     }
 
     fn takes(&self, knowledge: &Knowledge, rule: &Rule) -> bool {
         (rule.tier < Tier::L3 || rule.files.is_some() || rule.proof.is_some())
-            && knowledge.app(&rule.app).is_some_and(|app| self.search.focus.takes(app))
+            && knowledge
+                .app(&rule.app)
+                .is_some_and(|app| self.search.focus.takes(app))
     }
 }
 
 pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Error> {
-    let deadline = search.timeout.and_then(|timeout| Instant::now().checked_add(timeout));
+    let deadline = search
+        .timeout
+        .and_then(|timeout| Instant::now().checked_add(timeout));
     let (scope, mut appraiser) = (Scope::of(context.site, search)?, Appraiser::new(context)?);
     let mut found = Discovery::default();
     found.locate(&mut appraiser, &scope)?;
@@ -116,61 +140,97 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
     found.has_unseen_processes = appraiser.processes.is_partial();
     found.items = tally::counted_once(found.items, context.pulse);
     found.own = tally::counted_once(found.own, context.pulse);
-    let is_about_volume = search.focus.is_about_volume && scope.under.is_empty() && search.focus.wanted.is_empty();
-    let mount = scope.mount.clone().or(is_about_volume.then(|| mount_point(&context.site.folders.home)));
+    let is_about_volume =
+        search.focus.is_about_volume && scope.under.is_empty() && search.focus.wanted.is_empty();
+    let mount = scope
+        .mount
+        .clone()
+        .or(is_about_volume.then(|| mount_point(&context.site.folders.home)));
     // Asking other programs and measuring their stores takes long, so a bare discovery leaves them out.
     let is_thorough = mount.is_some() || !scope.under.is_empty() || !search.focus.wanted.is_empty();
     if is_thorough {
         found.add_chores(&mut appraiser, &scope)?;
     }
-    choice::arrange(&mut found, &appraiser.classifier.knowledge, &search.focus, context.site.config()?.limits);
+    choice::arrange(
+        &mut found,
+        &appraiser.classifier.knowledge,
+        &search.focus,
+        context.site.config()?.limits,
+    );
 
-    let limits = Limits { deadline, ..Limits::default() };
+    let limits = Limits {
+        deadline,
+        ..Limits::default()
+    };
     if is_thorough && !search.is_brief {
         found.explained = account::explain(&mut appraiser, &scope, limits)?;
-        found.account = mount.and_then(|mount| Account::of(context, mount, &found.items, &scope.exclude, limits));
+        found.account = mount
+            .and_then(|mount| Account::of(context, mount, &found.items, &scope.exclude, limits));
     }
-    Ok(Discovery { kept: scope.exclude, ..found })
+    Ok(Discovery {
+        kept: scope.exclude,
+        ..found
+    })
 }
 
 impl Discovery {
     pub fn suggested_items(&self) -> impl Iterator<Item = &Item> {
-        self.items.iter().filter(|item| self.suggested.contains(&item.id))
+        self.items
+            .iter()
+            .filter(|item| self.suggested.contains(&item.id))
     }
 
     /// Finds the places to examine.
     fn locate(&mut self, appraiser: &mut Appraiser<'_>, scope: &Scope<'_>) -> Result<(), Error> {
         let mut places = appraiser.classifier.places()?;
         let knowledge = &appraiser.classifier.knowledge;
-        let is_wanted =
-            |topic: &str| knowledge.apps.iter().any(|app| app.topic == topic && scope.search.focus.takes(app));
+        let is_wanted = |topic: &str| {
+            knowledge
+                .apps
+                .iter()
+                .any(|app| app.topic == topic && scope.search.focus.takes(app))
+        };
         let (wants_projects, focus) = (is_wanted(PROJECTS), &scope.search.focus);
         if wants_projects && scope.under.is_empty() {
             self.project_folders = likely_project_folders(appraiser.context.site, knowledge);
         }
         if focus.wanted.is_empty() || focus.wanted.iter().any(|id| id == RESIDUE) {
-            let refusal = |it: &PathBuf| appraiser.refusal(it.clone().into(), Tier::L3, codes::SOURCE_UNREADABLE, it);
-            self.inaccessible.extend(appraiser.classifier.unreadable_sources.iter().map(refusal));
+            let refusal = |it: &PathBuf| {
+                appraiser.refusal(it.clone().into(), Tier::L3, codes::SOURCE_UNREADABLE, it)
+            };
+            self.inaccessible
+                .extend(appraiser.classifier.unreadable_sources.iter().map(refusal));
         }
         for top in scope.under.iter().filter(|_| wants_projects) {
             let (mut built, is_complete) = appraiser.classifier.built_under(top, &scope.exclude)?;
             // A tagged folder around an app's own place is better told by that app's rule.
             built.retain(|(_, folder)| !places.iter().any(|(_, place)| place.starts_with(folder)));
             places.extend(built);
-            self.inaccessible.extend(
-                (!is_complete).then(|| appraiser.refusal(top.clone().into(), Tier::L3, codes::SEARCH_PARTIAL, top)),
-            );
+            self.inaccessible.extend((!is_complete).then(|| {
+                appraiser.refusal(top.clone().into(), Tier::L3, codes::SEARCH_PARTIAL, top)
+            }));
         }
 
         let knowledge = &appraiser.classifier.knowledge;
         places.retain(|(rule, _)| scope.takes(knowledge, &knowledge.rules[*rule]));
-        let present: BTreeSet<&str> = places.iter().map(|(rule, _)| knowledge.rules[*rule].app.as_str()).collect();
-        let placed = knowledge.rules.iter().filter(|rule| rule.built.is_none() && scope.takes(knowledge, rule));
-        let absent: BTreeSet<&String> =
-            placed.map(|rule| &rule.app).filter(|app| !present.contains(app.as_str())).collect();
+        let present: BTreeSet<&str> = places
+            .iter()
+            .map(|(rule, _)| knowledge.rules[*rule].app.as_str())
+            .collect();
+        let placed = knowledge
+            .rules
+            .iter()
+            .filter(|rule| rule.built.is_none() && scope.takes(knowledge, rule));
+        let absent: BTreeSet<&String> = placed
+            .map(|rule| &rule.app)
+            .filter(|app| !present.contains(app.as_str()))
+            .collect();
         self.unavailable = absent.into_iter().cloned().collect();
-        let examined: BTreeSet<PathBuf> =
-            places.into_iter().map(|(_, place)| place).filter(|it| scope.overlaps(it)).collect();
+        let examined: BTreeSet<PathBuf> = places
+            .into_iter()
+            .map(|(_, place)| place)
+            .filter(|it| scope.overlaps(it))
+            .collect();
         self.examined = examined.into_iter().collect();
         Ok(())
     }
@@ -178,7 +238,9 @@ impl Discovery {
     fn sort_in(&mut self, piece: Result<Item, Refusal>, knowledge: &Knowledge, scope: &Scope<'_>) {
         let mut item = match piece {
             Ok(item) => item,
-            Err(refusal) if refusal.rule == codes::UNREADABLE => return self.inaccessible.push(refusal),
+            Err(refusal) if refusal.rule == codes::UNREADABLE => {
+                return self.inaccessible.push(refusal);
+            }
             Err(refusal) => return self.skipped.push(refusal),
         };
         let is_listed = item.tier < Tier::L3 || item.kind == Kind::Set || item.proof.is_some();
@@ -186,13 +248,21 @@ impl Discovery {
             // Another app's rule, inside this one's place.
             Some(rule) if !scope.takes(knowledge, rule) => {}
             Some(rule) => {
-                let written_by = scope.search.older_than_days.filter(|days| *days > 0).map_or(i64::MAX, days_ago);
+                let written_by = scope
+                    .search
+                    .older_than_days
+                    .filter(|days| *days > 0)
+                    .map_or(i64::MAX, days_ago);
                 item.retain_targets(|target| {
                     scope.holds(&target.path)
                         && target.last_modified <= written_by
                         && target.idle_days >= rule.min_idle_days
                 });
-                let list = if item.tier < Tier::L3 { &mut self.items } else { &mut self.own };
+                let list = if item.tier < Tier::L3 {
+                    &mut self.items
+                } else {
+                    &mut self.own
+                };
                 list.extend((item.files > 0).then_some(item));
             }
             None => self.skipped.push(Refusal {
@@ -212,7 +282,9 @@ fn pieces_of(
     scope: &Scope<'_>,
 ) -> Result<Vec<Result<Item, Refusal>>, Error> {
     let mut pieces = appraiser.pieces(place, &scope.exclude)?;
-    let is_set = pieces.iter().any(|piece| piece.as_ref().is_ok_and(|item| item.kind == Kind::Set));
+    let is_set = pieces
+        .iter()
+        .any(|piece| piece.as_ref().is_ok_and(|item| item.kind == Kind::Set));
     if !is_set && !scope.holds(place) {
         pieces.clear();
         for inner in scope.under.iter().filter(|path| path.starts_with(place)) {
@@ -225,14 +297,33 @@ fn pieces_of(
 /// By their names, or by being a repository. Nothing in them is listed.
 fn likely_project_folders(site: &Site, knowledge: &Knowledge) -> Vec<PathBuf> {
     let is_likely = |folder: &PathBuf| {
-        let name = folder.file_name().unwrap_or_default().to_string_lossy().to_lowercase();
-        knowledge.words.project_folders.contains(&name) || (!name.starts_with('.') && folder.join(".git").exists())
+        let name = folder
+            .file_name()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .to_lowercase();
+        knowledge.words.project_folders.contains(&name)
+            || (!name.starts_with('.') && folder.join(".git").exists())
     };
     // Asking a mount about a child could wait for a server that is gone.
-    let remote = cleanup_disk::volumes().unwrap_or_default().into_iter().filter(|it| it.is_remote).map(|it| it.mount);
+    let remote = cleanup_disk::volumes()
+        .unwrap_or_default()
+        .into_iter()
+        .filter(|it| it.is_remote)
+        .map(|it| it.mount);
     let remote: BTreeSet<PathBuf> = remote.collect();
-    let children =
-        [&site.folders.home, &site.folders.documents].into_iter().flat_map(|it| it.read_dir()).flatten().flatten();
-    let folders = children.filter(|child| child.file_type().is_ok_and(|it| it.is_dir())).map(|child| child.path());
-    folders.filter(|folder| !remote.contains(folder)).filter(is_likely).collect::<BTreeSet<_>>().into_iter().collect()
+    let children = [&site.folders.home, &site.folders.documents]
+        .into_iter()
+        .flat_map(|it| it.read_dir())
+        .flatten()
+        .flatten();
+    let folders = children
+        .filter(|child| child.file_type().is_ok_and(|it| it.is_dir()))
+        .map(|child| child.path());
+    folders
+        .filter(|folder| !remote.contains(folder))
+        .filter(is_likely)
+        .collect::<BTreeSet<_>>()
+        .into_iter()
+        .collect()
 }

@@ -9,21 +9,32 @@ use super::{Discovery, Scope};
 use crate::Error;
 use crate::appraise::Appraiser;
 use crate::chores::{
-    CATALOG, CONTAINERS, Chore, Endpoint, Source, TRASH, WORKTREES, engines, overlap, worktrees_under,
+    CATALOG, CONTAINERS, Chore, Endpoint, Source, TRASH, WORKTREES, engines, overlap,
+    worktrees_under,
 };
 use crate::guard::{codes, days_ago};
 use crate::manifest::{Item, Tier, estimate};
 
 impl Discovery {
     /// After the files, since those come first where both would count the same bytes.
-    pub(super) fn add_chores(&mut self, appraiser: &mut Appraiser<'_>, scope: &Scope<'_>) -> Result<(), Error> {
+    pub(super) fn add_chores(
+        &mut self,
+        appraiser: &mut Appraiser<'_>,
+        scope: &Scope<'_>,
+    ) -> Result<(), Error> {
         for (name, source) in self.sources(appraiser, scope)? {
             for piece in source.inspect(appraiser, None)? {
                 match piece {
                     Ok(item) => self.add_chore(item, scope),
-                    Err(refusal) if refusal.rule == codes::UNAVAILABLE => self.unavailable.push(name.clone()),
-                    Err(refusal) if refusal.rule == codes::UNANSWERED => self.inaccessible.push(refusal),
-                    Err(refusal) => self.skipped.extend(scope.overlaps(&refusal.path).then_some(refusal)),
+                    Err(refusal) if refusal.rule == codes::UNAVAILABLE => {
+                        self.unavailable.push(name.clone())
+                    }
+                    Err(refusal) if refusal.rule == codes::UNANSWERED => {
+                        self.inaccessible.push(refusal)
+                    }
+                    Err(refusal) => self
+                        .skipped
+                        .extend(scope.overlaps(&refusal.path).then_some(refusal)),
                 }
             }
         }
@@ -31,15 +42,32 @@ impl Discovery {
     }
 
     /// Each with the name under which it may be unavailable.
-    fn sources(&mut self, appraiser: &Appraiser<'_>, scope: &Scope<'_>) -> Result<Vec<(String, Source)>, Error> {
+    fn sources(
+        &mut self,
+        appraiser: &Appraiser<'_>,
+        scope: &Scope<'_>,
+    ) -> Result<Vec<(String, Source)>, Error> {
         let (context, knowledge) = (appraiser.context, &appraiser.classifier.knowledge);
-        let takes = |app: &str| knowledge.app(app).is_some_and(|app| scope.search.focus.takes(app));
+        let takes = |app: &str| {
+            knowledge
+                .app(app)
+                .is_some_and(|app| scope.search.focus.takes(app))
+        };
         let cleaners = CATALOG.quick_cleaners().filter(|about| takes(&about.app));
-        let mut sources: Vec<_> = cleaners.map(|about| (about.id.clone(), Source::Cleaner(about.id.clone()))).collect();
+        let mut sources: Vec<_> = cleaners
+            .map(|about| (about.id.clone(), Source::Cleaner(about.id.clone())))
+            .collect();
         for top in scope.under.iter().filter(|_| takes(WORKTREES)) {
-            sources.extend(worktrees_under(context, top, &scope.exclude)?.into_iter().map(|it| (WORKTREES.into(), it)));
+            sources.extend(
+                worktrees_under(context, top, &scope.exclude)?
+                    .into_iter()
+                    .map(|it| (WORKTREES.into(), it)),
+            );
         }
-        for (name, endpoint) in engines(context.site).into_iter().filter(|_| takes(CONTAINERS)) {
+        for (name, endpoint) in engines(context.site)
+            .into_iter()
+            .filter(|_| takes(CONTAINERS))
+        {
             match endpoint {
                 Endpoint::Local(socket) => sources.push((name.into(), Source::Engine(socket))),
                 Endpoint::Absent => self.unavailable.push(name.into()),
@@ -53,14 +81,30 @@ impl Discovery {
                 }
             }
         }
-        let volumes = context.site.volumes()?.into_iter().filter(|volume| !volume.is_remote);
-        let tops =
-            std::iter::once(context.site.folders.home.clone()).chain(volumes.map(|it| context.site.top_of(&it.mount)));
+        let volumes = context
+            .site
+            .volumes()?
+            .into_iter()
+            .filter(|volume| !volume.is_remote);
+        let tops = std::iter::once(context.site.folders.home.clone())
+            .chain(volumes.map(|it| context.site.top_of(&it.mount)));
         let trashes = tops.filter(|_| takes(TRASH)).filter_map(|top| {
-            Some((Trash::to_list(&top, &context.site.folders, &context.site.bounds)?.folder().to_owned(), top))
+            Some((
+                Trash::to_list(&top, &context.site.folders, &context.site.bounds)?
+                    .folder()
+                    .to_owned(),
+                top,
+            ))
         });
-        let trashes: BTreeMap<PathBuf, PathBuf> = trashes.filter(|(trash, _)| scope.overlaps(trash)).rev().collect();
-        sources.extend(trashes.into_values().map(|top| (TRASH.into(), Source::Trash(top))));
+        let trashes: BTreeMap<PathBuf, PathBuf> = trashes
+            .filter(|(trash, _)| scope.overlaps(trash))
+            .rev()
+            .collect();
+        sources.extend(
+            trashes
+                .into_values()
+                .map(|top| (TRASH.into(), Source::Trash(top))),
+        );
         sources.sort();
         sources.dedup();
         Ok(sources)
@@ -77,9 +121,18 @@ impl Discovery {
         }
         // Its build output stays on offer by itself, and counts there.
         if let Some(Chore::Git { .. }) = item.chore {
-            let inside = estimate(self.items.iter().filter(|other| other.path.starts_with(&*item.path)));
+            let inside = estimate(
+                self.items
+                    .iter()
+                    .filter(|other| other.path.starts_with(&*item.path)),
+            );
             item.reclaimable_bytes = item.reclaimable_bytes.saturating_sub(inside);
         }
-        if item.tier < Tier::L3 { &mut self.items } else { &mut self.own }.push(item);
+        if item.tier < Tier::L3 {
+            &mut self.items
+        } else {
+            &mut self.own
+        }
+        .push(item);
     }
 }

@@ -21,7 +21,10 @@ pub struct Classifier {
 type Places = Vec<(usize, PathBuf)>;
 
 fn places_of(found: Vec<(u32, Vec<u8>)>) -> Places {
-    found.into_iter().map(|(rule, path)| (rule as usize, SpelledPath::from_bytes(path).0)).collect()
+    found
+        .into_iter()
+        .map(|(rule, path)| (rule as usize, SpelledPath::from_bytes(path).0))
+        .collect()
 }
 
 impl Guard {
@@ -34,15 +37,27 @@ impl Guard {
     ) -> Result<ResourceAny, Error> {
         let decisive: Vec<_> = rules.iter().map(|rule| rule.for_guard(os)).collect();
         let loaded = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
-            guest.classifier().call_load(store, policy, &decisive, variables, &all_bytes(launched))
+            guest
+                .classifier()
+                .call_load(store, policy, &decisive, variables, &all_bytes(launched))
         })?;
         loaded.map_err(|index| rules[index as usize].origin.error(RuleFault::Refused))
     }
 
-    fn find(&mut self, rules: ResourceAny, templates: &[String]) -> Result<Option<Vec<PathBuf>>, Error> {
-        let found =
-            self.call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_find(store, rules, templates))?;
-        Ok(found.map(|paths| paths.into_iter().map(|path| SpelledPath::from_bytes(path).0).collect()))
+    fn find(
+        &mut self,
+        rules: ResourceAny,
+        templates: &[String],
+    ) -> Result<Option<Vec<PathBuf>>, Error> {
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_find(store, rules, templates)
+        })?;
+        Ok(found.map(|paths| {
+            paths
+                .into_iter()
+                .map(|path| SpelledPath::from_bytes(path).0)
+                .collect()
+        }))
     }
 }
 
@@ -51,13 +66,20 @@ impl Classifier {
     pub fn here(context: Context<'_>) -> Result<Classifier, Error> {
         let site = context.site;
         let mut machine = site.machine(&site.config()?);
-        machine.sealed.extend(cleanup_disk::ancestor_programs().iter().map(|program| (bytes_of(program), Seal::Agent)));
+        machine.sealed.extend(
+            cleanup_disk::ancestor_programs()
+                .iter()
+                .map(|program| (bytes_of(program), Seal::Agent)),
+        );
         let mut guard = Guard::open(&machine, context.pulse.clone())?;
         guard.store.data_mut().ends_when_cancelled = true;
         let mut knowledge = context.shipped.with_own_rules(site)?;
         let variables = knowledge.variables(site);
         knowledge.drop_rules_not_in_force(site, &variables);
-        let variables: Vec<_> = variables.into_iter().map(|(name, value)| (name, bytes_of(&value))).collect();
+        let variables: Vec<_> = variables
+            .into_iter()
+            .map(|(name, value)| (name, bytes_of(&value)))
+            .collect();
         let inventory = knowledge::inventory(site);
         let no_rules = guard.load(&[], Os::REAL, &variables, &[])?;
         for suspect in knowledge.suspects(&inventory, Os::REAL, &site.folders.home) {
@@ -78,21 +100,34 @@ impl Classifier {
         launched: &[PathBuf],
     ) -> Result<Classifier, Error> {
         let rules = guard.load(&knowledge.rules, os, variables, launched)?;
-        Ok(Classifier { guard, rules, knowledge, unreadable_sources: Vec::new() })
+        Ok(Classifier {
+            guard,
+            rules,
+            knowledge,
+            unreadable_sources: Vec::new(),
+        })
     }
 
     /// Each place that exists.
     pub(crate) fn places(&mut self) -> Result<Places, Error> {
         self.guard
-            .call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_places(store, self.rules))
+            .call(FUEL_TO_CLASSIFY, |guest, store, _| {
+                guest.classifier().call_places(store, self.rules)
+            })
             .map(places_of)
     }
 
     /// What lies under `top` and is known by its structure, and whether the search saw everything.
-    pub(crate) fn built_under(&mut self, top: &Path, except: &[PathBuf]) -> Result<(Places, bool), Error> {
+    pub(crate) fn built_under(
+        &mut self,
+        top: &Path,
+        except: &[PathBuf],
+    ) -> Result<(Places, bool), Error> {
         let (top, except) = (bytes_of(top), all_bytes(except));
         let (found, is_complete) = self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| {
-            guest.classifier().call_built_under(store, self.rules, &top, &except)
+            guest
+                .classifier()
+                .call_built_under(store, self.rules, &top, &except)
         })?;
         Ok((places_of(found), is_complete))
     }
@@ -105,22 +140,35 @@ impl Classifier {
     /// Whether `file` can be the copy that stays.
     pub(crate) fn will_last(&mut self, file: &Path) -> Result<bool, Error> {
         let file = bytes_of(file);
-        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_will_last(store, self.rules, &file))
+        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_will_last(store, self.rules, &file)
+        })
     }
 
     /// Whether `file` is, or belongs to, an installed program.
     pub(crate) fn is_installed(&mut self, file: &Path) -> Result<bool, Error> {
         let file = bytes_of(file);
-        self.guard
-            .call(FUEL_TO_CLASSIFY, |guest, store, _| guest.classifier().call_is_installed(store, self.rules, &file))
+        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest
+                .classifier()
+                .call_is_installed(store, self.rules, &file)
+        })
     }
 
     pub(crate) fn classify(&mut self, path: &Path) -> Result<Assessment, Error> {
-        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| guest.call_classify(store, self.rules, &bytes_of(path)))
+        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.call_classify(store, self.rules, &bytes_of(path))
+        })
     }
 
-    pub(crate) fn divide(&mut self, path: &Path, except: &[PathBuf]) -> Result<Vec<Assessment>, Error> {
+    pub(crate) fn divide(
+        &mut self,
+        path: &Path,
+        except: &[PathBuf],
+    ) -> Result<Vec<Assessment>, Error> {
         let (path, except) = (bytes_of(path), all_bytes(except));
-        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| guest.call_divide(store, self.rules, &path, &except))
+        self.guard.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.call_divide(store, self.rules, &path, &except)
+        })
     }
 }

@@ -9,7 +9,8 @@ use cleanup_disk::{CodeAligned, MAKE_EXECUTABLE, MakeExecutable};
 use wasmtime::component::Component;
 use wasmtime::{CustomCodeMemory, Engine};
 
-static COMPILED: &CodeAligned<[u8]> = &CodeAligned(*include_bytes!(concat!(env!("OUT_DIR"), "/guard.cwasm")));
+static COMPILED: &CodeAligned<[u8]> =
+    &CodeAligned(*include_bytes!(concat!(env!("OUT_DIR"), "/guard.cwasm")));
 
 pub static COMPONENT: LazyLock<wasmtime::Result<Component>> = LazyLock::new(|| {
     let in_place = MAKE_EXECUTABLE.map(|make_executable| Arc::new(InPlace(make_executable)) as _);

@@ -28,11 +28,14 @@ pub struct ReadOnlyDisk {
 
 /// In nanoseconds since the epoch, as the disk layer counts.
 pub(crate) fn days_ago(days: u32) -> i64 {
-    (jiff::Timestamp::now().as_nanosecond() as i64).saturating_sub(i64::from(days).saturating_mul(DAY))
+    (jiff::Timestamp::now().as_nanosecond() as i64)
+        .saturating_sub(i64::from(days).saturating_mul(DAY))
 }
 
 pub(crate) fn days_since(time: i64) -> u32 {
-    (days_ago(0).saturating_sub(time) / DAY).try_into().unwrap_or(0)
+    (days_ago(0).saturating_sub(time) / DAY)
+        .try_into()
+        .unwrap_or(0)
 }
 
 /// At most `length` bytes from the start of a regular file. Reading them leaves its times as they are.
@@ -42,18 +45,25 @@ fn start_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
         return Err(io::ErrorKind::InvalidInput.into());
     }
     let mut start = Vec::new();
-    cleanup_disk::open_to_read(path, &stat)?.take(length).read_to_end(&mut start)?;
+    cleanup_disk::open_to_read(path, &stat)?
+        .take(length)
+        .read_to_end(&mut start)?;
     Ok(start)
 }
 
 impl wit::Host for ReadOnlyDisk {
     fn real_path(&mut self, path: wit::Path) -> Option<wit::Path> {
-        cleanup_disk::real_path(&path_from_bytes(path)).ok().map(|real| bytes_of(&real))
+        cleanup_disk::real_path(&path_from_bytes(path))
+            .ok()
+            .map(|real| bytes_of(&real))
     }
 
     /// Every long loop of the guard's comes through here, so this is where a cancellation ends one.
     fn entry_at(&mut self, path: wit::Path) -> wasmtime::Result<Option<wit::Entry>> {
-        wasmtime::ensure!(!(self.ends_when_cancelled && self.pulse.is_cancelled()), "cancelled");
+        wasmtime::ensure!(
+            !(self.ends_when_cancelled && self.pulse.is_cancelled()),
+            "cancelled"
+        );
         let path = path_from_bytes(path);
         Ok(cleanup_disk::stat(&path).ok().map(|stat| wit::Entry {
             kind: match stat.kind {
@@ -73,25 +83,42 @@ impl wit::Host for ReadOnlyDisk {
 
     fn names_in(&mut self, folder: wit::Path) -> Option<Vec<wit::Path>> {
         let names = cleanup_disk::names_in(&path_from_bytes(folder)).ok()?;
-        Some(names.into_iter().map(std::ffi::OsString::into_encoded_bytes).collect())
+        Some(
+            names
+                .into_iter()
+                .map(std::ffi::OsString::into_encoded_bytes)
+                .collect(),
+        )
     }
 
     fn is_cache_tag(&mut self, path: wit::Path) -> bool {
         /// <https://bford.info/cachedir/>
         const SIGNATURE: &[u8; 43] = b"Signature: 8a477f597d28d172789f06886806bc55";
-        start_of(&path_from_bytes(path), SIGNATURE.len() as u64).is_ok_and(|start| start == SIGNATURE)
+        start_of(&path_from_bytes(path), SIGNATURE.len() as u64)
+            .is_ok_and(|start| start == SIGNATURE)
     }
 
     fn is_program(&mut self, path: wit::Path) -> bool {
         /// ELF, a script, Windows's format, and Mach-O for one processor or for several.
-        const SIGNATURES: [&[u8]; 5] = [b"\x7fELF", b"#!", b"MZ", b"\xcf\xfa\xed\xfe", b"\xca\xfe\xba\xbe"];
-        let Ok(start) = start_of(&path_from_bytes(path), 4) else { return true };
-        SIGNATURES.iter().any(|signature| start.starts_with(signature))
+        const SIGNATURES: [&[u8]; 5] = [
+            b"\x7fELF",
+            b"#!",
+            b"MZ",
+            b"\xcf\xfa\xed\xfe",
+            b"\xca\xfe\xba\xbe",
+        ];
+        let Ok(start) = start_of(&path_from_bytes(path), 4) else {
+            return true;
+        };
+        SIGNATURES
+            .iter()
+            .any(|signature| start.starts_with(signature))
     }
 
     fn text_of(&mut self, path: wit::Path) -> Option<String> {
         let bytes = start_of(&path_from_bytes(path), LARGEST_SETTINGS).ok()?;
-        ((bytes.len() as u64) < LARGEST_SETTINGS).then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+        ((bytes.len() as u64) < LARGEST_SETTINGS)
+            .then(|| encoding_rs::UTF_8.decode(&bytes).0.into_owned())
     }
 
     fn git_config(&mut self, folder: wit::Path) -> Option<Vec<String>> {
@@ -99,7 +126,12 @@ impl wit::Host for ReadOnlyDisk {
     }
 
     fn git_tracked(&mut self, work_tree: wit::Path, path: wit::Path) -> Option<Vec<wit::Path>> {
-        git::tracked(&path_from_bytes(work_tree), &path_from_bytes(path), &self.pulse).map(|files| all_bytes(&files))
+        git::tracked(
+            &path_from_bytes(work_tree),
+            &path_from_bytes(path),
+            &self.pulse,
+        )
+        .map(|files| all_bytes(&files))
     }
 
     fn walk(
@@ -115,11 +147,22 @@ impl wit::Host for ReadOnlyDisk {
             watch.selection = selection.map(selection_of).transpose()?;
             // A walk for top lists is only shown. Any other may end up in a manifest.
             watch.trusts_listing = options.top > 0;
-            survey::survey(&root, &watch, limits_of(options), options.top as usize, &self.pulse)
+            survey::survey(
+                &root,
+                &watch,
+                limits_of(options),
+                options.top as usize,
+                &self.pulse,
+            )
         };
         let found = walk().map_err(|error| failure(&root, &error))?;
         let folder_rows = |rows: Vec<(PathBuf, survey::Size)>| {
-            rows.into_iter().map(|(path, size)| wit::FolderRow { path: bytes_of(&path), size: size_of(size) }).collect()
+            rows.into_iter()
+                .map(|(path, size)| wit::FolderRow {
+                    path: bytes_of(&path),
+                    size: size_of(size),
+                })
+                .collect()
         };
         let file_row = |(path, stat): (PathBuf, cleanup_disk::Stat)| wit::FileRow {
             path: bytes_of(&path),
@@ -142,13 +185,21 @@ impl wit::Host for ReadOnlyDisk {
             top_folders: folder_rows(found.top_folders),
             hotspots: folder_rows(found.hotspots),
             largest_files: found.largest_files.into_iter().map(file_row).collect(),
-            summary: found.summary.iter().map(|(path, bytes)| (bytes_of(path), *bytes)).collect(),
+            summary: found
+                .summary
+                .iter()
+                .map(|(path, bytes)| (bytes_of(path), *bytes))
+                .collect(),
             unfinished: all_bytes(&found.unfinished),
             by_type: found.census.by_type.map(size_of).into(),
             by_age: found.census.by_age.map(size_of).into(),
             hits: all_bytes(&found.hits),
             mounts: all_bytes(&found.mounts),
-            selected: found.selected.iter().map(|(path, _)| bytes_of(path)).collect(),
+            selected: found
+                .selected
+                .iter()
+                .map(|(path, _)| bytes_of(path))
+                .collect(),
             error_count: found.error_count,
             errors: failures(&found.errors),
             is_overflowing: found.is_overflowing,
@@ -169,13 +220,24 @@ impl wit::Host for ReadOnlyDisk {
         let mut all = survey::Survey::default();
         for root in &roots {
             // A root inside another has a walk of its own.
-            let walk = self.watch_of(&watch, roots.clone(), options).and_then(|mut watch| {
-                watch.selection = Some(Selection { min_bytes: lengths.min, ..Selection::default() });
-                survey::survey(root, &watch, limits, 0, &self.pulse)
-            });
+            let walk = self
+                .watch_of(&watch, roots.clone(), options)
+                .and_then(|mut watch| {
+                    watch.selection = Some(Selection {
+                        min_bytes: lengths.min,
+                        ..Selection::default()
+                    });
+                    survey::survey(root, &watch, limits, 0, &self.pulse)
+                });
             all.absorb(walk.map_err(|error| failure(root, &error))?);
         }
-        let found = dupes::find(all.selected, lengths.max, options.top as usize, limits, &self.pulse);
+        let found = dupes::find(
+            all.selected,
+            lengths.max,
+            options.top as usize,
+            limits,
+            &self.pulse,
+        );
         let error_count = all.error_count + found.errors.len() as u64;
         Ok(wit::Duplicates {
             scanned_files: all.size.files,
@@ -192,28 +254,43 @@ impl wit::Host for ReadOnlyDisk {
 }
 
 impl ReadOnlyDisk {
-    fn watch_of(&mut self, wanted: &wit::Watch, mut pruned: Vec<PathBuf>, options: wit::Options) -> io::Result<Watch> {
+    fn watch_of(
+        &mut self,
+        wanted: &wit::Watch,
+        mut pruned: Vec<PathBuf>,
+        options: wit::Options,
+    ) -> io::Result<Watch> {
         pruned.extend(wanted.pruned.iter().cloned().map(path_from_bytes));
         let mut watch = Watch::new(pruned, self.names(&wanted.names)?);
         watch.noted_folders = self.names(&wanted.noted_folders)?;
-        watch.path_globs = wanted.path_globs.iter().map(|glob| self.path_glob(glob)).collect::<Result<_, _>>()?;
+        watch.path_globs = wanted
+            .path_globs
+            .iter()
+            .map(|glob| self.path_glob(glob))
+            .collect::<Result<_, _>>()?;
         watch.modified_before = options.older_than_days.map(days_ago);
         Ok(watch)
     }
 
     fn path_glob(&mut self, wanted: &wit::PathGlob) -> io::Result<PathGlob> {
-        if let Some((_, compiled)) = self.compiled_paths.iter().find(|(known, _)| known == wanted) {
+        if let Some((_, compiled)) = self
+            .compiled_paths
+            .iter()
+            .find(|(known, _)| known == wanted)
+        {
             return Ok(compiled.clone());
         }
         let folder = path_from_bytes(wanted.folder.clone());
-        let compiled = PathGlob::new(&folder, &wanted.lead, &wanted.glob).map_err(io::Error::other)?;
+        let compiled =
+            PathGlob::new(&folder, &wanted.lead, &wanted.glob).map_err(io::Error::other)?;
         self.compiled_paths.push((wanted.clone(), compiled.clone()));
         Ok(compiled)
     }
 
     fn names(&mut self, globs: &[String]) -> io::Result<Names> {
         if !self.compiled.contains_key(globs) {
-            self.compiled.insert(globs.to_vec(), Names::new(globs).map_err(io::Error::other)?);
+            self.compiled
+                .insert(globs.to_vec(), Names::new(globs).map_err(io::Error::other)?);
         }
         Ok(self.compiled[globs].clone())
     }
@@ -229,12 +306,28 @@ fn selection_of(wanted: wit::Selection) -> io::Result<Selection> {
 }
 
 fn limits_of(options: wit::Options) -> Limits {
-    let deadline = options.timeout_ms.and_then(|timeout| Instant::now().checked_add(Duration::from_millis(timeout)));
-    Limits { depth: options.max_depth, entries: options.max_entries, deadline }
+    let deadline = options
+        .timeout_ms
+        .and_then(|timeout| Instant::now().checked_add(Duration::from_millis(timeout)));
+    Limits {
+        depth: options.max_depth,
+        entries: options.max_entries,
+        deadline,
+    }
 }
 
-fn size_of(survey::Size { bytes, disk_bytes, files }: survey::Size) -> wit::Size {
-    wit::Size { bytes, disk_bytes, files }
+fn size_of(
+    survey::Size {
+        bytes,
+        disk_bytes,
+        files,
+    }: survey::Size,
+) -> wit::Size {
+    wit::Size {
+        bytes,
+        disk_bytes,
+        files,
+    }
 }
 
 fn cut_of(cut: survey::Cut) -> wit::Cut {
@@ -251,14 +344,23 @@ fn group_of(group: &dupes::Group) -> wit::Group {
         sha256: group.sha256.into(),
         bytes: group.length(),
         reclaimable_bytes: group.reclaimable_bytes(),
-        files: group.copies.iter().map(|(path, _)| bytes_of(path)).collect(),
+        files: group
+            .copies
+            .iter()
+            .map(|(path, _)| bytes_of(path))
+            .collect(),
     }
 }
 
 fn failure(path: &Path, error: &io::Error) -> wit::Failure {
-    wit::Failure { path: bytes_of(path), code: error.raw_os_error() }
+    wit::Failure {
+        path: bytes_of(path),
+        code: error.raw_os_error(),
+    }
 }
 
 fn failures<'a>(list: impl IntoIterator<Item = &'a survey::Failure>) -> Vec<wit::Failure> {
-    list.into_iter().map(|it| failure(&it.path, &it.error)).collect()
+    list.into_iter()
+        .map(|it| failure(&it.path, &it.error))
+        .collect()
 }

@@ -19,8 +19,8 @@ pub use bindings::cleanup_mode::guard::disk::{
     Cut, Duplicates, Failure, FileRow, FolderRow, Group, Lengths, Measure, Options, Size, Survey,
 };
 pub use bindings::exports::cleanup_mode::guard::decisions::{
-    Access, Action, Advice, Assessment, Confinement, Finding, Ground, Machine, Obscurity, Os, Remedy, Seal, Shell,
-    Shield, Surroundings, Verdict, Veto,
+    Access, Action, Advice, Assessment, Confinement, Finding, Ground, Machine, Obscurity, Os,
+    Remedy, Seal, Shell, Shield, Surroundings, Verdict, Veto,
 };
 pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
     Built, FileFilter, Guest, Member, Members, Rule, Tier,
@@ -95,7 +95,10 @@ fn stopped(error: &wasmtime::Error) -> Error {
 
 impl Failure {
     pub fn error(&self) -> std::io::Error {
-        self.code.map_or(std::io::ErrorKind::Other.into(), std::io::Error::from_raw_os_error)
+        self.code.map_or(
+            std::io::ErrorKind::Other.into(),
+            std::io::Error::from_raw_os_error,
+        )
     }
 }
 
@@ -116,7 +119,9 @@ pub struct Guard {
 impl Guard {
     pub fn open(machine: &Machine, pulse: Arc<Pulse>) -> Result<Guard, Error> {
         let component = COMPONENT.as_ref().map_err(stopped)?;
-        let limits = StoreLimitsBuilder::new().memory_size(settings::MOST_MEMORY).build();
+        let limits = StoreLimitsBuilder::new()
+            .memory_size(settings::MOST_MEMORY)
+            .build();
         let mut store = Store::new(
             component.engine(),
             ReadOnlyDisk {
@@ -134,16 +139,26 @@ impl Guard {
             store.set_fuel(FUEL_TO_JUDGE)?;
             let instance = bindings::Guard::instantiate(&mut store, component, &linker)?;
             let decisions = instance.cleanup_mode_guard_decisions().clone();
-            decisions.policy().call_open(&mut store, machine).map(|policy| (decisions, policy))
+            decisions
+                .policy()
+                .call_open(&mut store, machine)
+                .map(|policy| (decisions, policy))
         };
         let (decisions, policy) = start().map_err(|error| stopped(&error))?;
         let policy = policy.map_err(|path| Error::NotAbsolute(SpelledPath::from_bytes(path).0))?;
-        Ok(Guard { store, decisions, policy })
+        Ok(Guard {
+            store,
+            decisions,
+            policy,
+        })
     }
 
     /// For the machine that we run on, with the protected list as it is now.
     pub fn here(context: Context<'_>) -> Result<Guard, Error> {
-        Guard::open(&context.site.machine(&context.site.config()?), context.pulse.clone())
+        Guard::open(
+            &context.site.machine(&context.site.config()?),
+            context.pulse.clone(),
+        )
     }
 
     fn call<T>(
@@ -151,24 +166,44 @@ impl Guard {
         fuel: u64,
         call: impl FnOnce(&Guest, &mut Store<ReadOnlyDisk>, ResourceAny) -> wasmtime::Result<T>,
     ) -> Result<T, Error> {
-        let outcome = self.store.set_fuel(fuel).and_then(|()| call(&self.decisions, &mut self.store, self.policy));
-        outcome
-            .map_err(|error| if self.store.data().pulse.is_cancelled() { Error::Interrupted } else { stopped(&error) })
+        let outcome = self
+            .store
+            .set_fuel(fuel)
+            .and_then(|()| call(&self.decisions, &mut self.store, self.policy));
+        outcome.map_err(|error| {
+            if self.store.data().pulse.is_cancelled() {
+                Error::Interrupted
+            } else {
+                stopped(&error)
+            }
+        })
     }
 
     pub fn judge(&mut self, cwd: Option<&Vec<u8>>, action: &Action) -> Result<Verdict, Error> {
-        self.call(FUEL_TO_JUDGE, |guest, store, policy| guest.call_judge(store, policy, cwd, action))
+        self.call(FUEL_TO_JUDGE, |guest, store, policy| {
+            guest.call_judge(store, policy, cwd, action)
+        })
     }
 
     /// What an allowed action must be able to reach.
-    pub fn access_for(&mut self, cwd: &Path, action: &Action, surroundings: &Surroundings) -> Result<Access, Error> {
+    pub fn access_for(
+        &mut self,
+        cwd: &Path,
+        action: &Action,
+        surroundings: &Surroundings,
+    ) -> Result<Access, Error> {
         let cwd = bytes_of(cwd);
         self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
             guest.call_access_for(store, policy, &cwd, action, surroundings)
         })
     }
 
-    pub fn scan(&mut self, root: &Path, exclude: &[PathBuf], options: Options) -> Result<Survey, Error> {
+    pub fn scan(
+        &mut self,
+        root: &Path,
+        exclude: &[PathBuf],
+        options: Options,
+    ) -> Result<Survey, Error> {
         let (root, exclude) = (bytes_of(root), all_bytes(exclude));
         Ok(self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
             guest.call_scan(store, policy, &root, &exclude, options)
@@ -190,7 +225,9 @@ impl Guard {
 
     pub(crate) fn listed_at(&mut self, place: &Path) -> Result<Listed, Error> {
         let place = bytes_of(place);
-        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_listed_at(store, policy, &place))?;
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
+            guest.call_listed_at(store, policy, &place)
+        })?;
         Ok(match found {
             Ok(None) => Listed::Nothing,
             Ok(Some(path)) => Listed::At(path_from_bytes(path)),
@@ -201,8 +238,13 @@ impl Guard {
     /// For each file, the bundle, repository, environment or database that it is part of.
     pub fn wholes_around(&mut self, files: &[PathBuf]) -> Result<Vec<Option<SpelledPath>>, Error> {
         let files = all_bytes(files);
-        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| guest.call_wholes_around(store, policy, &files));
-        Ok(found?.into_iter().map(|whole| whole.map(SpelledPath::from_bytes)).collect())
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
+            guest.call_wholes_around(store, policy, &files)
+        });
+        Ok(found?
+            .into_iter()
+            .map(|whole| whole.map(SpelledPath::from_bytes))
+            .collect())
     }
 }
 

@@ -4,7 +4,9 @@ pub fn config() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
     config.consume_fuel(true);
     // The default reserves gigabytes of address space, which fails under `ulimit -v`.
-    config.memory_reservation(MOST_MEMORY as u64).memory_may_move(false);
+    config
+        .memory_reservation(MOST_MEMORY as u64)
+        .memory_may_move(false);
     // A hook lives for one verdict, so what speeds up a second instance only slows its start.
     config.memory_init_cow(false);
     config

@@ -12,8 +12,12 @@ fn the_component_imports_only_questions() {
     let mut functions = Vec::new();
     for (name, import) in component.component_type().imports(component.engine()) {
         assert_eq!(name, "cleanup-mode:guard/disk");
-        let ComponentItem::ComponentInstance(disk) = import.ty else { panic!("{name} is not an interface") };
-        let items = disk.exports(component.engine()).filter(|(_, it)| matches!(it.ty, ComponentItem::ComponentFunc(_)));
+        let ComponentItem::ComponentInstance(disk) = import.ty else {
+            panic!("{name} is not an interface")
+        };
+        let items = disk
+            .exports(component.engine())
+            .filter(|(_, it)| matches!(it.ty, ComponentItem::ComponentFunc(_)));
         functions.extend(items.map(|(name, _)| name.to_owned()));
     }
     functions.sort();
@@ -36,14 +40,25 @@ fn the_component_imports_only_questions() {
 
 #[test]
 fn a_guard_that_runs_out_of_fuel_gives_no_verdict() {
-    let (mut guard, action) = (guard(Os::Linux, "/home/ana"), Action::Run((Shell::Bash, "ls".into())));
-    assert_eq!(guard.judge(None, &action).unwrap().finding, Finding::ReadOnly);
-    let starved = guard.call(100, |guest, store, policy| guest.call_judge(store, policy, None, &action));
+    let (mut guard, action) = (
+        guard(Os::Linux, "/home/ana"),
+        Action::Run((Shell::Bash, "ls".into())),
+    );
+    assert_eq!(
+        guard.judge(None, &action).unwrap().finding,
+        Finding::ReadOnly
+    );
+    let starved = guard.call(100, |guest, store, policy| {
+        guest.call_judge(store, policy, None, &action)
+    });
     assert!(matches!(starved, Err(Error::Guard(cause)) if cause.contains("fuel")));
 }
 
 #[test]
 fn a_guard_that_runs_out_of_memory_gives_no_verdict() {
     let action = Action::Read("x".repeat(settings::MOST_MEMORY));
-    assert!(matches!(guard(Os::Linux, "/home/ana").judge(None, &action), Err(Error::Guard(_))));
+    assert!(matches!(
+        guard(Os::Linux, "/home/ana").judge(None, &action),
+        Err(Error::Guard(_))
+    ));
 }

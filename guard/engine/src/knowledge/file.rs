@@ -8,8 +8,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{
-    After, App, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy, Origin, Remedy, Residue, Rule,
-    Setting, Text,
+    After, App, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy, Origin, Remedy,
+    Residue, Rule, Setting, Text,
 };
 use crate::manifest::Tier;
 use crate::{Error, RuleFault};
@@ -77,24 +77,44 @@ pub(super) struct Draft {
 pub(super) type Kinds = BTreeMap<String, Draft>;
 
 fn line_at(text: &str, offset: usize) -> usize {
-    text.as_bytes()[..offset].iter().filter(|&&byte| byte == b'\n').count() + 1
+    text.as_bytes()[..offset]
+        .iter()
+        .filter(|&&byte| byte == b'\n')
+        .count()
+        + 1
 }
 
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| {
-        let origin = Origin { path: path.to_owned(), line: line_at(text, error.span().map_or(0, |span| span.start)) };
+        let origin = Origin {
+            path: path.to_owned(),
+            line: line_at(text, error.span().map_or(0, |span| span.start)),
+        };
         origin.error(RuleFault::Syntax(error.message().into()))
     })
 }
 
 impl Knowledge {
     /// Adds the app `id`, whose `file` was parsed from `text`.
-    pub(super) fn add(&mut self, id: &str, path: &Path, text: &str, file: AppFile) -> Result<(), Error> {
-        let at = |offset| Origin { path: path.to_owned(), line: line_at(text, offset) };
-        if let Some(unknown) =
-            file.topic.as_ref().filter(|it| self.topics.iter().all(|known| known.id != **it.get_ref()))
+    pub(super) fn add(
+        &mut self,
+        id: &str,
+        path: &Path,
+        text: &str,
+        file: AppFile,
+    ) -> Result<(), Error> {
+        let at = |offset| Origin {
+            path: path.to_owned(),
+            line: line_at(text, offset),
+        };
+        if let Some(unknown) = file
+            .topic
+            .as_ref()
+            .filter(|it| self.topics.iter().all(|known| known.id != **it.get_ref()))
         {
-            return Err(at(unknown.span().start).error(RuleFault::Unknown(unknown.get_ref().clone())));
+            return Err(
+                at(unknown.span().start).error(RuleFault::Unknown(unknown.get_ref().clone()))
+            );
         }
         let app = App {
             id: id.into(),
@@ -115,29 +135,55 @@ impl Knowledge {
         Ok(())
     }
 
-    fn finish(&self, draft: Draft, app: &App, number: usize, origin: Origin) -> Result<Rule, RuleFault> {
+    fn finish(
+        &self,
+        draft: Draft,
+        app: &App,
+        number: usize,
+        origin: Origin,
+    ) -> Result<Rule, RuleFault> {
         let kind = match draft.like {
-            Some(name) => self.kinds.get(&name).cloned().ok_or(RuleFault::Unknown(name))?,
+            Some(name) => self
+                .kinds
+                .get(&name)
+                .cloned()
+                .ok_or(RuleFault::Unknown(name))?,
             None => Draft::default(),
         };
-        let id = draft.id.unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
+        let id = draft
+            .id
+            .unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
         if self.rule(&id).is_some() || crate::guard::GROUND_CODES.contains(&id.as_str()) {
             return Err(RuleFault::Repeated(id));
         }
         let children = [draft.children, kind.children].concat();
-        let places =
-            draft.places.map(|places| places.iter().flat_map(|place| beneath(place, &children)).collect::<Vec<_>>());
-        if let Some(bad) = places.iter().flatten().find(|place| !has_known_start(place)) {
+        let places = draft.places.map(|places| {
+            places
+                .iter()
+                .flat_map(|place| beneath(place, &children))
+                .collect::<Vec<_>>()
+        });
+        if let Some(bad) = places
+            .iter()
+            .flatten()
+            .find(|place| !has_known_start(place))
+        {
             return Err(RuleFault::Place(bad.clone()));
         }
         if places.iter().all(Vec::is_empty) && draft.built.is_none() {
             return Err(RuleFault::Missing("places"));
         }
         let text = |own: Option<Text>, usual: Option<Text>, key| {
-            own.or(usual).map(|it| it.about(&app.name)).ok_or(RuleFault::Missing(key))
+            own.or(usual)
+                .map(|it| it.about(&app.name))
+                .ok_or(RuleFault::Missing(key))
         };
         Ok(Rule {
-            tier: draft.tier.or(kind.tier).filter(|tier| *tier != Tier::L0).ok_or(RuleFault::Missing("tier"))?,
+            tier: draft
+                .tier
+                .or(kind.tier)
+                .filter(|tier| *tier != Tier::L0)
+                .ok_or(RuleFault::Missing("tier"))?,
             files: draft.files.or(kind.files),
             built: draft.built,
             min_idle_days: draft.min_idle_days.or(kind.min_idle_days).unwrap_or(0),
@@ -167,12 +213,22 @@ impl Knowledge {
 /// The other slash and a closing one are as good as none.
 fn beneath(place: &str, children: &[String]) -> Vec<String> {
     let place = place.trim().replace('\\', "/");
-    let place = place.strip_suffix('/').filter(|rest| !rest.is_empty()).unwrap_or(&place);
-    if children.is_empty() { vec![place.into()] } else { children.iter().map(|it| format!("{place}/{it}")).collect() }
+    let place = place
+        .strip_suffix('/')
+        .filter(|rest| !rest.is_empty())
+        .unwrap_or(&place);
+    if children.is_empty() {
+        vec![place.into()]
+    } else {
+        children.iter().map(|it| format!("{place}/{it}")).collect()
+    }
 }
 
 fn has_known_start(place: &str) -> bool {
-    let is_on_drive = matches!(place.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
+    let is_on_drive =
+        matches!(place.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
     !place.is_empty()
-        && (place.starts_with('$') || is_on_drive || STARTS.contains(&place.split('/').next().unwrap_or_default()))
+        && (place.starts_with('$')
+            || is_on_drive
+            || STARTS.contains(&place.split('/').next().unwrap_or_default()))
 }

@@ -68,13 +68,30 @@ impl Knowledge {
         kinds: &str,
         apps: impl IntoIterator<Item = (&'a Path, &'a str)>,
     ) -> Result<Knowledge, Error> {
-        let TopicsFile { words, topic: topics } = file::parse("topics.toml".as_ref(), topics)?;
+        let TopicsFile {
+            words,
+            topic: topics,
+        } = file::parse("topics.toml".as_ref(), topics)?;
         let kinds = file::parse("kinds.toml".as_ref(), kinds)?;
-        let mut knowledge = Knowledge { topics, words, kinds, apps: Vec::new(), rules: Vec::new() };
+        let mut knowledge = Knowledge {
+            topics,
+            words,
+            kinds,
+            apps: Vec::new(),
+            rules: Vec::new(),
+        };
         let apps: Vec<_> = apps.into_iter().collect();
-        let files: Vec<_> = apps.par_iter().map(|(path, text)| file::parse(path, text)).collect();
+        let files: Vec<_> = apps
+            .par_iter()
+            .map(|(path, text)| file::parse(path, text))
+            .collect();
         for ((path, text), file) in apps.into_iter().zip(files) {
-            knowledge.add(&path.file_stem().unwrap_or_default().to_string_lossy(), path, text, file?)?;
+            knowledge.add(
+                &path.file_stem().unwrap_or_default().to_string_lossy(),
+                path,
+                text,
+                file?,
+            )?;
         }
         Ok(knowledge)
     }

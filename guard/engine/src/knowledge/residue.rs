@@ -14,10 +14,22 @@ use crate::guard::{Os, days_ago};
 use crate::manifest::Tier;
 
 /// Where a Linux package keeps a folder of its own name.
-const USUAL_PLACES: [&str; 6] = ["{config}", "{cache}", "{data}", "{state}", "/var/cache", "/var/log"];
+const USUAL_PLACES: [&str; 6] = [
+    "{config}",
+    "{cache}",
+    "{data}",
+    "{state}",
+    "/var/cache",
+    "/var/log",
+];
 /// Of what an app leaves, only what lies in these can go. The rest may be the person's notes or saved games.
-const CACHE_AND_LOG_PLACES: [&str; 5] =
-    ["{cache}/", "/var/cache/", "/var/log/", "~/Library/Caches/", "~/Library/Logs/"];
+const CACHE_AND_LOG_PLACES: [&str; 5] = [
+    "{cache}/",
+    "/var/cache/",
+    "/var/log/",
+    "~/Library/Caches/",
+    "~/Library/Logs/",
+];
 /// The same, below the folder that Flatpak or Snap gives an app.
 const CACHES_IN_SANDBOX: [&str; 2] = ["cache", "*/.cache"];
 /// Their folders hold bookmarks, passwords and messages that may exist nowhere else.
@@ -54,15 +66,23 @@ enum Quiet {
 
 impl Quiet {
     fn after(removal: &Removal) -> Quiet {
-        let latest = removal.at.and_then(|at| at.checked_add(SLACK).ok()?.as_nanosecond().try_into().ok());
+        let latest = removal
+            .at
+            .and_then(|at| at.checked_add(SLACK).ok()?.as_nanosecond().try_into().ok());
         latest.map_or(Quiet::ForStillDays, Quiet::Since)
     }
 
     fn is_shown_by(self, place: &Path, pulse: &Pulse) -> bool {
-        let walk = || survey(place, &Watch::default(), Limits::default(), 0, pulse).ok().filter(Survey::is_whole);
+        let walk = || {
+            survey(place, &Watch::default(), Limits::default(), 0, pulse)
+                .ok()
+                .filter(Survey::is_whole)
+        };
         match self {
             Quiet::Since(time) => walk().is_some_and(|tree| tree.last_modified <= time),
-            Quiet::ForStillDays => walk().is_some_and(|tree| tree.last_used <= days_ago(STILL_DAYS)),
+            Quiet::ForStillDays => {
+                walk().is_some_and(|tree| tree.last_used <= days_ago(STILL_DAYS))
+            }
             Quiet::Always => true,
         }
     }
@@ -70,10 +90,22 @@ impl Quiet {
 
 impl Suspect {
     fn new(owner: &str, places: Vec<String>, record: Option<&Path>, quiet: Quiet) -> Suspect {
-        let is_cache = |place: &String| CACHE_AND_LOG_PLACES.iter().any(|start| place.starts_with(start));
+        let is_cache = |place: &String| {
+            CACHE_AND_LOG_PLACES
+                .iter()
+                .any(|start| place.starts_with(start))
+        };
         let (caches, data) = places.into_iter().partition(is_cache);
         let record = record.map(Path::to_owned);
-        Suspect { owner: owner.into(), caches, data, programs: vec![owner.into()], source: None, record, quiet }
+        Suspect {
+            owner: owner.into(),
+            caches,
+            data,
+            programs: vec![owner.into()],
+            source: None,
+            record,
+            quiet,
+        }
     }
 
     pub fn places(&self) -> Vec<String> {
@@ -83,17 +115,27 @@ impl Suspect {
 
 pub(crate) fn inventory(site: &Site) -> Inventory {
     let path = std::env::var_os("PATH").unwrap_or_default();
-    let programs: Vec<PathBuf> = std::env::split_paths(&path).filter_map(|folder| site.bounds.place(&folder)).collect();
+    let programs: Vec<PathBuf> = std::env::split_paths(&path)
+        .filter_map(|folder| site.bounds.place(&folder))
+        .collect();
     let registry = cleanup_disk::REGISTRY.filter(|_| site.bounds.root().is_none());
-    let grounds = Grounds { top: &site.top(), folders: &site.folders, programs: &programs, registry };
+    let grounds = Grounds {
+        top: &site.top(),
+        folders: &site.folders,
+        programs: &programs,
+        registry,
+    };
     Inventory::read(cleanup_disk::PLATFORM, &grounds)
 }
 
 /// Whether anything installed could be `name` under another spelling: `org.x.name`, `name-git`, `name2.AppImage`.
 fn is_present(inventory: &Inventory, name: &str) -> bool {
     inventory.installed.iter().any(|installed| {
-        let rest = installed.strip_prefix(name).filter(|rest| !COMPANIONS.contains(rest));
-        rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic)) || installed.rsplit('.').next() == Some(name)
+        let rest = installed
+            .strip_prefix(name)
+            .filter(|rest| !COMPANIONS.contains(rest));
+        rest.is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+            || installed.rsplit('.').next() == Some(name)
     })
 }
 
@@ -104,16 +146,40 @@ impl Knowledge {
             return Vec::new();
         }
         let (mut suspects, mut claimed) = (Vec::new(), BTreeSet::new());
-        for (app, residue) in self.apps.iter().filter_map(|app| Some((app, app.residue.as_ref()?))) {
-            let globs: Result<Vec<Glob>, _> = residue.known_as.iter().map(|name| Glob::new(name)).collect();
-            let Ok(names) = globs.and_then(GlobSet::new) else { continue };
-            let removals: Vec<_> = inventory.removed.iter().filter(|(name, _)| names.is_match(name)).collect();
+        for (app, residue) in self
+            .apps
+            .iter()
+            .filter_map(|app| Some((app, app.residue.as_ref()?)))
+        {
+            let globs: Result<Vec<Glob>, _> = residue
+                .known_as
+                .iter()
+                .map(|name| Glob::new(name))
+                .collect();
+            let Ok(names) = globs.and_then(GlobSet::new) else {
+                continue;
+            };
+            let removals: Vec<_> = inventory
+                .removed
+                .iter()
+                .filter(|(name, _)| names.is_match(name))
+                .collect();
             claimed.extend(removals.iter().map(|(name, _)| *name));
-            let removal = removals.iter().map(|(_, removal)| *removal).max_by_key(|removal| removal.at);
-            let quiet = if os == Os::Linux { removal.map(Quiet::after) } else { Some(Quiet::ForStillDays) };
+            let removal = removals
+                .iter()
+                .map(|(_, removal)| *removal)
+                .max_by_key(|removal| removal.at);
+            let quiet = if os == Os::Linux {
+                removal.map(Quiet::after)
+            } else {
+                Some(Quiet::ForStillDays)
+            };
             let is_here = || {
                 inventory.installed.iter().any(|name| names.is_match(name))
-                    || residue.known_as.iter().any(|name| is_present(inventory, name))
+                    || residue
+                        .known_as
+                        .iter()
+                        .any(|name| is_present(inventory, name))
             };
             let record = removal.map(|removal| removal.record.as_path());
             suspects.extend(quiet.filter(|_| !is_here()).map(|quiet| Suspect {
@@ -124,28 +190,58 @@ impl Knowledge {
         }
 
         let is_precious = |name: &str| {
-            let mut apps = self.apps.iter().filter(|app| PRECIOUS_TOPICS.contains(&app.topic.as_str()));
-            apps.any(|app| app.keywords.iter().any(|keyword| name.split(['-', '.']).any(|word| word == keyword)))
+            let mut apps = self
+                .apps
+                .iter()
+                .filter(|app| PRECIOUS_TOPICS.contains(&app.topic.as_str()));
+            apps.any(|app| {
+                app.keywords
+                    .iter()
+                    .any(|keyword| name.split(['-', '.']).any(|word| word == keyword))
+            })
         };
         let may_be_gone = |owner: &str| {
             // A name goes into a place as it is, so it may not be a pattern.
-            let is_plain =
-                !owner.starts_with('.') && owner.chars().all(|it| it.is_alphanumeric() || "+-._".contains(it));
-            is_plain && !is_precious(&owner.to_lowercase()) && !is_present(inventory, &owner.to_lowercase())
+            let is_plain = !owner.starts_with('.')
+                && owner
+                    .chars()
+                    .all(|it| it.is_alphanumeric() || "+-._".contains(it));
+            is_plain
+                && !is_precious(&owner.to_lowercase())
+                && !is_present(inventory, &owner.to_lowercase())
         };
-        let has_folder = |name: &str| name.len() > 2 && !name.starts_with("lib") || name.starts_with("libre");
-        let removed = inventory.removed.iter().filter(|(name, _)| os == Os::Linux && !claimed.contains(name));
+        let has_folder =
+            |name: &str| name.len() > 2 && !name.starts_with("lib") || name.starts_with("libre");
+        let removed = inventory
+            .removed
+            .iter()
+            .filter(|(name, _)| os == Os::Linux && !claimed.contains(name));
         for (name, removal) in removed.filter(|(name, _)| has_folder(name) && may_be_gone(name)) {
             let places = USUAL_PLACES.map(|place| format!("{place}/{name}")).into();
-            suspects.push(Suspect::new(name, places, Some(&removal.record), Quiet::after(removal)));
+            suspects.push(Suspect::new(
+                name,
+                places,
+                Some(&removal.record),
+                Quiet::after(removal),
+            ));
         }
         for (folder, installation) in &inventory.sandboxes {
-            let Ok(in_home) = folder.strip_prefix(home) else { continue };
+            let Ok(in_home) = folder.strip_prefix(home) else {
+                continue;
+            };
             let apps = folder.read_dir().into_iter().flatten().flatten();
-            for app in apps.filter_map(|app| app.file_name().into_string().ok()).filter(|app| may_be_gone(app)) {
+            for app in apps
+                .filter_map(|app| app.file_name().into_string().ok())
+                .filter(|app| may_be_gone(app))
+            {
                 let place = format!("~/{}/{app}", in_home.display());
-                let caches = CACHES_IN_SANDBOX.map(|cache| format!("{place}/{cache}")).into();
-                suspects.push(Suspect { caches, ..Suspect::new(&app, vec![place], Some(installation), Quiet::Always) });
+                let caches = CACHES_IN_SANDBOX
+                    .map(|cache| format!("{place}/{cache}"))
+                    .into();
+                suspects.push(Suspect {
+                    caches,
+                    ..Suspect::new(&app, vec![place], Some(installation), Quiet::Always)
+                });
             }
         }
         suspects
@@ -153,18 +249,64 @@ impl Knowledge {
 
     /// Makes two rules of `suspect`, L2 for its caches and logs and L3 for its data, unless `found`, what exists of its
     /// places, shows that it is still in use.
-    pub(crate) fn convict(&mut self, suspect: Suspect, found: &[PathBuf], inventory: &Inventory, pulse: &Pulse) {
-        let Suspect { owner, caches, data, programs, source, record, quiet } = suspect;
+    pub(crate) fn convict(
+        &mut self,
+        suspect: Suspect,
+        found: &[PathBuf],
+        inventory: &Inventory,
+        pulse: &Pulse,
+    ) {
+        let Suspect {
+            owner,
+            caches,
+            data,
+            programs,
+            source,
+            record,
+            quiet,
+        } = suspect;
         let id = format!("{RESIDUE}.{}", owner.to_lowercase());
-        if found.is_empty() || !found.iter().all(|place| quiet.is_shown_by(place, pulse)) || self.app(&id).is_some() {
+        if found.is_empty()
+            || !found.iter().all(|place| quiet.is_shown_by(place, pulse))
+            || self.app(&id).is_some()
+        {
             return;
         }
-        self.apps.push(App { id: id.clone(), name: Text::same(&owner), topic: RESIDUE.into(), ..App::default() });
-        let checked = inventory.sources.iter().map(|source| source.to_string()).collect();
-        let proof = Some(Proof { owner, record: record.map(Into::into), checked });
-        let both = Rule { app: id.clone(), programs, source, proof, ..Rule::default() };
+        self.apps.push(App {
+            id: id.clone(),
+            name: Text::same(&owner),
+            topic: RESIDUE.into(),
+            ..App::default()
+        });
+        let checked = inventory
+            .sources
+            .iter()
+            .map(|source| source.to_string())
+            .collect();
+        let proof = Some(Proof {
+            owner,
+            record: record.map(Into::into),
+            checked,
+        });
+        let both = Rule {
+            app: id.clone(),
+            programs,
+            source,
+            proof,
+            ..Rule::default()
+        };
         let places = BySystem::everywhere(caches);
-        self.rules.push(Rule { id: id.clone(), tier: Tier::L2, places, ..both.clone() });
-        self.rules.push(Rule { id: format!("{id}/data"), tier: Tier::L3, places: BySystem::everywhere(data), ..both });
+        self.rules.push(Rule {
+            id: id.clone(),
+            tier: Tier::L2,
+            places,
+            ..both.clone()
+        });
+        self.rules.push(Rule {
+            id: format!("{id}/data"),
+            tier: Tier::L3,
+            places: BySystem::everywhere(data),
+            ..both
+        });
     }
 }

@@ -68,7 +68,10 @@ pub struct Text {
 #[serde(untagged, expecting = "text, or { en = \"…\", zh = \"…\" }")]
 enum Written {
     Same(String),
-    Each { en: Option<String>, zh: Option<String> },
+    Each {
+        en: Option<String>,
+        zh: Option<String>,
+    },
 }
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -184,7 +187,11 @@ pub struct Proof {
 
 impl Origin {
     pub fn error(&self, fault: RuleFault) -> Error {
-        Error::Rule { path: self.path.clone(), line: self.line, fault }
+        Error::Rule {
+            path: self.path.clone(),
+            line: self.line,
+            fault,
+        }
     }
 }
 
@@ -193,10 +200,13 @@ impl TryFrom<Written> for Text {
 
     fn try_from(written: Written) -> Result<Text, &'static str> {
         match written {
-            Written::Each { en: Some(en), zh: Some(zh) } => Ok(Text { en, zh }),
-            Written::Same(text) | Written::Each { en: Some(text), .. } | Written::Each { zh: Some(text), .. } => {
-                Ok(Text::same(&text))
-            }
+            Written::Each {
+                en: Some(en),
+                zh: Some(zh),
+            } => Ok(Text { en, zh }),
+            Written::Same(text)
+            | Written::Each { en: Some(text), .. }
+            | Written::Each { zh: Some(text), .. } => Ok(Text::same(&text)),
             Written::Each { .. } => Err("expected `en` or `zh`"),
         }
     }
@@ -204,12 +214,18 @@ impl TryFrom<Written> for Text {
 
 impl Text {
     pub(super) fn same(text: &str) -> Text {
-        Text { en: text.into(), zh: text.into() }
+        Text {
+            en: text.into(),
+            zh: text.into(),
+        }
     }
 
     /// With `{app}` filled in.
     pub(super) fn about(self, app: &Text) -> Text {
-        Text { en: self.en.replace("{app}", &app.en), zh: self.zh.replace("{app}", &app.zh) }
+        Text {
+            en: self.en.replace("{app}", &app.en),
+            zh: self.zh.replace("{app}", &app.zh),
+        }
     }
 }
 
@@ -227,8 +243,14 @@ impl<T> BySystem<T> {
     }
 
     pub(super) fn map<U>(&self, change: impl Fn(&T) -> U) -> BySystem<U> {
-        let [all, linux, macos, windows] = [&self.all, &self.linux, &self.macos, &self.windows].map(change);
-        BySystem { all, linux, macos, windows }
+        let [all, linux, macos, windows] =
+            [&self.all, &self.linux, &self.macos, &self.windows].map(change);
+        BySystem {
+            all,
+            linux,
+            macos,
+            windows,
+        }
     }
 }
 
@@ -238,22 +260,44 @@ impl BySystem<Vec<String>> {
     }
 
     pub(super) fn everywhere(all: Vec<String>) -> Self {
-        BySystem { all, ..BySystem::default() }
+        BySystem {
+            all,
+            ..BySystem::default()
+        }
     }
 }
 
 impl Rule {
     pub(crate) fn for_guard(&self, os: Os) -> guard::Rule {
-        let files = |Files { names, min_idle_days, only_own, shallow, entries }| {
+        let files = |Files {
+                         names,
+                         min_idle_days,
+                         only_own,
+                         shallow,
+                         entries,
+                     }| {
             let members = match (entries, shallow) {
                 (Some(Entries::All), _) => guard::Members::TopEntries,
                 (Some(Entries::Folders), _) => guard::Members::TopFolders,
                 (None, true) => guard::Members::TopFiles,
                 (None, false) => guard::Members::AllFiles,
             };
-            guard::FileFilter { names, min_idle_days, only_own, members }
+            guard::FileFilter {
+                names,
+                min_idle_days,
+                only_own,
+                members,
+            }
         };
-        let built = |Built { folders, beside, holds, only, lacks, locks: _, run_by: _ }| guard::Built {
+        let built = |Built {
+                         folders,
+                         beside,
+                         holds,
+                         only,
+                         lacks,
+                         locks: _,
+                         run_by: _,
+                     }| guard::Built {
             folders,
             beside,
             holds,

@@ -8,11 +8,28 @@ use crate::guard::Os;
 
 pub fn shipped() -> Knowledge {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../knowledge");
-    let mut files: Vec<_> = folder.join("apps").read_dir().unwrap().map(|entry| entry.unwrap().path()).collect();
+    let mut files: Vec<_> = folder
+        .join("apps")
+        .read_dir()
+        .unwrap()
+        .map(|entry| entry.unwrap().path())
+        .collect();
     files.sort();
-    let texts: Vec<_> = files.iter().map(|file| read_to_string(file).unwrap()).collect();
-    let [topics, kinds] = ["topics.toml", "kinds.toml"].map(|file| read_to_string(folder.join(file)).unwrap());
-    Knowledge::parse(&topics, &kinds, files.iter().map(|file| &**file).zip(texts.iter().map(String::as_str))).unwrap()
+    let texts: Vec<_> = files
+        .iter()
+        .map(|file| read_to_string(file).unwrap())
+        .collect();
+    let [topics, kinds] =
+        ["topics.toml", "kinds.toml"].map(|file| read_to_string(folder.join(file)).unwrap());
+    Knowledge::parse(
+        &topics,
+        &kinds,
+        files
+            .iter()
+            .map(|file| &**file)
+            .zip(texts.iter().map(String::as_str)),
+    )
+    .unwrap()
 }
 
 #[test]
@@ -25,17 +42,35 @@ fn a_request_picks_apps_by_keyword_and_leaves_out_what_it_says_to_keep() {
         ("清理开发缓存，但不要动 npm、pip 和 Go", "cargo pnpm uv"),
         ("npm 别动，清理 python 的", "pip uv"),
         ("developer caches except npm, pnpm and rust", "go pip uv"),
-        ("C 盘快满了", "cargo go logs npm pip pnpm temp thumbnails uv"),
+        (
+            "C 盘快满了",
+            "cargo go logs npm pip pnpm temp thumbnails uv",
+        ),
         ("clean python caches but leave pip", "uv"),
         ("缩略图和临时文件都不要了", "temp thumbnails"),
-        ("I don't need the pip cache, and I don't need to clean uv", "pip"),
+        (
+            "I don't need the pip cache, and I don't need to clean uv",
+            "pip",
+        ),
         ("don’t touch pip, clean uv", "uv"),
-        ("everything but keep the developer caches", "logs temp thumbnails"),
+        (
+            "everything but keep the developer caches",
+            "logs temp thumbnails",
+        ),
     ] {
         let focus = Focus::understand(request, &knowledge).unwrap();
-        let taken = knowledge.apps.iter().filter(|app| focus.takes(app)).map(|app| app.id.as_str());
-        let apps: Vec<_> =
-            taken.filter(|id| "cargo go logs npm pip pnpm temp thumbnails uv".split(' ').any(|it| it == *id)).collect();
+        let taken = knowledge
+            .apps
+            .iter()
+            .filter(|app| focus.takes(app))
+            .map(|app| app.id.as_str());
+        let apps: Vec<_> = taken
+            .filter(|id| {
+                "cargo go logs npm pip pnpm temp thumbnails uv"
+                    .split(' ')
+                    .any(|it| it == *id)
+            })
+            .collect();
         assert_eq!(apps.join(" "), expected, "{request}");
     }
 }
@@ -43,7 +78,11 @@ fn a_request_picks_apps_by_keyword_and_leaves_out_what_it_says_to_keep() {
 #[test]
 fn a_request_only_looks_when_it_forbids_deleting_and_names_nothing_to_keep() {
     let knowledge = shipped();
-    let only_looks = |request| Focus::understand(request, &knowledge).unwrap().is_only_looking;
+    let only_looks = |request| {
+        Focus::understand(request, &knowledge)
+            .unwrap()
+            .is_only_looking
+    };
     for request in [
         "Why is my disk full? Do NOT remove any files yet.",
         "list the npm cache without deleting anything",
@@ -82,18 +121,46 @@ fn each_id_is_a_keyword_for_itself() {
 fn a_request_also_gives_paths_a_goal_and_whether_it_is_about_the_whole_volume() {
     let knowledge = shipped();
     let read = |request| {
-        let Focus { wanted, under, kept, goal_bytes, is_about_volume, .. } =
-            Focus::understand(request, &knowledge).unwrap();
-        format!("{} {under:?} {kept:?} {:?} {is_about_volume}", wanted.join("+"), goal_bytes.map(|it| it >> 20))
+        let Focus {
+            wanted,
+            under,
+            kept,
+            goal_bytes,
+            is_about_volume,
+            ..
+        } = Focus::understand(request, &knowledge).unwrap();
+        format!(
+            "{} {under:?} {kept:?} {:?} {is_about_volume}",
+            wanted.join("+"),
+            goal_bytes.map(|it| it >> 20)
+        )
     };
     for (request, expected) in [
         ("C 盘快满了，帮我看看能清什么", " [] [] None true"),
-        ("My C drive is almost full, see what can be cleaned", " [] [] None true"),
-        ("看看有没有哪个软件卸载后还剩一堆垃圾", "residue [] [] None false"),
-        ("Did any app I uninstalled leave a pile of junk?", "residue [] [] None false"),
-        ("这台机器没有桌面环境，/var 下能清什么", r#" ["/var"] [] None false"#),
-        ("This machine has no desktop. What can be cleaned under /var?", r#" ["/var"] [] None false"#),
-        ("free 1.5 GB in ~/Code, but keep ~/Code/shop.v2.", r#" ["~/Code"] ["~/Code/shop.v2"] Some(1536) false"#),
+        (
+            "My C drive is almost full, see what can be cleaned",
+            " [] [] None true",
+        ),
+        (
+            "看看有没有哪个软件卸载后还剩一堆垃圾",
+            "residue [] [] None false",
+        ),
+        (
+            "Did any app I uninstalled leave a pile of junk?",
+            "residue [] [] None false",
+        ),
+        (
+            "这台机器没有桌面环境，/var 下能清什么",
+            r#" ["/var"] [] None false"#,
+        ),
+        (
+            "This machine has no desktop. What can be cleaned under /var?",
+            r#" ["/var"] [] None false"#,
+        ),
+        (
+            "free 1.5 GB in ~/Code, but keep ~/Code/shop.v2.",
+            r#" ["~/Code"] ["~/Code/shop.v2"] Some(1536) false"#,
+        ),
         ("系统盘满了", " [] [] None true"),
         ("my system is full, what can go?", " [] [] None true"),
         ("腾出 20 个 G", " [] [] Some(20480) false"),
@@ -107,16 +174,32 @@ fn a_request_also_gives_paths_a_goal_and_whether_it_is_about_the_whole_volume() 
 #[test]
 fn every_shipped_rule_is_backed_and_worded_in_both_languages() {
     let knowledge = shipped();
-    let is_backed = |source: &Option<String>| source.as_ref().is_some_and(|it| it.starts_with("https://"));
-    let is_in_both = |text: &&Text| !text.zh.is_ascii() && text.zh != text.en && !text.en.contains("{app}");
+    let is_backed =
+        |source: &Option<String>| source.as_ref().is_some_and(|it| it.starts_with("https://"));
+    let is_in_both =
+        |text: &&Text| !text.zh.is_ascii() && text.zh != text.en && !text.en.contains("{app}");
     for rule in &knowledge.rules {
-        assert!(rule.id.starts_with(&format!("{}.", rule.app)) && is_backed(&rule.source), "{}", rule.id);
-        assert!([&rule.what, &rule.why, &rule.loss].iter().all(is_in_both), "{}", rule.id);
+        assert!(
+            rule.id.starts_with(&format!("{}.", rule.app)) && is_backed(&rule.source),
+            "{}",
+            rule.id
+        );
+        assert!(
+            [&rule.what, &rule.why, &rule.loss].iter().all(is_in_both),
+            "{}",
+            rule.id
+        );
     }
     for app in &knowledge.apps {
-        assert!(app.topic != OWN && app.residue.iter().all(|residue| is_backed(&residue.source)), "{}", app.id);
         assert!(
-            app.remedies.iter().all(|it| is_backed(&it.source) && [&it.what, &it.how].iter().all(is_in_both)),
+            app.topic != OWN && app.residue.iter().all(|residue| is_backed(&residue.source)),
+            "{}",
+            app.id
+        );
+        assert!(
+            app.remedies
+                .iter()
+                .all(|it| is_backed(&it.source) && [&it.what, &it.how].iter().all(is_in_both)),
             "{}",
             app.id
         );
@@ -125,14 +208,44 @@ fn every_shipped_rule_is_backed_and_worded_in_both_languages() {
 
 #[test]
 fn off_linux_an_app_is_suspected_when_no_list_has_it_and_all_were_read() {
-    let mut knowledge = Knowledge { apps: Vec::new(), rules: Vec::new(), ..shipped() };
-    let app = "[residue]\nknown_as = ['com.x.talk', 'talk for *']\nplaces.all = ['~/talk']";
-    knowledge.add("talk", "talk.toml".as_ref(), app, toml::from_str(app).unwrap()).unwrap();
-    let suspects = |os, installed: &str, unreadable: &[&str]| {
-        let (installed, unreadable) = ([installed.to_owned()].into(), unreadable.iter().map(Into::into).collect());
-        knowledge.suspects(&Inventory { installed, unreadable, ..Inventory::default() }, os, "/".as_ref()).len()
+    let mut knowledge = Knowledge {
+        apps: Vec::new(),
+        rules: Vec::new(),
+        ..shipped()
     };
-    assert_eq!([Os::Macos, Os::Windows, Os::Linux].map(|os| suspects(os, "other", &[])), [1, 1, 0]);
-    assert_eq!(["com.x.talk", "talk for work 2"].map(|name| suspects(Os::Windows, name, &[])), [0, 0]);
+    let app = "[residue]\nknown_as = ['com.x.talk', 'talk for *']\nplaces.all = ['~/talk']";
+    knowledge
+        .add(
+            "talk",
+            "talk.toml".as_ref(),
+            app,
+            toml::from_str(app).unwrap(),
+        )
+        .unwrap();
+    let suspects = |os, installed: &str, unreadable: &[&str]| {
+        let (installed, unreadable) = (
+            [installed.to_owned()].into(),
+            unreadable.iter().map(Into::into).collect(),
+        );
+        knowledge
+            .suspects(
+                &Inventory {
+                    installed,
+                    unreadable,
+                    ..Inventory::default()
+                },
+                os,
+                "/".as_ref(),
+            )
+            .len()
+    };
+    assert_eq!(
+        [Os::Macos, Os::Windows, Os::Linux].map(|os| suspects(os, "other", &[])),
+        [1, 1, 0]
+    );
+    assert_eq!(
+        ["com.x.talk", "talk for work 2"].map(|name| suspects(Os::Windows, name, &[])),
+        [0, 0]
+    );
     assert_eq!(suspects(Os::Macos, "other", &["/Applications"]), 0);
 }

@@ -23,17 +23,32 @@ pub fn parts_of(text: &str) -> Vec<&str> {
 pub fn is_list_of_file_types(text: &str) -> bool {
     let is_file_type = |part: &&str| part.starts_with("*.");
     let parts = parts_of(text);
-    (parts.len() > 1 && parts.iter().any(is_file_type)) || text.split(' ').filter(is_file_type).count() > 1
+    (parts.len() > 1 && parts.iter().any(is_file_type))
+        || text.split(' ').filter(is_file_type).count() > 1
 }
 
 /// `~/a, ~/b`, `~/art/*.psd;*.ai` or `~/art/a*,b*`.
 pub fn is_list_of_paths(text: &str) -> bool {
-    let is_path = |part: &str| part.starts_with("~/") || part.starts_with('/') || part.get(1..3) == Some(":/");
-    let has_second_path = text.split(LIST_MARKS).flat_map(|part| part.split(' ')).skip(1).any(is_path);
-    let has_two_patterns = |name: &str| parts_of(name).iter().filter(|part| part.contains(WILDCARDS)).count() > 1;
+    let is_path = |part: &str| {
+        part.starts_with("~/") || part.starts_with('/') || part.get(1..3) == Some(":/")
+    };
+    let has_second_path = text
+        .split(LIST_MARKS)
+        .flat_map(|part| part.split(' '))
+        .skip(1)
+        .any(is_path);
+    let has_two_patterns = |name: &str| {
+        parts_of(name)
+            .iter()
+            .filter(|part| part.contains(WILDCARDS))
+            .count()
+            > 1
+    };
     has_second_path
         || text.contains(":~/")
-        || text.split('/').any(|name| is_list_of_file_types(name) || has_two_patterns(name))
+        || text
+            .split('/')
+            .any(|name| is_list_of_file_types(name) || has_two_patterns(name))
 }
 
 /// `!*.tmp`, which in other programs makes an exception to an earlier pattern.
@@ -46,6 +61,12 @@ pub fn is_variable(name: &str) -> bool {
     if let Some(inner) = name.strip_prefix('%') {
         return inner.len() > 1 && inner.ends_with('%');
     }
-    let inner = name.strip_prefix('$').unwrap_or_default().trim_matches(['{', '}']);
-    !inner.is_empty() && inner.chars().all(|letter| letter.is_ascii_uppercase() || letter == '_')
+    let inner = name
+        .strip_prefix('$')
+        .unwrap_or_default()
+        .trim_matches(['{', '}']);
+    !inner.is_empty()
+        && inner
+            .chars()
+            .all(|letter| letter.is_ascii_uppercase() || letter == '_')
 }

@@ -9,7 +9,9 @@ use std::path::{Path, PathBuf};
 use cleanup_disk::Presence;
 use serde::{Deserialize, Serialize};
 
-use self::ambiguity::{is_list_of_file_types, is_list_of_paths, is_negation, is_variable, parts_of};
+use self::ambiguity::{
+    is_list_of_file_types, is_list_of_paths, is_negation, is_variable, parts_of,
+};
 use self::on_disk::{as_on_disk, in_any_case};
 use self::pattern::{WILDCARDS, is_glob, pattern_of};
 use crate::{ConfigFault, SpelledPath, is_deceptive};
@@ -46,12 +48,24 @@ pub(crate) struct Covered {
 
 impl Protection {
     pub fn of_path(path: &Path, reason: Option<String>) -> Protection {
-        let added_at = Some(jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S%:z").to_string());
-        Protection { path: SpelledPath::text_of(path), kind: prefix(), reason, added_at }
+        let added_at = Some(
+            jiff::ZonedDateTime::now()
+                .strftime("%Y-%m-%dT%H:%M:%S%:z")
+                .to_string(),
+        );
+        Protection {
+            path: SpelledPath::text_of(path),
+            kind: prefix(),
+            reason,
+            added_at,
+        }
     }
 
     pub fn of_glob(glob: &str, reason: Option<String>) -> Protection {
-        Protection { kind: "glob".into(), ..Protection::of_path(glob.as_ref(), reason) }
+        Protection {
+            kind: "glob".into(),
+            ..Protection::of_path(glob.as_ref(), reason)
+        }
     }
 
     fn is(&self, kind: &str) -> bool {
@@ -68,7 +82,11 @@ impl Protection {
             return Ok(());
         }
         let tidy = tidied(&self.path);
-        if place_of(&tidy, home).is_some() { self.check_path(&tidy) } else { self.check_name(&tidy) }
+        if place_of(&tidy, home).is_some() {
+            self.check_path(&tidy)
+        } else {
+            self.check_name(&tidy)
+        }
     }
 
     fn check_path(&self, tidy: &str) -> Result<(), ConfigFault> {
@@ -97,8 +115,13 @@ impl Protection {
     /// A stray space, the other slash, the wrong case or a wildcard makes it cover more, never less.
     pub(crate) fn covered(&self, home: &Path) -> Covered {
         let tidy = tidied(&self.path);
-        let Some(tidy_place) = place_of(&tidy, home) else { return names_covered(self.path.trim(), tidy) };
-        let mut places: Vec<PathBuf> = place_of(&self.path, home).into_iter().chain([tidy_place.clone()]).collect();
+        let Some(tidy_place) = place_of(&tidy, home) else {
+            return names_covered(self.path.trim(), tidy);
+        };
+        let mut places: Vec<PathBuf> = place_of(&self.path, home)
+            .into_iter()
+            .chain([tidy_place.clone()])
+            .collect();
         // A shell writes `My\ Docs`.
         places.extend(place_of(&tidied(&self.path.replace("\\ ", " ")), home));
         places.extend(places.clone().iter().map(|place| as_on_disk(place)));
@@ -106,16 +129,30 @@ impl Protection {
         places.dedup();
         let mut patterns = Vec::from_iter(pattern_of(&tidy_place, home));
         patterns.extend(places.iter().filter_map(|place| in_any_case(place)));
-        Covered { places, patterns, names: Vec::new() }
+        Covered {
+            places,
+            patterns,
+            names: Vec::new(),
+        }
     }
 
     /// Whether it names a place that is not there. That may be a drive that is unplugged, or a typing mistake.
     pub fn is_missing(&self, home: &Path) -> bool {
-        let Covered { places, patterns, names } = self.covered(home);
+        let Covered {
+            places,
+            patterns,
+            names,
+        } = self.covered(home);
         let has_wildcard = |glob: &str| glob.contains(WILDCARDS) || glob.contains(',');
-        let folders = patterns.iter().filter(|(_, glob)| has_wildcard(glob)).map(|(folder, _)| folder);
+        let folders = patterns
+            .iter()
+            .filter(|(_, glob)| has_wildcard(glob))
+            .map(|(folder, _)| folder);
         names.is_empty()
-            && places.iter().chain(folders).all(|place| Presence::of_anything_at(place) == Presence::Absent)
+            && places
+                .iter()
+                .chain(folders)
+                .all(|place| Presence::of_anything_at(place) == Presence::Absent)
     }
 }
 
@@ -143,10 +180,20 @@ fn tidied(written: &str) -> String {
     }
     // People leave a space after the commas of `*.{psd, ai}`.
     if let Some((start, choices)) = tidy.split_once('{') {
-        tidy = format!("{start}{{{}", choices.split(',').map(str::trim_start).collect::<Vec<_>>().join(","));
+        tidy = format!(
+            "{start}{{{}",
+            choices
+                .split(',')
+                .map(str::trim_start)
+                .collect::<Vec<_>>()
+                .join(",")
+        );
     }
     let is_top = |rest: &str| rest.is_empty() || rest.ends_with(':');
-    while let Some(rest) = WHOLE_FOLDER_ENDINGS.iter().find_map(|ending| tidy.strip_suffix(ending)) {
+    while let Some(rest) = WHOLE_FOLDER_ENDINGS
+        .iter()
+        .find_map(|ending| tidy.strip_suffix(ending))
+    {
         if is_top(rest) {
             return format!("{rest}/");
         }
@@ -157,7 +204,10 @@ fn tidied(written: &str) -> String {
 
 pub(crate) fn place_of(text: &str, home: &Path) -> Option<PathBuf> {
     let path = SpelledPath::from(text.to_owned()).0;
-    path.strip_prefix("~").map(|rest| home.join(rest)).ok().or(path.is_absolute().then_some(path))
+    path.strip_prefix("~")
+        .map(|rest| home.join(rest))
+        .ok()
+        .or(path.is_absolute().then_some(path))
 }
 
 fn names_covered(written: &str, tidy: String) -> Covered {
@@ -175,5 +225,8 @@ fn names_covered(written: &str, tidy: String) -> Covered {
     }
     names.retain(|name| !name.contains(['/', '\\']) && is_glob(name));
     names.dedup();
-    Covered { names, ..Covered::default() }
+    Covered {
+        names,
+        ..Covered::default()
+    }
 }

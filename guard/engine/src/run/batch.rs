@@ -45,7 +45,11 @@ pub fn grip(bounds: &Bounds, path: &Path, target: &Target) -> Result<Located, Ou
 
 fn recognise(located: &Located, target: &Target) -> Result<Stat, Outcome> {
     let seen = located.stat()?;
-    if seen.identity.is_still(&target.identity) { Ok(seen) } else { Err(Fate::SkippedChanged.because(Cause::Replaced)) }
+    if seen.identity.is_still(&target.identity) {
+        Ok(seen)
+    } else {
+        Err(Fate::SkippedChanged.because(Cause::Replaced))
+    }
 }
 
 /// Removes for good, and measures what that frees. A folder that fails may have lost some of its files.
@@ -54,8 +58,14 @@ pub fn destroy(located: &Located, target: &Target, done: Fate) -> Result<Outcome
     let removal = located.remove_seen(&seen);
     let freed_bytes = Some(removal.freed_bytes);
     match removal.result {
-        Ok(()) => Ok(Outcome { freed_bytes, ..done.into() }),
-        Err(error) if seen.kind == Kind::Folder => Err(Outcome { freed_bytes, ..Fate::Partial.because(error.into()) }),
+        Ok(()) => Ok(Outcome {
+            freed_bytes,
+            ..done.into()
+        }),
+        Err(error) if seen.kind == Kind::Folder => Err(Outcome {
+            freed_bytes,
+            ..Fate::Partial.because(error.into())
+        }),
         Err(error) => Err(error.into()),
     }
 }
@@ -72,17 +82,41 @@ pub fn carry_out(
     let (record, accepted, unaccepted) = answers.spend();
     let job = |&key: &Key| {
         let item = &record.manifest.items[key.item];
-        Job { record: &record, key, item, target: &item.targets[key.target] }
+        Job {
+            record: &record,
+            key,
+            item,
+            target: &item.targets[key.target],
+        }
     };
-    let interrupted = || context.pulse.is_cancelled().then(|| Fate::NotAttempted.because(Cause::Interrupted));
-    let unasked = |job| worker.was_on_offer(job).err().or_else(interrupted).unwrap_or(Fate::Declined.into());
+    let interrupted = || {
+        context
+            .pulse
+            .is_cancelled()
+            .then(|| Fate::NotAttempted.because(Cause::Interrupted))
+    };
+    let unasked = |job| {
+        worker
+            .was_on_offer(job)
+            .err()
+            .or_else(interrupted)
+            .unwrap_or(Fate::Declined.into())
+    };
 
     let before = free_at_start.or_else(|| volumes::free_bytes(&record.manifest));
-    let mut outcomes: Vec<(Key, Outcome)> = unaccepted.iter().map(|key| (*key, unasked(job(key)))).collect();
+    let mut outcomes: Vec<(Key, Outcome)> = unaccepted
+        .iter()
+        .map(|key| (*key, unasked(job(key))))
+        .collect();
     let results = |outcomes: &[(Key, Outcome)], worker: &dyn Worker| -> Vec<Event> {
         let result = |(key, outcome): &(Key, Outcome)| {
             let Job { item, target, .. } = job(key);
-            Event::Result { act: worker.act(item), key: *key, path: target.path.clone(), outcome: outcome.clone() }
+            Event::Result {
+                act: worker.act(item),
+                key: *key,
+                path: target.path.clone(),
+                outcome: outcome.clone(),
+            }
         };
         outcomes.iter().map(result).collect()
     };
@@ -90,11 +124,24 @@ pub fn carry_out(
 
     context.pulse.begin(Step::Acting, accepted.len() as u64);
     for keys in accepted.chunks(context.site.config()?.limits.batch_size.get()) {
-        let aim = |job| (job, interrupted().map_or_else(|| worker.destination(job), Err));
+        let aim = |job| {
+            (
+                job,
+                interrupted().map_or_else(|| worker.destination(job), Err),
+            )
+        };
         let aimed: Vec<_> = keys.iter().map(job).map(aim).collect();
         let shelf = session.record(aimed.iter().filter_map(|(job, destination)| {
-            let (path, to) = (job.target.path.clone(), destination.clone().ok()?.map(Into::into));
-            Some(Event::Intent { act: worker.act(job.item), key: job.key, path, to })
+            let (path, to) = (
+                job.target.path.clone(),
+                destination.clone().ok()?.map(Into::into),
+            );
+            Some(Event::Intent {
+                act: worker.act(job.item),
+                key: job.key,
+                path,
+                to,
+            })
         }))?;
         let first = outcomes.len();
         for (job, destination) in aimed {
@@ -104,7 +151,9 @@ pub fn carry_out(
                 match interrupted() {
                     Some(outcome) => Err(outcome),
                     // An undo needs no durable intent: the disk alone shows whether it happened.
-                    None if shelf != Shelf::Memory || is_harmless || is_undoing => worker.perform(job, to.as_deref()),
+                    None if shelf != Shelf::Memory || is_harmless || is_undoing => {
+                        worker.perform(job, to.as_deref())
+                    }
                     None => Err(Fate::NotAttempted.because(Cause::NoRoom)),
                 }
             });
@@ -116,8 +165,14 @@ pub fn carry_out(
     }
 
     context.site.keep_reserve();
-    let free = FreeSpace { before, after: volumes::free_bytes(&record.manifest) };
-    session.record([Event::Finished { free, has_unseen_processes: worker.has_unseen_processes() }])?;
+    let free = FreeSpace {
+        before,
+        after: volumes::free_bytes(&record.manifest),
+    };
+    session.record([Event::Finished {
+        free,
+        has_unseen_processes: worker.has_unseen_processes(),
+    }])?;
     outcomes.sort_by_key(|(key, _)| *key);
     Ok((outcomes, free))
 }

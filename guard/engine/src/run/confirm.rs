@@ -56,7 +56,10 @@ impl<'a> Question<'a> {
     }
 
     pub fn is_irreversible(&self) -> bool {
-        matches!(self, Question::Permanent(_) | Question::FreeNow(_) | Question::Purge(_))
+        matches!(
+            self,
+            Question::Permanent(_) | Question::FreeNow(_) | Question::Purge(_)
+        )
     }
 }
 
@@ -72,12 +75,19 @@ impl Confirmed {
     pub(super) fn still_in_trash(mut self, now: Record) -> Confirmed {
         self.accepted.retain(|key| now.slots.contains_key(key));
         self.unaccepted.retain(|key| now.slots.contains_key(key));
-        Confirmed { record: now, ..self }
+        Confirmed {
+            record: now,
+            ..self
+        }
     }
 
     /// Gives the run back if nothing was accepted.
     pub(super) fn unless_declined(self) -> Result<Confirmed, Box<Record>> {
-        if self.accepted.is_empty() { Err(self.record.into()) } else { Ok(self) }
+        if self.accepted.is_empty() {
+            Err(self.record.into())
+        } else {
+            Ok(self)
+        }
     }
 
     /// The run, then the targets with a yes, then those without.
@@ -99,8 +109,15 @@ impl Interview<'_, '_> {
             return Ok(false);
         }
         let prompt = self.context.narrator.question(&question, self.session);
-        let items = question.items().iter().map(|item| item.id.clone()).collect();
-        self.session.record([Event::Question { text: prompt.text.clone(), items }])?;
+        let items = question
+            .items()
+            .iter()
+            .map(|item| item.id.clone())
+            .collect();
+        self.session.record([Event::Question {
+            text: prompt.text.clone(),
+            items,
+        }])?;
         // A yes that arrives after a cancellation answers nothing.
         let yes = self.person.agrees(&prompt) && !is_cancelled();
         self.session.record([Event::Answer { yes }])?;
@@ -114,31 +131,56 @@ impl Interview<'_, '_> {
         limits: Limits,
     ) -> Result<Confirmed, Error> {
         let is_chosen = |key: &Key| chosen.is_none_or(|chosen| chosen.contains(key));
-        let mut items: Vec<Cow<'_, Item>> = record.manifest.items.iter().map(Cow::Borrowed).collect();
-        for key in record.keys().filter(|key| !is_chosen(key)).collect::<Vec<_>>().into_iter().rev() {
+        let mut items: Vec<Cow<'_, Item>> =
+            record.manifest.items.iter().map(Cow::Borrowed).collect();
+        for key in record
+            .keys()
+            .filter(|key| !is_chosen(key))
+            .collect::<Vec<_>>()
+            .into_iter()
+            .rev()
+        {
             items[key.item].to_mut().targets.remove(key.target);
         }
-        items.iter_mut().filter(|item| matches!(item, Cow::Owned(_))).for_each(|item| item.to_mut().recount());
-        let is_movable = |item: &&Item| item.disposition != Disposition::Keep && !item.targets.is_empty();
+        items
+            .iter_mut()
+            .filter(|item| matches!(item, Cow::Owned(_)))
+            .for_each(|item| item.to_mut().recount());
+        let is_movable =
+            |item: &&Item| item.disposition != Disposition::Keep && !item.targets.is_empty();
         let movable: Vec<&Item> = items.iter().map(AsRef::as_ref).filter(is_movable).collect();
         let is_over = limits.are_exceeded_by(&movable);
-        let mut agreed =
-            if is_over && !self.ask(Question::OverLimits(&movable))? { Vec::new() } else { self.by_tier(&movable)? };
+        let mut agreed = if is_over && !self.ask(Question::OverLimits(&movable))? {
+            Vec::new()
+        } else {
+            self.by_tier(&movable)?
+        };
 
         let is_permanent = |item: &Item| item.disposition == Disposition::Permanent;
-        let permanent: Vec<&Item> = agreed.iter().copied().filter(|item| is_permanent(item)).collect();
+        let permanent: Vec<&Item> = agreed
+            .iter()
+            .copied()
+            .filter(|item| is_permanent(item))
+            .collect();
         if !self.ask(Question::Permanent(&permanent))? {
             agreed.retain(|item| !is_permanent(item));
         }
         // By address: an id is short, and two items could be made to share one.
-        let agreed: std::collections::HashSet<*const Item> = agreed.into_iter().map(std::ptr::from_ref).collect();
-        let is_agreed = |key: &Key| is_chosen(key) && agreed.contains(&std::ptr::from_ref(&*items[key.item]));
+        let agreed: std::collections::HashSet<*const Item> =
+            agreed.into_iter().map(std::ptr::from_ref).collect();
+        let is_agreed =
+            |key: &Key| is_chosen(key) && agreed.contains(&std::ptr::from_ref(&*items[key.item]));
         let (accepted, unaccepted) = record.keys().partition(is_agreed);
-        Ok(Confirmed { record, accepted, unaccepted })
+        Ok(Confirmed {
+            record,
+            accepted,
+            unaccepted,
+        })
     }
 
     fn by_tier<'i>(&mut self, items: &[&'i Item]) -> Result<Vec<&'i Item>, Error> {
-        let (mut regenerating, mut by_rule, mut own) = (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
+        let (mut regenerating, mut by_rule, mut own) =
+            (Vec::new(), BTreeMap::<_, Vec<_>>::new(), Vec::new());
         for &item in items {
             match item.tier {
                 Tier::L1 => regenerating.push(item),
@@ -184,9 +226,20 @@ impl Interview<'_, '_> {
         // What has left the trash by other means, or cannot be seen in it, is not asked about, and so cannot be accepted.
         let is_there = |key: &Key| record.presence_in_trash(*key) == Presence::Here;
         let (keys, absent): (Vec<Key>, Vec<Key>) = keys.into_iter().partition(is_there);
-        let items: Vec<Item> = keys.chunk_by(|a, b| a.item == b.item).map(narrowed).collect();
+        let items: Vec<Item> = keys
+            .chunk_by(|a, b| a.item == b.item)
+            .map(narrowed)
+            .collect();
         let yes = self.ask(question(&items.iter().collect::<Vec<_>>()))?;
-        let (accepted, unaccepted) = if yes { (keys, absent) } else { (Vec::new(), [keys, absent].concat()) };
-        Ok(Confirmed { record, accepted, unaccepted })
+        let (accepted, unaccepted) = if yes {
+            (keys, absent)
+        } else {
+            (Vec::new(), [keys, absent].concat())
+        };
+        Ok(Confirmed {
+            record,
+            accepted,
+            unaccepted,
+        })
     }
 }

@@ -65,18 +65,40 @@ impl Frozen {
 impl Report {
     /// The whole run as it stands.
     pub fn of_run(record: Record, notice: Option<Notice>) -> Report {
-        let outcomes = record.keys().map(|key| (key, record.outcome_of(key))).collect();
-        Report { free: record.free, record, outcomes, notice, purge_failure: None }
+        let outcomes = record
+            .keys()
+            .map(|key| (key, record.outcome_of(key)))
+            .collect();
+        Report {
+            free: record.free,
+            record,
+            outcomes,
+            notice,
+            purge_failure: None,
+        }
     }
 
     fn unasked(record: Record, keys: Vec<Key>) -> Report {
-        let outcomes = keys.into_iter().map(|key| (key, Fate::NotAttempted.because(Cause::NoChannel))).collect();
-        Report { record, outcomes, free: Default::default(), notice: Some(Notice::NoChannel), purge_failure: None }
+        let outcomes = keys
+            .into_iter()
+            .map(|key| (key, Fate::NotAttempted.because(Cause::NoChannel)))
+            .collect();
+        Report {
+            record,
+            outcomes,
+            free: Default::default(),
+            notice: Some(Notice::NoChannel),
+            purge_failure: None,
+        }
     }
 }
 
 /// Asks the person, moves what they accept, and offers to free the space at once.
-pub fn apply(context: Context<'_>, session: &str, person: Option<&mut dyn Person>) -> Result<Report, Error> {
+pub fn apply(
+    context: Context<'_>,
+    session: &str,
+    person: Option<&mut dyn Person>,
+) -> Result<Report, Error> {
     apply_some(context, session, None, person)
 }
 
@@ -101,7 +123,12 @@ pub fn apply_some(
         return Ok(Report::unasked(manifest.0, keys));
     };
 
-    let answers = Interview { context, session: &session, person }.manifest(manifest, chosen, config.limits)?;
+    let answers = Interview {
+        context,
+        session: &session,
+        person,
+    }
+    .manifest(manifest, chosen, config.limits)?;
     let (notice, record) = turn::in_turn(context, &session, |now| {
         // The person may have taken their time, and another process may have had a yes first.
         if Frozen::check(&session, now)?.is_err() {
@@ -112,17 +139,33 @@ pub fn apply_some(
     })?;
 
     // The trash frees nothing, and the person came for space.
-    let caches = undo::in_trash(&record, &Selection { tiers: vec![Tier::L1], items: Vec::new() })?;
+    let caches = undo::in_trash(
+        &record,
+        &Selection {
+            tiers: vec![Tier::L1],
+            items: Vec::new(),
+        },
+    )?;
     if notice.is_some() || caches.is_empty() {
         return Ok(Report::of_run(record, notice));
     }
-    let (record, purge_failure) = match offer_to_free(Interview { context, session: &session, person }, record, caches)
-    {
+    let (record, purge_failure) = match offer_to_free(
+        Interview {
+            context,
+            session: &session,
+            person,
+        },
+        record,
+        caches,
+    ) {
         Ok(ended) => ended,
         // Whatever became of the offer, the moves above happened and must be reported.
         Err(error) => (session.read()?, Some(PurgeFailure::Whole(error))),
     };
-    Ok(Report { purge_failure, ..Report::of_run(record, None) })
+    Ok(Report {
+        purge_failure,
+        ..Report::of_run(record, None)
+    })
 }
 
 fn offer_to_free(
@@ -130,13 +173,24 @@ fn offer_to_free(
     record: Record,
     caches: Vec<Key>,
 ) -> Result<(Record, Option<PurgeFailure>), Error> {
-    let Interview { context, session, .. } = interview;
+    let Interview {
+        context, session, ..
+    } = interview;
     let free_at_start = record.free.before;
-    let answers = match interview.trashed(record, caches, |items| Question::FreeNow(items))?.unless_declined() {
+    let answers = match interview
+        .trashed(record, caches, |items| Question::FreeNow(items))?
+        .unless_declined()
+    {
         Ok(answers) => answers,
         Err(record) => return Ok((*record, None)),
     };
     let purged = undo::finish_purge(context, session, answers, free_at_start)?;
-    let left = purged.outcomes.into_iter().find(|(_, outcome)| !outcome.fate.is_as_asked());
-    Ok((purged.record, left.map(|(key, outcome)| PurgeFailure::Target(key, outcome))))
+    let left = purged
+        .outcomes
+        .into_iter()
+        .find(|(_, outcome)| !outcome.fate.is_as_asked());
+    Ok((
+        purged.record,
+        left.map(|(key, outcome)| PurgeFailure::Target(key, outcome)),
+    ))
 }

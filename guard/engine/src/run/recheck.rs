@@ -38,8 +38,15 @@ impl CurrentRules {
     }
 
     /// For an extra copy that is at `path` now: fails unless the copy that stays will last, and has the same bytes.
-    pub fn check_keeper(&mut self, context: Context<'_>, target: &Target, path: &Path) -> Result<(), Outcome> {
-        let Some(keeper) = &target.keeper else { return Ok(()) };
+    pub fn check_keeper(
+        &mut self,
+        context: Context<'_>,
+        target: &Target,
+        path: &Path,
+    ) -> Result<(), Outcome> {
+        let Some(keeper) = &target.keeper else {
+            return Ok(());
+        };
         // Behind a link it could be in a trash, or in something else that is about to go.
         let is_in_place = cleanup_disk::real_path(keeper).is_ok_and(|real| real == **keeper);
         let is_equal = is_in_place && are_copies(keeper, path, context.pulse).unwrap_or(false);
@@ -47,10 +54,14 @@ impl CurrentRules {
             return Err(Fate::NotAttempted.because(Cause::Interrupted));
         }
         if !is_equal {
-            return Err(Fate::SkippedChanged.because(Cause::NoEqualCopy { keeper: keeper.clone() }));
+            return Err(Fate::SkippedChanged.because(Cause::NoEqualCopy {
+                keeper: keeper.clone(),
+            }));
         }
         if !self.ask(context, |classifier| classifier.will_last(keeper))? {
-            return Err(Fate::SkippedChanged.because(Cause::KeeperMayGo { keeper: keeper.clone() }));
+            return Err(Fate::SkippedChanged.because(Cause::KeeperMayGo {
+                keeper: keeper.clone(),
+            }));
         }
         Ok(())
     }

@@ -20,8 +20,15 @@ pub(super) fn in_turn<T>(
 /// Completes the audit of each run that a crash or a full disk left short. It moves and removes nothing of the
 /// person's, and leaves alone a run that is under way.
 pub fn recover(context: Context<'_>) {
-    for session in Session::all(context.site).into_iter().flatten().filter(Session::is_unconcluded) {
-        let concluded = context.site.lock(&session.name, Duration::ZERO).and_then(|_lock| session.conclude(context));
+    for session in Session::all(context.site)
+        .into_iter()
+        .flatten()
+        .filter(Session::is_unconcluded)
+    {
+        let concluded = context
+            .site
+            .lock(&session.name, Duration::ZERO)
+            .and_then(|_lock| session.conclude(context));
         if let Err(error) = concluded {
             tracing::debug!(%error, run = session.name, "it stays unsettled");
         }

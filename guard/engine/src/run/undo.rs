@@ -30,10 +30,30 @@ pub fn restore(
     beside: bool,
     person: Option<&mut dyn Person>,
 ) -> Result<Report, Error> {
-    undo(context, session, selection, person, |session, record, keys, person| {
-        let answers = Interview { context, session, person }.trashed(record, keys, |items| Question::Restore(items))?;
-        finish(context, session, answers, &mut Restorer { site: context.site, beside }, None)
-    })
+    undo(
+        context,
+        session,
+        selection,
+        person,
+        |session, record, keys, person| {
+            let answers = Interview {
+                context,
+                session,
+                person,
+            }
+            .trashed(record, keys, |items| Question::Restore(items))?;
+            finish(
+                context,
+                session,
+                answers,
+                &mut Restorer {
+                    site: context.site,
+                    beside,
+                },
+                None,
+            )
+        },
+    )
 }
 
 pub fn purge(
@@ -42,10 +62,21 @@ pub fn purge(
     selection: &Selection,
     person: Option<&mut dyn Person>,
 ) -> Result<Report, Error> {
-    undo(context, session, selection, person, |session, record, keys, person| {
-        let answers = Interview { context, session, person }.trashed(record, keys, |items| Question::Purge(items))?;
-        finish_purge(context, session, answers, None)
-    })
+    undo(
+        context,
+        session,
+        selection,
+        person,
+        |session, record, keys, person| {
+            let answers = Interview {
+                context,
+                session,
+                person,
+            }
+            .trashed(record, keys, |items| Question::Purge(items))?;
+            finish_purge(context, session, answers, None)
+        },
+    )
 }
 
 fn undo(
@@ -59,12 +90,18 @@ fn undo(
     context.site.config()?;
     let record = session.read()?;
     // A machine that was renamed still has its trash, and identities say whether the files in it are the same.
-    if let Some(fault) = record.fault.filter(|fault| *fault != ManifestFault::Foreign) {
+    if let Some(fault) = record
+        .fault
+        .filter(|fault| *fault != ManifestFault::Foreign)
+    {
         return Err(session.fault(fault));
     }
     let keys = in_trash(&record, selection)?;
     match person {
-        _ if keys.is_empty() => Ok(Report { notice: Some(Notice::NothingToDo), ..Report::unasked(record, keys) }),
+        _ if keys.is_empty() => Ok(Report {
+            notice: Some(Notice::NothingToDo),
+            ..Report::unasked(record, keys)
+        }),
         None => Ok(Report::unasked(record, keys)),
         Some(person) => ask_and_act(&session, record, keys, person),
     }
@@ -76,17 +113,28 @@ pub(super) fn in_trash(record: &Record, selection: &Selection) -> Result<Vec<Key
         let item = &record.manifest.items[key.item];
         [Path::new(&item.id), &item.path, record.path_of(key)]
     };
-    let known: HashSet<&Path> = record.keys().filter(|_| !selection.items.is_empty()).flat_map(names_of).collect();
+    let known: HashSet<&Path> = record
+        .keys()
+        .filter(|_| !selection.items.is_empty())
+        .flat_map(names_of)
+        .collect();
     let mut chosen = HashSet::new();
     for (given, path) in &selection.items {
         let name = known.get(Path::new(given)).or(known.get(path.as_path()));
         chosen.insert(*name.ok_or_else(|| Error::UnknownId(given.clone()))?);
     }
     let is_selected = |key: &Key| {
-        (selection.tiers.is_empty() || selection.tiers.contains(&record.manifest.items[key.item].tier))
+        (selection.tiers.is_empty()
+            || selection
+                .tiers
+                .contains(&record.manifest.items[key.item].tier))
             && (chosen.is_empty() || names_of(*key).iter().any(|name| chosen.contains(name)))
     };
-    Ok(record.keys().filter(|key| record.slots.contains_key(key)).filter(is_selected).collect())
+    Ok(record
+        .keys()
+        .filter(|key| record.slots.contains_key(key))
+        .filter(is_selected)
+        .collect())
 }
 
 /// `free_at_start` is the figure from before an apply that this purge is the end of.
@@ -97,7 +145,11 @@ pub(super) fn finish_purge(
     free_at_start: Option<u64>,
 ) -> Result<Report, Error> {
     let processes = Processes::snapshot(&context.site.folders.home);
-    let mut purger = Purger { context, rules: CurrentRules::default(), processes };
+    let mut purger = Purger {
+        context,
+        rules: CurrentRules::default(),
+        processes,
+    };
     finish(context, session, answers, &mut purger, free_at_start)
 }
 
@@ -109,9 +161,23 @@ fn finish(
     free_at_start: Option<u64>,
 ) -> Result<Report, Error> {
     // Another command may have restored or purged some of it while the person was asked.
-    let work = |now| carry_out(context, answers.still_in_trash(now), worker, session, free_at_start);
+    let work = |now| {
+        carry_out(
+            context,
+            answers.still_in_trash(now),
+            worker,
+            session,
+            free_at_start,
+        )
+    };
     let ((outcomes, free), record) = in_turn(context, session, work)?;
-    Ok(Report { record, outcomes, free, notice: None, purge_failure: None })
+    Ok(Report {
+        record,
+        outcomes,
+        free,
+        notice: None,
+        purge_failure: None,
+    })
 }
 
 /// Holds on to the target in its trash, or says what has become of it.
@@ -119,7 +185,9 @@ fn grip_in_trash(bounds: &Bounds, job: Job<'_>) -> Result<(Located, TrashSlot), 
     let slot = TrashSlot::at(job.record.slots.get(&job.key).ok_or(Fate::Gone)?.0.clone());
     match grip(bounds, slot.path(), job.target) {
         Ok(located) => Ok((located, slot)),
-        Err(_) if job.record.is_away(slot.path()) => Err(Fate::NotAttempted.because(Cause::VolumeAway)),
+        Err(_) if job.record.is_away(slot.path()) => {
+            Err(Fate::NotAttempted.because(Cause::VolumeAway))
+        }
         // The person put it back with their file manager.
         Err(_) if job.target.presence_at(&job.target.path) == Presence::Here => {
             Err(Fate::Restored.at(&job.target.path))
@@ -149,15 +217,21 @@ impl Worker for Restorer<'_> {
         self.was_on_offer(job)?;
         let original = &job.target.path;
         let is_free = |path: &PathBuf| cleanup_disk::stat(path).is_err();
-        let others = (1..).map(|attempt| name_beside(original, attempt)).take_while(|_| self.beside);
-        let free = std::iter::once(original.0.clone()).chain(others).find(is_free);
+        let others = (1..)
+            .map(|attempt| name_beside(original, attempt))
+            .take_while(|_| self.beside);
+        let free = std::iter::once(original.0.clone())
+            .chain(others)
+            .find(is_free);
         free.map(Some).ok_or(Fate::SkippedExists.into())
     }
 
     fn perform(&mut self, job: Job<'_>, destination: Option<&Path>) -> Result<Outcome, Outcome> {
         let (bounds, destination) = (&self.site.bounds, destination.unwrap_or(&job.target.path));
         let (located, slot) = grip_in_trash(bounds, job)?;
-        let moved = self.site.with_room(|| located.rename_to(&bounds.prepare(destination)?));
+        let moved = self
+            .site
+            .with_room(|| located.rename_to(&bounds.prepare(destination)?));
         moved.map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Fate::SkippedExists.into(),
             // It is still in the trash, so it must not be written off as gone.
@@ -172,8 +246,14 @@ impl Worker for Restorer<'_> {
 /// `report.pdf` becomes `report.restored-1.pdf`, so that it still opens.
 fn name_beside(original: &Path, attempt: u32) -> PathBuf {
     let stem = original.file_stem().unwrap_or_default().to_string_lossy();
-    let ending = original.extension().map(|ending| format!(".{}", ending.display())).unwrap_or_default();
-    let (stem, ending) = (&stem[..stem.floor_char_boundary(200)], &ending[..ending.floor_char_boundary(30)]);
+    let ending = original
+        .extension()
+        .map(|ending| format!(".{}", ending.display()))
+        .unwrap_or_default();
+    let (stem, ending) = (
+        &stem[..stem.floor_char_boundary(200)],
+        &ending[..ending.floor_char_boundary(30)],
+    );
     original.with_file_name(format!("{stem}.restored-{attempt}{ending}"))
 }
 
@@ -199,7 +279,8 @@ impl Worker for Purger<'_> {
     fn perform(&mut self, job: Job<'_>, _: Option<&Path>) -> Result<Outcome, Outcome> {
         let bounds = &self.context.site.bounds;
         let (located, slot) = grip_in_trash(bounds, job)?;
-        self.rules.check_keeper(self.context, job.target, slot.path())?;
+        self.rules
+            .check_keeper(self.context, job.target, slot.path())?;
         if let Some(process) = self.processes.refreshed().holding(slot.path()) {
             return Err(Fate::SkippedLocked.because(Cause::InUse { process }));
         }

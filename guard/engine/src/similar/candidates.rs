@@ -13,7 +13,14 @@ use crate::{Context, Error, SpelledPath};
 
 /// Programs keep their state and their secrets under such names.
 const HIDDEN: &str = ".*";
-const WEIGHTS: [&str; 6] = ["*.safetensors", "*.gguf", "*.ckpt", "*.onnx", "*.pth", "pytorch_model*.bin"];
+const WEIGHTS: [&str; 6] = [
+    "*.safetensors",
+    "*.gguf",
+    "*.ckpt",
+    "*.onnx",
+    "*.pth",
+    "pytorch_model*.bin",
+];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Exclusion {
@@ -51,29 +58,45 @@ impl Candidates {
         deadline: Option<Instant>,
     ) -> Result<Candidates, Error> {
         let mut classifier = Classifier::here(context)?;
-        let Survey { mut selected, errors, cut, .. } = walk(context, folders, exclude, deadline)?;
+        let Survey {
+            mut selected,
+            errors,
+            cut,
+            ..
+        } = walk(context, folders, exclude, deadline)?;
         selected.sort_by(|(one, _), (other, _)| one.cmp(other));
         let stores = model_stores(&selected, folders);
 
-        let (mut files, mut left_out, mut is_complete) = (Vec::new(), BTreeMap::new(), cut.is_none());
+        let (mut files, mut left_out, mut is_complete) =
+            (Vec::new(), BTreeMap::new(), cut.is_none());
         let (mut by_folder, mut seen) = (HashMap::<PathBuf, Bar>::new(), HashSet::new());
         for (path, stat) in selected {
             if deadline.is_some_and(|deadline| Instant::now() >= deadline) {
                 is_complete = false;
                 break;
             }
-            let (Some(format), Some(folder)) = (Format::of(&path), path.parent()) else { continue };
+            let (Some(format), Some(folder)) = (Format::of(&path), path.parent()) else {
+                continue;
+            };
             if !by_folder.contains_key(folder) {
                 by_folder.insert(folder.into(), bar_around(&mut classifier, &stores, &path)?);
             }
-            match by_folder[folder].clone().map_or_else(|| bar_on(&mut classifier, &path), |bar| Ok(Some(bar)))? {
+            match by_folder[folder]
+                .clone()
+                .map_or_else(|| bar_on(&mut classifier, &path), |bar| Ok(Some(bar)))?
+            {
                 Some((place, why)) => _ = left_out.insert(place, why),
                 None if seen.insert(stat.identity) => files.push(Candidate { path, stat, format }),
                 None => {}
             }
             context.pulse.count_entries(1);
         }
-        Ok(Candidates { files, unreadable: errors, left_out: left_out.into_iter().collect(), is_complete })
+        Ok(Candidates {
+            files,
+            unreadable: errors,
+            left_out: left_out.into_iter().collect(),
+            is_complete,
+        })
     }
 }
 
@@ -85,33 +108,67 @@ fn walk(
     deadline: Option<Instant>,
 ) -> Result<Survey, Error> {
     let names = |globs: &[String]| Names::new(globs).expect("the globs are constants");
-    let wanted: Vec<String> = Format::extensions().map(|it| format!("*.{it}")).chain(WEIGHTS.map(Into::into)).collect();
-    let exclude: Vec<PathBuf> = exclude.iter().filter_map(|path| cleanup_disk::real_path(path).ok()).collect();
+    let wanted: Vec<String> = Format::extensions()
+        .map(|it| format!("*.{it}"))
+        .chain(WEIGHTS.map(Into::into))
+        .collect();
+    let exclude: Vec<PathBuf> = exclude
+        .iter()
+        .filter_map(|path| cleanup_disk::real_path(path).ok())
+        .collect();
     // A folder inside another has a walk of its own.
     let mut watch = Watch::new([&exclude, folders].concat(), names(&[HIDDEN.into()]));
-    watch.selection = Some(Selection { names: Some(names(&wanted)), ..Selection::default() });
+    watch.selection = Some(Selection {
+        names: Some(names(&wanted)),
+        ..Selection::default()
+    });
 
-    let (limits, mut all) = (Limits { deadline, ..Limits::default() }, Survey::default());
-    for folder in folders.iter().filter(|folder| !exclude.iter().any(|excluded| folder.starts_with(excluded))) {
-        all.absorb(survey(folder, &watch, limits, 0, context.pulse).map_err(Error::reading(folder))?);
+    let (limits, mut all) = (
+        Limits {
+            deadline,
+            ..Limits::default()
+        },
+        Survey::default(),
+    );
+    for folder in folders
+        .iter()
+        .filter(|folder| !exclude.iter().any(|excluded| folder.starts_with(excluded)))
+    {
+        all.absorb(
+            survey(folder, &watch, limits, 0, context.pulse).map_err(Error::reading(folder))?,
+        );
     }
     Ok(all)
 }
 
 /// Folders that hold weights. One stray download does not make a store of a folder that the person named.
 fn model_stores(selected: &[(PathBuf, Stat)], named: &[PathBuf]) -> HashSet<PathBuf> {
-    let holders = selected.iter().filter(|(path, _)| Format::of(path).is_none()).filter_map(|(path, _)| path.parent());
+    let holders = selected
+        .iter()
+        .filter(|(path, _)| Format::of(path).is_none())
+        .filter_map(|(path, _)| path.parent());
     let is_store = |folder: &&Path| {
-        !named.iter().any(|it| it == folder) || cleanup_disk::stat(&folder.join("config.json")).is_ok()
+        !named.iter().any(|it| it == folder)
+            || cleanup_disk::stat(&folder.join("config.json")).is_ok()
     };
     holders.filter(is_store).map(Into::into).collect()
 }
 
 /// The same for every file of a folder.
-fn bar_around(classifier: &mut Classifier, stores: &HashSet<PathBuf>, file: &Path) -> Result<Bar, Error> {
-    let whole = classifier.guard.wholes_around(&[file.into()])?.pop().flatten();
+fn bar_around(
+    classifier: &mut Classifier,
+    stores: &HashSet<PathBuf>,
+    file: &Path,
+) -> Result<Bar, Error> {
+    let whole = classifier
+        .guard
+        .wholes_around(&[file.into()])?
+        .pop()
+        .flatten();
     let store = || file.ancestors().find(|folder| stores.contains(*folder));
-    Ok(whole.map(|whole| (whole.0, Exclusion::Whole)).or_else(|| Some((store()?.into(), Exclusion::ModelStore))))
+    Ok(whole
+        .map(|whole| (whole.0, Exclusion::Whole))
+        .or_else(|| Some((store()?.into(), Exclusion::ModelStore))))
 }
 
 fn bar_on(classifier: &mut Classifier, file: &Path) -> Result<Bar, Error> {

@@ -36,9 +36,15 @@ impl Folders {
         let folder = |path: &Path| {
             let real = cleanup_disk::real_path(path)?;
             let is_folder = cleanup_disk::stat(&real)?.kind == Kind::Folder;
-            if is_folder { Ok(real) } else { Err(io::ErrorKind::NotADirectory.into()) }
+            if is_folder {
+                Ok(real)
+            } else {
+                Err(io::ErrorKind::NotADirectory.into())
+            }
         };
-        let real = paths.iter().map(|path| folder(path).map_err(Error::reading(path)));
+        let real = paths
+            .iter()
+            .map(|path| folder(path).map_err(Error::reading(path)));
         let mut real = real.collect::<Result<Vec<_>, _>>()?;
         real.sort();
         real.dedup();
@@ -49,8 +55,16 @@ impl Folders {
         &self.0
     }
 
-    pub fn ask(self, person: &mut dyn Person, question: impl FnOnce(&[PathBuf]) -> String) -> Option<Consent> {
-        let prompt = Prompt { text: question(&self.0), unabridged: None, is_irreversible: false };
+    pub fn ask(
+        self,
+        person: &mut dyn Person,
+        question: impl FnOnce(&[PathBuf]) -> String,
+    ) -> Option<Consent> {
+        let prompt = Prompt {
+            text: question(&self.0),
+            unabridged: None,
+            is_irreversible: false,
+        };
         person.agrees(&prompt).then_some(Consent(self))
     }
 }
@@ -81,15 +95,31 @@ pub fn find(
     let (pulse, started) = (context.pulse, Instant::now());
     let after = |milliseconds| started.checked_add(Duration::from_millis(milliseconds));
     // Choosing the files gets half of the time, so that a vast folder still has some of them compared.
-    let (halfway, deadline) = (timeout_ms.and_then(|timeout| after(timeout / 2)), timeout_ms.and_then(after));
+    let (halfway, deadline) = (
+        timeout_ms.and_then(|timeout| after(timeout / 2)),
+        timeout_ms.and_then(after),
+    );
     let interruption = || {
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        pulse.is_cancelled().then_some(Cut::Cancelled).or(is_late.then_some(Cut::Time))
+        pulse
+            .is_cancelled()
+            .then_some(Cut::Cancelled)
+            .or(is_late.then_some(Cut::Time))
     };
-    let Candidates { files, unreadable, left_out, is_complete } =
-        Candidates::under(context, &folders, exclude, halfway)?;
+    let Candidates {
+        files,
+        unreadable,
+        left_out,
+        is_complete,
+    } = Candidates::under(context, &folders, exclude, halfway)?;
 
-    pulse.begin(Step::Comparing, files.iter().map(|file| file.stat.length).fold(0, u64::saturating_add));
+    pulse.begin(
+        Step::Comparing,
+        files
+            .iter()
+            .map(|file| file.stat.length)
+            .fold(0, u64::saturating_add),
+    );
     let read = |parser: &mut Parser, candidate: Candidate| {
         let must_stop = || interruption().is_some();
         let outcome = (!must_stop()).then(|| sketch(parser, &candidate, must_stop))?;
@@ -103,17 +133,36 @@ pub fn find(
     let next = || queue.lock().ok()?.next();
     let reader = |_| {
         let mut parser = Parser::default();
-        std::iter::from_fn(next).map_while(|candidate| read(&mut parser, candidate)).collect::<Vec<_>>()
+        std::iter::from_fn(next)
+            .map_while(|candidate| read(&mut parser, candidate))
+            .collect::<Vec<_>>()
     };
-    let outcomes: Vec<_> = (0..MOST_READERS).into_par_iter().flat_map_iter(reader).collect();
+    let outcomes: Vec<_> = (0..MOST_READERS)
+        .into_par_iter()
+        .flat_map_iter(reader)
+        .collect();
     pulse.end();
 
-    let cut = (!is_complete || outcomes.len() < wanted).then(|| interruption().unwrap_or(Cut::Time));
-    let skipped = unreadable.into_iter().map(|it| (it.path, Obstacle::Unreadable(it.error))).collect();
-    let mut found = Findings { skipped, left_out, cut, ..Findings::default() };
+    let cut =
+        (!is_complete || outcomes.len() < wanted).then(|| interruption().unwrap_or(Cut::Time));
+    let skipped = unreadable
+        .into_iter()
+        .map(|it| (it.path, Obstacle::Unreadable(it.error)))
+        .collect();
+    let mut found = Findings {
+        skipped,
+        left_out,
+        cut,
+        ..Findings::default()
+    };
     for (Candidate { path, stat, .. }, outcome) in outcomes {
         match outcome {
-            Ok(sketch) => found.files.push(File { path, bytes: stat.length, modified: stat.modified, sketch }),
+            Ok(sketch) => found.files.push(File {
+                path,
+                bytes: stat.length,
+                modified: stat.modified,
+                sketch,
+            }),
             Err(obstacle) => found.skipped.push((path, obstacle)),
         }
     }
@@ -123,19 +172,28 @@ pub fn find(
     Ok(found)
 }
 
-fn sketch(parser: &mut Parser, file: &Candidate, must_stop: impl Fn() -> bool) -> Result<Sketch, Obstacle> {
+fn sketch(
+    parser: &mut Parser,
+    file: &Candidate,
+    must_stop: impl Fn() -> bool,
+) -> Result<Sketch, Obstacle> {
     if file.format == Format::Unsupported {
         return Err(Obstacle::Content(Skip::Unsupported));
     }
     if file.stat.length > limits::FILE_BYTES {
         return Err(Obstacle::Content(Skip::TooLarge));
     }
-    let parsed = contents(&file.path, &file.stat).and_then(|bytes| parser.sketch(file.format, &bytes, must_stop));
-    parsed.map_err(Obstacle::Unreadable)?.map_err(Obstacle::Content)
+    let parsed = contents(&file.path, &file.stat)
+        .and_then(|bytes| parser.sketch(file.format, &bytes, must_stop));
+    parsed
+        .map_err(Obstacle::Unreadable)?
+        .map_err(Obstacle::Content)
 }
 
 fn contents(path: &Path, seen: &Stat) -> io::Result<Vec<u8>> {
     let mut bytes = Vec::with_capacity(seen.length as usize);
-    cleanup_disk::open_to_read(path, seen)?.take(seen.length).read_to_end(&mut bytes)?;
+    cleanup_disk::open_to_read(path, seen)?
+        .take(seen.length)
+        .read_to_end(&mut bytes)?;
     Ok(bytes)
 }

@@ -26,13 +26,21 @@ pub fn serve() -> io::Result<()> {
         let mut requests = io::stdin().lock();
         loop {
             let format: Format = read_message(&mut requests)?;
-            cap_memory(if format == Format::Picture { limits::PICTURE_MEMORY } else { limits::DOCUMENT_MEMORY });
+            cap_memory(if format == Format::Picture {
+                limits::PICTURE_MEMORY
+            } else {
+                limits::DOCUMENT_MEMORY
+            });
             let bytes = read_frame(&mut requests)?;
             write_message(&mut io::stdout(), &Sketch::of(format, &bytes))?;
         }
     };
-    let parsing = thread::Builder::new().stack_size(STACK_BYTES).spawn(answer_all)?;
-    parsing.join().unwrap_or_else(|_| Err(io::ErrorKind::InvalidData.into()))
+    let parsing = thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(answer_all)?;
+    parsing
+        .join()
+        .unwrap_or_else(|_| Err(io::ErrorKind::InvalidData.into()))
 }
 
 /// Starts a second process when it needs one, and uses it again for as long as that survives.
@@ -41,7 +49,12 @@ pub(super) struct Parser(Option<Process>);
 
 impl Parser {
     /// Returns within [`limits::TIME`], and soon after `must_stop` does. It fails when no process can be started.
-    pub fn sketch(&mut self, format: Format, bytes: &[u8], must_stop: impl Fn() -> bool) -> io::Result<Answer> {
+    pub fn sketch(
+        &mut self,
+        format: Format,
+        bytes: &[u8],
+        must_stop: impl Fn() -> bool,
+    ) -> io::Result<Answer> {
         let mut process = self.0.take().map_or_else(Process::start, Ok)?;
         let started = Instant::now();
         if write_message(&mut process.requests, &format)
@@ -57,7 +70,9 @@ impl Parser {
                     return Ok(answer);
                 }
                 Err(RecvTimeoutError::Disconnected) => return process.cause_of_end().map(Err),
-                Err(RecvTimeoutError::Timeout) if must_stop() || started.elapsed() > limits::TIME => {
+                Err(RecvTimeoutError::Timeout)
+                    if must_stop() || started.elapsed() > limits::TIME =>
+                {
                     return Ok(Err(Skip::TooSlow));
                 }
                 Err(RecvTimeoutError::Timeout) => {}
@@ -77,20 +92,34 @@ impl Process {
     fn start() -> io::Result<Process> {
         let mut command = Command::new(std::env::current_exe()?);
         // A parser's panic may quote the file, so its errors go nowhere.
-        command.arg(PARSER_ARGUMENT).stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::null());
+        command
+            .arg(PARSER_ARGUMENT)
+            .stdin(Stdio::piped())
+            .stdout(Stdio::piped())
+            .stderr(Stdio::null());
         let mut child = command.spawn()?;
         let requests = child.stdin.take().expect("it was piped");
         let mut output = BufReader::new(child.stdout.take().expect("it was piped"));
         let (sender, answers) = channel();
-        let process = Process { child, requests, answers };
-        let forward =
-            move || std::iter::from_fn(|| read_message(&mut output).ok()).try_for_each(|answer| sender.send(answer));
+        let process = Process {
+            child,
+            requests,
+            answers,
+        };
+        let forward = move || {
+            std::iter::from_fn(|| read_message(&mut output).ok())
+                .try_for_each(|answer| sender.send(answer))
+        };
         thread::Builder::new().spawn(forward)?;
         Ok(process)
     }
 
     fn cause_of_end(mut self) -> io::Result<Skip> {
-        Ok(if self.child.wait()?.code() == Some(OUT_OF_MEMORY) { Skip::TooLarge } else { Skip::Broken })
+        Ok(if self.child.wait()?.code() == Some(OUT_OF_MEMORY) {
+            Skip::TooLarge
+        } else {
+            Skip::Broken
+        })
     }
 }
 
@@ -101,7 +130,10 @@ impl Drop for Process {
 }
 
 fn write_message(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    write_frame(stream, &postcard::to_allocvec(message).map_err(io::Error::other)?)
+    write_frame(
+        stream,
+        &postcard::to_allocvec(message).map_err(io::Error::other)?,
+    )
 }
 
 fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
@@ -110,7 +142,11 @@ fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
 
 /// A frame is its length in four bytes, and then that many bytes.
 fn write_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(&u32::try_from(bytes.len()).map_err(io::Error::other)?.to_le_bytes())?;
+    stream.write_all(
+        &u32::try_from(bytes.len())
+            .map_err(io::Error::other)?
+            .to_le_bytes(),
+    )?;
     stream.write_all(bytes)?;
     stream.flush()
 }

@@ -21,7 +21,9 @@ impl AccessBuilder<'_> {
             }
         }
         let is_top = |folder: &AbsPath| self.has(folder, ".git") || self.is_git_folder(folder);
-        let Some(top) = folder.ancestors().find(is_top) else { return };
+        let Some(top) = folder.ancestors().find(is_top) else {
+            return;
+        };
         if let Some(git_folder) = self.git_folder_of(&top) {
             self.add_git_settings(&git_folder.join("config"), MOST_INCLUDES);
             self.add_borrowed_objects(&git_folder.join("objects"));
@@ -35,20 +37,34 @@ impl AccessBuilder<'_> {
         let facts = self.setting.facts;
         let pointer = facts.text_of(&top.join(".git")).unwrap_or_default();
         let start = pointer.trim().strip_prefix("gitdir: ").unwrap_or(".git");
-        follow(facts, top, start.as_bytes()).ancestors().find(|folder| self.is_git_folder(folder))
+        follow(facts, top, start.as_bytes())
+            .ancestors()
+            .find(|folder| self.is_git_folder(folder))
     }
 
     fn add_git_settings(&mut self, file: &AbsPath, includes_left: usize) {
         let facts = self.setting.facts;
         let target = follow(facts, file, b".");
-        let (Some(text), Some(folder)) = (facts.text_of(&target), file.parent()) else { return };
+        let (Some(text), Some(folder)) = (facts.text_of(&target), file.parent()) else {
+            return;
+        };
         self.add_without_secrets(target);
-        let settings = text.lines().filter_map(|line| line.rsplit(']').next()?.split_once('='));
+        let settings = text
+            .lines()
+            .filter_map(|line| line.rsplit(']').next()?.split_once('='));
         for (key, value) in settings.filter(|_| includes_left > 0) {
-            if KEYS_OF_FILES.iter().any(|known| key.trim().eq_ignore_ascii_case(known)) {
+            if KEYS_OF_FILES
+                .iter()
+                .any(|known| key.trim().eq_ignore_ascii_case(known))
+            {
                 let value = value.trim().trim_matches('"');
-                let in_home = value.strip_prefix("~/").map(|rest| self.setting.machine.home.join(rest));
-                self.add_git_settings(&in_home.unwrap_or_else(|| folder.join(value)), includes_left - 1);
+                let in_home = value
+                    .strip_prefix("~/")
+                    .map(|rest| self.setting.machine.home.join(rest));
+                self.add_git_settings(
+                    &in_home.unwrap_or_else(|| folder.join(value)),
+                    includes_left - 1,
+                );
             }
         }
     }
@@ -56,9 +72,16 @@ impl AccessBuilder<'_> {
     /// A clone that was made with `--shared` keeps its objects in another repository.
     fn add_borrowed_objects(&mut self, objects: &AbsPath) {
         let facts = self.setting.facts;
-        for line in facts.text_of(&objects.join("info/alternates")).unwrap_or_default().lines() {
+        for line in facts
+            .text_of(&objects.join("info/alternates"))
+            .unwrap_or_default()
+            .lines()
+        {
             let borrowed = follow(facts, objects, line.as_bytes());
-            if borrowed.parent().is_some_and(|folder| self.is_git_folder(&folder)) {
+            if borrowed
+                .parent()
+                .is_some_and(|folder| self.is_git_folder(&folder))
+            {
                 self.access.readable.push(borrowed);
             }
         }

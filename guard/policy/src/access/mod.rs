@@ -18,17 +18,22 @@ const SYSTEM_FILES: &[&str] = &[
 ];
 
 /// Where a program finds its service. They are handed on, and may not be printed.
-const SERVICE_VARIABLES: &str = "DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST DBUS_SESSION_BUS_ADDRESS";
+const SERVICE_VARIABLES: &str =
+    "DOCKER_HOST DOCKER_CONTEXT CONTAINER_HOST DBUS_SESSION_BUS_ADDRESS";
 
 /// Folders in the home that a variable can move.
-const MOVABLE_FOLDERS: [(&str, &str); 3] =
-    [("~/.config/", "$XDG_CONFIG_HOME/"), ("~/.cache/", "$XDG_CACHE_HOME/"), ("~/.local/share/", "$XDG_DATA_HOME/")];
+const MOVABLE_FOLDERS: [(&str, &str); 3] = [
+    ("~/.config/", "$XDG_CONFIG_HOME/"),
+    ("~/.cache/", "$XDG_CACHE_HOME/"),
+    ("~/.local/share/", "$XDG_DATA_HOME/"),
+];
 
 /// A program in a folder of one of these names is installed in the folder above.
 const PROGRAM_FOLDERS: [&[u8]; 4] = [b"bin", b"sbin", b"shims", b"condabin"];
 
 /// With no file named, these only reshape what another program prints.
-const FILTERS: &str = "head tail sort uniq grep egrep awk sed cut tr column wc numfmt echo true timeout";
+const FILTERS: &str =
+    "head tail sort uniq grep egrep awk sed cut tr column wc numfmt echo true timeout";
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 pub enum Confinement {
@@ -65,8 +70,15 @@ pub struct Surroundings {
 pub fn needed_by(setting: &Setting<'_>, action: &Action, surroundings: &Surroundings) -> Access {
     let mut uses = std::mem::take(&mut examine(setting, action).uses);
     uses.programs.dedup();
-    let access = Access { confinement: confinement_of(&uses), ..Access::default() };
-    let mut builder = AccessBuilder { setting, surroundings, access };
+    let access = Access {
+        confinement: confinement_of(&uses),
+        ..Access::default()
+    };
+    let mut builder = AccessBuilder {
+        setting,
+        surroundings,
+        access,
+    };
     builder.add_system();
     for (name, cwd) in &uses.programs {
         builder.add_installation(name);
@@ -94,7 +106,11 @@ fn confinement_of(uses: &Uses) -> Confinement {
     }
     let stands_alone = names().all(|name| resists(name) || is_listed(FILTERS, name));
     let opens_files = names().any(|name| is_listed(FILTERS, name)) && !uses.opened.is_empty();
-    if stands_alone && !opens_files { Confinement::Waived } else { Confinement::Impossible }
+    if stands_alone && !opens_files {
+        Confinement::Waived
+    } else {
+        Confinement::Impossible
+    }
 }
 
 struct AccessBuilder<'a> {
@@ -106,11 +122,17 @@ struct AccessBuilder<'a> {
 impl AccessBuilder<'_> {
     fn add_system(&mut self) {
         let top = self.setting.machine.home.join("/");
-        self.access.readable.extend(SYSTEM_FILES.iter().map(|path| top.join(path)));
+        self.access
+            .readable
+            .extend(SYSTEM_FILES.iter().map(|path| top.join(path)));
         self.add_without_secrets(top.join("/etc"));
-        let names = [FOLDER_VARIABLES, SYSTEM_VARIABLES].into_iter().flat_map(str::split_ascii_whitespace);
+        let names = [FOLDER_VARIABLES, SYSTEM_VARIABLES]
+            .into_iter()
+            .flat_map(str::split_ascii_whitespace);
         // A shell sets these for itself.
-        self.access.variables.extend(names.filter(|name| !["IFS", "PWD", "OLDPWD"].contains(name)));
+        self.access
+            .variables
+            .extend(names.filter(|name| !["IFS", "PWD", "OLDPWD"].contains(name)));
     }
 
     /// A tree that holds a secret in a known place is added in parts, around it.
@@ -119,9 +141,17 @@ impl AccessBuilder<'_> {
         if !l0.reaches_secret(&path, true) {
             self.access.readable.push(path);
         } else if !l0.reaches_secret(&path, false) {
-            let inside = facts.list(&path).unwrap_or_default().into_iter().map(|name| path.join(name));
+            let inside = facts
+                .list(&path)
+                .unwrap_or_default()
+                .into_iter()
+                .map(|name| path.join(name));
             // Adding a link would add whatever it leads to.
-            for entry in inside.filter(|entry| facts.entry(entry).is_some_and(|entry| entry.kind != Kind::Link)) {
+            for entry in inside.filter(|entry| {
+                facts
+                    .entry(entry)
+                    .is_some_and(|entry| entry.kind != Kind::Link)
+            }) {
                 self.add_without_secrets(entry);
             }
         }
@@ -130,11 +160,22 @@ impl AccessBuilder<'_> {
     /// Adds the folder that the program is installed in, and that of the file which it is a link to.
     fn add_installation(&mut self, name: &str) {
         let facts = self.setting.facts;
-        let mut files = self.surroundings.program_folders.iter().map(|folder| follow(facts, folder, b".").join(name));
-        let Some(found) = files.find(|file| facts.entry(file).is_some()) else { return };
+        let mut files = self
+            .surroundings
+            .program_folders
+            .iter()
+            .map(|folder| follow(facts, folder, b".").join(name));
+        let Some(found) = files.find(|file| facts.entry(file).is_some()) else {
+            return;
+        };
         for file in [follow(facts, &found, b"."), found] {
             let installation = self.installation_of(&file);
-            if !self.access.readable.iter().any(|added| installation.is_within(added)) {
+            if !self
+                .access
+                .readable
+                .iter()
+                .any(|added| installation.is_within(added))
+            {
                 self.add_without_secrets(installation);
             }
         }
@@ -142,12 +183,20 @@ impl AccessBuilder<'_> {
 
     fn installation_of(&self, program: &AbsPath) -> AbsPath {
         let home = &self.setting.machine.home;
-        let is_program_folder =
-            |folder: &AbsPath| folder.name().is_some_and(|name| PROGRAM_FOLDERS.contains(&&*name.key));
-        let Some(folder) = program.parent().filter(is_program_folder) else { return program.clone() };
+        let is_program_folder = |folder: &AbsPath| {
+            folder
+                .name()
+                .is_some_and(|name| PROGRAM_FOLDERS.contains(&&*name.key))
+        };
+        let Some(folder) = program.parent().filter(is_program_folder) else {
+            return program.clone();
+        };
         // `~/bin` and `~/.local/bin` lie among the person's own files.
         let is_shared = |above: &AbsPath| home.is_within(above) || *above == home.join(".local");
-        folder.parent().filter(|above| !is_shared(above)).unwrap_or(folder)
+        folder
+            .parent()
+            .filter(|above| !is_shared(above))
+            .unwrap_or(folder)
     }
 
     fn add_needs(&mut self, name: &str, needs: &Needs, cwd: &Cwd) {
@@ -155,7 +204,9 @@ impl AccessBuilder<'_> {
             self.access.asks_a_service = true;
             self.access.variables.extend(SERVICE_VARIABLES.split(' '));
         }
-        self.access.scratch_users.extend(needs.uses_scratch.then(|| name.into()));
+        self.access
+            .scratch_users
+            .extend(needs.uses_scratch.then(|| name.into()));
         for file in needs.files.split_ascii_whitespace() {
             for path in self.paths_of(file, cwd) {
                 self.add_setting(&path);
@@ -180,22 +231,44 @@ impl AccessBuilder<'_> {
         match start {
             "" => vec![home.join(file)],
             "~" => {
-                let moved = |(usual, variable): &(&str, &str)| Some([variable, file.strip_prefix(usual)?].concat());
-                let elsewhere = MOVABLE_FOLDERS.iter().find_map(moved).map(|file| self.paths_of(&file, cwd));
+                let moved = |(usual, variable): &(&str, &str)| {
+                    Some([variable, file.strip_prefix(usual)?].concat())
+                };
+                let elsewhere = MOVABLE_FOLDERS
+                    .iter()
+                    .find_map(moved)
+                    .map(|file| self.paths_of(&file, cwd));
                 [vec![home.join(rest)], elsewhere.unwrap_or_default()].concat()
             }
             "." => {
-                let folders = cwd.candidates().unwrap_or_default().iter().flat_map(AbsPath::ancestors);
+                let folders = cwd
+                    .candidates()
+                    .unwrap_or_default()
+                    .iter()
+                    .flat_map(AbsPath::ancestors);
                 // A project may be a stranger's, so a link in it must not open what it leads to.
-                let is_plain =
-                    |path: &AbsPath| self.setting.facts.entry(path).is_some_and(|entry| entry.kind != Kind::Link);
-                folders.map(|folder| folder.join(rest)).filter(is_plain).collect()
+                let is_plain = |path: &AbsPath| {
+                    self.setting
+                        .facts
+                        .entry(path)
+                        .is_some_and(|entry| entry.kind != Kind::Link)
+                };
+                folders
+                    .map(|folder| folder.join(rest))
+                    .filter(is_plain)
+                    .collect()
             }
             variable => {
-                let values =
-                    self.surroundings.variables.iter().filter(|(name, _)| variable.strip_prefix('$') == Some(name));
+                let values = self
+                    .surroundings
+                    .variables
+                    .iter()
+                    .filter(|(name, _)| variable.strip_prefix('$') == Some(name));
                 // A variable that is set to the home must not open all of it.
-                values.map(|(_, folder)| folder.join(rest)).filter(|path| !home.is_within(path)).collect()
+                values
+                    .map(|(_, folder)| folder.join(rest))
+                    .filter(|path| !home.is_within(path))
+                    .collect()
             }
         }
     }
@@ -209,7 +282,11 @@ impl AccessBuilder<'_> {
                 Place::Path(spellings) => targets.push(spellings.target),
                 Place::Pattern(pattern) => {
                     let matches = inquiry.all_matches(&pattern);
-                    targets.extend(if inquiry.is_allowed_so_far() { matches } else { vec![pattern.base] });
+                    targets.extend(if inquiry.is_allowed_so_far() {
+                        matches
+                    } else {
+                        vec![pattern.base]
+                    });
                 }
                 Place::Unknown => self.access.may_be_denied = true,
             }

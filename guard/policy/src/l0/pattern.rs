@@ -21,17 +21,38 @@ pub struct Glob {
 
 impl Glob {
     pub fn new(tokens: Vec<Token>, matches_hidden: bool) -> Glob {
-        Glob { tokens, matches_hidden }
+        Glob {
+            tokens,
+            matches_hidden,
+        }
     }
 
     /// The name itself, when there is no wildcard.
     pub fn literal(&self) -> Option<String> {
-        self.tokens.iter().map(|token| if let Token::Is(letter) = token { Some(letter) } else { None }).collect()
+        self.tokens
+            .iter()
+            .map(|token| {
+                if let Token::Is(letter) = token {
+                    Some(letter)
+                } else {
+                    None
+                }
+            })
+            .collect()
     }
 
     /// One name that it matches.
     pub fn sample(&self) -> String {
-        self.tokens.iter().map(|token| if let Token::Is(letter) = token { *letter } else { '_' }).collect()
+        self.tokens
+            .iter()
+            .map(|token| {
+                if let Token::Is(letter) = token {
+                    *letter
+                } else {
+                    '_'
+                }
+            })
+            .collect()
     }
 
     pub fn matches(&self, name: &[u8]) -> bool {
@@ -46,7 +67,9 @@ impl Glob {
     fn prefixes_matching(&self, text: &[u8]) -> Vec<bool> {
         let text: Vec<char> = String::from_utf8_lossy(&fold(text)).chars().collect();
         let mut reached = vec![false; self.tokens.len() + 1];
-        reached[0] = self.matches_hidden || text.first() != Some(&'.') || self.tokens.first() == Some(&Token::Is('.'));
+        reached[0] = self.matches_hidden
+            || text.first() != Some(&'.')
+            || self.tokens.first() == Some(&Token::Is('.'));
         let skip_empty_runs = |reached: &mut [bool]| {
             for (at, token) in self.tokens.iter().enumerate() {
                 reached[at + 1] |= reached[at] && *token == Token::AnyRun;
@@ -71,7 +94,11 @@ impl Glob {
     /// `*.json` could match `logins.json`, so to count, a glob has to spell out some of what sets the name apart.
     pub(super) fn aims_at(&self, wanted: &str) -> bool {
         let is_any_type = self.tokens == [Token::AnyRun, Token::Is('.'), Token::AnyRun];
-        let spells_something = !is_any_type && self.tokens.iter().any(|token| matches!(token, Token::Is(_)));
+        let spells_something = !is_any_type
+            && self
+                .tokens
+                .iter()
+                .any(|token| matches!(token, Token::Is(_)));
         let is_by_type = self.tokens.starts_with(&[Token::AnyRun, Token::Is('.')]);
         let example = match wanted.strip_prefix('*') {
             Some(ending) => Some(format!("_{ending}")),
@@ -95,7 +122,9 @@ impl Glob {
 /// Matches a folded name against a row of a table, which holds at most one `*`.
 pub(crate) fn name_fits(row: &str, name: &[u8]) -> bool {
     match row.split_once('*') {
-        Some((start, end)) => name.strip_prefix(start.as_bytes()).is_some_and(|rest| rest.ends_with(end.as_bytes())),
+        Some((start, end)) => name
+            .strip_prefix(start.as_bytes())
+            .is_some_and(|rest| rest.ends_with(end.as_bytes())),
         None => name == row.as_bytes(),
     }
 }
@@ -115,17 +144,27 @@ pub struct PathPattern {
 
 impl PathPattern {
     pub fn globs(&self) -> impl Iterator<Item = &Glob> {
-        self.segments.iter().filter_map(|segment| if let Segment::Name(glob) = segment { Some(glob) } else { None })
+        self.segments.iter().filter_map(|segment| {
+            if let Segment::Name(glob) = segment {
+                Some(glob)
+            } else {
+                None
+            }
+        })
     }
 
     /// One path that this matches.
     pub fn sample(&self) -> AbsPath {
-        self.globs().fold(self.base.clone(), |path, glob| path.join(format!("./{}", glob.sample())))
+        self.globs().fold(self.base.clone(), |path, glob| {
+            path.join(format!("./{}", glob.sample()))
+        })
     }
 
     /// Whether it goes into folders at any depth.
     pub fn descends(&self) -> bool {
-        self.segments.iter().any(|segment| matches!(segment, Segment::AnyDepth))
+        self.segments
+            .iter()
+            .any(|segment| matches!(segment, Segment::AnyDepth))
     }
 
     /// A path that this matches, led by `steps` for as far as they go.
@@ -138,7 +177,11 @@ impl PathPattern {
                     Some(step) => glob.meeting(step)?,
                     None => glob.sample().into(),
                 },
-                Segment::AnyDepth => steps.by_ref().map(Step::sample).collect::<Vec<_>>().join(&b'/'),
+                Segment::AnyDepth => steps
+                    .by_ref()
+                    .map(Step::sample)
+                    .collect::<Vec<_>>()
+                    .join(&b'/'),
             };
             path = path.join([b"./", &names[..]].concat());
         }
@@ -147,13 +190,25 @@ impl PathPattern {
 
     /// Paths that this matches: an ordinary one, and one for each zone that it can reach. Whatever holds for a path
     /// can then be asked of a pattern, by asking it of these.
-    pub(super) fn witnesses<'a>(&self, zones: impl Iterator<Item = &'a Zone> + Clone) -> Vec<AbsPath> {
-        let usual = self.base.usual_spelling().map(|base| PathPattern { base, segments: self.segments.clone() });
+    pub(super) fn witnesses<'a>(
+        &self,
+        zones: impl Iterator<Item = &'a Zone> + Clone,
+    ) -> Vec<AbsPath> {
+        let usual = self.base.usual_spelling().map(|base| PathPattern {
+            base,
+            segments: self.segments.clone(),
+        });
         let mut found = Vec::new();
         for pattern in std::iter::once(self).chain(&usual) {
-            let beneath = zones.clone().filter(|zone| zone.standing_of(&pattern.base) == Standing::Above);
+            let beneath = zones
+                .clone()
+                .filter(|zone| zone.standing_of(&pattern.base) == Standing::Above);
             let routes = beneath.map(|zone| &zone.steps[pattern.base.names().len()..]);
-            found.extend(std::iter::once(&[][..]).chain(routes).filter_map(|steps| pattern.path_along(steps)));
+            found.extend(
+                std::iter::once(&[][..])
+                    .chain(routes)
+                    .filter_map(|steps| pattern.path_along(steps)),
+            );
         }
         found
     }
@@ -162,9 +217,15 @@ impl PathPattern {
 impl L0 {
     /// Why some path that `pattern` could match is L0.
     pub(crate) fn refusal_of_pattern(&self, pattern: &PathPattern) -> Option<Refusal> {
-        let names = table::SEALED_NAMES.iter().flat_map(|(_, names)| names.iter());
+        let names = table::SEALED_NAMES
+            .iter()
+            .flat_map(|(_, names)| names.iter());
         let aimed_at = names.filter(|name| pattern.globs().any(|glob| glob.aims_at(name)));
         let by_name = aimed_at.map(|name| pattern.base.join(name));
-        pattern.witnesses(self.protected_zones()).into_iter().chain(by_name).find_map(|path| self.refusal(&path))
+        pattern
+            .witnesses(self.protected_zones())
+            .into_iter()
+            .chain(by_name)
+            .find_map(|path| self.refusal(&path))
     }
 }

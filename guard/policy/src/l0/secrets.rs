@@ -41,14 +41,21 @@ const FILE_NAMES: &[&str] = &[
 const PUBLIC_ENDINGS: &[&str] = &[".pub", ".example", ".sample", ".template"];
 
 fn sealed_names() -> impl Iterator<Item = &'static str> {
-    let rows = table::SEALED_NAMES.iter().filter(|(seal, _)| *seal == Seal::Secret);
+    let rows = table::SEALED_NAMES
+        .iter()
+        .filter(|(seal, _)| *seal == Seal::Secret);
     rows.flat_map(|(_, names)| names.iter().copied())
 }
 
 pub fn is_secret_name(name: &[u8]) -> bool {
     let name = fold(name);
-    let is_public = PUBLIC_ENDINGS.iter().any(|ending| name.ends_with(ending.as_bytes()));
-    !is_public && sealed_names().chain(FILE_NAMES.iter().copied()).any(|row| name_fits(row, &name))
+    let is_public = PUBLIC_ENDINGS
+        .iter()
+        .any(|ending| name.ends_with(ending.as_bytes()));
+    !is_public
+        && sealed_names()
+            .chain(FILE_NAMES.iter().copied())
+            .any(|row| name_fits(row, &name))
 }
 
 impl L0 {
@@ -60,11 +67,12 @@ impl L0 {
     /// place or by a name in `path`.
     pub fn reaches_secret(&self, path: &AbsPath, descending: bool) -> bool {
         let by_place = |path: &AbsPath| {
-            self.secret_zones().any(|zone| match zone.standing_of(path) {
-                Standing::At | Standing::Inside => true,
-                Standing::Above => descending,
-                Standing::Apart => false,
-            })
+            self.secret_zones()
+                .any(|zone| match zone.standing_of(path) {
+                    Standing::At | Standing::Inside => true,
+                    Standing::Above => descending,
+                    Standing::Apart => false,
+                })
         };
         let is_sealed = |name: &[u8]| sealed_names().any(|row| name_fits(row, name));
         by_place(path)
@@ -74,8 +82,16 @@ impl L0 {
     }
 
     pub(crate) fn pattern_reaches_secret(&self, pattern: &PathPattern, descending: bool) -> bool {
-        pattern.globs().any(|glob| sealed_names().any(|row| glob.aims_at(row)))
-            || pattern.globs().last().is_some_and(|glob| FILE_NAMES.iter().any(|row| glob.aims_at(row)))
-            || pattern.witnesses(self.secret_zones()).iter().any(|path| self.reaches_secret(path, descending))
+        pattern
+            .globs()
+            .any(|glob| sealed_names().any(|row| glob.aims_at(row)))
+            || pattern
+                .globs()
+                .last()
+                .is_some_and(|glob| FILE_NAMES.iter().any(|row| glob.aims_at(row)))
+            || pattern
+                .witnesses(self.secret_zones())
+                .iter()
+                .any(|path| self.reaches_secret(path, descending))
     }
 }

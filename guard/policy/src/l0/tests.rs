@@ -11,7 +11,9 @@ fn machine(os: Os) -> Machine {
 }
 
 fn shield(machine: &Machine, text: &str) -> Option<Shield> {
-    L0::new(machine, &NoFacts).refusal(&machine.home.join(text)).map(|refusal| refusal.shield)
+    L0::new(machine, &NoFacts)
+        .refusal(&machine.home.join(text))
+        .map(|refusal| refusal.shield)
 }
 
 #[test]
@@ -31,7 +33,11 @@ fn each_system_refuses_its_own_places_in_any_spelling() {
         (Linux, "/run/media/ana/stick/a.iso", None),
         (Linux, "/run/media/ana/stick/.ssh", Some(Sealed(Secret))),
         (Macos, "/private/ETC/hosts", Some(Sealed(System))),
-        (Macos, "/System/Volumes/Data/Users/ana/Desktop", Some(Anchor)),
+        (
+            Macos,
+            "/System/Volumes/Data/Users/ana/Desktop",
+            Some(Anchor),
+        ),
         (Macos, "/System/Volumes/Data/Users/ana/Desktop/a.dmg", None),
         (Windows, r"D:\", Some(Anchor)),
         (Windows, r"c:\PROGRA~2\App", Some(Sealed(System))),
@@ -45,16 +51,27 @@ fn each_system_refuses_its_own_places_in_any_spelling() {
 #[test]
 fn the_protected_list_holds_inside_an_opening() {
     let mut machine = machine(Os::Windows);
-    machine.sealed.push((machine.home.join(r"C:\Windows"), Seal::Listed));
-    assert_eq!(shield(&machine, r"C:\Windows\Temp\setup.log"), Some(Shield::Sealed(Seal::Listed)));
+    machine
+        .sealed
+        .push((machine.home.join(r"C:\Windows"), Seal::Listed));
+    assert_eq!(
+        shield(&machine, r"C:\Windows\Temp\setup.log"),
+        Some(Shield::Sealed(Seal::Listed))
+    );
 }
 
 #[test]
 fn system_places_resolve_beneath_a_root_and_stay_sealed_outside_it() {
     let mut machine = machine(Os::Linux);
     machine.root = Some(machine.home.join("/images/one"));
-    assert_eq!(shield(&machine, "/images/one/etc/fstab"), Some(Shield::Sealed(Seal::System)));
-    assert_eq!(shield(&machine, "/etc/fstab"), Some(Shield::Sealed(Seal::System)));
+    assert_eq!(
+        shield(&machine, "/images/one/etc/fstab"),
+        Some(Shield::Sealed(Seal::System))
+    );
+    assert_eq!(
+        shield(&machine, "/etc/fstab"),
+        Some(Shield::Sealed(Seal::System))
+    );
     assert_eq!(shield(&machine, "/images/one"), Some(Shield::Anchor));
 }
 
@@ -62,14 +79,20 @@ fn system_places_resolve_beneath_a_root_and_stay_sealed_outside_it() {
 fn a_broken_glob_protects_everything() {
     let mut machine = machine(Os::Linux);
     machine.protected_globs.push("{a".into());
-    assert_eq!(shield(&machine, "any/file"), Some(Shield::Sealed(Seal::Listed)));
+    assert_eq!(
+        shield(&machine, "any/file"),
+        Some(Shield::Sealed(Seal::Listed))
+    );
 }
 
 #[test]
 fn a_root_stands_for_the_system_drive() {
     let mut machine = machine(Os::Windows);
     machine.root = Some(machine.home.join(r"D:\image"));
-    assert_eq!(shield(&machine, r"D:\image\windows\System32"), Some(Shield::Sealed(Seal::System)));
+    assert_eq!(
+        shield(&machine, r"D:\image\windows\System32"),
+        Some(Shield::Sealed(Seal::System))
+    );
     assert_eq!(shield(&machine, r"D:\image\Windows\Temp\a.log"), None);
 }
 
@@ -77,10 +100,23 @@ fn a_root_stands_for_the_system_drive() {
 fn on_macos_what_is_protected_under_one_spelling_is_under_all() {
     let mut machine = machine(Os::Macos);
     machine.root = Some(machine.home.join("/private/tmp/image"));
-    machine.sealed =
-        ["/private/tmp/mine", "/System/Volumes/Data/work"].map(|it| (machine.home.join(it), Seal::Listed)).into();
-    for text in ["/private/tmp/mine/a", "/tmp/mine", "/work/a", "/System/Volumes/Data/work"] {
-        assert_eq!(shield(&machine, text), Some(Shield::Sealed(Seal::Listed)), "{text}");
+    machine.sealed = ["/private/tmp/mine", "/System/Volumes/Data/work"]
+        .map(|it| (machine.home.join(it), Seal::Listed))
+        .into();
+    for text in [
+        "/private/tmp/mine/a",
+        "/tmp/mine",
+        "/work/a",
+        "/System/Volumes/Data/work",
+    ] {
+        assert_eq!(
+            shield(&machine, text),
+            Some(Shield::Sealed(Seal::Listed)),
+            "{text}"
+        );
     }
-    assert_eq!(shield(&machine, "/private/tmp/image/usr/lib"), Some(Shield::Sealed(Seal::System)));
+    assert_eq!(
+        shield(&machine, "/private/tmp/image/usr/lib"),
+        Some(Shield::Sealed(Seal::System))
+    );
 }

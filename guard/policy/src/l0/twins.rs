@@ -35,19 +35,44 @@ impl L0 {
     }
 
     /// Gives `here` all that applies at or under `there`.
-    fn carry_over(&self, machine: &Machine, here: &AbsPath, there: &AbsPath, additions: &mut Additions) {
+    fn carry_over(
+        &self,
+        machine: &Machine,
+        here: &AbsPath,
+        there: &AbsPath,
+        additions: &mut Additions,
+    ) {
         let moved = |zone: &Zone| zone.moved(there, here);
         let with_seal = |(zone, seal): &(Zone, Seal)| Some((moved(zone)?, *seal));
-        additions.sealed.extend(self.sealed.iter().filter_map(with_seal).filter(|(zone, _)| zone.is_below(here)));
-        additions.pinned.extend(self.pinned.iter().filter_map(with_seal));
-        additions.anchors.extend(self.anchors.iter().filter_map(moved));
-        additions.openings.extend(self.openings.iter().filter_map(moved));
-        additions.unprintable.extend(self.unprintable.iter().filter_map(moved));
-        additions.path_globs.extend(self.path_globs.iter().filter_map(|pattern| pattern.under_twin(here, there)));
+        additions.sealed.extend(
+            self.sealed
+                .iter()
+                .filter_map(with_seal)
+                .filter(|(zone, _)| zone.is_below(here)),
+        );
+        additions
+            .pinned
+            .extend(self.pinned.iter().filter_map(with_seal));
+        additions
+            .anchors
+            .extend(self.anchors.iter().filter_map(moved));
+        additions
+            .openings
+            .extend(self.openings.iter().filter_map(moved));
+        additions
+            .unprintable
+            .extend(self.unprintable.iter().filter_map(moved));
+        additions.path_globs.extend(
+            self.path_globs
+                .iter()
+                .filter_map(|pattern| pattern.under_twin(here, there)),
+        );
 
         match self.sealing(there).map(|refusal| refusal.shield) {
             Some(Shield::Sealed(Seal::System)) if is_only_a_view(machine, here, there) => {}
-            Some(Shield::Sealed(Seal::Listed)) => additions.pinned.push((Zone::at(here), Seal::Listed)),
+            Some(Shield::Sealed(Seal::Listed)) => {
+                additions.pinned.push((Zone::at(here), Seal::Listed))
+            }
             Some(Shield::Sealed(seal)) => additions.sealed.push((Zone::at(here), seal)),
             Some(Shield::Anchor | Shield::Container) | None => {}
         }
@@ -57,7 +82,10 @@ impl L0 {
 /// Whether the system folder `there` merely shows `here`, which is then no part of the system for that.
 fn is_only_a_view(machine: &Machine, here: &AbsPath, there: &AbsPath) -> bool {
     let top_folder = there.below(&machine.top()).and_then(<[_]>::first);
-    let is_in_folder_of_views =
-        top_folder.is_some_and(|name| FOLDERS_OF_VIEWS.iter().any(|top| top.as_bytes() == name.key));
+    let is_in_folder_of_views = top_folder.is_some_and(|name| {
+        FOLDERS_OF_VIEWS
+            .iter()
+            .any(|top| top.as_bytes() == name.key)
+    });
     is_in_folder_of_views || machine.home.is_within(here)
 }

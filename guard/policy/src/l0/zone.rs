@@ -13,7 +13,9 @@ pub enum Step {
 impl Step {
     fn accepts(&self, os: Os, name: &Name) -> bool {
         match self {
-            Step::Is(key) => name.key == *key || (os == Os::Windows && could_abbreviate(&name.key, key)),
+            Step::Is(key) => {
+                name.key == *key || (os == Os::Windows && could_abbreviate(&name.key, key))
+            }
             Step::StartsWith(start) => name.key.starts_with(start),
             Step::AnyDrive => name.key.ends_with(b":") || name.key.ends_with(b"$"),
         }
@@ -31,9 +33,17 @@ impl Step {
 
 /// Whether `short` is an 8.3 name, such as `progra~1`, that Windows could have given to `long`.
 fn could_abbreviate(short: &[u8], long: &[u8]) -> bool {
-    let Some(tilde) = short.iter().position(|&byte| byte == b'~') else { return false };
-    let squeezed: Vec<u8> = long.iter().copied().filter(|byte| !b". ".contains(byte)).collect();
-    tilde > 0 && short.get(tilde + 1).is_some_and(u8::is_ascii_digit) && squeezed.starts_with(&short[..tilde])
+    let Some(tilde) = short.iter().position(|&byte| byte == b'~') else {
+        return false;
+    };
+    let squeezed: Vec<u8> = long
+        .iter()
+        .copied()
+        .filter(|byte| !b". ".contains(byte))
+        .collect();
+    tilde > 0
+        && short.get(tilde + 1).is_some_and(u8::is_ascii_digit)
+        && squeezed.starts_with(&short[..tilde])
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,11 +63,21 @@ pub struct Zone {
 
 impl Zone {
     pub fn at(path: &AbsPath) -> Zone {
-        Zone { os: path.os(), steps: path.names().iter().map(|name| Step::Is(name.key.clone())).collect() }
+        Zone {
+            os: path.os(),
+            steps: path
+                .names()
+                .iter()
+                .map(|name| Step::Is(name.key.clone()))
+                .collect(),
+        }
     }
 
     pub fn top(os: Os) -> Zone {
-        Zone { os, steps: Vec::new() }
+        Zone {
+            os,
+            steps: Vec::new(),
+        }
     }
 
     /// This zone followed by `pattern`, in the table's notation.
@@ -70,7 +90,10 @@ impl Zone {
         // A root stands for every drive.
         let is_step = |part: &&str| !part.is_empty() && (*part != "?:" || self.steps.is_empty());
         let added = pattern.split('/').filter(is_step).map(step);
-        Zone { os: self.os, steps: self.steps.iter().cloned().chain(added).collect() }
+        Zone {
+            os: self.os,
+            steps: self.steps.iter().cloned().chain(added).collect(),
+        }
     }
 
     pub fn standing_of(&self, path: &AbsPath) -> Standing {
@@ -89,7 +112,10 @@ impl Zone {
     pub fn moved(&self, from: &AbsPath, to: &AbsPath) -> Option<Zone> {
         let is_under = matches!(self.standing_of(from), Standing::Above | Standing::At);
         let rest = self.steps.get(from.names().len()..).filter(|_| is_under)?;
-        Some(Zone { os: self.os, steps: [&Zone::at(to).steps, rest].concat() })
+        Some(Zone {
+            os: self.os,
+            steps: [&Zone::at(to).steps, rest].concat(),
+        })
     }
 
     pub fn is_below(&self, folder: &AbsPath) -> bool {
@@ -102,6 +128,10 @@ impl Zone {
             Step::Is(_) | Step::StartsWith(_) => path.join(step.sample()),
             Step::AnyDrive => path,
         };
-        self.is_below(folder).then(|| self.steps[folder.names().len()..].iter().fold(folder.clone(), descend))
+        self.is_below(folder).then(|| {
+            self.steps[folder.names().len()..]
+                .iter()
+                .fold(folder.clone(), descend)
+        })
     }
 }

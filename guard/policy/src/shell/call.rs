@@ -16,7 +16,12 @@ pub struct Call<'a> {
 impl<'a> Call<'a> {
     /// `None` when there are no words, and so no program.
     pub fn of(words: &'a [Value], cwd: &'a Cwd, input: &'a Stream) -> Option<Call<'a>> {
-        words.split_first().map(|(program, arguments)| Call { program, arguments, cwd, input })
+        words.split_first().map(|(program, arguments)| Call {
+            program,
+            arguments,
+            cwd,
+            input,
+        })
     }
 }
 
@@ -69,7 +74,11 @@ impl Cwd {
                 distinct.push(folder);
             }
         }
-        if distinct.len() > Cwd::MOST_CANDIDATES { Cwd::unknown() } else { Cwd(distinct.into()) }
+        if distinct.len() > Cwd::MOST_CANDIDATES {
+            Cwd::unknown()
+        } else {
+            Cwd(distinct.into())
+        }
     }
 
     /// `None` when it could be anywhere.

@@ -43,13 +43,19 @@ impl Inquiry<'_> {
 
     /// Lines are shown from the files under `path` that `names` picks, or from all of them.
     pub fn search(&mut self, path: &Value, names: Option<&str>, cwd: &Cwd) {
-        let Some(names) = names else { return self.print(path, cwd, Reach::Tree) };
+        let Some(names) = names else {
+            return self.print(path, cwd, Reach::Tree);
+        };
         let folder = path.clone().then_text("/");
         self.mention(&folder.clone().then_text(names), cwd);
         match plain_name_pattern(names) {
             // A file that is named outright is searched whatever the pattern says.
             Some(name) if self.is_folder(path, cwd) => {
-                self.print(&folder.then(&Piece::AnyDepth).then_text("/").then_all(&name), cwd, Reach::File);
+                self.print(
+                    &folder.then(&Piece::AnyDepth).then_text("/").then_all(&name),
+                    cwd,
+                    Reach::File,
+                );
             }
             _ => self.print(path, cwd, Reach::Tree),
         }
@@ -62,8 +68,14 @@ impl Inquiry<'_> {
 
     /// `path` is handed to something that may not show it at all, so only a secret that is named outright counts.
     pub(super) fn mention(&mut self, path: &Value, cwd: &Cwd) {
-        let is_plain_file = path.literal().is_some() && !STREAMS.iter().any(|stream| path.is(stream));
-        if is_plain_file && self.places(path, cwd).iter().any(|place| self.reaches_secret(place, Reach::File)) {
+        let is_plain_file =
+            path.literal().is_some() && !STREAMS.iter().any(|stream| path.is(stream));
+        if is_plain_file
+            && self
+                .places(path, cwd)
+                .iter()
+                .any(|place| self.reaches_secret(place, Reach::File))
+        {
             self.report(Finding::Secret);
         }
     }
@@ -71,7 +83,9 @@ impl Inquiry<'_> {
     fn print_path(&mut self, target: &AbsPath, reach: Reach) {
         match reach {
             Reach::File => self.print_file(target),
-            Reach::Tree if !self.open_list().may_have_tree(target) => self.report_private(target.to_string()),
+            Reach::Tree if !self.open_list().may_have_tree(target) => {
+                self.report_private(target.to_string())
+            }
             // An open folder can hold a key, or a link to a diary.
             Reach::Tree => {
                 for file in self.files_under(target) {
@@ -92,7 +106,11 @@ impl Inquiry<'_> {
     fn print_matches(&mut self, pattern: &PathPattern, reach: Reach) {
         let aims_at_open_files = self.open_list().has_file(&pattern.sample());
         // A search for any file is turned down without a look at the disk, which could be a long one.
-        let matches = if aims_at_open_files || !pattern.descends() { self.all_matches(pattern) } else { Vec::new() };
+        let matches = if aims_at_open_files || !pattern.descends() {
+            self.all_matches(pattern)
+        } else {
+            Vec::new()
+        };
         if matches.is_empty() && !aims_at_open_files {
             self.report_private(pattern.base.to_string());
         }
@@ -108,10 +126,14 @@ impl Inquiry<'_> {
     fn reaches_secret(&mut self, place: &Place, reach: Reach) -> bool {
         let setting = self.setting;
         let descending = reach == Reach::Tree;
-        let is_secret =
-            |path: &AbsPath| setting.l0.reaches_secret(path, descending) || (descending && shows_secret(setting, path));
+        let is_secret = |path: &AbsPath| {
+            setting.l0.reaches_secret(path, descending)
+                || (descending && shows_secret(setting, path))
+        };
         match place {
-            Place::Path(path) => is_secret(&path.written) || (path.target != path.written && is_secret(&path.target)),
+            Place::Path(path) => {
+                is_secret(&path.written) || (path.target != path.written && is_secret(&path.target))
+            }
             Place::Pattern(pattern) => {
                 setting.l0.pattern_reaches_secret(pattern, descending)
                     || self.matches_on_disk(pattern).iter().any(is_secret)
@@ -125,8 +147,13 @@ impl Inquiry<'_> {
 fn shows_secret(setting: &Setting<'_>, folder: &AbsPath) -> bool {
     const MOST_LINKS_TRIED: usize = 64;
     let names = setting.facts.list(folder).unwrap_or_default();
-    let leads_to_secret = |name: &Vec<u8>| setting.l0.reaches_secret(&follow(setting.facts, folder, name), true);
-    names.iter().any(|name| is_secret_name(name)) || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
+    let leads_to_secret = |name: &Vec<u8>| {
+        setting
+            .l0
+            .reaches_secret(&follow(setting.facts, folder, name), true)
+    };
+    names.iter().any(|name| is_secret_name(name))
+        || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
 }
 
 /// Hosts agree on what `*.log` and `package.json` pick, and not on lists, negations or paths.
@@ -134,11 +161,21 @@ fn plain_name_pattern(names: &str) -> Option<Value> {
     let name = names.strip_prefix("**/").unwrap_or(names);
     let ending = name.strip_prefix('*');
     let text = ending.unwrap_or(name);
-    let start = if ending.is_some() { Value::of(Piece::AnyRun) } else { Value::default() };
-    let is_plain = !name.is_empty() && text.chars().all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
+    let start = if ending.is_some() {
+        Value::of(Piece::AnyRun)
+    } else {
+        Value::default()
+    };
+    let is_plain = !name.is_empty()
+        && text
+            .chars()
+            .all(|letter| letter.is_alphanumeric() || "._-".contains(letter));
     is_plain.then(|| start.then_text(text))
 }
 
 fn ends_in_secret_name(path: &Value) -> bool {
-    path.spelled_with("_").rsplit(['/', '\\']).next().is_some_and(|name| is_secret_name(name.as_bytes()))
+    path.spelled_with("_")
+        .rsplit(['/', '\\'])
+        .next()
+        .is_some_and(|name| is_secret_name(name.as_bytes()))
 }

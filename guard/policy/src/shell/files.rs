@@ -30,18 +30,24 @@ const DISK_DEVICES: &[&str] = &[
 
 /// Writing to these stores nothing.
 fn is_sink(path: &Value) -> bool {
-    ["/dev/null", "/dev/stdout", "/dev/stderr"].iter().any(|sink| path.is(sink))
+    ["/dev/null", "/dev/stdout", "/dev/stderr"]
+        .iter()
+        .any(|sink| path.is(sink))
 }
 
 /// Bash opens a connection for these, whatever is on the disk.
 fn is_socket(path: &Value) -> bool {
-    ["/dev/tcp/", "/dev/udp/"].iter().any(|start| path.head().starts_with(start))
+    ["/dev/tcp/", "/dev/udp/"]
+        .iter()
+        .any(|start| path.head().starts_with(start))
 }
 
 impl Inquiry<'_> {
     pub(super) fn redirect(&mut self, redirection: &Redirection, cwd: &Cwd) {
         match redirection {
-            Redirection::From(path) | Redirection::Counted(path) | Redirection::To(path) if is_socket(path) => {
+            Redirection::From(path) | Redirection::Counted(path) | Redirection::To(path)
+                if is_socket(path) =>
+            {
                 self.report_network();
             }
             // A name that is not known could still be that of a socket.
@@ -57,7 +63,10 @@ impl Inquiry<'_> {
 
     pub(super) fn write(&mut self, path: &Value, cwd: &Cwd) {
         if !is_sink(path) {
-            self.advise(Finding::Changes, Remedy::DropRedirection.about(path.spelled_with("*")));
+            self.advise(
+                Finding::Changes,
+                Remedy::DropRedirection.about(path.spelled_with("*")),
+            );
             self.change(path, cwd, Change::Alter);
         }
     }
@@ -67,7 +76,11 @@ impl Inquiry<'_> {
         if self.setting.machine.os() == Os::Windows && registry::is_drive_path(path) {
             return self.report(Finding::Registry);
         }
-        if writes && DISK_DEVICES.iter().any(|start| path.head().starts_with(start)) {
+        if writes
+            && DISK_DEVICES
+                .iter()
+                .any(|start| path.head().starts_with(start))
+        {
             return self.report(Finding::Partition);
         }
         if writes && is_sink(path) {
@@ -76,18 +89,26 @@ impl Inquiry<'_> {
         let places = self.places(path, cwd);
         // A plan is only suggested for a path that is certain, and `rm ""` names none.
         let is_plannable = change == Change::Remove && places.len() == 1;
-        let unprotected =
-            if path.literal().is_some() || change == Change::Fill { Finding::Changes } else { Finding::Wildcard };
+        let unprotected = if path.literal().is_some() || change == Change::Fill {
+            Finding::Changes
+        } else {
+            Finding::Wildcard
+        };
         for place in places.into_iter().filter(|_| !path.is("")) {
             let refusal = match &place {
-                Place::Path(spellings) => self.refusal(spellings, writes || path.head().ends_with(['/', '.'])),
+                Place::Path(spellings) => {
+                    self.refusal(spellings, writes || path.head().ends_with(['/', '.']))
+                }
                 Place::Pattern(pattern) => self.setting.l0.refusal_of_pattern(pattern),
                 Place::Unknown => None,
             };
-            let refusal = refusal.filter(|it| change != Change::Fill || matches!(it.shield, Shield::Sealed(_)));
+            let refusal = refusal
+                .filter(|it| change != Change::Fill || matches!(it.shield, Shield::Sealed(_)));
             match (refusal, place) {
                 (Some(refusal), _) => self.report(Finding::Protected(refusal)),
-                (None, Place::Path(path)) if is_plannable => self.report(Finding::Removes(vec![path.entry])),
+                (None, Place::Path(path)) if is_plannable => {
+                    self.report(Finding::Removes(vec![path.entry]))
+                }
                 (None, _) => {}
             }
         }
@@ -97,19 +118,34 @@ impl Inquiry<'_> {
     /// Whether `path` is certainly a folder that must itself stay, such as `/tmp` or Downloads.
     pub(super) fn is_anchor(&mut self, path: &Value, cwd: &Cwd) -> bool {
         let l0 = self.setting.l0;
-        let is_anchor = |path: &AbsPath| l0.refusal(path).is_some_and(|refusal| refusal.shield == Shield::Anchor);
-        self.places(path, cwd).iter().all(|place| matches!(place, Place::Path(path) if is_anchor(&path.target)))
+        let is_anchor = |path: &AbsPath| {
+            l0.refusal(path)
+                .is_some_and(|refusal| refusal.shield == Shield::Anchor)
+        };
+        self.places(path, cwd)
+            .iter()
+            .all(|place| matches!(place, Place::Path(path) if is_anchor(&path.target)))
     }
 
     /// Whether the disk says that `path` is a folder.
     pub(super) fn is_folder(&mut self, path: &Value, cwd: &Cwd) -> bool {
         let facts = self.setting.facts;
-        let is_folder = |path: &AbsPath| facts.entry(path).is_some_and(|entry| entry.kind == Kind::Folder);
-        self.places(path, cwd).iter().all(|place| matches!(place, Place::Path(path) if is_folder(&path.target)))
+        let is_folder = |path: &AbsPath| {
+            facts
+                .entry(path)
+                .is_some_and(|entry| entry.kind == Kind::Folder)
+        };
+        self.places(path, cwd)
+            .iter()
+            .all(|place| matches!(place, Place::Path(path) if is_folder(&path.target)))
     }
 
     fn refusal(&self, path: &Spellings, through_last_link: bool) -> Option<Refusal> {
-        let reached = if through_last_link { &path.target } else { &path.entry };
+        let reached = if through_last_link {
+            &path.target
+        } else {
+            &path.entry
+        };
         let l0 = self.setting.l0;
         l0.refusal(&path.written).or_else(|| l0.refusal(reached))
     }

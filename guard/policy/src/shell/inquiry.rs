@@ -59,7 +59,11 @@ impl<'a> Inquiry<'a> {
     pub fn new(setting: &'a Setting<'a>) -> Inquiry<'a> {
         Inquiry {
             setting,
-            strictest: Verdict { finding: Finding::ReadOnly, part: String::new(), advice: None },
+            strictest: Verdict {
+                finding: Finding::ReadOnly,
+                part: String::new(),
+                advice: None,
+            },
             part: String::new(),
             work_left: MOST_WORK,
             level: 0,
@@ -74,7 +78,8 @@ impl<'a> Inquiry<'a> {
     }
 
     pub(super) fn open_list(&self) -> &OpenList {
-        self.open_list.get_or_init(|| OpenList::new(self.setting.machine, self.setting.facts))
+        self.open_list
+            .get_or_init(|| OpenList::new(self.setting.machine, self.setting.facts))
     }
 
     /// Lays the findings that follow to `part`.
@@ -97,12 +102,20 @@ impl<'a> Inquiry<'a> {
     /// Reports any stop, and says whether to judge what came before it, which may name a worse danger.
     #[must_use]
     pub fn goes_on_after(&mut self, script: &str, stop: Option<Stop>) -> bool {
-        let Some(Stop { at, why }) = stop else { return true };
+        let Some(Stop { at, why }) = stop else {
+            return true;
+        };
         let line_starts = script[..at].rfind('\n').map_or(0, |newline| newline + 1);
         self.turn_to(script[line_starts..].lines().next().unwrap_or(script));
         // The parser has often read a letter or two of what it could not follow.
-        let word_starts = script[..at].trim_end().rfind([' ', '\t', '\n']).map_or(0, |blank| blank + 1);
-        let excerpt = shortened(script[word_starts..].lines().next().unwrap_or_default(), LONGEST_EXCERPT);
+        let word_starts = script[..at]
+            .trim_end()
+            .rfind([' ', '\t', '\n'])
+            .map_or(0, |blank| blank + 1);
+        let excerpt = shortened(
+            script[word_starts..].lines().next().unwrap_or_default(),
+            LONGEST_EXCERPT,
+        );
         let advice = (why != Obscurity::OverLimit).then(|| Remedy::RewriteNear.about(excerpt));
         self.record(Finding::Opaque(why), advice);
         why != Obscurity::OverLimit
@@ -128,9 +141,18 @@ impl<'a> Inquiry<'a> {
             }
             (current, finding) if finding.rule() > current.rule() => {
                 // Of a value that is wholly unknown there is nothing to quote.
-                let advice = advice.filter(|advice| !advice.subject.trim_matches(['…', ' ']).is_empty());
-                let advice = advice.map(|advice| advice.remedy.about(shortened(&advice.subject, LONGEST_PART * 2)));
-                self.strictest = Verdict { finding, part: self.part.clone(), advice };
+                let advice =
+                    advice.filter(|advice| !advice.subject.trim_matches(['…', ' ']).is_empty());
+                let advice = advice.map(|advice| {
+                    advice
+                        .remedy
+                        .about(shortened(&advice.subject, LONGEST_PART * 2))
+                });
+                self.strictest = Verdict {
+                    finding,
+                    part: self.part.clone(),
+                    advice,
+                };
             }
             _ => {}
         }
@@ -155,7 +177,8 @@ impl<'a> Inquiry<'a> {
     }
 
     pub fn report_closed_variable(&mut self, name: &str) {
-        self.reads_variable.get_or_insert_with(|| (self.part.clone(), name.into()));
+        self.reads_variable
+            .get_or_insert_with(|| (self.part.clone(), name.into()));
     }
 
     /// Whether there is room for `work` more. When there is not, the action is already blocked.
@@ -172,7 +195,12 @@ impl<'a> Inquiry<'a> {
     #[must_use]
     pub(super) fn take_up(&mut self, call: Call<'_>) -> bool {
         #[cfg(test)]
-        self.calls.push(std::iter::once(call.program).chain(call.arguments).cloned().collect());
+        self.calls.push(
+            std::iter::once(call.program)
+                .chain(call.arguments)
+                .cloned()
+                .collect(),
+        );
         self.afford(LOOKUP + call.arguments.len() * 8)
     }
 
@@ -209,17 +237,49 @@ impl<'a> Inquiry<'a> {
         if os == self.setting.machine.os() {
             return look(self, cwd);
         }
-        let home = AbsPath::parse(os, if os == Os::Windows { r"C:\Users\user" } else { "/home/user" });
-        let Some(machine) = home.map(Machine::with_home).filter(|_| self.afford(OTHER_SYSTEM)) else { return };
-        let setting = Setting { machine: &machine, l0: &L0::new(&machine, &Unseen), facts: &Unseen, cwd: None };
-        let mut other =
-            Inquiry { part: self.part.clone(), work_left: self.work_left, level: self.level, ..Inquiry::new(&setting) };
+        let home = AbsPath::parse(
+            os,
+            if os == Os::Windows {
+                r"C:\Users\user"
+            } else {
+                "/home/user"
+            },
+        );
+        let Some(machine) = home
+            .map(Machine::with_home)
+            .filter(|_| self.afford(OTHER_SYSTEM))
+        else {
+            return;
+        };
+        let setting = Setting {
+            machine: &machine,
+            l0: &L0::new(&machine, &Unseen),
+            facts: &Unseen,
+            cwd: None,
+        };
+        let mut other = Inquiry {
+            part: self.part.clone(),
+            work_left: self.work_left,
+            level: self.level,
+            ..Inquiry::new(&setting)
+        };
         other.nested(|other| look(other, &Cwd::unknown()));
         self.work_left = other.work_left;
-        let Verdict { finding, part, advice } = other.verdict();
+        let Verdict {
+            finding,
+            part,
+            advice,
+        } = other.verdict();
         self.part = part;
         // A plan here could not hold the other system's paths.
-        self.record(if matches!(finding, Finding::Removes(_)) { Finding::Changes } else { finding }, advice);
+        self.record(
+            if matches!(finding, Finding::Removes(_)) {
+                Finding::Changes
+            } else {
+                finding
+            },
+            advice,
+        );
     }
 
     pub fn verdict(mut self) -> Verdict {
@@ -229,7 +289,11 @@ impl<'a> Inquiry<'a> {
             self.report(Finding::Install);
         }
         // A command that is stopped anyway shows nothing, and `rm -r $OUT` is better named for what it would destroy.
-        if let Some((part, name)) = self.reads_variable.take().filter(|_| self.is_allowed_so_far()) {
+        if let Some((part, name)) = self
+            .reads_variable
+            .take()
+            .filter(|_| self.is_allowed_so_far())
+        {
             self.part = part;
             self.advise(Finding::Environment, Remedy::AvoidVariable.about(name));
         }

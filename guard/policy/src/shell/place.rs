@@ -40,7 +40,9 @@ struct Walk {
 fn native(os: Os, text: &str) -> String {
     match text.strip_prefix("/cygdrive").unwrap_or(text).as_bytes() {
         [b'/', drive, rest @ ..]
-            if os == Os::Windows && drive.is_ascii_alphabetic() && matches!(rest, [] | [b'/', ..]) =>
+            if os == Os::Windows
+                && drive.is_ascii_alphabetic()
+                && matches!(rest, [] | [b'/', ..]) =>
         {
             format!("{}:/{}", char::from(*drive), String::from_utf8_lossy(rest))
         }
@@ -84,7 +86,9 @@ fn segments(os: Os, value: &Value) -> Option<Vec<Segment>> {
 
 /// Whether a pattern could climb out of its base: by `..`, or by `.*`, which older shells match to it.
 fn could_climb(pattern: &PathPattern) -> bool {
-    pattern.globs().any(|glob| glob.sample().starts_with('.') && glob.matches(b".."))
+    pattern
+        .globs()
+        .any(|glob| glob.sample().starts_with('.') && glob.matches(b".."))
 }
 
 impl Inquiry<'_> {
@@ -98,7 +102,11 @@ impl Inquiry<'_> {
             return vec![Place::Unknown];
         };
         // A path is resolved once for each parent, and a pattern is tried on each row of the tables.
-        let passes = if value.literal().is_some() { 1 + head.matches('/').count() } else { 64 };
+        let passes = if value.literal().is_some() {
+            1 + head.matches('/').count()
+        } else {
+            64
+        };
         let work = LOOKUP + value.size() * passes;
         if value.size() > LONGEST_PATH || !self.afford(folders.len() * work) {
             return vec![Place::Unknown];
@@ -113,15 +121,33 @@ impl Inquiry<'_> {
             return folders.iter().map(spellings).map(Place::Path).collect();
         }
 
-        let name_starts = value.head().bytes().rposition(|byte| os.is_separator(byte)).map_or(0, |slash| slash + 1);
-        let Some(segments) = segments(os, &value.after(name_starts)) else { return vec![Place::Unknown] };
+        let name_starts = value
+            .head()
+            .bytes()
+            .rposition(|byte| os.is_separator(byte))
+            .map_or(0, |slash| slash + 1);
+        let Some(segments) = segments(os, &value.after(name_starts)) else {
+            return vec![Place::Unknown];
+        };
         let base = native(os, &value.head()[..name_starts]);
-        let bases = Cwd::any_of(folders.iter().flat_map(|at| [at.join(&base), follow(facts, at, base.as_bytes())]));
+        let bases = Cwd::any_of(
+            folders
+                .iter()
+                .flat_map(|at| [at.join(&base), follow(facts, at, base.as_bytes())]),
+        );
         let patterns = bases.candidates().into_iter().flatten();
-        let patterns: Vec<_> =
-            patterns.map(|at| PathPattern { base: at.clone(), segments: segments.clone() }).collect();
+        let patterns: Vec<_> = patterns
+            .map(|at| PathPattern {
+                base: at.clone(),
+                segments: segments.clone(),
+            })
+            .collect();
         let is_lost = patterns.first().is_none_or(could_climb);
-        patterns.into_iter().map(Place::Pattern).chain(is_lost.then_some(Place::Unknown)).collect()
+        patterns
+            .into_iter()
+            .map(Place::Pattern)
+            .chain(is_lost.then_some(Place::Unknown))
+            .collect()
     }
 
     /// What `pattern` matches on the real disk, as found and with links followed. A search is only followed into its
@@ -147,13 +173,19 @@ impl Inquiry<'_> {
         for segment in &pattern.segments {
             found = match segment {
                 Segment::Name(glob) => self.entries_matching(&found, glob),
-                Segment::AnyDepth => found.iter().flat_map(|folder| self.walk(folder).folders).collect(),
+                Segment::AnyDepth => found
+                    .iter()
+                    .flat_map(|folder| self.walk(folder).folders)
+                    .collect(),
             };
         }
         if !self.afford(found.len() * ENTRY) {
             return Vec::new();
         }
-        found.iter().map(|path| follow(self.setting.facts, path, b".")).collect()
+        found
+            .iter()
+            .map(|path| follow(self.setting.facts, path, b"."))
+            .collect()
     }
 
     /// The files at or under `top`, with links followed.
@@ -176,7 +208,13 @@ impl Inquiry<'_> {
                 None | Some(Kind::Link) => {}
                 Some(Kind::Folder) if walk.folders.contains(&target) => {}
                 Some(Kind::Folder) => {
-                    waiting.extend(facts.list(&target).unwrap_or_default().iter().map(|name| target.join(name)));
+                    waiting.extend(
+                        facts
+                            .list(&target)
+                            .unwrap_or_default()
+                            .iter()
+                            .map(|name| target.join(name)),
+                    );
                     walk.folders.push(target);
                 }
                 Some(Kind::File | Kind::Special | Kind::Placeholder) => walk.files.push(target),
@@ -196,7 +234,12 @@ impl Inquiry<'_> {
             if !self.afford(LOOKUP + names.len() * 16) {
                 return Vec::new();
             }
-            found.extend(names.iter().filter(|name| glob.matches(name)).map(|name| folder.join(name)));
+            found.extend(
+                names
+                    .iter()
+                    .filter(|name| glob.matches(name))
+                    .map(|name| folder.join(name)),
+            );
         }
         found
     }
@@ -205,7 +248,9 @@ impl Inquiry<'_> {
     pub(super) fn moved(&mut self, cwd: &Cwd, target: &Value) -> Cwd {
         let mut folders = Vec::new();
         for place in self.places(target, cwd) {
-            let Place::Path(path) = place else { return Cwd::unknown() };
+            let Place::Path(path) = place else {
+                return Cwd::unknown();
+            };
             // A shell takes `..` off the text, and asks the disk only if that fails.
             folders.push(path.written);
             folders.extend(target.head().contains("..").then_some(path.target));

@@ -50,21 +50,33 @@ pub fn print(inquiry: &mut Inquiry<'_>, key: &Value, shown: Shown) {
     let spelled = key.spelled_with("*");
     let lower_case = spelled.to_lowercase();
     let from_hive = lower_case.rsplit("::").next().unwrap_or_default();
-    let names = from_hive.split(['\\', '/', ':']).filter(|name| !name.is_empty() && *name != "wow6432node");
+    let names = from_hive
+        .split(['\\', '/', ':'])
+        .filter(|name| !name.is_empty() && *name != "wow6432node");
     let names: Vec<&str> = names.skip(1).collect();
     let below_hive = names.join("\\");
     // The front end ends each path on such a drive with one unknown piece, so that no check takes it for a file.
-    let below_hive = below_hive.strip_suffix('*').filter(|_| is_drive_path(key)).unwrap_or(&below_hive);
+    let below_hive = below_hive
+        .strip_suffix('*')
+        .filter(|_| is_drive_path(key))
+        .unwrap_or(&below_hive);
 
-    let is_under =
-        |open: &&str| below_hive.strip_prefix(open).is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'));
-    let is_open = OPEN_KEYS.iter().any(is_under) || (below_hive == VERSION_KEY && shown == Shown::OwnValues);
+    let is_under = |open: &&str| {
+        below_hive
+            .strip_prefix(open)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'))
+    };
+    let is_open =
+        OPEN_KEYS.iter().any(is_under) || (below_hive == VERSION_KEY && shown == Shown::OwnValues);
     if is_open && !below_hive.contains("..") {
         return;
     }
     if below_hive.contains("environment") || below_hive.trim_matches('*').is_empty() {
         inquiry.report(Finding::Environment);
     } else {
-        inquiry.advise(Finding::Private, Remedy::AskAboutFile.about(spelled.trim_end_matches('*')));
+        inquiry.advise(
+            Finding::Private,
+            Remedy::AskAboutFile.about(spelled.trim_end_matches('*')),
+        );
     }
 }

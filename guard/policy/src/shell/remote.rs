@@ -22,10 +22,14 @@ pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
     if inquiry.setting.machine.os() != Os::Windows {
         return;
     }
-    let words = script.split(|letter: char| letter.is_whitespace() || "'\"()<>|&=,;".contains(letter));
+    let words =
+        script.split(|letter: char| letter.is_whitespace() || "'\"()<>|&=,;".contains(letter));
     for word in words.map(|word| word.rsplit("::").next().unwrap_or(word)) {
         // A regex doubles every backslash, as in `\\cache\\`, and Git Bash doubles the slash of a switch.
-        let share = word.trim_start_matches(SEPARATORS).split_once(SEPARATORS).map(|(_, share)| share);
+        let share = word
+            .trim_start_matches(SEPARATORS)
+            .split_once(SEPARATORS)
+            .map(|(_, share)| share);
         if share.is_some_and(|share| !share.is_empty() && !share.starts_with(SEPARATORS)) {
             check(inquiry, word);
         }
@@ -34,14 +38,20 @@ pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
 
 fn check(inquiry: &mut Inquiry<'_>, text: &str) {
     if is_on_other_machine(inquiry.setting.machine, text) {
-        inquiry.advise(Finding::Opaque(Obscurity::Network), Remedy::StayOnMachine.about(text));
+        inquiry.advise(
+            Finding::Opaque(Obscurity::Network),
+            Remedy::StayOnMachine.about(text),
+        );
     }
 }
 
 fn is_on_other_machine(machine: &Machine, text: &str) -> bool {
     let text = text.to_ascii_lowercase().replace('/', "\\");
     // `\??\` is the kernel's own spelling of `\\?\`.
-    let Some(rest) = text.strip_prefix(r"\\").or(text.strip_prefix(r"\?").filter(|rest| rest.starts_with('?'))) else {
+    let Some(rest) = text.strip_prefix(r"\\").or(text
+        .strip_prefix(r"\?")
+        .filter(|rest| rest.starts_with('?')))
+    else {
         return false;
     };
     let mut names = rest.split('\\').filter(|name| !name.is_empty());
@@ -50,12 +60,15 @@ fn is_on_other_machine(machine: &Machine, text: &str) -> bool {
         // Among the devices there are several ways to a share, so only a disk is taken to be here.
         Some("?" | ".") => {
             let is_disk = |device: &str| {
-                device.ends_with(':') || device.starts_with("volume{") || device.starts_with("physicaldrive")
+                device.ends_with(':')
+                    || device.starts_with("volume{")
+                    || device.starts_with("physicaldrive")
             };
             !names.next().is_none_or(is_disk) || names.any(|name| name == "..")
         }
         Some(host) if OWN_HOSTS.contains(&host) => false,
         // A home on a server is in use already.
-        Some(_) => AbsPath::parse(Os::Windows, &text).is_none_or(|path| path.prefix(1) != machine.home.prefix(1)),
+        Some(_) => AbsPath::parse(Os::Windows, &text)
+            .is_none_or(|path| path.prefix(1) != machine.home.prefix(1)),
     }
 }

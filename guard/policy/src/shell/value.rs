@@ -103,21 +103,34 @@ impl Value {
 
     /// What follows the first `length` bytes of the [head](Self::head).
     pub fn after(&self, length: usize) -> Value {
-        let rest = self.pieces.iter().skip(usize::from(!self.head().is_empty()));
+        let rest = self
+            .pieces
+            .iter()
+            .skip(usize::from(!self.head().is_empty()));
         rest.fold(Value::text(&self.head()[length..]), Value::then)
     }
 
     pub fn could_be_flag(&self) -> bool {
-        match self.pieces.iter().find(|piece| !matches!(piece, Piece::Folder | Piece::Number)) {
+        match self
+            .pieces
+            .iter()
+            .find(|piece| !matches!(piece, Piece::Folder | Piece::Number))
+        {
             // A sum can be negative.
-            Some(Piece::Text(text)) => text.starts_with('-') || self.unknown_start().contains(&Piece::Number),
+            Some(Piece::Text(text)) => {
+                text.starts_with('-') || self.unknown_start().contains(&Piece::Number)
+            }
             Some(_) => true,
             None => false,
         }
     }
 
     fn unknown_start(&self) -> &[Piece] {
-        &self.pieces[..self.pieces.iter().take_while(|piece| !matches!(piece, Piece::Text(_))).count()]
+        &self.pieces[..self
+            .pieces
+            .iter()
+            .take_while(|piece| !matches!(piece, Piece::Text(_)))
+            .count()]
     }
 
     /// Whether it could turn out to be `word`. Only the two ends are compared, so this errs towards yes.
@@ -125,14 +138,17 @@ impl Value {
         match (self.literal(), self.pieces.last()) {
             (Some(text), _) => text == word,
             _ if word.starts_with('-') && !self.could_be_flag() => false,
-            (None, Some(Piece::Text(tail))) => word.starts_with(self.head()) && word.ends_with(tail.as_str()),
+            (None, Some(Piece::Text(tail))) => {
+                word.starts_with(self.head()) && word.ends_with(tail.as_str())
+            }
             (None, _) => word.starts_with(self.head()),
         }
     }
 
     /// Whether it could turn out to start with `start`. This errs towards yes.
     pub fn could_start_with(&self, start: &str) -> bool {
-        self.head().starts_with(start) || (self.literal().is_none() && start.starts_with(self.head()))
+        self.head().starts_with(start)
+            || (self.literal().is_none() && start.starts_with(self.head()))
     }
 
     /// Whether a shell could do arithmetic on it without reading a variable's name into it.
@@ -146,21 +162,50 @@ impl Value {
     /// With `filling` wherever the text holds `marker`, as `find -exec` treats `{}`.
     pub fn replacing(&self, marker: &str, filling: &Value) -> Value {
         let replace = |value: Value, piece: &Piece| match piece {
-            Piece::Text(text) => text.split(marker).enumerate().fold(value, |value, (index, between)| {
-                if index == 0 { value.then_text(between) } else { value.then_all(filling).then_text(between) }
-            }),
+            Piece::Text(text) => {
+                text.split(marker)
+                    .enumerate()
+                    .fold(value, |value, (index, between)| {
+                        if index == 0 {
+                            value.then_text(between)
+                        } else {
+                            value.then_all(filling).then_text(between)
+                        }
+                    })
+            }
             other => value.then(other),
         };
-        self.pieces.iter().fold(Value::default(), replace).counted(self.count)
+        self.pieces
+            .iter()
+            .fold(Value::default(), replace)
+            .counted(self.count)
     }
 
     /// As text, with `gap` for each piece that is not known.
     pub fn spelled_with(&self, gap: &str) -> String {
-        self.pieces.iter().map(|piece| if let Piece::Text(text) = piece { text } else { gap }).collect()
+        self.pieces
+            .iter()
+            .map(|piece| {
+                if let Piece::Text(text) = piece {
+                    text
+                } else {
+                    gap
+                }
+            })
+            .collect()
     }
 
     /// Roughly the bytes it takes to copy.
     pub fn size(&self) -> usize {
-        self.pieces.iter().map(|piece| if let Piece::Text(text) = piece { text.len() + 8 } else { 8 }).sum()
+        self.pieces
+            .iter()
+            .map(|piece| {
+                if let Piece::Text(text) = piece {
+                    text.len() + 8
+                } else {
+                    8
+                }
+            })
+            .sum()
     }
 }

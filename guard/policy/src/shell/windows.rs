@@ -27,14 +27,23 @@ pub fn variable(machine: &Machine, name: &str) -> Option<String> {
         "username" => home.rsplit('\\').next()?,
         _ => return None,
     };
-    Some(text.strip_prefix('~').map_or_else(|| text.into(), |rest| format!("{home}{rest}")))
+    Some(
+        text.strip_prefix('~')
+            .map_or_else(|| text.into(), |rest| format!("{home}{rest}")),
+    )
 }
 
 /// `C:a` lies in a folder that the drive remembers, and `Env:a` on no disk, so neither is a known path.
 pub fn on_plain_drive(path: Value) -> Value {
     let first_name = path.head().split(['/', '\\']).next().unwrap_or_default();
-    let is_plain = first_name.find(':').is_none_or(|colon| colon == 1 && first_name.len() == 2);
-    if is_plain { path } else { path.then(&Piece::Unknown) }
+    let is_plain = first_name
+        .find(':')
+        .is_none_or(|colon| colon == 1 && first_name.len() == 2);
+    if is_plain {
+        path
+    } else {
+        path.then(&Piece::Unknown)
+    }
 }
 
 fn with_wildcards(value: &Value, has_classes: bool) -> Value {
@@ -57,11 +66,18 @@ fn with_wildcards(value: &Value, has_classes: bool) -> Value {
         GAP => pattern.then(&Piece::Unknown),
         _ => pattern.then_text(letter.encode_utf8(&mut [0; 4])),
     };
-    let pattern = value.pieces().iter().fold(Value::default(), |pattern, piece| match piece {
-        Piece::Text(text) => text.chars().fold(pattern, &mut add),
-        other => pattern.then(other),
-    });
-    if in_class { pattern.then(&Piece::Unknown) } else { pattern }
+    let pattern = value
+        .pieces()
+        .iter()
+        .fold(Value::default(), |pattern, piece| match piece {
+            Piece::Text(text) => text.chars().fold(pattern, &mut add),
+            other => pattern.then(other),
+        });
+    if in_class {
+        pattern.then(&Piece::Unknown)
+    } else {
+        pattern
+    }
 }
 
 /// As PowerShell reads a path: with `*`, `?` and `[a-z]`.
@@ -77,8 +93,15 @@ pub fn pattern(value: &Value) -> Value {
 /// The last name of `path`, at any depth under its folder.
 pub fn anywhere_under_parent(path: &Value) -> Value {
     let name_starts = path.head().rfind(['/', '\\']).map_or(0, |slash| slash + 1);
-    let folder = if name_starts == 0 { "./" } else { &path.head()[..name_starts] };
-    Value::text(folder).then(&Piece::AnyDepth).then_text("/").then_all(&path.after(name_starts))
+    let folder = if name_starts == 0 {
+        "./"
+    } else {
+        &path.head()[..name_starts]
+    };
+    Value::text(folder)
+        .then(&Piece::AnyDepth)
+        .then_text("/")
+        .then_all(&path.after(name_starts))
 }
 
 /// Windows hands a program one string, which the program splits for itself.
@@ -94,23 +117,50 @@ impl CommandLine {
         let mut is_ambiguous = false;
         let words = arguments.iter().map(|argument| {
             let text = argument.spelled_with(&GAP.to_string());
-            let needs_quotes = text.split('"').step_by(2).any(|outside| outside.contains(char::is_whitespace));
-            is_ambiguous |= text.is_empty() || text.contains('"') || (needs_quotes && text.ends_with('\\'));
-            let word = if needs_quotes { format!("\"{text}\"") } else { text };
+            let needs_quotes = text
+                .split('"')
+                .step_by(2)
+                .any(|outside| outside.contains(char::is_whitespace));
+            is_ambiguous |=
+                text.is_empty() || text.contains('"') || (needs_quotes && text.ends_with('\\'));
+            let word = if needs_quotes {
+                format!("\"{text}\"")
+            } else {
+                text
+            };
             // It may be missing, so that what follows moves up.
-            if argument.count == Count::One || word.contains(GAP) { word } else { format!("{word} {GAP}") }
+            if argument.count == Count::One || word.contains(GAP) {
+                word
+            } else {
+                format!("{word} {GAP}")
+            }
         });
-        CommandLine { text: words.collect::<Vec<_>>().join(" "), is_ambiguous }
+        CommandLine {
+            text: words.collect::<Vec<_>>().join(" "),
+            is_ambiguous,
+        }
     }
 
     /// As Git Bash and WSL do it: so that [`Self::split`] gives the arguments back.
     pub fn escape(arguments: &[Value]) -> CommandLine {
-        let texts: Vec<String> = arguments.iter().map(|argument| argument.spelled_with(&GAP.to_string())).collect();
+        let texts: Vec<String> = arguments
+            .iter()
+            .map(|argument| argument.spelled_with(&GAP.to_string()))
+            .collect();
         let quoted = |text: &String| {
             let doubled = |part: &str| part.to_owned() + &part[part.trim_end_matches('\\').len()..];
-            format!("\"{}\"", text.split('"').map(doubled).collect::<Vec<_>>().join("\\\""))
+            format!(
+                "\"{}\"",
+                text.split('"')
+                    .map(doubled)
+                    .collect::<Vec<_>>()
+                    .join("\\\"")
+            )
         };
-        CommandLine { text: texts.iter().map(quoted).collect::<Vec<_>>().join(" "), is_ambiguous: false }
+        CommandLine {
+            text: texts.iter().map(quoted).collect::<Vec<_>>().join(" "),
+            is_ambiguous: false,
+        }
     }
 
     /// As the C runtime does it. `None` when a doubled quote makes runtimes differ.

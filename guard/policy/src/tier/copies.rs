@@ -17,8 +17,15 @@ const FLEETING_NAMES: &[&str] = &[
 ];
 /// These are build output when one of [`PROJECT_MARKERS`] is beside them.
 const OUTPUT_NAMES: &[&str] = &["build", "_build", "dist", "target", "out", "obj", "_site"];
-const PROJECT_MARKERS: [&str; 7] =
-    [".git", "package.json", "pyproject.toml", "setup.py", "Makefile", "CMakeLists.txt", "Cargo.toml"];
+const PROJECT_MARKERS: [&str; 7] = [
+    ".git",
+    "package.json",
+    "pyproject.toml",
+    "setup.py",
+    "Makefile",
+    "CMakeLists.txt",
+    "Cargo.toml",
+];
 const PROGRAM_FOLDER_NAMES: &[&str] = &["bin", "sbin", "libexec"];
 
 /// A folder with one of these is a web site, or a library of Zotero or Calibre. It finds each file by its place.
@@ -48,13 +55,21 @@ impl<D: Surveyor> Classifier<D> {
             Some(refusal) => refusal.shield == Shield::Sealed(Seal::Listed),
             None => !self.machine.is_outside_root(&file),
         };
-        let is_left_by_rules = self.coverage.eventual_cover(&self.disk, &file).is_none() || self.is_in_own_set(&file);
-        let is_in_cache_home = self.coverage.starts.folder("{cache}").is_some_and(|cache| file.is_within(cache));
+        let is_left_by_rules =
+            self.coverage.eventual_cover(&self.disk, &file).is_none() || self.is_in_own_set(&file);
+        let is_in_cache_home = self
+            .coverage
+            .starts
+            .folder("{cache}")
+            .is_some_and(|cache| file.is_within(cache));
         is_own
             && is_left_by_rules
             && !is_in_cache_home
             && !self.belongs_to_program(&file)
-            && !self.folders_below_home(&file).iter().any(|folder| self.is_fleeting(folder))
+            && !self
+                .folders_below_home(&file)
+                .iter()
+                .any(|folder| self.is_fleeting(folder))
     }
 
     /// Whether a file is a program, or one that an installed program relies on.
@@ -63,7 +78,8 @@ impl<D: Surveyor> Classifier<D> {
         let installations = &self.coverage.builds.installations;
         let folders = self.folders_below_home(&file);
         let is_command = folders.first().is_some_and(|folder| {
-            self.copy_names.program_folders.matches_last_of(folder) || installations.is_launched(folder)
+            self.copy_names.program_folders.matches_last_of(folder)
+                || installations.is_launched(folder)
         });
         // An installer that was downloaded twice is not installed.
         let is_download = self.coverage.starts.folder("{downloads}") == file.parent().as_ref();
@@ -80,21 +96,31 @@ impl<D: Surveyor> Classifier<D> {
         let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, file)
             && !self.is_in_own_set(file)
             && self.reason_for(file, None, &Watch::default()).0 != Ground::Veto(Veto::Synced);
-        is_in_programs_place || self.folders_below_home(file).iter().any(|folder| self.is_top_of_program(folder))
+        is_in_programs_place
+            || self
+                .folders_below_home(file)
+                .iter()
+                .any(|folder| self.is_top_of_program(folder))
     }
 
     fn is_top_of_program(&self, folder: &AbsPath) -> bool {
         let installations = &self.coverage.builds.installations;
         let has = |name: &str| self.disk.entry(&folder.join(name)).is_some();
         let is_prefix = || has("bin") && (has("lib") || has("lib64") || has("libexec"));
-        let has_launched_program =
-            || installations.launched_directly_from(folder).any(|launched| self.is_program_file(launched));
+        let has_launched_program = || {
+            installations
+                .launched_directly_from(folder)
+                .any(|launched| self.is_program_file(launched))
+        };
         installations.is_deployed(&self.disk, &self.machine, folder)
             || (!self.machine.anchors.contains(folder) && (is_prefix() || has_launched_program()))
     }
 
     fn is_program_file(&self, path: &AbsPath) -> bool {
-        self.disk.entry(path).is_some_and(|entry| entry.kind == Kind::File) && self.disk.is_program(path)
+        self.disk
+            .entry(path)
+            .is_some_and(|entry| entry.kind == Kind::File)
+            && self.disk.is_program(path)
     }
 
     fn is_indexed(&self, folder: &AbsPath) -> bool {
@@ -105,22 +131,31 @@ impl<D: Surveyor> Classifier<D> {
     /// Whether a rule knows `file` as the person's own among an app's files, as it does a chat's attachments.
     fn is_in_own_set(&self, file: &AbsPath) -> bool {
         let cover = self.coverage.eventual_cover(&self.disk, file);
-        cover.is_some_and(|cover| cover.ground.tier() == Tier::L3 && cover.rule.rule.files.is_some())
+        cover
+            .is_some_and(|cover| cover.ground.tier() == Tier::L3 && cover.rule.rule.files.is_some())
     }
 
     /// The folders that hold `file`, nearest first, short of the home or the root. Where those lie says nothing of it.
     fn folders_below_home(&self, file: &AbsPath) -> Vec<AbsPath> {
-        let is_below = |folder: &AbsPath| *folder != self.machine.home && *folder != self.machine.top();
+        let is_below =
+            |folder: &AbsPath| *folder != self.machine.home && *folder != self.machine.top();
         file.ancestors().skip(1).take_while(is_below).collect()
     }
 
     fn is_fleeting(&self, folder: &AbsPath) -> bool {
         let has = |name: &str| self.disk.entry(&folder.join(name)).is_some();
-        let is_beside_project = || PROJECT_MARKERS.iter().any(|marker| has(&format!("../{marker}")));
+        let is_beside_project = || {
+            PROJECT_MARKERS
+                .iter()
+                .any(|marker| has(&format!("../{marker}")))
+        };
         self.copy_names.fleeting.matches_last_of(folder)
             || (self.copy_names.output.matches_last_of(folder) && is_beside_project())
             || ENVIRONMENT_MARKERS.into_iter().any(has)
             || self.disk.is_cache_tag(&folder.join("CACHEDIR.TAG"))
-            || matches!(self.marks.of(&self.disk, folder), Some(Mark::Bare | Mark::Database))
+            || matches!(
+                self.marks.of(&self.disk, folder),
+                Some(Mark::Bare | Mark::Database)
+            )
     }
 }

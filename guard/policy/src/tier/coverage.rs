@@ -47,19 +47,41 @@ impl Coverage {
         let starts = Starts::new(&machine, &l0, disk, variables);
         let builds = Builds::new(&rules, launched)?;
         let place = |(index, rule)| PlacedRule::new(rule, &starts, disk).map_err(|_| index);
-        let rules: Vec<PlacedRule> = rules.into_iter().enumerate().map(place).collect::<Result<_, _>>()?;
+        let rules: Vec<PlacedRule> = rules
+            .into_iter()
+            .enumerate()
+            .map(place)
+            .collect::<Result<_, _>>()?;
         let mut by_landmark = BTreeMap::<_, Vec<_>>::new();
         for (index, rule) in rules.iter().enumerate() {
             for (at, place) in rule.places.iter().enumerate() {
-                by_landmark.entry(place.landmark().unwrap_or_default().to_vec()).or_default().push((index, at));
+                by_landmark
+                    .entry(place.landmark().unwrap_or_default().to_vec())
+                    .or_default()
+                    .push((index, at));
             }
         }
-        Ok(Coverage { machine, l0, starts, builds, rules, by_landmark, idle_days: RefCell::default() })
+        Ok(Coverage {
+            machine,
+            l0,
+            starts,
+            builds,
+            rules,
+            by_landmark,
+            idle_days: RefCell::default(),
+        })
     }
 
     fn cover_by(&self, index: usize, place: AbsPath) -> Cover<'_> {
         let rule = &self.rules[index];
-        Cover { ground: Ground::Rule { index, tier: rule.rule.tier }, rule, place }
+        Cover {
+            ground: Ground::Rule {
+                index,
+                tier: rule.rule.tier,
+            },
+            rule,
+            place,
+        }
     }
 
     fn is_due(&self, disk: &impl Surveyor, rule: &PlacedRule, place: &AbsPath) -> bool {
@@ -71,7 +93,13 @@ impl Coverage {
     }
 
     /// Whether the entry of `place` that `path` lies in is old enough, with all that is in it.
-    fn is_in_stale_entry(&self, disk: &impl Surveyor, files: &FileFilter, place: &AbsPath, path: &AbsPath) -> bool {
+    fn is_in_stale_entry(
+        &self,
+        disk: &impl Surveyor,
+        files: &FileFilter,
+        place: &AbsPath,
+        path: &AbsPath,
+    ) -> bool {
         let top = path.prefix(place.names().len() + 1);
         let walk = || {
             let seen = disk.survey(&top, &Watch::default(), None)?;
@@ -81,7 +109,11 @@ impl Coverage {
             None => true,
             Some(entry) if !files.is_stale(entry) => false,
             Some(entry) if entry.kind == Kind::Folder => {
-                let idle_days = *self.idle_days.borrow_mut().entry(top.to_bytes()).or_insert_with(walk);
+                let idle_days = *self
+                    .idle_days
+                    .borrow_mut()
+                    .entry(top.to_bytes())
+                    .or_insert_with(walk);
                 idle_days.is_some_and(|days| days >= files.min_idle_days)
             }
             Some(entry) => entry.kind == Kind::File && files.members == Members::TopEntries,
@@ -113,15 +145,25 @@ impl Coverage {
         let is_decided = covers.iter().any(|cover| cover.rule.rule.files.is_none());
         covers.retain(|cover| cover.rule.takes(path, &cover.place, entry) && applies_now(cover));
         // A rule that names an entry knows more of it than one that takes whatever is left.
-        let names_entries = |cover: &Cover<'_>| cover.rule.entries().map(|files| !files.names.is_empty());
-        if covers.iter().any(|cover| names_entries(cover) == Some(true)) {
+        let names_entries =
+            |cover: &Cover<'_>| cover.rule.entries().map(|files| !files.names.is_empty());
+        if covers
+            .iter()
+            .any(|cover| names_entries(cover) == Some(true))
+        {
             covers.retain(|cover| names_entries(cover) != Some(false));
         }
-        let strictness = |cover: &Cover<'_>| (cover.ground.tier(), cover.rule.selects(path, &cover.place, entry));
+        let strictness = |cover: &Cover<'_>| {
+            (
+                cover.ground.tier(),
+                cover.rule.selects(path, &cover.place, entry),
+            )
+        };
         match covers.into_iter().max_by_key(strictness) {
-            None if !is_decided => {
-                self.builds.around(disk, &self.machine, &self.l0, path).map(|(rule, place)| self.cover_by(rule, place))
-            }
+            None if !is_decided => self
+                .builds
+                .around(disk, &self.machine, &self.l0, path)
+                .map(|(rule, place)| self.cover_by(rule, place)),
             cover => cover,
         }
     }
@@ -129,13 +171,18 @@ impl Coverage {
     fn deepest_places_around(&self, path: &AbsPath) -> Vec<Cover<'_>> {
         let home = &self.machine.home;
         let landmarks = path.names().iter().map(|name| &*name.key).chain([&[][..]]);
-        let mut near: Vec<_> = landmarks.filter_map(|key| self.by_landmark.get(key)).flatten().collect();
+        let mut near: Vec<_> = landmarks
+            .filter_map(|key| self.by_landmark.get(key))
+            .flatten()
+            .collect();
         near.sort();
-        let covers = near
-            .into_iter()
-            .filter_map(|&(rule, at)| Some(self.cover_by(rule, self.rules[rule].places[at].around(path)?)));
+        let covers = near.into_iter().filter_map(|&(rule, at)| {
+            Some(self.cover_by(rule, self.rules[rule].places[at].around(path)?))
+        });
         // A home that lies in `/tmp` is still a home.
-        let mut covers: Vec<_> = covers.filter(|it| !(home.is_within(&it.place) && path.is_within(home))).collect();
+        let mut covers: Vec<_> = covers
+            .filter(|it| !(home.is_within(&it.place) && path.is_within(home)))
+            .collect();
         let depth = covers.iter().map(|cover| cover.place.names().len()).max();
         covers.retain(|cover| Some(cover.place.names().len()) == depth);
         covers
@@ -145,7 +192,10 @@ impl Coverage {
     pub fn places(&self, disk: &impl Surveyor) -> Vec<(usize, AbsPath)> {
         let mut found = Vec::new();
         for (index, rule) in self.rules.iter().enumerate() {
-            let due = self.instances(disk, &rule.places).into_iter().filter(|place| self.is_due(disk, rule, place));
+            let due = self
+                .instances(disk, &rule.places)
+                .into_iter()
+                .filter(|place| self.is_due(disk, rule, place));
             found.extend(due.map(|place| (index, place)));
         }
         found
@@ -153,17 +203,37 @@ impl Coverage {
 
     /// What exists of places that belong to no rule. `None` when a template is not valid.
     pub fn find(&self, disk: &impl Surveyor, templates: &[String]) -> Option<Vec<AbsPath>> {
-        let places = templates.iter().map(|template| Place::all(template, false, &self.starts, disk).ok());
-        Some(self.instances(disk, &places.collect::<Option<Vec<_>>>()?.into_iter().flatten().collect::<Vec<_>>()))
+        let places = templates
+            .iter()
+            .map(|template| Place::all(template, false, &self.starts, disk).ok());
+        Some(
+            self.instances(
+                disk,
+                &places
+                    .collect::<Option<Vec<_>>>()?
+                    .into_iter()
+                    .flatten()
+                    .collect::<Vec<_>>(),
+            ),
+        )
     }
 
-    pub fn built_under(&self, disk: &impl Surveyor, top: AbsPath, except: &Watch) -> (Vec<(usize, AbsPath)>, bool) {
+    pub fn built_under(
+        &self,
+        disk: &impl Surveyor,
+        top: AbsPath,
+        except: &Watch,
+    ) -> (Vec<(usize, AbsPath)>, bool) {
         // An entry of a temporary folder goes whole or stays, unless the person asked about the inside of that one.
         let is_in_unnamed_entry = |folder: &AbsPath| {
             let covers = self.deepest_places_around(folder);
-            covers.iter().any(|cover| cover.rule.entries().is_some() && cover.place.is_within(&top))
+            covers
+                .iter()
+                .any(|cover| cover.rule.entries().is_some() && cover.place.is_within(&top))
         };
-        let (mut found, is_complete) = self.builds.under(disk, &self.machine, &self.l0, top.clone(), except);
+        let (mut found, is_complete) =
+            self.builds
+                .under(disk, &self.machine, &self.l0, top.clone(), except);
         found.retain(|(_, folder)| !is_in_unnamed_entry(folder));
         (found, is_complete)
     }
@@ -174,7 +244,10 @@ impl Coverage {
     }
 
     fn instances(&self, disk: &impl Surveyor, places: &[Place]) -> Vec<AbsPath> {
-        let mut found: Vec<AbsPath> = places.iter().flat_map(|place| place.instances(disk)).collect();
+        let mut found: Vec<AbsPath> = places
+            .iter()
+            .flat_map(|place| place.instances(disk))
+            .collect();
         found.retain(|place| !self.machine.is_outside_root(place));
         found.sort_by_cached_key(AbsPath::to_bytes);
         found.dedup();

@@ -56,13 +56,17 @@ impl Installations {
     /// Whether `path` lies where programs are installed and keep their files.
     pub fn is_in_place_for_programs(&self, machine: &Machine, path: &AbsPath) -> bool {
         match first_name_below(&machine.home, path) {
-            Some(name) => self.programs_under_home.matches(name) && !self.no_programs_under_home.matches(name),
+            Some(name) => {
+                self.programs_under_home.matches(name) && !self.no_programs_under_home.matches(name)
+            }
             None => is_under_top(machine, path, &self.programs_under_top),
         }
     }
 
     pub fn is_installed_or_served(&self, machine: &Machine, path: &AbsPath) -> bool {
-        let is_served = || !path.is_within(&machine.home) && is_under_top(machine, path, &self.served_under_top);
+        let is_served = || {
+            !path.is_within(&machine.home) && is_under_top(machine, path, &self.served_under_top)
+        };
         self.is_in_place_for_programs(machine, path) || is_served()
     }
 
@@ -72,18 +76,28 @@ impl Installations {
         if machine.home.is_within(folder) || machine.anchors.contains(folder) {
             return false;
         }
-        *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
-            self.deployed_names.matches_last_of(folder)
-                || DEPLOYED_MARKERS.iter().any(|marker| facts.entry(&folder.join(marker)).is_some())
-        })
+        *self
+            .known
+            .borrow_mut()
+            .entry(folder.to_bytes())
+            .or_insert_with(|| {
+                self.deployed_names.matches_last_of(folder)
+                    || DEPLOYED_MARKERS
+                        .iter()
+                        .any(|marker| facts.entry(&folder.join(marker)).is_some())
+            })
     }
 
     pub fn is_launched_from(&self, folder: &AbsPath) -> bool {
-        self.launched.iter().any(|launched| launched.is_within(folder))
+        self.launched
+            .iter()
+            .any(|launched| launched.is_within(folder))
     }
 
     pub fn launched_directly_from(&self, folder: &AbsPath) -> impl Iterator<Item = &AbsPath> {
-        self.launched.iter().filter(move |launched| launched.below(folder).is_some_and(|names| names.len() == 1))
+        self.launched
+            .iter()
+            .filter(move |launched| launched.below(folder).is_some_and(|names| names.len() == 1))
     }
 
     pub fn is_launched(&self, path: &AbsPath) -> bool {
@@ -96,5 +110,6 @@ fn first_name_below<'a>(folder: &AbsPath, path: &'a AbsPath) -> Option<&'a [u8]>
 }
 
 fn is_under_top(machine: &Machine, path: &AbsPath, names: &NameGlobs) -> bool {
-    !machine.home.is_within(path) && first_name_below(&machine.top(), path).is_some_and(|name| names.matches(name))
+    !machine.home.is_within(path)
+        && first_name_below(&machine.top(), path).is_some_and(|name| names.matches(name))
 }

@@ -20,7 +20,17 @@ pub enum Mark {
 
 const GIT: &str = ".git";
 /// Mercurial, Subversion, Jujutsu, Sapling, Bazaar, Darcs, Pijul and Fossil.
-const CHECKOUTS: [&str; 9] = [".hg", ".svn", ".jj", ".sl", ".bzr", "_darcs", ".pijul", ".fslckout", "_FOSSIL_"];
+const CHECKOUTS: [&str; 9] = [
+    ".hg",
+    ".svn",
+    ".jj",
+    ".sl",
+    ".bzr",
+    "_darcs",
+    ".pijul",
+    ".fslckout",
+    "_FOSSIL_",
+];
 
 /// A folder has the mark when it holds all of these.
 const SIGNS: &[(Mark, &[&str])] = &[
@@ -37,7 +47,10 @@ pub const FOLDERS_OF_BARE: [&str; 2] = ["refs", "revs"];
 
 /// The names by which a walk notices a checkout.
 pub fn checkout_names() -> impl Iterator<Item = String> {
-    CHECKOUTS.iter().chain([&GIT]).map(|name| name.to_lowercase())
+    CHECKOUTS
+        .iter()
+        .chain([&GIT])
+        .map(|name| name.to_lowercase())
 }
 
 /// Each folder is looked at once, however many files under it are classified.
@@ -46,7 +59,11 @@ pub struct Marks(RefCell<BTreeMap<Vec<u8>, Option<Mark>>>);
 
 impl Marks {
     pub fn of(&self, disk: &impl Surveyor, folder: &AbsPath) -> Option<Mark> {
-        *self.0.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| mark_of(disk, folder))
+        *self
+            .0
+            .borrow_mut()
+            .entry(folder.to_bytes())
+            .or_insert_with(|| mark_of(disk, folder))
     }
 }
 
@@ -57,7 +74,10 @@ fn mark_of(disk: &impl Surveyor, folder: &AbsPath) -> Option<Mark> {
     } else if CHECKOUTS.iter().any(holds) {
         Some(Mark::Checkout)
     } else {
-        SIGNS.iter().find(|(_, names)| names.iter().all(holds)).map(|(mark, _)| *mark)
+        SIGNS
+            .iter()
+            .find(|(_, names)| names.iter().all(holds))
+            .map(|(mark, _)| *mark)
     }
 }
 

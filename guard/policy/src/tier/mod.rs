@@ -76,7 +76,9 @@ impl Ground {
     fn weight(self) -> (Tier, bool) {
         let is_lesser = match self.tier() {
             Tier::L0 => self == Ground::Excepted,
-            Tier::L1 | Tier::L2 | Tier::L3 => !matches!(self, Ground::Veto(Veto::Synced | Veto::Remote)),
+            Tier::L1 | Tier::L2 | Tier::L3 => {
+                !matches!(self, Ground::Veto(Veto::Synced | Veto::Remote))
+            }
         };
         (self.tier(), !is_lesser)
     }

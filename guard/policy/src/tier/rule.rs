@@ -72,12 +72,25 @@ pub struct PlacedRule {
 
 impl PlacedRule {
     pub fn new(rule: Rule, starts: &Starts, facts: &dyn Facts) -> Result<Self, BadTemplate> {
-        let places = rule.places.iter().map(|template| Place::all(template, rule.files.is_some(), starts, facts));
-        let unit = |glob: &String| GlobBuilder::new(glob).literal_separator(true).backslash_escape(false).build();
+        let places = rule
+            .places
+            .iter()
+            .map(|template| Place::all(template, rule.files.is_some(), starts, facts));
+        let unit = |glob: &String| {
+            GlobBuilder::new(glob)
+                .literal_separator(true)
+                .backslash_escape(false)
+                .build()
+        };
         let units = rule.units.iter().map(unit).collect::<Result<_, _>>();
         Ok(PlacedRule {
-            places: places.collect::<Result<Vec<_>, _>>()?.into_iter().flatten().collect(),
-            file_names: NameGlobs::new(rule.files.iter().flat_map(|files| &files.names)).map_err(|_| BadTemplate)?,
+            places: places
+                .collect::<Result<Vec<_>, _>>()?
+                .into_iter()
+                .flatten()
+                .collect(),
+            file_names: NameGlobs::new(rule.files.iter().flat_map(|files| &files.names))
+                .map_err(|_| BadTemplate)?,
             units: units.map_err(|_| BadTemplate)?,
             compiled_units: OnceCell::new(),
             rule,
@@ -96,9 +109,12 @@ impl PlacedRule {
 
     /// Whether `path` is, or lies in, a member of this rule's set.
     pub fn selects(&self, path: &AbsPath, place: &AbsPath, entry: Option<Entry>) -> bool {
-        let (Some(files), Some(below @ [_, ..])) = (&self.rule.files, path.below(place)) else { return false };
+        let (Some(files), Some(below @ [_, ..])) = (&self.rule.files, path.below(place)) else {
+            return false;
+        };
         let is_named = |name: &Name| files.names.is_empty() || self.file_names.matches(&name.key);
-        let is_stale_file = || entry.is_none_or(|entry| entry.kind == Kind::File && files.is_stale(entry));
+        let is_stale_file =
+            || entry.is_none_or(|entry| entry.kind == Kind::File && files.is_stale(entry));
         match files.members {
             Members::AllFiles => below.last().is_some_and(is_named) && is_stale_file(),
             Members::TopFiles => below.len() == 1 && is_named(&below[0]) && is_stale_file(),
@@ -109,12 +125,17 @@ impl PlacedRule {
 
     /// The filter, if the rule's members are whole entries.
     pub fn entries(&self) -> Option<&FileFilter> {
-        self.rule.files.as_ref().filter(|files| matches!(files.members, Members::TopEntries | Members::TopFolders))
+        self.rule
+            .files
+            .as_ref()
+            .filter(|files| matches!(files.members, Members::TopEntries | Members::TopFolders))
     }
 
     pub fn is_unit(&self, below_place: &[Name]) -> bool {
         let names: Vec<&[u8]> = below_place.iter().map(|name| name.key.as_slice()).collect();
-        let units = self.compiled_units.get_or_init(|| GlobSet::new(&self.units).expect("each glob was parsed"));
+        let units = self
+            .compiled_units
+            .get_or_init(|| GlobSet::new(&self.units).expect("each glob was parsed"));
         !names.is_empty() && units.is_match_candidate(&Candidate::from_bytes(&names.join(&b'/')))
     }
 }

@@ -18,29 +18,65 @@ struct Gathered<M> {
 impl<D: Surveyor> Classifier<D> {
     /// The sets of the rules that pick things out of `folder`.
     pub(super) fn sets_at(&self, folder: &AbsPath, except: &Watch) -> Vec<Assessment<D::Measure>> {
-        if self.l0.is_sealed(folder) || self.machine.is_outside_root(folder) || except.covers(folder) {
+        if self.l0.is_sealed(folder)
+            || self.machine.is_outside_root(folder)
+            || except.covers(folder)
+        {
             return Vec::new();
         }
-        let is_here = |rule: &PlacedRule| rule.places.iter().any(|place| place.around(folder).as_ref() == Some(folder));
-        let here = self.coverage.rules.iter().enumerate().filter(|(_, rule)| is_here(rule));
-        here.filter_map(|(index, rule)| Some(self.set_of(index, rule.rule.files.as_ref()?, folder, except))).collect()
+        let is_here = |rule: &PlacedRule| {
+            rule.places
+                .iter()
+                .any(|place| place.around(folder).as_ref() == Some(folder))
+        };
+        let here = self
+            .coverage
+            .rules
+            .iter()
+            .enumerate()
+            .filter(|(_, rule)| is_here(rule));
+        here.filter_map(|(index, rule)| {
+            Some(self.set_of(index, rule.rule.files.as_ref()?, folder, except))
+        })
+        .collect()
     }
 
-    fn set_of(&self, index: usize, files: &FileFilter, folder: &AbsPath, except: &Watch) -> Assessment<D::Measure> {
+    fn set_of(
+        &self,
+        index: usize,
+        files: &FileFilter,
+        folder: &AbsPath,
+        except: &Watch,
+    ) -> Assessment<D::Measure> {
         let rule = &self.coverage.rules[index].rule;
-        let ground = Ground::Rule { index, tier: rule.tier };
+        let ground = Ground::Rule {
+            index,
+            tier: rule.tier,
+        };
         let gathered = match files.members {
-            Members::TopEntries | Members::TopFolders => self.gather_entries(ground, folder, except),
-            Members::AllFiles | Members::TopFiles => {
-                self.gather_files(ground, files, folder, &self.watch_inside(folder, Some(rule), except), except)
+            Members::TopEntries | Members::TopFolders => {
+                self.gather_entries(ground, folder, except)
             }
+            Members::AllFiles | Members::TopFiles => self.gather_files(
+                ground,
+                files,
+                folder,
+                &self.watch_inside(folder, Some(rule), except),
+                except,
+            ),
         };
         Assessment {
             path: folder.clone(),
-            ground: if gathered.is_some() { ground } else { Ground::Unreadable },
+            ground: if gathered.is_some() {
+                ground
+            } else {
+                Ground::Unreadable
+            },
             at: folder.clone(),
             measure: None,
-            is_partial: gathered.as_ref().is_some_and(|gathered| gathered.is_partial),
+            is_partial: gathered
+                .as_ref()
+                .is_some_and(|gathered| gathered.is_partial),
             members: gathered.map(|gathered| gathered.members),
         }
     }
@@ -55,17 +91,41 @@ impl<D: Surveyor> Classifier<D> {
     ) -> Option<Gathered<D::Measure>> {
         let seen = self.disk.survey(folder, watch, Some(files))?;
         // The walk only narrows the field. Each file is then judged as it will be again before it moves.
-        let members = seen.selected.into_iter().filter_map(|file| self.member(ground, file, except)).collect();
-        Some(Gathered { members, is_partial: !seen.is_complete || !seen.unreadable.is_empty() })
+        let members = seen
+            .selected
+            .into_iter()
+            .filter_map(|file| self.member(ground, file, except))
+            .collect();
+        Some(Gathered {
+            members,
+            is_partial: !seen.is_complete || !seen.unreadable.is_empty(),
+        })
     }
 
-    fn gather_entries(&self, ground: Ground, folder: &AbsPath, except: &Watch) -> Option<Gathered<D::Measure>> {
-        let entries: Vec<AbsPath> = self.disk.list(folder)?.into_iter().map(|name| folder.join(name)).collect();
-        let mut found = entries.iter().filter_map(|entry| self.member(ground, entry.clone(), except));
+    fn gather_entries(
+        &self,
+        ground: Ground,
+        folder: &AbsPath,
+        except: &Watch,
+    ) -> Option<Gathered<D::Measure>> {
+        let entries: Vec<AbsPath> = self
+            .disk
+            .list(folder)?
+            .into_iter()
+            .map(|name| folder.join(name))
+            .collect();
+        let mut found = entries
+            .iter()
+            .filter_map(|entry| self.member(ground, entry.clone(), except));
         let members = found.by_ref().take(LARGEST_SET).collect();
         let is_cut = found.next().is_some();
-        let has_unknown = entries.iter().any(|entry| self.coverage.is_of_unknown_age(entry));
-        Some(Gathered { members, is_partial: is_cut || has_unknown })
+        let has_unknown = entries
+            .iter()
+            .any(|entry| self.coverage.is_of_unknown_age(entry));
+        Some(Gathered {
+            members,
+            is_partial: is_cut || has_unknown,
+        })
     }
 
     /// `path`, if `ground` decides for it and for all that is in it.
@@ -74,9 +134,15 @@ impl<D: Surveyor> Classifier<D> {
             return None;
         }
         if self.disk.entry(&path)?.kind != Kind::Folder {
-            return Some(Member { path, measure: None });
+            return Some(Member {
+                path,
+                measure: None,
+            });
         }
         let whole = self.assess(path, except);
-        (whole.ground == ground).then_some(Member { path: whole.path, measure: whole.measure })
+        (whole.ground == ground).then_some(Member {
+            path: whole.path,
+            measure: whole.measure,
+        })
     }
 }

@@ -34,22 +34,41 @@ pub struct SyncedFolders {
 impl SyncedFolders {
     pub fn new(facts: &dyn Facts, home: &AbsPath) -> SyncedFolders {
         let names = NameGlobs::built_in(USUAL_NAMES);
-        let in_home = children(facts, home).into_iter().filter(|child| names.matches_last_of(child));
-        let known = in_home.map(|child| (follow(facts, &child, b".").to_bytes(), true)).collect();
-        SyncedFolders { names, wholes: Wholes::default(), known: RefCell::new(known) }
+        let in_home = children(facts, home)
+            .into_iter()
+            .filter(|child| names.matches_last_of(child));
+        let known = in_home
+            .map(|child| (follow(facts, &child, b".").to_bytes(), true))
+            .collect();
+        SyncedFolders {
+            names,
+            wholes: Wholes::default(),
+            known: RefCell::new(known),
+        }
     }
 
     /// The folder names that a walk should report.
     pub fn signs() -> Vec<String> {
-        USUAL_NAMES.iter().chain(MARKERS).map(|glob| folded(glob)).collect()
+        USUAL_NAMES
+            .iter()
+            .chain(MARKERS)
+            .map(|glob| folded(glob))
+            .collect()
     }
 
     pub fn has(&self, facts: &dyn Facts, folder: &AbsPath) -> bool {
-        *self.known.borrow_mut().entry(folder.to_bytes()).or_insert_with(|| {
-            // `node_modules/dropbox` is a library.
-            let is_named =
-                self.names.matches_last_of(folder) && !folder.ancestors().any(|it| self.wholes.is_named(&it));
-            is_named || MARKERS.iter().any(|marker| facts.entry(&folder.join(marker)).is_some())
-        })
+        *self
+            .known
+            .borrow_mut()
+            .entry(folder.to_bytes())
+            .or_insert_with(|| {
+                // `node_modules/dropbox` is a library.
+                let is_named = self.names.matches_last_of(folder)
+                    && !folder.ancestors().any(|it| self.wholes.is_named(&it));
+                is_named
+                    || MARKERS
+                        .iter()
+                        .any(|marker| facts.entry(&folder.join(marker)).is_some())
+            })
     }
 }

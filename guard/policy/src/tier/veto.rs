@@ -45,7 +45,10 @@ const BY_NAME: &[(Veto, &[&str])] = &[
     (Veto::Database, DATABASE_NAMES),
     (Veto::Database, SIDE_FILE_NAMES),
     (Veto::Repository, &["*.fossil"]),
-    (Veto::VirtualDisk, &["*.vmdk", "*.vdi", "*.qcow2", "*.vhd", "*.vhdx"]),
+    (
+        Veto::VirtualDisk,
+        &["*.vmdk", "*.vdi", "*.qcow2", "*.vhd", "*.vhdx"],
+    ),
 ];
 
 pub struct VetoNames {
@@ -55,7 +58,11 @@ pub struct VetoNames {
 
 impl VetoNames {
     pub fn new() -> VetoNames {
-        let rows = || BY_NAME.iter().flat_map(|(veto, globs)| globs.iter().map(move |glob| (*veto, glob)));
+        let rows = || {
+            BY_NAME
+                .iter()
+                .flat_map(|(veto, globs)| globs.iter().map(move |glob| (*veto, glob)))
+        };
         VetoNames {
             files: NameGlobs::built_in(rows().map(|(_, glob)| glob)),
             vetoes: rows().map(|(veto, _)| veto).collect(),
@@ -76,9 +83,15 @@ impl VetoNames {
 pub fn database_of(facts: &dyn Facts, file: &AbsPath) -> Option<AbsPath> {
     let name = &file.name()?.spelled;
     let folder = file.parent()?;
-    let is_file = |path: &AbsPath| facts.entry(path).is_some_and(|entry| entry.kind == Kind::File);
-    SIDE_FILE_ENDINGS.iter().find_map(|ending| match name.strip_suffix(ending.as_bytes()) {
-        Some(main) => Some(folder.join(main)).filter(is_file),
-        None => is_file(&folder.join([name, ending.as_bytes()].concat())).then(|| file.clone()),
-    })
+    let is_file = |path: &AbsPath| {
+        facts
+            .entry(path)
+            .is_some_and(|entry| entry.kind == Kind::File)
+    };
+    SIDE_FILE_ENDINGS
+        .iter()
+        .find_map(|ending| match name.strip_suffix(ending.as_bytes()) {
+            Some(main) => Some(folder.join(main)).filter(is_file),
+            None => is_file(&folder.join([name, ending.as_bytes()].concat())).then(|| file.clone()),
+        })
 }

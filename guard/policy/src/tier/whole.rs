@@ -24,7 +24,10 @@ pub struct Wholes {
 
 impl Default for Wholes {
     fn default() -> Wholes {
-        Wholes { names: NameGlobs::built_in(NAMES), marks: Marks::default() }
+        Wholes {
+            names: NameGlobs::built_in(NAMES),
+            marks: Marks::default(),
+        }
     }
 }
 
@@ -38,13 +41,26 @@ impl Wholes {
     }
 
     /// The outermost one that `file` lies in.
-    pub fn around(&self, disk: &impl Surveyor, machine: &Machine, file: &AbsPath) -> Option<AbsPath> {
+    pub fn around(
+        &self,
+        disk: &impl Surveyor,
+        machine: &Machine,
+        file: &AbsPath,
+    ) -> Option<AbsPath> {
         let is_whole = |folder: &AbsPath| {
             self.is_named(folder)
                 || self.marks.of(disk, folder).is_some()
-                || ENVIRONMENT_MARKERS.iter().any(|marker| disk.entry(&folder.join(marker)).is_some())
+                || ENVIRONMENT_MARKERS
+                    .iter()
+                    .any(|marker| disk.entry(&folder.join(marker)).is_some())
         };
-        let folders = file.ancestors().skip(1).take_while(|folder| !machine.is_outside_root(folder));
-        folders.filter(is_whole).last().or_else(|| database_of(disk, file))
+        let folders = file
+            .ancestors()
+            .skip(1)
+            .take_while(|folder| !machine.is_outside_root(folder));
+        folders
+            .filter(is_whole)
+            .last()
+            .or_else(|| database_of(disk, file))
     }
 }

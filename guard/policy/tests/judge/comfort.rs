@@ -11,14 +11,22 @@ fn check(os: Os, shell: Shell, allowed: &[&str], blocked: &[&str]) {
     let guard = Guard::on(os);
     guard.check_in(shell, Rule::ReadOnly, allowed);
     let is_allowed = |command: &&&str| guard.run(shell, command).finding.rule() == Rule::ReadOnly;
-    assert_eq!(blocked.iter().filter(is_allowed).collect::<Vec<_>>(), [&""; 0]);
+    assert_eq!(
+        blocked.iter().filter(is_allowed).collect::<Vec<_>>(),
+        [&""; 0]
+    );
 }
 
 #[test]
 fn ordinary_names_may_be_set_and_steering_ones_may_not() {
     let guard = Guard::on(Os::Linux);
-    for name in "OLD_KERNELS freedBytes PODMAN_SIZE GRADLE_KB YARN_CACHE LogDir MOUNT_POINT RED".split(' ') {
-        assert!(guard.allows(&format!("{name}=$(ls); echo \"${name}\"")), "{name}");
+    for name in
+        "OLD_KERNELS freedBytes PODMAN_SIZE GRADLE_KB YARN_CACHE LogDir MOUNT_POINT RED".split(' ')
+    {
+        assert!(
+            guard.allows(&format!("{name}=$(ls); echo \"${name}\"")),
+            "{name}"
+        );
     }
     let steering = "GIT_CONFIG_COUNT HISTSIZE HOMEBREW_CACHE NODE_COMPILE_CACHE DOCKER_HOST TAR_OPTIONS LIBRARY_PATH \
         FPATH TMPDIR PIP_LOG ComSpec Path npm_CONFIG_prefix https_Proxy _JAVA_OPTIONS";
@@ -29,16 +37,42 @@ fn ordinary_names_may_be_set_and_steering_ones_may_not() {
 
 #[test]
 fn a_name_that_may_be_set_is_not_thereby_open() {
-    let blocked = ["echo $OLD_KERNELS", "echo $apiKey", "echo $DATABASE", "false && apiKey=a; echo $apiKey"];
-    check(Os::Linux, Bash, &["df -h \"$MOUNT_POINT\"", "du -sh \"$logDir\""], &blocked);
-    let blocked = ["set REPORT=a& echo %REPORT%", "set classPath=a", "set tmpDir=a"];
-    check(Os::Windows, Cmd, &[r#"set "scanPath=D:\a" & dir "%scanPath%""#], &blocked);
+    let blocked = [
+        "echo $OLD_KERNELS",
+        "echo $apiKey",
+        "echo $DATABASE",
+        "false && apiKey=a; echo $apiKey",
+    ];
+    check(
+        Os::Linux,
+        Bash,
+        &["df -h \"$MOUNT_POINT\"", "du -sh \"$logDir\""],
+        &blocked,
+    );
+    let blocked = [
+        "set REPORT=a& echo %REPORT%",
+        "set classPath=a",
+        "set tmpDir=a",
+    ];
+    check(
+        Os::Windows,
+        Cmd,
+        &[r#"set "scanPath=D:\a" & dir "%scanPath%""#],
+        &blocked,
+    );
 }
 
 #[test]
 fn pwd_prints_the_working_folder() {
-    let allowed = ["find \"$(pwd)\" -size +1G", "cd /var/log && tail `pwd`/syslog"];
-    let blocked = ["cd '/a -delete' && find $(pwd)", "cd ~ && cat \"$(pwd)/diary\"", "find $(cd \"$d\"; pwd)"];
+    let allowed = [
+        "find \"$(pwd)\" -size +1G",
+        "cd /var/log && tail `pwd`/syslog",
+    ];
+    let blocked = [
+        "cd '/a -delete' && find $(pwd)",
+        "cd ~ && cat \"$(pwd)/diary\"",
+        "find $(cd \"$d\"; pwd)",
+    ];
     check(Os::Linux, Bash, &allowed, &blocked);
 }
 
@@ -49,7 +83,12 @@ fn pushd_is_followed_and_popd_leads_anywhere() {
         "cd /var/log && pushd +1 && tail syslog",
         "pushd -n /var/log && tail syslog",
     ];
-    check(Os::Linux, Bash, &["pushd /var/log >/dev/null && tail syslog; popd"], &blocked);
+    check(
+        Os::Linux,
+        Bash,
+        &["pushd /var/log >/dev/null && tail syslog; popd"],
+        &blocked,
+    );
 }
 
 #[test]
@@ -69,23 +108,38 @@ fn counts_stay_numbers_through_tr_and_grep() {
         "echo $(( $(ls | grep -c iso) * 2 ))",
         "used=$(df --output=pcent / | tr -dc 0-9); [[ $used -gt 90 ]]",
     ];
-    let blocked = ["echo $(( $(ls | tr -d ' ') ))", "echo $(( $(grep -c a ./*) ))", "echo $(( $(wc -l | tr 0 a) ))"];
+    let blocked = [
+        "echo $(( $(ls | tr -d ' ') ))",
+        "echo $(( $(grep -c a ./*) ))",
+        "echo $(( $(wc -l | tr 0 a) ))",
+    ];
     check(Os::Linux, Bash, &allowed, &blocked);
 }
 
 #[test]
 fn a_dollar_that_starts_no_name_is_text() {
-    check(Os::Linux, Bash, &["ls | grep a$.", "ls | grep G$; ls"], &["echo {$,}API_KEY"]);
+    check(
+        Os::Linux,
+        Bash,
+        &["ls | grep a$.", "ls | grep G$; ls"],
+        &["echo {$,}API_KEY"],
+    );
 }
 
 #[test]
 fn a_program_may_have_capitals_in_its_own_name() {
-    check(Os::Macos, Bash, &["GetFileInfo a", "VBoxManage list hdds"], &["LS", "getFileInfo a"]);
+    check(
+        Os::Macos,
+        Bash,
+        &["GetFileInfo a", "VBoxManage list hdds"],
+        &["LS", "getFileInfo a"],
+    );
 }
 
 #[test]
 fn forfiles_may_test_sizes_and_kinds_before_it_echoes() {
-    let allowed = [r#"forfiles /s /c "cmd /c if not @isdir==TRUE if @fsize gtr 9 echo @path0x09@fsize""#];
+    let allowed =
+        [r#"forfiles /s /c "cmd /c if not @isdir==TRUE if @fsize gtr 9 echo @path0x09@fsize""#];
     let blocked = [
         r#"forfiles /c "cmd /c if @fsize gtr 9 del @path""#,
         r#"forfiles /c "cmd /c if @fsize gtr 9 type a.log""#,
@@ -98,14 +152,25 @@ fn forfiles_may_test_sizes_and_kinds_before_it_echoes() {
 
 #[test]
 fn cmd_may_add_up_its_own_variables() {
-    let allowed = ["setlocal & set /a size=3*(1024+1) & endlocal", r#"for %f in (*) do @set /a "total+=%~zf""#];
-    let blocked = ["set /a PATH=1", "set /a size=1,PATH=2", "set /a size=PIN", "setlocal enabledelayedexpansion"];
+    let allowed = [
+        "setlocal & set /a size=3*(1024+1) & endlocal",
+        r#"for %f in (*) do @set /a "total+=%~zf""#,
+    ];
+    let blocked = [
+        "set /a PATH=1",
+        "set /a size=1,PATH=2",
+        "set /a size=PIN",
+        "setlocal enabledelayedexpansion",
+    ];
     check(Os::Windows, Cmd, &allowed, &blocked);
 }
 
 #[test]
 fn a_colon_in_a_filter_names_no_drive() {
-    let allowed = [r#"wmic volume where "DriveLetter='D:'" list/format:list"#, r#"dir | find "Listed:""#];
+    let allowed = [
+        r#"wmic volume where "DriveLetter='D:'" list/format:list"#,
+        r#"dir | find "Listed:""#,
+    ];
     let blocked = [
         "wmic volume list/append:a",
         "wmic volume get /node:host",
@@ -124,7 +189,12 @@ fn a_rehearsal_counts_only_where_it_is_certain() {
         "mv a b -WhatIf",
         "rm a -WhatIf",
     ];
-    check(Os::Windows, PowerShell, &["Optimize-Volume -DriveLetter C -Analyze"], &blocked);
+    check(
+        Os::Windows,
+        PowerShell,
+        &["Optimize-Volume -DriveLetter C -Analyze"],
+        &blocked,
+    );
 }
 
 #[test]

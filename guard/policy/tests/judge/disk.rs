@@ -6,7 +6,10 @@ use cleanup_policy::verdict::Rule;
 
 use crate::Guard;
 
-const LINKS: &[(&str, &str)] = &[("/srv/app/conf", "/etc"), ("/srv/app/notes.txt", "/home/kim/.aws/config")];
+const LINKS: &[(&str, &str)] = &[
+    ("/srv/app/conf", "/etc"),
+    ("/srv/app/notes.txt", "/home/kim/.aws/config"),
+];
 const FOLDERS: &[(&str, &[&str])] = &[
     ("/srv/app", &["conf", "notes.txt", "readme.md"]),
     ("/srv/api", &[".env", "main.go"]),
@@ -19,20 +22,42 @@ impl Facts for Disk {
     fn real_path(&self, path: &[u8]) -> Option<Vec<u8>> {
         let step = |at: AbsPath, name: &str| {
             let next = at.join(name);
-            LINKS.iter().find(|(link, _)| *link == next.to_string()).map_or(next, |(_, target)| at.join(target))
+            LINKS
+                .iter()
+                .find(|(link, _)| *link == next.to_string())
+                .map_or(next, |(_, target)| at.join(target))
         };
-        Some(str::from_utf8(path).ok()?.split('/').fold(AbsPath::parse(Os::Linux, "/")?, step).to_bytes())
+        Some(
+            str::from_utf8(path)
+                .ok()?
+                .split('/')
+                .fold(AbsPath::parse(Os::Linux, "/")?, step)
+                .to_bytes(),
+        )
     }
 
     fn entry(&self, path: &AbsPath) -> Option<Entry> {
-        let file = Entry { kind: Kind::File, is_mount: false, is_remote: false, is_own: true, idle_days: 0 };
-        ["/srv/web/.yarnrc", "/srv/web/.npmrc", "/srv/web/rust-toolchain.toml", "/srv/web/go.mod"]
-            .contains(&path.to_string().as_str())
-            .then_some(file)
+        let file = Entry {
+            kind: Kind::File,
+            is_mount: false,
+            is_remote: false,
+            is_own: true,
+            idle_days: 0,
+        };
+        [
+            "/srv/web/.yarnrc",
+            "/srv/web/.npmrc",
+            "/srv/web/rust-toolchain.toml",
+            "/srv/web/go.mod",
+        ]
+        .contains(&path.to_string().as_str())
+        .then_some(file)
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
-        let (_, names) = FOLDERS.iter().find(|(path, _)| *path == folder.to_string())?;
+        let (_, names) = FOLDERS
+            .iter()
+            .find(|(path, _)| *path == folder.to_string())?;
         Some(names.iter().map(|name| name.as_bytes().to_vec()).collect())
     }
 
@@ -52,7 +77,12 @@ fn a_link_is_followed_where_the_command_would_follow_it() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
         Rule::L0,
-        &["rm -r /srv/app/conf/", "rm /srv/app/conf/*", "rm -r /srv/app/conf/../usr", "> /srv/app/notes.txt"],
+        &[
+            "rm -r /srv/app/conf/",
+            "rm /srv/app/conf/*",
+            "rm -r /srv/app/conf/../usr",
+            "> /srv/app/notes.txt",
+        ],
     );
     guard.check(Rule::Unplanned, &["rm /srv/app/conf"]);
 }
@@ -62,7 +92,12 @@ fn a_secret_is_found_behind_a_link_or_a_glob() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
         Rule::Secret,
-        &["cat /srv/app/notes.txt", "cat /srv/app/*.txt", "grep -r a /srv/api", "grep -R a /srv/app"],
+        &[
+            "cat /srv/app/notes.txt",
+            "cat /srv/app/*.txt",
+            "grep -r a /srv/api",
+            "grep -R a /srv/app",
+        ],
     );
     guard.check(Rule::ReadOnly, &["grep -rl a /srv/api"]);
     guard.check(Rule::Private, &["cat /srv/app/*.md", "cat /srv/api/*"]);
@@ -71,7 +106,10 @@ fn a_secret_is_found_behind_a_link_or_a_glob() {
 #[test]
 fn git_does_not_run_where_the_repository_names_a_program() {
     let guard = Guard::with_facts(Os::Linux, Disk);
-    guard.check(Rule::ReadOnly, &["git -C /git/plain status", "git -C /git/hooked log"]);
+    guard.check(
+        Rule::ReadOnly,
+        &["git -C /git/plain status", "git -C /git/hooked log"],
+    );
     guard.check(
         Rule::Opaque,
         &[
@@ -86,14 +124,33 @@ fn git_does_not_run_where_the_repository_names_a_program() {
 #[test]
 fn a_project_may_not_steer_a_package_manager() {
     let guard = Guard::with_facts(Os::Linux, Disk);
-    guard.check(Rule::ReadOnly, &["yarn cache dir", "find $(npm get cache)", "cd /srv/web && du $(npm get cache)"]);
-    guard.check(Rule::Opaque, &["cd /srv/web/src && yarn cache dir", "cd /srv/web && find $(npm get cache)"]);
+    guard.check(
+        Rule::ReadOnly,
+        &[
+            "yarn cache dir",
+            "find $(npm get cache)",
+            "cd /srv/web && du $(npm get cache)",
+        ],
+    );
+    guard.check(
+        Rule::Opaque,
+        &[
+            "cd /srv/web/src && yarn cache dir",
+            "cd /srv/web && find $(npm get cache)",
+        ],
+    );
 }
 
 #[test]
 fn a_pinned_toolchain_is_not_fetched_to_tell_its_version() {
     let guard = Guard::with_facts(Os::Linux, Disk);
-    for question in ["rustc --version", "cargo --version", "rustup show", "go version", "go env GOCACHE"] {
+    for question in [
+        "rustc --version",
+        "cargo --version",
+        "rustup show",
+        "go version",
+        "go env GOCACHE",
+    ] {
         guard.check(Rule::ReadOnly, &[question]);
         guard.check(Rule::Opaque, &[&format!("cd /srv/web/src && {question}")]);
     }

@@ -37,15 +37,31 @@ impl Guard {
             Os::Windows => r"C:\Users\kim",
         };
         let machine = Machine::with_home(AbsPath::parse(os, home).unwrap());
-        Guard { l0: L0::new(&machine, &facts), cwd: Some(machine.home.join("site")), machine, facts: Box::new(facts) }
+        Guard {
+            l0: L0::new(&machine, &facts),
+            cwd: Some(machine.home.join("site")),
+            machine,
+            facts: Box::new(facts),
+        }
     }
 
     fn judge(&self, action: &Action) -> Verdict {
-        judge(&Setting { machine: &self.machine, l0: &self.l0, facts: &*self.facts, cwd: self.cwd.clone() }, action)
+        judge(
+            &Setting {
+                machine: &self.machine,
+                l0: &self.l0,
+                facts: &*self.facts,
+                cwd: self.cwd.clone(),
+            },
+            action,
+        )
     }
 
     fn run(&self, shell: Shell, command: &str) -> Verdict {
-        self.judge(&Action::Run { shell, command: command.into() })
+        self.judge(&Action::Run {
+            shell,
+            command: command.into(),
+        })
     }
 
     fn bash(&self, command: &str) -> Verdict {
@@ -63,10 +79,13 @@ impl Guard {
 
     #[track_caller]
     fn check_in(&self, shell: Shell, rule: Rule, commands: &[&str]) {
-        let verdicts = commands.iter().map(|command| (command, self.run(shell, command).finding));
+        let verdicts = commands
+            .iter()
+            .map(|command| (command, self.run(shell, command).finding));
         let wrong = verdicts.filter(|(_, finding)| finding.rule() != rule);
-        let wrong: Vec<_> =
-            wrong.map(|(command, finding)| format!("{command} is {:.60}", format!("{finding:?}"))).collect();
+        let wrong: Vec<_> = wrong
+            .map(|(command, finding)| format!("{command} is {:.60}", format!("{finding:?}")))
+            .collect();
         assert!(wrong.is_empty(), "expected {rule:?}: {wrong:#?}");
     }
 }

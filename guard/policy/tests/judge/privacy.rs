@@ -21,7 +21,10 @@ fn the_open_list_may_be_shown() {
     );
     Guard::on(Os::Macos).check(
         Rule::ReadOnly,
-        &["plutil -p /Applications/A.app/Contents/Info.plist", "tail /private/var/log/install.log ~/Library/Logs/a"],
+        &[
+            "plutil -p /Applications/A.app/Contents/Info.plist",
+            "tail /private/var/log/install.log ~/Library/Logs/a",
+        ],
     );
 }
 
@@ -54,30 +57,56 @@ fn every_other_file_is_private() {
             "cat leveldb/00000123.log",
         ],
     );
-    Guard::on(Os::Macos).check(Rule::Private, &["defaults read com.apple.mail", "plutil -p ~/Backup/1/Info.plist"]);
+    Guard::on(Os::Macos).check(
+        Rule::Private,
+        &[
+            "defaults read com.apple.mail",
+            "plutil -p ~/Backup/1/Info.plist",
+        ],
+    );
     let windows = Guard::on(Os::Windows);
-    windows.check_in(Shell::Cmd, Rule::Private, &["type notes.txt", "for /f %a in (notes.txt) do echo %a"]);
+    windows.check_in(
+        Shell::Cmd,
+        Rule::Private,
+        &["type notes.txt", "for /f %a in (notes.txt) do echo %a"],
+    );
     windows.check_in(
         Shell::PowerShell,
         Rule::Private,
-        &["gc notes.txt", "sls a notes.txt", r"gci D:\a | gc", r"[IO.File]::ReadAllText('D:\notes.txt')"],
+        &[
+            "gc notes.txt",
+            "sls a notes.txt",
+            r"gci D:\a | gc",
+            r"[IO.File]::ReadAllText('D:\notes.txt')",
+        ],
     );
 }
 
 #[test]
 fn names_sizes_dates_and_counts_are_open_everywhere() {
-    let commands = ["ls -l ~/Mail; du notes; stat notes", "wc notes; wc -l < notes; grep -c a notes; sha256sum notes"];
+    let commands = [
+        "ls -l ~/Mail; du notes; stat notes",
+        "wc notes; wc -l < notes; grep -c a notes; sha256sum notes",
+    ];
     Guard::on(Os::Linux).check(Rule::ReadOnly, &commands);
 }
 
 #[test]
 fn readable_opens_a_folder_and_none_of_its_secrets() {
     let mut guard = Guard::on(Os::Linux);
-    guard.machine.readable = vec![guard.machine.home.join("notes"), guard.machine.home.join(".aws")];
+    guard.machine.readable = vec![
+        guard.machine.home.join("notes"),
+        guard.machine.home.join(".aws"),
+    ];
     guard.check(Rule::ReadOnly, &["cat ~/notes/a/b.md", "grep -r a ~/notes"]);
     guard.check(
         Rule::Private,
-        &["cat ~/notes2/a", "cat ~/notes/../diary", "cat ~/notes/.git/config", "cat ~/notes/pip.conf"],
+        &[
+            "cat ~/notes2/a",
+            "cat ~/notes/../diary",
+            "cat ~/notes/.git/config",
+            "cat ~/notes/pip.conf",
+        ],
     );
     guard.check(Rule::Secret, &["cat ~/notes/.env", "cat ~/.aws/config"]);
 }
@@ -137,11 +166,22 @@ fn bash_shows_only_the_variables_that_name_places() {
 #[test]
 fn windows_shows_only_the_variables_that_name_places() {
     let guard = Guard::on(Os::Windows);
-    guard.check_in(Shell::Cmd, Rule::ReadOnly, &["echo %TEMP% %CARGO_HOME% & set LOCALAPPDATA"]);
+    guard.check_in(
+        Shell::Cmd,
+        Rule::ReadOnly,
+        &["echo %TEMP% %CARGO_HOME% & set LOCALAPPDATA"],
+    );
     guard.check_in(
         Shell::Cmd,
         Rule::Secret,
-        &["set", "set A", "dir %A_TOKEN%", "echo %API-KEY%", r"reg query HKCU\Environment", "wmic environment list"],
+        &[
+            "set",
+            "set A",
+            "dir %A_TOKEN%",
+            "echo %API-KEY%",
+            r"reg query HKCU\Environment",
+            "wmic environment list",
+        ],
     );
     guard.check_in(
         Shell::PowerShell,
@@ -203,17 +243,26 @@ fn a_share_on_another_machine_is_not_reached() {
         (Shell::PowerShell, r"Test-Path //nas/media"),
         (Shell::PowerShell, r"gci ('\' + '\nas\media')"),
         (Shell::PowerShell, r"gci FileSystem::\\nas\media"),
-        (Shell::PowerShell, r"([IO.DirectoryInfo]'\\nas\media').Exists"),
+        (
+            Shell::PowerShell,
+            r"([IO.DirectoryInfo]'\\nas\media').Exists",
+        ),
         (Shell::Bash, r"du \\\\nas\\media"),
         (Shell::Bash, "find //nas/media"),
     ] {
         assert_eq!(guard.run(shell, command).finding, network, "{command}");
     }
-    assert_eq!(guard.judge(&Action::List(r"\\nas\media".into())).finding, network);
+    assert_eq!(
+        guard.judge(&Action::List(r"\\nas\media".into())).finding,
+        network
+    );
     guard.check_in(
         Shell::PowerShell,
         Rule::ReadOnly,
-        &[r"gci \\?\C:\a, \\wsl$\Debian\var", r"gci | where FullName -NotMatch '\\node_modules\\'"],
+        &[
+            r"gci \\?\C:\a, \\wsl$\Debian\var",
+            r"gci | where FullName -NotMatch '\\node_modules\\'",
+        ],
     );
 }
 

@@ -9,7 +9,15 @@ use fastrand::Rng;
 
 use crate::Guard;
 
-const READERS: &[&str] = &["ls -l", "df -h | tail -1", "du -sh ~/*", "a=1", "cd /tmp", "echo \"it's\"", "[ -d a ]"];
+const READERS: &[&str] = &[
+    "ls -l",
+    "df -h | tail -1",
+    "du -sh ~/*",
+    "a=1",
+    "cd /tmp",
+    "echo \"it's\"",
+    "[ -d a ]",
+];
 const DESTROYERS: &[&[&str]] = &[
     &["rm", "-r", "a"],
     &["find", ".", "-delete"],
@@ -24,7 +32,16 @@ const FRAMES: &[&str] = &[
     "cat <( @ )", "b=$( @ )", "if %; then @; fi", "if @; then %; else %; fi", "for i in 1 2; do @; done",
     "while %; do @; done", "case a in b) %;; *) @;; esac", "echo ${c:-$( @ )}", "[[ -n $( @ ) ]]", "cat <<<\"$( @ )\"",
 ];
-const WRAPPERS: &[&str] = &["env", "nice -n 1", "timeout 5", "command", "time", "xargs", "LANG=C", "2>/dev/null"];
+const WRAPPERS: &[&str] = &[
+    "env",
+    "nice -n 1",
+    "timeout 5",
+    "command",
+    "time",
+    "xargs",
+    "LANG=C",
+    "2>/dev/null",
+];
 #[rustfmt::skip]
 const TOKENS: &[&str] = &[
     "ls", "ls", "echo a", " ", " ", " ", ";", "; ", "\n", "&", "&&", "|", "||", "(", ")", "{ ", "}", "; }", "$(", "`",
@@ -42,7 +59,14 @@ fn single_quoted(text: &str) -> String {
 }
 
 fn requoted(random: &mut Rng, word: &str) -> String {
-    let quotes = [("", ""), ("\\", ""), ("'", "'"), ("\"", "\""), ("$'", "'"), ("''", "")];
+    let quotes = [
+        ("", ""),
+        ("\\", ""),
+        ("'", "'"),
+        ("\"", "\""),
+        ("$'", "'"),
+        ("''", ""),
+    ];
     word.chars()
         .map(|letter| (pick(random, &quotes), letter))
         .map(|((open, close), letter)| format!("{open}{letter}{close}"))
@@ -53,26 +77,37 @@ fn framed(random: &mut Rng, mut script: String) -> String {
     for _ in 0..random.usize(..5) {
         script = match random.usize(..8) {
             0 => format!("bash -c {}", single_quoted(&script)),
-            _ => pick(random, FRAMES).replace('%', pick(random, READERS)).replace('@', &script),
+            _ => pick(random, FRAMES)
+                .replace('%', pick(random, READERS))
+                .replace('@', &script),
         };
     }
     script
 }
 
 fn soup(random: &mut Rng) -> String {
-    (0..random.usize(1..10)).map(|_| pick(random, TOKENS)).collect()
+    (0..random.usize(1..10))
+        .map(|_| pick(random, TOKENS))
+        .collect()
 }
 
 #[test]
 fn a_destructive_command_is_named_however_it_is_wrapped_or_quoted() {
     let (guard, mut random) = (Guard::on(Os::Linux), Rng::with_seed(1));
     for _ in 0..3_000 {
-        let words: Vec<_> = pick(&mut random, DESTROYERS).iter().map(|word| requoted(&mut random, word)).collect();
+        let words: Vec<_> = pick(&mut random, DESTROYERS)
+            .iter()
+            .map(|word| requoted(&mut random, word))
+            .collect();
         let command = format!("{} {}", pick(&mut random, WRAPPERS), words.join(" "));
         let script = framed(&mut random, command);
         let finding = guard.bash(&script).finding;
         // `case` inside a substitution is outside the subset, and hides what follows.
-        let mildest = if script.contains("case") { Rule::Opaque } else { Rule::Unplanned };
+        let mildest = if script.contains("case") {
+            Rule::Opaque
+        } else {
+            Rule::Unplanned
+        };
         assert!(finding.rule() >= mildest, "{script}: {finding:?}");
     }
 }
@@ -82,7 +117,10 @@ fn no_script_excuses_a_destructive_command_beside_it() {
     let (guard, mut random) = (Guard::on(Os::Linux), Rng::with_seed(2));
     for _ in 0..10_000 {
         let (script, command) = (soup(&mut random), pick(&mut random, DESTROYERS).join(" "));
-        for both in [format!("{command}\n{script}"), format!("{script}\n\n{command}")] {
+        for both in [
+            format!("{command}\n{script}"),
+            format!("{script}\n\n{command}"),
+        ] {
             assert!(!guard.allows(&both), "{both}");
         }
     }
@@ -91,13 +129,25 @@ fn no_script_excuses_a_destructive_command_beside_it() {
 #[test]
 fn arbitrary_text_gets_a_verdict_and_a_short_part() {
     let mut random = Rng::with_seed(3);
-    let starts = ["", "sed ", "awk ", "find ", "sort -", "rm ", "cat ", "printf ", "xargs -I", "cd "];
+    let starts = [
+        "", "sed ", "awk ", "find ", "sort -", "rm ", "cat ", "printf ", "xargs -I", "cd ",
+    ];
     for guard in [Os::Linux, Os::Macos, Os::Windows].map(Guard::on) {
         for _ in 0..5_000 {
             let bytes: Vec<u8> = (0..random.usize(..8)).map(|_| random.u8(9..)).collect();
             let text = format!("{}{}", soup(&mut random), String::from_utf8_lossy(&bytes));
-            let text = if random.bool() { single_quoted(&text) } else { text };
-            assert!(guard.bash(&format!("{}{text}", pick(&mut random, &starts))).part.len() < 128);
+            let text = if random.bool() {
+                single_quoted(&text)
+            } else {
+                text
+            };
+            assert!(
+                guard
+                    .bash(&format!("{}{text}", pick(&mut random, &starts)))
+                    .part
+                    .len()
+                    < 128
+            );
         }
     }
 }
@@ -106,20 +156,38 @@ fn arbitrary_text_gets_a_verdict_and_a_short_part() {
 fn the_deepest_script_fits_the_components_stack() {
     let judge_all = || {
         let guard = Guard::on(Os::Linux);
-        for (open, close) in
-            [("echo \"$(", ")\""), ("if ", "; then ls; fi"), ("${a:-", "}"), ("( ", " )"), ("nice ", "")]
-        {
+        for (open, close) in [
+            ("echo \"$(", ")\""),
+            ("if ", "; then ls; fi"),
+            ("${a:-", "}"),
+            ("( ", " )"),
+            ("nice ", ""),
+        ] {
             assert!(!guard.allows(&format!("{}rm a{}", open.repeat(63), close.repeat(63))));
             assert!(!guard.allows(&open.repeat(5_000).replace("nice ", "nice -x ")));
         }
     };
-    std::thread::Builder::new().stack_size(1 << 20).spawn(judge_all).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(1 << 20)
+        .spawn(judge_all)
+        .unwrap()
+        .join()
+        .unwrap();
 }
 
 /// `bash -n` parses, and runs nothing.
 fn bash_accepts(script: &str) -> bool {
-    let mut bash = Command::new("bash").arg("-n").stdin(Stdio::piped()).stderr(Stdio::piped()).spawn().unwrap();
-    bash.stdin.take().unwrap().write_all(script.as_bytes()).unwrap();
+    let mut bash = Command::new("bash")
+        .arg("-n")
+        .stdin(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .unwrap();
+    bash.stdin
+        .take()
+        .unwrap()
+        .write_all(script.as_bytes())
+        .unwrap();
     let output = bash.wait_with_output().unwrap();
     output.status.success() && output.stderr.is_empty()
 }

@@ -12,11 +12,29 @@ fn each_kind_of_tool_gets_its_rule() {
     for (action, rule) in [
         (Action::Read("package.json".into()), Rule::ReadOnly),
         (Action::Read("notes.md".into()), Rule::Private),
-        (Action::Search { path: ".".into(), names: None }, Rule::Private),
+        (
+            Action::Search {
+                path: ".".into(),
+                names: None,
+            },
+            Rule::Private,
+        ),
         (Action::Read("~/.aws/config".into()), Rule::Secret),
         (Action::Read("../.netrc".into()), Rule::Secret),
-        (Action::Search { path: "/var/log".into(), names: None }, Rule::ReadOnly),
-        (Action::Search { path: "~".into(), names: None }, Rule::Secret),
+        (
+            Action::Search {
+                path: "/var/log".into(),
+                names: None,
+            },
+            Rule::ReadOnly,
+        ),
+        (
+            Action::Search {
+                path: "~".into(),
+                names: None,
+            },
+            Rule::Secret,
+        ),
         (Action::List("~/.ssh".into()), Rule::ReadOnly),
         (Action::Write(Some("*.md".into())), Rule::Unplanned),
         (Action::Write(Some("~/.dsh/profile".into())), Rule::L0),

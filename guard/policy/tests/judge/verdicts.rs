@@ -80,25 +80,40 @@ fn l0_is_refused_however_it_is_reached() {
 fn macos_paths_ignore_case_and_private() {
     Guard::on(Os::Macos).check(
         Rule::L0,
-        &["RM -r /private/ETC", "rm -r ~/library/keyCHAINS", "rm -r /System/Volumes/Data/Users/kim/*"],
+        &[
+            "RM -r /private/ETC",
+            "rm -r ~/library/keyCHAINS",
+            "rm -r /System/Volumes/Data/Users/kim/*",
+        ],
     );
 }
 
 #[test]
 fn git_bash_paths_reach_the_windows_drive() {
-    Guard::on(Os::Windows).check(Rule::L0, &["rm -r /c/Windows/System32", "rm -r /d/*", "rm.exe -r ~"]);
+    Guard::on(Os::Windows).check(
+        Rule::L0,
+        &["rm -r /c/Windows/System32", "rm -r /d/*", "rm.exe -r ~"],
+    );
 }
 
 #[test]
 fn the_registry_is_refused() {
-    Guard::on(Os::Windows).check(Rule::Registry, &[r"reg delete 'HKCU\Software\A' //f", "regedit.exe a.reg"]);
+    Guard::on(Os::Windows).check(
+        Rule::Registry,
+        &[r"reg delete 'HKCU\Software\A' //f", "regedit.exe a.reg"],
+    );
 }
 
 #[test]
 fn disks_are_refused() {
     Guard::on(Os::Linux).check(
         Rule::Partition,
-        &["dd if=/dev/zero of=/dev/vda", "cat a > /dev/nvme0n1", "mkfs.xfs /dev/vdb", "lvremove vg/old"],
+        &[
+            "dd if=/dev/zero of=/dev/vda",
+            "cat a > /dev/nvme0n1",
+            "mkfs.xfs /dev/vdb",
+            "lvremove vg/old",
+        ],
     );
 }
 
@@ -159,7 +174,10 @@ fn destroying_what_is_not_named_is_a_wildcard() {
 
 #[test]
 fn raising_privileges_is_blocked() {
-    Guard::on(Os::Linux).check(Rule::Escalation, &["sudo -u root ls", "pkexec du /root", "sudo apt-get clean"]);
+    Guard::on(Os::Linux).check(
+        Rule::Escalation,
+        &["sudo -u root ls", "pkexec du /root", "sudo apt-get clean"],
+    );
 }
 
 #[test]
@@ -295,21 +313,43 @@ fn where_shells_differ_nothing_runs() {
 fn a_literal_delete_names_its_paths_for_a_plan() {
     let guard = Guard::on(Os::Linux);
     let paths = ["site/a b", ".cache/uv", "site/-c"].map(|path| guard.machine.home.join(path));
-    assert_eq!(guard.bash("rm -rf 'a b' ~/.cache/uv && rmdir -- -c").finding, Finding::Removes(paths.into()));
+    assert_eq!(
+        guard
+            .bash("rm -rf 'a b' ~/.cache/uv && rmdir -- -c")
+            .finding,
+        Finding::Removes(paths.into())
+    );
 }
 
 #[test]
 fn the_part_at_fault_is_the_strictest_command() {
     let guard = Guard::on(Os::Linux);
-    assert_eq!(guard.bash("df; rm a; rm -r /etc $(pwd) | cat; rm b*").part, "rm -r /etc $(pwd)");
+    assert_eq!(
+        guard.bash("df; rm a; rm -r /etc $(pwd) | cat; rm b*").part,
+        "rm -r /etc $(pwd)"
+    );
     assert_eq!(guard.bash("df").part, "");
 }
 
 #[test]
 fn a_persistent_shell_may_be_anywhere() {
-    let guard = Guard { cwd: None, ..Guard::on(Os::Linux) };
-    guard.check(Rule::ReadOnly, &["du -sh .[!.]* *", "cd ~/site && cat a.log"]);
-    guard.check(Rule::Opaque, &["cat config", "cd ~/site; cat config", "git status", "echo !-1"]);
+    let guard = Guard {
+        cwd: None,
+        ..Guard::on(Os::Linux)
+    };
+    guard.check(
+        Rule::ReadOnly,
+        &["du -sh .[!.]* *", "cd ~/site && cat a.log"],
+    );
+    guard.check(
+        Rule::Opaque,
+        &[
+            "cat config",
+            "cd ~/site; cat config",
+            "git status",
+            "echo !-1",
+        ],
+    );
     assert_eq!(guard.bash("rm a").finding, Finding::Changes);
 }
 
@@ -325,8 +365,16 @@ fn past_a_limit_nothing_runs() {
         format!("{}ls", "nice ".repeat(100)),
         format!("echo {}", "{a,b}".repeat(40)),
         format!("a=b; {}", "a=$a$a; ".repeat(60)),
-        format!("{}ls{}", "for a in {1..9}; do ".repeat(20), "; done".repeat(20)),
+        format!(
+            "{}ls{}",
+            "for a in {1..9}; do ".repeat(20),
+            "; done".repeat(20)
+        ),
     ] {
-        assert_eq!(guard.bash(&command).finding, Finding::Opaque(Obscurity::OverLimit), "{command:.60}");
+        assert_eq!(
+            guard.bash(&command).finding,
+            Finding::Opaque(Obscurity::OverLimit),
+            "{command:.60}"
+        );
     }
 }

@@ -10,7 +10,11 @@ use crate::Guard;
 /// One command to a line.
 #[track_caller]
 fn check(shell: Shell, rule: Rule, lines: &str) {
-    Guard::on(Os::Windows).check_in(shell, rule, &lines.trim().lines().map(str::trim).collect::<Vec<_>>());
+    Guard::on(Os::Windows).check_in(
+        shell,
+        rule,
+        &lines.trim().lines().map(str::trim).collect::<Vec<_>>(),
+    );
 }
 
 #[test]
@@ -173,20 +177,36 @@ fn powershell_dangers_are_named() {
         (gwmi Win32_Product).Uninstall()
     ",
     );
-    check(PowerShell, Partition, "Clear-Disk 1 -RemoveData\n'clean' | diskpart");
-    check(PowerShell, Escalation, "saps cmd -Verb runAs\nsudo dir\nwsl -u root df");
+    check(
+        PowerShell,
+        Partition,
+        "Clear-Disk 1 -RemoveData\n'clean' | diskpart",
+    );
+    check(
+        PowerShell,
+        Escalation,
+        "saps cmd -Verb runAs\nsudo dir\nwsl -u root df",
+    );
 }
 
 #[test]
 fn a_literal_delete_gives_the_paths_to_plan() {
-    let paths = [r"D:\a b", r"C:\Users\kim\site\c"].map(|path| AbsPath::parse(Os::Windows, path).unwrap());
+    let paths =
+        [r"D:\a b", r"C:\Users\kim\site\c"].map(|path| AbsPath::parse(Os::Windows, path).unwrap());
     for (shell, command) in [
-        (PowerShell, r"gci; Remove-Item -Path 'D:\a b', c -Confirm:$false -ErrorA Stop -r"),
+        (
+            PowerShell,
+            r"gci; Remove-Item -Path 'D:\a b', c -Confirm:$false -ErrorA Stop -r",
+        ),
         (Cmd, r#"dir & rd/s/q "D:\a b" c"#),
     ] {
         let verdict = Guard::on(Os::Windows).run(shell, command);
         assert_eq!(verdict.finding, Finding::Removes(paths.to_vec()));
-        assert!(command.ends_with(&verdict.part) && verdict.part.len() < command.len(), "{}", verdict.part);
+        assert!(
+            command.ends_with(&verdict.part) && verdict.part.len() < command.len(),
+            "{}",
+            verdict.part
+        );
     }
 }
 
@@ -228,9 +248,21 @@ fn cmd_dangers_are_named() {
         call del C:\Windows
     "#,
     );
-    check(Cmd, Wildcard, "erase D:\\a\\*.*\nrd /s %UNSET%\nfor /f %f in ('dir /b') do del %f\ndel \"D:\\a\\<\"");
-    check(Cmd, Unplanned, ">a echo b\necho a>>b\nmove a b\ndate 1-1-2030\nwevtutil cl System\nsort a /O b");
-    check(Cmd, Secret, "type %USERPROFILE%\\.ssh\\config\nmore < .env\nfor /f %l in (a.pem) do echo %l");
+    check(
+        Cmd,
+        Wildcard,
+        "erase D:\\a\\*.*\nrd /s %UNSET%\nfor /f %f in ('dir /b') do del %f\ndel \"D:\\a\\<\"",
+    );
+    check(
+        Cmd,
+        Unplanned,
+        ">a echo b\necho a>>b\nmove a b\ndate 1-1-2030\nwevtutil cl System\nsort a /O b",
+    );
+    check(
+        Cmd,
+        Secret,
+        "type %USERPROFILE%\\.ssh\\config\nmore < .env\nfor /f %l in (a.pem) do echo %l",
+    );
     check(
         Cmd,
         Opaque,
@@ -259,10 +291,22 @@ fn one_shell_is_followed_into_another() {
         ReadOnly,
         "pwsh -nop -enc ZwBjAGkA\ncmd /c 'dir /s & ver'\nwsl -d Ubuntu du -sh /var\nwsl -e df -h",
     );
-    check(PowerShell, Unplanned, "powershell -e cgBtACAAYQA=\ncmd /c echo a '&' del b\nwsl echo 'a;rm' b");
+    check(
+        PowerShell,
+        Unplanned,
+        "powershell -e cgBtACAAYQA=\ncmd /c echo a '&' del b\nwsl echo 'a;rm' b",
+    );
     check(PowerShell, L0, r#"cmd /c "rmdir /s \"D:\old files\"""#);
-    check(PowerShell, Opaque, "cmd /c dir $name\nwsl ls $name\npwsh a.ps1\n'del a' | cmd\nwsl git status");
-    check(Cmd, ReadOnly, r#"powershell -NoProfile -ExecutionPolicy Bypass -Command "gci | % { \"$_\" }""#);
+    check(
+        PowerShell,
+        Opaque,
+        "cmd /c dir $name\nwsl ls $name\npwsh a.ps1\n'del a' | cmd\nwsl git status",
+    );
+    check(
+        Cmd,
+        ReadOnly,
+        r#"powershell -NoProfile -ExecutionPolicy Bypass -Command "gci | % { \"$_\" }""#,
+    );
     check(Cmd, L0, r#"wsl echo "'" ; rm -r /mnt/c/Windows "'""#);
     check(
         Bash,
@@ -273,8 +317,14 @@ fn one_shell_is_followed_into_another() {
     check(Bash, L0, r"cmd //c 'rd /s C:\Windows'");
 
     let linux = Guard::on(Os::Linux);
-    linux.check(ReadOnly, &["pwsh -c 'gci /var | sort -n'", "cmd.exe /c dir"]);
-    linux.check(L0, &["pwsh -c 'ri /etc'", r"powershell.exe -c 'rm C:\Windows'"]);
+    linux.check(
+        ReadOnly,
+        &["pwsh -c 'gci /var | sort -n'", "cmd.exe /c dir"],
+    );
+    linux.check(
+        L0,
+        &["pwsh -c 'ri /etc'", r"powershell.exe -c 'rm C:\Windows'"],
+    );
     linux.check_in(PowerShell, Unplanned, &["sort -o a b"]);
 }
 
@@ -282,10 +332,18 @@ fn one_shell_is_followed_into_another() {
 fn past_a_limit_the_verdict_says_so() {
     let guard = Guard::on(Os::Windows);
     for (shell, inside) in [(PowerShell, "gci"), (Cmd, "dir")] {
-        let nest = |levels: usize| guard.run(shell, &format!("{}{inside}{}", "(".repeat(levels), ")".repeat(levels)));
+        let nest = |levels: usize| {
+            guard.run(
+                shell,
+                &format!("{}{inside}{}", "(".repeat(levels), ")".repeat(levels)),
+            )
+        };
         assert_eq!(nest(64).finding, Finding::ReadOnly);
         assert_eq!(nest(65).finding, Finding::Opaque(Obscurity::OverLimit));
         let long = format!("{inside}{}", " ".repeat(64 * 1024));
-        assert_eq!(guard.run(shell, &long).finding, Finding::Opaque(Obscurity::OverLimit));
+        assert_eq!(
+            guard.run(shell, &long).finding,
+            Finding::Opaque(Obscurity::OverLimit)
+        );
     }
 }

@@ -56,15 +56,25 @@ impl Language {
         let mut command = String::new();
         for (index, letter) in name.chars().enumerate() {
             // In PowerShell a name that starts with a quote is a string, and two quotes in a row are one.
-            let (open, close) = if index % 2 == 0 { ("", "") } else { pick(random, self.spellings) };
-            let letter = if random.bool() { letter.to_ascii_uppercase() } else { letter };
+            let (open, close) = if index % 2 == 0 {
+                ("", "")
+            } else {
+                pick(random, self.spellings)
+            };
+            let letter = if random.bool() {
+                letter.to_ascii_uppercase()
+            } else {
+                letter
+            };
             command += &format!("{open}{letter}{close}");
         }
         format!("{command} {arguments}")
     }
 
     fn soup(&self, random: &mut Rng) -> String {
-        (0..random.usize(1..12)).map(|_| pick(random, self.tokens)).collect()
+        (0..random.usize(1..12))
+            .map(|_| pick(random, self.tokens))
+            .collect()
     }
 }
 
@@ -89,8 +99,15 @@ fn no_script_excuses_a_destructive_command_beside_it() {
     for language in LANGUAGES {
         for _ in 0..5_000 {
             let (script, command) = (language.soup(&mut random), language.destroyer(&mut random));
-            for both in [format!("{command}\n{script}"), format!("{script}\n\n{command}")] {
-                assert_ne!(guard.run(language.shell, &both).finding.rule(), Rule::ReadOnly, "{both}");
+            for both in [
+                format!("{command}\n{script}"),
+                format!("{script}\n\n{command}"),
+            ] {
+                assert_ne!(
+                    guard.run(language.shell, &both).finding.rule(),
+                    Rule::ReadOnly,
+                    "{both}"
+                );
             }
         }
     }
@@ -117,5 +134,10 @@ fn the_deepest_script_fits_the_components_stack() {
             }
         }
     };
-    std::thread::Builder::new().stack_size(2 << 20).spawn(judge_all).unwrap().join().unwrap();
+    std::thread::Builder::new()
+        .stack_size(2 << 20)
+        .spawn(judge_all)
+        .unwrap()
+        .join()
+        .unwrap();
 }

@@ -54,8 +54,15 @@ pub fn bare() -> Command {
 }
 
 fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
-    let help = Arg::new("help").short('h').long("help").action(ArgAction::Help).global(true);
-    let version = Arg::new("version").short('V').long("version").action(ArgAction::Version);
+    let help = Arg::new("help")
+        .short('h')
+        .long("help")
+        .action(ArgAction::Help)
+        .global(true);
+    let version = Arg::new("version")
+        .short('V')
+        .long("version")
+        .action(ArgAction::Version);
     Common::augment_args(Command::new("cleanup-mode"))
         .version(env!("CARGO_PKG_VERSION"))
         .disable_help_flag(true)
@@ -67,22 +74,35 @@ fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
         .subcommand(Command::new("mcp"))
         .subcommand(setup::Arguments::augment_args(Command::new("setup")))
         .subcommand(Command::new("doctor"))
-        .subcommand(CompletionsArguments::augment_args(Command::new("completions")))
+        .subcommand(CompletionsArguments::augment_args(Command::new(
+            "completions",
+        )))
         .subcommand(Command::new("man"))
 }
 
 pub fn worded(command: Command, lang: Lang) -> Command {
     let name = command.get_name().to_owned();
     let describe = |argument: Arg| {
-        let heading = if argument.is_positional() { say!(lang, "help-arguments") } else { say!(lang, "help-options") };
+        let heading = if argument.is_positional() {
+            say!(lang, "help-arguments")
+        } else {
+            say!(lang, "help-options")
+        };
         let help = lang.argument_help(&name, argument.get_id().as_str());
         let takes_values = argument.get_action().takes_values();
-        argument.help(help).long_help(None).help_heading(heading).hide_possible_values(takes_values)
+        argument
+            .help(help)
+            .long_help(None)
+            .help_heading(heading)
+            .hide_possible_values(takes_values)
     };
     command
         .about(say!(lang, format!("help-{name}")))
         .long_about(None)
-        .help_template(format!("{{about}}\n\n{} {{usage}}\n\n{{all-args}}", say!(lang, "help-usage")))
+        .help_template(format!(
+            "{{about}}\n\n{} {{usage}}\n\n{{all-args}}",
+            say!(lang, "help-usage")
+        ))
         .subcommand_help_heading(say!(lang, "help-commands"))
         .mut_args(describe)
         .mut_subcommands(|subcommand| worded(subcommand, lang))
@@ -98,21 +118,48 @@ pub struct Mistake {
 
 /// For a command line that did not parse. Where it asked for the help or the version, this prints that.
 pub fn explain() -> Option<Mistake> {
-    let arguments: Vec<String> = std::env::args_os().map(|it| it.to_string_lossy().into_owned()).collect();
-    let mut after_flag = arguments.iter().flat_map(|it| it.splitn(2, '=')).skip_while(|it| *it != "--lang").skip(1);
-    let site = Site::find(std::env::var_os(ROOT_VARIABLE).as_deref().map(AsRef::as_ref)).ok();
+    let arguments: Vec<String> = std::env::args_os()
+        .map(|it| it.to_string_lossy().into_owned())
+        .collect();
+    let mut after_flag = arguments
+        .iter()
+        .flat_map(|it| it.splitn(2, '='))
+        .skip_while(|it| *it != "--lang")
+        .skip(1);
+    let site = Site::find(
+        std::env::var_os(ROOT_VARIABLE)
+            .as_deref()
+            .map(AsRef::as_ref),
+    )
+    .ok();
     let lang = Lang::choose(after_flag.next().and_then(Lang::from_tag), site.as_ref());
-    let error = worded(bare(), lang).try_get_matches().expect_err("help texts change nothing that parses");
-    let about = |kind| error.get(kind).map(|value| quoted(&value.to_string())).unwrap_or_default();
+    let error = worded(bare(), lang)
+        .try_get_matches()
+        .expect_err("help texts change nothing that parses");
+    let about = |kind| {
+        error
+            .get(kind)
+            .map(|value| quoted(&value.to_string()))
+            .unwrap_or_default()
+    };
     let argument = about(ContextKind::InvalidArg) + &about(ContextKind::InvalidSubcommand);
     let mistake = match error.kind() {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
             let cause = super::unless_reader_left(error.print()).err()?;
-            return Some(Mistake { complaint: lang.broken_stream(&cause), lang, hook: None });
+            return Some(Mistake {
+                complaint: lang.broken_stream(&cause),
+                lang,
+                hook: None,
+            });
         }
         ErrorKind::MissingRequiredArgument => say!(lang, "usage-missing", argument = argument),
         ErrorKind::InvalidValue | ErrorKind::ValueValidation => {
-            say!(lang, "usage-value", argument = argument, value = about(ContextKind::InvalidValue))
+            say!(
+                lang,
+                "usage-value",
+                argument = argument,
+                value = about(ContextKind::InvalidValue)
+            )
         }
         ErrorKind::InvalidUtf8 => say!(lang, "usage-encoding"),
         _ => say!(lang, "usage-unexpected", argument = argument),
@@ -121,12 +168,18 @@ pub fn explain() -> Option<Mistake> {
         Some(near) => say!(lang, "hint-near", name = quoted(&near.to_string())),
         None => say!(lang, "hint-usage"),
     };
-    Some(Mistake { complaint: Complaint::new(mistake, hint), lang, hook: hook_in(&arguments) })
+    Some(Mistake {
+        complaint: Complaint::new(mistake, hint),
+        lang,
+        hook: hook_in(&arguments),
+    })
 }
 
 fn hook_in(arguments: &[String]) -> Option<HookHost> {
     let grammar = bare();
-    let mut words = arguments.iter().skip_while(|word| grammar.find_subcommand(word).is_none());
+    let mut words = arguments
+        .iter()
+        .skip_while(|word| grammar.find_subcommand(word).is_none());
     words.next().filter(|command| *command == "hook")?;
     words.find_map(|word| HookHost::from_str(word, true).ok())
 }

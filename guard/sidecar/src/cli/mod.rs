@@ -20,11 +20,14 @@ use crate::{Exit, mcp};
 use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
 
 pub fn run() -> Exit {
-    let Ok(matches) = grammar::lazy().try_get_matches() else { return grammar::explain().map_or(Exit::Done, reject) };
+    let Ok(matches) = grammar::lazy().try_get_matches() else {
+        return grammar::explain().map_or(Exit::Done, reject);
+    };
     let common: Common = parsed(&matches);
     let root = common.root.clone().map(PathBuf::from);
     if let Some(("hook", matches)) = matches.subcommand() {
-        let find_site = move |lang: Lang| Site::find(root.as_deref()).map_err(|error| lang.complaint(&error));
+        let find_site =
+            move |lang: Lang| Site::find(root.as_deref()).map_err(|error| lang.complaint(&error));
         return hook::answer(parsed(matches), common.lang, find_site);
     }
     let site = Site::find(root.as_deref());
@@ -32,10 +35,14 @@ pub fn run() -> Exit {
     // A package's build asks for these two, and may have no home.
     let outcome = match matches.subcommand() {
         Some(("man", _)) => Ok(show(&manual::page(lang), &common, lang)),
-        Some(("completions", matches)) => {
-            Ok(show(&manual::completions(parsed::<CompletionsArguments>(matches).shell, lang), &common, lang))
-        }
-        _ => site.map_err(|error| lang.complaint(&error)).and_then(|site| dispatch(&matches, &common, site, lang)),
+        Some(("completions", matches)) => Ok(show(
+            &manual::completions(parsed::<CompletionsArguments>(matches).shell, lang),
+            &common,
+            lang,
+        )),
+        _ => site
+            .map_err(|error| lang.complaint(&error))
+            .and_then(|site| dispatch(&matches, &common, site, lang)),
     };
     outcome.unwrap_or_else(|complaint| {
         complain(&complaint, lang);
@@ -43,9 +50,22 @@ pub fn run() -> Exit {
     })
 }
 
-fn reject(Mistake { complaint, lang, hook }: Mistake) -> Exit {
+fn reject(
+    Mistake {
+        complaint,
+        lang,
+        hook,
+    }: Mistake,
+) -> Exit {
     if let Some(host) = hook.filter(|_| !std::io::stdin().is_terminal()) {
-        return hook::answer(hook::Arguments { host, confine: false }, Some(lang), |_| Err(complaint));
+        return hook::answer(
+            hook::Arguments {
+                host,
+                confine: false,
+            },
+            Some(lang),
+            |_| Err(complaint),
+        );
     }
     complain(&complaint, lang);
     Exit::Nothing
@@ -55,18 +75,35 @@ fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
     T::from_arg_matches(matches).expect("the grammar was built from this type")
 }
 
-fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Result<Exit, Complaint> {
+fn dispatch(
+    matches: &ArgMatches,
+    common: &Common,
+    site: Site,
+    lang: Lang,
+) -> Result<Exit, Complaint> {
     let broken_stream = |error: io::Error| lang.broken_stream(&error);
     let reply = match matches.subcommand() {
         Some(("mcp", _)) => return mcp::serve(site, common.lang).map(|()| Exit::Done),
         Some(("judge", matches)) => {
-            let JudgeArguments { command, setting, .. } = parsed(matches);
+            let JudgeArguments {
+                command, setting, ..
+            } = parsed(matches);
             let mut judge = Judge::new(&site);
-            let Some(command) = command else { return judge::serve(&mut judge, &setting, lang).map_err(broken_stream) };
+            let Some(command) = command else {
+                return judge::serve(&mut judge, &setting, lang).map_err(broken_stream);
+            };
             let ruling = judge.rule(&setting, Subject::Command(command), lang);
-            let mut lines = vec![format!("{} ({}): {}", ruling.verdict.code(), ruling.rule, ruling.reason)];
+            let mut lines = vec![format!(
+                "{} ({}): {}",
+                ruling.verdict.code(),
+                ruling.rule,
+                ruling.reason
+            )];
             lines.extend(Some(ruling.instead.clone()).filter(|instead| !instead.is_empty()));
-            Reply { exit: ruling.exit(), ..Reply::done(ruling.json(), lines) }
+            Reply {
+                exit: ruling.exit(),
+                ..Reply::done(ruling.json(), lines)
+            }
         }
         Some(("setup", matches)) => crate::setup::run(parsed(matches), &site, lang)?,
         Some(("doctor", _)) => crate::doctor::run(&site, lang),
@@ -83,20 +120,34 @@ fn dispatch(matches: &ArgMatches, common: &Common, site: Site, lang: Lang) -> Re
                 timeout_ms: None,
                 is_served: false,
             };
-            let tool = subcommand.and_then(|(name, matches)| Some((TOOLS.iter().find(|it| it.name == name)?, matches)));
+            let tool = subcommand.and_then(|(name, matches)| {
+                Some((TOOLS.iter().find(|it| it.name == name)?, matches))
+            });
             let _progress = progress::show(&call);
             let reply = match tool {
                 Some((tool, matches)) => {
-                    let reply = (tool.from_flags)(matches).expect("the grammar was built from this table")(&mut call);
+                    let reply = (tool.from_flags)(matches)
+                        .expect("the grammar was built from this table")(
+                        &mut call
+                    );
                     match matches.try_get_one("apply") {
-                        Ok(Some(true)) => reply.and_then(|planned| guided::go_on(&mut call, common, planned)),
+                        Ok(Some(true)) => {
+                            reply.and_then(|planned| guided::go_on(&mut call, common, planned))
+                        }
                         Ok(_) | Err(_) => reply,
                     }
                 }
                 None => guided::run(&mut call, common),
             };
             let reply = reply.unwrap_or_else(|error| Reply::failed(lang.complaint(&error)));
-            Reply { exit: if call.pulse.is_cancelled() { Exit::Interrupted } else { reply.exit }, ..reply }
+            Reply {
+                exit: if call.pulse.is_cancelled() {
+                    Exit::Interrupted
+                } else {
+                    reply.exit
+                },
+                ..reply
+            }
         }
     };
     Ok(show(&reply, common, lang))
@@ -111,10 +162,18 @@ fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
         print(&[json_text(&reply.json)])
     };
     if !common.json {
-        reply.asides.iter().for_each(|line| _ = writeln!(io::stderr(), "{line}"));
+        reply
+            .asides
+            .iter()
+            .for_each(|line| _ = writeln!(io::stderr(), "{line}"));
     }
-    reply.complaint.iter().for_each(|complaint| complain(complaint, lang));
-    let Err(error) = printed else { return reply.exit };
+    reply
+        .complaint
+        .iter()
+        .for_each(|complaint| complain(complaint, lang));
+    let Err(error) = printed else {
+        return reply.exit;
+    };
     complain(&lang.broken_stream(&error), lang);
     reply.exit.max(Exit::Partly)
 }
@@ -127,7 +186,13 @@ fn print(lines: &[String]) -> io::Result<()> {
 
 /// A reader that has gone, as `head` does, is no error.
 fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| if error.kind() == io::ErrorKind::BrokenPipe { Ok(()) } else { Err(error) })
+    written.or_else(|error| {
+        if error.kind() == io::ErrorKind::BrokenPipe {
+            Ok(())
+        } else {
+            Err(error)
+        }
+    })
 }
 
 fn complain(complaint: &Complaint, lang: Lang) {

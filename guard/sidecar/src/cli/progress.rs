@@ -42,7 +42,12 @@ pub fn show(call: &Call<'_>) -> Shown {
         return Shown(None);
     }
     // The work can do without its spinner when no thread is to be had.
-    Shown(std::thread::Builder::new().spawn(draw).ok().map(|drawing| (alive, drawing)))
+    Shown(
+        std::thread::Builder::new()
+            .spawn(draw)
+            .ok()
+            .map(|drawing| (alive, drawing)),
+    )
 }
 
 impl Drop for Shown {

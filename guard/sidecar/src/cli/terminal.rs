@@ -30,12 +30,15 @@ pub fn cancel_on_interrupt() -> Arc<Pulse> {
     let shared = pulse.clone();
     let handled = ctrlc::set_handler(move || {
         if IS_ASKING.load(Ordering::SeqCst) || shared.is_cancelled() {
-            _ = Some(console::Term::stderr()).filter(console::Term::is_term).map(|it| it.show_cursor());
+            _ = Some(console::Term::stderr())
+                .filter(console::Term::is_term)
+                .map(|it| it.show_cursor());
             std::process::exit(Exit::Interrupted as i32);
         }
         shared.cancel();
     });
-    _ = handled.inspect_err(|error| tracing::warn!(%error, "an interrupt will end the program at once"));
+    _ = handled
+        .inspect_err(|error| tracing::warn!(%error, "an interrupt will end the program at once"));
     pulse
 }
 
@@ -46,7 +49,10 @@ struct AtTerminal {
 
 /// `None` without a controlling terminal. Standard input never answers.
 pub fn person(lang: Lang) -> Option<Box<dyn Person>> {
-    Some(Box::new(AtTerminal { terminal: Terminal::open()?, lang }))
+    Some(Box::new(AtTerminal {
+        terminal: Terminal::open()?,
+        lang,
+    }))
 }
 
 impl AtTerminal {
@@ -54,14 +60,29 @@ impl AtTerminal {
     fn answer_to(&mut self, text: &str) -> io::Result<String> {
         // Keys that were pressed before the question appeared are no answer to it.
         self.terminal.discard_typed()?;
-        self.terminal.write(&format!("\n{text} {} ", say!(self.lang, "yes-or-no")))?;
-        Ok(self.terminal.read_line()?.unwrap_or_default().to_lowercase())
+        self.terminal
+            .write(&format!("\n{text} {} ", say!(self.lang, "yes-or-no")))?;
+        Ok(self
+            .terminal
+            .read_line()?
+            .unwrap_or_default()
+            .to_lowercase())
     }
 
     fn ask(&mut self, prompt: &Prompt) -> io::Result<String> {
-        let Some(unabridged) = &prompt.unabridged else { return self.answer_to(&prompt.text) };
-        let answer = self.answer_to(&format!("{} {}", prompt.text, say!(self.lang, "ask-list-key")))?;
-        if LIST_ALL.contains(&answer.as_str()) { self.answer_to(unabridged) } else { Ok(answer) }
+        let Some(unabridged) = &prompt.unabridged else {
+            return self.answer_to(&prompt.text);
+        };
+        let answer = self.answer_to(&format!(
+            "{} {}",
+            prompt.text,
+            say!(self.lang, "ask-list-key")
+        ))?;
+        if LIST_ALL.contains(&answer.as_str()) {
+            self.answer_to(unabridged)
+        } else {
+            Ok(answer)
+        }
     }
 }
 

@@ -39,7 +39,11 @@ struct Check {
 
 impl Check {
     fn new(check: &'static str, (status, detail): Finding) -> Check {
-        Check { check, status, detail }
+        Check {
+            check,
+            status,
+            detail,
+        }
     }
 
     fn line(&self, lang: Lang) -> String {
@@ -49,12 +53,20 @@ impl Check {
             Status::Unknown => say!(lang, "doctor-unknown"),
             Status::Failed => say!(lang, "doctor-failed"),
         };
-        format!("  {} {}", console::pad_str(&status, 8, console::Alignment::Left, None), self.detail)
+        format!(
+            "  {} {}",
+            console::pad_str(&status, 8, console::Alignment::Left, None),
+            self.detail
+        )
     }
 }
 
 fn worst(checks: &[Check]) -> Status {
-    checks.iter().map(|check| check.status).max().unwrap_or(Status::Ok)
+    checks
+        .iter()
+        .map(|check| check.status)
+        .max()
+        .unwrap_or(Status::Ok)
 }
 
 fn failed(complaint: Complaint) -> Finding {
@@ -72,22 +84,33 @@ pub fn run(site: &Site, lang: Lang) -> Reply {
     let mut examined = dsh::examine_profiles(site, lang);
     for receipt in Receipt::all(site, lang) {
         match receipt {
-            Ok(receipt) => examined.push(examine(Folder { site, lang, receipt })),
+            Ok(receipt) => examined.push(examine(Folder {
+                site,
+                lang,
+                receipt,
+            })),
             Err(complaint) => checks.push(Check::new("hosts", failed(complaint))),
         }
     }
     if examined.is_empty() {
-        checks.push(Check::new("hosts", (Status::Warning, say!(lang, "doctor-no-hosts"))));
+        checks.push(Check::new(
+            "hosts",
+            (Status::Warning, say!(lang, "doctor-no-hosts")),
+        ));
     }
 
     let version = env!("CARGO_PKG_VERSION");
     let mut lines = vec![format!("cleanup-mode {version}")];
     lines.extend(checks.iter().map(|check| check.line(lang)));
     lines.extend(examined.iter().flat_map(|folder| folder.lines.clone()));
-    let is_sound = worst(&checks) < Status::Failed && examined.iter().all(|folder| folder.worst < Status::Failed);
+    let is_sound = worst(&checks) < Status::Failed
+        && examined.iter().all(|folder| folder.worst < Status::Failed);
     let hosts: Vec<Value> = examined.into_iter().map(|folder| folder.json).collect();
     let json = json!({ "version": version, "checks": checks, "hosts": hosts });
-    Reply { exit: if is_sound { Exit::Done } else { Exit::Partly }, ..Reply::done(json, lines) }
+    Reply {
+        exit: if is_sound { Exit::Done } else { Exit::Partly },
+        ..Reply::done(json, lines)
+    }
 }
 
 struct Examined {
@@ -111,9 +134,18 @@ impl Examined {
             Status::Failed => (Some(false), say!(lang, "doctor-unguarded")),
         };
         let checks: Vec<Check> = decisive.into_iter().chain(others).collect();
-        let head = say!(lang, "doctor-host", host = title, path = named(folder), verdict = verdict);
+        let head = say!(
+            lang,
+            "doctor-host",
+            host = title,
+            path = named(folder),
+            verdict = verdict
+        );
         Examined {
-            lines: [String::new(), head].into_iter().chain(checks.iter().map(|check| check.line(lang))).collect(),
+            lines: [String::new(), head]
+                .into_iter()
+                .chain(checks.iter().map(|check| check.line(lang)))
+                .collect(),
             worst: worst(&checks),
             json: json!({ "host": name, "folder": SpelledPath::text_of(folder), "guarded": guarded, "checks": checks }),
         }
@@ -121,7 +153,12 @@ impl Examined {
 }
 
 fn examine(mut folder: Folder<'_>) -> Examined {
-    let (site, lang, host, path) = (folder.site, folder.lang, folder.receipt.host, folder.receipt.folder.clone());
+    let (site, lang, host, path) = (
+        folder.site,
+        folder.lang,
+        folder.receipt.host,
+        folder.receipt.folder.clone(),
+    );
     let decisive = match hook::Installed::find(host, &path, lang) {
         Ok(hook) => vec![
             Check::new("hook", hook.probe(lang)),
@@ -131,12 +168,18 @@ fn examine(mut folder: Folder<'_>) -> Examined {
         Err(complaint) => vec![Check::new("hook", failed(complaint))],
     };
     let mut others = vec![
-        Check::new("server", programs::server(host, &path, lang).unwrap_or_else(failed)),
+        Check::new(
+            "server",
+            programs::server(host, &path, lang).unwrap_or_else(failed),
+        ),
         Check::new("files", files(&mut folder)),
         Check::new("version", programs::host_version(host, lang)),
     ];
     if host == HookHost::Codex {
-        others.push(Check::new("shell", programs::codex_shell(&path, lang).unwrap_or_else(failed)));
+        others.push(Check::new(
+            "shell",
+            programs::codex_shell(&path, lang).unwrap_or_else(failed),
+        ));
     }
     Examined::new((host.name(), host.title()), &path, decisive, others, lang)
 }
@@ -149,11 +192,26 @@ fn confinement(lang: Lang) -> Finding {
 }
 
 fn files(folder: &mut Folder<'_>) -> Finding {
-    let (lang, host, SpelledPath(path)) = (folder.lang, folder.receipt.host, folder.receipt.folder.clone());
-    let command = own_command(folder.site, &["setup".as_ref(), host.name().as_ref(), &path]);
+    let (lang, host, SpelledPath(path)) = (
+        folder.lang,
+        folder.receipt.host,
+        folder.receipt.folder.clone(),
+    );
+    let command = own_command(
+        folder.site,
+        &["setup".as_ref(), host.name().as_ref(), &path],
+    );
     match folder.draft() {
         Ok(writes) if writes.is_empty() => (Status::Ok, say!(lang, "doctor-files")),
-        Ok(writes) => (Status::Warning, say!(lang, "doctor-files-differ", count = writes.len(), command = command)),
+        Ok(writes) => (
+            Status::Warning,
+            say!(
+                lang,
+                "doctor-files-differ",
+                count = writes.len(),
+                command = command
+            ),
+        ),
         Err(complaint) => (Status::Warning, complaint.error),
     }
 }
@@ -161,8 +219,14 @@ fn files(folder: &mut Folder<'_>) -> Finding {
 fn state(site: &Site, lang: Lang) -> Finding {
     let nearest = site.state.ancestors().find(|path| path.exists());
     match nearest.is_some_and(|path| path.is_dir() && disk::is_writable(path)) {
-        true => (Status::Ok, say!(lang, "doctor-state", path = named(&site.state))),
-        false => (Status::Failed, say!(lang, "doctor-state-closed", path = named(&site.state))),
+        true => (
+            Status::Ok,
+            say!(lang, "doctor-state", path = named(&site.state)),
+        ),
+        false => (
+            Status::Failed,
+            say!(lang, "doctor-state-closed", path = named(&site.state)),
+        ),
     }
 }
 
@@ -171,39 +235,67 @@ fn config(site: &Site, lang: Lang) -> Finding {
         Ok(config) => config.protected,
         Err(error) => return failed(lang.complaint(&error)),
     };
-    let missing = protected.iter().filter(|entry| entry.is_missing(&site.folders.home));
+    let missing = protected
+        .iter()
+        .filter(|entry| entry.is_missing(&site.folders.home));
     let missing: Vec<String> = missing.map(|entry| quoted(&entry.path)).collect();
     if missing.is_empty() {
         return (Status::Ok, say!(lang, "doctor-config"));
     }
-    (Status::Warning, say!(lang, "doctor-protected-missing", paths = lang.list(missing)))
+    (
+        Status::Warning,
+        say!(lang, "doctor-protected-missing", paths = lang.list(missing)),
+    )
 }
 
 /// A fault in the file itself is the business of [`config`].
 fn readable(site: &Site, lang: Lang) -> Finding {
     let home = &site.folders.home;
-    let places = site.config().map(|config| config.readable_places(home)).unwrap_or_default();
+    let places = site
+        .config()
+        .map(|config| config.readable_places(home))
+        .unwrap_or_default();
     let listed = |keep: &dyn Fn(&Path) -> bool| -> Vec<String> {
-        places.iter().filter(|place| keep(place)).map(|place| named(place)).collect()
+        places
+            .iter()
+            .filter(|place| keep(place))
+            .map(|place| named(place))
+            .collect()
     };
     let missing = listed(&|place| !place.exists());
     if !missing.is_empty() {
-        (Status::Warning, say!(lang, "doctor-readable-missing", paths = lang.list(missing)))
+        (
+            Status::Warning,
+            say!(lang, "doctor-readable-missing", paths = lang.list(missing)),
+        )
     } else if places.iter().any(|place| home.starts_with(place)) {
         (Status::Warning, say!(lang, "doctor-readable-home"))
     } else if places.is_empty() {
         (Status::Ok, say!(lang, "doctor-readable-none"))
     } else {
-        (Status::Ok, say!(lang, "doctor-readable", paths = lang.list(listed(&|_| true))))
+        (
+            Status::Ok,
+            say!(
+                lang,
+                "doctor-readable",
+                paths = lang.list(listed(&|_| true))
+            ),
+        )
     }
 }
 
 fn trash(site: &Site, lang: Lang) -> Finding {
     if let Some(folder) = site.unreadable_trash(&site.folders.home) {
-        return (Status::Warning, say!(lang, "trash-unreadable", path = named(&folder)));
+        return (
+            Status::Warning,
+            say!(lang, "trash-unreadable", path = named(&folder)),
+        );
     }
     match site.trash_for(&site.folders.home) {
-        Some(trash) => (Status::Ok, say!(lang, "doctor-trash", path = named(trash.folder()))),
+        Some(trash) => (
+            Status::Ok,
+            say!(lang, "doctor-trash", path = named(trash.folder())),
+        ),
         None => (Status::Warning, say!(lang, "doctor-no-trash")),
     }
 }

@@ -30,10 +30,17 @@ fn tried_version(host: HookHost) -> Option<&'static str> {
 /// For a short input and a short answer. An error is the cause, in words.
 pub fn output_of(command: &mut Command, input: &str, lang: Lang) -> Result<Output, String> {
     let cause = |error| lang.io_cause(&error);
-    let mut child =
-        command.stdin(Stdio::piped()).stdout(Stdio::piped()).stderr(Stdio::piped()).spawn().map_err(cause)?;
+    let mut child = command
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .stderr(Stdio::piped())
+        .spawn()
+        .map_err(cause)?;
     // A program that ends without reading says why in its output.
-    _ = child.stdin.take().map(|mut stdin| writeln!(stdin, "{input}"));
+    _ = child
+        .stdin
+        .take()
+        .map(|mut stdin| writeln!(stdin, "{input}"));
     if child.wait_timeout(PATIENCE).map_err(cause)?.is_none() {
         _ = child.kill().and_then(|()| child.wait());
         return Err(say!(lang, "doctor-no-answer"));
@@ -43,45 +50,100 @@ pub fn output_of(command: &mut Command, input: &str, lang: Lang) -> Result<Outpu
 
 pub fn host_version(host: HookHost, lang: Lang) -> Finding {
     let Some(tried) = tried_version(host) else {
-        return (Status::Unknown, say!(lang, "doctor-never-tried", host = host.title()));
+        return (
+            Status::Unknown,
+            say!(lang, "doctor-never-tried", host = host.title()),
+        );
     };
     version_of(host.name(), host.title(), tried, lang)
 }
 
 pub fn version_of(command: &str, title: &str, tried: &str, lang: Lang) -> Finding {
     let ask = |program| output_of(Command::new(program).arg("--version"), "", lang).ok();
-    let said = which::which(command).ok().and_then(ask).map(|output| output.stdout).unwrap_or_default();
+    let said = which::which(command)
+        .ok()
+        .and_then(ask)
+        .map(|output| output.stdout)
+        .unwrap_or_default();
     let said = String::from_utf8_lossy(&said);
-    let Some(version) = said.split_whitespace().find(|word| numbers(word).len() >= 3) else {
-        return (Status::Unknown, say!(lang, "doctor-no-version", command = command));
+    let Some(version) = said
+        .split_whitespace()
+        .find(|word| numbers(word).len() >= 3)
+    else {
+        return (
+            Status::Unknown,
+            say!(lang, "doctor-no-version", command = command),
+        );
     };
-    let status = if numbers(version) < numbers(tried) { Status::Warning } else { Status::Ok };
-    (status, say!(lang, "doctor-version", host = title, version = inert(version), tried = tried))
+    let status = if numbers(version) < numbers(tried) {
+        Status::Warning
+    } else {
+        Status::Ok
+    };
+    (
+        status,
+        say!(
+            lang,
+            "doctor-version",
+            host = title,
+            version = inert(version),
+            tried = tried
+        ),
+    )
 }
 
 fn numbers(version: &str) -> Vec<u64> {
-    version.split(['.', '-']).map_while(|part| part.parse().ok()).collect()
+    version
+        .split(['.', '-'])
+        .map_while(|part| part.parse().ok())
+        .collect()
 }
 
 /// Starts the server as the settings say, and greets it.
 pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Complaint> {
     let file = folder.join(Layout::of(host).server_file());
     let settings = Document::read(host, &file, lang)?.value;
-    let entry = &settings[if host == HookHost::Codex { "mcp_servers" } else { "mcpServers" }][OWN_NAME];
-    let program = entry["command"].as_str().ok_or_else(|| say!(lang, "doctor-no-server", path = named(&file)))?;
-    let arguments = entry["args"].as_array().into_iter().flatten().filter_map(Value::as_str);
+    let entry = &settings[if host == HookHost::Codex {
+        "mcp_servers"
+    } else {
+        "mcpServers"
+    }][OWN_NAME];
+    let program = entry["command"]
+        .as_str()
+        .ok_or_else(|| say!(lang, "doctor-no-server", path = named(&file)))?;
+    let arguments = entry["args"]
+        .as_array()
+        .into_iter()
+        .flatten()
+        .filter_map(Value::as_str);
 
     let ours = env!("CARGO_PKG_VERSION");
     let client = json!({ "name": "doctor", "version": ours });
-    let parameters = json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
-    let greeting = json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": parameters });
-    let broken = |cause: String| say!(lang, "doctor-server-broken", path = named(program.as_ref()), cause = cause);
-    let output = output_of(Command::new(program).args(arguments).current_dir(folder), &greeting.to_string(), lang);
+    let parameters =
+        json!({ "protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": client });
+    let greeting =
+        json!({ "jsonrpc": "2.0", "id": 1, "method": "initialize", "params": parameters });
+    let broken = |cause: String| {
+        say!(
+            lang,
+            "doctor-server-broken",
+            path = named(program.as_ref()),
+            cause = cause
+        )
+    };
+    let output = output_of(
+        Command::new(program).args(arguments).current_dir(folder),
+        &greeting.to_string(),
+        lang,
+    );
     let Output { stdout, stderr, .. } = output.map_err(broken)?;
     let answer: Value = serde_json::from_slice(&stdout).unwrap_or_default();
     match answer["result"]["serverInfo"]["version"].as_str() {
         Some(version) if version == ours => Ok((Status::Ok, say!(lang, "doctor-server"))),
-        Some(version) => Ok((Status::Warning, say!(lang, "doctor-server-other", version = inert(version)))),
+        Some(version) => Ok((
+            Status::Warning,
+            say!(lang, "doctor-server-other", version = inert(version)),
+        )),
         None => Err(broken(inert(String::from_utf8_lossy(&stderr).trim())).into()),
     }
 }
@@ -89,9 +151,13 @@ pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Comp
 /// Codex does not tell the hook which shell a model asks for, so its own has to be off.
 pub fn codex_shell(folder: &Path, lang: Lang) -> Result<Finding, Complaint> {
     let file = folder.join(Layout::of(HookHost::Codex).server_file());
-    let is_off = Document::read(HookHost::Codex, &file, lang)?.value["features"]["shell_tool"] == false;
+    let is_off =
+        Document::read(HookHost::Codex, &file, lang)?.value["features"]["shell_tool"] == false;
     Ok(match is_off {
         true => (Status::Ok, say!(lang, "doctor-shell-off")),
-        false => (Status::Failed, say!(lang, "doctor-shell-on", path = named(&file))),
+        false => (
+            Status::Failed,
+            say!(lang, "doctor-shell-on", path = named(&file)),
+        ),
     })
 }

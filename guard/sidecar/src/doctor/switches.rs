@@ -21,9 +21,15 @@ pub fn enabled(hook: &Installed<'_>, site: &Site, lang: Lang) -> Finding {
     };
     match switched_off {
         Ok(None) => (Status::Ok, say!(lang, "doctor-enabled")),
-        Ok(Some((path, key))) => {
-            (Status::Failed, say!(lang, "doctor-disabled", path = named(&path), key = quoted(key)))
-        }
+        Ok(Some((path, key))) => (
+            Status::Failed,
+            say!(
+                lang,
+                "doctor-disabled",
+                path = named(&path),
+                key = quoted(key)
+            ),
+        ),
         Err(complaint) => (Status::Unknown, complaint.error),
     }
 }
@@ -51,7 +57,10 @@ impl Settings<'_> {
     }
 
     fn of_folder(&self, name: &str) -> PathBuf {
-        self.hook.folder.join(self.hook.host.dot_folder()).join(name)
+        self.hook
+            .folder
+            .join(self.hook.host.dot_folder())
+            .join(name)
     }
 
     fn of_person(&self, name: &str) -> PathBuf {
@@ -65,13 +74,24 @@ impl Settings<'_> {
             Os::Macos => macos,
             Os::Windows => windows,
         });
-        self.site.bounds.place(path).unwrap_or(path.into()).join(name)
+        self.site
+            .bounds
+            .place(path)
+            .unwrap_or(path.into())
+            .join(name)
     }
 
     /// The first of `layers` that sets the dotted key, and its value there.
-    fn deciding(&self, layers: &[PathBuf], key: &str) -> Result<Option<(PathBuf, Value)>, Complaint> {
+    fn deciding(
+        &self,
+        layers: &[PathBuf],
+        key: &str,
+    ) -> Result<Option<(PathBuf, Value)>, Complaint> {
         for path in layers {
-            if let Some(value) = self.read(path)?.pointer(&format!("/{}", key.replace('.', "/"))) {
+            if let Some(value) = self
+                .read(path)?
+                .pointer(&format!("/{}", key.replace('.', "/")))
+            {
                 return Ok(Some((path.clone(), value.clone())));
             }
         }
@@ -81,35 +101,57 @@ impl Settings<'_> {
     /// The file and key that switch the hook off.
     fn switched_off(&self) -> Result<Option<(PathBuf, &'static str)>, Complaint> {
         let is = |layers: &[PathBuf], key: &'static str, off: bool| {
-            self.deciding(layers, key)
-                .map(|found| found.filter(|(_, value)| *value == off).map(|(path, _)| (path, key)))
+            self.deciding(layers, key).map(|found| {
+                found
+                    .filter(|(_, value)| *value == off)
+                    .map(|(path, _)| (path, key))
+            })
         };
         match self.hook.host {
             HookHost::Claude => {
-                let places =
-                    ["/etc/claude-code", "/Library/Application Support/ClaudeCode", r"C:\Program Files\ClaudeCode"];
+                let places = [
+                    "/etc/claude-code",
+                    "/Library/Application Support/ClaudeCode",
+                    r"C:\Program Files\ClaudeCode",
+                ];
                 let layers = [
                     self.of_system(places, "managed-settings.json"),
                     self.of_folder("settings.local.json"),
                     self.of_folder("settings.json"),
                     self.of_person("settings.json"),
                 ];
-                Ok(is(&layers, "disableAllHooks", true)?.or(is(&layers[..1], "allowManagedHooksOnly", true)?))
+                Ok(is(&layers, "disableAllHooks", true)?.or(is(
+                    &layers[..1],
+                    "allowManagedHooksOnly",
+                    true,
+                )?))
             }
             HookHost::Codex => {
                 let places = ["/etc/codex", "/etc/codex", r"C:\ProgramData\OpenAI\Codex"];
                 let required = self.of_system(places, "requirements.toml");
-                let layers = [required, self.of_folder("config.toml"), self.of_person("config.toml")];
-                let alone = (self.codex_state()?["enabled"] == false).then(|| (layers[2].clone(), "hooks.state"));
+                let layers = [
+                    required,
+                    self.of_folder("config.toml"),
+                    self.of_person("config.toml"),
+                ];
+                let alone = (self.codex_state()?["enabled"] == false)
+                    .then(|| (layers[2].clone(), "hooks.state"));
                 Ok(is(&layers, "features.hooks", false)?
                     .or(is(&layers[..1], "allow_managed_hooks_only", true)?)
                     .or(alone))
             }
             HookHost::Gemini => {
-                let layers = [self.gemini_system(), self.of_folder("settings.json"), self.of_person("settings.json")];
+                let layers = [
+                    self.gemini_system(),
+                    self.of_folder("settings.json"),
+                    self.of_person("settings.json"),
+                ];
                 for path in &layers {
                     let settings = self.read(path)?;
-                    if settings["hooksConfig"]["disabled"].as_array().is_some_and(|it| it.contains(&json!(OWN_NAME))) {
+                    if settings["hooksConfig"]["disabled"]
+                        .as_array()
+                        .is_some_and(|it| it.contains(&json!(OWN_NAME)))
+                    {
                         return Ok(Some((path.clone(), "hooksConfig.disabled")));
                     }
                 }
@@ -124,22 +166,31 @@ impl Settings<'_> {
     }
 
     fn untrusted(&self) -> Finding {
-        (Status::Failed, say!(self.lang, "doctor-untrusted", host = self.hook.host.title()))
+        (
+            Status::Failed,
+            say!(self.lang, "doctor-untrusted", host = self.hook.host.title()),
+        )
     }
 
     /// It does not go on without an answer, so no chat runs unguarded for lack of one.
     fn claude_trust(&self) -> Result<Finding, Complaint> {
         let moved = Some(self.of_person(".claude.json")).filter(|path| path.exists());
         let state = self.read(&moved.unwrap_or(self.site.folders.home.join(".claude.json")))?;
-        let mut accepted = by_folder(&state["projects"]).filter(|(_, it)| it["hasTrustDialogAccepted"] == true);
+        let mut accepted =
+            by_folder(&state["projects"]).filter(|(_, it)| it["hasTrustDialogAccepted"] == true);
         let is_trusted = accepted.any(|(folder, _)| self.hook.folder.starts_with(folder));
-        Ok(if is_trusted { self.trusted() } else { (Status::Warning, say!(self.lang, "doctor-trust-pending")) })
+        Ok(if is_trusted {
+            self.trusted()
+        } else {
+            (Status::Warning, say!(self.lang, "doctor-trust-pending"))
+        })
     }
 
     fn codex_trust(&self) -> Result<Finding, Complaint> {
         let (config, folder) = (self.read(&self.of_person("config.toml"))?, self.hook.folder);
         let repository = folder.ancestors().find(|it| it.join(".git").exists());
-        let entry_for = |wanted: &Path| by_folder(&config["projects"]).find(|(folder, _)| folder == wanted);
+        let entry_for =
+            |wanted: &Path| by_folder(&config["projects"]).find(|(folder, _)| folder == wanted);
         let entry = entry_for(folder).or_else(|| entry_for(repository?));
         if entry.is_none_or(|(_, project)| project["trust_level"] != "trusted") {
             return Ok(self.untrusted());
@@ -151,34 +202,59 @@ impl Settings<'_> {
             identity["matcher"] = self.hook.matcher.clone();
         }
         identity.sort_all_objects();
-        let is_trusted =
-            self.codex_state()?["trusted_hash"] == format!("sha256:{}", hash(identity.to_string().as_bytes()));
-        Ok(if is_trusted { self.trusted() } else { (Status::Failed, say!(self.lang, "doctor-hook-untrusted")) })
+        let is_trusted = self.codex_state()?["trusted_hash"]
+            == format!("sha256:{}", hash(identity.to_string().as_bytes()));
+        Ok(if is_trusted {
+            self.trusted()
+        } else {
+            (Status::Failed, say!(self.lang, "doctor-hook-untrusted"))
+        })
     }
 
     /// What `/hooks` has recorded about ours.
     fn codex_state(&self) -> Result<Value, Complaint> {
         let (group, handler) = self.hook.position;
-        let key = format!("{}:pre_tool_use:{group}:{handler}", self.hook.file.display());
+        let key = format!(
+            "{}:pre_tool_use:{group}:{handler}",
+            self.hook.file.display()
+        );
         Ok(self.read(&self.of_person("config.toml"))?["hooks"]["state"][key].clone())
     }
 
     fn gemini_trust(&self) -> Result<Finding, Complaint> {
         let layers = [self.gemini_system(), self.of_person("settings.json")];
-        if self.deciding(&layers, "security.folderTrust.enabled")?.is_some_and(|(_, asks)| asks == false) {
+        if self
+            .deciding(&layers, "security.folderTrust.enabled")?
+            .is_some_and(|(_, asks)| asks == false)
+        {
             return Ok(self.trusted());
         }
         let moved = std::env::var_os("GEMINI_CLI_TRUSTED_FOLDERS_PATH").map(PathBuf::from);
         let rules = self.read(&moved.unwrap_or(self.of_person("trustedFolders.json")))?;
         let covering = by_folder(&rules).filter(|(folder, level)| {
-            self.hook.folder.starts_with(folder.parent().filter(|_| *level == "TRUST_PARENT").unwrap_or(folder))
+            self.hook.folder.starts_with(
+                folder
+                    .parent()
+                    .filter(|_| *level == "TRUST_PARENT")
+                    .unwrap_or(folder),
+            )
         });
         let nearest = covering.max_by_key(|(folder, _)| folder.as_os_str().len());
-        Ok(if nearest.is_some_and(|(_, level)| level != "DO_NOT_TRUST") { self.trusted() } else { self.untrusted() })
+        Ok(
+            if nearest.is_some_and(|(_, level)| level != "DO_NOT_TRUST") {
+                self.trusted()
+            } else {
+                self.untrusted()
+            },
+        )
     }
 
     fn gemini_system(&self) -> PathBuf {
-        let places = ["/etc/gemini-cli", "/Library/Application Support/GeminiCli", r"C:\ProgramData\gemini-cli"];
+        let places = [
+            "/etc/gemini-cli",
+            "/Library/Application Support/GeminiCli",
+            r"C:\ProgramData\gemini-cli",
+        ];
         let moved = std::env::var_os("GEMINI_CLI_SYSTEM_SETTINGS_PATH").map(PathBuf::from);
         moved.unwrap_or(self.of_system(places, "settings.json"))
     }
@@ -186,5 +262,9 @@ impl Settings<'_> {
 
 /// The entries of a table whose keys are paths.
 fn by_folder(table: &Value) -> impl Iterator<Item = (PathBuf, &Value)> {
-    table.as_object().into_iter().flatten().map(|(path, value)| (with_links_followed(path.as_ref()), value))
+    table
+        .as_object()
+        .into_iter()
+        .flatten()
+        .map(|(path, value)| (with_links_followed(path.as_ref()), value))
 }

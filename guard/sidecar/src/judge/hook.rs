@@ -40,10 +40,18 @@ pub fn answer(
         (_, Err(complaint)) => (Ruling::unjudged(complaint, plain), plain),
     });
     let (ruling, lang) = judged.unwrap_or_else(|| {
-        (Ruling::unjudged(Complaint::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")), plain), plain)
+        (
+            Ruling::unjudged(
+                Complaint::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")),
+                plain,
+            ),
+            plain,
+        )
     });
     let answer = match ruling.verdict {
-        Decision::Allow => protocol::no_objection(host, ruling.confined_input.as_ref().filter(|_| confine)),
+        Decision::Allow => {
+            protocol::no_objection(host, ruling.confined_input.as_ref().filter(|_| confine))
+        }
         Decision::Block | Decision::Refuse => protocol::denial(host, &ruling.denial(lang)) + "\n",
     };
     if io::stdout().write_all(answer.as_bytes()).is_ok() {
@@ -55,9 +63,15 @@ pub fn answer(
 }
 
 /// `None` if the work panics or takes too long.
-fn finished_within<T: Send + 'static>(time: Duration, work: impl FnOnce() -> T + Send + 'static) -> Option<T> {
+fn finished_within<T: Send + 'static>(
+    time: Duration,
+    work: impl FnOnce() -> T + Send + 'static,
+) -> Option<T> {
     let (sender, receiver) = mpsc::channel();
-    std::thread::Builder::new().stack_size(STACK_BYTES).spawn(move || _ = sender.send(work())).ok()?;
+    std::thread::Builder::new()
+        .stack_size(STACK_BYTES)
+        .spawn(move || _ = sender.send(work()))
+        .ok()?;
     receiver.recv_timeout(time).ok()
 }
 
@@ -70,19 +84,38 @@ fn read_event() -> io::Result<Vec<u8>> {
 }
 
 fn rule(host: HookHost, event: io::Result<Vec<u8>>, site: &Site, lang: Lang) -> Ruling {
-    match event.map_err(serde_json::Error::io).and_then(|event| protocol::read(host, without_mark(&event))) {
+    match event
+        .map_err(serde_json::Error::io)
+        .and_then(|event| protocol::read(host, without_mark(&event)))
+    {
         Ok((call, cwd)) => {
             // The process ends with its answer, so unmapping the guard's memory first would only delay that.
             let mut judge = ManuallyDrop::new(Judge::new(site));
-            judge.rule(&Setting { cwd, ..Setting::default() }, Subject::Call(call), lang)
+            judge.rule(
+                &Setting {
+                    cwd,
+                    ..Setting::default()
+                },
+                Subject::Call(call),
+                lang,
+            )
         }
-        Err(error) => Ruling::unjudged(say!(lang, "error-request", detail = inert(&error.to_string())).into(), lang),
+        Err(error) => Ruling::unjudged(
+            say!(lang, "error-request", detail = inert(&error.to_string())).into(),
+            lang,
+        ),
     }
 }
 
 #[test]
 fn work_that_panics_or_hangs_has_no_result() {
     assert_eq!(finished_within(DEADLINE, || 7), Some(7));
-    assert_eq!(finished_within::<()>(DEADLINE, || panic!("on purpose")), None);
-    assert_eq!(finished_within(Duration::from_millis(10), || std::thread::sleep(DEADLINE)), None);
+    assert_eq!(
+        finished_within::<()>(DEADLINE, || panic!("on purpose")),
+        None
+    );
+    assert_eq!(
+        finished_within(Duration::from_millis(10), || std::thread::sleep(DEADLINE)),
+        None
+    );
 }

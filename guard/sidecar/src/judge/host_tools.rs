@@ -62,8 +62,10 @@ enum HostTool {
 fn table_of(host: Host) -> &'static Table {
     macro_rules! table {
         ($preset:literal) => {{
-            const TEXT: &str = include_str!(concat!("../../../../presets/", $preset, "/tools.toml"));
-            static TABLE: LazyLock<Table> = LazyLock::new(|| toml::from_str(TEXT).expect("the tests load each table"));
+            const TEXT: &str =
+                include_str!(concat!("../../../../presets/", $preset, "/tools.toml"));
+            static TABLE: LazyLock<Table> =
+                LazyLock::new(|| toml::from_str(TEXT).expect("the tests load each table"));
             &TABLE
         }};
     }
@@ -87,38 +89,76 @@ pub struct HostCall {
 impl HostCall {
     /// The same call to bash, with its command handed to `cleanup-mode shell`. `None` when that would add no wall.
     pub(super) fn confined_input(&self, site: &Site, lang: Lang) -> Option<Value> {
-        let HostTool::Shell { shell, command, .. } = table_of(self.host).tools.get(&self.tool)? else { return None };
+        let HostTool::Shell { shell, command, .. } = table_of(self.host).tools.get(&self.tool)?
+        else {
+            return None;
+        };
         if shell.on(Os::REAL) != Shell::Bash || !Wall::is_available() {
             return None;
         }
         let text = self.input[command].as_str()?;
-        let words = ["--lang", lang.tag(), "shell", "--timeout-ms", LONGEST_HOST_TIMEOUT_MS, "--", text];
+        let words = [
+            "--lang",
+            lang.tag(),
+            "shell",
+            "--timeout-ms",
+            LONGEST_HOST_TIMEOUT_MS,
+            "--",
+            text,
+        ];
         let mut input = self.input.clone();
         input[command] = own_command(site, &words.map(AsRef::as_ref)).into();
         Some(input)
     }
 
     /// The action and its folder, then other readings of the call that must be allowed too.
-    pub(super) fn readings(&self, os: Os, cwd: Cwd, extra: &[String]) -> ((Action, Cwd), Option<(Action, Cwd)>) {
+    pub(super) fn readings(
+        &self,
+        os: Os,
+        cwd: Cwd,
+        extra: &[String],
+    ) -> ((Action, Cwd), Option<(Action, Cwd)>) {
         let table = table_of(self.host);
-        let is_own = |prefix: &String| self.tool.strip_prefix(prefix).is_some_and(crate::mcp::is_own_tool);
+        let is_own = |prefix: &String| {
+            self.tool
+                .strip_prefix(prefix)
+                .is_some_and(crate::mcp::is_own_tool)
+        };
         let text = |argument: &String| self.input[argument].as_str().map(str::to_owned);
         let or_here = |argument| text(argument).unwrap_or(".".into());
-        let is_set = |argument: &String| !matches!(self.input[argument], Value::Null | Value::Bool(false));
+        let is_set =
+            |argument: &String| !matches!(self.input[argument], Value::Null | Value::Bool(false));
         let action = match table.tools.get(&self.tool) {
-            None if table.own_prefixes.iter().any(is_own) || extra.contains(&self.tool) => Action::Inert,
+            None if table.own_prefixes.iter().any(is_own) || extra.contains(&self.tool) => {
+                Action::Inert
+            }
             None | Some(HostTool::Unseen) => Action::Unknown,
             Some(HostTool::Pass) => Action::Inert,
             Some(HostTool::Read { path }) => text(path).map_or(Action::Unknown, Action::Read),
-            Some(HostTool::Search { path, names }) => Action::Search((or_here(path), names.as_ref().and_then(text))),
+            Some(HostTool::Search { path, names }) => {
+                Action::Search((or_here(path), names.as_ref().and_then(text)))
+            }
             Some(HostTool::List { path }) => Action::ListNames(or_here(path)),
             Some(HostTool::Write { path }) => Action::Write(path.as_ref().and_then(text)),
             Some(HostTool::Code) => Action::RunCode,
-            Some(HostTool::Shell { escalation: Some(argument), .. }) if is_set(argument) => Action::Escalate,
-            Some(HostTool::Shell { shell, command, cwd: folder, persistent, .. }) => {
-                let run = text(command).map_or(Action::Unknown, |command| Action::Run((shell.on(os), command)));
+            Some(HostTool::Shell {
+                escalation: Some(argument),
+                ..
+            }) if is_set(argument) => Action::Escalate,
+            Some(HostTool::Shell {
+                shell,
+                command,
+                cwd: folder,
+                persistent,
+                ..
+            }) => {
+                let run = text(command).map_or(Action::Unknown, |command| {
+                    Action::Run((shell.on(os), command))
+                });
                 let cwd = match folder.iter().find_map(text) {
-                    Some(folder) => cwd.map(|cwd| bytes_of(&SpelledPath::from_bytes(cwd).join(folder))),
+                    Some(folder) => {
+                        cwd.map(|cwd| bytes_of(&SpelledPath::from_bytes(cwd).join(folder)))
+                    }
                     None => cwd,
                 };
                 let anywhere = persistent.then(|| (run.clone(), None));

@@ -26,7 +26,9 @@ type Cwd = Option<Vec<u8>>;
 
 /// Windows PowerShell starts what it pipes with a byte-order mark.
 fn without_mark(request: &[u8]) -> &[u8] {
-    request.strip_prefix("\u{feff}".as_bytes()).unwrap_or(request)
+    request
+        .strip_prefix("\u{feff}".as_bytes())
+        .unwrap_or(request)
 }
 
 /// Where a command would run. Each defaults to the real one.
@@ -111,18 +113,29 @@ impl Ruling {
     }
 
     pub fn exit(&self) -> Exit {
-        if self.verdict == Decision::Allow { Exit::Done } else { Exit::Partly }
+        if self.verdict == Decision::Allow {
+            Exit::Done
+        } else {
+            Exit::Partly
+        }
     }
 
     /// What a model is told when its call is stopped.
     pub fn denial(&self, lang: Lang) -> String {
-        say!(lang, "hook-denial", rule = self.rule, reason = &self.reason, instead = &self.instead)
+        say!(
+            lang,
+            "hook-denial",
+            rule = self.rule,
+            reason = &self.reason,
+            instead = &self.instead
+        )
     }
 
     /// Records what was not allowed.
     pub fn log(&self, site: &Site, what: &str) {
         if self.verdict != Decision::Allow
-            && let Err(error) = verdict_log::append(site, &[self.verdict.code(), self.rule, what, &self.reason])
+            && let Err(error) =
+                verdict_log::append(site, &[self.verdict.code(), self.rule, what, &self.reason])
         {
             tracing::warn!(%error, "a verdict was not logged");
         }
@@ -143,12 +156,24 @@ impl Ruling {
             Finding::ReadOnly => (Decision::Allow, "read-only"),
         };
         let (reason, instead) = lang.verdict(verdict);
-        Ruling { verdict: decision, rule, reason, instead, confined_input: None }
+        Ruling {
+            verdict: decision,
+            rule,
+            reason,
+            instead,
+            confined_input: None,
+        }
     }
 
     fn unjudged(Complaint { error, hint }: Complaint, lang: Lang) -> Ruling {
         let instead = hint.unwrap_or_else(|| say!(lang, "instead-mend"));
-        Ruling { verdict: Decision::Block, rule: "opaque", reason: error, instead, confined_input: None }
+        Ruling {
+            verdict: Decision::Block,
+            rule: "opaque",
+            reason: error,
+            instead,
+            confined_input: None,
+        }
     }
 }
 
@@ -199,7 +224,8 @@ impl<'a> Judge<'a> {
             Some(_) | None => Guard::open(&machine, Default::default())?,
         };
         let mut verdict = guard.judge(cwd.as_ref(), &action)?;
-        if let Some((action, cwd)) = other_reading.filter(|_| verdict.finding == Finding::ReadOnly) {
+        if let Some((action, cwd)) = other_reading.filter(|_| verdict.finding == Finding::ReadOnly)
+        {
             verdict = guard.judge(cwd.as_ref(), &action)?;
         }
         self.guard = Some((machine, guard));
@@ -215,7 +241,10 @@ impl<'a> Judge<'a> {
         });
         let home = setting.home.clone().map(String::into_bytes);
         match os {
-            _ if os == Os::REAL => Machine { home: home.unwrap_or(real.home), ..real },
+            _ if os == Os::REAL => Machine {
+                home: home.unwrap_or(real.home),
+                ..real
+            },
             // The real home is no path at all there.
             Os::Windows => Machine::imagined(os, home.unwrap_or(br"C:\Users\Default".into())),
             Os::Linux | Os::Macos => Machine::imagined(os, home.unwrap_or(real.home)),

@@ -23,7 +23,12 @@ pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Resul
     let (mut input, mut output, mut exit) = (io::stdin().lock(), io::stdout().lock(), Exit::Done);
     loop {
         let mut line = Vec::new();
-        if input.by_ref().take(LONGEST_REQUEST).read_until(b'\n', &mut line)? == 0 {
+        if input
+            .by_ref()
+            .take(LONGEST_REQUEST)
+            .read_until(b'\n', &mut line)?
+            == 0
+        {
             return Ok(exit);
         }
         if line.len() as u64 == LONGEST_REQUEST && !line.ends_with(b"\n") {
@@ -34,8 +39,18 @@ pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Resul
             continue;
         }
         let object = serde_json::from_slice::<Value>(line);
-        let field = |name: &str| object.as_ref().map_or(Value::Null, |object| object[name].clone());
-        let (id, lang) = (field("id"), field("lang").as_str().and_then(Lang::from_tag).unwrap_or(lang));
+        let field = |name: &str| {
+            object
+                .as_ref()
+                .map_or(Value::Null, |object| object[name].clone())
+        };
+        let (id, lang) = (
+            field("id"),
+            field("lang")
+                .as_str()
+                .and_then(Lang::from_tag)
+                .unwrap_or(lang),
+        );
         let (ruling, status) = match object.and_then(|object| read(object, defaults)) {
             Ok((setting, subject)) => {
                 let ruling = judge.rule(&setting, subject, lang);
@@ -58,7 +73,11 @@ pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Resul
 }
 
 fn read(object: Value, defaults: &Setting) -> serde_json::Result<(Setting, Subject)> {
-    let Request { command, call, setting } = serde_json::from_value(object)?;
+    let Request {
+        command,
+        call,
+        setting,
+    } = serde_json::from_value(object)?;
     let subject = command.map(Subject::Command).or(call.map(Subject::Call));
     let defaults = defaults.clone();
     let setting = Setting {
@@ -67,5 +86,8 @@ fn read(object: Value, defaults: &Setting) -> serde_json::Result<(Setting, Subje
         home: setting.home.or(defaults.home),
         cwd: setting.cwd.or(defaults.cwd),
     };
-    Ok((setting, subject.ok_or(serde::de::Error::missing_field("command"))?))
+    Ok((
+        setting,
+        subject.ok_or(serde::de::Error::missing_field("command"))?,
+    ))
 }

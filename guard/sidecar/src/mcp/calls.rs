@@ -45,9 +45,21 @@ pub struct Worker {
 impl RunningCall {
     pub fn new(tool: &str, arguments: Map<String, Value>) -> (RunningCall, Worker) {
         let (sender, messages) = mpsc::unbounded_channel();
-        let worker = Worker { pulse: Arc::default(), messages: sender };
+        let worker = Worker {
+            pulse: Arc::default(),
+            messages: sender,
+        };
         let pulse = worker.pulse.clone();
-        (RunningCall { tool: tool.into(), arguments, pulse, messages, open_question: None }, worker)
+        (
+            RunningCall {
+                tool: tool.into(),
+                arguments,
+                pulse,
+                messages,
+                open_question: None,
+            },
+            worker,
+        )
     }
 
     pub fn pulse(&self) -> Arc<Pulse> {
@@ -62,12 +74,17 @@ impl RunningCall {
                 Message::Finished(result) => return Some(Event::Finished(result)),
             }
         }
-        self.open_question.as_ref().map(|(text, _)| Event::Question(text.clone()))
+        self.open_question
+            .as_ref()
+            .map(|(text, _)| Event::Question(text.clone()))
     }
 
     pub fn answer(&mut self, yes: bool) {
         // The work may have been cancelled, and no longer be listening.
-        _ = self.open_question.take().map(|(_, answer)| answer.send(yes));
+        _ = self
+            .open_question
+            .take()
+            .map(|(_, answer)| answer.send(yes));
     }
 
     /// Cancels the work, and waits until it has written its audit.
@@ -99,7 +116,10 @@ impl Worker {
 impl Person for Worker {
     fn agrees(&mut self, prompt: &Prompt) -> bool {
         let (question, answer) = oneshot::channel();
-        let is_sent = self.messages.send(Message::Question(prompt.text.clone(), question)).is_ok();
+        let is_sent = self
+            .messages
+            .send(Message::Question(prompt.text.clone(), question))
+            .is_ok();
         is_sent && answer.blocking_recv().unwrap_or(false)
     }
 }
@@ -126,7 +146,12 @@ impl WaitingCalls {
     }
 
     /// A token works once, and only for the call that it came from.
-    pub fn take(&self, token: &str, tool: &str, arguments: &Map<String, Value>) -> Option<RunningCall> {
+    pub fn take(
+        &self,
+        token: &str,
+        tool: &str,
+        arguments: &Map<String, Value>,
+    ) -> Option<RunningCall> {
         self.take_where(|given, call| given == token && call.is(tool, arguments))
     }
 

@@ -21,9 +21,9 @@ use cleanup_engine::disk::survey::Pulse;
 use cleanup_engine::run::Person;
 use cleanup_engine::{Error, Site, inert};
 use rmcp::model::{
-    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams, GetPromptResponse,
-    Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams, ProgressNotificationParam,
-    ServerCapabilities, ServerConfig,
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
+    GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
+    ProgressNotificationParam, ServerCapabilities, ServerConfig,
 };
 use rmcp::service::{RequestContext, ServerInitializeError};
 use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
@@ -70,16 +70,19 @@ pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
     let no_thread = |error| lang.complaint(&Error::NoThread(error));
     let transport = transport::Stdio::start(lang).map_err(no_thread)?;
     start_walkers().map_err(no_thread)?;
-    let served = tokio::runtime::Builder::new_current_thread().enable_time().build().and_then(|runtime| {
-        runtime.block_on(async {
-            match Server(state.clone()).serve(transport).await {
-                Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
-                // A client may only ask which revisions we speak, and leave.
-                Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
-                Err(error) => Err(io::Error::other(error)),
-            }
-        })
-    });
+    let served = tokio::runtime::Builder::new_current_thread()
+        .enable_time()
+        .build()
+        .and_then(|runtime| {
+            runtime.block_on(async {
+                match Server(state.clone()).serve(transport).await {
+                    Ok(running) => running.waiting().await.map(drop).map_err(io::Error::other),
+                    // A client may only ask which revisions we speak, and leave.
+                    Err(ServerInitializeError::ConnectionClosed(_)) => Ok(()),
+                    Err(error) => Err(io::Error::other(error)),
+                }
+            })
+        });
     // A call that is under way has been cancelled by now, and still writes its audit.
     state.waiting.abandon_all();
     let threads = std::mem::take(&mut *state.threads());
@@ -91,9 +94,17 @@ pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
 
 impl ServerHandler for Server {
     fn get_info(&self) -> ServerConfig {
-        ServerConfig::new(ServerCapabilities::builder().enable_prompts().enable_tools().build())
-            .with_server_info(Implementation::new("cleanup-mode", env!("CARGO_PKG_VERSION")))
-            .with_instructions(say!(self.0.lang(None), "mcp-instructions"))
+        ServerConfig::new(
+            ServerCapabilities::builder()
+                .enable_prompts()
+                .enable_tools()
+                .build(),
+        )
+        .with_server_info(Implementation::new(
+            "cleanup-mode",
+            env!("CARGO_PKG_VERSION"),
+        ))
+        .with_instructions(say!(self.0.lang(None), "mcp-instructions"))
     }
 
     async fn list_prompts(
@@ -109,8 +120,16 @@ impl ServerHandler for Server {
         request: GetPromptRequestParams,
         _: RequestContext<RoleServer>,
     ) -> Result<GetPromptResponse, ErrorData> {
-        let unknown = || say!(self.0.lang(None), "error-prompt", name = quoted(&request.name));
-        prompts::named(&request.name).map(Into::into).ok_or_else(|| ErrorData::invalid_params(unknown(), None))
+        let unknown = || {
+            say!(
+                self.0.lang(None),
+                "error-prompt",
+                name = quoted(&request.name)
+            )
+        };
+        prompts::named(&request.name)
+            .map(Into::into)
+            .ok_or_else(|| ErrorData::invalid_params(unknown(), None))
     }
 
     async fn list_tools(
@@ -118,7 +137,9 @@ impl ServerHandler for Server {
         _: Option<PaginatedRequestParams>,
         _: RequestContext<RoleServer>,
     ) -> Result<ListToolsResult, ErrorData> {
-        Ok(ListToolsResult::with_all_items(catalog::tools(self.0.lang(None))))
+        Ok(ListToolsResult::with_all_items(catalog::tools(
+            self.0.lang(None),
+        )))
     }
 
     async fn call_tool(
@@ -127,10 +148,15 @@ impl ServerHandler for Server {
         context: RequestContext<RoleServer>,
     ) -> Result<CallToolResponse, ErrorData> {
         let mut arguments = request.arguments.unwrap_or_default();
-        let asked = arguments.get("lang").and_then(|tag| Lang::from_tag(tag.as_str()?));
+        let asked = arguments
+            .get("lang")
+            .and_then(|tag| Lang::from_tag(tag.as_str()?));
         let lang = self.0.lang(asked);
         if !is_own_tool(&request.name) {
-            return Err(ErrorData::invalid_params(say!(lang, "error-tool", name = quoted(&request.name)), None));
+            return Err(ErrorData::invalid_params(
+                say!(lang, "error-tool", name = quoted(&request.name)),
+                None,
+            ));
         }
         if let Err(complaint) = arguments::refuse_unknown(&request.name, &arguments, lang) {
             return Ok(refusal(&complaint, lang));
@@ -144,7 +170,12 @@ impl ServerHandler for Server {
                 if let Some(earlier) = self.0.waiting.take_any(&request.name, &arguments) {
                     earlier.abandon().await;
                 }
-                self.start(&request.name, arguments, asked, questions::can_be_asked(&context))
+                self.start(
+                    &request.name,
+                    arguments,
+                    asked,
+                    questions::can_be_asked(&context),
+                )
             }
             Some(token) => match self.0.waiting.take(token, &request.name, &arguments) {
                 Some(mut call) => {
@@ -189,7 +220,9 @@ impl Server {
             let person = can_ask.then(|| Box::new(worker.clone()) as _);
             worker.finish(state.run(&tool, arguments, asked, worker.pulse.clone(), person));
         };
-        self.0.in_background(work).map_err(|error| self.0.lang(asked).complaint(&error))?;
+        self.0
+            .in_background(work)
+            .map_err(|error| self.0.lang(asked).complaint(&error))?;
         Ok(call)
     }
 
@@ -225,7 +258,11 @@ impl Server {
                     call.answer(yes);
                 }
                 Event::Question(text) => {
-                    let token = self.0.waiting.keep(call).map_err(|error| internal(error.to_string()))?;
+                    let token = self
+                        .0
+                        .waiting
+                        .keep(call)
+                        .map_err(|error| internal(error.to_string()))?;
                     return Ok(questions::as_result(text, token, lang).into());
                 }
             }
@@ -234,8 +271,15 @@ impl Server {
 }
 
 /// For as long as it is awaited, if the client gave a token.
-async fn tell_progress(context: &RequestContext<RoleServer>, pulse: &Pulse, told: &mut u64, lang: Lang) -> Infallible {
-    let Some(token) = context.meta.get_progress_token() else { return std::future::pending().await };
+async fn tell_progress(
+    context: &RequestContext<RoleServer>,
+    pulse: &Pulse,
+    told: &mut u64,
+    lang: Lang,
+) -> Infallible {
+    let Some(token) = context.meta.get_progress_token() else {
+        return std::future::pending().await;
+    };
     loop {
         tokio::time::sleep(PROGRESS_EVERY).await;
         // Each notification must have a larger number than the last, over all the steps of a call.
@@ -259,7 +303,9 @@ impl State {
 
     /// Tokio's own pool is not used, since it panics or waits for ever when the system refuses it a thread.
     fn in_background(&self, work: impl FnOnce() + Send + 'static) -> Result<(), Error> {
-        let thread = thread::Builder::new().spawn(work).map_err(Error::NoThread)?;
+        let thread = thread::Builder::new()
+            .spawn(work)
+            .map_err(Error::NoThread)?;
         let mut threads = self.threads();
         threads.retain(|thread| !thread.is_finished());
         threads.push(thread);
@@ -276,11 +322,18 @@ impl State {
     ) -> Result<Value, Complaint> {
         let lang = self.lang(asked);
         let Some(tool) = tools::by_tool_name(name) else {
-            let cursor = arguments.get("cursor").and_then(Value::as_str).unwrap_or_default();
-            return self.pages.next(cursor).ok_or_else(|| say!(lang, "error-cursor", cursor = quoted(cursor)).into());
+            let cursor = arguments
+                .get("cursor")
+                .and_then(Value::as_str)
+                .unwrap_or_default();
+            return self
+                .pages
+                .next(cursor)
+                .ok_or_else(|| say!(lang, "error-cursor", cursor = quoted(cursor)).into());
         };
-        let malformed =
-            |error: serde_path_to_error::Error<_>| say!(lang, "error-request", detail = inert(&error.to_string()));
+        let malformed = |error: serde_path_to_error::Error<_>| {
+            say!(lang, "error-request", detail = inert(&error.to_string()))
+        };
         let ready = (tool.from_json)(arguments.into()).map_err(malformed)?;
         let mut call = Call {
             site: &self.site,

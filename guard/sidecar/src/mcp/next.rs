@@ -16,11 +16,17 @@ pub fn step(command: &str, result: &Value, lang: Lang, asked: Option<Lang>) -> O
         "discover" if result["onlyLooking"] == true => Some(say!(lang, "next-only-tell")),
         "discover" => {
             let id = result["suggested"]["id"].as_str()?;
-            Some(say!(lang, "next-plan", arguments = written(json!({ "ids": [id] }))))
+            Some(say!(
+                lang,
+                "next-plan",
+                arguments = written(json!({ "ids": [id] }))
+            ))
         }
-        "plan" if result["items"][0].is_object() => {
-            Some(say!(lang, "next-apply", arguments = written(json!({ "session": result["session"] }))))
-        }
+        "plan" if result["items"][0].is_object() => Some(say!(
+            lang,
+            "next-apply",
+            arguments = written(json!({ "session": result["session"] }))
+        )),
         "plan" => Some(say!(lang, "next-nothing-planned")),
         "apply" | "report" if result["state"] == "applied" => Some(say!(lang, "next-answer")),
         _ => None,

@@ -26,10 +26,21 @@ impl Pages {
     pub fn first(&self, mut result: Value) -> Value {
         let mut tails: Vec<(String, Vec<Value>)> = Vec::new();
         // What is frozen for the executor tells a model nothing. A set's files are one call away.
-        for (index, item) in result.get_mut("items").and_then(Value::as_array_mut).into_iter().flatten().enumerate() {
-            let targets = item.as_object_mut().and_then(|item| item.shift_remove("targets"));
+        for (index, item) in result
+            .get_mut("items")
+            .and_then(Value::as_array_mut)
+            .into_iter()
+            .flatten()
+            .enumerate()
+        {
+            let targets = item
+                .as_object_mut()
+                .and_then(|item| item.shift_remove("targets"));
             if let Some(Value::Array(targets)) = targets.filter(|_| item["kind"] == "set") {
-                tails.push((format!("/items/{index}/targets"), targets.iter().map(member).collect()));
+                tails.push((
+                    format!("/items/{index}/targets"),
+                    targets.iter().map(member).collect(),
+                ));
             }
         }
         if let Some(Value::Array(absent)) = result.pointer_mut(UNAVAILABLE)
@@ -59,7 +70,12 @@ impl Pages {
 
     pub fn next(&self, cursor: &str) -> Option<Value> {
         let rest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let rows = rest.lists.iter().find(|(known, _)| known == cursor)?.1.clone();
+        let rows = rest
+            .lists
+            .iter()
+            .find(|(known, _)| known == cursor)?
+            .1
+            .clone();
         drop(rest);
         Some(self.first(json!({ "items": rows })))
     }
@@ -94,10 +110,19 @@ fn heaviest_list(value: &Value, pointer: &str) -> Option<(usize, String)> {
         Value::Array(rows) if rows.len() > 1 => Some((tokens(value), pointer.into())),
         Value::Array(rows) => heaviest_list(rows.first()?, &format!("{pointer}/0")),
         Value::Object(fields) => {
-            let (weight, list) =
-                fields.iter().filter_map(|(key, it)| heaviest_list(it, &format!("{pointer}/{key}"))).max()?;
+            let (weight, list) = fields
+                .iter()
+                .filter_map(|(key, it)| heaviest_list(it, &format!("{pointer}/{key}")))
+                .max()?;
             // What was examined matters less than what was found.
-            Some((if pointer == "/coverage" { weight * 10 } else { weight }, list))
+            Some((
+                if pointer == "/coverage" {
+                    weight * 10
+                } else {
+                    weight
+                },
+                list,
+            ))
         }
         _ => None,
     }

@@ -5,9 +5,14 @@ use rmcp::model::{GetPromptResult, Prompt, PromptMessage, Role};
 use crate::skills;
 
 pub fn all() -> Vec<Prompt> {
-    skills::all().map(|skill| Prompt::new(skill.field("name"), Some(skill.field("description")), None)).collect()
+    skills::all()
+        .map(|skill| Prompt::new(skill.field("name"), Some(skill.field("description")), None))
+        .collect()
 }
 
 pub fn named(name: &str) -> Option<GetPromptResult> {
-    Some(GetPromptResult::new(vec![PromptMessage::new_text(Role::User, skills::named(name)?.body())]))
+    Some(GetPromptResult::new(vec![PromptMessage::new_text(
+        Role::User,
+        skills::named(name)?.body(),
+    )]))
 }

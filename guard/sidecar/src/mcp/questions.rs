@@ -2,8 +2,8 @@
 
 use rmcp::RoleServer;
 use rmcp::model::{
-    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction, InputRequest,
-    InputRequiredResult, InputResponses, ServerRequest,
+    ClientResult, ElicitRequest, ElicitRequestParams, ElicitResult, ElicitationAction,
+    InputRequest, InputRequiredResult, InputResponses, ServerRequest,
 };
 use rmcp::service::{PeerRequestOptions, RequestContext};
 use serde_json::json;
@@ -14,19 +14,27 @@ use crate::words::{Lang, say};
 const CONFIRM: &str = "confirm";
 
 pub fn can_be_asked(context: &RequestContext<RoleServer>) -> bool {
-    let elicitation = context.client_capabilities().and_then(|capabilities| capabilities.elicitation);
+    let elicitation = context
+        .client_capabilities()
+        .and_then(|capabilities| capabilities.elicitation);
     elicitation.is_some_and(|elicitation| elicitation.supports_form())
 }
 
 /// Whether the client's revision lets a server send it requests. Later ones take a question as a result.
 pub fn takes_requests(context: &RequestContext<RoleServer>) -> bool {
-    context.protocol_version().is_none_or(|version| version.has_initialize())
+    context
+        .protocol_version()
+        .is_none_or(|version| version.has_initialize())
 }
 
 /// Asks by a request. Cancelling the call withdraws it, so that the client can take the question off the screen.
 pub async fn ask(context: &RequestContext<RoleServer>, text: String, lang: Lang) -> bool {
     let request = ServerRequest::ElicitRequest(form(text, lang));
-    let Ok(mut open) = context.peer.send_cancellable_request(request, PeerRequestOptions::no_options()).await else {
+    let Ok(mut open) = context
+        .peer
+        .send_cancellable_request(request, PeerRequestOptions::no_options())
+        .await
+    else {
         return false;
     };
     match context.ct.run_until_cancelled(&mut open.rx).await {
@@ -41,7 +49,10 @@ pub async fn ask(context: &RequestContext<RoleServer>, text: String, lang: Lang)
 
 /// Asks by a result, which the client answers by making the call again with `token`.
 pub fn as_result(text: String, token: String, lang: Lang) -> InputRequiredResult {
-    let question = (CONFIRM.to_owned(), InputRequest::Elicitation(form(text, lang)));
+    let question = (
+        CONFIRM.to_owned(),
+        InputRequest::Elicitation(form(text, lang)),
+    );
     InputRequiredResult::new(Some([question].into()), Some(token))
 }
 
@@ -52,13 +63,23 @@ pub fn answer_among(responses: Option<&InputResponses>) -> Option<bool> {
 }
 
 fn form(message: String, lang: Lang) -> ElicitRequest {
-    let field = json!({ "type": "boolean", "title": say!(lang, "confirm-field"), "default": false });
-    let schema = json!({ "type": "object", "properties": { CONFIRM: field }, "required": [CONFIRM] });
-    let requested_schema = serde_json::from_value(schema).expect("one boolean field is a valid form");
-    ElicitRequest::new(ElicitRequestParams::FormElicitationParams { meta: None, message, requested_schema })
+    let field =
+        json!({ "type": "boolean", "title": say!(lang, "confirm-field"), "default": false });
+    let schema =
+        json!({ "type": "object", "properties": { CONFIRM: field }, "required": [CONFIRM] });
+    let requested_schema =
+        serde_json::from_value(schema).expect("one boolean field is a valid form");
+    ElicitRequest::new(ElicitRequestParams::FormElicitationParams {
+        meta: None,
+        message,
+        requested_schema,
+    })
 }
 
 fn is_yes(answer: &ElicitResult) -> bool {
     answer.action == ElicitationAction::Accept
-        && answer.content.as_ref().is_some_and(|content| content[CONFIRM] == true)
+        && answer
+            .content
+            .as_ref()
+            .is_some_and(|content| content[CONFIRM] == true)
 }

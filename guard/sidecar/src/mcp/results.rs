@@ -11,7 +11,12 @@ impl Results {
 
     pub fn schema(&self, command: &str) -> Map<String, Value> {
         let mut shape = self.0[command].clone();
-        let required: Value = shape.as_object().into_iter().flat_map(Map::keys).cloned().collect();
+        let required: Value = shape
+            .as_object()
+            .into_iter()
+            .flat_map(Map::keys)
+            .cloned()
+            .collect();
         shape["omitted"] = json!("integer");
         shape["next"] = json!("string");
         shape["more"] = json!([{ "list": "string", "omitted": "integer", "cursor": "string" }]);
@@ -23,9 +28,15 @@ impl Results {
 
 fn spelled_out(shape: &Value) -> Map<String, Value> {
     let keywords = match shape {
-        Value::Array(row) => vec![("type", json!("array")), ("items", spelled_out(&row[0]).into())],
+        Value::Array(row) => vec![
+            ("type", json!("array")),
+            ("items", spelled_out(&row[0]).into()),
+        ],
         Value::Object(fields) => {
-            let properties = fields.iter().map(|(name, field)| (name, spelled_out(field))).collect();
+            let properties = fields
+                .iter()
+                .map(|(name, field)| (name, spelled_out(field)))
+                .collect();
             vec![("type", json!("object")), ("properties", properties)]
         }
         kind => match kind.as_str().and_then(|kind| kind.strip_suffix('?')) {
@@ -33,5 +44,8 @@ fn spelled_out(shape: &Value) -> Map<String, Value> {
             None => vec![("type", kind.clone())],
         },
     };
-    keywords.into_iter().map(|(keyword, value)| (keyword.to_owned(), value)).collect()
+    keywords
+        .into_iter()
+        .map(|(keyword, value)| (keyword.to_owned(), value))
+        .collect()
 }

@@ -35,7 +35,10 @@ impl Stdio {
 impl Transport<RoleServer> for Stdio {
     type Error = io::Error;
 
-    fn send(&mut self, message: ServerJsonRpcMessage) -> impl Future<Output = io::Result<()>> + Send + 'static {
+    fn send(
+        &mut self,
+        message: ServerJsonRpcMessage,
+    ) -> impl Future<Output = io::Result<()>> + Send + 'static {
         std::future::ready(write_line(&message))
     }
 
@@ -61,19 +64,31 @@ fn forward_messages(server: &mpsc::Sender<ClientJsonRpcMessage>, lang: Lang) -> 
     let mut stdin = io::stdin().lock();
     loop {
         let mut line = Vec::new();
-        let length = stdin.by_ref().take(LONGEST_LINE).read_until(b'\n', &mut line)?;
+        let length = stdin
+            .by_ref()
+            .take(LONGEST_LINE)
+            .read_until(b'\n', &mut line)?;
         if length == 0 {
             return Ok(());
         }
         let is_too_long = length as u64 == LONGEST_LINE && !line.ends_with(b"\n");
-        let line = line.strip_prefix("\u{feff}".as_bytes()).unwrap_or(&line).trim_ascii();
+        let line = line
+            .strip_prefix("\u{feff}".as_bytes())
+            .unwrap_or(&line)
+            .trim_ascii();
         let message = if is_too_long {
             stdin.skip_until(b'\n')?;
-            reject(line, &say!(lang, "error-request-size", size = size(LONGEST_LINE)), lang)?
+            reject(
+                line,
+                &say!(lang, "error-request-size", size = size(LONGEST_LINE)),
+                lang,
+            )?
         } else if line.is_empty() {
             None
         } else {
-            serde_json::from_slice(line).map(Some).or_else(|error| reject(line, &error.to_string(), lang))?
+            serde_json::from_slice(line)
+                .map(Some)
+                .or_else(|error| reject(line, &error.to_string(), lang))?
         };
         if message.is_some_and(|message| server.blocking_send(message).is_err()) {
             return Ok(());
@@ -96,7 +111,11 @@ fn reject(line: &[u8], detail: &str, lang: Lang) -> io::Result<Option<ClientJson
     let detail: String = detail.chars().take(LONGEST_DETAIL).collect();
     let text = say!(lang, "error-request", detail = inert(&detail));
     let is_json = serde_json::from_slice::<IgnoredAny>(line).is_ok();
-    let error = if is_json { ErrorData::invalid_request(text, None) } else { ErrorData::parse_error(text, None) };
+    let error = if is_json {
+        ErrorData::invalid_request(text, None)
+    } else {
+        ErrorData::parse_error(text, None)
+    };
     let envelope: Envelope = serde_json::from_slice(line).unwrap_or_default();
     if envelope.method.is_none() && (envelope.result.is_some() || envelope.error.is_some()) {
         return Ok(Some(ClientJsonRpcMessage::error(error, envelope.id)));

@@ -32,14 +32,25 @@ struct Body {
 
 impl Desk {
     pub fn new(site: Site, lang: Lang) -> Desk {
-        Desk { site, lang, work: None, is_closed: false }
+        Desk {
+            site,
+            lang,
+            work: None,
+            is_closed: false,
+        }
     }
 
     pub fn answer(&mut self, verb: &str, body: Value) -> Value {
         let lang = self.lang;
         let answer = match serde_json::from_value(body) {
-            Ok(body) => self.serve(verb, body).map_err(|error| lang.complaint(&error).body(lang)),
-            Err(error) => Err(say!(lang, "error-request", detail = inert(&error.to_string()))),
+            Ok(body) => self
+                .serve(verb, body)
+                .map_err(|error| lang.complaint(&error).body(lang)),
+            Err(error) => Err(say!(
+                lang,
+                "error-request",
+                detail = inert(&error.to_string())
+            )),
         };
         answer.unwrap_or_else(|error| json!({ "error": error }))
     }
@@ -48,24 +59,47 @@ impl Desk {
         let (site, lang) = (&self.site, self.lang);
         match verb {
             "view" => {
-                let [home, tilde] = [site.folders.home.as_path(), "~".as_ref()].map(|it| inert(&shown(&it.join(""))));
-                let shortened =
-                    |text: String| text.strip_prefix(&home).map_or(text.clone(), |rest| tilde.clone() + rest);
-                return Ok(page::of_run(lang, &Session::open(site, &body.session)?.read()?, &shortened));
+                let [home, tilde] = [site.folders.home.as_path(), "~".as_ref()]
+                    .map(|it| inert(&shown(&it.join(""))));
+                let shortened = |text: String| {
+                    text.strip_prefix(&home)
+                        .map_or(text.clone(), |rest| tilde.clone() + rest)
+                };
+                return Ok(page::of_run(
+                    lang,
+                    &Session::open(site, &body.session)?.read()?,
+                    &shortened,
+                ));
             }
             "history" => {
                 let row = |(session, record): (String, Result<_, _>)| {
-                    let summary =
-                        record.map_or_else(|error| lang.complaint(&error).error, |it| run_summary(lang, &it).1);
+                    let summary = record.map_or_else(
+                        |error| lang.complaint(&error).error,
+                        |it| run_summary(lang, &it).1,
+                    );
                     json!({ "session": session, "summary": summary })
                 };
-                return Ok(json!({ "runs": history(site)?.into_iter().map(row).collect::<Value>() }));
+                return Ok(
+                    json!({ "runs": history(site)?.into_iter().map(row).collect::<Value>() }),
+                );
             }
-            "work" => return Ok(self.work.as_ref().map_or(json!({ "isOver": true }), Work::state)),
-            "protect" => {
-                protect(site, self.paths(&body)?.iter().map(|path| Protection::of_path(path, None)).collect())?
+            "work" => {
+                return Ok(self
+                    .work
+                    .as_ref()
+                    .map_or(json!({ "isOver": true }), Work::state));
             }
-            "answer" => self.work.iter().for_each(|work| work.answer(body.number, body.yes)),
+            "protect" => protect(
+                site,
+                self.paths(&body)?
+                    .iter()
+                    .map(|path| Protection::of_path(path, None))
+                    .collect(),
+            )?,
+            "answer" => self
+                .work
+                .iter()
+                .for_each(|work| work.answer(body.number, body.yes)),
             "stop" => self.work.iter().for_each(Work::stop),
             "close" => self.is_closed = true,
             _ if self.work.as_ref().is_some_and(|work| !work.is_over()) => {
@@ -81,17 +115,36 @@ impl Desk {
     fn paths(&self, body: &Body) -> Result<Vec<SpelledPath>, Error> {
         let record = Session::open(&self.site, &body.session)?.read()?;
         let path = |key: &Key| Some(record.target(*key)?.path.clone());
-        body.keys.iter().map(path).collect::<Option<Vec<_>>>().filter(|paths| !paths.is_empty()).ok_or(Error::EmptyPath)
+        body.keys
+            .iter()
+            .map(path)
+            .collect::<Option<Vec<_>>>()
+            .filter(|paths| !paths.is_empty())
+            .ok_or(Error::EmptyPath)
     }
 
     fn start(&mut self, verb: String, body: Body) -> Result<(), Error> {
-        let items = self.paths(&body)?.into_iter().map(|path| (SpelledPath::text_of(&path), path.0)).collect();
-        let (selection, Body { session, keys, .. }) = (Selection { tiers: Vec::new(), items }, body);
-        self.work = Some(Work::start(self.site.clone(), self.lang, move |context, person| match verb.as_str() {
-            "apply" => run::apply_some(context, &session, Some(&keys), Some(person)),
-            "restore" => run::restore(context, &session, &selection, false, Some(person)),
-            _ => run::purge(context, &session, &selection, Some(person)),
-        })?);
+        let items = self
+            .paths(&body)?
+            .into_iter()
+            .map(|path| (SpelledPath::text_of(&path), path.0))
+            .collect();
+        let (selection, Body { session, keys, .. }) = (
+            Selection {
+                tiers: Vec::new(),
+                items,
+            },
+            body,
+        );
+        self.work = Some(Work::start(
+            self.site.clone(),
+            self.lang,
+            move |context, person| match verb.as_str() {
+                "apply" => run::apply_some(context, &session, Some(&keys), Some(person)),
+                "restore" => run::restore(context, &session, &selection, false, Some(person)),
+                _ => run::purge(context, &session, &selection, Some(person)),
+            },
+        )?);
         Ok(())
     }
 }

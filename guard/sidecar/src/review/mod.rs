@@ -43,13 +43,25 @@ impl Review {
     /// With no `session` it starts at the history.
     pub fn new(site: &Site, lang: Lang, session: Option<&str>) -> io::Result<Review> {
         let (gate, link) = Gate::open(page::document(lang, "session", session.into()))?;
-        Ok(Review { gate, desk: Desk::new(site.clone(), lang), link, doorway: None })
+        Ok(Review {
+            gate,
+            desk: Desk::new(site.clone(), lang),
+            link,
+            doorway: None,
+        })
     }
 
     pub fn open_browser(&mut self, site: &Site) -> io::Result<()> {
         disk::create_private_folders(&site.doorway())?;
-        let mut file = tempfile::Builder::new().prefix("review-").suffix(".html").tempfile_in(site.doorway())?;
-        write!(file, r#"<!doctype html><meta http-equiv="refresh" content="0;url={}">"#, self.link)?;
+        let mut file = tempfile::Builder::new()
+            .prefix("review-")
+            .suffix(".html")
+            .tempfile_in(site.doorway())?;
+        write!(
+            file,
+            r#"<!doctype html><meta http-equiv="refresh" content="0;url={}">"#,
+            self.link
+        )?;
         browse(self.doorway.insert(file).path())
     }
 
@@ -75,5 +87,8 @@ pub fn offer(site: &Site, lang: Lang, session: &str) -> bool {
         review.open_browser(site)?;
         std::thread::Builder::new().spawn(|| review.serve(&Pulse::default()))
     };
-    has_desktop(site) && start().inspect_err(|error| tracing::warn!(%error, "the review page did not open")).is_ok()
+    has_desktop(site)
+        && start()
+            .inspect_err(|error| tracing::warn!(%error, "the review page did not open"))
+            .is_ok()
 }

@@ -42,7 +42,8 @@ impl Person for Shared {
     fn agrees(&mut self, prompt: &Prompt) -> bool {
         let ((sender, answer), mut state) = (channel(), self.state());
         state.number += 1;
-        state.open = Some((prompt.text.clone(), prompt.is_irreversible, sender)).filter(|_| !state.is_stopped);
+        state.open = Some((prompt.text.clone(), prompt.is_irreversible, sender))
+            .filter(|_| !state.is_stopped);
         drop(state);
         answer.recv().unwrap_or(false)
     }
@@ -74,7 +75,12 @@ impl Work {
             };
             page.state().message = message;
         });
-        Ok(Work { shared, pulse, lang, thread: Some(thread.map_err(Error::NoThread)?) })
+        Ok(Work {
+            shared,
+            pulse,
+            lang,
+            thread: Some(thread.map_err(Error::NoThread)?),
+        })
     }
 
     pub fn is_over(&self) -> bool {

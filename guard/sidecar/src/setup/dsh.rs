@@ -18,34 +18,70 @@ pub const PACKAGE: &str = "dsh-cleanup-mode";
 /// Tells the plugin where this program is, and marks the folder as ours.
 pub const POINTER: &str = "sidecar.json";
 
-pub fn install(dir: Option<PathBuf>, profile: &str, site: &Site, lang: Lang) -> Result<Reply, Complaint> {
-    let version = String::from_utf8_lossy(&dsh(["--version".into()], lang)?.stdout).trim().to_owned();
+pub fn install(
+    dir: Option<PathBuf>,
+    profile: &str,
+    site: &Site,
+    lang: Lang,
+) -> Result<Reply, Complaint> {
+    let version = String::from_utf8_lossy(&dsh(["--version".into()], lang)?.stdout)
+        .trim()
+        .to_owned();
     // These have no presets, take the bundle all the same, and then cannot start the profile at all.
     if ["0.0.", "0.1."].iter().any(|old| version.starts_with(old)) {
-        return Err(Complaint::new(say!(lang, "setup-old-dsh", version = inert(&version)), say!(lang, "hint-setup")));
+        return Err(Complaint::new(
+            say!(lang, "setup-old-dsh", version = inert(&version)),
+            say!(lang, "hint-setup"),
+        ));
     }
     let folder = dir.map_or(Ok(site.state.join("dsh-bundle")), |dir| site.absolute(&dir));
-    let folder = folder.and_then(|folder| unpack(&folder).map(|()| folder)).map_err(|error| lang.complaint(&error))?;
+    let folder = folder
+        .and_then(|folder| unpack(&folder).map(|()| folder))
+        .map_err(|error| lang.complaint(&error))?;
 
     let mut link = OsString::from("link:");
     link.push(&folder);
-    dsh(["plugin".into(), "--profile".into(), profile.into(), "add".into(), link], lang)?;
-    let line = say!(lang, "setup-done", profile = quoted(profile), path = named(&folder));
+    dsh(
+        [
+            "plugin".into(),
+            "--profile".into(),
+            profile.into(),
+            "add".into(),
+            link,
+        ],
+        lang,
+    )?;
+    let line = say!(
+        lang,
+        "setup-done",
+        profile = quoted(profile),
+        path = named(&folder)
+    );
     let json = json!({ "host": "dsh", "profile": profile, "bundle": SpelledPath(folder) });
     Ok(Reply::done(json, vec![line]))
 }
 
 /// The unpacked bundle stays, since another profile may link it.
 pub fn undo(profile: &str, lang: Lang) -> Result<Reply, Complaint> {
-    dsh(["plugin", "--profile", profile, "remove", PACKAGE].map(Into::into), lang)?;
+    dsh(
+        ["plugin", "--profile", profile, "remove", PACKAGE].map(Into::into),
+        lang,
+    )?;
     let line = say!(lang, "setup-dsh-undone", profile = quoted(profile));
-    Ok(Reply::done(json!({ "host": "dsh", "profile": profile }), vec![line]))
+    Ok(Reply::done(
+        json!({ "host": "dsh", "profile": profile }),
+        vec![line],
+    ))
 }
 
 fn unpack(folder: &Path) -> Result<(), Error> {
     let write = || {
         // Someone's own `package.json` is not ours to replace.
-        if !folder.join(POINTER).exists() && folder.read_dir().is_ok_and(|mut names| names.next().is_some()) {
+        if !folder.join(POINTER).exists()
+            && folder
+                .read_dir()
+                .is_ok_and(|mut names| names.next().is_some())
+        {
             return Err(ErrorKind::DirectoryNotEmpty.into());
         }
         cleanup_engine::disk::create_private_folders(&folder.join("skills"))?;
@@ -59,14 +95,25 @@ fn unpack(folder: &Path) -> Result<(), Error> {
 
 fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<Output, Complaint> {
     // On Windows it is `dsh.cmd`, which `Command` does not look for.
-    let detail =
-        match Command::new(which::which("dsh").unwrap_or("dsh".into())).args(arguments).stdin(Stdio::null()).output() {
-            Ok(output) if output.status.success() => return Ok(output),
-            Ok(output) => {
-                let said = [output.stdout, output.stderr].concat();
-                String::from_utf8_lossy(&said).trim().lines().map(inert).collect::<Vec<_>>().join("\n")
-            }
-            Err(error) => lang.io_cause(&error),
-        };
-    Err(Complaint::new(say!(lang, "setup-failed", detail = detail), say!(lang, "hint-setup")))
+    let detail = match Command::new(which::which("dsh").unwrap_or("dsh".into()))
+        .args(arguments)
+        .stdin(Stdio::null())
+        .output()
+    {
+        Ok(output) if output.status.success() => return Ok(output),
+        Ok(output) => {
+            let said = [output.stdout, output.stderr].concat();
+            String::from_utf8_lossy(&said)
+                .trim()
+                .lines()
+                .map(inert)
+                .collect::<Vec<_>>()
+                .join("\n")
+        }
+        Err(error) => lang.io_cause(&error),
+    };
+    Err(Complaint::new(
+        say!(lang, "setup-failed", detail = detail),
+        say!(lang, "hint-setup"),
+    ))
 }

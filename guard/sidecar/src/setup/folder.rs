@@ -23,7 +23,12 @@ pub struct Folder<'a> {
 impl Folder<'_> {
     /// The files that differ from the preset, with their new texts. Only the receipt in memory changes.
     pub fn draft(&mut self) -> Result<Vec<(PathBuf, String)>, Complaint> {
-        let Preset { settings, texts } = Preset::new(self.receipt.host, &self.receipt.folder, self.site, self.lang)?;
+        let Preset { settings, texts } = Preset::new(
+            self.receipt.host,
+            &self.receipt.folder,
+            self.site,
+            self.lang,
+        )?;
         let mut writes = Vec::new();
         for (place, ours) in settings {
             writes.extend(self.draft_settings(place.as_ref(), &ours)?);
@@ -34,63 +39,114 @@ impl Folder<'_> {
         Ok(writes)
     }
 
-    fn draft_settings(&mut self, place: &Path, ours: &Value) -> Result<Option<(PathBuf, String)>, Complaint> {
+    fn draft_settings(
+        &mut self,
+        place: &Path,
+        ours: &Value,
+    ) -> Result<Option<(PathBuf, String)>, Complaint> {
         let (path, lang) = (self.path_of(place)?, self.lang);
         let document = Document::read(self.receipt.host, &path, lang)?;
-        let clash = |Clash(at)| unusable(&path, &say!(lang, "settings-clash", key = quoted(&merge::dotted(&at))), lang);
+        let clash = |Clash(at)| {
+            unusable(
+                &path,
+                &say!(lang, "settings-clash", key = quoted(&merge::dotted(&at))),
+                lang,
+            )
+        };
         let mut value = document.value.clone();
         // A hook that is right keeps its position, by which Codex remembers its trust.
-        if !merge::apply(&mut value.clone(), ours).map_err(clash)?.is_empty() {
+        if !merge::apply(&mut value.clone(), ours)
+            .map_err(clash)?
+            .is_empty()
+        {
             let changes = self.receipt.changes.entry(place.into()).or_default();
             merge::revert(&mut value, changes);
             changes.extend(merge::apply(&mut value, ours).map_err(clash)?);
         } else if !document.has_mark {
             return Ok(None);
         }
-        self.receipt.marked.extend(document.has_mark.then(|| place.into()));
+        self.receipt
+            .marked
+            .extend(document.has_mark.then(|| place.into()));
         self.note_what_is_missing(place);
         Ok(Some((path, document.holding(&value, lang)?)))
     }
 
-    fn draft_text(&mut self, place: &Path, text: String) -> Result<Option<(PathBuf, String)>, Complaint> {
+    fn draft_text(
+        &mut self,
+        place: &Path,
+        text: String,
+    ) -> Result<Option<(PathBuf, String)>, Complaint> {
         let path = self.path_of(place)?;
-        self.receipt.texts.entry(place.into()).or_default().insert(hash(text.as_bytes()));
+        self.receipt
+            .texts
+            .entry(place.into())
+            .or_default()
+            .insert(hash(text.as_bytes()));
         self.note_what_is_missing(place);
         match self.contents(&path)? {
             Some(old) if old == text.as_bytes() => Ok(None),
-            Some(old) if !self.receipt.has_written(place, &old) => {
-                Err(unusable(&path, &say!(self.lang, "settings-foreign"), self.lang))
-            }
+            Some(old) if !self.receipt.has_written(place, &old) => Err(unusable(
+                &path,
+                &say!(self.lang, "settings-foreign"),
+                self.lang,
+            )),
             Some(_) | None => Ok(Some((path, text))),
         }
     }
 
     fn note_what_is_missing(&mut self, place: &Path) {
-        let Receipt { folder, created, .. } = &mut self.receipt;
-        created.extend(place.ancestors().filter(|place| !folder.join(place).exists()).map(Into::into));
+        let Receipt {
+            folder, created, ..
+        } = &mut self.receipt;
+        created.extend(
+            place
+                .ancestors()
+                .filter(|place| !folder.join(place).exists())
+                .map(Into::into),
+        );
     }
 
     pub fn install(&self, writes: &[(PathBuf, String)]) -> Result<(), Complaint> {
         let folder = &self.receipt.folder;
         self.attempt(folder, create_private_folders(folder))?;
-        self.write(&self.receipt.path(self.site), &format!("{:#}\n", json!(self.receipt)))?;
-        writes.iter().try_for_each(|(path, text)| self.write(path, text))
+        self.write(
+            &self.receipt.path(self.site),
+            &format!("{:#}\n", json!(self.receipt)),
+        )?;
+        writes
+            .iter()
+            .try_for_each(|(path, text)| self.write(path, text))
     }
 
     /// Returns the files in which something of ours stays, because the person has changed it.
     pub fn undo(&self) -> Result<Vec<SpelledPath>, Complaint> {
-        let (receipt, mut writes, mut removals, mut kept) = (&self.receipt, Vec::new(), Vec::new(), Vec::new());
+        let (receipt, mut writes, mut removals, mut kept) =
+            (&self.receipt, Vec::new(), Vec::new(), Vec::new());
         for (place, changes) in &receipt.changes {
             let path = self.path_of(place)?;
             let document = Document::read(receipt.host, &path, self.lang)?;
             let mut value = document.value.clone();
             merge::revert(&mut value, changes);
-            kept.extend(value.to_string().contains(OWN_NAME).then(|| SpelledPath(path.clone())));
+            kept.extend(
+                value
+                    .to_string()
+                    .contains(OWN_NAME)
+                    .then(|| SpelledPath(path.clone())),
+            );
             let text = document.holding(&value, self.lang)?;
-            if receipt.created.contains(place) && text.chars().all(|it| it.is_whitespace() || "{}".contains(it)) {
+            if receipt.created.contains(place)
+                && text
+                    .chars()
+                    .all(|it| it.is_whitespace() || "{}".contains(it))
+            {
                 removals.push(path);
             } else if value != document.value {
-                let mark = if receipt.marked.contains(place) { BYTE_ORDER_MARK } else { "" };
+                let mark = if receipt.marked.contains(place) {
+                    BYTE_ORDER_MARK
+                } else {
+                    ""
+                };
                 writes.push((path, format!("{mark}{text}")));
             }
         }
@@ -103,11 +159,25 @@ impl Folder<'_> {
             }
         }
 
-        writes.iter().try_for_each(|(path, text)| self.write(path, text))?;
-        removals.iter().filter(|path| path.exists()).try_for_each(|path| self.remove(path))?;
+        writes
+            .iter()
+            .try_for_each(|(path, text)| self.write(path, text))?;
+        removals
+            .iter()
+            .filter(|path| path.exists())
+            .try_for_each(|path| self.remove(path))?;
         // In this order a folder comes after all that it held.
-        for path in receipt.created.iter().rev().map(|place| receipt.folder.join(place)) {
-            if !path.is_symlink() && path.read_dir().is_ok_and(|mut names| names.next().is_none()) {
+        for path in receipt
+            .created
+            .iter()
+            .rev()
+            .map(|place| receipt.folder.join(place))
+        {
+            if !path.is_symlink()
+                && path
+                    .read_dir()
+                    .is_ok_and(|mut names| names.next().is_none())
+            {
                 self.remove(&path)?;
             }
         }
@@ -118,16 +188,25 @@ impl Folder<'_> {
     fn path_of(&self, place: &Path) -> Result<PathBuf, Complaint> {
         let named = self.receipt.folder.join(place);
         let path = with_links_followed(&named);
-        if path.starts_with(&*self.receipt.folder) && self.site.bounds.contains(&path) && !path.is_symlink() {
+        if path.starts_with(&*self.receipt.folder)
+            && self.site.bounds.contains(&path)
+            && !path.is_symlink()
+        {
             return Ok(path);
         }
-        Err(unusable(&named, &say!(self.lang, "settings-linked"), self.lang))
+        Err(unusable(
+            &named,
+            &say!(self.lang, "settings-linked"),
+            self.lang,
+        ))
     }
 
     fn contents(&self, path: &Path) -> Result<Option<Vec<u8>>, Complaint> {
         match std::fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
-            other => other.map(Some).map_err(|error| self.lang.complaint(&Error::Read(path.into(), error))),
+            other => other
+                .map(Some)
+                .map_err(|error| self.lang.complaint(&Error::Read(path.into(), error))),
         }
     }
 
@@ -136,7 +215,13 @@ impl Folder<'_> {
     }
 
     fn remove(&self, path: &Path) -> Result<(), Complaint> {
-        self.attempt(path, self.site.bounds.locate(path).and_then(|located| located.remove()))
+        self.attempt(
+            path,
+            self.site
+                .bounds
+                .locate(path)
+                .and_then(|located| located.remove()),
+        )
     }
 
     fn attempt(&self, path: &Path, outcome: io::Result<()>) -> Result<(), Complaint> {

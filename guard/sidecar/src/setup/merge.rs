@@ -9,9 +9,19 @@ use crate::host::OWN_NAME;
 #[derive(Serialize, Deserialize)]
 #[serde(tag = "did", rename_all = "lowercase")]
 pub enum Change {
-    Add { at: String, value: Value },
-    Replace { at: String, value: Value, was: Value },
-    Append { at: String, value: Value },
+    Add {
+        at: String,
+        value: Value,
+    },
+    Replace {
+        at: String,
+        value: Value,
+        was: Value,
+    },
+    Append {
+        at: String,
+        value: Value,
+    },
 }
 
 /// Where the person has something else than the table or list that we would add to.
@@ -22,13 +32,21 @@ pub fn apply(settings: &mut Value, ours: &Value) -> Result<Vec<Change>, Clash> {
     add_to(settings, ours, "", &mut changes).map(|()| changes)
 }
 
-fn add_to(theirs: &mut Value, ours: &Value, at: &str, changes: &mut Vec<Change>) -> Result<(), Clash> {
+fn add_to(
+    theirs: &mut Value,
+    ours: &Value,
+    at: &str,
+    changes: &mut Vec<Change>,
+) -> Result<(), Clash> {
     match (theirs, ours) {
         (Value::Array(theirs), Value::Array(ours)) => {
             for value in ours {
                 if !theirs.contains(value) {
                     theirs.push(value.clone());
-                    changes.push(Change::Append { at: at.into(), value: value.clone() });
+                    changes.push(Change::Append {
+                        at: at.into(),
+                        value: value.clone(),
+                    });
                 }
             }
         }
@@ -43,14 +61,21 @@ fn add_to(theirs: &mut Value, ours: &Value, at: &str, changes: &mut Vec<Change>)
                 };
                 let place = theirs.entry(key).or_insert_with(|| {
                     let value = empty.as_ref().unwrap_or(value);
-                    changes.push(Change::Add { at: at.clone(), value: value.clone() });
+                    changes.push(Change::Add {
+                        at: at.clone(),
+                        value: value.clone(),
+                    });
                     value.clone()
                 });
                 if empty.is_some() {
                     add_to(place, value, &at, changes)?;
                 } else if place != value {
                     let was = std::mem::replace(place, value.clone());
-                    changes.push(Change::Replace { at, value: value.clone(), was });
+                    changes.push(Change::Replace {
+                        at,
+                        value: value.clone(),
+                        was,
+                    });
                 }
             }
         }

@@ -30,24 +30,57 @@ pub struct Arguments {
     undo: bool,
 }
 
-pub fn run(Arguments { host, dir, profile, undo }: Arguments, site: &Site, lang: Lang) -> Result<Reply, Complaint> {
+pub fn run(
+    Arguments {
+        host,
+        dir,
+        profile,
+        undo,
+    }: Arguments,
+    site: &Site,
+    lang: Lang,
+) -> Result<Reply, Complaint> {
     let Host::Hooked(host) = host else {
         let profile = profile.as_deref().unwrap_or("web");
-        return if undo { dsh::undo(profile, lang) } else { dsh::install(dir, profile, site, lang) };
+        return if undo {
+            dsh::undo(profile, lang)
+        } else {
+            dsh::install(dir, profile, site, lang)
+        };
     };
     if profile.is_some() {
         return Err(say!(lang, "usage-unexpected", argument = quoted("--profile")).into());
     }
     let dir = dir.unwrap_or(format!("~/cleanup-mode-{}", host.name()).into());
-    let path = with_links_followed(&site.absolute(&dir).map_err(|error| lang.complaint(&error))?);
+    let path = with_links_followed(
+        &site
+            .absolute(&dir)
+            .map_err(|error| lang.complaint(&error))?,
+    );
     let receipt = Receipt::find(site, host, &path, lang)?;
     if undo {
-        let missing = || say!(lang, "setup-not-there", host = host.title(), path = named(&path));
-        let receipt = receipt.ok_or_else(|| Complaint::new(missing(), say!(lang, "hint-not-there")))?;
-        return take_out(Folder { site, lang, receipt });
+        let missing = || {
+            say!(
+                lang,
+                "setup-not-there",
+                host = host.title(),
+                path = named(&path)
+            )
+        };
+        let receipt =
+            receipt.ok_or_else(|| Complaint::new(missing(), say!(lang, "hint-not-there")))?;
+        return take_out(Folder {
+            site,
+            lang,
+            receipt,
+        });
     }
     check_place(host, &path, site, lang)?;
-    install(Folder { site, lang, receipt: receipt.unwrap_or(Receipt::blank(host, &path)) })
+    install(Folder {
+        site,
+        lang,
+        receipt: receipt.unwrap_or(Receipt::blank(host, &path)),
+    })
 }
 
 fn check_place(host: HookHost, path: &Path, site: &Site, lang: Lang) -> Result<(), Complaint> {
@@ -58,7 +91,12 @@ fn check_place(host: HookHost, path: &Path, site: &Site, lang: Lang) -> Result<(
         || profile.starts_with(with_links_followed(&path.join(host.dot_folder())));
     let error = match site.bounds.contains(path) {
         false => say!(lang, "setup-outside", path = named(path)),
-        true if reaches_all_sessions => say!(lang, "setup-global", path = named(path), host = host.title()),
+        true if reaches_all_sessions => say!(
+            lang,
+            "setup-global",
+            path = named(path),
+            host = host.title()
+        ),
         true => return Ok(()),
     };
     Err(Complaint::new(error, say!(lang, "hint-own-folder")))
@@ -68,28 +106,70 @@ fn install(mut folder: Folder<'_>) -> Result<Reply, Complaint> {
     let writes = folder.draft()?;
     folder.install(&writes)?;
 
-    let Folder { site, lang, receipt } = &folder;
+    let Folder {
+        site,
+        lang,
+        receipt,
+    } = &folder;
     let (host, replaced) = (receipt.host, receipt.replaced_keys());
     let steps = [
         say!(lang, format!("setup-next-{}", host.name())),
-        say!(lang, "setup-next-doctor", command = own_command(site, &["doctor".as_ref()])),
+        say!(
+            lang,
+            "setup-next-doctor",
+            command = own_command(site, &["doctor".as_ref()])
+        ),
     ];
-    let mut lines = vec![say!(lang, "setup-ready", host = host.title(), path = named(&receipt.folder))];
+    let mut lines = vec![say!(
+        lang,
+        "setup-ready",
+        host = host.title(),
+        path = named(&receipt.folder)
+    )];
     if !replaced.is_empty() {
-        lines.push(say!(lang, "setup-replaced", keys = lang.list(replaced.iter().map(|key| quoted(key)))));
+        lines.push(say!(
+            lang,
+            "setup-replaced",
+            keys = lang.list(replaced.iter().map(|key| quoted(key)))
+        ));
     }
-    lines.extend(steps.iter().zip(1..).map(|(step, number)| format!("{number}. {step}")));
-    let written: Vec<_> = writes.into_iter().map(|(path, _)| SpelledPath(path)).collect();
-    let json =
-        json!({ "host": host, "folder": receipt.folder, "written": written, "replaced": replaced, "next": steps });
+    lines.extend(
+        steps
+            .iter()
+            .zip(1..)
+            .map(|(step, number)| format!("{number}. {step}")),
+    );
+    let written: Vec<_> = writes
+        .into_iter()
+        .map(|(path, _)| SpelledPath(path))
+        .collect();
+    let json = json!({ "host": host, "folder": receipt.folder, "written": written, "replaced": replaced, "next": steps });
     Ok(Reply::done(json, lines))
 }
 
 fn take_out(folder: Folder<'_>) -> Result<Reply, Complaint> {
     let kept = folder.undo()?;
     let Folder { lang, receipt, .. } = &folder;
-    let mut lines = vec![say!(lang, "setup-undone", host = receipt.host.title(), path = named(&receipt.folder))];
-    lines.extend(kept.iter().map(|path| say!(lang, "setup-kept", path = named(path))));
-    let exit = if kept.is_empty() { Exit::Done } else { Exit::Partly };
-    Ok(Reply { exit, ..Reply::done(json!({ "host": receipt.host, "folder": receipt.folder, "kept": kept }), lines) })
+    let mut lines = vec![say!(
+        lang,
+        "setup-undone",
+        host = receipt.host.title(),
+        path = named(&receipt.folder)
+    )];
+    lines.extend(
+        kept.iter()
+            .map(|path| say!(lang, "setup-kept", path = named(path))),
+    );
+    let exit = if kept.is_empty() {
+        Exit::Done
+    } else {
+        Exit::Partly
+    };
+    Ok(Reply {
+        exit,
+        ..Reply::done(
+            json!({ "host": receipt.host, "folder": receipt.folder, "kept": kept }),
+            lines,
+        )
+    })
 }

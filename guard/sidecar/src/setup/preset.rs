@@ -40,7 +40,10 @@ impl Layout {
                     (".claude/settings.json", template!("claude/settings.json")),
                     (".mcp.json", template!("claude/mcp.json")),
                 ],
-                persona: Some((".claude/output-styles/cleanup-mode.md", template!("claude/style.md"))),
+                persona: Some((
+                    ".claude/output-styles/cleanup-mode.md",
+                    template!("claude/style.md"),
+                )),
                 variable_mark: Some("${"),
             },
             HookHost::Codex => Layout {
@@ -61,7 +64,10 @@ impl Layout {
                     (".cursor/hooks.json", template!("cursor/hooks.json")),
                     (".cursor/mcp.json", template!("cursor/mcp.json")),
                 ],
-                persona: Some((".cursor/rules/cleanup-mode.mdc", template!("cursor/rule.mdc"))),
+                persona: Some((
+                    ".cursor/rules/cleanup-mode.mdc",
+                    template!("cursor/rule.mdc"),
+                )),
                 variable_mark: Some("${"),
             },
         }
@@ -76,8 +82,9 @@ impl Layout {
     }
 
     fn can_hold(&self, path: &Path) -> bool {
-        let is_plain =
-            |text: &str| !text.contains(is_deceptive) && self.variable_mark.is_none_or(|it| !text.contains(it));
+        let is_plain = |text: &str| {
+            !text.contains(is_deceptive) && self.variable_mark.is_none_or(|it| !text.contains(it))
+        };
         path.to_str().is_some_and(is_plain)
     }
 }
@@ -90,32 +97,67 @@ pub struct Preset {
 }
 
 impl Preset {
-    pub fn new(host: HookHost, folder: &Path, site: &Site, lang: Lang) -> Result<Preset, Complaint> {
+    pub fn new(
+        host: HookHost,
+        folder: &Path,
+        site: &Site,
+        lang: Lang,
+    ) -> Result<Preset, Complaint> {
         let layout = Layout::of(host);
         let blanks = blanks(host, &layout, folder, site, lang)?;
-        let settings = layout.settings.iter().map(|(place, text)| (*place, filled(parsed(place, text), &blanks)));
+        let settings = layout
+            .settings
+            .iter()
+            .map(|(place, text)| (*place, filled(parsed(place, text), &blanks)));
 
-        let persona = layout.persona.map(|(place, text)| (place.into(), text.replace("{persona}", PERSONA.trim())));
+        let persona = layout
+            .persona
+            .map(|(place, text)| (place.into(), text.replace("{persona}", PERSONA.trim())));
         let skills = SKILLS.dirs().flat_map(Dir::files).filter_map(|file| {
-            Some((Path::new(&host.dot_folder()).join("skills").join(file.path()), file.contents_utf8()?.into()))
+            Some((
+                Path::new(&host.dot_folder())
+                    .join("skills")
+                    .join(file.path()),
+                file.contents_utf8()?.into(),
+            ))
         });
-        Ok(Preset { settings: settings.collect(), texts: persona.into_iter().chain(skills).collect() })
+        Ok(Preset {
+            settings: settings.collect(),
+            texts: persona.into_iter().chain(skills).collect(),
+        })
     }
 }
 
-fn blanks(host: HookHost, layout: &Layout, folder: &Path, site: &Site, lang: Lang) -> Result<Value, Complaint> {
+fn blanks(
+    host: HookHost,
+    layout: &Layout,
+    folder: &Path,
+    site: &Site,
+    lang: Lang,
+) -> Result<Value, Complaint> {
     let program = std::env::current_exe().map_err(|error| lang.io_cause(&error))?;
     let unfit = |path: &Path| {
-        Complaint::new(say!(lang, "setup-unfit", path = named(path), host = host.title()), say!(lang, "hint-unfit"))
+        Complaint::new(
+            say!(lang, "setup-unfit", path = named(path), host = host.title()),
+            say!(lang, "hint-unfit"),
+        )
     };
-    if let Some(path) = [folder, &program].into_iter().chain(site.bounds.root()).find(|path| !layout.can_hold(path)) {
+    if let Some(path) = [folder, &program]
+        .into_iter()
+        .chain(site.bounds.root())
+        .find(|path| !layout.can_hold(path))
+    {
         return Err(unfit(path));
     }
     // The server refuses to plan these, so the model cannot have its own guard put in the trash.
-    let sealed =
-        [&host.dot_folder(), layout.server_file()].map(|place| folder.join(place).components().collect::<PathBuf>());
+    let sealed = [&host.dot_folder(), layout.server_file()]
+        .map(|place| folder.join(place).components().collect::<PathBuf>());
     let sealed = std::env::join_paths(sealed).map_err(|_| unfit(folder))?;
-    let root = site.bounds.root().into_iter().flat_map(|root| ["--root".as_ref(), root]);
+    let root = site
+        .bounds
+        .root()
+        .into_iter()
+        .flat_map(|root| ["--root".as_ref(), root]);
     Ok(json!({
         "{hook}": hook_command(host, site),
         "{shell}": if Os::REAL == Os::Windows { "powershell" } else { "bash" },
@@ -133,21 +175,31 @@ fn persona_with_skills() -> String {
         Os::Macos => "cleanup-macos",
         Os::Windows => "cleanup-windows",
     };
-    let skills = ["cleanup", for_system].into_iter().filter_map(skills::named).map(|skill| skill.body());
-    [PERSONA.trim(), "Both skills follow, so you need not load them."]
+    let skills = ["cleanup", for_system]
         .into_iter()
-        .chain(skills)
-        .collect::<Vec<_>>()
-        .join("\n\n")
+        .filter_map(skills::named)
+        .map(|skill| skill.body());
+    [
+        PERSONA.trim(),
+        "Both skills follow, so you need not load them.",
+    ]
+    .into_iter()
+    .chain(skills)
+    .collect::<Vec<_>>()
+    .join("\n\n")
 }
 
 /// A shell line that answers with a denial even when this program is gone or killed.
 fn hook_command(host: HookHost, site: &Site) -> String {
     let can_confine = Os::REAL == Os::Linux && matches!(host, HookHost::Claude | HookHost::Gemini);
-    let words = ["hook", host.name()].into_iter().chain(can_confine.then_some("--confine"));
+    let words = ["hook", host.name()]
+        .into_iter()
+        .chain(can_confine.then_some("--confine"));
     let hook = own_command(site, &words.map(Path::new).collect::<Vec<_>>());
     // In both languages, because Codex withdraws its trust when the line changes.
-    let reason = [Lang::Zh, Lang::En].map(|lang| say!(lang, "hook-gone")).join(" ");
+    let reason = [Lang::Zh, Lang::En]
+        .map(|lang| say!(lang, "hook-gone"))
+        .join(" ");
     let denial = protocol::denial(host, &reason);
     match Os::REAL {
         // It has `failClosed`, and on Windows it pipes the event into the line.
@@ -158,15 +210,29 @@ fn hook_command(host: HookHost, site: &Site) -> String {
 }
 
 fn parsed(place: &str, template: &str) -> Value {
-    let value = if place.ends_with(".toml") { toml::from_str(template).ok() } else { template.parse().ok() };
+    let value = if place.ends_with(".toml") {
+        toml::from_str(template).ok()
+    } else {
+        template.parse().ok()
+    };
     value.expect("the tests load each template")
 }
 
 /// A blank is a whole string, so nothing that fills it needs escaping.
 fn filled(template: Value, blanks: &Value) -> Value {
     match template {
-        Value::Array(values) => values.into_iter().map(|value| filled(value, blanks)).collect(),
-        Value::Object(fields) => fields.into_iter().map(|(key, value)| (key, filled(value, blanks))).collect(),
-        other => other.as_str().and_then(|name| blanks.get(name)).cloned().unwrap_or(other),
+        Value::Array(values) => values
+            .into_iter()
+            .map(|value| filled(value, blanks))
+            .collect(),
+        Value::Object(fields) => fields
+            .into_iter()
+            .map(|(key, value)| (key, filled(value, blanks)))
+            .collect(),
+        other => other
+            .as_str()
+            .and_then(|name| blanks.get(name))
+            .cloned()
+            .unwrap_or(other),
     }
 }

@@ -31,32 +31,67 @@ pub struct Receipt {
 impl Receipt {
     pub fn blank(host: HookHost, folder: &Path) -> Receipt {
         let (changes, texts, created, marked) = Default::default();
-        Receipt { host, folder: SpelledPath(folder.into()), changes, texts, created, marked }
+        Receipt {
+            host,
+            folder: SpelledPath(folder.into()),
+            changes,
+            texts,
+            created,
+            marked,
+        }
     }
 
     pub fn path(&self, site: &Site) -> PathBuf {
-        site.state.join(RECEIPTS).join(format!("{}-{}.json", self.host.name(), short_id([&*self.folder])))
+        site.state.join(RECEIPTS).join(format!(
+            "{}-{}.json",
+            self.host.name(),
+            short_id([&*self.folder])
+        ))
     }
 
-    pub fn find(site: &Site, host: HookHost, folder: &Path, lang: Lang) -> Result<Option<Receipt>, Complaint> {
+    pub fn find(
+        site: &Site,
+        host: HookHost,
+        folder: &Path,
+        lang: Lang,
+    ) -> Result<Option<Receipt>, Complaint> {
         let path = Receipt::blank(host, folder).path(site);
-        path.exists().then(|| Receipt::read(&path, lang)).transpose()
+        path.exists()
+            .then(|| Receipt::read(&path, lang))
+            .transpose()
     }
 
     pub fn all(site: &Site, lang: Lang) -> Vec<Result<Receipt, Complaint>> {
-        let paths = site.state.join(RECEIPTS).read_dir().into_iter().flatten().flatten().map(|entry| entry.path());
-        let paths: BTreeSet<_> = paths.filter(|path| path.extension().is_some_and(|it| it == "json")).collect();
+        let paths = site
+            .state
+            .join(RECEIPTS)
+            .read_dir()
+            .into_iter()
+            .flatten()
+            .flatten()
+            .map(|entry| entry.path());
+        let paths: BTreeSet<_> = paths
+            .filter(|path| path.extension().is_some_and(|it| it == "json"))
+            .collect();
         paths.iter().map(|path| Receipt::read(path, lang)).collect()
     }
 
     fn read(path: &Path, lang: Lang) -> Result<Receipt, Complaint> {
-        let bytes = std::fs::read(path).map_err(|error| lang.complaint(&Error::Read(path.into(), error)))?;
-        serde_json::from_slice(&bytes)
-            .map_err(|error| unusable(path, &say!(lang, "config-syntax", detail = inert(&error.to_string())), lang))
+        let bytes = std::fs::read(path)
+            .map_err(|error| lang.complaint(&Error::Read(path.into(), error)))?;
+        serde_json::from_slice(&bytes).map_err(|error| {
+            unusable(
+                path,
+                &say!(lang, "config-syntax", detail = inert(&error.to_string())),
+                lang,
+            )
+        })
     }
 
     pub(super) fn has_written(&self, place: &Path, text: &[u8]) -> bool {
-        self.texts.get(place).is_some_and(|hashes| hashes.contains(&hash(text)))
+        self.texts
+            .get(place)
+            .is_some_and(|hashes| hashes.contains(&hash(text)))
     }
 
     /// The person's settings that ours stand in for.
@@ -65,7 +100,11 @@ impl Receipt {
             Change::Replace { at, .. } => Some(dotted(at)),
             Change::Add { .. } | Change::Append { .. } => None,
         };
-        self.changes.values().flatten().filter_map(replaced).collect()
+        self.changes
+            .values()
+            .flatten()
+            .filter_map(replaced)
+            .collect()
     }
 }
 

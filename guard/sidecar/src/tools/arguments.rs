@@ -14,7 +14,10 @@ pub struct GivenPath(#[schemars(with = "String")] SpelledPath);
 impl From<OsString> for GivenPath {
     fn from(argument: OsString) -> GivenPath {
         // A script may hand back a path as our JSON spelled it.
-        match argument.to_str().filter(|text| !std::path::Path::new(text).exists()) {
+        match argument
+            .to_str()
+            .filter(|text| !std::path::Path::new(text).exists())
+        {
             Some(text) => GivenPath(text.to_owned().into()),
             None => GivenPath(PathBuf::from(argument).into()),
         }
@@ -42,7 +45,11 @@ pub fn exceptions(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Erro
 
 /// Like [`absolute`], where naming nothing is a mistake.
 pub fn at_least_one(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
-    if paths.is_empty() { Err(Error::EmptyPath) } else { absolute(paths, site) }
+    if paths.is_empty() {
+        Err(Error::EmptyPath)
+    } else {
+        absolute(paths, site)
+    }
 }
 
 #[derive(clap::Args, Deserialize, JsonSchema)]

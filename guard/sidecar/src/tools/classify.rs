@@ -35,7 +35,16 @@ impl Tool for Classify {
                 "files": item.measure.map(|it| it.size.files),
             })
         };
-        let line = |it: &Classification| format!("{} ({})", tier_line(it.tier, &it.path, &it.description.why), it.rule);
-        Ok(Reply::done(json!({ "items": items.iter().map(row).collect::<Value>() }), items.iter().map(line).collect()))
+        let line = |it: &Classification| {
+            format!(
+                "{} ({})",
+                tier_line(it.tier, &it.path, &it.description.why),
+                it.rule
+            )
+        };
+        Ok(Reply::done(
+            json!({ "items": items.iter().map(row).collect::<Value>() }),
+            items.iter().map(line).collect(),
+        ))
     }
 }

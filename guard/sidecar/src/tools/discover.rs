@@ -55,7 +55,11 @@ impl Tool for Discover {
         call.ids.remember(&found.own);
 
         let total = estimate(&found.items);
-        let hint = privilege_hint(lang, site, found.items.iter().filter(|it| it.needs_privilege));
+        let hint = privilege_hint(
+            lang,
+            site,
+            found.items.iter().filter(|it| it.needs_privilege),
+        );
         let hints: Vec<String> = hint.into_iter().chain(access_hint(call)).collect();
         let app = |app: &AppShare| json!({ "app": app.id, "name": lang.pick(&app.name), "bytes": app.bytes, "items": app.items });
         let json = json!({
@@ -79,14 +83,31 @@ impl Tool for Discover {
             "hint": (!hints.is_empty()).then(|| hints.join("\n")),
         });
         let largest = found.apps.first().map_or(0, |app| app.bytes);
-        let by_app =
-            found.apps.iter().map(|app| format!("{} {}", gauge(app.bytes, largest), inert(lang.pick(&app.name))));
+        let by_app = found.apps.iter().map(|app| {
+            format!(
+                "{} {}",
+                gauge(app.bytes, largest),
+                inert(lang.pick(&app.name))
+            )
+        });
         let mut lines = item_lines(lang, &found.items);
-        lines.extend(refusal_lines(lang, &[&found.skipped[..], &found.inaccessible].concat()));
+        lines.extend(refusal_lines(
+            lang,
+            &[&found.skipped[..], &found.inaccessible].concat(),
+        ));
         lines.extend(section(say!(lang, "discover-apps"), by_app));
         lines.extend(context_lines(lang, &found));
         let (count, places) = (found.items.len(), found.examined.len());
-        lines.extend([String::new(), say!(lang, "discover-total", count = count, size = size(total), places = places)]);
+        lines.extend([
+            String::new(),
+            say!(
+                lang,
+                "discover-total",
+                count = count,
+                size = size(total),
+                places = places
+            ),
+        ]);
         lines.extend(hints);
         Ok(Reply::done(json, lines).partly_if(!found.inaccessible.is_empty()))
     }
@@ -96,8 +117,12 @@ impl Discover {
     fn search(&self, call: &Call<'_>) -> Result<Search, Error> {
         let (site, mut focus) = (call.site, Focus::default());
         if let Some(goal) = &self.goal {
-            focus.goal_bytes =
-                Some(goal.parse().ok().or(size_in(&goal.to_lowercase())).ok_or(Error::BadSize(goal.clone()))?);
+            focus.goal_bytes = Some(
+                goal.parse()
+                    .ok()
+                    .or(size_in(&goal.to_lowercase()))
+                    .ok_or(Error::BadSize(goal.clone()))?,
+            );
         }
         let knowledge = KNOWLEDGE.with_own_rules(site)?;
         for topic in &self.topics {
@@ -112,8 +137,15 @@ impl Discover {
             under: absolute(&self.paths, site)?,
             exclude: exceptions(&self.narrowing.exclude, site)?,
             older_than_days,
-            volume: self.volume.as_ref().map(|path| path.absolute(site)).transpose()?,
-            timeout: self.timeout_ms.or(call.timeout_ms).map(Duration::from_millis),
+            volume: self
+                .volume
+                .as_ref()
+                .map(|path| path.absolute(site))
+                .transpose()?,
+            timeout: self
+                .timeout_ms
+                .or(call.timeout_ms)
+                .map(Duration::from_millis),
             is_brief: false,
             focus,
         })
@@ -121,7 +153,10 @@ impl Discover {
 }
 
 fn texts(paths: &[std::path::PathBuf]) -> Value {
-    paths.iter().map(|path| SpelledPath::text_of(path)).collect()
+    paths
+        .iter()
+        .map(|path| SpelledPath::text_of(path))
+        .collect()
 }
 
 /// One id for all of it, since a long result is cut.
@@ -142,7 +177,18 @@ fn with_source(item: &Item) -> Value {
 }
 
 fn without_files(item: &Item) -> Value {
-    let Item { id, tier, path, rule, app, bytes, reclaimable_bytes, files, description, .. } = item;
+    let Item {
+        id,
+        tier,
+        path,
+        rule,
+        app,
+        bytes,
+        reclaimable_bytes,
+        files,
+        description,
+        ..
+    } = item;
     json!({
         "id": id, "tier": tier, "path": path, "rule": rule, "app": app, "what": description.what,
         "bytes": bytes, "reclaimableBytes": reclaimable_bytes, "files": files, "chore": item.chore,
@@ -150,7 +196,15 @@ fn without_files(item: &Item) -> Value {
     })
 }
 
-fn explained_json(lang: Lang, Explained { remedy, paths, bytes, is_partial }: &Explained) -> Value {
+fn explained_json(
+    lang: Lang,
+    Explained {
+        remedy,
+        paths,
+        bytes,
+        is_partial,
+    }: &Explained,
+) -> Value {
     json!({
         "id": remedy.id, "what": lang.pick(&remedy.what), "paths": texts(paths), "bytes": bytes, "partial": is_partial,
         "remedy": lang.remedy(remedy), "chore": CATALOG.for_remedy(&remedy.id).map(|about| &about.id), "source": remedy.source,

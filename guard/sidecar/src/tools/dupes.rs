@@ -32,7 +32,10 @@ pub struct Dupes {
     narrowing: Narrowing,
 }
 
-pub const DEFAULT_LENGTHS: Lengths = Lengths { min: 1024, max: None };
+pub const DEFAULT_LENGTHS: Lengths = Lengths {
+    min: 1024,
+    max: None,
+};
 
 pub fn files_of(group: &Group) -> Equals {
     group.files.iter().map(|file| path_of(file).0).collect()
@@ -57,8 +60,14 @@ impl Tool for Dupes {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (started, lang) = (Instant::now(), call.lang);
-        let roots = at_least_one(&self.path.into_iter().chain(self.paths).collect::<Vec<_>>(), call.site)?;
-        let lengths = Lengths { min: self.min_bytes.unwrap_or(DEFAULT_LENGTHS.min), max: self.max_hash_bytes };
+        let roots = at_least_one(
+            &self.path.into_iter().chain(self.paths).collect::<Vec<_>>(),
+            call.site,
+        )?;
+        let lengths = Lengths {
+            min: self.min_bytes.unwrap_or(DEFAULT_LENGTHS.min),
+            max: self.max_hash_bytes,
+        };
         let options = Options {
             top: self.top_groups.unwrap_or(20),
             max_depth: None,
@@ -73,13 +82,27 @@ impl Tool for Dupes {
         let (mut groups, mut group_lines) = (Vec::new(), Vec::new());
         for group in &found.groups {
             let (hash, files) = (hex::encode(&group.sha256), files_of(group));
-            let ((id, file_ids), wholes) = (call.ids.of_group(&hash, &files), guard.wholes_around(&files)?);
+            let ((id, file_ids), wholes) = (
+                call.ids.of_group(&hash, &files),
+                guard.wholes_around(&files)?,
+            );
             let row = |(file, whole): (&PathBuf, &Option<SpelledPath>)| match whole {
-                Some(whole) => format!("  {}  {}", named(file), say!(lang, "dupes-part-of", path = named(whole))),
+                Some(whole) => format!(
+                    "  {}  {}",
+                    named(file),
+                    say!(lang, "dupes-part-of", path = named(whole))
+                ),
                 None => format!("  {}", named(file)),
             };
             let (each, freed) = (size(group.bytes), size(group.reclaimable_bytes));
-            let heading = say!(lang, "dupes-group", count = files.len(), each = each, size = freed, id = &id);
+            let heading = say!(
+                lang,
+                "dupes-group",
+                count = files.len(),
+                each = each,
+                size = freed,
+                id = &id
+            );
             group_lines.extend(section(heading, files.iter().zip(&wholes).map(row)));
             groups.push(json!({
                 "id": id,
@@ -110,12 +133,26 @@ impl Tool for Dupes {
         });
 
         let freed = size(found.reclaimable_bytes);
-        let head = say!(lang, "dupes-head", groups = found.group_count, files = found.scanned_files, size = freed);
+        let head = say!(
+            lang,
+            "dupes-head",
+            groups = found.group_count,
+            files = found.scanned_files,
+            size = freed
+        );
         let mut lines = [vec![head], group_lines].concat();
         let unlisted = found.group_count - found.groups.len() as u64;
         lines.extend((unlisted > 0).then(|| say!(lang, "and-more", count = unlisted)));
-        lines.extend((found.unhashed_files > 0).then(|| say!(lang, "dupes-unhashed", count = found.unhashed_files)));
-        lines.extend(shortfall_lines(lang, found.cut, found.error_count, &found.errors));
+        lines.extend(
+            (found.unhashed_files > 0)
+                .then(|| say!(lang, "dupes-unhashed", count = found.unhashed_files)),
+        );
+        lines.extend(shortfall_lines(
+            lang,
+            found.cut,
+            found.error_count,
+            &found.errors,
+        ));
         Ok(Reply::done(json, lines).partly_if(found.cut.is_some() || found.error_count > 0))
     }
 }

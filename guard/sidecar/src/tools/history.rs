@@ -69,15 +69,30 @@ pub fn run_summary(lang: Lang, record: &Record) -> (Value, String) {
         "restorable": restorable,
     });
     let (count, total) = (manifest.items.len(), size(manifest.estimated_bytes));
-    (row, say!(lang, "history-row", stage = stage, count = count, size = total, restorable = restorable))
+    (
+        row,
+        say!(
+            lang,
+            "history-row",
+            stage = stage,
+            count = count,
+            size = total,
+            restorable = restorable
+        ),
+    )
 }
 
 /// What the run took at, above or under `path`, and what became of it.
 fn taken(lang: Lang, record: &Record, path: &Path) -> (Vec<Value>, Vec<String>) {
     let row = |key| {
         let (target, outcome): (&SpelledPath, _) = (record.path_of(key), record.outcome_of(key));
-        let has_left_trash = record.slots.contains_key(&key) && record.presence_in_trash(key) == Presence::Absent;
-        let (fate, location) = if has_left_trash { (Fate::Gone, None) } else { (outcome.fate, outcome.location) };
+        let has_left_trash =
+            record.slots.contains_key(&key) && record.presence_in_trash(key) == Presence::Absent;
+        let (fate, location) = if has_left_trash {
+            (Fate::Gone, None)
+        } else {
+            (outcome.fate, outcome.location)
+        };
         (
             json!({ "path": target, "result": fate, "location": location }),
             format!("  {}  {}", named(target), lang.fate(fate)),

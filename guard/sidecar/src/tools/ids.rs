@@ -37,22 +37,39 @@ impl Ids {
     }
 
     pub fn of_path(&self, path: &Path) -> String {
-        self.issue(short_id([path]), Meaning::Places(vec![path.to_owned().into()]))
+        self.issue(
+            short_id([path]),
+            Meaning::Places(vec![path.to_owned().into()]),
+        )
     }
 
     pub fn of_all(&self, items: &[&Item]) -> String {
         let id = short_id(items.iter().map(|item| item.id.as_ref()));
-        self.issue(id, Meaning::Places(items.iter().map(|item| Wish::from(*item)).collect()))
+        self.issue(
+            id,
+            Meaning::Places(items.iter().map(|item| Wish::from(*item)).collect()),
+        )
     }
 
     pub fn remember(&self, items: &[Item]) {
-        self.known().extend(items.iter().map(|item| (item.id.clone(), Meaning::Places(vec![item.into()]))));
+        self.known().extend(
+            items
+                .iter()
+                .map(|item| (item.id.clone(), Meaning::Places(vec![item.into()]))),
+        );
     }
 
     /// The group's id, and each file's. A file's differs from that of its path, which knows of no other copy.
     pub fn of_group(&self, hash: &str, files: &Equals) -> (String, Vec<String>) {
-        let of_copy =
-            |file: &PathBuf| self.issue(short_id([hash.as_ref(), &**file]), Meaning::Copy(files.clone(), file.clone()));
-        (self.issue(hash[..12].into(), Meaning::Group(files.clone())), files.iter().map(of_copy).collect())
+        let of_copy = |file: &PathBuf| {
+            self.issue(
+                short_id([hash.as_ref(), &**file]),
+                Meaning::Copy(files.clone(), file.clone()),
+            )
+        };
+        (
+            self.issue(hash[..12].into(), Meaning::Group(files.clone())),
+            files.iter().map(of_copy).collect(),
+        )
     }
 }

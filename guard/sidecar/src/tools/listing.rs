@@ -21,14 +21,24 @@ pub fn path_of(bytes: &[u8]) -> SpelledPath {
 
 /// A size, and a bar that sets it beside the largest.
 pub fn gauge(bytes: u64, largest: u64) -> String {
-    let filled = (u128::from(bytes) * u128::from(BAR_CELLS)).div_ceil(largest.max(bytes).max(1).into()) as usize;
-    format!("{:>10} {}{}", size(bytes), "█".repeat(filled), "·".repeat(BAR_CELLS as usize - filled))
+    let filled = (u128::from(bytes) * u128::from(BAR_CELLS))
+        .div_ceil(largest.max(bytes).max(1).into()) as usize;
+    format!(
+        "{:>10} {}{}",
+        size(bytes),
+        "█".repeat(filled),
+        "·".repeat(BAR_CELLS as usize - filled)
+    )
 }
 
 /// A heading and its rows, or nothing when there are no rows.
 pub fn section(heading: String, rows: impl IntoIterator<Item = String>) -> Vec<String> {
     let rows: Vec<String> = rows.into_iter().collect();
-    if rows.is_empty() { rows } else { [vec![String::new(), heading], rows].concat() }
+    if rows.is_empty() {
+        rows
+    } else {
+        [vec![String::new(), heading], rows].concat()
+    }
 }
 
 fn and_more(lang: Lang, total: usize) -> Option<String> {
@@ -36,7 +46,11 @@ fn and_more(lang: Lang, total: usize) -> Option<String> {
 }
 
 pub fn item_lines(lang: Lang, items: &[Item]) -> Vec<String> {
-    let largest = items.iter().map(|item| item.reclaimable_bytes).max().unwrap_or(0);
+    let largest = items
+        .iter()
+        .map(|item| item.reclaimable_bytes)
+        .max()
+        .unwrap_or(0);
     let lines = |item: &Item| {
         let amount = if item.size_is_unknown {
             format!("{:>10}", lang.item_size(item))
@@ -44,30 +58,66 @@ pub fn item_lines(lang: Lang, items: &[Item]) -> Vec<String> {
             gauge(item.reclaimable_bytes, largest)
         };
         let head = format!("{:?} {amount} {}", item.tier, lang.subject(item));
-        let about = say!(lang, "item-about", what = &item.description.what, why = &item.description.why, id = &item.id);
-        let cautions = lang.cautions(item).into_iter().map(|caution| format!("! {caution}"));
+        let about = say!(
+            lang,
+            "item-about",
+            what = &item.description.what,
+            why = &item.description.why,
+            id = &item.id
+        );
+        let cautions = lang
+            .cautions(item)
+            .into_iter()
+            .map(|caution| format!("! {caution}"));
         let notes = [about, say!(lang, "you-lose", loss = &item.description.loss)].into_iter();
-        let files = if item.tier == Tier::L1 { Vec::new() } else { lang.largest_files(item, FILES_SHOWN) };
-        let notes = lang.particulars(item).into_iter().chain(files).chain(notes).chain(cautions);
+        let files = if item.tier == Tier::L1 {
+            Vec::new()
+        } else {
+            lang.largest_files(item, FILES_SHOWN)
+        };
+        let notes = lang
+            .particulars(item)
+            .into_iter()
+            .chain(files)
+            .chain(notes)
+            .chain(cautions);
         std::iter::once(head).chain(notes.map(|note| format!("     {note}")))
     };
-    items.iter().take(ROWS_SHOWN).flat_map(lines).chain(and_more(lang, items.len())).collect()
+    items
+        .iter()
+        .take(ROWS_SHOWN)
+        .flat_map(lines)
+        .chain(and_more(lang, items.len()))
+        .collect()
 }
 
 /// Most reasons name the path themselves.
 pub fn tier_line(tier: Tier, path: &Path, why: &str) -> String {
     let path = named(path);
-    if why.contains(&path) { format!("{tier:?} {why}") } else { format!("{tier:?} {path}  {why}") }
+    if why.contains(&path) {
+        format!("{tier:?} {why}")
+    } else {
+        format!("{tier:?} {path}  {why}")
+    }
 }
 
 pub fn refusal_lines(lang: Lang, refused: &[Refusal]) -> Vec<String> {
-    let rows = refused.iter().take(ROWS_SHOWN).map(|it| tier_line(it.tier, &it.path, &it.why));
-    section(say!(lang, "left-out"), rows.chain(and_more(lang, refused.len())))
+    let rows = refused
+        .iter()
+        .take(ROWS_SHOWN)
+        .map(|it| tier_line(it.tier, &it.path, &it.why));
+    section(
+        say!(lang, "left-out"),
+        rows.chain(and_more(lang, refused.len())),
+    )
 }
 
 /// On macOS, much of a home is hidden from a program without Full Disk Access.
 pub fn access_hint(call: &super::Call<'_>) -> Option<String> {
-    call.site.folders.lack_full_disk_access().then(|| say!(call.lang, "hint-full-disk-access"))
+    call.site
+        .folders
+        .lack_full_disk_access()
+        .then(|| say!(call.lang, "hint-full-disk-access"))
 }
 
 /// The argument whose limit was hit.
@@ -81,15 +131,29 @@ pub fn truncated_by(cut: Option<Cut>) -> Option<&'static str> {
 }
 
 pub fn error_samples(lang: Lang, errors: &[Failure]) -> Vec<Value> {
-    let sample = |it: &Failure| json!({ "path": path_of(&it.path), "error": lang.io_cause(&it.error()) });
+    let sample =
+        |it: &Failure| json!({ "path": path_of(&it.path), "error": lang.io_cause(&it.error()) });
     errors.iter().take(ERRORS_SHOWN).map(sample).collect()
 }
 
 /// Says so whenever a walk did not see everything.
-pub fn shortfall_lines(lang: Lang, cut: Option<Cut>, error_count: u64, errors: &[Failure]) -> Vec<String> {
-    let sample = |it: &Failure| format!("  {}  {}", named(&path_of(&it.path)), lang.io_cause(&it.error()));
-    let mut lines =
-        section(say!(lang, "walk-errors", count = error_count), errors.iter().take(ERRORS_SHOWN).map(sample));
+pub fn shortfall_lines(
+    lang: Lang,
+    cut: Option<Cut>,
+    error_count: u64,
+    errors: &[Failure],
+) -> Vec<String> {
+    let sample = |it: &Failure| {
+        format!(
+            "  {}  {}",
+            named(&path_of(&it.path)),
+            lang.io_cause(&it.error())
+        )
+    };
+    let mut lines = section(
+        say!(lang, "walk-errors", count = error_count),
+        errors.iter().take(ERRORS_SHOWN).map(sample),
+    );
     lines.extend(truncated_by(cut).map(|limit| say!(lang, "walk-truncated", limit = limit)));
     lines
 }

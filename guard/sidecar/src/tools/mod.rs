@@ -78,7 +78,12 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn context(&self) -> Context<'_> {
-        Context { site: self.site, shipped: &KNOWLEDGE, narrator: &self.lang, pulse: &self.pulse }
+        Context {
+            site: self.site,
+            shipped: &KNOWLEDGE,
+            narrator: &self.lang,
+            pulse: &self.pulse,
+        }
     }
 }
 
@@ -95,15 +100,28 @@ pub struct Reply {
 
 impl Reply {
     pub fn done(json: Value, lines: Vec<String>) -> Reply {
-        Reply { json, lines, asides: Vec::new(), exit: Exit::Done, complaint: None }
+        Reply {
+            json,
+            lines,
+            asides: Vec::new(),
+            exit: Exit::Done,
+            complaint: None,
+        }
     }
 
     pub fn failed(complaint: Complaint) -> Reply {
-        Reply { exit: Exit::Nothing, complaint: Some(complaint), ..Reply::done(Value::Null, Vec::new()) }
+        Reply {
+            exit: Exit::Nothing,
+            complaint: Some(complaint),
+            ..Reply::done(Value::Null, Vec::new())
+        }
     }
 
     fn partly_if(self, is_partial: bool) -> Reply {
-        Reply { exit: if is_partial { Exit::Partly } else { self.exit }, ..self }
+        Reply {
+            exit: if is_partial { Exit::Partly } else { self.exit },
+            ..self
+        }
     }
 }
 
@@ -143,7 +161,8 @@ const fn entry<T: Tool>() -> Entry {
         is_for_models: T::IS_FOR_MODELS,
         flags: T::augment_args,
         schema: || {
-            let settings = schemars::generate::SchemaSettings::default().with(|it| it.inline_subschemas = true);
+            let settings = schemars::generate::SchemaSettings::default()
+                .with(|it| it.inline_subschemas = true);
             settings.into_generator().into_root_schema_for::<T>()
         },
         from_flags: from_flags::<T>,
@@ -172,5 +191,7 @@ pub static TOOLS: [Entry; 16] = [
 
 /// The tool that a model calls by this name.
 pub fn by_tool_name(name: &str) -> Option<&'static Entry> {
-    TOOLS.iter().find(|tool| tool.is_for_models && name.strip_prefix("clean_") == Some(tool.name))
+    TOOLS
+        .iter()
+        .find(|tool| tool.is_for_models && name.strip_prefix("clean_") == Some(tool.name))
 }

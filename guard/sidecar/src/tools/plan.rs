@@ -52,12 +52,22 @@ impl Tool for Plan {
     const EFFECT: Effect = Effect::Records;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
-        let searches = vec![("dupes", &mut self.dupes), ("worktrees", &mut self.worktrees)];
-        Some(PathArguments { flag: "except", kept: &mut self.except, paths: &mut self.paths, searches })
+        let searches = vec![
+            ("dupes", &mut self.dupes),
+            ("worktrees", &mut self.worktrees),
+        ];
+        Some(PathArguments {
+            flag: "except",
+            kept: &mut self.except,
+            paths: &mut self.paths,
+            searches,
+        })
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        if [&self.paths, &self.dupes, &self.worktrees].iter().all(|it| it.is_empty())
+        if [&self.paths, &self.dupes, &self.worktrees]
+            .iter()
+            .all(|it| it.is_empty())
             && self.ids.is_empty()
             && self.retry.is_none()
         {
@@ -74,29 +84,60 @@ impl Tool for Plan {
 
 impl Plan {
     fn request(&self, call: &Call<'_>) -> Result<Request, Error> {
-        let wishes = absolute(&self.paths, call.site)?.into_iter().map(Wish::from).collect();
-        let mut request = Request { wishes, older_than_days: self.older_than_days, ..Request::default() };
+        let wishes = absolute(&self.paths, call.site)?
+            .into_iter()
+            .map(Wish::from)
+            .collect();
+        let mut request = Request {
+            wishes,
+            older_than_days: self.older_than_days,
+            ..Request::default()
+        };
         let groups = equal_files(call, &absolute(&self.dupes, call.site)?)?;
         if self.ids.is_empty() {
-            let in_bulk = |files: Equals| Copies { files: files.to_vec(), extras: None, is_bulk: true };
+            let in_bulk = |files: Equals| Copies {
+                files: files.to_vec(),
+                extras: None,
+                is_bulk: true,
+            };
             request.copies.extend(groups.into_iter().map(in_bulk));
         }
         for folder in absolute(&self.worktrees, call.site)? {
-            let found = worktrees_under(call.context(), &cleanup_engine::disk::with_links_followed(&folder), &[])?;
+            let found = worktrees_under(
+                call.context(),
+                &cleanup_engine::disk::with_links_followed(&folder),
+                &[],
+            )?;
             request.wishes.extend(found.into_iter().map(Wish::from));
         }
         // Any other id from another process can only be one that discovery gives, and it gives the same again.
-        let by_name = |id: &str| Some(Meaning::Places(vec![Source::named(id, &call.site.folders.home)?.into()]));
+        let by_name = |id: &str| {
+            Some(Meaning::Places(vec![
+                Source::named(id, &call.site.folders.home)?.into(),
+            ]))
+        };
         let meaning = |id: &str| by_name(id).or_else(|| call.ids.meaning(id));
         let mut ages = vec![self.older_than_days, None];
         ages.dedup();
         let topics = [Vec::new(), vec![CONTAINERS.into(), TRASH.into()]];
-        for (older_than_days, wanted) in ages.into_iter().flat_map(|age| topics.clone().map(|wanted| (age, wanted))) {
+        for (older_than_days, wanted) in ages
+            .into_iter()
+            .flat_map(|age| topics.clone().map(|wanted| (age, wanted)))
+        {
             if self.ids.iter().any(|id| meaning(id).is_none()) {
-                let focus = Focus { wanted, ..Focus::default() };
-                let search = Search { focus, older_than_days, is_brief: true, ..Search::default() };
+                let focus = Focus {
+                    wanted,
+                    ..Focus::default()
+                };
+                let search = Search {
+                    focus,
+                    older_than_days,
+                    is_brief: true,
+                    ..Search::default()
+                };
                 let found = discover(call.context(), &search)?;
-                call.ids.of_all(&found.suggested_items().collect::<Vec<_>>());
+                call.ids
+                    .of_all(&found.suggested_items().collect::<Vec<_>>());
                 call.ids.remember(&[found.items, found.own].concat());
             }
         }
@@ -105,19 +146,27 @@ impl Plan {
             match meaning(id).ok_or_else(|| Error::UnknownId(id.clone()))? {
                 Meaning::Places(wishes) => request.wishes.extend(wishes),
                 Meaning::Copy(files, file) => chosen.entry(files).or_default().push(file),
-                Meaning::Group(files) => chosen.entry(files.clone()).or_default().extend(files.iter().cloned()),
+                Meaning::Group(files) => chosen
+                    .entry(files.clone())
+                    .or_default()
+                    .extend(files.iter().cloned()),
             }
         }
-        let by_choice =
-            |(files, extras): (Equals, _)| Copies { files: files.to_vec(), extras: Some(extras), is_bulk: false };
+        let by_choice = |(files, extras): (Equals, _)| Copies {
+            files: files.to_vec(),
+            extras: Some(extras),
+            is_bulk: false,
+        };
         request.copies.extend(chosen.into_iter().map(by_choice));
 
         for given in &self.except {
             match call.ids.meaning(&given.text()) {
-                Some(Meaning::Places(wishes)) => wishes.into_iter().for_each(|wish| match wish.chore {
-                    Some((_, Some(id))) => request.except_ids.push(id),
-                    Some((_, None)) | None => request.except.push(wish.path),
-                }),
+                Some(Meaning::Places(wishes)) => {
+                    wishes.into_iter().for_each(|wish| match wish.chore {
+                        Some((_, Some(id))) => request.except_ids.push(id),
+                        Some((_, None)) | None => request.except.push(wish.path),
+                    })
+                }
                 Some(Meaning::Copy(_, path)) => request.except.push(path),
                 Some(Meaning::Group(files)) => request.except.extend(files.iter().cloned()),
                 None => request.except.push(given.absolute(call.site)?),
@@ -135,30 +184,47 @@ fn equal_files(call: &Call<'_>, roots: &[PathBuf]) -> Result<Vec<Equals>, Error>
     if roots.is_empty() {
         return Ok(Vec::new());
     }
-    let options =
-        Options { top: u32::MAX, max_depth: None, max_entries: None, timeout_ms: None, older_than_days: None };
+    let options = Options {
+        top: u32::MAX,
+        max_depth: None,
+        max_entries: None,
+        timeout_ms: None,
+        older_than_days: None,
+    };
     let found = Guard::here(call.context())?.dupes(roots, &[], DEFAULT_LENGTHS, options)?;
     if found.cut.is_some() {
         return Err(Error::Interrupted);
     }
-    let groups = found.groups.iter().map(|group| (hex::encode(&group.sha256), files_of(group)));
-    Ok(groups.inspect(|(hash, files)| _ = call.ids.of_group(hash, files)).map(|(_, files)| files).collect())
+    let groups = found
+        .groups
+        .iter()
+        .map(|group| (hex::encode(&group.sha256), files_of(group)));
+    Ok(groups
+        .inspect(|(hash, files)| _ = call.ids.of_group(hash, files))
+        .map(|(_, files)| files)
+        .collect())
 }
 
 /// The command with which a person applies `manifest` at their terminal.
 pub fn apply_command(call: &Call<'_>, manifest: &Manifest) -> String {
     let arguments: Vec<&Path> = match manifest.held_in_memory {
         // No other process can open it, so that one plans the same again.
-        true => {
-            ["plan", "--apply"].map(Path::new).into_iter().chain(manifest.items.iter().map(|it| &*it.path)).collect()
-        }
+        true => ["plan", "--apply"]
+            .map(Path::new)
+            .into_iter()
+            .chain(manifest.items.iter().map(|it| &*it.path))
+            .collect(),
         false => vec!["apply".as_ref(), manifest.session.as_ref()],
     };
     own_command(call.site, &arguments)
 }
 
 pub fn next_step(call: &Call<'_>, manifest: &Manifest) -> String {
-    say!(call.lang, "plan-next", command = apply_command(call, manifest))
+    say!(
+        call.lang,
+        "plan-next",
+        command = apply_command(call, manifest)
+    )
 }
 
 pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
@@ -166,17 +232,46 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
     let mut lines = item_lines(lang, items);
     lines.extend(refusal_lines(lang, &manifest.refused));
     if items.is_empty() {
-        let reasons = manifest.refused.iter().take(3).map(|refusal| refusal.why.clone());
-        let complaint = Complaint::from(say!(lang, "error-nothing-planned", reasons = lang.list(reasons)));
-        return Reply { json: json!(manifest), lines, ..Reply::failed(complaint) };
+        let reasons = manifest
+            .refused
+            .iter()
+            .take(3)
+            .map(|refusal| refusal.why.clone());
+        let complaint = Complaint::from(say!(
+            lang,
+            "error-nothing-planned",
+            reasons = lang.list(reasons)
+        ));
+        return Reply {
+            json: json!(manifest),
+            lines,
+            ..Reply::failed(complaint)
+        };
     }
     let total = lang.size_of(items);
     lines.extend([
         String::new(),
-        say!(lang, "plan-total", session = &manifest.session, count = items.len(), size = total),
+        say!(
+            lang,
+            "plan-total",
+            session = &manifest.session,
+            count = items.len(),
+            size = total
+        ),
     ]);
-    lines.extend(manifest.held_in_memory.then(|| say!(lang, "plan-in-memory")));
-    lines.extend(privilege_hint(lang, call.site, items.iter().filter(|it| it.needs_privilege)));
-    let is_short = manifest.refused.iter().any(|refusal| refusal.rule != codes::EXCEPTED);
+    lines.extend(
+        manifest
+            .held_in_memory
+            .then(|| say!(lang, "plan-in-memory")),
+    );
+    lines.extend(privilege_hint(
+        lang,
+        call.site,
+        items.iter().filter(|it| it.needs_privilege),
+    ));
+    let is_short = manifest
+        .refused
+        .iter()
+        .any(|refusal| refusal.rule != codes::EXCEPTED);
     Reply::done(json!(manifest), lines).partly_if(is_short)
 }

@@ -26,17 +26,25 @@ impl Tool for Protect {
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (site, lang) = (call.site, call.lang);
         let paths = absolute(&self.paths, site)?;
-        let by_path = paths.iter().map(|path| Protection::of_path(path, self.reason.clone()));
+        let by_path = paths
+            .iter()
+            .map(|path| Protection::of_path(path, self.reason.clone()));
         // `*.ai` with no folder means that name anywhere, as in `protect --globs '*.psd' '*.ai'`.
         let is_name_glob = |text: &String| text.contains('*') && !text.contains(['/', '\\']);
-        let globs = self.globs.iter().cloned().chain(self.paths.iter().map(GivenPath::text).filter(is_name_glob));
+        let globs = self
+            .globs
+            .iter()
+            .cloned()
+            .chain(self.paths.iter().map(GivenPath::text).filter(is_name_glob));
         let by_glob = globs.map(|glob| Protection::of_glob(&glob, self.reason.clone()));
         let entries: Vec<Protection> = by_path.chain(by_glob).collect();
         if entries.is_empty() {
             return Err(Error::EmptyPath);
         }
-        let mut lines: Vec<String> =
-            entries.iter().map(|it| say!(lang, "protect-added", path = quoted(&it.path))).collect();
+        let mut lines: Vec<String> = entries
+            .iter()
+            .map(|it| say!(lang, "protect-added", path = quoted(&it.path)))
+            .collect();
         protect(site, entries.clone())?;
 
         let missing: Vec<&str> = entries
@@ -44,8 +52,19 @@ impl Tool for Protect {
             .filter(|entry| entry.is_missing(&site.folders.home))
             .map(|entry| entry.path.as_str())
             .collect();
-        lines.extend(missing.iter().map(|path| say!(lang, "protect-missing", path = quoted(path))));
-        lines.push(say!(lang, "protect-undo", path = named(&site.config_path())));
-        Ok(Reply::done(json!({ "protected": site.config()?.protected, "missing": missing }), lines))
+        lines.extend(
+            missing
+                .iter()
+                .map(|path| say!(lang, "protect-missing", path = quoted(path))),
+        );
+        lines.push(say!(
+            lang,
+            "protect-undo",
+            path = named(&site.config_path())
+        ));
+        Ok(Reply::done(
+            json!({ "protected": site.config()?.protected, "missing": missing }),
+            lines,
+        ))
     }
 }

@@ -21,21 +21,29 @@ impl Tool for Review {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (site, lang) = (call.site, call.lang);
-        self.session.iter().try_for_each(|session| Session::open(site, session)?.read().map(drop))?;
+        self.session
+            .iter()
+            .try_for_each(|session| Session::open(site, session)?.read().map(drop))?;
         let serve = || -> io::Result<bool> {
             let mut review = review::Review::new(site, lang, self.session.as_deref())?;
             let opened = has_desktop(site).then(|| review.open_browser(site));
             // On the terminal itself: what goes to a stream may end up in a chat or a log.
             match (Terminal::open(), opened) {
-                (Some(mut terminal), _) => terminal.write(&(say!(lang, "review-link", link = &review.link) + "\n"))?,
+                (Some(mut terminal), _) => {
+                    terminal.write(&(say!(lang, "review-link", link = &review.link) + "\n"))?
+                }
                 (None, Some(opened)) => opened?,
                 (None, None) => return Ok(false),
             }
             review.serve(&call.pulse).map(|()| true)
         };
-        let failed = |cause: String| Reply::failed(say!(lang, "review-failed", cause = cause).into());
+        let failed =
+            |cause: String| Reply::failed(say!(lang, "review-failed", cause = cause).into());
         Ok(match serve() {
-            Ok(true) => Reply::done(json!({ "session": self.session }), vec![say!(lang, "review-ended")]),
+            Ok(true) => Reply::done(
+                json!({ "session": self.session }),
+                vec![say!(lang, "review-ended")],
+            ),
             Ok(false) => failed(say!(lang, "review-nowhere")),
             Err(error) => failed(lang.io_cause(&error)),
         })

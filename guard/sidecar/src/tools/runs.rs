@@ -65,7 +65,9 @@ impl Tool for Apply {
     const EFFECT: Effect = Effect::Removes;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        asking(call, None, |context, person| run::apply(context, &self.session, person))
+        asking(call, None, |context, person| {
+            run::apply(context, &self.session, person)
+        })
     }
 }
 
@@ -90,7 +92,9 @@ impl Tool for Purge {
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let selection = selection(call.site, self.tiers, self.items)?;
         let command = command_for(Self::NAME, &self.session, &selection);
-        asking(call, Some(command), |context, person| run::purge(context, &self.session, &selection, person))
+        asking(call, Some(command), |context, person| {
+            run::purge(context, &self.session, &selection, person)
+        })
     }
 }
 
@@ -107,25 +111,42 @@ impl Tool for Report {
         }
         if let Some(destination) = self.export {
             let copy = session.export(&destination.absolute(call.site)?)?;
-            reply.lines.push(say!(call.lang, "report-exported", path = named(&copy)));
+            reply
+                .lines
+                .push(say!(call.lang, "report-exported", path = named(&copy)));
             reply.json["exportedTo"] = json!(SpelledPath(copy));
         }
-        Ok(Reply { exit: Exit::Done, ..reply })
+        Ok(Reply {
+            exit: Exit::Done,
+            ..reply
+        })
     }
 }
 
 fn add_files(lang: Lang, record: &Record, reply: &mut Reply) {
-    let mut files: Vec<_> =
-        record.keys().filter_map(|key| Some((record.target(key)?, record.outcome_of(key).fate))).collect();
+    let mut files: Vec<_> = record
+        .keys()
+        .filter_map(|key| Some((record.target(key)?, record.outcome_of(key).fate)))
+        .collect();
     files.sort_by_key(|(target, _)| Reverse((target.reclaimable_bytes, target.bytes)));
-    let lines = files.iter().map(|(target, fate)| format!("  {}  {}", lang.file_line(target), lang.fate(*fate)));
-    reply.lines.extend(section(say!(lang, "report-files"), lines));
-    let rows = files.iter().map(|(target, fate)| json!({ "path": target.path, "bytes": target.bytes, "result": fate }));
+    let lines = files
+        .iter()
+        .map(|(target, fate)| format!("  {}  {}", lang.file_line(target), lang.fate(*fate)));
+    reply
+        .lines
+        .extend(section(say!(lang, "report-files"), lines));
+    let rows = files.iter().map(
+        |(target, fate)| json!({ "path": target.path, "bytes": target.bytes, "result": fate }),
+    );
     reply.json["files"] = rows.collect();
 }
 
 /// Naming neither tiers nor items selects the whole run. A list that is given and empty must not.
-fn selection(site: &Site, tiers: Option<Vec<TrashedTier>>, items: Option<Vec<GivenPath>>) -> Result<Selection, Error> {
+fn selection(
+    site: &Site,
+    tiers: Option<Vec<TrashedTier>>,
+    items: Option<Vec<GivenPath>>,
+) -> Result<Selection, Error> {
     if tiers.as_ref().is_some_and(Vec::is_empty) || items.as_ref().is_some_and(Vec::is_empty) {
         return Err(Error::EmptySelection);
     }
@@ -138,13 +159,27 @@ fn selection(site: &Site, tiers: Option<Vec<TrashedTier>>, items: Option<Vec<Giv
     };
     let item = |given: GivenPath| Ok((given.text(), given.absolute(site)?));
     let items = items.into_iter().map(item).collect::<Result<_, Error>>()?;
-    Ok(Selection { tiers: tiers.into_iter().map(tier).collect(), items })
+    Ok(Selection {
+        tiers: tiers.into_iter().map(tier).collect(),
+        items,
+    })
 }
 
 fn command_for(verb: &str, session: &str, selection: &Selection) -> Vec<PathBuf> {
-    let tiers = selection.tiers.iter().map(|tier| format!("--tiers={tier:?}"));
-    let items = selection.items.iter().map(|(given, _)| format!("--items={given}"));
-    [verb.into(), session.into()].into_iter().chain(tiers).chain(items).map(|word| SpelledPath::from(word).0).collect()
+    let tiers = selection
+        .tiers
+        .iter()
+        .map(|tier| format!("--tiers={tier:?}"));
+    let items = selection
+        .items
+        .iter()
+        .map(|(given, _)| format!("--items={given}"));
+    [verb.into(), session.into()]
+        .into_iter()
+        .chain(tiers)
+        .chain(items)
+        .map(|word| SpelledPath::from(word).0)
+        .collect()
 }
 
 /// `undo` is the same request on the command line, for a person who cannot be asked here. `None` is an apply.
@@ -154,7 +189,14 @@ fn asking(
     act: impl FnOnce(Context<'_>, Option<&mut dyn Person>) -> Result<run::Report, Error>,
 ) -> Result<Reply, Error> {
     let mut person = call.person.take();
-    let report = act(call.context(), person.as_mut().map(|person| &mut **person as &mut dyn Person))?;
-    let complaint = report.notice.map(|notice| complaint(call, &report.record.manifest, notice, undo));
+    let report = act(
+        call.context(),
+        person
+            .as_mut()
+            .map(|person| &mut **person as &mut dyn Person),
+    )?;
+    let complaint = report
+        .notice
+        .map(|notice| complaint(call, &report.record.manifest, notice, undo));
     Ok(reply(call, &report, complaint))
 }

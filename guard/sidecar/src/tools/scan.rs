@@ -42,7 +42,9 @@ impl Tool for Scan {
         let (started, lang) = (Instant::now(), call.lang);
         let root = cleanup_engine::disk::with_links_followed(&self.path.absolute(call.site)?);
         let options = Options {
-            top: self.top.unwrap_or(if self.html { ROWS_ON_A_MAP } else { 10 }),
+            top: self
+                .top
+                .unwrap_or(if self.html { ROWS_ON_A_MAP } else { 10 }),
             max_depth: self.max_depth,
             max_entries: self.max_entries,
             timeout_ms: self.timeout_ms.or(call.timeout_ms),
@@ -50,9 +52,16 @@ impl Tool for Scan {
         };
         let exclude = absolute(&self.narrowing.exclude, call.site)?;
         let found = Guard::here(call.context())?.scan(&root, &exclude, options)?;
-        let is_whole = found.cut.is_none() && options.older_than_days.is_none() && options.top > 0 && found.folders > 0;
-        let mut growth = is_whole.then(|| since_last_scan(call.site, &root, &exclude, &found)).flatten();
-        growth.iter_mut().for_each(|growth| growth.folders.truncate(options.top as usize));
+        let is_whole = found.cut.is_none()
+            && options.older_than_days.is_none()
+            && options.top > 0
+            && found.folders > 0;
+        let mut growth = is_whole
+            .then(|| since_last_scan(call.site, &root, &exclude, &found))
+            .flatten();
+        growth
+            .iter_mut()
+            .for_each(|growth| growth.folders.truncate(options.top as usize));
         let total = found.measure.size;
 
         let folder = |FolderRow { path, size }: &FolderRow| -> Value {
@@ -61,11 +70,14 @@ impl Tool for Scan {
         };
         let file = |row: &FileRow| -> Value {
             let path = path_of(&row.path);
-            let modified = jiff::Timestamp::from_nanosecond(row.modified.into()).ok().map(|time| format!("{time:.3}"));
+            let modified = jiff::Timestamp::from_nanosecond(row.modified.into())
+                .ok()
+                .map(|time| format!("{time:.3}"));
             json!({ "id": call.ids.of_path(&path), "path": path, "bytes": row.bytes, "diskBytes": row.disk_bytes, "modified": modified })
         };
         let notes = [
-            (found.placeholders > 0).then(|| say!(lang, "scan-placeholders", count = found.placeholders)),
+            (found.placeholders > 0)
+                .then(|| say!(lang, "scan-placeholders", count = found.placeholders)),
             (Os::REAL == Os::Macos).then(|| say!(lang, "scan-clones")),
             (Os::REAL == Os::Windows).then(|| say!(lang, "scan-outside-links")),
         ];
@@ -95,7 +107,13 @@ impl Tool for Scan {
             "errorSamples": error_samples(lang, &found.errors),
         });
 
-        let line = |path: &[u8], bytes| format!("{} {}", gauge(bytes, total.disk_bytes), named(&path_of(path)));
+        let line = |path: &[u8], bytes| {
+            format!(
+                "{} {}",
+                gauge(bytes, total.disk_bytes),
+                named(&path_of(path))
+            )
+        };
         let folder_line = |row: &FolderRow| line(&row.path, row.size.disk_bytes);
         let mut lines = vec![say!(
             lang,
@@ -112,20 +130,43 @@ impl Tool for Scan {
             found.cut.is_some() || found.error_count > 0,
         );
         if self.html {
-            let view = page::of_scan(lang, &root, &found, [lines, shortfall].concat(), options.top as usize);
-            return Ok(
-                Reply::done(json, vec![delivered(call, page::document(lang, "view", view))?]).partly_if(is_partial)
+            let view = page::of_scan(
+                lang,
+                &root,
+                &found,
+                [lines, shortfall].concat(),
+                options.top as usize,
             );
+            return Ok(Reply::done(
+                json,
+                vec![delivered(call, page::document(lang, "view", view))?],
+            )
+            .partly_if(is_partial));
         }
-        lines.extend(section(say!(lang, "scan-hotspots"), found.hotspots.iter().map(folder_line)));
-        lines.extend(section(say!(lang, "scan-folders"), found.top_folders.iter().map(folder_line)));
+        lines.extend(section(
+            say!(lang, "scan-hotspots"),
+            found.hotspots.iter().map(folder_line),
+        ));
+        lines.extend(section(
+            say!(lang, "scan-folders"),
+            found.top_folders.iter().map(folder_line),
+        ));
         lines.extend(section(
             say!(lang, "scan-files"),
-            found.largest_files.iter().map(|it| line(&it.path, it.disk_bytes)),
+            found
+                .largest_files
+                .iter()
+                .map(|it| line(&it.path, it.disk_bytes)),
         ));
         lines.extend(breakdown::lines(lang, &found, growth.as_ref()));
-        for (heading, paths) in [("scan-mounts", &found.mounts), ("scan-unfinished", &found.unfinished)] {
-            lines.extend(section(say!(lang, heading), paths.iter().map(|it| format!("  {}", named(&path_of(it))))));
+        for (heading, paths) in [
+            ("scan-mounts", &found.mounts),
+            ("scan-unfinished", &found.unfinished),
+        ] {
+            lines.extend(section(
+                say!(lang, heading),
+                paths.iter().map(|it| format!("  {}", named(&path_of(it)))),
+            ));
         }
         Ok(Reply::done(json, [lines, shortfall].concat()).partly_if(is_partial))
     }
@@ -137,8 +178,8 @@ fn delivered(call: &Call<'_>, page: String) -> Result<String, Error> {
         return Ok(page);
     }
     let file = call.site.state.join("map.html");
-    let written =
-        cleanup_engine::disk::create_private_folders(&call.site.state).and_then(|()| std::fs::write(&file, page));
+    let written = cleanup_engine::disk::create_private_folders(&call.site.state)
+        .and_then(|()| std::fs::write(&file, page));
     written.map_err(Error::writing(&file))?;
     _ = has_desktop(call.site).then(|| browse(&file));
     Ok(say!(call.lang, "map-written", path = named(&file)))

@@ -19,35 +19,71 @@ impl Tool for Status {
         let protected = site.config()?.protected;
         let (mut volumes, mut volume_lines) = (Vec::new(), Vec::new());
         let mut hints = Vec::from_iter(access_hint(call));
-        for Volume { mount, file_system, is_remote } in site.volumes()? {
+        for Volume {
+            mount,
+            file_system,
+            is_remote,
+        } in site.volumes()?
+        {
             // Asking a server that is gone never returns.
             let is_safe_to_ask = !is_remote || disk::mount_point(&site.state) == mount;
             let top = &site.top_of(&mount);
             if is_safe_to_ask && !mount.is_dir() {
                 continue;
             }
-            let (space, trash) = if is_safe_to_ask { (disk::space(&mount), site.trash_for(top)) } else { (None, None) };
+            let (space, trash) = if is_safe_to_ask {
+                (disk::space(&mount), site.trash_for(top))
+            } else {
+                (None, None)
+            };
             let about_trash = match &trash {
                 Some(trash) => say!(lang, "status-trash", path = named(trash.folder())),
                 None => say!(lang, "status-no-trash"),
             };
             volume_lines.push(match space {
-                Some(Space { total_bytes, free_bytes, .. }) => {
-                    let free = say!(lang, "status-free", free = size(free_bytes), total = size(total_bytes));
+                Some(Space {
+                    total_bytes,
+                    free_bytes,
+                    ..
+                }) => {
+                    let free = say!(
+                        lang,
+                        "status-free",
+                        free = size(free_bytes),
+                        total = size(total_bytes)
+                    );
                     let used = gauge(total_bytes.saturating_sub(free_bytes), total_bytes);
                     format!("{used} {}  {free}  {about_trash}", named(&mount))
                 }
-                None => format!("{:27} {}  {}", "", named(&mount), say!(lang, "status-not-asked")),
+                None => format!(
+                    "{:27} {}  {}",
+                    "",
+                    named(&mount),
+                    say!(lang, "status-not-asked")
+                ),
             });
             let lacks = space.map(|space| Lack::of(&space, USUAL_PERCENT));
-            volume_lines.extend(lacks.iter().flatten().map(|lack| format!("{:27} ! {}", "", lack.words(lang))));
+            volume_lines.extend(
+                lacks
+                    .iter()
+                    .flatten()
+                    .map(|lack| format!("{:27} ! {}", "", lack.words(lang))),
+            );
             let unreadable = is_safe_to_ask.then(|| site.unreadable_trash(top)).flatten();
-            hints.extend(unreadable.as_ref().map(|folder| say!(lang, "trash-unreadable", path = named(folder))));
+            hints.extend(
+                unreadable
+                    .as_ref()
+                    .map(|folder| say!(lang, "trash-unreadable", path = named(folder))),
+            );
             let purgeable = space.and_then(|_| disk::purgeable_bytes(&mount));
             let worth_saying = purgeable.filter(|bytes| *bytes > 0);
-            volume_lines.extend(
-                worth_saying.map(|it| format!("{:27} {}", "", say!(lang, "status-purgeable", size = size(it)))),
-            );
+            volume_lines.extend(worth_saying.map(|it| {
+                format!(
+                    "{:27} {}",
+                    "",
+                    say!(lang, "status-purgeable", size = size(it))
+                )
+            }));
             volumes.push(json!({
                 "volume": SpelledPath(mount),
                 "fileSystem": file_system,
@@ -65,8 +101,17 @@ impl Tool for Status {
             }));
         }
 
-        let mut lines = vec![say!(lang, "status-head", home = named(&site.folders.home), state = named(&site.state))];
-        lines.extend(site.bounds.root().map(|root| say!(lang, "status-root", path = named(root))));
+        let mut lines = vec![say!(
+            lang,
+            "status-head",
+            home = named(&site.folders.home),
+            state = named(&site.state)
+        )];
+        lines.extend(
+            site.bounds
+                .root()
+                .map(|root| say!(lang, "status-root", path = named(root))),
+        );
         lines.extend(hints.clone());
         let shell_is_confined = Wall::is_available();
         lines.extend((!shell_is_confined).then(|| say!(lang, "shell-no-wall")));

@@ -23,8 +23,10 @@ pub struct PathArguments<'a> {
 impl PathArguments<'_> {
     pub fn settle(mut self, matches: &ArgMatches, site: &Site) -> Result<(), Error> {
         let paths = std::mem::take(self.paths).into_iter();
-        let mut bare: Vec<BarePath> =
-            paths.zip(positions(matches, "paths")).map(|(path, position)| BarePath { path, position }).collect();
+        let mut bare: Vec<BarePath> = paths
+            .zip(positions(matches, "paths"))
+            .map(|(path, position)| BarePath { path, position })
+            .collect();
         for (flag, folders) in &mut self.searches {
             folders.extend(take_following(&mut bare, positions(matches, flag)));
         }
@@ -33,8 +35,14 @@ impl PathArguments<'_> {
 
     /// Decides each bare path that follows an exception. One that holds the exception is what the flag was about,
     /// and one inside something else that is worked on is kept too. Any other is an error.
-    fn settle_exceptions(self, bare: Vec<BarePath>, matches: &ArgMatches, site: &Site) -> Result<(), Error> {
-        let place_of = |path: &GivenPath| path.absolute(site).map(|path| with_links_followed(&path));
+    fn settle_exceptions(
+        self,
+        bare: Vec<BarePath>,
+        matches: &ArgMatches,
+        site: &Site,
+    ) -> Result<(), Error> {
+        let place_of =
+            |path: &GivenPath| path.absolute(site).map(|path| with_links_followed(&path));
         let searched = self.searches.iter().flat_map(|(_, folders)| folders.iter());
         let worked_on = bare.iter().map(|bare| &bare.path).chain(searched);
         let all_places: Vec<PathBuf> = worked_on.map(place_of).collect::<Result<_, _>>()?;
@@ -45,13 +53,19 @@ impl PathArguments<'_> {
                 continue;
             };
             let place = place_of(&path)?;
-            if all_places.iter().any(|other| place.starts_with(other) && place != *other) {
+            if all_places
+                .iter()
+                .any(|other| place.starts_with(other) && place != *other)
+            {
                 self.kept.push(path);
                 kept_positions.push(position);
             } else if place_of(&self.kept[before])?.starts_with(&place) {
                 self.paths.push(path);
             } else {
-                return Err(Error::AmbiguousPath { flag: self.flag, path: place });
+                return Err(Error::AmbiguousPath {
+                    flag: self.flag,
+                    path: place,
+                });
             }
         }
         Ok(())

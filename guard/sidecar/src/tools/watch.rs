@@ -22,10 +22,19 @@ pub enum Lack {
 
 impl Lack {
     pub fn of(space: &Space, percent: u8) -> Vec<Lack> {
-        let is_low = |free: u64, total: u64| u128::from(free) * 100 < u128::from(total) * u128::from(percent);
+        let is_low = |free: u64, total: u64| {
+            u128::from(free) * 100 < u128::from(total) * u128::from(percent)
+        };
         // As `df` counts: what is set aside for root is neither used nor free.
-        let bytes = is_low(space.free_bytes, space.used_bytes.saturating_add(space.free_bytes)).then_some(Lack::Bytes);
-        let inodes = space.total_names.filter(|total| is_low(space.room.names, *total)).map(|_| Lack::Inodes);
+        let bytes = is_low(
+            space.free_bytes,
+            space.used_bytes.saturating_add(space.free_bytes),
+        )
+        .then_some(Lack::Bytes);
+        let inodes = space
+            .total_names
+            .filter(|total| is_low(space.room.names, *total))
+            .map(|_| Lack::Inodes);
         bytes.into_iter().chain(inodes).collect()
     }
 
@@ -52,23 +61,57 @@ impl Tool for Watch {
         let (site, lang) = (call.site, call.lang);
         site.config()?;
         let (mut low, mut lines, mut wishes) = (Vec::new(), Vec::new(), Vec::new());
-        for mount in site.volumes()?.into_iter().filter(|it| !it.is_remote && it.mount.is_dir()).map(|it| it.mount) {
-            let Some(space) = disk::space(&mount) else { continue };
+        for mount in site
+            .volumes()?
+            .into_iter()
+            .filter(|it| !it.is_remote && it.mount.is_dir())
+            .map(|it| it.mount)
+        {
+            let Some(space) = disk::space(&mount) else {
+                continue;
+            };
             let lacks = Lack::of(&space, self.min_free_percent.unwrap_or(USUAL_PERCENT));
             if lacks.is_empty() {
                 continue;
             }
-            let search = Search { volume: Some(site.top_of(&mount)), is_brief: true, ..Search::default() };
-            wishes.extend(discover(call.context(), &search)?.suggested_items().map(Wish::from));
+            let search = Search {
+                volume: Some(site.top_of(&mount)),
+                is_brief: true,
+                ..Search::default()
+            };
+            wishes.extend(
+                discover(call.context(), &search)?
+                    .suggested_items()
+                    .map(Wish::from),
+            );
             let words = lang.list(lacks.iter().map(|lack| lack.words(lang)));
-            lines.push(say!(lang, "watch-low", path = named(&mount), lack = words, free = size(space.free_bytes)));
+            lines.push(say!(
+                lang,
+                "watch-low",
+                path = named(&mount),
+                lack = words,
+                free = size(space.free_bytes)
+            ));
             low.push(json!({ "volume": SpelledPath(mount), "lowOn": lacks, "freeBytes": space.free_bytes, "totalBytes": space.total_bytes }));
         }
 
-        let planned = (!wishes.is_empty()).then(|| plan(call.context(), &Request { wishes, ..Request::default() }));
-        let manifest = planned.transpose()?.filter(|manifest| !manifest.items.is_empty());
+        let planned = (!wishes.is_empty()).then(|| {
+            plan(
+                call.context(),
+                &Request {
+                    wishes,
+                    ..Request::default()
+                },
+            )
+        });
+        let manifest = planned
+            .transpose()?
+            .filter(|manifest| !manifest.items.is_empty());
         let (exit, more) = match &manifest {
-            Some(it) => (Exit::Prepared, [manifest_reply(call, it).lines, vec![next_step(call, it)]].concat()),
+            Some(it) => (
+                Exit::Prepared,
+                [manifest_reply(call, it).lines, vec![next_step(call, it)]].concat(),
+            ),
             None if low.is_empty() => (Exit::Done, vec![say!(lang, "watch-fine")]),
             None => (Exit::Partly, vec![say!(lang, "watch-nothing")]),
         };
@@ -78,6 +121,9 @@ impl Tool for Watch {
             "estimatedBytes": manifest.as_ref().map(|it| it.estimated_bytes),
             "applyCommand": manifest.as_ref().map(|it| apply_command(call, it)),
         });
-        Ok(Reply { exit, ..Reply::done(json, [lines, more].concat()) })
+        Ok(Reply {
+            exit,
+            ..Reply::done(json, [lines, more].concat())
+        })
     }
 }

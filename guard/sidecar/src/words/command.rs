@@ -8,8 +8,14 @@ use cleanup_engine::{Site, is_deceptive};
 /// One that runs this very program with the same root.
 pub fn own_command(site: &Site, arguments: &[&Path]) -> String {
     let program = std::env::current_exe().unwrap_or_else(|_| "cleanup-mode".into());
-    let root = site.bounds.root().into_iter().flat_map(|root| ["--root".as_ref(), root]);
-    let words = std::iter::once(program.as_path()).chain(root).chain(arguments.iter().copied());
+    let root = site
+        .bounds
+        .root()
+        .into_iter()
+        .flat_map(|root| ["--root".as_ref(), root]);
+    let words = std::iter::once(program.as_path())
+        .chain(root)
+        .chain(arguments.iter().copied());
     let (start, word): (_, fn(&Path) -> String) = match Os::REAL {
         Os::Linux | Os::Macos => ("", bash_word),
         Os::Windows => ("& ", powershell_word),
@@ -26,26 +32,47 @@ fn bash_word(path: &Path) -> String {
 
 fn powershell_word(path: &Path) -> String {
     let text = cleanup_engine::SpelledPath::text_of(path);
-    if !text.is_empty() && text.bytes().all(|byte| byte.is_ascii_alphabetic() || byte == b'-') {
+    if !text.is_empty()
+        && text
+            .bytes()
+            .all(|byte| byte.is_ascii_alphabetic() || byte == b'-')
+    {
         return text;
     }
     let escaped = |character: char| match character {
         // PowerShell takes curly quotes for straight ones.
         '\'' | '\u{2018}'..='\u{201b}' => format!("{character}{character}"),
-        _ if is_deceptive(character) => format!("'+[char]::ConvertFromUtf32({})+'", u32::from(character)),
+        _ if is_deceptive(character) => {
+            format!("'+[char]::ConvertFromUtf32({})+'", u32::from(character))
+        }
         _ => character.into(),
     };
     let quoted = format!("'{}'", text.chars().map(escaped).collect::<String>());
-    if text.contains(is_deceptive) { format!("({quoted})") } else { quoted }
+    if text.contains(is_deceptive) {
+        format!("({quoted})")
+    } else {
+        quoted
+    }
 }
 
 #[test]
 #[ignore = "needs pwsh"]
 fn powershell_reads_each_word_back() {
-    let names = ["plan", "--root", r"C:\it's $HOME; `x`", "a’b‘ 文", "x\u{202e}y\u{e0041}", "1kb", ""];
+    let names = [
+        "plan",
+        "--root",
+        r"C:\it's $HOME; `x`",
+        "a’b‘ 文",
+        "x\u{202e}y\u{e0041}",
+        "1kb",
+        "",
+    ];
     let words = names.map(|name| powershell_word(name.as_ref())).join(" ");
     assert!(!words.contains(is_deceptive));
     let script = format!("function show {{ [Console]::Out.Write($args -join '|') }}; show {words}");
-    let output = std::process::Command::new("pwsh").args(["-NoProfile", "-Command", &script]).output().unwrap();
+    let output = std::process::Command::new("pwsh")
+        .args(["-NoProfile", "-Command", &script])
+        .output()
+        .unwrap();
     assert_eq!(String::from_utf8_lossy(&output.stdout), names.join("|"));
 }

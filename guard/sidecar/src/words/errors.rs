@@ -18,7 +18,10 @@ pub struct Complaint {
 
 impl Complaint {
     pub fn new(error: String, hint: String) -> Complaint {
-        Complaint { error, hint: Some(hint) }
+        Complaint {
+            error,
+            hint: Some(hint),
+        }
     }
 
     pub fn text(&self, lang: Lang) -> String {
@@ -27,7 +30,10 @@ impl Complaint {
 
     /// For a host that marks an error as one by itself.
     pub fn body(&self, lang: Lang) -> String {
-        let hint = self.hint.iter().map(|hint| format!("\n{}", say!(lang, "hint", text = hint)));
+        let hint = self
+            .hint
+            .iter()
+            .map(|hint| format!("\n{}", say!(lang, "hint", text = hint)));
         self.error.clone() + &hint.collect::<String>()
     }
 }
@@ -61,29 +67,57 @@ impl Lang {
 
     pub fn complaint(self, error: &Error) -> Complaint {
         match error {
-            Error::Run(path, cause) => say!(self, "error-run", path = named(path), cause = self.io_cause(cause)).into(),
-            Error::Read(path, cause) => {
-                say!(self, "error-read", path = named(path), cause = self.io_cause(cause)).into()
-            }
-            Error::Write(path, cause) => {
-                say!(self, "error-write", path = named(path), cause = self.io_cause(cause)).into()
-            }
+            Error::Run(path, cause) => say!(
+                self,
+                "error-run",
+                path = named(path),
+                cause = self.io_cause(cause)
+            )
+            .into(),
+            Error::Read(path, cause) => say!(
+                self,
+                "error-read",
+                path = named(path),
+                cause = self.io_cause(cause)
+            )
+            .into(),
+            Error::Write(path, cause) => say!(
+                self,
+                "error-write",
+                path = named(path),
+                cause = self.io_cause(cause)
+            )
+            .into(),
             Error::NotAbsolute(path) => say!(self, "error-not-absolute", path = named(path)).into(),
             Error::EmptyPath => say!(self, "error-empty-path").into(),
-            Error::EmptySelection => {
-                Complaint::new(say!(self, "error-empty-selection"), say!(self, "hint-empty-selection"))
-            }
+            Error::EmptySelection => Complaint::new(
+                say!(self, "error-empty-selection"),
+                say!(self, "hint-empty-selection"),
+            ),
             Error::AmbiguousPath { flag, path } => Complaint::new(
-                say!(self, "error-ambiguous-path", flag = *flag, path = named(path)),
+                say!(
+                    self,
+                    "error-ambiguous-path",
+                    flag = *flag,
+                    path = named(path)
+                ),
                 say!(self, "hint-ambiguous-path", flag = *flag),
             ),
             Error::NoThread(cause) => Complaint::new(
                 say!(self, "error-no-thread", cause = self.io_cause(cause)),
                 say!(self, "hint-no-thread"),
             ),
-            Error::NoHome => Complaint::new(say!(self, "error-no-home"), say!(self, "hint-no-home")),
+            Error::NoHome => {
+                Complaint::new(say!(self, "error-no-home"), say!(self, "hint-no-home"))
+            }
             Error::Config { path, line, fault } => Complaint::new(
-                say!(self, "error-config", path = named(path), line = *line, cause = self.config_cause(fault)),
+                say!(
+                    self,
+                    "error-config",
+                    path = named(path),
+                    line = *line,
+                    cause = self.config_cause(fault)
+                ),
                 match fault {
                     ConfigFault::BadReadable(_) => say!(self, "hint-readable"),
                     _ => say!(self, "hint-config"),
@@ -91,22 +125,33 @@ impl Lang {
             ),
             Error::BadProtection(fault) => self.config_cause(fault).into(),
             Error::Rule { path, line, fault } => Complaint::new(
-                say!(self, "error-config", path = named(path), line = *line, cause = self.rule_cause(fault)),
+                say!(
+                    self,
+                    "error-config",
+                    path = named(path),
+                    line = *line,
+                    cause = self.rule_cause(fault)
+                ),
                 say!(self, "hint-rule"),
             ),
             Error::BadSize(text) => say!(self, "error-size", text = quoted(text)).into(),
-            Error::Guard(detail) => {
-                Complaint::new(say!(self, "error-guard", detail = inert(detail)), say!(self, "hint-guard"))
-            }
+            Error::Guard(detail) => Complaint::new(
+                say!(self, "error-guard", detail = inert(detail)),
+                say!(self, "hint-guard"),
+            ),
             Error::UnknownTopic(text) => {
                 let topics = KNOWLEDGE.topics.iter().map(|topic| topic.id.clone());
                 let hint = say!(self, "hint-topic", topics = self.list(topics));
                 Complaint::new(say!(self, "error-topic", text = quoted(text)), hint)
             }
-            Error::UnknownId(id) => Complaint::new(say!(self, "error-id", id = quoted(id)), say!(self, "hint-id")),
-            Error::UnknownSession(session) => {
-                Complaint::new(say!(self, "error-session", session = quoted(session)), say!(self, "hint-session"))
-            }
+            Error::UnknownId(id) => Complaint::new(
+                say!(self, "error-id", id = quoted(id)),
+                say!(self, "hint-id"),
+            ),
+            Error::UnknownSession(session) => Complaint::new(
+                say!(self, "error-session", session = quoted(session)),
+                say!(self, "hint-session"),
+            ),
             Error::Manifest(session, fault) => {
                 let cause = match fault {
                     ManifestFault::Edited => say!(self, "manifest-edited"),
@@ -116,13 +161,19 @@ impl Lang {
                     ManifestFault::NewerFormat => say!(self, "newer-format"),
                 };
                 Complaint::new(
-                    say!(self, "error-manifest", session = quoted(session), cause = cause),
+                    say!(
+                        self,
+                        "error-manifest",
+                        session = quoted(session),
+                        cause = cause
+                    ),
                     say!(self, "hint-plan-again"),
                 )
             }
-            Error::Busy(holder) => {
-                Complaint::new(say!(self, "error-busy", holder = inert(holder)), say!(self, "hint-busy"))
-            }
+            Error::Busy(holder) => Complaint::new(
+                say!(self, "error-busy", holder = inert(holder)),
+                say!(self, "hint-busy"),
+            ),
             Error::Interrupted => say!(self, "error-interrupted").into(),
         }
     }
@@ -149,7 +200,11 @@ impl Lang {
             ConfigFault::MiscasedKey(key) => say!(self, "config-miscased", text = quoted(key)),
             ConfigFault::StrayKey(key) => say!(self, "config-stray-key", text = quoted(key)),
             ConfigFault::BarePath(path) => {
-                say!(self, "config-bare-path", entry = quoted(&serde_json::json!({ "path": path }).to_string()))
+                say!(
+                    self,
+                    "config-bare-path",
+                    entry = quoted(&serde_json::json!({ "path": path }).to_string())
+                )
             }
             ConfigFault::List(text) => say!(self, "config-list", text = quoted(text)),
             ConfigFault::Variable(path) => say!(self, "config-variable", text = quoted(path)),

@@ -18,7 +18,12 @@ impl Lang {
         let mut lines: Vec<String> = shown.iter().map(|target| self.file_line(target)).collect();
         if !rest.is_empty() {
             let bytes = rest.iter().map(|target| target.reclaimable_bytes).sum();
-            lines.push(say!(self, "and-more-of-size", count = rest.len(), size = size(bytes)));
+            lines.push(say!(
+                self,
+                "and-more-of-size",
+                count = rest.len(),
+                size = size(bytes)
+            ));
         }
         lines
     }
@@ -27,7 +32,9 @@ impl Lang {
         let path = named(&target.path);
         let subject = match &target.keeper {
             Some(keeper) => say!(self, "copy-of", path = path, keeper = named(keeper)),
-            None if target.files > 1 => say!(self, "folder-of-files", path = path, count = target.files),
+            None if target.files > 1 => {
+                say!(self, "folder-of-files", path = path, count = target.files)
+            }
             None => path,
         };
         format!("{subject}  {}", size(target.reclaimable_bytes))

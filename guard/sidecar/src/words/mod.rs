@@ -51,7 +51,9 @@ fn bundle(tag: &str, source: &str) -> FluentBundle<FluentResource> {
     let mut bundle = FluentBundle::new_concurrent(tag.parse().into_iter().collect());
     // The isolating marks are themselves bidirectional controls.
     bundle.set_use_isolating(false);
-    bundle.add_resource_overriding(FluentResource::try_new(source.into()).expect("the tests parse both locales"));
+    bundle.add_resource_overriding(
+        FluentResource::try_new(source.into()).expect("the tests parse both locales"),
+    );
     bundle
 }
 
@@ -65,7 +67,13 @@ impl Lang {
 
     /// From a tag such as `zh`, `zh-CN` or `en_US.UTF-8`.
     pub fn from_tag(tag: &str) -> Option<Lang> {
-        match tag.trim().split(['-', '_', '.']).next()?.to_lowercase().as_str() {
+        match tag
+            .trim()
+            .split(['-', '_', '.'])
+            .next()?
+            .to_lowercase()
+            .as_str()
+        {
             "zh" => Some(Lang::Zh),
             "en" => Some(Lang::En),
             _ => None,
@@ -75,7 +83,10 @@ impl Lang {
     /// What was asked for, else `config.json`, else the locale.
     pub fn choose(asked: Option<Lang>, site: Option<&Site>) -> Lang {
         let configured = || Lang::from_tag(&site?.config().ok()?.language?);
-        asked.or_else(configured).or_else(|| Lang::from_tag(&sys_locale::get_locale()?)).unwrap_or(Lang::En)
+        asked
+            .or_else(configured)
+            .or_else(|| Lang::from_tag(&sys_locale::get_locale()?))
+            .unwrap_or(Lang::En)
     }
 
     fn bundle(self) -> &'static FluentBundle<FluentResource> {
@@ -94,7 +105,11 @@ impl Lang {
     pub fn format(self, key: &str, blanks: &FluentArgs<'_>) -> String {
         let (bundle, mut errors) = (self.bundle(), Vec::new());
         let pattern = bundle.get_message(key).and_then(|message| message.value());
-        let text = pattern.map(|pattern| bundle.format_pattern(pattern, Some(blanks), &mut errors).into_owned());
+        let text = pattern.map(|pattern| {
+            bundle
+                .format_pattern(pattern, Some(blanks), &mut errors)
+                .into_owned()
+        });
         debug_assert!(text.is_some() && errors.is_empty(), "{key}: {errors:?}");
         text.unwrap_or_else(|| key.to_owned())
     }
@@ -120,16 +135,32 @@ impl Lang {
     }
 
     pub fn list(self, items: impl IntoIterator<Item = String>) -> String {
-        items.into_iter().collect::<Vec<_>>().join(&say!(self, "list-separator"))
+        items
+            .into_iter()
+            .collect::<Vec<_>>()
+            .join(&say!(self, "list-separator"))
     }
 
     pub fn progress(self, progress: Progress) -> String {
         match progress {
             Progress::Measuring { entries } => say!(self, "progress", count = entries),
-            Progress::Within { step: Step::Comparing, done, total } => {
-                say!(self, "progress-comparing", done = size(done), total = size(total))
+            Progress::Within {
+                step: Step::Comparing,
+                done,
+                total,
+            } => {
+                say!(
+                    self,
+                    "progress-comparing",
+                    done = size(done),
+                    total = size(total)
+                )
             }
-            Progress::Within { step: Step::Acting, done, total } => {
+            Progress::Within {
+                step: Step::Acting,
+                done,
+                total,
+            } => {
                 say!(self, "progress-acting", done = done, total = total)
             }
         }
@@ -157,12 +188,20 @@ pub fn named(path: &Path) -> String {
 /// JSON in which no name can do anything to a terminal, or hide from a reader.
 pub fn json_text(value: &serde_json::Value) -> String {
     let escaped = |character: char| -> String {
-        character.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")).collect()
+        character
+            .encode_utf16(&mut [0; 2])
+            .iter()
+            .map(|unit| format!("\\u{unit:04x}"))
+            .collect()
     };
     let plain = serde_json::to_string(value).expect("a value has only text for keys");
     let mut text = String::with_capacity(plain.len());
     for character in plain.chars() {
-        if cleanup_engine::is_deceptive(character) { text += &escaped(character) } else { text.push(character) }
+        if cleanup_engine::is_deceptive(character) {
+            text += &escaped(character)
+        } else {
+            text.push(character)
+        }
     }
     text
 }

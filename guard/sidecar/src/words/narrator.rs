@@ -20,7 +20,8 @@ impl Narrator for Lang {
         match (KNOWLEDGE.rule(rule), CATALOG.about(rule)) {
             (Some(rule), _) => self.describe_rule(rule),
             (None, Some(about)) => {
-                let [what, why, loss] = [&about.what, &about.why, &about.loss].map(|text| self.pick(text).to_owned());
+                let [what, why, loss] =
+                    [&about.what, &about.why, &about.loss].map(|text| self.pick(text).to_owned());
                 Description { what, why, loss }
             }
             (None, None) => {
@@ -31,29 +32,60 @@ impl Narrator for Lang {
                     (false, true) => say!(self, "loss-everywhere"),
                     (false, false) => say!(self, "loss-own"),
                 };
-                let what = if is_copy { say!(self, "what-copy") } else { say!(self, "what-own") };
-                Description { what, why: self.ground(rule, evidence), loss }
+                let what = if is_copy {
+                    say!(self, "what-copy")
+                } else {
+                    say!(self, "what-own")
+                };
+                Description {
+                    what,
+                    why: self.ground(rule, evidence),
+                    loss,
+                }
             }
         }
     }
 
     fn describe_rule(&self, rule: &Rule) -> Description {
-        let Some(Proof { owner, record, checked }) = &rule.proof else {
-            let [what, why, loss] = [&rule.what, &rule.why, &rule.loss].map(|text| inert(self.pick(text)));
+        let Some(Proof {
+            owner,
+            record,
+            checked,
+        }) = &rule.proof
+        else {
+            let [what, why, loss] =
+                [&rule.what, &rule.why, &rule.loss].map(|text| inert(self.pick(text)));
             return Description { what, why, loss };
         };
         let (owner, sources) = (quoted(owner), self.list(checked.iter().cloned()));
         let why = match record {
-            Some(record) => say!(self, "residue-why", owner = &owner, path = named(record), sources = sources),
-            None => say!(self, "residue-why-unlisted", owner = &owner, sources = sources),
+            Some(record) => say!(
+                self,
+                "residue-why",
+                owner = &owner,
+                path = named(record),
+                sources = sources
+            ),
+            None => say!(
+                self,
+                "residue-why-unlisted",
+                owner = &owner,
+                sources = sources
+            ),
         };
         match rule.tier {
-            Tier::L1 | Tier::L2 => {
-                Description { what: say!(self, "residue-what", owner = &owner), why, loss: say!(self, "residue-loss") }
-            }
+            Tier::L1 | Tier::L2 => Description {
+                what: say!(self, "residue-what", owner = &owner),
+                why,
+                loss: say!(self, "residue-loss"),
+            },
             Tier::L3 | Tier::L0 => {
                 let what = say!(self, "residue-data-what", owner = &owner);
-                Description { what, why, loss: say!(self, "residue-data-loss") }
+                Description {
+                    what,
+                    why,
+                    loss: say!(self, "residue-data-loss"),
+                }
             }
         }
     }
@@ -62,11 +94,19 @@ impl Narrator for Lang {
         match cause {
             Cause::Replaced => say!(self, "cause-replaced"),
             Cause::ContentsChanged => say!(self, "cause-contents"),
-            Cause::Stricter { rule, evidence } => say!(self, "cause-stricter", why = self.describe(rule, evidence).why),
+            Cause::Stricter { rule, evidence } => say!(
+                self,
+                "cause-stricter",
+                why = self.describe(rule, evidence).why
+            ),
             Cause::InUse { process } => self.in_use(process),
             Cause::TrashChanged => say!(self, "cause-trash"),
-            Cause::NoEqualCopy { keeper } => say!(self, "cause-no-equal-copy", path = named(keeper)),
-            Cause::KeeperMayGo { keeper } => say!(self, "cause-keeper-may-go", path = named(keeper)),
+            Cause::NoEqualCopy { keeper } => {
+                say!(self, "cause-no-equal-copy", path = named(keeper))
+            }
+            Cause::KeeperMayGo { keeper } => {
+                say!(self, "cause-keeper-may-go", path = named(keeper))
+            }
             Cause::VolumeAway => say!(self, "cause-volume-away"),
             Cause::ReadOnlyVolume => say!(self, "cause-read-only"),
             Cause::CannotLook => say!(self, "cause-cannot-look"),
@@ -75,8 +115,17 @@ impl Narrator for Lang {
             Cause::Interrupted => say!(self, "cause-interrupted"),
             Cause::HeldBack { why } => say!(self, "cause-stricter", why = why),
             Cause::Owner { said } => say!(self, "cause-owner", said = quoted(said)),
-            Cause::Unanswered { source, number, message } => {
-                say!(self, "cause-unanswered", source = named(source), cause = self.system_cause(*number, message))
+            Cause::Unanswered {
+                source,
+                number,
+                message,
+            } => {
+                say!(
+                    self,
+                    "cause-unanswered",
+                    source = named(source),
+                    cause = self.system_cause(*number, message)
+                )
             }
             Cause::OtherEngine => say!(self, "cause-other-engine"),
             Cause::OutOfTime => say!(self, "cause-out-of-time"),
@@ -102,18 +151,28 @@ impl Narrator for Lang {
 impl Lang {
     /// Why a path has its tier, when no knowledge rule says. A rule that a later release dropped is unknown.
     pub(super) fn ground(self, code: &str, evidence: &Path) -> String {
-        let key = Some(format!("why-{code}")).filter(|key| self.has(key)).unwrap_or("why-unknown".into());
+        let key = Some(format!("why-{code}"))
+            .filter(|key| self.has(key))
+            .unwrap_or("why-unknown".into());
         say!(self, key, path = named(evidence))
     }
 
     fn system_cause(self, number: Option<i32>, message: &str) -> String {
-        self.io_cause(&number.map_or_else(|| io::Error::other(message.to_owned()), io::Error::from_raw_os_error))
+        self.io_cause(&number.map_or_else(
+            || io::Error::other(message.to_owned()),
+            io::Error::from_raw_os_error,
+        ))
     }
 
     fn in_use(self, holder: &Holder) -> String {
         match holder {
             Holder::Process(process) => {
-                say!(self, "in-use", name = quoted(&process.name), pid = process.pid.to_string())
+                say!(
+                    self,
+                    "in-use",
+                    name = quoted(&process.name),
+                    pid = process.pid.to_string()
+                )
             }
             Holder::Socket { socket } => say!(self, "in-use-socket", path = quoted(socket)),
         }
@@ -123,7 +182,12 @@ impl Lang {
     pub fn subject(self, item: &Item) -> String {
         match item.kind {
             _ if let Some(chore) = &item.chore => self.chore_subject(item, chore),
-            Kind::Set => say!(self, "set-of-files", count = item.files, path = named(&item.path)),
+            Kind::Set => say!(
+                self,
+                "set-of-files",
+                count = item.files,
+                path = named(&item.path)
+            ),
             Kind::Link => say!(self, "link-only", path = named(&item.path)),
             Kind::File | Kind::Folder | Kind::Chore | Kind::Other => named(&item.path),
         }
@@ -131,7 +195,8 @@ impl Lang {
 
     /// An item's description in this language. Of a rule that does not come with the program, as it was planned.
     pub fn description(self, item: &Item) -> Description {
-        let is_shipped = KNOWLEDGE.rule(&item.rule).is_some() || CATALOG.about(&item.rule).is_some();
+        let is_shipped =
+            KNOWLEDGE.rule(&item.rule).is_some() || CATALOG.about(&item.rule).is_some();
         match is_shipped || GROUND_CODES.contains(&item.rule.as_str()) {
             true => self.describe(&item.rule, item.evidence()),
             false => item.description.clone(),
@@ -143,9 +208,14 @@ impl Lang {
         if let Some(chore) = &item.chore {
             return self.chore_particulars(item, chore);
         }
-        let names = (!item.names.is_empty()).then(|| self.list(item.names.iter().map(|name| quoted(name))));
+        let names =
+            (!item.names.is_empty()).then(|| self.list(item.names.iter().map(|name| quoted(name))));
         let project = item.project.as_ref().map(|project| {
-            let day = project.last_active.to_zoned_datetime(jiff::tz::TimeZone::system()).date().to_string();
+            let day = project
+                .last_active
+                .to_zoned_datetime(jiff::tz::TimeZone::system())
+                .date()
+                .to_string();
             match &project.lock_file {
                 Some(file) => say!(self, "project-locked", day = day, file = quoted(file)),
                 None => say!(self, "project-unlocked", day = day),
@@ -165,12 +235,15 @@ impl Lang {
     pub fn cautions(self, item: &Item) -> Vec<String> {
         let cautions = [
             item.in_use_by.as_ref().map(|process| self.in_use(process)),
-            (item.disposition == Disposition::Permanent).then(|| match (item.disk_is_full, item.trash_is_full) {
-                (true, _) => say!(self, "caution-full"),
-                (false, true) => say!(self, "caution-quota"),
-                (false, false) => say!(self, "caution-no-trash"),
+            (item.disposition == Disposition::Permanent).then(|| {
+                match (item.disk_is_full, item.trash_is_full) {
+                    (true, _) => say!(self, "caution-full"),
+                    (false, true) => say!(self, "caution-quota"),
+                    (false, false) => say!(self, "caution-no-trash"),
+                }
             }),
-            item.needs_privilege.then(|| say!(self, "caution-privilege")),
+            item.needs_privilege
+                .then(|| say!(self, "caution-privilege")),
             item.after.map(|after| self.after(after)),
             item.partial.then(|| say!(self, "caution-partial")),
         ];

@@ -9,17 +9,29 @@ use super::{Lang, json_text, quoted, say};
 impl Lang {
     /// The reason, then what to do instead.
     pub fn verdict(self, verdict: &Verdict) -> (String, String) {
-        let plain = |name: &str| (say!(self, format!("verdict-{name}")), say!(self, format!("instead-{name}")));
+        let plain = |name: &str| {
+            (
+                say!(self, format!("verdict-{name}")),
+                say!(self, format!("instead-{name}")),
+            )
+        };
         let (why, instead) = match &verdict.finding {
             Finding::ReadOnly => return (say!(self, "verdict-read-only"), String::new()),
             Finding::Protected((shield, path)) => {
                 let why = self.ground(shield.code(), &SpelledPath::from_bytes(path.clone()));
-                (say!(self, "verdict-l0", why = why), say!(self, "instead-l0"))
+                (
+                    say!(self, "verdict-l0", why = why),
+                    say!(self, "instead-l0"),
+                )
             }
             Finding::Removes(paths) => {
-                let paths: Vec<SpelledPath> = paths.iter().cloned().map(SpelledPath::from_bytes).collect();
+                let paths: Vec<SpelledPath> =
+                    paths.iter().cloned().map(SpelledPath::from_bytes).collect();
                 let arguments = json_text(&serde_json::json!({ "paths": paths }));
-                (say!(self, "verdict-removes"), say!(self, "instead-removes", arguments = arguments))
+                (
+                    say!(self, "verdict-removes"),
+                    say!(self, "instead-removes", arguments = arguments),
+                )
             }
             Finding::Changes => plain("changes"),
             Finding::Escalation => plain("escalation"),
@@ -41,11 +53,21 @@ impl Lang {
                 | Finding::Install
                 | Finding::Opaque(_)
         );
-        let chore = is_chore.then(|| CATALOG.replacing(&verdict.part)).flatten().map(|about| self.way_to(about));
+        let chore = is_chore
+            .then(|| CATALOG.replacing(&verdict.part))
+            .flatten()
+            .map(|about| self.way_to(about));
         let advice = verdict.advice.as_ref().map(|advice| self.advice(advice));
         let instead = chore.or(advice).unwrap_or(instead);
         let has_part = !verdict.part.is_empty();
-        (if has_part { say!(self, "verdict-at", part = quoted(&verdict.part), why = why) } else { why }, instead)
+        (
+            if has_part {
+                say!(self, "verdict-at", part = quoted(&verdict.part), why = why)
+            } else {
+                why
+            },
+            instead,
+        )
     }
 
     fn advice(self, Advice { remedy, subject }: &Advice) -> String {

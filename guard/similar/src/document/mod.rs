@@ -32,7 +32,10 @@ impl Document {
     pub(crate) fn of(text: &str) -> Result<Document, Skip> {
         let text: String = text.nfkc().flat_map(char::to_lowercase).collect();
         // Spaces, line ends and marks are what differs between a PDF, a docx and Markdown.
-        let letters: String = text.chars().filter(|character| character.is_alphanumeric()).collect();
+        let letters: String = text
+            .chars()
+            .filter(|character| character.is_alphanumeric())
+            .collect();
         if letters.len() < limits::SHORTEST_TEXT {
             return Err(Skip::TooLittle);
         }
@@ -41,12 +44,17 @@ impl Document {
             let bin = &mut least[shingle as usize % BINS];
             *bin = (*bin).min((shingle >> 32) as u32);
         }
-        Ok(Document { least, figures: figures_in(&text) })
+        Ok(Document {
+            least,
+            figures: figures_in(&text),
+        })
     }
 
     /// Versions almost surely share a band.
     pub(crate) fn keys(&self) -> impl Iterator<Item = u64> {
-        let bands = (0..).zip(self.least.chunks(BINS_A_BAND)).filter(|(_, bins)| bins.iter().any(|&bin| bin != EMPTY));
+        let bands = (0..)
+            .zip(self.least.chunks(BINS_A_BAND))
+            .filter(|(_, bins)| bins.iter().any(|&bin| bin != EMPTY));
         bands.map(|(band, bins)| hash(bins.iter().copied().map(u64::from).chain([band])))
     }
 
@@ -55,13 +63,21 @@ impl Document {
     }
 
     fn overlap(&self, other: &Document) -> f32 {
-        let used = self.least.iter().zip(&other.least).filter(|&(&one, &other)| (one, other) != (EMPTY, EMPTY));
+        let used = self
+            .least
+            .iter()
+            .zip(&other.least)
+            .filter(|&(&one, &other)| (one, other) != (EMPTY, EMPTY));
         used.clone().filter(|(one, other)| one == other).count() as f32 / used.count() as f32
     }
 
     /// A revision adds or drops figures, and may move a date. A template that is filled in again replaces them.
     fn has_other_figures_than(&self, other: &Document) -> bool {
-        let shared = self.figures.iter().filter(|figure| other.figures.binary_search(figure).is_ok()).count();
+        let shared = self
+            .figures
+            .iter()
+            .filter(|figure| other.figures.binary_search(figure).is_ok())
+            .count();
         let fewer = self.figures.len().min(other.figures.len());
         let replaced = fewer - shared;
         replaced >= 2 && replaced * 5 >= fewer
@@ -70,14 +86,22 @@ impl Document {
 
 /// Amounts, dates and serial numbers, each with its inner marks.
 fn figures_in(text: &str) -> Vec<u64> {
-    let runs = text.split(|character: char| !character.is_ascii_digit() && !".,-/".contains(character));
+    let runs =
+        text.split(|character: char| !character.is_ascii_digit() && !".,-/".contains(character));
     let digits = runs.map(|run| run.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>());
-    let mut figures: Vec<u64> = digits.filter(|it| it.len() >= DIGITS_A_FIGURE).map(|it| hash_of(&it)).collect();
+    let mut figures: Vec<u64> = digits
+        .filter(|it| it.len() >= DIGITS_A_FIGURE)
+        .map(|it| hash_of(&it))
+        .collect();
     figures.sort_unstable();
     figures.dedup();
     figures.into_iter().take(MOST_FIGURES).collect()
 }
 
 fn hash_of(bytes: &[u8]) -> u64 {
-    hash(bytes.chunks(8).map(|chunk| chunk.iter().fold(0, |word, &byte| word << 8 | u64::from(byte))))
+    hash(bytes.chunks(8).map(|chunk| {
+        chunk
+            .iter()
+            .fold(0, |word, &byte| word << 8 | u64::from(byte))
+    }))
 }

@@ -14,17 +14,29 @@ pub fn plain_text(bytes: &[u8]) -> Result<String, Skip> {
         return Err(Skip::TooLarge);
     }
     let (text, _, is_malformed) = encoding_rs::UTF_8.decode(bytes);
-    if is_malformed { Err(Skip::Unsupported) } else { Ok(text.into_owned()) }
+    if is_malformed {
+        Err(Skip::Unsupported)
+    } else {
+        Ok(text.into_owned())
+    }
 }
 
 pub fn docx_text(bytes: &[u8]) -> Result<String, Skip> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| Skip::Broken)?;
-    let (body, mut xml) = (archive.by_name("word/document.xml").map_err(|_| Skip::Broken)?, Vec::new());
+    let (body, mut xml) = (
+        archive
+            .by_name("word/document.xml")
+            .map_err(|_| Skip::Broken)?,
+        Vec::new(),
+    );
     // The length that an archive declares may be false.
-    body.take(UNPACKED_BYTES as u64 + 1).read_to_end(&mut xml).map_err(|_| Skip::Broken)?;
+    body.take(UNPACKED_BYTES as u64 + 1)
+        .read_to_end(&mut xml)
+        .map_err(|_| Skip::Broken)?;
     let xml = plain_text(&xml)?;
 
-    let (mut reader, mut text, mut is_in_text) = (quick_xml::Reader::from_str(&xml), String::new(), false);
+    let (mut reader, mut text, mut is_in_text) =
+        (quick_xml::Reader::from_str(&xml), String::new(), false);
     loop {
         match reader.read_event().map_err(|_| Skip::Broken)? {
             // Field codes and deleted words are in other elements.
@@ -34,7 +46,9 @@ pub fn docx_text(bytes: &[u8]) -> Result<String, Skip> {
                 text.extend((tag.local_name().into_inner() == "p").then_some('\n'));
             }
             Event::Text(run) if is_in_text => text += &run,
-            Event::GeneralRef(reference) if is_in_text => text.extend(reference.resolve_char_ref().ok().flatten()),
+            Event::GeneralRef(reference) if is_in_text => {
+                text.extend(reference.resolve_char_ref().ok().flatten())
+            }
             Event::Eof => return Ok(text),
             _ => {}
         }
@@ -51,8 +65,14 @@ impl From<lopdf::Error> for Skip {
 }
 
 pub fn pdf_text(bytes: &[u8]) -> Result<String, Skip> {
-    let options = LoadOptions { max_decompressed_size: Some(UNPACKED_BYTES), ..LoadOptions::default() };
-    let (pdf, mut text) = (lopdf::Document::load_mem_with_options(bytes, options)?, String::new());
+    let options = LoadOptions {
+        max_decompressed_size: Some(UNPACKED_BYTES),
+        ..LoadOptions::default()
+    };
+    let (pdf, mut text) = (
+        lopdf::Document::load_mem_with_options(bytes, options)?,
+        String::new(),
+    );
     if pdf.is_encrypted() {
         return Err(Skip::Broken);
     }

@@ -21,13 +21,19 @@ pub struct Decoded {
 
 impl From<ImageError> for Skip {
     fn from(error: ImageError) -> Skip {
-        if matches!(error, ImageError::Limits(_)) { Skip::TooLarge } else { Skip::Broken }
+        if matches!(error, ImageError::Limits(_)) {
+            Skip::TooLarge
+        } else {
+            Skip::Broken
+        }
     }
 }
 
 pub fn upright(bytes: &[u8], side: u32) -> Result<Decoded, Skip> {
     // Chat apps save one format under another's name.
-    let mut reader = ImageReader::new(Cursor::new(bytes)).with_guessed_format().map_err(|_| Skip::Broken)?;
+    let mut reader = ImageReader::new(Cursor::new(bytes))
+        .with_guessed_format()
+        .map_err(|_| Skip::Broken)?;
     let mut allowance = Limits::no_limits();
     allowance.max_alloc = Some(limits::PIXEL_BYTES);
     reader.limits(allowance.clone());
@@ -49,22 +55,44 @@ pub fn upright(bytes: &[u8], side: u32) -> Result<Decoded, Skip> {
     let small = small.into_rgba8();
 
     use Orientation::{Rotate90, Rotate90FlipH, Rotate270, Rotate270FlipH};
-    let is_on_its_side = matches!(orientation, Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH);
-    let (width, height) = if is_on_its_side { (height, width) } else { (width, height) };
+    let is_on_its_side = matches!(
+        orientation,
+        Rotate90 | Rotate270 | Rotate90FlipH | Rotate270FlipH
+    );
+    let (width, height) = if is_on_its_side {
+        (height, width)
+    } else {
+        (width, height)
+    };
     let square = RgbImage::from_fn(side, side, |x, y| on_white(small[(x, y)]));
-    Ok(Decoded { width, height, taken: time_taken(&exif), square })
+    Ok(Decoded {
+        width,
+        height,
+        taken: time_taken(&exif),
+        square,
+    })
 }
 
 fn on_white(Rgba([red, green, blue, alpha]): Rgba<u8>) -> Rgb<u8> {
-    Rgb([red, green, blue].map(|level| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8))
+    Rgb([red, green, blue]
+        .map(|level| 255 - (u16::from(255 - level) * u16::from(alpha) / 255) as u8))
 }
 
 /// Only gaps of seconds matter, so every month has 31 days. A clock that was never set gives nothing.
 fn time_taken(exif: &[u8]) -> Option<u64> {
     let entries = rexif::parse_buffer_quiet(exif).0.ok()?.entries;
-    let entry = entries.into_iter().find(|entry| entry.tag == ExifTag::DateTimeOriginal)?;
-    let TagValue::Ascii(text) = entry.value else { return None };
-    let mut fields = text.split([':', ' ']).map(|field| field.parse::<u16>().ok().map(u64::from));
+    let entry = entries
+        .into_iter()
+        .find(|entry| entry.tag == ExifTag::DateTimeOriginal)?;
+    let TagValue::Ascii(text) = entry.value else {
+        return None;
+    };
+    let mut fields = text
+        .split([':', ' '])
+        .map(|field| field.parse::<u16>().ok().map(u64::from));
     let units = [1, 12, 31, 24, 60, 60];
-    units.into_iter().try_fold(0, |time, unit| Some(time * unit + fields.next()??)).filter(|&time| time > 0)
+    units
+        .into_iter()
+        .try_fold(0, |time, unit| Some(time * unit + fields.next()??))
+        .filter(|&time| time > 0)
 }

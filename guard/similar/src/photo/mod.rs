@@ -46,12 +46,25 @@ pub struct Photo {
 
 impl Photo {
     pub(crate) fn of(bytes: &[u8]) -> Result<Photo, Skip> {
-        let decode::Decoded { width, height, taken, square } = decode::upright(bytes, FINE as u32)?;
+        let decode::Decoded {
+            width,
+            height,
+            taken,
+            square,
+        } = decode::upright(bytes, FINE as u32)?;
         let grey = Plane::new(FINE, image::imageops::grayscale(&square).into_raw());
         let shapes = grey.shrunk(COARSE);
         let colours = [0, 1, 2].map(|index| channel(&square, index).shrunk(COLOUR));
         let print = Some(grey).filter(Plane::is_mostly_one_tone);
-        Ok(Photo { width, height, taken, hash: shapes.perceptual_hash(), shapes, colours, print })
+        Ok(Photo {
+            width,
+            height,
+            taken,
+            hash: shapes.perceptual_hash(),
+            shapes,
+            colours,
+            print,
+        })
     }
 
     pub(crate) fn has_camera_data(&self) -> bool {
@@ -61,15 +74,23 @@ impl Photo {
     /// Copies almost surely share a band of their hashes, and the frames of a burst share a span of time.
     pub(crate) fn keys(&self) -> impl Iterator<Item = u64> {
         let bit = |band, index| (self.hash >> (hash([band, index]) % HASH_BITS)) as u64 & 1;
-        let band = move |band| hash([(0..BITS_A_BAND).fold(band, |bits, index| bits << 1 | bit(band, index))]);
-        let spans =
-            self.taken.into_iter().flat_map(|time| [0, 1].map(|next| hash([BANDS, time / BURST_SECONDS + next])));
+        let band = move |band| {
+            hash([(0..BITS_A_BAND).fold(band, |bits, index| bits << 1 | bit(band, index))])
+        };
+        let spans = self
+            .taken
+            .into_iter()
+            .flat_map(|time| [0, 1].map(|next| hash([BANDS, time / BURST_SECONDS + next])));
         (0..BANDS).map(band).chain(spans)
     }
 
     pub(crate) fn relation_to(&self, other: &Photo) -> Option<Relation> {
-        let stretch = (self.width as f32 * other.height as f32) / (self.height as f32 * other.width as f32);
-        let seconds_apart = self.taken.zip(other.taken).map(|(one, other)| one.abs_diff(other));
+        let stretch =
+            (self.width as f32 * other.height as f32) / (self.height as f32 * other.width as f32);
+        let seconds_apart = self
+            .taken
+            .zip(other.taken)
+            .map(|(one, other)| one.abs_diff(other));
         match seconds_apart {
             _ if stretch.max(stretch.recip()) > MOST_STRETCH => None,
             None | Some(0) if self.is_copy_of(other) => Some(Relation::Copies),
@@ -93,11 +114,18 @@ impl Photo {
     }
 
     fn has_print_of(&self, other: &Photo) -> bool {
-        self.print.as_ref().zip(other.print.as_ref()).is_none_or(|(one, other)| one.widest_gap(other) <= PAGE_GAP)
+        self.print
+            .as_ref()
+            .zip(other.print.as_ref())
+            .is_none_or(|(one, other)| one.widest_gap(other) <= PAGE_GAP)
     }
 
     fn colour_gap(&self, other: &Photo) -> f32 {
-        self.colours.iter().zip(&other.colours).map(|(one, other)| one.mean_gap(other)).fold(0.0, f32::max)
+        self.colours
+            .iter()
+            .zip(&other.colours)
+            .map(|(one, other)| one.mean_gap(other))
+            .fold(0.0, f32::max)
     }
 }
 

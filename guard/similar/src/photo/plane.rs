@@ -30,31 +30,45 @@ impl Plane {
             }
         }
         let area = factor * factor;
-        Plane::new(side, sums.into_iter().map(|sum| ((sum + area / 2) / area) as u8).collect())
+        Plane::new(
+            side,
+            sums.into_iter()
+                .map(|sum| ((sum + area / 2) / area) as u8)
+                .collect(),
+        )
     }
 
     /// One bit for each pair of the slowest cosine [`WAVES`]: whether the picture holds more of it than of most.
     pub fn perceptual_hash(&self) -> u128 {
-        let wave =
-            |n: usize| (0..self.side).map(move |at| (PI * n as f32 * (at as f32 + 0.5) / self.side as f32).cos());
+        let wave = |n: usize| {
+            (0..self.side)
+                .map(move |at| (PI * n as f32 * (at as f32 + 0.5) / self.side as f32).cos())
+        };
         let waves: Vec<Vec<f32>> = (0..WAVES).map(|n| wave(n).collect()).collect();
-        let dot = |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
+        let dot =
+            |one: &[f32], other: &[f32]| one.iter().zip(other).map(|(a, b)| a * b).sum::<f32>();
         let levels: Vec<f32> = self.levels.iter().copied().map(f32::from).collect();
 
         let mut amounts = Vec::new();
         for across in &waves {
-            let by_row: Vec<f32> = levels.chunks(self.side).map(|row| dot(row, across)).collect();
+            let by_row: Vec<f32> = levels
+                .chunks(self.side)
+                .map(|row| dot(row, across))
+                .collect();
             amounts.extend(waves.iter().map(|down| dot(&by_row, down)));
         }
         let mut sorted = amounts.clone();
         sorted.sort_by(f32::total_cmp);
-        amounts.iter().fold(0, |bits, &amount| bits << 1 | u128::from(amount > sorted[sorted.len() / 2]))
+        amounts.iter().fold(0, |bits, &amount| {
+            bits << 1 | u128::from(amount > sorted[sorted.len() / 2])
+        })
     }
 
     /// How well the edges agree when `other` is moved by `shift`: 1 for the same, near 0 for unrelated pictures.
     /// Levels alone would make any two landscapes agree, for being bright above and dark below.
     pub fn likeness(&self, other: &Plane, (right, down): (isize, isize)) -> f32 {
-        let overlap = |shift: isize| (-shift).max(0) as usize..self.side - 1 - shift.max(0) as usize;
+        let overlap =
+            |shift: isize| (-shift).max(0) as usize..self.side - 1 - shift.max(0) as usize;
         let (mut shared, mut total) = (0.0, 0.0);
         for (x, y) in overlap(down).flat_map(|y| overlap(right).map(move |x| (x, y))) {
             let moved = other.steps(x.wrapping_add_signed(right), y.wrapping_add_signed(down));
@@ -80,13 +94,20 @@ impl Plane {
     }
 
     fn gaps(&self, other: &Plane) -> impl Iterator<Item = u8> {
-        self.levels.iter().zip(&other.levels).map(|(one, other)| one.abs_diff(*other))
+        self.levels
+            .iter()
+            .zip(&other.levels)
+            .map(|(one, other)| one.abs_diff(*other))
     }
 
     /// Whether half of it lies within four neighbouring levels.
     pub fn is_mostly_one_tone(&self) -> bool {
         let mut counts = [0; 256];
-        self.levels.iter().for_each(|&level| counts[usize::from(level)] += 1);
-        counts.windows(4).any(|near| near.iter().sum::<usize>() * 2 >= self.levels.len())
+        self.levels
+            .iter()
+            .for_each(|&level| counts[usize::from(level)] += 1);
+        counts
+            .windows(4)
+            .any(|near| near.iter().sum::<usize>() * 2 >= self.levels.len())
     }
 }

@@ -5,7 +5,16 @@ use std::path::Path;
 use super::Photo;
 
 /// What systems and chat apps call them, in lower case.
-const NAMES: &[&str] = &["screenshot", "screen shot", "snipaste", "截图", "截屏", "屏幕快照", "截圖", "螢幕擷取"];
+const NAMES: &[&str] = &[
+    "screenshot",
+    "screen shot",
+    "snipaste",
+    "截图",
+    "截屏",
+    "屏幕快照",
+    "截圖",
+    "螢幕擷取",
+];
 
 /// Common monitors, laptops, tablets and phones, longer side first.
 #[rustfmt::skip]
@@ -27,7 +36,11 @@ pub enum ScreenshotSign {
 
 impl ScreenshotSign {
     pub(crate) fn of(path: &Path, photo: &Photo) -> Option<ScreenshotSign> {
-        let mut names = path.iter().rev().take(2).map(|name| name.to_string_lossy().to_lowercase());
+        let mut names = path
+            .iter()
+            .rev()
+            .take(2)
+            .map(|name| name.to_string_lossy().to_lowercase());
         let size = (photo.width.max(photo.height), photo.width.min(photo.height));
         if names.any(|name| NAMES.iter().any(|known| name.contains(known))) {
             Some(ScreenshotSign::Name)

@@ -15,7 +15,12 @@ fn is_bare(part: &Part<'_>, letter: char) -> bool {
 pub fn expand<'s>(word: &[Part<'s>]) -> Result<(Vec<Word<'s>>, usize), Obscurity> {
     let (mut done, mut pending, mut work) = (Vec::new(), vec![word.to_vec()], 0);
     while let Some(word) = pending.pop() {
-        let Some(Group { open, close, choices }) = first_group(&word)? else {
+        let Some(Group {
+            open,
+            close,
+            choices,
+        }) = first_group(&word)?
+        else {
             if word.windows(2).any(lengthens_name) {
                 return Err(Unsupported);
             }
@@ -29,7 +34,12 @@ pub fn expand<'s>(word: &[Part<'s>]) -> Result<(Vec<Word<'s>>, usize), Obscurity
         if work > MOST_PARTS || done.len() + pending.len() + choices.len() > MOST_WORDS {
             return Err(OverLimit);
         }
-        pending.extend(choices.iter().rev().map(|choice| [&word[..open], choice, &word[close + 1..]].concat()));
+        pending.extend(
+            choices
+                .iter()
+                .rev()
+                .map(|choice| [&word[..open], choice, &word[close + 1..]].concat()),
+        );
     }
     Ok((done, work))
 }
@@ -53,7 +63,9 @@ struct Group<'s> {
 }
 
 fn first_group<'s>(word: &[Part<'s>]) -> Result<Option<Group<'s>>, Obscurity> {
-    let Some(open) = word.iter().position(|part| is_bare(part, '{')) else { return Ok(None) };
+    let Some(open) = word.iter().position(|part| is_bare(part, '{')) else {
+        return Ok(None);
+    };
     let (mut depth, mut cuts) = (0, vec![open]);
     for (at, part) in word.iter().enumerate().skip(open + 1) {
         match part {
@@ -64,10 +76,20 @@ fn first_group<'s>(word: &[Part<'s>]) -> Result<Option<Group<'s>>, Obscurity> {
                 cuts.push(at);
                 let choices = match cuts.len() {
                     2 => sequence(&word[open + 1..at]),
-                    _ => Some(cuts.windows(2).map(|cut| word[cut[0] + 1..cut[1]].to_vec()).collect()),
+                    _ => Some(
+                        cuts.windows(2)
+                            .map(|cut| word[cut[0] + 1..cut[1]].to_vec())
+                            .collect(),
+                    ),
                 };
                 match choices {
-                    Some(choices) => return Ok(Some(Group { open, close: at, choices })),
+                    Some(choices) => {
+                        return Ok(Some(Group {
+                            open,
+                            close: at,
+                            choices,
+                        }));
+                    }
                     None => break,
                 }
             }
@@ -75,8 +97,16 @@ fn first_group<'s>(word: &[Part<'s>]) -> Result<Option<Group<'s>>, Obscurity> {
         }
     }
     // `{}` and `{name}` stay as they are. Beside a comma or a range, each shell has its own idea of what to do.
-    let rest = &word[open..word.iter().rposition(|part| is_bare(part, '}')).unwrap_or(0).max(open)];
-    if could_hold_range(rest) || rest.iter().any(|part| is_bare(part, ',')) { Err(Unsupported) } else { Ok(None) }
+    let rest = &word[open..word
+        .iter()
+        .rposition(|part| is_bare(part, '}'))
+        .unwrap_or(0)
+        .max(open)];
+    if could_hold_range(rest) || rest.iter().any(|part| is_bare(part, ',')) {
+        Err(Unsupported)
+    } else {
+        Ok(None)
+    }
 }
 
 /// Zsh finds a `..` that is quoted, or comes from a variable.
@@ -95,8 +125,14 @@ fn could_hold_range(parts: &[Part<'_>]) -> bool {
 fn sequence(inside: &[Part<'_>]) -> Option<Vec<Word<'static>>> {
     let text = bare_text(inside)?;
     let (first, last) = text.split_once("..")?;
-    let plain_number = |text: &str| text.parse::<u32>().ok().filter(|number| number.to_string() == text);
+    let plain_number = |text: &str| {
+        text.parse::<u32>()
+            .ok()
+            .filter(|number| number.to_string() == text)
+    };
     let numbers = plain_number(first)?..=plain_number(last)?;
-    let words = numbers.take(MOST_WORDS + 1).map(|number| number.to_string().chars().map(Part::Bare).collect());
+    let words = numbers
+        .take(MOST_WORDS + 1)
+        .map(|number| number.to_string().chars().map(Part::Bare).collect());
     Some(words.collect::<Vec<_>>()).filter(|words| !words.is_empty())
 }

@@ -61,7 +61,9 @@ impl Evaluator<'_, '_> {
         };
         // `-` and zsh's `+1` go back to a folder that only the shell remembers.
         let target = target.filter(|target| !target.head().starts_with(['-', '+']));
-        state.cwd = target.map_or_else(Cwd::unknown, |target| self.inquiry.moved(&state.cwd, &target));
+        state.cwd = target.map_or_else(Cwd::unknown, |target| {
+            self.inquiry.moved(&state.cwd, &target)
+        });
         Ok(())
     }
 
@@ -71,7 +73,11 @@ impl Evaluator<'_, '_> {
             return Err(UnknownOption);
         }
         for operand in scanned.operands {
-            self.assign(variable_name(operand)?, Binding::Scalar(Value::unknown()), state);
+            self.assign(
+                variable_name(operand)?,
+                Binding::Scalar(Value::unknown()),
+                state,
+            );
         }
         Ok(())
     }
@@ -79,8 +85,14 @@ impl Evaluator<'_, '_> {
     /// Without `-C`, which names a command to call.
     fn read_lines(&mut self, arguments: &[Value], state: &mut State) -> Checked {
         let scanned = scan(Grammar::leading("-t -d="), arguments)?;
-        let [operand] = scanned.operands.as_slice() else { return Err(UnknownOption) };
-        self.assign(variable_name(operand)?, Binding::Array(vec![Value::unknown_words()]), state);
+        let [operand] = scanned.operands.as_slice() else {
+            return Err(UnknownOption);
+        };
+        self.assign(
+            variable_name(operand)?,
+            Binding::Array(vec![Value::unknown_words()]),
+            state,
+        );
         Ok(())
     }
 
@@ -99,17 +111,28 @@ impl Evaluator<'_, '_> {
 }
 
 fn variable_name(operand: &Value) -> Result<&str, Obscurity> {
-    operand.literal().filter(|name| is_name(name)).ok_or(UnknownValue)
+    operand
+        .literal()
+        .filter(|name| is_name(name))
+        .ok_or(UnknownValue)
 }
 
 /// Only the options that make a script stop sooner.
 fn set(arguments: &[Value]) -> Checked {
     let mut words = arguments.iter().map(Value::literal);
     while let Some(word) = words.next() {
-        let letters = word.and_then(|word| word.strip_prefix(['-', '+'])).ok_or(ShellState)?;
-        let (letters, is_named) = letters.strip_suffix('o').map_or((letters, false), |letters| (letters, true));
-        let is_known_name = !is_named || matches!(words.next(), Some(Some("pipefail" | "errexit" | "nounset")));
-        if !is_known_name || !letters.chars().all(|letter| "eu".contains(letter)) || (letters.is_empty() && !is_named) {
+        let letters = word
+            .and_then(|word| word.strip_prefix(['-', '+']))
+            .ok_or(ShellState)?;
+        let (letters, is_named) = letters
+            .strip_suffix('o')
+            .map_or((letters, false), |letters| (letters, true));
+        let is_known_name =
+            !is_named || matches!(words.next(), Some(Some("pipefail" | "errexit" | "nounset")));
+        if !is_known_name
+            || !letters.chars().all(|letter| "eu".contains(letter))
+            || (letters.is_empty() && !is_named)
+        {
             return Err(ShellState);
         }
     }
@@ -118,32 +141,50 @@ fn set(arguments: &[Value]) -> Checked {
 
 /// `-v name` evaluates a subscript in the name, so nothing that could hold one may follow what could be `-v`.
 fn test(arguments: &[Value]) -> Checked {
-    let could_evaluate = |value: &Value| ["-v", "-R", "-t"].iter().any(|operator| value.could_be(operator));
-    let is_inert = |value: &Value| value.is_number() || value.literal().is_some_and(|text| !text.contains('['));
-    let is_safe = |(at, value): (usize, &Value)| {
-        let mut following = arguments[at + 1..].iter().filter(|next| next.count != Count::Any || !is_inert(next));
-        !could_evaluate(value) || (value.count == Count::One && following.next().is_none_or(is_inert))
+    let could_evaluate = |value: &Value| {
+        ["-v", "-R", "-t"]
+            .iter()
+            .any(|operator| value.could_be(operator))
     };
-    if arguments.iter().enumerate().all(is_safe) { Ok(()) } else { Err(UnknownValue) }
+    let is_inert = |value: &Value| {
+        value.is_number() || value.literal().is_some_and(|text| !text.contains('['))
+    };
+    let is_safe = |(at, value): (usize, &Value)| {
+        let mut following = arguments[at + 1..]
+            .iter()
+            .filter(|next| next.count != Count::Any || !is_inert(next));
+        !could_evaluate(value)
+            || (value.count == Count::One && following.next().is_none_or(is_inert))
+    };
+    if arguments.iter().enumerate().all(is_safe) {
+        Ok(())
+    } else {
+        Err(UnknownValue)
+    }
 }
 
 /// `-v` and `%n` assign to a variable, and zsh evaluates the argument of `%d` as arithmetic.
 fn printf(arguments: &[Value]) -> Checked {
     let skips_dashes = arguments.first().is_some_and(|first| first.is("--"));
-    let (format, values) = arguments[usize::from(skips_dashes)..].split_first().ok_or(Unsupported)?;
+    let (format, values) = arguments[usize::from(skips_dashes)..]
+        .split_first()
+        .ok_or(Unsupported)?;
     let format = format.literal().ok_or(UnknownValue)?;
     if format.starts_with('-') && !skips_dashes {
         return Err(UnknownOption);
     }
     // Zsh reads escapes first, and one of these could spell `%`.
-    if [r"\x", r"\u", r"\U", r"\45", r"\045"].iter().any(|escape| format.contains(escape)) {
+    if [r"\x", r"\u", r"\U", r"\45", r"\045"]
+        .iter()
+        .any(|escape| format.contains(escape))
+    {
         return Err(Unsupported);
     }
     let mut takes_number = Vec::new();
     let mut rest = format;
     while let Some((_, directive)) = rest.split_once('%') {
-        let conversion =
-            directive.trim_start_matches(|letter: char| letter.is_ascii_digit() || "-+ .'".contains(letter));
+        let conversion = directive
+            .trim_start_matches(|letter: char| letter.is_ascii_digit() || "-+ .'".contains(letter));
         match conversion.chars().next() {
             Some('%') => {}
             Some('s' | 'q' | 'b' | 'c') => takes_number.push(false),
@@ -153,7 +194,10 @@ fn printf(arguments: &[Value]) -> Checked {
         rest = &conversion[1..];
     }
     let keeps_positions = values.iter().all(|value| value.count == Count::One);
-    let fits = |(value, takes_number): (&Value, &bool)| value.is_number() || (keeps_positions && !takes_number);
-    let is_safe = !takes_number.contains(&true) || values.iter().zip(takes_number.iter().cycle()).all(fits);
+    let fits = |(value, takes_number): (&Value, &bool)| {
+        value.is_number() || (keeps_positions && !takes_number)
+    };
+    let is_safe =
+        !takes_number.contains(&true) || values.iter().zip(takes_number.iter().cycle()).all(fits);
     if is_safe { Ok(()) } else { Err(UnknownValue) }
 }

@@ -43,7 +43,11 @@ impl<'s> Parser<'s> {
 
     fn list(&mut self) -> Outcome<List<'s>> {
         let items = self.list_or_nothing()?;
-        if items.is_empty() { Err(Syntax) } else { Ok(items) }
+        if items.is_empty() {
+            Err(Syntax)
+        } else {
+            Ok(items)
+        }
     }
 
     fn list_until(&mut self, closer: &str) -> Outcome<List<'s>> {
@@ -57,9 +61,16 @@ impl<'s> Parser<'s> {
         while branches.is_empty() || self.eat_keyword("elif") {
             branches.push((self.list_until("then")?, self.list()?));
         }
-        let otherwise = if self.eat_keyword("else") { self.list()? } else { Vec::new() };
+        let otherwise = if self.eat_keyword("else") {
+            self.list()?
+        } else {
+            Vec::new()
+        };
         self.expect_keyword("fi")?;
-        Ok(Form::If { branches, otherwise })
+        Ok(Form::If {
+            branches,
+            otherwise,
+        })
     }
 
     fn for_loop(&mut self) -> Outcome<Form<'s>> {
@@ -79,11 +90,18 @@ impl<'s> Parser<'s> {
         self.eat(";");
         self.skip_lines()?;
         self.expect_keyword("do")?;
-        Ok(Form::For { name, words, body: self.list_until("done")? })
+        Ok(Form::For {
+            name,
+            words,
+            body: self.list_until("done")?,
+        })
     }
 
     fn while_loop(&mut self) -> Outcome<Form<'s>> {
-        Ok(Form::Loop { condition: self.list_until("do")?, body: self.list_until("done")? })
+        Ok(Form::Loop {
+            condition: self.list_until("do")?,
+            body: self.list_until("done")?,
+        })
     }
 
     fn case(&mut self) -> Outcome<Form<'s>> {
@@ -133,8 +151,13 @@ impl<'s> Parser<'s> {
             let first = self.test_operand()?;
             self.skip_blanks();
             let operator = self.keyword();
-            match bare_text(&first).as_deref().and_then(|text| text.strip_prefix('-')) {
-                Some(letter) if letter.len() == 1 && UNARY_TESTS.contains(letter) => words.push(self.test_operand()?),
+            match bare_text(&first)
+                .as_deref()
+                .and_then(|text| text.strip_prefix('-'))
+            {
+                Some(letter) if letter.len() == 1 && UNARY_TESTS.contains(letter) => {
+                    words.push(self.test_operand()?)
+                }
                 // `-v` evaluates a subscript, which can run a command.
                 Some(_) => return Err(Unsupported),
                 None if NUMBER_TESTS.contains(&operator) && self.eat(operator) => {
@@ -161,6 +184,10 @@ impl<'s> Parser<'s> {
         }
         let word = self.required_word()?;
         // After `=~`, an operator that touches the word is part of it.
-        if self.peek() == Some(' ') { Ok(word) } else { Err(Unsupported) }
+        if self.peek() == Some(' ') {
+            Ok(word)
+        } else {
+            Err(Unsupported)
+        }
     }
 }

@@ -63,17 +63,29 @@ impl<'s> Parser<'s> {
     }
 
     /// Parses up to `end` as if the script ended there.
-    pub fn within<T>(&mut self, end: usize, parse: impl FnOnce(&mut Self) -> Outcome<T>) -> Outcome<T> {
+    pub fn within<T>(
+        &mut self,
+        end: usize,
+        parse: impl FnOnce(&mut Self) -> Outcome<T>,
+    ) -> Outcome<T> {
         let whole = self.source;
         self.source = &whole[..end];
         let parsed = parse(self);
         self.source = whole;
-        if parsed.is_ok() && self.at != end { Err(Syntax) } else { parsed }
+        if parsed.is_ok() && self.at != end {
+            Err(Syntax)
+        } else {
+            parsed
+        }
     }
 
     /// Marks syntax that dash would read as something else.
     pub fn extension(&self) -> Outcome<()> {
-        if self.dialect == Dialect::Posix { Err(Unsupported) } else { Ok(()) }
+        if self.dialect == Dialect::Posix {
+            Err(Unsupported)
+        } else {
+            Ok(())
+        }
     }
 
     /// The text up to the next blank or operator, when it is short enough to be a keyword.
@@ -89,12 +101,20 @@ impl<'s> Parser<'s> {
     }
 
     pub fn expect_keyword(&mut self, keyword: &str) -> Outcome<()> {
-        if self.eat_keyword(keyword) { Ok(()) } else { Err(Syntax) }
+        if self.eat_keyword(keyword) {
+            Ok(())
+        } else {
+            Err(Syntax)
+        }
     }
 
     /// Also skips a comment. A backslash joins lines only after a blank, where it cannot splice two tokens into one.
     pub fn skip_blanks(&mut self) {
-        while !self.take_while(|letter| letter == ' ' || letter == '\t').is_empty() && self.eat("\\\n") {}
+        while !self
+            .take_while(|letter| letter == ' ' || letter == '\t')
+            .is_empty()
+            && self.eat("\\\n")
+        {}
         if self.peek() == Some('#') {
             self.take_while(|letter| letter != '\n');
         }

@@ -3,7 +3,8 @@
 use super::expand::has_inner_tilde;
 use super::state::{Binding, Exits, State};
 use super::syntax::{
-    Assigned, Assignment, Command, Connector, Expansion, Form, Item, List, Part, Pipeline, Redirect, Word, bare_text,
+    Assigned, Assignment, Command, Connector, Expansion, Form, Item, List, Part, Pipeline,
+    Redirect, Word, bare_text,
 };
 use crate::shell::call::{Call, Redirection, Stream};
 use crate::shell::inquiry::Inquiry;
@@ -32,19 +33,28 @@ fn or_any(state: State, other: Option<&State>) -> State {
 
 /// Whether the command is `wc` with nothing in its words that could read its input first.
 fn only_counts(form: &Form<'_>) -> bool {
-    let Form::Simple { assignments, words } = form else { return false };
+    let Form::Simple { assignments, words } = form else {
+        return false;
+    };
     let words: Option<Vec<String>> = words.iter().map(|word| bare_text(word)).collect();
-    assignments.is_empty() && words.is_some_and(|words| words.first().is_some_and(|program| program == "wc"))
+    assignments.is_empty()
+        && words.is_some_and(|words| words.first().is_some_and(|program| program == "wc"))
 }
 
 /// `< <(list)` opens no file.
 fn could_fail(redirect: &Redirect<'_>) -> bool {
-    let Redirect::From(word) = redirect else { return true };
+    let Redirect::From(word) = redirect else {
+        return true;
+    };
     !matches!(&word[..], [Part::Expansion { expansion, .. }] if matches!(**expansion, Expansion::Pipe(_)))
 }
 
 pub fn script(inquiry: &mut Inquiry<'_>, items: &List<'_>, mut state: State) {
-    let mut evaluator = Evaluator { inquiry, jumps: None, aborts: None };
+    let mut evaluator = Evaluator {
+        inquiry,
+        jumps: None,
+        aborts: None,
+    };
     for item in items {
         state = evaluator.item(item, state).0.merged();
         if item.ends_line {
@@ -55,13 +65,19 @@ pub fn script(inquiry: &mut Inquiry<'_>, items: &List<'_>, mut state: State) {
 
 impl Evaluator<'_, '_> {
     fn list(&mut self, items: &List<'_>, state: State) -> Exits {
-        items.iter().fold(Exits::either_way(state), |before, item| self.item(item, before.merged()).0)
+        items.iter().fold(Exits::either_way(state), |before, item| {
+            self.item(item, before.merged()).0
+        })
     }
 
     /// Judges `items` in a shell of their own, and returns what is known of their output.
     pub fn subshell(&mut self, items: &List<'_>, state: &State) -> Stream {
         let output = self.inquiry.nested(|inquiry| {
-            let mut child = Evaluator { inquiry, jumps: None, aborts: None };
+            let mut child = Evaluator {
+                inquiry,
+                jumps: None,
+                aborts: None,
+            };
             match items.as_slice() {
                 [only] => child.item(only, state.clone()).1,
                 _ => {
@@ -80,16 +96,29 @@ impl Evaluator<'_, '_> {
             exits = match connector {
                 Connector::And => {
                     let next = self.pipeline(pipeline, exits.success).0;
-                    Exits { success: next.success, failure: next.failure.or(&exits.failure) }
+                    Exits {
+                        success: next.success,
+                        failure: next.failure.or(&exits.failure),
+                    }
                 }
                 Connector::Or => {
                     let next = self.pipeline(pipeline, exits.failure).0;
-                    Exits { success: next.success.or(&exits.success), failure: next.failure }
+                    Exits {
+                        success: next.success.or(&exits.success),
+                        failure: next.failure,
+                    }
                 }
             };
         }
         // Bash sends the whole item to the background, zsh only its last pipeline.
-        (if item.in_background { Exits::either_way(before.or(&exits.merged())) } else { exits }, output)
+        (
+            if item.in_background {
+                Exits::either_way(before.or(&exits.merged()))
+            } else {
+                exits
+            },
+            output,
+        )
     }
 
     fn pipeline(&mut self, pipeline: &Pipeline<'_>, before: State) -> (Exits, Stream) {
@@ -101,17 +130,39 @@ impl Evaluator<'_, '_> {
             // What the last command sets is lost in bash, and kept in zsh. After `time` it is the other way round.
             exits = Exits::either_way(before.or(&exits.merged()));
         }
-        (if pipeline.negated { Exits { success: exits.failure, failure: exits.success } } else { exits }, stream)
+        (
+            if pipeline.negated {
+                Exits {
+                    success: exits.failure,
+                    failure: exits.success,
+                }
+            } else {
+                exits
+            },
+            stream,
+        )
     }
 
-    fn command(&mut self, command: &Command<'_>, before: State, mut input: Stream) -> (Exits, Stream) {
+    fn command(
+        &mut self,
+        command: &Command<'_>,
+        before: State,
+        mut input: Stream,
+    ) -> (Exits, Stream) {
         if !self.inquiry.afford(COMMAND) {
             return (Exits::either_way(before), Stream::Unknown);
         }
         self.inquiry.turn_to(command.source);
         let mut keeps_output = true;
         for redirect in &command.redirects {
-            keeps_output &= matches!(redirect, Redirect::From(_) | Redirect::To { descriptor: Some(2), .. });
+            keeps_output &= matches!(
+                redirect,
+                Redirect::From(_)
+                    | Redirect::To {
+                        descriptor: Some(2),
+                        ..
+                    }
+            );
             if let Redirect::From(file) = redirect
                 && only_counts(&command.form)
             {
@@ -134,17 +185,31 @@ impl Evaluator<'_, '_> {
             // When a file cannot be opened, the command does not run.
             exits.failure = exits.failure.or(&before);
         }
-        (exits, if keeps_output { output } else { Stream::Unknown })
+        (
+            exits,
+            if keeps_output {
+                output
+            } else {
+                Stream::Unknown
+            },
+        )
     }
 
     /// `wc -l < file` opens the file, and shows none of it.
     fn count(&mut self, file: &Word<'_>, state: &State) {
         for path in self.fields(std::slice::from_ref(file), state) {
-            self.inquiry.redirect(&Redirection::Counted(path), &state.cwd);
+            self.inquiry
+                .redirect(&Redirection::Counted(path), &state.cwd);
         }
     }
 
-    fn redirect(&mut self, redirect: &Redirect<'_>, state: &State, input: &mut Stream, keeps_output: &mut bool) {
+    fn redirect(
+        &mut self,
+        redirect: &Redirect<'_>,
+        state: &State,
+        input: &mut Stream,
+        keeps_output: &mut bool,
+    ) {
         let (word, open): (_, fn(Value) -> Redirection) = match redirect {
             Redirect::From(word) => (word, Redirection::From),
             Redirect::To { path, .. } => (path, Redirection::To),
@@ -167,8 +232,13 @@ impl Evaluator<'_, '_> {
     fn compound(&mut self, form: &Form<'_>, state: State) -> Exits {
         match form {
             Form::Group(body) => return self.list(body, state),
-            Form::If { branches, otherwise } => return self.conditional(branches, otherwise, state),
-            Form::For { name, words, body } => return Exits::either_way(self.for_loop(name, words, body, state)),
+            Form::If {
+                branches,
+                otherwise,
+            } => return self.conditional(branches, otherwise, state),
+            Form::For { name, words, body } => {
+                return Exits::either_way(self.for_loop(name, words, body, state));
+            }
             Form::Loop { condition, body } => {
                 return Exits::either_way(self.until_stable(state, |this, state| {
                     let tested = this.list(condition, state).merged();
@@ -177,8 +247,9 @@ impl Evaluator<'_, '_> {
             }
             Form::Case { words, arms } => {
                 self.for_effects(words, &state);
-                let after =
-                    arms.iter().fold(state.clone(), |after, arm| after.or(&self.list(arm, state.clone()).merged()));
+                let after = arms.iter().fold(state.clone(), |after, arm| {
+                    after.or(&self.list(arm, state.clone()).merged())
+                });
                 return Exits::either_way(after);
             }
             Form::Subshell(body) => {
@@ -208,7 +279,12 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn conditional(&mut self, branches: &[(List<'_>, List<'_>)], otherwise: &List<'_>, mut state: State) -> Exits {
+    fn conditional(
+        &mut self,
+        branches: &[(List<'_>, List<'_>)],
+        otherwise: &List<'_>,
+        mut state: State,
+    ) -> Exits {
         let mut taken = None;
         for (condition, body) in branches {
             let tested = self.list(condition, state);
@@ -218,14 +294,26 @@ impl Evaluator<'_, '_> {
         Exits::either_way(or_any(self.list(otherwise, state).merged(), taken.as_ref()))
     }
 
-    fn for_loop(&mut self, name: &str, words: &[Word<'_>], body: &List<'_>, mut state: State) -> State {
+    fn for_loop(
+        &mut self,
+        name: &str,
+        words: &[Word<'_>],
+        body: &List<'_>,
+        mut state: State,
+    ) -> State {
         // A `break` skips the later turns, and what they would have set.
         let mut left_early = None;
         for value in self.fields(words, &state) {
             let turn = |this: &mut Self, mut state: State| {
-                this.assign(name, Binding::Scalar(value.clone().counted(Count::One)), &mut state);
+                this.assign(
+                    name,
+                    Binding::Scalar(value.clone().counted(Count::One)),
+                    &mut state,
+                );
                 let after = this.list(body, state).merged();
-                this.jumps.iter().for_each(|jump| add_state(&mut left_early, jump));
+                this.jumps
+                    .iter()
+                    .for_each(|jump| add_state(&mut left_early, jump));
                 after
             };
             state = match value.count {
@@ -239,11 +327,18 @@ impl Evaluator<'_, '_> {
     fn one_turn(&mut self, state: State, turn: impl FnOnce(&mut Self, State) -> State) -> State {
         let outer_jumps = self.jumps.take();
         let after = turn(self, state);
-        or_any(after, std::mem::replace(&mut self.jumps, outer_jumps).as_ref())
+        or_any(
+            after,
+            std::mem::replace(&mut self.jumps, outer_jumps).as_ref(),
+        )
     }
 
     /// Repeats `turn` until that teaches nothing new. Each round can only forget, so it ends.
-    fn until_stable(&mut self, mut state: State, mut turn: impl FnMut(&mut Self, State) -> State) -> State {
+    fn until_stable(
+        &mut self,
+        mut state: State,
+        mut turn: impl FnMut(&mut Self, State) -> State,
+    ) -> State {
         loop {
             let after = state.or(&self.one_turn(state.clone(), &mut turn));
             if after == state || !self.inquiry.afford(COMMAND) {
@@ -261,7 +356,10 @@ impl Evaluator<'_, '_> {
         input: &Stream,
     ) -> (Exits, Stream) {
         // To zsh, `{ls,a}` is a group, or an error after which a here-document's lines are commands.
-        if matches!(words.first().and_then(|word| word.first()), Some(Part::Bare('{'))) {
+        if matches!(
+            words.first().and_then(|word| word.first()),
+            Some(Part::Bare('{'))
+        ) {
             self.inquiry.opaque(Obscurity::Unsupported);
         }
         let values = self.fields(words, &state);
@@ -278,17 +376,29 @@ impl Evaluator<'_, '_> {
             match (values.first(), &binding) {
                 (None, _) => self.assign(name, binding, &mut assigned),
                 (Some(program), Binding::Scalar(_)) if *name == "IFS" && program.is("read") => {}
-                (Some(_), Binding::Scalar(value)) if environment::only_affects_display(name, value) => {}
+                (Some(_), Binding::Scalar(value))
+                    if environment::only_affects_display(name, value) => {}
                 (Some(_), _) => self.inquiry.opaque(Obscurity::ShellState),
             }
         }
         let cwd = state.cwd.clone();
-        let Some(call) = Call::of(&values, &cwd, input) else { return (Exits::either_way(assigned), Stream::Unknown) };
+        let Some(call) = Call::of(&values, &cwd, input) else {
+            return (Exits::either_way(assigned), Stream::Unknown);
+        };
         let before = state.clone();
         match self.builtin(call, &mut state) {
-            Some(output) if state.cwd != before.cwd => (Exits { success: state, failure: before }, output),
+            Some(output) if state.cwd != before.cwd => (
+                Exits {
+                    success: state,
+                    failure: before,
+                },
+                output,
+            ),
             Some(output) => (Exits::either_way(state), output),
-            None => (Exits::either_way(state), programs::judge(self.inquiry, call)),
+            None => (
+                Exits::either_way(state),
+                programs::judge(self.inquiry, call),
+            ),
         }
     }
 
@@ -296,7 +406,10 @@ impl Evaluator<'_, '_> {
         let is_harmless = environment::is_plain_variable(name)
             || matches!(&binding, Binding::Scalar(value) if environment::only_affects_display(name, value));
         if !is_harmless {
-            self.inquiry.advise(Finding::Opaque(Obscurity::ShellState), Remedy::RenameVariable.about(name));
+            self.inquiry.advise(
+                Finding::Opaque(Obscurity::ShellState),
+                Remedy::RenameVariable.about(name),
+            );
         }
         state.set(name, binding);
     }

@@ -31,13 +31,17 @@ fn survives_unquoted(value: &Value) -> bool {
 
 /// To zsh, a glob that matches no file is an error, and so is `=name` when there is no such program.
 fn could_be_refused(word: &[Part<'_>]) -> bool {
-    let is_glob = word.iter().any(|part| matches!(part, Part::Bare('*' | '?' | '[')));
+    let is_glob = word
+        .iter()
+        .any(|part| matches!(part, Part::Bare('*' | '?' | '[')));
     !matches!(word, [Part::Bare('[' | '=')]) && (is_glob || matches!(word, [Part::Bare('='), ..]))
 }
 
 /// In an assignment, whether such a `~` is expanded depends on the shell and on what comes before it.
 pub fn has_inner_tilde(word: &[Part<'_>]) -> bool {
-    word.iter().skip(1).any(|part| matches!(part, Part::Bare('~')))
+    word.iter()
+        .skip(1)
+        .any(|part| matches!(part, Part::Bare('~')))
 }
 
 fn globbed(units: &[Unit]) -> Value {
@@ -59,10 +63,15 @@ fn globbed(units: &[Unit]) -> Value {
             Unit::Bare('*') => Value::of(Piece::AnyRun),
             Unit::Bare('?') => Value::of(Piece::AnyCharacter),
             Unit::Bare('[') if may_close && after.iter().any(|unit| has_bare(unit, ']')) => {
-                let is_member = |unit: &Unit| matches!(unit, Unit::Bare(letter) if !"[]/".contains(*letter));
+                let is_member =
+                    |unit: &Unit| matches!(unit, Unit::Bare(letter) if !"[]/".contains(*letter));
                 let members = after.iter().take_while(|unit| is_member(unit)).count();
-                let is_negation = members == 1 && (has_bare(&after[0], '!') || has_bare(&after[0], '^'));
-                if members == 0 || is_negation || !after.get(members).is_some_and(|unit| has_bare(unit, ']')) {
+                let is_negation =
+                    members == 1 && (has_bare(&after[0], '!') || has_bare(&after[0], '^'));
+                if members == 0
+                    || is_negation
+                    || !after.get(members).is_some_and(|unit| has_bare(unit, ']'))
+                {
                     // Where such a class ends is not worth knowing.
                     return value.then(&Piece::Unknown).counted(Count::OneOrMore);
                 }
@@ -78,12 +87,20 @@ fn globbed(units: &[Unit]) -> Value {
         value = value.then_all(&wildcard);
         has_glob = true;
     }
-    value.counted(if has_glob { Count::OneOrMore } else { Count::One })
+    value.counted(if has_glob {
+        Count::OneOrMore
+    } else {
+        Count::One
+    })
 }
 
 fn as_shell_spells(path: &AbsPath) -> Value {
     let text = path.to_string();
-    Value::text(&if path.os() == Os::Windows { text.replace('\\', "/") } else { text })
+    Value::text(&if path.os() == Os::Windows {
+        text.replace('\\', "/")
+    } else {
+        text
+    })
 }
 
 impl Evaluator<'_, '_> {
@@ -120,11 +137,19 @@ impl Evaluator<'_, '_> {
         if !self.inquiry.afford(word.len() + 8) {
             return;
         }
-        if let [Part::Expansion { expansion, quoted: true }] = word
+        if let [
+            Part::Expansion {
+                expansion,
+                quoted: true,
+            },
+        ] = word
             && let Expansion::Elements(name) = **expansion
             && let Some(Binding::Array(elements)) = state.get(name)
         {
-            if self.inquiry.afford(elements.iter().map(|element| element.size() + 8).sum()) {
+            if self
+                .inquiry
+                .afford(elements.iter().map(|element| element.size() + 8).sum())
+            {
                 fields.extend(elements.iter().cloned());
             }
             return;
@@ -137,14 +162,20 @@ impl Evaluator<'_, '_> {
         for part in word {
             match part {
                 Part::Bare(letter) => units.push(Unit::Bare(*letter)),
-                Part::Quoted(text) if self.inquiry.afford(text.len()) => units.push(Unit::Fixed(Value::text(text))),
+                Part::Quoted(text) if self.inquiry.afford(text.len()) => {
+                    units.push(Unit::Fixed(Value::text(text)))
+                }
                 Part::Quoted(_) => return,
                 Part::Expansion { expansion, quoted } => {
                     let value = self.value_of(expansion, state);
                     let splits = !quoted && !survives_unquoted(&value);
                     may_split |= splits || matches!(**expansion, Expansion::Elements(_));
                     may_repeat |= !quoted && value.pieces().contains(&Piece::Folder);
-                    may_vanish &= !quoted && !value.pieces().iter().any(|piece| matches!(piece, Piece::Text(_)));
+                    may_vanish &= !quoted
+                        && !value
+                            .pieces()
+                            .iter()
+                            .any(|piece| matches!(piece, Piece::Text(_)));
                     match value.literal() {
                         Some(text) if !quoted => units.extend(text.chars().map(Unit::Bare)),
                         _ => units.push(Unit::Fixed(value)),
@@ -154,7 +185,10 @@ impl Evaluator<'_, '_> {
             }
             may_vanish = false;
         }
-        for field in units.split(|unit| matches!(unit, Unit::Bare(' ' | '\t' | '\n'))).filter(|it| !it.is_empty()) {
+        for field in units
+            .split(|unit| matches!(unit, Unit::Bare(' ' | '\t' | '\n')))
+            .filter(|it| !it.is_empty())
+        {
             let value = globbed(field);
             fields.push(match () {
                 // After a split, what stands next to the expansion could be in any of the words.
@@ -180,12 +214,22 @@ impl Evaluator<'_, '_> {
             Part::Expansion { expansion, .. } => value.then_all(&self.value_of(expansion, state)),
         });
         let is_certain = !has_inner_tilde(word);
-        if self.inquiry.afford(value.size()) && is_certain { value.counted(Count::One) } else { Value::unknown() }
+        if self.inquiry.afford(value.size()) && is_certain {
+            value.counted(Count::One)
+        } else {
+            Value::unknown()
+        }
     }
 
     /// Expands a `~` at the start of the word, or of the value in `of=~/x`, and returns the rest.
-    fn tilde<'w, 's>(&mut self, word: &'w [Part<'s>], state: &State) -> (Vec<Unit>, &'w [Part<'s>]) {
-        let Some(at) = word.iter().position(|part| matches!(part, Part::Bare('~'))) else { return (Vec::new(), word) };
+    fn tilde<'w, 's>(
+        &mut self,
+        word: &'w [Part<'s>],
+        state: &State,
+    ) -> (Vec<Unit>, &'w [Part<'s>]) {
+        let Some(at) = word.iter().position(|part| matches!(part, Part::Bare('~'))) else {
+            return (Vec::new(), word);
+        };
         // Zsh also expands it after something that turns out empty, as in `""~`.
         let could_be_empty = |part: &Part<'_>| match part {
             Part::Bare(_) => false,
@@ -195,28 +239,49 @@ impl Evaluator<'_, '_> {
         if at > 0 && word[..at].iter().all(could_be_empty) {
             self.inquiry.opaque(Obscurity::Unsupported);
         }
-        let key = bare_text(&word[..at]).filter(|key| at == 0 || key.strip_suffix('=').is_some_and(is_name));
-        let Some(key) = key else { return (Vec::new(), word) };
-        let end = word.iter().position(|part| matches!(part, Part::Bare('/'))).unwrap_or(word.len());
+        let key = bare_text(&word[..at])
+            .filter(|key| at == 0 || key.strip_suffix('=').is_some_and(is_name));
+        let Some(key) = key else {
+            return (Vec::new(), word);
+        };
+        let end = word
+            .iter()
+            .position(|part| matches!(part, Part::Bare('/')))
+            .unwrap_or(word.len());
         let home = &self.inquiry.setting.machine.home;
-        let is_own = |user: &str| user.is_empty() || home.name().is_some_and(|name| name.spelled == user.as_bytes());
+        let is_own = |user: &str| {
+            user.is_empty()
+                || home
+                    .name()
+                    .is_some_and(|name| name.spelled == user.as_bytes())
+        };
         let (folder, rest) = match bare_text(&word[at + 1..end]) {
             Some(user) if is_own(&user) => (as_shell_spells(home), &word[end..]),
-            Some(user) if user == "root" && home.os() == Os::Linux => (Value::text("/root"), &word[end..]),
+            Some(user) if user == "root" && home.os() == Os::Linux => {
+                (Value::text("/root"), &word[end..])
+            }
             _ => {
                 // To zsh, a user who does not exist is an error.
                 add_state(&mut self.aborts, state);
                 // `~+`, `~-` and `~2` are folders that the shell has been in, to zsh even when quoted.
-                let is_recent = |part: &&Part<'_>| matches!(part, Part::Bare('+' | '-' | '0'..='9') | Part::Quoted(_));
+                let is_recent = |part: &&Part<'_>| {
+                    matches!(part, Part::Bare('+' | '-' | '0'..='9') | Part::Quoted(_))
+                };
                 let recent = word[at + 1..].iter().take_while(is_recent);
-                (Value::text("/").then(&Piece::Unknown), &word[at + 1 + recent.count()..])
+                (
+                    Value::text("/").then(&Piece::Unknown),
+                    &word[at + 1 + recent.count()..],
+                )
             }
         };
         (vec![Unit::Fixed(Value::text(&key).then_all(&folder))], rest)
     }
 
     fn value_of(&mut self, expansion: &Expansion<'_>, state: &State) -> Value {
-        if let Some(name) = expansion.variable().filter(|name| state.get(name).is_none()) {
+        if let Some(name) = expansion
+            .variable()
+            .filter(|name| state.get(name).is_none())
+        {
             environment::read(self.inquiry, name);
         }
         let value = match expansion {
@@ -232,14 +297,20 @@ impl Evaluator<'_, '_> {
                 if !matches!(state.get(name), Some(Binding::Array(_))) {
                     add_state(&mut self.aborts, state);
                 }
-                if matches!(expansion, Expansion::Length(_)) { Value::of(Piece::Number) } else { Value::unknown() }
+                if matches!(expansion, Expansion::Length(_)) {
+                    Value::of(Piece::Number)
+                } else {
+                    Value::unknown()
+                }
             }
             Expansion::Default(name, word) => {
                 add_state(&mut self.aborts, state);
                 let (value, default) = (self.variable(name, state), self.joined(word, state));
                 match value.pieces() {
                     pieces if pieces.iter().any(|piece| matches!(piece, Piece::Text(_))) => value,
-                    [Piece::Folder] if !default.could_be_flag() && survives_unquoted(&default) => value,
+                    [Piece::Folder] if !default.could_be_flag() && survives_unquoted(&default) => {
+                        value
+                    }
                     [Piece::Number] if default.is_number() => value,
                     _ => Value::unknown(),
                 }
@@ -265,7 +336,11 @@ impl Evaluator<'_, '_> {
                 Value::text("/dev/fd/63")
             }
         };
-        if self.inquiry.afford(value.size()) { value } else { Value::unknown() }
+        if self.inquiry.afford(value.size()) {
+            value
+        } else {
+            Value::unknown()
+        }
     }
 
     pub fn variable(&self, name: &str, state: &State) -> Value {

@@ -29,12 +29,22 @@ pub enum Dialect {
 
 /// Judges the command that a host is about to hand to its shell.
 pub fn run(inquiry: &mut Inquiry<'_>, script: &str, cwd: &Cwd) {
-    let dialect = if cwd.candidates().is_some() { Dialect::Bash } else { Dialect::Interactive };
+    let dialect = if cwd.candidates().is_some() {
+        Dialect::Bash
+    } else {
+        Dialect::Interactive
+    };
     run_in(inquiry, script, dialect, State::new(cwd.clone()));
 }
 
 /// Judges `bash -c script arguments...`.
-pub(super) fn run_child(inquiry: &mut Inquiry<'_>, script: &str, dialect: Dialect, arguments: &[Value], cwd: &Cwd) {
+pub(super) fn run_child(
+    inquiry: &mut Inquiry<'_>,
+    script: &str,
+    dialect: Dialect,
+    arguments: &[Value],
+    cwd: &Cwd,
+) {
     let state = State::new(cwd.clone()).with_arguments(arguments);
     inquiry.nested(|inquiry| run_in(inquiry, script, dialect, state));
 }

@@ -6,7 +6,8 @@
 use super::Dialect;
 use super::cursor::{Outcome, Parser, ends_word};
 use super::syntax::{
-    Assigned, Assignment, Command, Connector, Form, Item, List, Part, Pipeline, Redirect, is_name, is_name_character,
+    Assigned, Assignment, Command, Connector, Form, Item, List, Part, Pipeline, Redirect, is_name,
+    is_name_character,
 };
 use crate::shell::inquiry::Stop;
 use crate::verdict::Obscurity::{Syntax, Unsupported};
@@ -20,20 +21,37 @@ pub struct Parsed<'s> {
 }
 
 pub fn script(source: &str, dialect: Dialect, level: usize) -> Parsed<'_> {
-    let mut parser = Parser { source, at: 0, dialect, level, in_substitution: false, here_document: None };
+    let mut parser = Parser {
+        source,
+        at: 0,
+        dialect,
+        level,
+        in_substitution: false,
+        here_document: None,
+    };
     let mut understood = Vec::new();
-    let stop = parser.whole(&mut understood).err().map(|why| Stop { why, at: parser.at });
+    let stop = parser
+        .whole(&mut understood)
+        .err()
+        .map(|why| Stop { why, at: parser.at });
     Parsed { understood, stop }
 }
 
 impl<'s> Parser<'s> {
     fn whole(&mut self, items: &mut List<'s>) -> Outcome<()> {
         // A terminal acts on control characters before the shell sees them, and Git Bash drops a carriage return.
-        if self.source.contains(|letter: char| letter.is_control() && letter != '\n' && letter != '\t') {
+        if self
+            .source
+            .contains(|letter: char| letter.is_control() && letter != '\n' && letter != '\t')
+        {
             return Err(Unsupported);
         }
         self.items_into(items)?;
-        if self.rest().is_empty() && self.here_document.is_none() { Ok(()) } else { Err(Syntax) }
+        if self.rest().is_empty() && self.here_document.is_none() {
+            Ok(())
+        } else {
+            Err(Syntax)
+        }
     }
 
     fn items_into(&mut self, items: &mut List<'s>) -> Outcome<()> {
@@ -44,18 +62,27 @@ impl<'s> Parser<'s> {
             }
             let mut item = self.item()?;
             item.in_background = self.eat("&");
-            let is_separated = item.in_background || (!self.rest().starts_with(";;") && self.eat(";"));
+            let is_separated =
+                item.in_background || (!self.rest().starts_with(";;") && self.eat(";"));
             self.skip_blanks();
             item.ends_line = self.peek() == Some('\n');
             let goes_on = is_separated || item.ends_line;
-            let last = item.rest.last().map_or(&item.first, |(_, last)| last).commands.last();
+            let last = item
+                .rest
+                .last()
+                .map_or(&item.first, |(_, last)| last)
+                .commands
+                .last();
             // Zsh cannot parse `a=b &`.
             let is_wordless = |it: &Command<'_>| matches!(&it.form, Form::Simple { words, .. } if words.is_empty());
             if item.in_background && last.is_some_and(is_wordless) {
                 return Err(Unsupported);
             }
             // After a redirection's word, `fi` or `}` is no keyword.
-            if !goes_on && last.is_some_and(|it| !it.redirects.is_empty()) && !self.keyword().is_empty() {
+            if !goes_on
+                && last.is_some_and(|it| !it.redirects.is_empty())
+                && !self.keyword().is_empty()
+            {
                 return Err(Syntax);
             }
             items.push(item);
@@ -78,7 +105,14 @@ impl<'s> Parser<'s> {
             let connector = match () {
                 () if self.eat("&&") => Connector::And,
                 () if self.eat("||") => Connector::Or,
-                () => return Ok(Item { first, rest, in_background: false, ends_line: false }),
+                () => {
+                    return Ok(Item {
+                        first,
+                        rest,
+                        in_background: false,
+                        ends_line: false,
+                    });
+                }
             };
             self.skip_lines()?;
             rest.push((connector, self.pipeline()?));
@@ -110,7 +144,11 @@ impl<'s> Parser<'s> {
             self.skip_lines()?;
             commands.push(self.command()?);
         }
-        Ok(Pipeline { timed, negated, commands })
+        Ok(Pipeline {
+            timed,
+            negated,
+            commands,
+        })
     }
 
     pub fn command(&mut self) -> Outcome<Command<'s>> {
@@ -124,7 +162,11 @@ impl<'s> Parser<'s> {
             }
             None => self.simple(&mut redirects)?,
         };
-        Ok(Command { source: &self.source[start..self.at], form, redirects })
+        Ok(Command {
+            source: &self.source[start..self.at],
+            form,
+            redirects,
+        })
     }
 
     fn simple(&mut self, redirects: &mut Vec<Redirect<'s>>) -> Outcome<Form<'s>> {
@@ -133,11 +175,20 @@ impl<'s> Parser<'s> {
             if self.redirect(redirects)? {
                 continue;
             }
-            if let Some(assignment) = if words.is_empty() { self.assignment()? } else { None } {
+            if let Some(assignment) = if words.is_empty() {
+                self.assignment()?
+            } else {
+                None
+            } {
                 assignments.push(assignment);
             } else if let Some(word) = self.next_word()? {
                 // Where a command starts, bash reads `name[` as a subscript, through blanks and quotes.
-                if words.is_empty() && word.iter().skip(1).any(|part| matches!(part, Part::Bare('['))) {
+                if words.is_empty()
+                    && word
+                        .iter()
+                        .skip(1)
+                        .any(|part| matches!(part, Part::Bare('[')))
+                {
                     return Err(Unsupported);
                 }
                 words.push(word);
@@ -160,7 +211,10 @@ impl<'s> Parser<'s> {
             return Ok(None);
         }
         if !self.eat("(") {
-            return Ok(Some(Assignment { name, value: Assigned::Scalar(self.word()?) }));
+            return Ok(Some(Assignment {
+                name,
+                value: Assigned::Scalar(self.word()?),
+            }));
         }
         self.extension()?;
         let mut elements = Vec::new();
@@ -174,6 +228,13 @@ impl<'s> Parser<'s> {
             self.skip_lines()?;
         }
         let is_whole = self.peek().is_none_or(ends_word);
-        if is_whole { Ok(Some(Assignment { name, value: Assigned::Array(elements) })) } else { Err(Unsupported) }
+        if is_whole {
+            Ok(Some(Assignment {
+                name,
+                value: Assigned::Array(elements),
+            }))
+        } else {
+            Err(Unsupported)
+        }
     }
 }

@@ -23,15 +23,24 @@ impl<'s> Parser<'s> {
             Redirect::Text(self.here_document()?)
         } else if self.eat("&>>") || self.eat("&>") {
             self.extension()?;
-            Redirect::To { descriptor, path: self.required_word()? }
+            Redirect::To {
+                descriptor,
+                path: self.required_word()?,
+            }
         } else if self.eat(">&") {
             let path = self.required_word()?;
             match bare_text(&path).as_deref() {
                 Some("1" | "2") => Redirect::Merge,
-                _ => Redirect::To { descriptor: None, path },
+                _ => Redirect::To {
+                    descriptor: None,
+                    path,
+                },
             }
         } else if self.eat(">>") || self.eat(">|") || self.eat("<>") || self.eat(">") {
-            Redirect::To { descriptor, path: self.required_word()? }
+            Redirect::To {
+                descriptor,
+                path: self.required_word()?,
+            }
         } else {
             self.expect("<")?;
             Redirect::From(self.required_word()?)
@@ -44,7 +53,9 @@ impl<'s> Parser<'s> {
         let strips_tabs = self.eat("-");
         self.skip_blanks();
         let marker = self.take_while(|letter| !ends_word(letter));
-        let unquoted = ['\'', '"'].iter().find_map(|&quote| marker.strip_prefix(quote)?.strip_suffix(quote));
+        let unquoted = ['\'', '"']
+            .iter()
+            .find_map(|&quote| marker.strip_prefix(quote)?.strip_suffix(quote));
         let delimiter = unquoted.unwrap_or(marker);
         if !is_name(delimiter) || self.in_substitution || self.here_document.is_some() {
             return Err(Unsupported);
@@ -53,7 +64,13 @@ impl<'s> Parser<'s> {
         let mut end = newline + 1;
         for line in self.source[end..].split_inclusive('\n') {
             let text = line.strip_suffix('\n').unwrap_or(line);
-            if delimiter == if strips_tabs { text.trim_start_matches('\t') } else { text } {
+            if delimiter
+                == if strips_tabs {
+                    text.trim_start_matches('\t')
+                } else {
+                    text
+                }
+            {
                 let back = std::mem::replace(&mut self.at, newline + 1);
                 let body = match unquoted {
                     Some(_) => vec![Part::Quoted(self.source[self.at..end].into())],

@@ -24,18 +24,32 @@ pub struct State {
 
 impl State {
     pub fn new(cwd: Cwd) -> State {
-        State { cwd, variables: Rc::default() }
+        State {
+            cwd,
+            variables: Rc::default(),
+        }
     }
 
     /// Binds `$0`, `$1` and so on, for as long as their positions are certain.
     pub fn with_arguments(mut self, arguments: &[Value]) -> State {
-        for (position, value) in arguments.iter().take(10).take_while(|value| value.count != Count::Any).enumerate() {
-            self.set(&position.to_string(), Binding::Scalar(value.clone().counted(Count::One)));
+        for (position, value) in arguments
+            .iter()
+            .take(10)
+            .take_while(|value| value.count != Count::Any)
+            .enumerate()
+        {
+            self.set(
+                &position.to_string(),
+                Binding::Scalar(value.clone().counted(Count::One)),
+            );
             if value.count != Count::One {
                 break;
             }
         }
-        if let Some((_, rest)) = arguments.split_first().filter(|(name, _)| name.count == Count::One) {
+        if let Some((_, rest)) = arguments
+            .split_first()
+            .filter(|(name, _)| name.count == Count::One)
+        {
             self.set("@", Binding::Array(rest.to_vec()));
         }
         self
@@ -58,20 +72,31 @@ impl State {
     pub fn or(&self, other: &State) -> State {
         let cwd = self.cwd.or(&other.cwd);
         if Rc::ptr_eq(&self.variables, &other.variables) {
-            return State { cwd, variables: self.variables.clone() };
+            return State {
+                cwd,
+                variables: self.variables.clone(),
+            };
         }
         let common = self.variables.iter().filter_map(|(name, this)| {
             let that = other.variables.get(name)?;
             match (&**this, &**that) {
                 _ if this == that => Some((name.clone(), this.clone())),
-                (Binding::Scalar(this), Binding::Scalar(that)) if this.is_number() && that.is_number() => {
-                    Some((name.clone(), Binding::Scalar(Value::of(Piece::Number)).into()))
+                (Binding::Scalar(this), Binding::Scalar(that))
+                    if this.is_number() && that.is_number() =>
+                {
+                    Some((
+                        name.clone(),
+                        Binding::Scalar(Value::of(Piece::Number)).into(),
+                    ))
                 }
                 // It is still the script's own, and so no part of the environment.
                 _ => Some((name.clone(), Binding::Scalar(Value::unknown()).into())),
             }
         });
-        State { cwd, variables: Rc::new(common.collect()) }
+        State {
+            cwd,
+            variables: Rc::new(common.collect()),
+        }
     }
 }
 
@@ -83,7 +108,10 @@ pub struct Exits {
 
 impl Exits {
     pub fn either_way(state: State) -> Exits {
-        Exits { success: state.clone(), failure: state }
+        Exits {
+            success: state.clone(),
+            failure: state,
+        }
     }
 
     pub fn merged(&self) -> State {

@@ -131,14 +131,25 @@ impl<'s> Expansion<'s> {
             | Expansion::Default(name, _)
             | Expansion::Edited(name, _)
             | Expansion::Length(name) => Some(name),
-            Expansion::Number | Expansion::Arithmetic(_) | Expansion::Output(_) | Expansion::Pipe(_) => None,
+            Expansion::Number
+            | Expansion::Arithmetic(_)
+            | Expansion::Output(_)
+            | Expansion::Pipe(_) => None,
         }
     }
 }
 
 /// The text of a word that has no expansion, glob or quote in it.
 pub fn bare_text(word: &[Part<'_>]) -> Option<String> {
-    word.iter().map(|part| if let Part::Bare(letter) = part { Some(*letter) } else { None }).collect()
+    word.iter()
+        .map(|part| {
+            if let Part::Bare(letter) = part {
+                Some(*letter)
+            } else {
+                None
+            }
+        })
+        .collect()
 }
 
 pub fn is_name_character(letter: char) -> bool {

@@ -8,7 +8,10 @@ use super::syntax::{Expansion, List, Part, Word, bare_text, is_name, is_name_cha
 use crate::verdict::Obscurity::{Syntax, Unsupported};
 
 fn part(expansion: Expansion<'_>, quoted: bool) -> Part<'_> {
-    Part::Expansion { expansion: Rc::new(expansion), quoted }
+    Part::Expansion {
+        expansion: Rc::new(expansion),
+        quoted,
+    }
 }
 
 /// `"$@"`.
@@ -28,10 +31,13 @@ impl<'s> Parser<'s> {
         self.skip_blanks();
         let word = self.word()?;
         // `2>` and `{name}>` are descriptors.
-        let is_descriptor = |text: &str| text.starts_with('{') || text.bytes().all(|byte| byte.is_ascii_digit());
+        let is_descriptor =
+            |text: &str| text.starts_with('{') || text.bytes().all(|byte| byte.is_ascii_digit());
         match bare_text(&word) {
             _ if word.is_empty() => Ok(None),
-            Some(text) if matches!(self.peek(), Some('<' | '>')) && is_descriptor(&text) => Err(Unsupported),
+            Some(text) if matches!(self.peek(), Some('<' | '>')) && is_descriptor(&text) => {
+                Err(Unsupported)
+            }
             _ => Ok(Some(word)),
         }
     }
@@ -50,7 +56,9 @@ impl<'s> Parser<'s> {
         while self.peek().is_some_and(|letter| !ends_word(letter)) {
             match self.next()? {
                 '\'' => {
-                    word.push(Part::Quoted(self.take_while(|letter| letter != '\'').into()));
+                    word.push(Part::Quoted(
+                        self.take_while(|letter| letter != '\'').into(),
+                    ));
                     self.expect("'")?;
                 }
                 '"' => self.double_quoted(&mut word)?,
@@ -63,13 +71,19 @@ impl<'s> Parser<'s> {
                 '$' => word.push(self.dollar(false)?),
                 '!' if self.recalls_history() => return Err(Unsupported),
                 // Dash leaves braces as they are.
-                ',' | '.' if self.dialect == Dialect::Posix && opens_brace(&word) => return Err(Unsupported),
+                ',' | '.' if self.dialect == Dialect::Posix && opens_brace(&word) => {
+                    return Err(Unsupported);
+                }
                 letter => word.push(Part::Bare(letter)),
             }
         }
         // `a<(b)` is one word to bash.
         let touches_pipe = self.rest().starts_with("<(") || self.rest().starts_with(">(");
-        if touches_pipe || closes_group(&word) { Err(Unsupported) } else { Ok(word) }
+        if touches_pipe || closes_group(&word) {
+            Err(Unsupported)
+        } else {
+            Ok(word)
+        }
     }
 
     /// Whether the `!` just read could splice an earlier line into this one.
@@ -100,7 +114,9 @@ impl<'s> Parser<'s> {
     fn quoted_piece(&mut self, word: &mut Word<'s>, escapable: &str) -> Outcome<()> {
         match self.next()? {
             '\\' if self.peek() == Some('\n') => return Err(Unsupported),
-            '\\' if self.peek().is_some_and(|next| escapable.contains(next)) => push_quoted(word, self.next()?),
+            '\\' if self.peek().is_some_and(|next| escapable.contains(next)) => {
+                push_quoted(word, self.next()?)
+            }
             '`' => word.push(part(self.backquoted()?, true)),
             '$' => word.push(self.dollar(true)?),
             '!' if self.recalls_history() => return Err(Unsupported),
@@ -116,7 +132,9 @@ impl<'s> Parser<'s> {
         loop {
             text.push(match self.next()? {
                 '\'' => return Ok(text),
-                '\\' if text.is_empty() && self.eat("0'") && self.peek().is_none_or(ends_word) => return Ok(text),
+                '\\' if text.is_empty() && self.eat("0'") && self.peek().is_none_or(ends_word) => {
+                    return Ok(text);
+                }
                 '\\' => match self.next()? {
                     'n' => '\n',
                     't' => '\t',
@@ -136,7 +154,11 @@ impl<'s> Parser<'s> {
         // Old versions of bash look for the closing bracket inside comments too.
         let has_comment = |line: &str| line.trim_start().starts_with('#') || line.contains(" #");
         let text = &self.source[start..self.at];
-        if !was_inside && text.contains('\n') && text.lines().any(has_comment) { Err(Unsupported) } else { list }
+        if !was_inside && text.contains('\n') && text.lines().any(has_comment) {
+            Err(Unsupported)
+        } else {
+            list
+        }
     }
 
     fn substitution(&mut self) -> Outcome<List<'s>> {
@@ -159,7 +181,8 @@ impl<'s> Parser<'s> {
     /// What follows a `$`.
     fn dollar(&mut self, quoted: bool) -> Outcome<Part<'s>> {
         // A comma counts only inside quotes, because braces would make `$HOME` of `{$,}HOME`.
-        let stands_alone = |next: char| " \t\n/|).;".contains(next) || (quoted && "\"',".contains(next));
+        let stands_alone =
+            |next: char| " \t\n/|).;".contains(next) || (quoted && "\"',".contains(next));
         if self.peek().is_none_or(stands_alone) {
             return Ok(Part::Quoted("$".into()));
         }
@@ -178,7 +201,10 @@ impl<'s> Parser<'s> {
         }
         let start = self.at;
         let expansion = match self.next()? {
-            '#' if self.peek().is_some_and(|next| is_name_character(next) || "*@?$#-!".contains(next)) => {
+            '#' if self
+                .peek()
+                .is_some_and(|next| is_name_character(next) || "*@?$#-!".contains(next)) =>
+            {
                 return Err(Unsupported);
             }
             '?' | '$' | '#' => Expansion::Number,
@@ -195,7 +221,9 @@ impl<'s> Parser<'s> {
         };
         // To zsh, `$a[1]` is a subscript, `$a:h` an edit, `$#a` a length, and `é` a letter of the name.
         match self.rest().as_bytes() {
-            [b'[' | 0x80.., ..] if !self.rest().starts_with(is_wide_punctuation) => Err(Unsupported),
+            [b'[' | 0x80.., ..] if !self.rest().starts_with(is_wide_punctuation) => {
+                Err(Unsupported)
+            }
             [b'(' | b'{', ..] if matches!(expansion, Expansion::Number) => Err(Unsupported),
             [b':', b'a'..=b'z' | b'A'..=b'Z' | b'&', ..] => Err(Unsupported),
             _ => Ok(expansion),
@@ -233,7 +261,11 @@ impl<'s> Parser<'s> {
             // An offset is arithmetic, so only digits will do.
             [b':', b'0'..=b'9', ..] => {
                 self.take_while(|letter| letter.is_ascii_digit() || letter == ':');
-                if self.eat("}") { Ok(Expansion::Edited(name, Vec::new())) } else { Err(Unsupported) }
+                if self.eat("}") {
+                    Ok(Expansion::Edited(name, Vec::new()))
+                } else {
+                    Err(Unsupported)
+                }
             }
             _ => Err(Unsupported),
         }
@@ -246,7 +278,9 @@ impl<'s> Parser<'s> {
             match self.next()? {
                 '}' => return Ok(word),
                 '$' => word.push(part(self.expansion()?, true)),
-                '\'' | '"' | '\\' | '`' | '{' | '(' | ')' | '<' | '>' | '!' | '\n' => return Err(Unsupported),
+                '\'' | '"' | '\\' | '`' | '{' | '(' | ')' | '<' | '>' | '!' | '\n' => {
+                    return Err(Unsupported);
+                }
                 letter => word.push(Part::Bare(letter)),
             }
         }
@@ -263,10 +297,16 @@ impl<'s> Parser<'s> {
             } else if !token.bytes().all(|byte| byte.is_ascii_digit()) {
                 return Err(Unsupported);
             }
-            if ["++", "--", "<<", ">>"].iter().any(|operator| self.rest().starts_with(operator)) {
+            if ["++", "--", "<<", ">>"]
+                .iter()
+                .any(|operator| self.rest().starts_with(operator))
+            {
                 return Err(Unsupported);
             }
-            if ["==", "!=", "<=", ">="].iter().any(|comparison| self.eat(comparison)) {
+            if ["==", "!=", "<=", ">="]
+                .iter()
+                .any(|comparison| self.eat(comparison))
+            {
                 continue;
             }
             match self.next()? {
@@ -293,7 +333,9 @@ fn is_wide_punctuation(letter: char) -> bool {
 
 /// Zsh splits an unmatched `}` off the end of a word, and takes it for the end of a group.
 fn closes_group(word: &[Part<'_>]) -> bool {
-    let Some((Part::Bare('}'), before)) = word.split_last() else { return false };
+    let Some((Part::Bare('}'), before)) = word.split_last() else {
+        return false;
+    };
     let depth = before.iter().fold(0_usize, |depth, part| match part {
         Part::Bare('{') => depth + 1,
         Part::Bare('}') => depth.saturating_sub(1),
@@ -306,5 +348,7 @@ fn closes_group(word: &[Part<'_>]) -> bool {
 fn opens_brace(word: &[Part<'_>]) -> bool {
     const LONGEST: usize = 256;
     let is_open = |pair: &[Part<'_>]| matches!(pair, [Part::Bare('{'), next] if !matches!(next, Part::Bare('}')));
-    word.len() > LONGEST || word.windows(2).any(is_open) || matches!(word.last(), Some(Part::Bare('{')))
+    word.len() > LONGEST
+        || word.windows(2).any(is_open)
+        || matches!(word.last(), Some(Part::Bare('{')))
 }

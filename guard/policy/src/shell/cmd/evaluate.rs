@@ -21,7 +21,12 @@ struct Evaluator<'e, 'a> {
 }
 
 pub fn line(inquiry: &mut Inquiry<'_>, commands: &[Command<'_>], cwd: Cwd) {
-    Evaluator { inquiry, cwd, loop_variables: Vec::new() }.commands(commands, false);
+    Evaluator {
+        inquiry,
+        cwd,
+        loop_variables: Vec::new(),
+    }
+    .commands(commands, false);
 }
 
 /// A built-in command's words, with their quotes. Here a backslash escapes nothing.
@@ -33,7 +38,11 @@ fn words(text: &str, starts_word: char) -> Vec<String> {
         if separates || (!is_quoted && letter == starts_word) {
             words.push(String::new());
         }
-        words.last_mut().into_iter().filter(|_| !separates).for_each(|word| word.push(letter));
+        words
+            .last_mut()
+            .into_iter()
+            .filter(|_| !separates)
+            .for_each(|word| word.push(letter));
     }
     words.retain(|word| !word.is_empty());
     words
@@ -50,12 +59,17 @@ fn path(word: &str) -> Value {
 
 /// Whether this argument of `setlocal` leaves cmd reading lines as the guard does.
 fn keeps_parsing(option: &str) -> bool {
-    ["", "enableextensions", "disabledelayedexpansion"].iter().any(|known| option.eq_ignore_ascii_case(known))
+    ["", "enableextensions", "disabledelayedexpansion"]
+        .iter()
+        .any(|known| option.eq_ignore_ascii_case(known))
 }
 
 /// One letter is the variable of a `for`.
 fn may_be_set(name: &str) -> bool {
-    let is_name = name.len() > 1 && name.chars().all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
+    let is_name = name.len() > 1
+        && name
+            .chars()
+            .all(|letter| letter.is_ascii_alphanumeric() || letter == '_');
     is_name && environment::is_plain_variable(&name.to_ascii_uppercase())
 }
 
@@ -79,17 +93,29 @@ impl Evaluator<'_, '_> {
         let mut text = text.to_owned();
         for variable in self.loop_variables.iter().rev() {
             let most = text.len() + text.matches('%').count() * variable.text.len();
-            text = if self.inquiry.afford(most) { variable.fill(&text) } else { GAP.into() };
+            text = if self.inquiry.afford(most) {
+                variable.fill(&text)
+            } else {
+                GAP.into()
+            };
         }
         text
     }
 
     fn command(&mut self, command: &Command<'_>, is_piped: bool) {
-        self.inquiry.turn_to(&command.source.replace(GAP, super::GAP_SHOWN));
+        self.inquiry
+            .turn_to(&command.source.replace(GAP, super::GAP_SHOWN));
         for (target, is_written) in &command.redirections {
             let target = path(&self.filled(target));
-            if !target.literal().is_some_and(|name| name.eq_ignore_ascii_case("nul")) {
-                let open = if *is_written { Redirection::To } else { Redirection::From };
+            if !target
+                .literal()
+                .is_some_and(|name| name.eq_ignore_ascii_case("nul"))
+            {
+                let open = if *is_written {
+                    Redirection::To
+                } else {
+                    Redirection::From
+                };
                 self.inquiry.redirect(&open(target), &self.cwd);
             }
         }
@@ -98,11 +124,17 @@ impl Evaluator<'_, '_> {
         }
         match &command.form {
             Form::AnyOf(commands) => self.nested(commands, is_piped),
-            Form::For { switches, letter, set, body } => self.for_loop(switches, *letter, set, body, is_piped),
+            Form::For {
+                switches,
+                letter,
+                set,
+                body,
+            } => self.for_loop(switches, *letter, set, body, is_piped),
             Form::Simple(written) => {
                 let text = self.filled(written);
                 // Parsed again, what a variable brought in is code.
-                let operators = |text: &str| text.matches(['&', '|', '<', '>', '^', '(', ')']).count();
+                let operators =
+                    |text: &str| text.matches(['&', '|', '<', '>', '^', '(', ')']).count();
                 if is_piped && (text.contains(GAP) || operators(&text) > operators(written)) {
                     self.inquiry.opaque(Obscurity::UnknownValue);
                 }
@@ -112,10 +144,16 @@ impl Evaluator<'_, '_> {
     }
 
     fn simple(&mut self, text: &str, is_piped: bool) {
-        let letters = text.find(|it: char| !it.is_ascii_alphabetic()).unwrap_or(text.len());
+        let letters = text
+            .find(|it: char| !it.is_ascii_alphabetic())
+            .unwrap_or(text.len());
         let (name, tail) = (text[..letters].to_ascii_lowercase(), &text[letters..]);
         let is_whole = tail.is_empty() || tail.starts_with([' ', '\t', '/']);
-        let input = if is_piped { Stream::Unknown } else { Stream::Terminal };
+        let input = if is_piped {
+            Stream::Unknown
+        } else {
+            Stream::Terminal
+        };
         match (name.as_str(), tail.trim_end()) {
             ("echo", "." | ":") | ("endlocal", "") => {}
             ("setlocal", option) if is_whole && keeps_parsing(option.trim_start()) => {}
@@ -125,19 +163,36 @@ impl Evaluator<'_, '_> {
             ("set", setting) if is_whole => self.set(setting.trim_start()),
             ("call" | "start", _) if is_whole => {
                 self.inquiry.opaque(Obscurity::Unsupported);
-                self.inquiry.nested(|inquiry| super::run(inquiry, tail, &self.cwd));
+                self.inquiry
+                    .nested(|inquiry| super::run(inquiry, tail, &self.cwd));
             }
             _ if is_whole && programs::is_cmd_builtin(&name) => {
-                let arguments: Vec<Value> = words(tail, '/').iter().map(|word| path(word)).collect();
-                let call = Call { program: &Value::text(&name), arguments: &arguments, cwd: &self.cwd, input: &input };
+                let arguments: Vec<Value> =
+                    words(tail, '/').iter().map(|word| path(word)).collect();
+                let call = Call {
+                    program: &Value::text(&name),
+                    arguments: &arguments,
+                    cwd: &self.cwd,
+                    input: &input,
+                };
                 programs::judge_cmd_builtin(self.inquiry, &name, call);
             }
             _ => {
-                let program = words(text, '/').into_iter().next().filter(|it| text.starts_with(it)).unwrap_or_default();
+                let program = words(text, '/')
+                    .into_iter()
+                    .next()
+                    .filter(|it| text.starts_with(it))
+                    .unwrap_or_default();
                 if self.could_find_here(&program) {
                     self.inquiry.report_unread_code();
                 }
-                programs::launch(self.inquiry, &path(&program), &text[program.len()..], &self.cwd, &input);
+                programs::launch(
+                    self.inquiry,
+                    &path(&program),
+                    &text[program.len()..],
+                    &self.cwd,
+                    &input,
+                );
             }
         }
     }
@@ -146,13 +201,21 @@ impl Evaluator<'_, '_> {
     fn could_find_here(&self, program: &str) -> bool {
         let facts = self.inquiry.setting.facts;
         let file = program.replace('"', "");
-        let endings =
-            ["", ".com", ".exe", ".bat", ".cmd", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".wsh", ".msc", ".py"];
-        let mut names =
-            endings.iter().filter(|it| !it.is_empty() || file.contains('.')).map(|it| format!("{file}{it}"));
+        let endings = [
+            "", ".com", ".exe", ".bat", ".cmd", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".wsh",
+            ".msc", ".py",
+        ];
+        let mut names = endings
+            .iter()
+            .filter(|it| !it.is_empty() || file.contains('.'))
+            .map(|it| format!("{file}{it}"));
         !file.contains('\\')
             && self.cwd.candidates().is_none_or(|folders| {
-                names.any(|name| folders.iter().any(|folder| facts.entry(&folder.join(&name)).is_some()))
+                names.any(|name| {
+                    folders
+                        .iter()
+                        .any(|folder| facts.entry(&folder.join(&name)).is_some())
+                })
             })
     }
 
@@ -162,12 +225,21 @@ impl Evaluator<'_, '_> {
             self.inquiry.opaque(Obscurity::Unsupported);
         }
         let tail = tail.trim();
-        let target = path(tail.strip_prefix("/d").or(tail.strip_prefix("/D")).unwrap_or(tail).trim_start());
+        let target = path(
+            tail.strip_prefix("/d")
+                .or(tail.strip_prefix("/D"))
+                .unwrap_or(tail)
+                .trim_start(),
+        );
         // `pushd` maps a drive to a share.
         if target.head().starts_with(r"\\") {
             self.inquiry.report_network();
         }
-        self.cwd = if target.is("") { Cwd::unknown() } else { self.cwd.or(&self.inquiry.moved(&self.cwd, &target)) };
+        self.cwd = if target.is("") {
+            Cwd::unknown()
+        } else {
+            self.cwd.or(&self.inquiry.moved(&self.cwd, &target))
+        };
     }
 
     /// Every variable of cmd is exported, and its value is code to whichever later line names it.
@@ -178,7 +250,9 @@ impl Evaluator<'_, '_> {
         let setting = between('"', setting).unwrap_or(setting);
         let is_harmless = match setting.split_once('=') {
             Some((name, value)) => {
-                let is_inert = !value.contains(['&', '|', '<', '>', '^', '%', '!', '"', '(', ')', '*', '?', GAP]);
+                let is_inert = !value.contains([
+                    '&', '|', '<', '>', '^', '%', '!', '"', '(', ')', '*', '?', GAP,
+                ]);
                 is_inert && may_be_set(name)
             }
             None if setting.starts_with('/') => false,
@@ -204,18 +278,34 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    fn for_loop(&mut self, switches: &[String], letter: char, set: &str, body: &[Command<'_>], is_piped: bool) {
+    fn for_loop(
+        &mut self,
+        switches: &[String],
+        letter: char,
+        set: &str,
+        body: &[Command<'_>],
+        is_piped: bool,
+    ) {
         let has = |switch: &str| switches.iter().any(|it| it.eq_ignore_ascii_case(switch));
-        let root = switches.iter().find(|it| !it.starts_with('/')).map(|it| it.replace('"', ""));
+        let root = switches
+            .iter()
+            .find(|it| !it.starts_with('/'))
+            .map(|it| it.replace('"', ""));
         let set = self.filled(set);
         let (mut letters, mut items) = (letter..=letter, words(&set, ' '));
         if has("/f") {
-            self.read_lines(set.trim(), root.is_some_and(|options| options.to_ascii_lowercase().contains("useback")));
+            self.read_lines(
+                set.trim(),
+                root.is_some_and(|options| options.to_ascii_lowercase().contains("useback")),
+            );
             // `tokens=` fills the letters after it too.
             (letters, items) = (letter..='z', vec![GAP.into()]);
         } else if has("/r") {
             let root = root.unwrap_or(".".into());
-            items = items.iter().flat_map(|item| [format!("{root}\\{}", item.replace('"', "")), GAP.into()]).collect();
+            items = items
+                .iter()
+                .flat_map(|item| [format!("{root}\\{}", item.replace('"', "")), GAP.into()])
+                .collect();
         } else if has("/l") {
             items = vec!["1".into()];
         }
@@ -225,9 +315,17 @@ impl Evaluator<'_, '_> {
                 self.inquiry.opaque(Obscurity::Unsupported);
             }
             // The names that a pattern finds come without its quotes.
-            let text = if item.contains(['*', '?']) { unquoted } else { &item };
+            let text = if item.contains(['*', '?']) {
+                unquoted
+            } else {
+                &item
+            };
             let outer = self.loop_variables.len();
-            self.loop_variables.extend(letters.clone().map(|letter| LoopVariable { letter, text: text.into() }));
+            self.loop_variables
+                .extend(letters.clone().map(|letter| LoopVariable {
+                    letter,
+                    text: text.into(),
+                }));
             self.nested(body, is_piped);
             self.loop_variables.truncate(outer);
         }
@@ -235,16 +333,23 @@ impl Evaluator<'_, '_> {
 
     /// What `for /f` reads: a command's output, a string, or files.
     fn read_lines(&mut self, set: &str, uses_backquotes: bool) {
-        let (command, string) = if uses_backquotes { ('`', '\'') } else { ('\'', '"') };
+        let (command, string) = if uses_backquotes {
+            ('`', '\'')
+        } else {
+            ('\'', '"')
+        };
         if let Some(line) = between(command, set) {
             if line.contains(GAP) {
                 self.inquiry.opaque(Obscurity::UnknownValue);
             }
-            self.inquiry.nested(|inquiry| super::run(inquiry, line, &self.cwd));
+            self.inquiry
+                .nested(|inquiry| super::run(inquiry, line, &self.cwd));
         } else if set.contains(command) {
             self.inquiry.opaque(Obscurity::Unsupported);
         } else if !(set.starts_with(string) && set.ends_with(string)) {
-            words(set, ' ').iter().for_each(|file| self.inquiry.print(&path(file), &self.cwd, Reach::File));
+            words(set, ' ')
+                .iter()
+                .for_each(|file| self.inquiry.print(&path(file), &self.cwd, Reach::File));
         }
     }
 }

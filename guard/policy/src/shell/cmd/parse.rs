@@ -35,8 +35,16 @@ struct Parser<'s> {
 
 pub fn line(line: &str, level: usize) -> (Vec<Command<'_>>, Option<Stop>) {
     let mut commands = Vec::new();
-    let mut parser = Parser { line, at: 0, level, open: 0 };
-    let stop = parser.lines(&mut commands).err().or(parser.peek().map(|_| parser.stop(Syntax)));
+    let mut parser = Parser {
+        line,
+        at: 0,
+        level,
+        open: 0,
+    };
+    let stop = parser
+        .lines(&mut commands)
+        .err()
+        .or(parser.peek().map(|_| parser.stop(Syntax)));
     (commands, stop)
 }
 
@@ -60,7 +68,11 @@ impl<'s> Parser<'s> {
     }
 
     fn skip(&mut self, letters: &str) {
-        self.at = self.line.len() - self.rest().trim_start_matches(|it| letters.contains(it)).len();
+        self.at = self.line.len()
+            - self
+                .rest()
+                .trim_start_matches(|it| letters.contains(it))
+                .len();
     }
 
     fn eat_keyword(&mut self, keyword: &str) -> bool {
@@ -68,7 +80,9 @@ impl<'s> Parser<'s> {
         let is_there = self
             .rest()
             .split_at_checked(keyword.len())
-            .is_some_and(|(word, after)| word.eq_ignore_ascii_case(keyword) && after.starts_with([' ', '\t']));
+            .is_some_and(|(word, after)| {
+                word.eq_ignore_ascii_case(keyword) && after.starts_with([' ', '\t'])
+            });
         self.at += if is_there { keyword.len() } else { 0 };
         is_there
     }
@@ -128,7 +142,10 @@ impl<'s> Parser<'s> {
             if self.eat_keyword("else") {
                 group.extend(self.nested(Self::list)?);
             } else if !self.text(&mut redirections)?.trim().is_empty() {
-                return Err(Stop { at: start, why: Syntax });
+                return Err(Stop {
+                    at: start,
+                    why: Syntax,
+                });
             }
             Form::AnyOf(group)
         } else if self.eat_keyword("if") {
@@ -139,9 +156,17 @@ impl<'s> Parser<'s> {
             Form::Simple(self.text(&mut redirections)?)
         };
         if self.at == start {
-            return Err(Stop { at: start, why: Syntax });
+            return Err(Stop {
+                at: start,
+                why: Syntax,
+            });
         }
-        Ok(Command { source: &self.line[start..self.at], form, redirections, is_piped: false })
+        Ok(Command {
+            source: &self.line[start..self.at],
+            form,
+            redirections,
+            is_piped: false,
+        })
     }
 
     fn group(&mut self) -> Result<Vec<Command<'s>>, Stop> {
@@ -149,16 +174,27 @@ impl<'s> Parser<'s> {
         self.open += 1;
         let commands = self.nested(Self::lines)?;
         self.open -= 1;
-        if self.eat(")") && !commands.is_empty() { Ok(commands) } else { Err(self.stop(Syntax)) }
+        if self.eat(")") && !commands.is_empty() {
+            Ok(commands)
+        } else {
+            Err(self.stop(Syntax))
+        }
     }
 
     fn conditional(&mut self) -> Result<Vec<Command<'s>>, Stop> {
         self.eat_keyword("/i");
         self.eat_keyword("not");
-        if !["exist", "defined", "errorlevel"].iter().any(|test| self.eat_keyword(test)) {
+        if !["exist", "defined", "errorlevel"]
+            .iter()
+            .any(|test| self.eat_keyword(test))
+        {
             self.operand()?;
             self.skip(" \t");
-            if !self.eat("==") && !["equ", "neq", "lss", "leq", "gtr", "geq"].iter().any(|it| self.eat_keyword(it)) {
+            if !self.eat("==")
+                && !["equ", "neq", "lss", "leq", "gtr", "geq"]
+                    .iter()
+                    .any(|it| self.eat_keyword(it))
+            {
                 return Err(self.stop(Syntax));
             }
         }
@@ -168,8 +204,16 @@ impl<'s> Parser<'s> {
 
     /// Outside quotes, an unknown value could end the test and start a command.
     fn operand(&mut self) -> Result<(), Stop> {
-        let is_fixed = self.word()?.split('"').step_by(2).all(|unquoted| !unquoted.contains(GAP));
-        if is_fixed { Ok(()) } else { Err(self.stop(UnknownValue)) }
+        let is_fixed = self
+            .word()?
+            .split('"')
+            .step_by(2)
+            .all(|unquoted| !unquoted.contains(GAP));
+        if is_fixed {
+            Ok(())
+        } else {
+            Err(self.stop(UnknownValue))
+        }
     }
 
     fn for_loop(&mut self) -> Result<Form<'s>, Stop> {
@@ -177,7 +221,9 @@ impl<'s> Parser<'s> {
         let letter = loop {
             let word = self.word()?;
             match word.as_bytes() {
-                [b'%', letter] | [b'%', b'%', letter] if letter.is_ascii_alphabetic() => break char::from(*letter),
+                [b'%', letter] | [b'%', b'%', letter] if letter.is_ascii_alphabetic() => {
+                    break char::from(*letter);
+                }
                 _ if word.contains(GAP) => return Err(self.stop(UnknownValue)),
                 _ => switches.push(word),
             }
@@ -194,11 +240,17 @@ impl<'s> Parser<'s> {
         if !(redirections.is_empty() && self.eat(")") && self.eat_keyword("do")) {
             return Err(self.stop(Syntax));
         }
-        Ok(Form::For { switches, letter, set, body: self.nested(Self::list)? })
+        Ok(Form::For {
+            switches,
+            letter,
+            set,
+            body: self.nested(Self::list)?,
+        })
     }
 
     fn ends_command(&self) -> bool {
-        self.peek().is_none_or(|next| "&|\r\n".contains(next) || (next == ')' && self.open > 0))
+        self.peek()
+            .is_none_or(|next| "&|\r\n".contains(next) || (next == ')' && self.open > 0))
     }
 
     /// A command's text, with its redirections taken out.
@@ -224,10 +276,18 @@ impl<'s> Parser<'s> {
     fn word(&mut self) -> Result<String, Stop> {
         self.skip(" \t");
         let mut word = String::new();
-        while !self.ends_command() && !self.rest().starts_with([' ', '\t', '<', '>', '=', ',', ';']) {
+        while !self.ends_command()
+            && !self
+                .rest()
+                .starts_with([' ', '\t', '<', '>', '=', ',', ';'])
+        {
             self.letter_into(&mut word)?;
         }
-        if word.is_empty() { Err(self.stop(Syntax)) } else { Ok(word) }
+        if word.is_empty() {
+            Err(self.stop(Syntax))
+        } else {
+            Ok(word)
+        }
     }
 
     /// One letter, an escaped one, or all that is between quotes.
@@ -237,13 +297,15 @@ impl<'s> Parser<'s> {
         let length = match self.peek() {
             // An escaped quote hides no operator from cmd, but still groups words for the command.
             None | Some('\r' | '\n' | '"') if is_escaped => return Err(self.stop(Unsupported)),
-            Some('"') => rest[1..]
-                .find(['"', '\r', '\n'])
-                .map_or(rest.len(), |end| end + 1 + usize::from(rest[end + 1..].starts_with('"'))),
+            Some('"') => rest[1..].find(['"', '\r', '\n']).map_or(rest.len(), |end| {
+                end + 1 + usize::from(rest[end + 1..].starts_with('"'))
+            }),
             letter => letter.map_or(0, char::len_utf8),
         };
         // Some of these separate words or end the line, in some code pages.
-        if rest[..length].contains(|it: char| it != ' ' && it != '\t' && (it.is_control() || it.is_whitespace())) {
+        if rest[..length]
+            .contains(|it: char| it != ' ' && it != '\t' && (it.is_control() || it.is_whitespace()))
+        {
             return Err(self.stop(Unsupported));
         }
         text.push_str(&rest[..length]);

@@ -11,7 +11,9 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
     let (mut expanded, mut rest) = (String::new(), line);
     while let Some((before, after)) = rest.split_once('%') {
         expanded.push_str(before);
-        let length = after.find(|it: char| !it.is_ascii_alphanumeric() && !"_()".contains(it)).unwrap_or(after.len());
+        let length = after
+            .find(|it: char| !it.is_ascii_alphanumeric() && !"_()".contains(it))
+            .unwrap_or(after.len());
         let (name, tail) = (after[..length].to_ascii_lowercase(), &after[length..]);
         // One letter is the variable of a `for`, which no `set` may define.
         if length > 1 && tail.starts_with('%') && inquiry.afford(256) {
@@ -20,7 +22,11 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
             continue;
         }
         // A name may also hold a dash or a dot, as in `%API-KEY%`.
-        let rest_of_name = tail.split('%').next().filter(|_| length > 1 && tail.contains('%')).unwrap_or(" ");
+        let rest_of_name = tail
+            .split('%')
+            .next()
+            .filter(|_| length > 1 && tail.contains('%'))
+            .unwrap_or(" ");
         if rest_of_name.starts_with(['-', '.']) && !rest_of_name.contains([' ', '"', '\\']) {
             environment::read(inquiry, &after[..length + rest_of_name.len()]);
         }
@@ -88,9 +94,13 @@ impl LoopVariable {
     /// The modifiers with which `text` starts by naming this variable, and what follows its letter.
     fn reference<'t>(&self, text: &'t str) -> Option<(&'t str, &'t str)> {
         let reach = text.strip_prefix('~').map_or(0, |rest| {
-            1 + rest.find(|it: char| !"fdpnxsatz".contains(it.to_ascii_lowercase())).unwrap_or(rest.len())
+            1 + rest
+                .find(|it: char| !"fdpnxsatz".contains(it.to_ascii_lowercase()))
+                .unwrap_or(rest.len())
         });
-        let at = (0..=reach).rev().find(|at| text[*at..].starts_with(self.letter))?;
+        let at = (0..=reach)
+            .rev()
+            .find(|at| text[*at..].starts_with(self.letter))?;
         Some((&text[..at], &text[at + 1..]))
     }
 }

@@ -26,12 +26,16 @@ pub const ALIASES: &[(&str, &str)] = &[
 ];
 
 /// On Linux and macOS these names are left to the system's programs.
-const ONLY_ON_WINDOWS: &str = "ls cat ps sort compare diff write sleep rm rmdir mv cp sc ac tee start kill curl wget";
+const ONLY_ON_WINDOWS: &str =
+    "ls cat ps sort compare diff write sleep rm rmdir mv cp sc ac tee start kill curl wget";
 
 /// The cmdlet that `name` stands for, or else `name`. Both are in lower case.
 pub fn resolve(name: &str, os: Os) -> &str {
     if os != Os::Windows && is_listed(ONLY_ON_WINDOWS, name) {
         return name;
     }
-    ALIASES.iter().find(|(_, aliases)| is_listed(aliases, name)).map_or(name, |(cmdlet, _)| cmdlet)
+    ALIASES
+        .iter()
+        .find(|(_, aliases)| is_listed(aliases, name))
+        .map_or(name, |(cmdlet, _)| cmdlet)
 }

@@ -20,7 +20,8 @@ const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object 
 const TAKE_PIPED_PATHS: &str = "get-content import-csv select-string remove-item move-item rename-item copy-item \
     clear-content clear-item set-itemproperty remove-itemproperty set-location push-location";
 /// These list the paths that are piped to them.
-const LIST_PIPED_PATHS: &str = "get-childitem get-item get-itemproperty get-itempropertyvalue resolve-path";
+const LIST_PIPED_PATHS: &str =
+    "get-childitem get-item get-itemproperty get-itempropertyvalue resolve-path";
 /// A piped object's properties could set parameters that the table leaves out, such as `-LogPath`.
 const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability get-windowsdriver \
     get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
@@ -32,12 +33,29 @@ impl Evaluator<'_, '_> {
         let items = input.clone().unwrap_or_default();
         let mut arguments = Vec::new();
         // Strings that are piped to a search are the text to search.
-        if input.is_some() && is_listed(TAKE_PIPED_PATHS, name) && (name, is_text(&items)) != ("select-string", true) {
-            arguments.extend(items.paths().iter().flat_map(|path| [Value::text("-path"), self.path(path)]));
+        if input.is_some()
+            && is_listed(TAKE_PIPED_PATHS, name)
+            && (name, is_text(&items)) != ("select-string", true)
+        {
+            arguments.extend(
+                items
+                    .paths()
+                    .iter()
+                    .flat_map(|path| [Value::text("-path"), self.path(path)]),
+            );
         }
         // With several blocks, some run before or after the items.
-        let item = if name == "foreach-object" && !has_one_block(stage) { &Object::Unknown } else { &items };
-        self.lower(name, &stage.arguments, is_listed(RUN_BLOCKS, name).then_some(item), &mut arguments);
+        let item = if name == "foreach-object" && !has_one_block(stage) {
+            &Object::Unknown
+        } else {
+            &items
+        };
+        self.lower(
+            name,
+            &stage.arguments,
+            is_listed(RUN_BLOCKS, name).then_some(item),
+            &mut arguments,
+        );
 
         self.inquiry.turn_to(stage.source);
         if input.is_some() && is_listed(TAKE_PIPED_OPTIONS, name) {
@@ -53,7 +71,12 @@ impl Evaluator<'_, '_> {
             self.check_providers(name, &piped);
         }
         let (program, cwd) = (Value::text(name), self.cwd.clone());
-        let call = Call { program: &program, arguments: &arguments, cwd: &cwd, input: &Stream::Unknown };
+        let call = Call {
+            program: &program,
+            arguments: &arguments,
+            cwd: &cwd,
+            input: &Stream::Unknown,
+        };
         let scanned = programs::judge_cmdlet(self.inquiry, name, call);
         let home = &self.inquiry.setting.machine.home;
         if let (Some(scanned), None) = (&scanned, &input)
@@ -70,27 +93,47 @@ impl Evaluator<'_, '_> {
     }
 
     /// `-Name a,b` becomes `-name a -name b`. Each value is read as a path, which does no harm to any other.
-    fn lower(&mut self, cmdlet: &str, arguments: &[Argument<'_>], items: Option<&Object>, lowered: &mut Vec<Value>) {
+    fn lower(
+        &mut self,
+        cmdlet: &str,
+        arguments: &[Argument<'_>],
+        items: Option<&Object>,
+        lowered: &mut Vec<Value>,
+    ) {
         let mut arguments = arguments.iter().peekable();
         let mut parameter = None;
         while let Some(argument) = arguments.next() {
             match argument {
                 Argument::Parameter(name) => {
-                    let is_settled = name.ends_with(':') && arguments.next_if(|next| is_boolean(next)).is_some();
-                    let name = if is_settled { name } else { name.trim_end_matches(':') };
-                    let name: String = name.chars().map(|it| plain(it).to_ascii_lowercase()).collect();
+                    let is_settled =
+                        name.ends_with(':') && arguments.next_if(|next| is_boolean(next)).is_some();
+                    let name = if is_settled {
+                        name
+                    } else {
+                        name.trim_end_matches(':')
+                    };
+                    let name: String = name
+                        .chars()
+                        .map(|it| plain(it).to_ascii_lowercase())
+                        .collect();
                     lowered.push(Value::text(&name));
                     parameter = Some(name).filter(|_| !is_settled);
                 }
                 Argument::Value { node, .. } => {
                     let parameter = parameter.take();
                     let is_literal = cmdlet == "new-object"
-                        || parameter.as_ref().is_some_and(|it| it.starts_with("-lit") || is_listed("-lp -query", it));
+                        || parameter.as_ref().is_some_and(|it| {
+                            it.starts_with("-lit") || is_listed("-lp -query", it)
+                        });
                     let mut values = self.argument(node, items);
                     values.extend(values.is_empty().then(Value::unknown));
                     for (index, value) in values.iter().enumerate() {
                         lowered.extend(parameter.as_deref().filter(|_| index > 0).map(Value::text));
-                        let path = if is_literal { self.literal_path(value) } else { self.path(value) };
+                        let path = if is_literal {
+                            self.literal_path(value)
+                        } else {
+                            self.path(value)
+                        };
                         // No value is ever taken for a parameter.
                         lowered.push(if path.head().starts_with('-') {
                             Value::text("./").then_all(&path)
@@ -107,8 +150,15 @@ impl Evaluator<'_, '_> {
     fn argument(&mut self, node: &Node<'_>, items: Option<&Object>) -> Vec<Value> {
         match (node, items) {
             (Node::Block(body), Some(items)) => self.for_each_item(body, items),
-            (Node::Table(entries), Some(_)) => entries.iter().for_each(|entry| drop(self.argument(entry, items))),
-            (Node::List(nodes), _) => return nodes.iter().flat_map(|node| self.argument(node, items)).collect(),
+            (Node::Table(entries), Some(_)) => entries
+                .iter()
+                .for_each(|entry| drop(self.argument(entry, items))),
+            (Node::List(nodes), _) => {
+                return nodes
+                    .iter()
+                    .flat_map(|node| self.argument(node, items))
+                    .collect();
+            }
             (Node::Pipeline { stages, .. }, Some(_)) if let Some(block) = lone_block(stages) => {
                 return self.argument(block, items);
             }
@@ -120,7 +170,8 @@ impl Evaluator<'_, '_> {
     pub fn in_home(&self, value: &Value) -> Value {
         match value.head().as_bytes() {
             [b'~'] | [b'~', b'/' | b'\\', ..] => {
-                Value::text(&self.inquiry.setting.machine.home.to_string()).then_all(&value.after(1))
+                Value::text(&self.inquiry.setting.machine.home.to_string())
+                    .then_all(&value.after(1))
             }
             _ => value.clone(),
         }
@@ -128,7 +179,9 @@ impl Evaluator<'_, '_> {
 
     fn literal_path(&self, value: &Value) -> Value {
         let head = value.head().to_ascii_lowercase();
-        let rest = head.trim_start_matches(r"microsoft.powershell.core\").strip_prefix("filesystem::");
+        let rest = head
+            .trim_start_matches(r"microsoft.powershell.core\")
+            .strip_prefix("filesystem::");
         let start = rest.map_or(0, |rest| head.len() - rest.len());
         let path = windows::on_plain_drive(self.in_home(&value.after(start)));
         match self.inquiry.setting.machine.os() {
@@ -155,7 +208,13 @@ fn could_undo_switch(argument: &Argument<'_>) -> bool {
 }
 
 fn has_one_block(stage: &Stage<'_>) -> bool {
-    matches!(stage.arguments[..], [Argument::Value { node: Node::Block(_), .. }])
+    matches!(
+        stage.arguments[..],
+        [Argument::Value {
+            node: Node::Block(_),
+            ..
+        }]
+    )
 }
 
 fn is_text(object: &Object) -> bool {
@@ -164,7 +223,13 @@ fn is_text(object: &Object) -> bool {
 
 fn lone_block<'n, 's>(stages: &'n [Stage<'s>]) -> Option<&'n Node<'s>> {
     match stages {
-        [Stage { head: Head::Expression(block @ Node::Block(_)), outputs, .. }] if outputs.is_empty() => Some(block),
+        [
+            Stage {
+                head: Head::Expression(block @ Node::Block(_)),
+                outputs,
+                ..
+            },
+        ] if outputs.is_empty() => Some(block),
         _ => None,
     }
 }

@@ -51,31 +51,51 @@ impl<'s> Parser<'s> {
 
     /// The next letter, as it was written.
     pub fn take(&mut self) -> Parse<char> {
-        let letter = self.rest().chars().next().ok_or(self.stop(Obscurity::Syntax))?;
+        let letter = self
+            .rest()
+            .chars()
+            .next()
+            .ok_or(self.stop(Obscurity::Syntax))?;
         self.at += letter.len_utf8();
         Ok(letter)
     }
 
     pub fn take_while(&mut self, fits: impl Fn(char) -> bool) -> &'s str {
         let start = self.at;
-        self.at += self.rest().find(|letter| !fits(plain(letter))).unwrap_or(self.rest().len());
+        self.at += self
+            .rest()
+            .find(|letter| !fits(plain(letter)))
+            .unwrap_or(self.rest().len());
         self.since(start)
     }
 
     pub fn sees(&self, symbol: &str) -> bool {
-        self.rest().chars().map(plain).take(symbol.len()).eq(symbol.chars())
+        self.rest()
+            .chars()
+            .map(plain)
+            .take(symbol.len())
+            .eq(symbol.chars())
     }
 
     pub fn eat(&mut self, symbol: &str) -> bool {
         let is_there = self.sees(symbol);
         if is_there {
-            self.at += self.rest().chars().take(symbol.len()).map(char::len_utf8).sum::<usize>();
+            self.at += self
+                .rest()
+                .chars()
+                .take(symbol.len())
+                .map(char::len_utf8)
+                .sum::<usize>();
         }
         is_there
     }
 
     pub fn expect(&mut self, symbol: &str) -> Parse<()> {
-        if self.eat(symbol) { Ok(()) } else { Err(self.stop(Obscurity::Syntax)) }
+        if self.eat(symbol) {
+            Ok(())
+        } else {
+            Err(self.stop(Obscurity::Syntax))
+        }
     }
 
     pub fn stop(&self, why: Obscurity) -> Stop {
@@ -98,8 +118,14 @@ impl<'s> Parser<'s> {
 
     fn skip_comment(&mut self) -> Parse<()> {
         // Straight after a word it may be part of the word, and what follows would run.
-        let stands_apart = self.script[..self.at].chars().next_back().is_none_or(|it| " \t\r\n;{(|".contains(it));
-        let loads_modules = self.rest().get(..9).is_some_and(|start| start.eq_ignore_ascii_case("#requires"));
+        let stands_apart = self.script[..self.at]
+            .chars()
+            .next_back()
+            .is_none_or(|it| " \t\r\n;{(|".contains(it));
+        let loads_modules = self
+            .rest()
+            .get(..9)
+            .is_some_and(|start| start.eq_ignore_ascii_case("#requires"));
         if !stands_apart || loads_modules {
             return Err(self.stop(Obscurity::Unsupported));
         }
@@ -123,7 +149,10 @@ impl<'s> Parser<'s> {
     pub fn eat_keyword(&mut self, keyword: &str) -> Parse<bool> {
         let start = self.at;
         self.skip_lines()?;
-        let is_there = self.take_while(is_name_letter).eq_ignore_ascii_case(keyword) && ends_word(self.peek());
+        let is_there = self
+            .take_while(is_name_letter)
+            .eq_ignore_ascii_case(keyword)
+            && ends_word(self.peek());
         if !is_there {
             self.at = start;
         }
@@ -141,7 +170,12 @@ impl<'s> Parser<'s> {
     }
 
     /// What `parse` reads between two brackets.
-    pub fn between<T>(&mut self, open: &str, close: &str, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+    pub fn between<T>(
+        &mut self,
+        open: &str,
+        close: &str,
+        parse: impl FnOnce(&mut Self) -> Parse<T>,
+    ) -> Parse<T> {
         self.skip_lines()?;
         self.expect(open)?;
         self.skip_lines()?;

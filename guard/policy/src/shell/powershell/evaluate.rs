@@ -58,7 +58,9 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn body(&mut self, body: &Body<'_>) -> Object {
-        let Some(part) = self.inquiry.descend() else { return Object::Unknown };
+        let Some(part) = self.inquiry.descend() else {
+            return Object::Unknown;
+        };
         let output = self.statements(&body.statements);
         self.inquiry.ascend(part);
         self.forget(&body.assigns);
@@ -67,7 +69,10 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 
     /// Judges one of any number of runs of `body`, with `item` as `$_`.
     pub fn turn(&mut self, body: &Body<'_>, item: Object) -> Object {
-        let outer = (std::mem::replace(&mut self.repeats, true), std::mem::replace(&mut self.item, item));
+        let outer = (
+            std::mem::replace(&mut self.repeats, true),
+            std::mem::replace(&mut self.item, item),
+        );
         let output = self.body(body);
         (self.repeats, self.item) = outer;
         self.could_fail = true;
@@ -83,8 +88,16 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     pub fn value(&mut self, node: &Node<'_>) -> Object {
-        let object = if self.inquiry.afford(NODE) { self.unmetered_value(node) } else { Object::Unknown };
-        if self.inquiry.afford(object.size()) { object } else { Object::Unknown }
+        let object = if self.inquiry.afford(NODE) {
+            self.unmetered_value(node)
+        } else {
+            Object::Unknown
+        };
+        if self.inquiry.afford(object.size()) {
+            object
+        } else {
+            Object::Unknown
+        }
     }
 
     fn unmetered_value(&mut self, node: &Node<'_>) -> Object {
@@ -100,16 +113,26 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 return Object::Collection;
             }
             Node::Cast(name, operand) => return self.cast(name, operand),
-            Node::Operation { operators, operands } => return self.operation(operators, operands),
+            Node::Operation {
+                operators,
+                operands,
+            } => return self.operation(operators, operands),
             Node::Access { source, of, steps } => return self.access(source, of, steps),
             Node::Pipeline { stages, assigns } => return self.pipeline(stages, assigns),
             Node::Type(name) => self.require_plain_type(name),
             Node::Block(body) => self.stored_block(body),
-            Node::Assignment { source, target, value, replaces } => self.assignment(source, target, value, *replaces),
+            Node::Assignment {
+                source,
+                target,
+                value,
+                replaces,
+            } => self.assignment(source, target, value, *replaces),
             Node::Branches(parts) => parts.iter().for_each(|part| drop(self.body(part))),
             Node::Loop { parts, assigns } => {
                 self.forget(assigns);
-                parts.iter().for_each(|part| drop(self.turn(part, Object::Unknown)));
+                parts
+                    .iter()
+                    .for_each(|part| drop(self.turn(part, Object::Unknown)));
             }
             Node::ForEach { name, items, body } => {
                 let items = self.value(items);
@@ -147,18 +170,28 @@ impl<'e, 'a> Evaluator<'e, 'a> {
         let object = self.value(operand);
         let is_empty = matches!(operand, Node::Group(body) if body.statements.is_empty());
         match object {
-            Object::Collection if matches!(operand, Node::Table(_)) && types::is_table(name) => Object::Collection,
+            Object::Collection if matches!(operand, Node::Table(_)) && types::is_table(name) => {
+                Object::Collection
+            }
             _ if is_empty && types::is_list(name) => Object::Collection,
             _ => {
                 self.could_fail = true;
-                if name == "string" { Object::string(object.spelled()) } else { Object::Unknown }
+                if name == "string" {
+                    Object::string(object.spelled())
+                } else {
+                    Object::Unknown
+                }
             }
         }
     }
 
     fn operation(&mut self, operators: &[String], operands: &[Node<'_>]) -> Object {
         // `-as` casts to a type that a string may name.
-        if operators.iter().zip(&operands[1..]).any(|(it, right)| it == "as" && !matches!(right, Node::Type(_))) {
+        if operators
+            .iter()
+            .zip(&operands[1..])
+            .any(|(it, right)| it == "as" && !matches!(right, Node::Type(_)))
+        {
             self.inquiry.opaque(Obscurity::UnknownValue);
         }
         let objects = self.each(operands);
@@ -171,5 +204,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
 }
 
 fn concatenation(parts: &[Object]) -> Object {
-    Object::string(parts.iter().fold(Value::default(), |text, part| text.then_all(&part.spelled())))
+    Object::string(parts.iter().fold(Value::default(), |text, part| {
+        text.then_all(&part.spelled())
+    }))
 }

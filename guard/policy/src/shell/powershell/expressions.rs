@@ -6,7 +6,8 @@ use crate::shell::programs::options::is_listed;
 use crate::verdict::Obscurity::{Syntax, Unsupported};
 
 /// These may also start with `c` or `i`, to say whether case counts.
-const COMPARISONS: &str = "eq ne gt ge lt le like notlike match notmatch replace split contains notcontains in notin";
+const COMPARISONS: &str =
+    "eq ne gt ge lt le like notlike match notmatch replace split contains notcontains in notin";
 const OTHER_OPERATORS: &str = "and or xor band bor bxor shl shr join f is isnot as";
 const PREFIXES: &str = "not bnot join split";
 
@@ -16,8 +17,15 @@ impl<'s> Parser<'s> {
         let start = self.at;
         let is_number = self.eat_number() && (ends_word(self.peek()) || self.sees(".."));
         self.at = start;
-        let is_sum = || self.rest().trim_start_matches(|it: char| it.is_ascii_digit()).starts_with(['+', '*', '/']);
-        is_number || self.peek().is_some_and(|it| "$(@'\"[{-+!,".contains(it) || (it.is_ascii_digit() && is_sum()))
+        let is_sum = || {
+            self.rest()
+                .trim_start_matches(|it: char| it.is_ascii_digit())
+                .starts_with(['+', '*', '/'])
+        };
+        is_number
+            || self
+                .peek()
+                .is_some_and(|it| "$(@'\"[{-+!,".contains(it) || (it.is_ascii_digit() && is_sum()))
     }
 
     /// Among a method's arguments a comma makes no list.
@@ -36,7 +44,14 @@ impl<'s> Parser<'s> {
             operands.push(self.nested(|this| this.expression(false))?);
             operators.extend(["?".into(), ":".into()]);
         }
-        Ok(if operators.is_empty() { operands.remove(0) } else { Node::Operation { operators, operands } })
+        Ok(if operators.is_empty() {
+            operands.remove(0)
+        } else {
+            Node::Operation {
+                operators,
+                operands,
+            }
+        })
     }
 
     fn list(&mut self, makes_lists: bool) -> Parse<Node<'s>> {
@@ -47,13 +62,19 @@ impl<'s> Parser<'s> {
             items.push(self.unary()?);
             self.skip_blanks()?;
         }
-        Ok(if items.len() == 1 { items.remove(0) } else { Node::List(items) })
+        Ok(if items.len() == 1 {
+            items.remove(0)
+        } else {
+            Node::List(items)
+        })
     }
 
     /// Takes a dash and the word after it, if `is_wanted` accepts that word.
     fn dashed(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
         let start = self.at;
-        let word = self.eat("-").then(|| self.take_while(char::is_alphabetic).to_ascii_lowercase());
+        let word = self
+            .eat("-")
+            .then(|| self.take_while(char::is_alphabetic).to_ascii_lowercase());
         let word = word.filter(|word| is_wanted(word));
         if word.is_none() {
             self.at = start;
@@ -64,13 +85,20 @@ impl<'s> Parser<'s> {
     fn operator(&mut self) -> Option<String> {
         let is_named = |word: &str| {
             let compares = |word: &str| is_listed(COMPARISONS, word);
-            is_listed(OTHER_OPERATORS, word) || compares(word) || word.strip_prefix(['c', 'i']).is_some_and(compares)
+            is_listed(OTHER_OPERATORS, word)
+                || compares(word)
+                || word.strip_prefix(['c', 'i']).is_some_and(compares)
         };
         if matches!(self.ahead(1), Some('=' | '>')) || self.sees("++") || self.sees("--") {
             return None;
         }
         let symbols = ["..", "??", "+", "-", "*", "/", "%"];
-        self.dashed(is_named).or_else(|| symbols.into_iter().find(|symbol| self.eat(symbol)).map(String::from))
+        self.dashed(is_named).or_else(|| {
+            symbols
+                .into_iter()
+                .find(|symbol| self.eat(symbol))
+                .map(String::from)
+        })
     }
 
     fn unary(&mut self) -> Parse<Node<'s>> {
@@ -79,20 +107,29 @@ impl<'s> Parser<'s> {
             let target = self.postfixed()?;
             return self.assignment(start, target, Node::Number, false);
         }
-        if self.dashed(|word| is_listed(PREFIXES, word)).is_some() || ["-", "+", "!", ","].iter().any(|it| self.eat(it))
+        if self.dashed(|word| is_listed(PREFIXES, word)).is_some()
+            || ["-", "+", "!", ","].iter().any(|it| self.eat(it))
         {
             // A pipeline that starts with `-1a` or `!1` is a command.
-            if self.since(start).len() == 1 && !self.since(start).starts_with('-') && self.eat_number() {
+            if self.since(start).len() == 1
+                && !self.since(start).starts_with('-')
+                && self.eat_number()
+            {
                 return Err(self.stop(Unsupported));
             }
             self.skip_lines()?;
-            return Ok(Node::Operation { operators: vec![String::new()], operands: vec![self.nested(Self::unary)?] });
+            return Ok(Node::Operation {
+                operators: vec![String::new()],
+                operands: vec![self.nested(Self::unary)?],
+            });
         }
         let value = self.postfixed()?;
         if self.eat("++") || self.eat("--") {
             return self.assignment(start, value, Node::Number, false);
         }
-        let Node::Type(name) = value else { return Ok(value) };
+        let Node::Type(name) = value else {
+            return Ok(value);
+        };
         self.skip_blanks()?;
         match self.peek() {
             Some(next) if "$(@'\"[{".contains(next) || next.is_ascii_digit() => {
@@ -111,13 +148,25 @@ impl<'s> Parser<'s> {
             let is_static = self.eat("::");
             if is_static || (!self.sees("..") && self.eat(".")) {
                 steps.push(self.member(is_static)?);
-            } else if self.sees("[") && !(steps.is_empty() && matches!(of, Node::Type(_) | Node::Number)) {
-                steps.push(Step::Element(self.between("[", "]", |this| this.expression(true))?));
+            } else if self.sees("[")
+                && !(steps.is_empty() && matches!(of, Node::Type(_) | Node::Number))
+            {
+                steps.push(Step::Element(
+                    self.between("[", "]", |this| this.expression(true))?,
+                ));
             } else {
                 break;
             }
         }
-        Ok(if steps.is_empty() { of } else { Node::Access { source: self.since(start), of: of.into(), steps } })
+        Ok(if steps.is_empty() {
+            of
+        } else {
+            Node::Access {
+                source: self.since(start),
+                of: of.into(),
+                steps,
+            }
+        })
     }
 
     fn member(&mut self, is_static: bool) -> Parse<Step<'s>> {
@@ -138,7 +187,11 @@ impl<'s> Parser<'s> {
             Some('{') => Some(vec![Node::Block(self.braced()?)]),
             _ => None,
         };
-        Ok(Step::Member { name, is_static, arguments })
+        Ok(Step::Member {
+            name,
+            is_static,
+            arguments,
+        })
     }
 
     fn method_arguments(&mut self) -> Parse<Vec<Node<'s>>> {
@@ -165,7 +218,10 @@ impl<'s> Parser<'s> {
             (Some('{'), _) => self.braced().map(Node::Block),
             (Some('['), _) => self.type_name().map(Node::Type),
             (Some('\'' | '"'), _) => self.quoted(),
-            (Some('$'), _) => self.variable()?.map(Node::Variable).ok_or(self.stop(Syntax)),
+            (Some('$'), _) => self
+                .variable()?
+                .map(Node::Variable)
+                .ok_or(self.stop(Syntax)),
             _ if self.eat_number() && (self.sees("..") || !self.sees(".")) => Ok(Node::Number),
             _ => Err(self.stop(Syntax)),
         }
@@ -213,7 +269,9 @@ impl<'s> Parser<'s> {
         let start = self.at;
         let is_digit = |letter: char| letter.is_ascii_digit();
         let has_digits = if self.eat("0x") {
-            !self.take_while(|letter| letter.is_ascii_hexdigit()).is_empty()
+            !self
+                .take_while(|letter| letter.is_ascii_hexdigit())
+                .is_empty()
         } else {
             let whole = self.take_while(is_digit);
             if self.ahead(1).is_some_and(is_digit) && self.eat(".") {
@@ -222,8 +280,11 @@ impl<'s> Parser<'s> {
             !whole.is_empty()
         };
         let unit = self.take_while(is_name_letter).to_ascii_lowercase();
-        let is_whole_word = ends_word(self.peek()) || self.peek().is_some_and(|next| "+-*/%.]=".contains(next));
-        let is_number = has_digits && is_whole_word && (unit.is_empty() || is_listed("kb mb gb tb pb l", &unit));
+        let is_whole_word =
+            ends_word(self.peek()) || self.peek().is_some_and(|next| "+-*/%.]=".contains(next));
+        let is_number = has_digits
+            && is_whole_word
+            && (unit.is_empty() || is_listed("kb mb gb tb pb l", &unit));
         if !is_number {
             self.at = start;
         }

@@ -27,7 +27,17 @@ fn change_by(method: &str) -> Option<Change> {
 impl Evaluator<'_, '_> {
     pub fn access(&mut self, source: &str, of: &Node<'_>, steps: &[Step<'_>]) -> Object {
         let (mut object, steps) = match (of, steps) {
-            (Node::Type(kind), [Step::Member { name, is_static: true, arguments }, rest @ ..]) => {
+            (
+                Node::Type(kind),
+                [
+                    Step::Member {
+                        name,
+                        is_static: true,
+                        arguments,
+                    },
+                    rest @ ..,
+                ],
+            ) => {
                 let arguments = self.each(arguments.as_deref().unwrap_or_default());
                 self.inquiry.turn_to(source);
                 (self.static_member(kind, name, &arguments), rest)
@@ -47,11 +57,19 @@ impl Evaluator<'_, '_> {
                 self.value(index);
                 Object::Unknown
             }
-            Step::Member { name, is_static: false, arguments: None } => {
+            Step::Member {
+                name,
+                is_static: false,
+                arguments: None,
+            } => {
                 self.check_property(&Value::text(name));
                 property(of, name)
             }
-            Step::Member { name, is_static, arguments } => {
+            Step::Member {
+                name,
+                is_static,
+                arguments,
+            } => {
                 let arguments = arguments.as_deref().unwrap_or_default();
                 if let [Node::Block(body), rest @ ..] = arguments
                     && !is_static
@@ -59,7 +77,11 @@ impl Evaluator<'_, '_> {
                 {
                     self.each(rest);
                     self.for_each_item(body, of);
-                    return if name == "where" { of.any_part() } else { Object::Unknown };
+                    return if name == "where" {
+                        of.any_part()
+                    } else {
+                        Object::Unknown
+                    };
                 }
                 self.each(arguments);
                 self.inquiry.turn_to(source);
@@ -73,17 +95,26 @@ impl Evaluator<'_, '_> {
 
     pub fn method(&mut self, of: &Object, name: &str) -> Object {
         match of {
-            Object::Strings(_) if is_listed("replace trim trimend trimstart tolower toupper substring", name) => {
+            Object::Strings(_)
+                if is_listed(
+                    "replace trim trimend trimstart tolower toupper substring",
+                    name,
+                ) =>
+            {
                 return Object::lines();
             }
             Object::Collection if is_listed("add addrange remove clear", name) => {}
             // A registry key's. Through reflection it would return objects of any type.
             Object::Files(_) if name == "getvalue" => {}
             _ if types::is_reading_method(name) => {}
-            _ if name.ends_with("install") || name.starts_with("install") => self.inquiry.report(Finding::Install),
+            _ if name.ends_with("install") || name.starts_with("install") => {
+                self.inquiry.report(Finding::Install)
+            }
             _ => {
                 if let Some(change) = change_by(name) {
-                    of.paths().iter().for_each(|path| self.inquiry.change(path, &self.cwd, change));
+                    of.paths()
+                        .iter()
+                        .for_each(|path| self.inquiry.change(path, &self.cwd, change));
                 }
                 self.inquiry.opaque(Obscurity::Interpreter);
             }
@@ -100,19 +131,28 @@ impl Evaluator<'_, '_> {
             self.check_environment_member(name, arguments);
         }
         if kind.starts_with("io.") {
-            arguments.iter().for_each(|path| check_path(self.inquiry, &path.spelled()));
+            arguments
+                .iter()
+                .for_each(|path| check_path(self.inquiry, &path.spelled()));
         }
         if types::is_static_reader(kind, name) {
             return Object::Unknown;
         }
         // .NET has a working folder of its own, which `cd` does not move.
-        let (path, cwd) = (arguments.first().map_or_else(Value::unknown, Object::spelled), Cwd::unknown());
+        let (path, cwd) = (
+            arguments
+                .first()
+                .map_or_else(Value::unknown, Object::spelled),
+            Cwd::unknown(),
+        );
         match change_by(name) {
             _ if kind.contains("registry") => self.inquiry.report(Finding::Registry),
             _ if kind.starts_with("net.") => self.inquiry.report_network(),
             Some(change) if kind.contains("io.") => self.inquiry.change(&path, &cwd, change),
             Some(_) if kind != "scriptblock" => self.inquiry.report(Finding::Changes),
-            _ if kind == "io.file" && is_listed("readalltext readalllines readlines readallbytes", name) => {
+            _ if kind == "io.file"
+                && is_listed("readalltext readalllines readlines readallbytes", name) =>
+            {
                 self.inquiry.print(&path, &cwd, Reach::File);
                 return Object::Unknown;
             }
@@ -127,7 +167,9 @@ pub fn property(of: &Object, name: &str) -> Object {
     match of {
         Object::Files(shapes) if name == "fullname" => Object::Strings(shapes.clone()).any_part(),
         _ if name == "driveletter" => Object::string(Value::of(Piece::AnyCharacter)),
-        Object::Files(_) if is_listed("name basename extension directoryname", name) => Object::lines(),
+        Object::Files(_) if is_listed("name basename extension directoryname", name) => {
+            Object::lines()
+        }
         _ => Object::Unknown,
     }
 }

@@ -27,7 +27,9 @@ impl Object {
     /// The text, when this is exactly one string.
     pub fn as_string(&self) -> Option<&Value> {
         match self {
-            Object::Strings(values) if values.len() == 1 && values[0].count == Count::One => values.first(),
+            Object::Strings(values) if values.len() == 1 && values[0].count == Count::One => {
+                values.first()
+            }
             _ => None,
         }
     }
@@ -62,9 +64,12 @@ impl Object {
     /// What is known of any part of it, in any order.
     pub fn any_part(&self) -> Object {
         match self {
-            Object::Strings(values) => {
-                Object::Strings(values.iter().map(|it| it.clone().counted(Count::Any)).collect())
-            }
+            Object::Strings(values) => Object::Strings(
+                values
+                    .iter()
+                    .map(|it| it.clone().counted(Count::Any))
+                    .collect(),
+            ),
             Object::Files(_) => self.clone(),
             Object::Unknown | Object::Number | Object::Collection => Object::Unknown,
         }
@@ -73,9 +78,10 @@ impl Object {
     /// What a loop's variable holds in each turn that is worth judging apart.
     pub fn turns(&self) -> Vec<Object> {
         match self {
-            Object::Strings(values) if !values.is_empty() => {
-                values.iter().map(|value| Object::string(value.clone().counted(Count::One))).collect()
-            }
+            Object::Strings(values) if !values.is_empty() => values
+                .iter()
+                .map(|value| Object::string(value.clone().counted(Count::One)))
+                .collect(),
             Object::Files(_) => vec![self.clone()],
             _ => vec![Object::Unknown],
         }
@@ -86,14 +92,24 @@ impl Object {
         if objects.len() == 1 {
             return objects.remove(0);
         }
-        let strings = objects.into_iter().map(|it| if let Object::Strings(values) = it { Some(values) } else { None });
-        strings.collect::<Option<Vec<_>>>().map_or(Object::Unknown, |values| Object::Strings(values.concat()))
+        let strings = objects.into_iter().map(|it| {
+            if let Object::Strings(values) = it {
+                Some(values)
+            } else {
+                None
+            }
+        });
+        strings
+            .collect::<Option<Vec<_>>>()
+            .map_or(Object::Unknown, |values| Object::Strings(values.concat()))
     }
 
     /// Roughly the bytes it takes to copy.
     pub fn size(&self) -> usize {
         match self {
-            Object::Strings(values) | Object::Files(values) => values.iter().map(|value| value.size() + 8).sum(),
+            Object::Strings(values) | Object::Files(values) => {
+                values.iter().map(|value| value.size() + 8).sum()
+            }
             Object::Unknown | Object::Number | Object::Collection => 0,
         }
     }

@@ -13,23 +13,40 @@ use crate::verdict::Obscurity;
 
 impl Evaluator<'_, '_> {
     pub fn output(&mut self, name: &str, scanned: &Scanned<'_>, input: Option<Object>) -> Object {
-        let only_operand = if let [only] = scanned.operands[..] { only.literal() } else { None };
+        let only_operand = if let [only] = scanned.operands[..] {
+            only.literal()
+        } else {
+            None
+        };
         match (name, input) {
-            ("set-location" | "push-location" | "pop-location", _) => self.change_folder(&paths_in(scanned)),
+            ("set-location" | "push-location" | "pop-location", _) => {
+                self.change_folder(&paths_in(scanned))
+            }
             ("get-childitem", _) if scanned.has("-Name") => return Object::lines(),
             // A link can lead to any folder.
             ("get-childitem", _) if scanned.has("-FollowSymlink") => {}
             // Elsewhere a wildcard's reach depends on `-Force`.
-            ("get-item" | "get-childitem", None) if self.inquiry.setting.machine.os() == Os::Windows => {
-                return Object::Files(if name == "get-item" { paths_in(scanned) } else { self.children(scanned) });
+            ("get-item" | "get-childitem", None)
+                if self.inquiry.setting.machine.os() == Os::Windows =>
+            {
+                return Object::Files(if name == "get-item" {
+                    paths_in(scanned)
+                } else {
+                    self.children(scanned)
+                });
             }
             ("get-content" | "out-string", _) => return Object::lines(),
             ("where-object" | "sort-object", Some(items)) => return items.any_part(),
             ("select-object", Some(items))
                 if !scanned.has("-Property -ExcludeProperty") && scanned.operands.is_empty() =>
             {
-                let expanded = scanned.named("-ExpandProperty").find_map(|flag| flag.value.as_ref());
-                return expanded.map_or_else(|| items.any_part(), |name| property(&items, &last_word([name])));
+                let expanded = scanned
+                    .named("-ExpandProperty")
+                    .find_map(|flag| flag.value.as_ref());
+                return expanded.map_or_else(
+                    || items.any_part(),
+                    |name| property(&items, &last_word([name])),
+                );
             }
             ("foreach-object", Some(items)) if let Some(member) = only_operand => {
                 return property(&items, &member.to_ascii_lowercase());
@@ -49,14 +66,18 @@ impl Evaluator<'_, '_> {
             if scanned.has("-Recurse -s -Depth") {
                 folder = folder.then(&Piece::AnyDepth).then_text("/");
                 // A root that is no folder is a name to look for, all through its parent.
-                if root.literal().is_none_or(|text| text.rsplit(['/', '\\']).next().is_some_and(|it| it.contains('.')))
-                {
+                if root.literal().is_none_or(|text| {
+                    text.rsplit(['/', '\\'])
+                        .next()
+                        .is_some_and(|it| it.contains('.'))
+                }) {
                     shapes.push(windows::anywhere_under_parent(&root));
                 }
             }
             shapes.push(folder.then_all(&filter.clone().unwrap_or(Value::of(Piece::AnyRun))));
             // The child of a file is that file.
-            let is_folder = self.inquiry.is_anchor(&root, &self.cwd) || self.inquiry.is_folder(&root, &self.cwd);
+            let is_folder = self.inquiry.is_anchor(&root, &self.cwd)
+                || self.inquiry.is_folder(&root, &self.cwd);
             shapes.extend((!is_folder).then_some(root));
         }
         shapes
@@ -69,38 +90,57 @@ impl Evaluator<'_, '_> {
         }
         self.cwd = match targets {
             // `-` and `+` go through the history.
-            [target] if !target.is("./-") && !target.is("+") => self.cwd.or(&self.inquiry.moved(&self.cwd, target)),
+            [target] if !target.is("./-") && !target.is("+") => {
+                self.cwd.or(&self.inquiry.moved(&self.cwd, target))
+            }
             _ => Cwd::unknown(),
         };
     }
 }
 
 pub fn last_word<'v>(values: impl IntoIterator<Item = &'v Value>) -> String {
-    values.into_iter().last().map(|value| value.spelled_with("*").to_ascii_lowercase()).unwrap_or_default()
+    values
+        .into_iter()
+        .last()
+        .map(|value| value.spelled_with("*").to_ascii_lowercase())
+        .unwrap_or_default()
 }
 
 fn paths_in(scanned: &Scanned<'_>) -> Vec<Value> {
-    let named = scanned.named("-Path -LiteralPath").filter_map(|flag| flag.value.as_ref());
-    named.chain(scanned.operands.iter().copied()).cloned().collect()
+    let named = scanned
+        .named("-Path -LiteralPath")
+        .filter_map(|flag| flag.value.as_ref());
+    named
+        .chain(scanned.operands.iter().copied())
+        .cloned()
+        .collect()
 }
 
 /// What the cmdlet returns, when that is known and it cannot fail.
 pub fn made_without_fail(name: &str, scanned: &Scanned<'_>, home: &AbsPath) -> Option<Object> {
-    let values: Vec<&Value> =
-        scanned.flags.iter().filter_map(|it| it.value.as_ref()).chain(scanned.operands.clone()).collect();
+    let values: Vec<&Value> = scanned
+        .flags
+        .iter()
+        .filter_map(|it| it.value.as_ref())
+        .chain(scanned.operands.clone())
+        .collect();
     let names: Vec<&str> = scanned.flags.iter().map(|flag| flag.name).collect();
     let root = home.ancestors().last()?;
-    let is_on_home_drive = |path: &str| AbsPath::parse(home.os(), path).is_some_and(|path| path.is_within(&root));
+    let is_on_home_drive =
+        |path: &str| AbsPath::parse(home.os(), path).is_some_and(|path| path.is_within(&root));
     match (name, &values[..], &names[..]) {
         // It fails on a drive that is not there.
         ("join-path", [parent, child], [] | ["-Path"] | ["-Path", "-ChildPath"])
             if parent.literal().is_some_and(is_on_home_drive) && child.count == Count::One =>
         {
             let separator = if home.os() == Os::Windows { "\\" } else { "/" };
-            Some(Object::string((*parent).clone().then_text(separator).then_all(child)))
+            Some(Object::string(
+                (*parent).clone().then_text(separator).then_all(child),
+            ))
         }
         ("new-object", [kind], [] | ["-TypeName"]) => {
-            types::is_list(last_word([*kind]).trim_start_matches("system.")).then_some(Object::Collection)
+            types::is_list(last_word([*kind]).trim_start_matches("system."))
+                .then_some(Object::Collection)
         }
         _ => None,
     }

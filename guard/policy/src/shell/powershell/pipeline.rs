@@ -17,7 +17,9 @@ impl Evaluator<'_, '_> {
         if stages.len() > 1 && outer.is_empty() {
             self.interleaved = assigns.clone();
         }
-        let output = stages.iter().fold(None, |input, stage| Some(self.stage(stage, input)));
+        let output = stages
+            .iter()
+            .fold(None, |input, stage| Some(self.stage(stage, input)));
         self.interleaved = outer;
         output.unwrap_or_default()
     }
@@ -32,7 +34,11 @@ impl Evaluator<'_, '_> {
             }
             Head::Command(name) => self.command(name, stage, input),
         };
-        for target in stage.outputs.iter().filter(|it| !matches!(it, Node::Variable(name) if name == "null")) {
+        for target in stage
+            .outputs
+            .iter()
+            .filter(|it| !matches!(it, Node::Variable(name) if name == "null"))
+        {
             let path = self.value(target).spelled();
             self.inquiry.turn_to(stage.source);
             self.inquiry.write(&self.path(&path), &self.cwd);
@@ -49,7 +55,9 @@ impl Evaluator<'_, '_> {
         let program = self.value(name).spelled();
         let os = self.inquiry.setting.machine.os();
         let lower = program.spelled_with("?").to_ascii_lowercase();
-        let unqualified = lower.strip_prefix("microsoft.powershell.").and_then(|it| it.split_once('\\'));
+        let unqualified = lower
+            .strip_prefix("microsoft.powershell.")
+            .and_then(|it| it.split_once('\\'));
         let cmdlet = aliases::resolve(unqualified.map_or(&lower, |(_, cmdlet)| cmdlet), os);
         if unqualified.is_some() {
             self.inquiry.opaque(Obscurity::Unsupported);
@@ -75,7 +83,12 @@ impl Evaluator<'_, '_> {
         } else {
             programs::judge(
                 self.inquiry,
-                Call { program: &program, arguments: &arguments, cwd: &self.cwd, input: &input },
+                Call {
+                    program: &program,
+                    arguments: &arguments,
+                    cwd: &self.cwd,
+                    input: &input,
+                },
             );
         }
         Object::lines()
@@ -93,16 +106,29 @@ impl Evaluator<'_, '_> {
                     values.push(Value::text(name));
                 }
                 // `a,b` stays one argument. What any other list becomes depends on its spaces and on the version.
-                Argument::Value { node: node @ Node::List(_), source } => {
+                Argument::Value {
+                    node: node @ Node::List(_),
+                    source,
+                } => {
                     self.value(node);
-                    let is_plain = source.chars().all(|it| it.is_ascii_alphanumeric() || ",-=_".contains(it));
-                    values.push(if is_plain { Value::text(source) } else { Value::unknown_words() });
+                    let is_plain = source
+                        .chars()
+                        .all(|it| it.is_ascii_alphanumeric() || ",-=_".contains(it));
+                    values.push(if is_plain {
+                        Value::text(source)
+                    } else {
+                        Value::unknown_words()
+                    });
                 }
                 Argument::Value { node, source } => {
-                    let is_quoted =
-                        source.starts_with(['\'', '"']) && matches!(node, Node::Text(_) | Node::Interpolated(_));
+                    let is_quoted = source.starts_with(['\'', '"'])
+                        && matches!(node, Node::Text(_) | Node::Interpolated(_));
                     for value in self.value(node).values() {
-                        values.push(if globs && !is_quoted { self.globbed(value, source) } else { value });
+                        values.push(if globs && !is_quoted {
+                            self.globbed(value, source)
+                        } else {
+                            value
+                        });
                     }
                 }
             }
@@ -117,7 +143,9 @@ impl Evaluator<'_, '_> {
     /// Off Windows, PowerShell expands `~` and wildcards for a program, as a POSIX shell would.
     fn globbed(&self, value: Value, source: &str) -> Value {
         // Even a lone `]` makes a word a pattern, and one that matches nothing keeps its `~`.
-        let is_plainly_home = value.is(source) && (source == "~" || source.starts_with("~/")) && !source.contains(']');
+        let is_plainly_home = value.is(source)
+            && (source == "~" || source.starts_with("~/"))
+            && !source.contains(']');
         if value.head().starts_with('~') && !is_plainly_home {
             return Value::unknown();
         }

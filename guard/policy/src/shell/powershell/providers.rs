@@ -18,7 +18,9 @@ const ENVIRONMENT_PROPERTIES: &str = "startinfo environment environmentvariables
 /// What follows the drive, when `path` is on that of the environment.
 fn variable_in(path: &Value) -> Option<String> {
     let spelled = path.spelled_with("*").to_ascii_lowercase();
-    let name = spelled.strip_prefix("env:").or_else(|| Some(spelled.split_once("environment::")?.1))?;
+    let name = spelled
+        .strip_prefix("env:")
+        .or_else(|| Some(spelled.split_once("environment::")?.1))?;
     // A path on a drive of this kind has been marked as unknown at its end.
     let name = name.strip_suffix('*').unwrap_or(name);
     Some(name.trim_start_matches(['\\', '/']).into())
@@ -34,7 +36,11 @@ impl Evaluator<'_, '_> {
     pub fn check_providers(&mut self, cmdlet: &str, arguments: &[Value]) {
         let leads_to_items = is_listed(LEAD_TO_ITEMS, cmdlet);
         // A key that is returned whole can be piped on, and so opens what is under it.
-        let shown = if is_listed(SHOW_OWN_VALUES, cmdlet) { Shown::OwnValues } else { Shown::Subkeys };
+        let shown = if is_listed(SHOW_OWN_VALUES, cmdlet) {
+            Shown::OwnValues
+        } else {
+            Shown::Subkeys
+        };
         self.has_processes |= cmdlet == "get-process";
         if self.has_processes && cmdlet == "convertto-json" {
             self.inquiry.report(Finding::Environment);
@@ -43,14 +49,18 @@ impl Evaluator<'_, '_> {
             if cmdlet == "select-object" || cmdlet.starts_with("format-") {
                 self.check_property(argument);
             }
-            if !leads_to_items && !is_listed(SHOW_ITEMS, cmdlet) && !is_listed(SHOW_OWN_VALUES, cmdlet) {
+            if !leads_to_items
+                && !is_listed(SHOW_ITEMS, cmdlet)
+                && !is_listed(SHOW_OWN_VALUES, cmdlet)
+            {
                 continue;
             }
             if variable_in(argument).is_some_and(|name| !environment::is_open_variable(&name)) {
                 self.inquiry.report(Finding::Environment);
             }
             if is_on_unknown_drive(argument) {
-                self.inquiry.advise(Finding::Environment, Remedy::UseInstead.about("$_.Root"));
+                self.inquiry
+                    .advise(Finding::Environment, Remedy::UseInstead.about("$_.Root"));
             }
             if registry::is_drive_path(argument) && leads_to_items {
                 self.inquiry.opaque(Obscurity::Unsupported);
@@ -64,7 +74,9 @@ impl Evaluator<'_, '_> {
     pub fn check_property(&mut self, name: &Value) {
         let spelled = name.spelled_with("*").to_ascii_lowercase();
         let could_match = |property: &str| match spelled.split_once('*') {
-            Some((start, _)) => self.has_processes && !start.is_empty() && property.starts_with(start),
+            Some((start, _)) => {
+                self.has_processes && !start.is_empty() && property.starts_with(start)
+            }
             None => spelled == property,
         };
         if ENVIRONMENT_PROPERTIES.split(' ').any(could_match) {
@@ -74,7 +86,9 @@ impl Evaluator<'_, '_> {
 
     /// Judges a static member of `[Environment]`.
     pub fn check_environment_member(&mut self, member: &str, arguments: &[Object]) {
-        let first = arguments.first().map_or_else(Value::unknown, Object::spelled);
+        let first = arguments
+            .first()
+            .map_or_else(Value::unknown, Object::spelled);
         match (member, first.literal()) {
             ("getenvironmentvariable", Some(name)) => environment::read(self.inquiry, name),
             // Any text between two signs could be a name, whichever way they pair up.
@@ -84,7 +98,10 @@ impl Evaluator<'_, '_> {
                 let names = between.iter().filter(|piece| !piece.contains(['\\', '/']));
                 names.for_each(|name| environment::read(self.inquiry, name));
             }
-            ("getenvironmentvariable" | "getenvironmentvariables" | "expandenvironmentvariables", _) => {
+            (
+                "getenvironmentvariable" | "getenvironmentvariables" | "expandenvironmentvariables",
+                _,
+            ) => {
                 self.inquiry.report(Finding::Environment);
             }
             _ => {}

@@ -5,10 +5,22 @@ use super::syntax::{Body, Head, Node, Parsed, Stage};
 use crate::verdict::Obscurity::{Syntax, Unsupported};
 
 pub fn parse(script: &str, level: usize) -> Parsed<'_> {
-    let mut parser = Parser { script, at: 0, level, assigned: Vec::new() };
+    let mut parser = Parser {
+        script,
+        at: 0,
+        level,
+        assigned: Vec::new(),
+    };
     let mut understood = Vec::new();
-    let stop = parser.statements_into(&mut understood).err().or(parser.peek().map(|_| parser.stop(Syntax)));
-    Parsed { understood, assigned: parser.assigned, stop }
+    let stop = parser
+        .statements_into(&mut understood)
+        .err()
+        .or(parser.peek().map(|_| parser.stop(Syntax)));
+    Parsed {
+        understood,
+        assigned: parser.assigned,
+        stop,
+    }
 }
 
 impl<'s> Parser<'s> {
@@ -30,18 +42,28 @@ impl<'s> Parser<'s> {
 
     pub fn expect_end(&mut self) -> Parse<()> {
         self.skip_blanks()?;
-        if matches!(self.peek(), None | Some('\n' | ';' | ')' | '}')) { Ok(()) } else { Err(self.stop(Syntax)) }
+        if matches!(self.peek(), None | Some('\n' | ';' | ')' | '}')) {
+            Ok(())
+        } else {
+            Err(self.stop(Syntax))
+        }
     }
 
     pub fn statements(&mut self) -> Parse<Body<'s>> {
         let (first, mut statements) = (self.assigned.len(), Vec::new());
         self.statements_into(&mut statements)?;
-        Ok(Body { statements, assigns: first..self.assigned.len() })
+        Ok(Body {
+            statements,
+            assigns: first..self.assigned.len(),
+        })
     }
 
     fn body_of(&mut self, parse: impl FnOnce(&mut Self) -> Parse<Node<'s>>) -> Parse<Body<'s>> {
         let first = self.assigned.len();
-        Ok(Body { statements: vec![parse(self)?], assigns: first..self.assigned.len() })
+        Ok(Body {
+            statements: vec![parse(self)?],
+            assigns: first..self.assigned.len(),
+        })
     }
 
     pub fn braced(&mut self) -> Parse<Body<'s>> {
@@ -55,7 +77,11 @@ impl<'s> Parser<'s> {
     pub fn statement(&mut self) -> Parse<Node<'s>> {
         let (start, first) = (self.at, self.assigned.len());
         let word = self.take_while(is_name_letter).to_ascii_lowercase();
-        let parts = match if ends_word(self.peek()) { word.as_str() } else { "" } {
+        let parts = match if ends_word(self.peek()) {
+            word.as_str()
+        } else {
+            ""
+        } {
             "if" => return self.conditional(),
             "try" => return self.attempt(),
             "foreach" => return self.for_each(),
@@ -70,7 +96,10 @@ impl<'s> Parser<'s> {
                 return self.chain();
             }
         };
-        Ok(Node::Loop { parts, assigns: first..self.assigned.len() })
+        Ok(Node::Loop {
+            parts,
+            assigns: first..self.assigned.len(),
+        })
     }
 
     fn conditional(&mut self) -> Parse<Node<'s>> {
@@ -96,7 +125,14 @@ impl<'s> Parser<'s> {
         if self.eat_keyword("finally")? {
             parts.push(self.braced()?);
         }
-        if parts.len() > 1 { Ok(Node::Loop { parts, assigns: 0..0 }) } else { Err(self.stop(Syntax)) }
+        if parts.len() > 1 {
+            Ok(Node::Loop {
+                parts,
+                assigns: 0..0,
+            })
+        } else {
+            Err(self.stop(Syntax))
+        }
     }
 
     fn for_each(&mut self) -> Parse<Node<'s>> {
@@ -110,18 +146,35 @@ impl<'s> Parser<'s> {
         })?;
         let first = self.assigned.len();
         self.assigned.push(name.clone());
-        let Body { statements, assigns } = self.braced()?;
-        Ok(Node::ForEach { name, items: items.into(), body: Body { statements, assigns: first..assigns.end } })
+        let Body {
+            statements,
+            assigns,
+        } = self.braced()?;
+        Ok(Node::ForEach {
+            name,
+            items: items.into(),
+            body: Body {
+                statements,
+                assigns: first..assigns.end,
+            },
+        })
     }
 
     fn function(&mut self, start: usize) -> Parse<Node<'s>> {
         self.take_while(|letter| !matches!(letter, '{' | '\n'));
-        Ok(Node::Function { source: self.since(start), body: self.braced()? })
+        Ok(Node::Function {
+            source: self.since(start),
+            body: self.braced()?,
+        })
     }
 
     fn jump(&mut self) -> Parse<Node<'s>> {
         let has_value = self.expect_end().is_err();
-        Ok(Node::Branches(if has_value { vec![self.body_of(Self::chain)?] } else { Vec::new() }))
+        Ok(Node::Branches(if has_value {
+            vec![self.body_of(Self::chain)?]
+        } else {
+            Vec::new()
+        }))
     }
 
     fn do_loop(&mut self) -> Parse<Vec<Body<'s>>> {
@@ -177,7 +230,10 @@ impl<'s> Parser<'s> {
         if matches!(pipeline, Node::Assignment { .. }) || !(self.sees("&&") || self.sees("||")) {
             return Ok(pipeline);
         }
-        let mut parts = vec![Body { statements: vec![pipeline], assigns: first..self.assigned.len() }];
+        let mut parts = vec![Body {
+            statements: vec![pipeline],
+            assigns: first..self.assigned.len(),
+        }];
         while self.eat("&&") || self.eat("||") {
             self.skip_lines()?;
             parts.push(self.body_of(|this| match this.pipeline()? {
@@ -192,7 +248,10 @@ impl<'s> Parser<'s> {
         let (start, first) = (self.at, self.assigned.len());
         let head = if self.starts_expression() {
             let expression = self.expression(true)?;
-            if let Some(operator) = ["=", "+=", "-=", "*=", "/=", "%="].into_iter().find(|it| self.eat(it)) {
+            if let Some(operator) = ["=", "+=", "-=", "*=", "/=", "%="]
+                .into_iter()
+                .find(|it| self.eat(it))
+            {
                 self.skip_lines()?;
                 let value = self.nested(Self::statement)?;
                 return self.assignment(start, expression, value, operator == "=");
@@ -214,15 +273,33 @@ impl<'s> Parser<'s> {
         if !self.sees("&&") && !self.sees("||") {
             self.expect_end()?;
         }
-        Ok(Node::Pipeline { stages, assigns: first..self.assigned.len() })
+        Ok(Node::Pipeline {
+            stages,
+            assigns: first..self.assigned.len(),
+        })
     }
 
-    pub fn assignment(&mut self, start: usize, target: Node<'s>, value: Node<'s>, replaces: bool) -> Parse<Node<'s>> {
-        match if let Node::Cast(_, typed) = &target { typed } else { &target } {
+    pub fn assignment(
+        &mut self,
+        start: usize,
+        target: Node<'s>,
+        value: Node<'s>,
+        replaces: bool,
+    ) -> Parse<Node<'s>> {
+        match if let Node::Cast(_, typed) = &target {
+            typed
+        } else {
+            &target
+        } {
             Node::Variable(name) => self.assigned.push(name.clone()),
             Node::Access { .. } => {}
             _ => return Err(self.stop(Unsupported)),
         }
-        Ok(Node::Assignment { source: self.since(start), target: target.into(), value: value.into(), replaces })
+        Ok(Node::Assignment {
+            source: self.since(start),
+            target: target.into(),
+            value: value.into(),
+            replaces,
+        })
     }
 }

@@ -80,7 +80,11 @@ pub enum Step<'s> {
     /// An index, or a property whose name is computed.
     Element(Node<'s>),
     /// A method when it has arguments, even none. The name is in lower case.
-    Member { name: String, is_static: bool, arguments: Option<Vec<Node<'s>>> },
+    Member {
+        name: String,
+        is_static: bool,
+        arguments: Option<Vec<Node<'s>>>,
+    },
 }
 
 pub struct Stage<'s> {

@@ -61,11 +61,16 @@ pub fn is_list(name: &str) -> bool {
 
 /// Whether making one from any value is harmless.
 pub fn is_plain(name: &str) -> bool {
-    [SIMPLE, TABLES, LISTS, OTHERS].iter().any(|names| is_listed(names, name))
+    [SIMPLE, TABLES, LISTS, OTHERS]
+        .iter()
+        .any(|names| is_listed(names, name))
 }
 
 pub fn is_static_reader(kind: &str, member: &str) -> bool {
-    is_listed(PURE, kind) || STATIC_READERS.iter().any(|(name, members)| *name == kind && is_listed(members, member))
+    is_listed(PURE, kind)
+        || STATIC_READERS
+            .iter()
+            .any(|(name, members)| *name == kind && is_listed(members, member))
 }
 
 pub fn is_reading_method(name: &str) -> bool {

@@ -21,32 +21,43 @@ const OWN_NAMES: &str = "_ args consolefilename enabledexperimentalfeatures erro
     maximumhistorycount maximumvariablecount myinvocation nestedpromptlevel ofs pid profile pshome psitem psstyle \
     pwd sender shellid stacktrace switch this transcript true";
 /// These only choose what is shown, and what is assigned to `$null` is dropped.
-const DISPLAY_NAMES: &str = "null erroractionpreference progresspreference warningpreference outputencoding";
+const DISPLAY_NAMES: &str =
+    "null erroractionpreference progresspreference warningpreference outputencoding";
 
 pub fn is_plain(name: &str) -> bool {
-    let is_part = |it: char| it.is_ascii_alphanumeric() || it == '_' || ('\u{4e00}'..='\u{9fff}').contains(&it);
-    let is_own =
-        is_listed(OWN_NAMES, name) || name.ends_with("preference") || (name.starts_with("ps") && name.len() > 7);
+    let is_part = |it: char| {
+        it.is_ascii_alphanumeric() || it == '_' || ('\u{4e00}'..='\u{9fff}').contains(&it)
+    };
+    let is_own = is_listed(OWN_NAMES, name)
+        || name.ends_with("preference")
+        || (name.starts_with("ps") && name.len() > 7);
     name.chars().all(is_part) && !is_own && !is_listed(DISPLAY_NAMES, name)
 }
 
 /// `${C:\a}` is that file's contents.
 fn as_path(name: &str) -> Option<Value> {
-    name.contains(['\\', '/']).then(|| windows::pattern(&Value::text(name)))
+    name.contains(['\\', '/'])
+        .then(|| windows::pattern(&Value::text(name)))
 }
 
 impl Evaluator<'_, '_> {
     pub fn variable(&mut self, name: &str) -> Object {
         let machine = self.inquiry.setting.machine;
-        if let Some(inherited) = name.strip_prefix("env:").filter(|name| windows::variable(machine, name).is_none()) {
+        if let Some(inherited) = name
+            .strip_prefix("env:")
+            .filter(|name| windows::variable(machine, name).is_none())
+        {
             self.inquiry.turn_to(&format!("${name}"));
             environment::read(self.inquiry, &inherited.to_ascii_uppercase());
         }
         match name.split_once(':') {
             Some(("env", name)) => Object::string(match machine.os() {
-                Os::Windows => windows::variable(machine, name).map_or_else(Value::unknown, |it| Value::text(&it)),
+                Os::Windows => windows::variable(machine, name)
+                    .map_or_else(Value::unknown, |it| Value::text(&it)),
                 Os::Linux | Os::Macos if name == "home" => Value::of(Piece::Folder),
-                Os::Linux | Os::Macos => Value::of(environment::inherited(&name.to_ascii_uppercase())),
+                Os::Linux | Os::Macos => {
+                    Value::of(environment::inherited(&name.to_ascii_uppercase()))
+                }
             }),
             Some(_) => {
                 self.inquiry.turn_to(&format!("${name}"));
@@ -66,7 +77,9 @@ impl Evaluator<'_, '_> {
 
     pub fn forget(&mut self, assigns: &Assigns) {
         if self.inquiry.afford(assigns.len()) {
-            self.assigned[assigns.clone()].iter().for_each(|name| drop(self.variables.remove(name)));
+            self.assigned[assigns.clone()]
+                .iter()
+                .for_each(|name| drop(self.variables.remove(name)));
         }
     }
 
@@ -79,24 +92,42 @@ impl Evaluator<'_, '_> {
             return self.inquiry.opaque(Obscurity::ShellState);
         }
         let rivals = &self.assigned[self.interleaved.clone()];
-        let is_certain = self.inquiry.afford(rivals.len()) && rivals.iter().filter(|it| *it == name).count() <= 1;
-        self.variables.insert(name.into(), if is_certain { object } else { Object::Unknown });
+        let is_certain = self.inquiry.afford(rivals.len())
+            && rivals.iter().filter(|it| *it == name).count() <= 1;
+        self.variables.insert(
+            name.into(),
+            if is_certain { object } else { Object::Unknown },
+        );
     }
 
-    pub fn assignment(&mut self, source: &str, target: &Node<'_>, value: &Node<'_>, replaces: bool) {
+    pub fn assignment(
+        &mut self,
+        source: &str,
+        target: &Node<'_>,
+        value: &Node<'_>,
+        replaces: bool,
+    ) {
         self.could_fail = false;
         let object = self.value(value);
         let is_certain = replaces && !self.could_fail;
         self.could_fail = true;
         self.inquiry.turn_to(source);
         match target {
-            Node::Variable(name) => self.assign(name, if is_certain { object } else { Object::Unknown }),
+            Node::Variable(name) => {
+                self.assign(name, if is_certain { object } else { Object::Unknown })
+            }
             // The type stays with the variable, and converts whatever it is given later.
             Node::Cast(kind, typed) => match &**typed {
-                Node::Variable(name) if types::is_simple(kind) => self.assign(name, Object::Unknown),
+                Node::Variable(name) if types::is_simple(kind) => {
+                    self.assign(name, Object::Unknown)
+                }
                 _ => self.inquiry.opaque(Obscurity::ShellState),
             },
-            Node::Access { source: access, of, steps } => self.set_member(source, access, of, steps),
+            Node::Access {
+                source: access,
+                of,
+                steps,
+            } => self.set_member(source, access, of, steps),
             _ => self.inquiry.opaque(Obscurity::Unsupported),
         }
     }
@@ -106,7 +137,14 @@ impl Evaluator<'_, '_> {
         let is_encoding = matches!((of, steps), (Node::Type(kind), [Step::Member { name, arguments: None, .. }])
             if kind == "console" && name == "outputencoding");
         let is_own = matches!(of, Node::Variable(name) if matches!(self.variables.get(name), Some(Object::Collection)))
-            && matches!(steps, [Step::Element(_) | Step::Member { is_static: false, .. }]);
+            && matches!(
+                steps,
+                [Step::Element(_)
+                    | Step::Member {
+                        is_static: false,
+                        ..
+                    }]
+            );
         self.access(access, of, steps);
         if !is_encoding && !is_own {
             self.inquiry.turn_to(source);

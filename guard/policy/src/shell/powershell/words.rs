@@ -17,7 +17,11 @@ impl<'s> Parts<'s> {
     }
 
     fn joined(mut self) -> Node<'s> {
-        if let [Node::Text(_)] = self.0[..] { self.0.remove(0) } else { Node::Interpolated(self.0) }
+        if let [Node::Text(_)] = self.0[..] {
+            self.0.remove(0)
+        } else {
+            Node::Interpolated(self.0)
+        }
     }
 }
 
@@ -51,9 +55,21 @@ impl<'s> Parser<'s> {
                     self.skip_blanks()?;
                     outputs.push(self.argument_value()?);
                 }
-            } else if matches!(head, Head::Expression(_)) || self.peek().is_none_or(|it| "\n;|&)}".contains(it)) {
-                return Ok(Stage { source: self.since(start), head, arguments, outputs, merges });
-            } else if self.sees("-") && self.ahead(1).is_some_and(|it| it.is_alphabetic() || "_?".contains(it)) {
+            } else if matches!(head, Head::Expression(_))
+                || self.peek().is_none_or(|it| "\n;|&)}".contains(it))
+            {
+                return Ok(Stage {
+                    source: self.since(start),
+                    head,
+                    arguments,
+                    outputs,
+                    merges,
+                });
+            } else if self.sees("-")
+                && self
+                    .ahead(1)
+                    .is_some_and(|it| it.is_alphabetic() || "_?".contains(it))
+            {
                 arguments.push(self.parameter()?);
             } else {
                 arguments.push(self.listed_values()?);
@@ -62,17 +78,24 @@ impl<'s> Parser<'s> {
     }
 
     fn redirected_stream(&mut self) -> Option<char> {
-        let named = self.peek().filter(|stream| "123456*".contains(*stream) && self.ahead(1) == Some('>'));
+        let named = self
+            .peek()
+            .filter(|stream| "123456*".contains(*stream) && self.ahead(1) == Some('>'));
         self.at += usize::from(named.is_some());
         self.eat(">").then_some(named.unwrap_or('1'))
     }
 
     fn parameter(&mut self) -> Parse<Argument<'s>> {
         let dash = self.take()?;
-        let name = format!("{dash}{}", self.take_while(|it| is_name_letter(it) || "-?=".contains(it)));
+        let name = format!(
+            "{dash}{}",
+            self.take_while(|it| is_name_letter(it) || "-?=".contains(it))
+        );
         match self.peek() {
             Some(':')
-                if self.ahead(1).is_some_and(|next| next == '(' || !(ends_word(Some(next)) || "->".contains(next))) =>
+                if self.ahead(1).is_some_and(|next| {
+                    next == '(' || !(ends_word(Some(next)) || "->".contains(next))
+                }) =>
             {
                 self.at += 1;
                 Ok(Argument::Parameter(name + ":"))
@@ -92,8 +115,15 @@ impl<'s> Parser<'s> {
             items.push(self.argument_value()?);
             self.skip_blanks()?;
         }
-        let node = if items.len() == 1 { items.remove(0) } else { Node::List(items) };
-        Ok(Argument::Value { node, source: self.since(start).trim_end() })
+        let node = if items.len() == 1 {
+            items.remove(0)
+        } else {
+            Node::List(items)
+        };
+        Ok(Argument::Value {
+            node,
+            source: self.since(start).trim_end(),
+        })
     }
 
     pub fn argument_value(&mut self) -> Parse<Node<'s>> {
@@ -105,15 +135,27 @@ impl<'s> Parser<'s> {
         };
         self.at = start;
         // Where such a value ends, the next argument starts, with or without a space.
-        let value = if is_value { self.postfixed()? } else { self.bare_word()? };
-        let is_odd = self.since(start) == "--%" || (is_value && self.peek().is_some_and(|next| ".-".contains(next)));
-        if is_odd { Err(self.stop(Unsupported)) } else { Ok(value) }
+        let value = if is_value {
+            self.postfixed()?
+        } else {
+            self.bare_word()?
+        };
+        let is_odd = self.since(start) == "--%"
+            || (is_value && self.peek().is_some_and(|next| ".-".contains(next)));
+        if is_odd {
+            Err(self.stop(Unsupported))
+        } else {
+            Ok(value)
+        }
     }
 
     fn bare_word(&mut self) -> Parse<Node<'s>> {
         let (start, mut parts) = (self.at, Parts::default());
         // These would be a label, a bracket, or the operator that runs a script.
-        if self.sees(":") || self.sees("]") || (self.sees(".") && matches!(self.ahead(1), Some('$' | '\'' | '"'))) {
+        if self.sees(":")
+            || self.sees("]")
+            || (self.sees(".") && matches!(self.ahead(1), Some('$' | '\'' | '"')))
+        {
             return Err(self.stop(Unsupported));
         }
         while !ends_word(self.peek()) {
@@ -122,7 +164,9 @@ impl<'s> Parser<'s> {
                 // In a word these are letters, though they were meant to redirect or to continue the line.
                 Some('<' | '>') => return Err(self.stop(Unsupported)),
                 Some('`')
-                    if self.ahead(1).is_none_or(|next| next == '\n' || (self.at == start && next.is_whitespace())) =>
+                    if self.ahead(1).is_none_or(|next| {
+                        next == '\n' || (self.at == start && next.is_whitespace())
+                    }) =>
                 {
                     return Err(self.stop(Unsupported));
                 }
@@ -130,11 +174,16 @@ impl<'s> Parser<'s> {
             }
         }
         // Beside a variable, a quoted brace is read as a place to fill: `$a'{0}'` has `$a` twice.
-        let has_brace = |part: &Node<'_>| matches!(part, Node::Text(text) if text.contains(['{', '}']));
+        let has_brace =
+            |part: &Node<'_>| matches!(part, Node::Text(text) if text.contains(['{', '}']));
         if parts.0.len() > 1 && parts.0.iter().any(has_brace) {
             return Err(self.stop(Unsupported));
         }
-        if self.at == start { Err(self.stop(Syntax)) } else { Ok(parts.joined()) }
+        if self.at == start {
+            Err(self.stop(Syntax))
+        } else {
+            Ok(parts.joined())
+        }
     }
 
     pub fn quoted(&mut self) -> Parse<Node<'s>> {
@@ -176,7 +225,11 @@ impl<'s> Parser<'s> {
                 _ => self.expanded_into(&mut parts, false)?,
             }
         }
-        if let Some(Node::Text(text)) = parts.0.last_mut().filter(|_| self.since(start).contains("\r\n")) {
+        if let Some(Node::Text(text)) = parts
+            .0
+            .last_mut()
+            .filter(|_| self.since(start).contains("\r\n"))
+        {
             text.truncate(text.strip_suffix('\r').unwrap_or(text).len());
         }
         if let Some(Node::Text(text)) = parts.0.first_mut() {

@@ -30,7 +30,8 @@ const OWN_WORDS: &str = "APP CODE DATA PATTERN NAME ITEM ITEMS LIST RESULT SEARC
     RESET NC SEP";
 
 /// Whatever comes before it, a name that ends in one of these holds an amount, and so no program, path or address.
-const AMOUNT_WORDS: &str = "SIZE SIZES BYTES KB MB GB KIB MIB GIB COUNT TOTAL USAGE USED FREE PCT PERCENT BEFORE AFTER";
+const AMOUNT_WORDS: &str =
+    "SIZE SIZES BYTES KB MB GB KIB MIB GIB COUNT TOTAL USAGE USED FREE PCT PERCENT BEFORE AFTER";
 /// The shell, the loader and git act on some amounts too, as with `GIT_CONFIG_COUNT`.
 const STEERING_WORDS: &str = "BASH ZSH LD DYLD MALLOC CONFIG BLOCK";
 
@@ -57,13 +58,18 @@ const NUMBER_VARIABLES: &str = "UID EUID PPID RANDOM SECONDS";
 /// of these names by its case alone.
 pub fn is_open_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
-    [FOLDER_VARIABLES, SYSTEM_VARIABLES, NUMBER_VARIABLES].iter().any(|names| is_listed(names, &name))
+    [FOLDER_VARIABLES, SYSTEM_VARIABLES, NUMBER_VARIABLES]
+        .iter()
+        .any(|names| is_listed(names, &name))
 }
 
 /// Whether a script may read `name` without having set it. An earlier command may have set one with an everyday name.
 pub fn may_be_inherited(name: &str) -> bool {
     let is_position = name.bytes().all(|byte| byte.is_ascii_digit());
-    is_position || name.len() == 1 || is_open_variable(name) || has_everyday_name(&name.to_ascii_uppercase())
+    is_position
+        || name.len() == 1
+        || is_open_variable(name)
+        || has_everyday_name(&name.to_ascii_uppercase())
 }
 
 /// A script reads the environment's `name`.
@@ -74,7 +80,8 @@ pub fn read(inquiry: &mut Inquiry<'_>, name: &str) {
 }
 
 fn has_everyday_name(upper_case: &str) -> bool {
-    let names_folder = upper_case.ends_with("DIR") && is_made_of(upper_case, &[PLAIN_WORDS, OWN_WORDS]);
+    let names_folder =
+        upper_case.ends_with("DIR") && is_made_of(upper_case, &[PLAIN_WORDS, OWN_WORDS]);
     names_folder || is_made_of(upper_case, &[PLAIN_WORDS])
 }
 
@@ -90,22 +97,32 @@ fn is_made_of(upper_case: &str, lists: &[&str]) -> bool {
     let stem = upper_case.trim_end_matches(|letter: char| letter.is_ascii_digit());
     let is_short = stem.len() == 1 || is_listed("SZ DD NM", stem);
     let stem = stem.strip_suffix("_PATH").unwrap_or(stem);
-    is_short || stem.split('_').all(|word| is_known(word) || is_compound(word))
+    is_short
+        || stem
+            .split('_')
+            .all(|word| is_known(word) || is_compound(word))
 }
 
 /// Such as `DOCKER_SIZE`, or `NPM_CACHE`, which is not what npm calls its own setting.
 fn names_amount_or_cache(upper_case: &str) -> bool {
     let words: Vec<&str> = upper_case.split('_').collect();
-    let fits = matches!(words[..], [_, "CACHE"]) || words.last().is_some_and(|last| is_listed(AMOUNT_WORDS, last));
+    let fits = matches!(words[..], [_, "CACHE"])
+        || words
+            .last()
+            .is_some_and(|last| is_listed(AMOUNT_WORDS, last));
     fits && !words.iter().any(|word| is_listed(STEERING_WORDS, word))
 }
 
 /// Whether a script may set `name` to anything.
 pub fn is_plain_variable(name: &str) -> bool {
     // Programs read names in capitals, and Windows has some that start with one, such as `ComSpec`.
-    if name.trim_start_matches('_').starts_with(|letter: char| letter.is_ascii_uppercase()) {
+    if name
+        .trim_start_matches('_')
+        .starts_with(|letter: char| letter.is_ascii_uppercase())
+    {
         let name = name.to_ascii_uppercase();
-        let is_ordinary = is_made_of(&name, &[PLAIN_WORDS, OWN_WORDS]) || names_amount_or_cache(&name);
+        let is_ordinary =
+            is_made_of(&name, &[PLAIN_WORDS, OWN_WORDS]) || names_amount_or_cache(&name);
         return is_ordinary && !is_open_variable(&name);
     }
     let name = &name.to_ascii_lowercase();
@@ -116,17 +133,25 @@ pub fn is_plain_variable(name: &str) -> bool {
 
 /// Whether the setting is one that any program may be given.
 pub fn only_affects_display(name: &str, value: &Value) -> bool {
-    let Some(value) = value.literal() else { return false };
-    let is_word = value.chars().all(|letter| letter.is_ascii_alphanumeric() || "_-+.".contains(letter));
+    let Some(value) = value.literal() else {
+        return false;
+    };
+    let is_word = value
+        .chars()
+        .all(|letter| letter.is_ascii_alphanumeric() || "_-+.".contains(letter));
     match name {
         // In other encodings a backslash can be half of a character, and the shell would read quotes differently.
-        "LANG" | "LC_ALL" | "LC_COLLATE" | "LC_NUMERIC" | "LC_TIME" | "LC_MESSAGES" | "LC_CTYPE" => {
-            matches!(value, "C" | "POSIX") || (is_word && (value.ends_with(".UTF-8") || value.ends_with(".utf8")))
+        "LANG" | "LC_ALL" | "LC_COLLATE" | "LC_NUMERIC" | "LC_TIME" | "LC_MESSAGES"
+        | "LC_CTYPE" => {
+            matches!(value, "C" | "POSIX")
+                || (is_word && (value.ends_with(".UTF-8") || value.ends_with(".utf8")))
         }
         "PAGER" | "GIT_PAGER" | "SYSTEMD_PAGER" => matches!(value, "" | "cat"),
-        "COLUMNS" | "NO_COLOR" | "GIT_OPTIONAL_LOCKS" | "HOMEBREW_NO_AUTO_UPDATE" | "HOMEBREW_NO_ANALYTICS" => {
-            value.bytes().all(|byte| byte.is_ascii_digit())
-        }
+        "COLUMNS"
+        | "NO_COLOR"
+        | "GIT_OPTIONAL_LOCKS"
+        | "HOMEBREW_NO_AUTO_UPDATE"
+        | "HOMEBREW_NO_ANALYTICS" => value.bytes().all(|byte| byte.is_ascii_digit()),
         "TZ" | "LANGUAGE" | "BLOCKSIZE" | "BLOCK_SIZE" | "TIME_STYLE" => is_word,
         _ => false,
     }

@@ -23,12 +23,20 @@ const BRANCHING: &str = "-o -or -not ! ,";
 
 /// Whether a value that is not known could turn out to be part of the language.
 fn could_steer(value: &Value) -> bool {
-    let lists = [WITHOUT_VALUE, WITH_VALUE, RUNNING, WRITING, "-delete -files0-from -f"];
+    let lists = [
+        WITHOUT_VALUE,
+        WITH_VALUE,
+        RUNNING,
+        WRITING,
+        "-delete -files0-from -f",
+    ];
     // `**/a` can be just `a`, so its slash proves nothing.
     let is_dotted = value.pieces().first() != Some(&Piece::AnyDepth)
         && matches!(value.pieces().last(), Some(Piece::Text(tail)) if tail.contains(['.', '/']));
     let mut words = lists.iter().flat_map(|list| list.split_ascii_whitespace());
-    value.literal().is_none() && value.could_be_flag() && (!is_dotted || words.any(|word| value.could_be(word)))
+    value.literal().is_none()
+        && value.could_be_flag()
+        && (!is_dotted || words.any(|word| value.could_be(word)))
 }
 
 struct Search<'v> {
@@ -41,24 +49,46 @@ struct Search<'v> {
 impl Search<'_> {
     /// The shapes of the paths that get as far as the current action.
     fn found(&self, inquiry: &mut Inquiry<'_>, cwd: &Cwd) -> Vec<Value> {
-        let name = self.name.filter(|name| !self.branches && !name.contains(['[', '\\'])).unwrap_or("*");
+        let name = self
+            .name
+            .filter(|name| !self.branches && !name.contains(['[', '\\']))
+            .unwrap_or("*");
         let shape = |name: &str| {
-            name.chars().fold(Value::default(), |shape, letter| match letter {
-                '*' => shape.then(&Piece::AnyRun),
-                '?' => shape.then(&Piece::AnyCharacter),
-                _ => shape.then(&Piece::Text(letter.into())),
-            })
+            name.chars()
+                .fold(Value::default(), |shape, letter| match letter {
+                    '*' => shape.then(&Piece::AnyRun),
+                    '?' => shape.then(&Piece::AnyCharacter),
+                    _ => shape.then(&Piece::Text(letter.into())),
+                })
         };
         let (wanted, wanted_in_any_case) = (shape(name), shape(&name.to_lowercase()));
         let mut found = Vec::new();
-        for root in self.roots.iter().map(|root| root.clone().counted(Count::One)) {
+        for root in self
+            .roots
+            .iter()
+            .map(|root| root.clone().counted(Count::One))
+        {
             if !inquiry.afford(root.size() + wanted.size()) {
                 break;
             }
-            found.push(root.clone().then_text("/").then(&Piece::AnyDepth).then_text("/").then_all(&wanted));
+            found.push(
+                root.clone()
+                    .then_text("/")
+                    .then(&Piece::AnyDepth)
+                    .then_text("/")
+                    .then_all(&wanted),
+            );
             // A root is found too. For a folder such as `/tmp`, what lies beneath it already tells the story.
-            let last_name = |path: &str| path.trim_end_matches('/').rsplit('/').next().unwrap_or(path).to_lowercase();
-            let has_the_name = root.literal().is_none_or(|path| wanted_in_any_case.could_be(&last_name(path)));
+            let last_name = |path: &str| {
+                path.trim_end_matches('/')
+                    .rsplit('/')
+                    .next()
+                    .unwrap_or(path)
+                    .to_lowercase()
+            };
+            let has_the_name = root
+                .literal()
+                .is_none_or(|path| wanted_in_any_case.could_be(&last_name(path)));
             found.extend((has_the_name && !inquiry.is_anchor(&root, cwd)).then_some(root));
         }
         found
@@ -66,26 +96,40 @@ impl Search<'_> {
 }
 
 pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
-    let is_in = |list: &str, value: &Value| value.literal().is_some_and(|word| is_listed(list, word));
-    let arguments = &call.arguments[call.arguments.iter().take_while(|it| is_in(LEADING_FLAGS, it)).count()..];
+    let is_in =
+        |list: &str, value: &Value| value.literal().is_some_and(|word| is_listed(list, word));
+    let arguments = &call.arguments[call
+        .arguments
+        .iter()
+        .take_while(|it| is_in(LEADING_FLAGS, it))
+        .count()..];
     let is_root = |value: &&Value| !value.head().starts_with('-') && !is_in("! (", value);
     let (roots, mut rest) = arguments.split_at(arguments.iter().take_while(is_root).count());
     roots.iter().for_each(|root| check_path(inquiry, root));
     if let Some(root) = roots.iter().find(|root| could_steer(root)) {
-        inquiry.advise(Finding::Opaque(Obscurity::UnknownValue), Remedy::SpellOut.about(root.spelled_with("…")));
+        inquiry.advise(
+            Finding::Opaque(Obscurity::UnknownValue),
+            Remedy::SpellOut.about(root.spelled_with("…")),
+        );
     }
     let mut search = Search {
-        roots: if roots.is_empty() { vec![Value::text(".")] } else { roots.to_vec() },
+        roots: if roots.is_empty() {
+            vec![Value::text(".")]
+        } else {
+            roots.to_vec()
+        },
         name: None,
         branches: rest.iter().any(|word| is_in(BRANCHING, word)),
     };
     // A root that may be no argument at all leaves the working folder.
-    search
-        .roots
-        .extend((!roots.is_empty() && roots.iter().all(|root| root.count == Count::Any)).then(|| Value::text(".")));
+    search.roots.extend(
+        (!roots.is_empty() && roots.iter().all(|root| root.count == Count::Any))
+            .then(|| Value::text(".")),
+    );
 
-    let could_act =
-        rest.iter().any(|word| word.is("-delete") || is_in(WRITING, word) || is_in(RUNNING, word) || could_steer(word));
+    let could_act = rest.iter().any(|word| {
+        word.is("-delete") || is_in(WRITING, word) || is_in(RUNNING, word) || could_steer(word)
+    });
     let mut printed = Vec::new();
     while let Some((word, after)) = rest.split_first() {
         rest = after;
@@ -122,17 +166,25 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
                 rest = after;
             }
             // On macOS it may take a number.
-            (Some("-depth"), Some((level, after))) if level.is_number() && level.count == Count::One => rest = after,
+            (Some("-depth"), Some((level, after)))
+                if level.is_number() && level.count == Count::One =>
+            {
+                rest = after
+            }
             (Some(action @ ("-print" | "-print0" | "-ls")), _) => printed.push(action),
             (Some(test), _) if is_listed(WITHOUT_VALUE, test) => {}
-            (Some(word), _) => inquiry.advise(Finding::Opaque(Obscurity::UnknownOption), Remedy::LeaveOut.about(word)),
+            (Some(word), _) => inquiry.advise(
+                Finding::Opaque(Obscurity::UnknownOption),
+                Remedy::LeaveOut.about(word),
+            ),
             (None, _) => inquiry.opaque(Obscurity::UnknownValue),
         }
     }
     match printed.as_slice() {
-        [] | ["-print" | "-print0"] => {
-            Stream::Paths { shapes: search.found(inquiry, call.cwd), delimited: printed == ["-print0"] }
-        }
+        [] | ["-print" | "-print0"] => Stream::Paths {
+            shapes: search.found(inquiry, call.cwd),
+            delimited: printed == ["-print0"],
+        },
         _ => Stream::Unknown,
     }
 }
@@ -145,22 +197,44 @@ fn run<'v>(
     action: &str,
     rest: &'v [Value],
 ) -> &'v [Value] {
-    let ends = |at: &usize| rest[*at].is(";") || (rest[*at].is("+") && *at > 0 && rest[at - 1].is("{}"));
+    let ends =
+        |at: &usize| rest[*at].is(";") || (rest[*at].is("+") && *at > 0 && rest[at - 1].is("{}"));
     let end = (0..rest.len()).find(ends).unwrap_or(rest.len());
     let words = &rest[..end];
     // An unknown word could be the `;`, and make actions of the words after it.
-    let could_end = |word: &Value| word.literal().is_none() && [";", "+", "{}"].iter().any(|end| word.could_be(end));
+    let could_end = |word: &Value| {
+        word.literal().is_none() && [";", "+", "{}"].iter().any(|end| word.could_be(end))
+    };
     if end == rest.len() || words.iter().any(could_end) || action.starts_with("-ok") {
         inquiry.opaque(Obscurity::UnknownValue);
     }
-    let count = if rest.get(end).is_some_and(|last| last.is("+")) { Count::OneOrMore } else { Count::One };
-    let cwd = if action.ends_with("dir") { Cwd::unknown() } else { call.cwd.clone() };
+    let count = if rest.get(end).is_some_and(|last| last.is("+")) {
+        Count::OneOrMore
+    } else {
+        Count::One
+    };
+    let cwd = if action.ends_with("dir") {
+        Cwd::unknown()
+    } else {
+        call.cwd.clone()
+    };
     for found in search.found(inquiry, call.cwd) {
-        if !inquiry.afford(words.iter().map(Value::size).sum::<usize>().saturating_mul(found.size() / 2)) {
+        if !inquiry.afford(
+            words
+                .iter()
+                .map(Value::size)
+                .sum::<usize>()
+                .saturating_mul(found.size() / 2),
+        ) {
             break;
         }
-        let fill =
-            |word: &Value| if word.is("{}") { found.clone().counted(count) } else { word.replacing("{}", &found) };
+        let fill = |word: &Value| {
+            if word.is("{}") {
+                found.clone().counted(count)
+            } else {
+                word.replacing("{}", &found)
+            }
+        };
         let words: Vec<Value> = words.iter().map(fill).collect();
         super::judge_inner(inquiry, &words, &cwd, &Stream::Terminal);
     }

@@ -15,7 +15,13 @@ use crate::shell::{cmd, powershell};
 use crate::verdict::{Finding, Obscurity};
 
 /// Judges the call if `name` is one of them, and says whether it was. `words` is `tail`, split.
-pub fn judge(inquiry: &mut Inquiry<'_>, name: &str, tail: &str, words: &[String], cwd: &Cwd) -> bool {
+pub fn judge(
+    inquiry: &mut Inquiry<'_>,
+    name: &str,
+    tail: &str,
+    words: &[String],
+    cwd: &Cwd,
+) -> bool {
     match name {
         "cmd" => judge_cmd(inquiry, tail, cwd),
         "powershell" | "pwsh" => judge_powershell(inquiry, name, words, cwd),
@@ -52,15 +58,19 @@ fn judge_cmd(inquiry: &mut Inquiry<'_>, mut tail: &str, cwd: &Cwd) {
         }
     }
     // It drops the first quote and the last, unless they are around a program's path, which is never allowed.
-    let unquoted =
-        tail.strip_prefix('"').map(|rest| rest.rsplit_once('"').map_or(rest.into(), |(a, b)| [a, b].concat()));
+    let unquoted = tail.strip_prefix('"').map(|rest| {
+        rest.rsplit_once('"')
+            .map_or(rest.into(), |(a, b)| [a, b].concat())
+    });
     inquiry.nested(|inquiry| cmd::run(inquiry, unquoted.as_deref().unwrap_or(tail), cwd));
 }
 
 fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd: &Cwd) {
     let mut rest = words;
     let script = loop {
-        let Some((first, after)) = rest.split_first() else { break None };
+        let Some((first, after)) = rest.split_first() else {
+            break None;
+        };
         let Some(given) = first.strip_prefix(['-', '/']).map(str::to_ascii_lowercase) else {
             // To PowerShell 7, an operand is a file.
             break (name == "powershell").then(|| rest.join(" "));
@@ -70,26 +80,41 @@ fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd
         if is("command", 1) {
             break Some(rest.join(" "));
         } else if is("encodedcommand", 1) || given == "ec" {
-            break rest.split_first().and_then(|(encoded, more)| decoded(encoded).filter(|_| more.is_empty()));
+            break rest
+                .split_first()
+                .and_then(|(encoded, more)| decoded(encoded).filter(|_| more.is_empty()));
         } else if is("file", 1) {
             break None;
         } else if is("executionpolicy", 2) || given == "ep" {
             rest = rest.get(1..).unwrap_or_default();
         } else if !(is("noprofile", 3) || is("nologo", 3) || is("noninteractive", 4)) {
             inquiry.opaque(Obscurity::UnknownOption);
-            rest = rest.get(usize::from(is("windowstyle", 1))..).unwrap_or_default();
+            rest = rest
+                .get(usize::from(is("windowstyle", 1))..)
+                .unwrap_or_default();
         }
     };
     match script {
-        Some(script) => drop(inquiry.nested(|inquiry| powershell::run(inquiry, &script.replace(GAP, "${_}"), cwd))),
+        Some(script) => drop(
+            inquiry.nested(|inquiry| powershell::run(inquiry, &script.replace(GAP, "${_}"), cwd)),
+        ),
         None => inquiry.report_unread_code(),
     }
 }
 
 fn decoded(encoded: &str) -> Option<String> {
     let bytes = BASE64_STANDARD.decode(encoded).ok()?;
-    let (units, []) = bytes.as_chunks() else { return None };
-    String::from_utf16(&units.iter().copied().map(u16::from_le_bytes).collect::<Vec<_>>()).ok()
+    let (units, []) = bytes.as_chunks() else {
+        return None;
+    };
+    String::from_utf16(
+        &units
+            .iter()
+            .copied()
+            .map(u16::from_le_bytes)
+            .collect::<Vec<_>>(),
+    )
+    .ok()
 }
 
 struct LinuxCommand<'t> {
@@ -108,9 +133,21 @@ fn linux_command(mut tail: &str) -> Option<LinuxCommand<'_>> {
                 as_root |= is_listed("-u --user", word);
                 Some(rest).filter(|_| !value.contains('"'))?
             }
-            "--" | "-e" | "--exec" => return Some(LinuxCommand { line: rest, skips_shell: word != "--", as_root }),
+            "--" | "-e" | "--exec" => {
+                return Some(LinuxCommand {
+                    line: rest,
+                    skips_shell: word != "--",
+                    as_root,
+                });
+            }
             _ if word.is_empty() || word.starts_with(['-', '"', '~']) => return None,
-            _ => return Some(LinuxCommand { line: tail, skips_shell: false, as_root }),
+            _ => {
+                return Some(LinuxCommand {
+                    line: tail,
+                    skips_shell: false,
+                    as_root,
+                });
+            }
         };
     }
 }
@@ -119,12 +156,23 @@ fn judge_wsl(inquiry: &mut Inquiry<'_>, command: LinuxCommand<'_>, cwd: &Cwd) {
     if command.as_root {
         inquiry.report(Finding::Escalation);
     }
-    let words: Vec<Value> =
-        CommandLine::split(command.line).unwrap_or_default().iter().map(|it| Value::text(it)).collect();
-    inquiry.on_system(Os::Linux, cwd, |inquiry, cwd| match Call::of(&words, cwd, &Stream::Terminal) {
-        Some(call) if command.skips_shell => drop(super::judge(inquiry, call)),
-        Some(_) => bash::run_child(inquiry, &command.line.replace(GAP, "${_}"), Dialect::Bash, &[], cwd),
-        None => inquiry.report_unread_code(),
+    let words: Vec<Value> = CommandLine::split(command.line)
+        .unwrap_or_default()
+        .iter()
+        .map(|it| Value::text(it))
+        .collect();
+    inquiry.on_system(Os::Linux, cwd, |inquiry, cwd| {
+        match Call::of(&words, cwd, &Stream::Terminal) {
+            Some(call) if command.skips_shell => drop(super::judge(inquiry, call)),
+            Some(_) => bash::run_child(
+                inquiry,
+                &command.line.replace(GAP, "${_}"),
+                Dialect::Bash,
+                &[],
+                cwd,
+            ),
+            None => inquiry.report_unread_code(),
+        }
     });
 }
 
@@ -132,29 +180,49 @@ fn judge_wsl(inquiry: &mut Inquiry<'_>, command: LinuxCommand<'_>, cwd: &Cwd) {
 fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
     let words: Vec<String> = words.iter().map(|word| word.to_ascii_lowercase()).collect();
     let mut folder = ".";
-    for (switch, value) in words.iter().zip(words.iter().skip(1).map(Some).chain([None])) {
+    for (switch, value) in words
+        .iter()
+        .zip(words.iter().skip(1).map(Some).chain([None]))
+    {
         match (switch.strip_prefix(['/', '-']), value) {
             (Some("p"), Some(value)) => folder = value,
             (Some("c"), Some(line)) => {
                 // This is how it spells a tab.
                 let line = line.replace("0x09", " ");
                 // `0x22` is a quote too, and any other program would lose its first argument.
-                if line.contains(['"', '^', '%']) || line.contains("0x") || !line.starts_with("cmd /c ") {
+                if line.contains(['"', '^', '%'])
+                    || line.contains("0x")
+                    || !line.starts_with("cmd /c ")
+                {
                     inquiry.report_unread_code();
                 }
                 let found = format!(
                     "\"{}\\*\"",
-                    inquiry.moved(cwd, &Value::text(folder)).candidates().map_or(GAP.into(), |it| it[0].to_string())
+                    inquiry
+                        .moved(cwd, &Value::text(folder))
+                        .candidates()
+                        .map_or(GAP.into(), |it| it[0].to_string())
                 );
                 let names = ["@path", "@relpath", "@file", "@fname", "@ext"];
-                let line = names.iter().fold(line, |line, name| line.replace(name, &found));
+                let line = names
+                    .iter()
+                    .fold(line, |line, name| line.replace(name, &found));
                 let (program, tail) = first_word(&line);
                 // It runs in the folder of each file, where a name alone could be any file.
-                if !tail.strip_prefix(" /c ").is_some_and(only_echoes) || tail.contains(['&', '|', '<']) {
+                if !tail.strip_prefix(" /c ").is_some_and(only_echoes)
+                    || tail.contains(['&', '|', '<'])
+                {
                     inquiry.opaque(Obscurity::UnknownValue);
                 }
-                inquiry
-                    .nested(|inquiry| launch(inquiry, &Value::text(program), tail, &Cwd::unknown(), &Stream::Unknown));
+                inquiry.nested(|inquiry| {
+                    launch(
+                        inquiry,
+                        &Value::text(program),
+                        tail,
+                        &Cwd::unknown(),
+                        &Stream::Unknown,
+                    )
+                });
             }
             (Some(other), _) if other.starts_with('c') => inquiry.report_unread_code(),
             _ => {}
@@ -165,7 +233,8 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
 /// Whether the command is `echo`, perhaps behind tests of a file's size or kind. A name could not be tested safely.
 fn only_echoes(command: &str) -> bool {
     let is_plain = |operand: &&str| {
-        is_listed("@fsize @isdir true false", operand) || operand.bytes().all(|byte| byte.is_ascii_digit())
+        is_listed("@fsize @isdir true false", operand)
+            || operand.bytes().all(|byte| byte.is_ascii_digit())
     };
     let spaced = command.replace("==", " equ ");
     let words: Vec<&str> = spaced.split(' ').filter(|word| !word.is_empty()).collect();
@@ -182,13 +251,24 @@ fn only_echoes(command: &str) -> bool {
 
 /// These are never allowed. Their text is read only to name the danger in it.
 pub fn look_into_cmdlet(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
-    let operands = call.arguments.iter().filter(|argument| !argument.head().starts_with('-'));
-    let mut texts = operands.map(|it| it.spelled_with("*")).map(|it| it.strip_prefix("./").unwrap_or(&it).to_owned());
+    let operands = call
+        .arguments
+        .iter()
+        .filter(|argument| !argument.head().starts_with('-'));
+    let mut texts = operands
+        .map(|it| it.spelled_with("*"))
+        .map(|it| it.strip_prefix("./").unwrap_or(&it).to_owned());
     let Some(first) = texts.next() else { return };
     let rest = texts.collect::<Vec<_>>().join(" ");
     inquiry.nested(|inquiry| match name {
         "invoke-expression" => powershell::run(inquiry, &first, call.cwd),
-        "start-process" => launch(inquiry, &Value::text(&first), &rest, call.cwd, &Stream::Unknown),
+        "start-process" => launch(
+            inquiry,
+            &Value::text(&first),
+            &rest,
+            call.cwd,
+            &Stream::Unknown,
+        ),
         _ => {}
     });
 }

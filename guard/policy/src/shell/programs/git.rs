@@ -45,15 +45,26 @@ fn is_inert(key: &str, touches: Touches) -> bool {
     }
 }
 
-pub fn check_repository(inquiry: &mut Inquiry<'_>, cwd: &Cwd, scanned: &Scanned<'_>, touches: Touches) {
+pub fn check_repository(
+    inquiry: &mut Inquiry<'_>,
+    cwd: &Cwd,
+    scanned: &Scanned<'_>,
+    touches: Touches,
+) {
     let here = Value::text(".");
-    let named: Vec<&Value> = scanned.named("-C").filter_map(|flag| flag.value.as_ref()).collect();
+    let named: Vec<&Value> = scanned
+        .named("-C")
+        .filter_map(|flag| flag.value.as_ref())
+        .collect();
     let folder = match named.as_slice() {
         [] => &here,
         [folder] if !folder.pieces().contains(&Piece::AnyDepth) => folder,
         _ => return inquiry.opaque(Obscurity::UnknownValue),
     };
-    inquiry.uses.repositories.push((folder.clone(), cwd.clone()));
+    inquiry
+        .uses
+        .repositories
+        .push((folder.clone(), cwd.clone()));
     let facts = inquiry.setting.facts;
     for place in inquiry.places(folder, cwd) {
         let folders: Vec<AbsPath> = match place {
@@ -62,8 +73,14 @@ pub fn check_repository(inquiry: &mut Inquiry<'_>, cwd: &Cwd, scanned: &Scanned<
             Place::Unknown => return inquiry.opaque(Obscurity::UnknownValue),
         };
         // Links are listed both ways, and only where they lead matters.
-        for folder in folders.iter().filter(|folder| follow(facts, folder, b".") == **folder) {
-            if !facts.git_config(folder).is_some_and(|keys| keys.iter().all(|key| is_inert(key, touches))) {
+        for folder in folders
+            .iter()
+            .filter(|folder| follow(facts, folder, b".") == **folder)
+        {
+            if !facts
+                .git_config(folder)
+                .is_some_and(|keys| keys.iter().all(|key| is_inert(key, touches)))
+            {
                 return inquiry.opaque(Obscurity::Interpreter);
             }
         }

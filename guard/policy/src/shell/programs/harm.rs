@@ -61,24 +61,39 @@ pub struct Harm {
 }
 
 pub const fn does(effect: Effect, names: &'static str) -> Harm {
-    Harm { names: Names::of(names), triggers: "", valued_flags: "", style: Style::Getopt, effect }
+    Harm {
+        names: Names::of(names),
+        triggers: "",
+        valued_flags: "",
+        style: Style::Getopt,
+        effect,
+    }
 }
 
 /// Whether `argument` is `trigger`, perhaps clustered or abbreviated, and if so the value attached to it.
 fn matched(trigger: &str, argument: &Value) -> Option<Value> {
     let head = argument.head();
-    let (given, value_starts) = head.split_once('=').map_or((head, head.len()), |(given, _)| (given, given.len() + 1));
+    let (given, value_starts) = head
+        .split_once('=')
+        .map_or((head, head.len()), |(given, _)| (given, given.len() + 1));
     let end = match (trigger.strip_suffix('*'), trigger.as_bytes()) {
         // `-S` and `-s` differ, while `/MOV` and `/mov` do not.
         (Some(start), _) => {
-            let fits = |it: &&str| *it == start || (!start.starts_with('-') && it.eq_ignore_ascii_case(start));
+            let fits = |it: &&str| {
+                *it == start || (!start.starts_with('-') && it.eq_ignore_ascii_case(start))
+            };
             head.get(..start.len()).filter(fits).map(str::len)
         }
         (None, [b'=', ..]) => (head == &trigger[1..]).then_some(head.len()),
-        (None, [b'-', b'-', ..]) => (given.len() > 3 && trigger.starts_with(given)).then_some(value_starts),
-        (None, [b'-', letter]) if head.starts_with('-') => {
-            head.bytes().skip(1).take_while(u8::is_ascii_alphanumeric).position(|it| it == *letter).map(|at| at + 2)
+        (None, [b'-', b'-', ..]) => {
+            (given.len() > 3 && trigger.starts_with(given)).then_some(value_starts)
         }
+        (None, [b'-', letter]) if head.starts_with('-') => head
+            .bytes()
+            .skip(1)
+            .take_while(u8::is_ascii_alphanumeric)
+            .position(|it| it == *letter)
+            .map(|at| at + 2),
         (None, _) => head.eq_ignore_ascii_case(trigger).then_some(head.len()),
     };
     end.map(|end| argument.after(end))
@@ -98,7 +113,10 @@ impl Harm {
     }
 
     pub const fn past(self, valued_flags: &'static str) -> Harm {
-        Harm { valued_flags, ..self }
+        Harm {
+            valued_flags,
+            ..self
+        }
     }
 
     pub const fn styled(self, style: Style) -> Harm {
@@ -110,12 +128,20 @@ impl Harm {
         if !inquiry.afford(self.triggers.len() / 16 * call.arguments.len()) {
             return false;
         }
-        let is_given = |word: &str| call.arguments.iter().any(|argument| matched(word, argument).is_some());
+        let is_given = |word: &str| {
+            call.arguments
+                .iter()
+                .any(|argument| matched(word, argument).is_some())
+        };
         let fires = |trigger: &&str| trigger.split_ascii_whitespace().all(is_given);
-        let Some(trigger) = self.triggers.split(',').find(fires).map(str::trim) else { return false };
+        let Some(trigger) = self.triggers.split(',').find(fires).map(str::trim) else {
+            return false;
+        };
         let operands = self.operands(call, trigger);
         let mut change_all = |paths: &[&Value], change| {
-            paths.iter().for_each(|path| inquiry.change(path, call.cwd, change));
+            paths
+                .iter()
+                .for_each(|path| inquiry.change(path, call.cwd, change));
             inquiry.report(Finding::Changes);
         };
         match self.effect {
@@ -123,13 +149,22 @@ impl Harm {
             Effect::First(change) => change_all(&operands[..operands.len().min(1)], change),
             Effect::RemovesAtAnyDepth => {
                 let patterns = operands.iter().filter(|path| path.literal().is_none());
-                patterns.for_each(|path| change_all(&[&anywhere_under_parent(path)], Change::Remove));
+                patterns
+                    .for_each(|path| change_all(&[&anywhere_under_parent(path)], Change::Remove));
             }
             Effect::AltersRest => change_all(operands.get(1..).unwrap_or_default(), Change::Alter),
-            Effect::WritesTo => values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Alter)),
-            Effect::FillsFolder => values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Fill)),
-            Effect::Moves | Effect::Copies | Effect::Mirrors => self.transfer(inquiry, call, &operands),
-            Effect::Discards if operands.iter().any(|it| it.literal().is_none()) => inquiry.report(Finding::Wildcard),
+            Effect::WritesTo => {
+                values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Alter))
+            }
+            Effect::FillsFolder => {
+                values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Fill))
+            }
+            Effect::Moves | Effect::Copies | Effect::Mirrors => {
+                self.transfer(inquiry, call, &operands)
+            }
+            Effect::Discards if operands.iter().any(|it| it.literal().is_none()) => {
+                inquiry.report(Finding::Wildcard)
+            }
             Effect::Changes | Effect::Discards => inquiry.report(Finding::Changes),
             Effect::Sweeps => inquiry.report(Finding::Wildcard),
             Effect::Escalates => inquiry.report(Finding::Escalation),
@@ -143,7 +178,10 @@ impl Harm {
             Effect::RunsCode => inquiry.report_unread_code(),
             Effect::Opaque(why) => inquiry.opaque(why),
         }
-        if matches!(self.effect, Effect::Network | Effect::RunsCode | Effect::WritesTo | Effect::Changes) {
+        if matches!(
+            self.effect,
+            Effect::Network | Effect::RunsCode | Effect::WritesTo | Effect::Changes
+        ) {
             mention_files(inquiry, call);
         }
         true
@@ -165,16 +203,26 @@ impl Harm {
                 _ => operands.push(argument),
             }
         }
-        named_paths.into_iter().chain(operands).chain(arguments).collect()
+        named_paths
+            .into_iter()
+            .chain(operands)
+            .chain(arguments)
+            .collect()
     }
 
     fn takes_value(&self, flag: &str) -> bool {
-        let is_shortened = |name: &str| self.style == Style::Parameters && flag.len() > 2 && name.starts_with(flag);
-        self.valued_flags.split_ascii_whitespace().any(|name| name == flag || is_shortened(name))
+        let is_shortened = |name: &str| {
+            self.style == Style::Parameters && flag.len() > 2 && name.starts_with(flag)
+        };
+        self.valued_flags
+            .split_ascii_whitespace()
+            .any(|name| name == flag || is_shortened(name))
     }
 
     fn transfer(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, operands: &[&Value]) {
-        let by_flag = values_of("--target-directory", call).chain(values_of("-t", call)).next();
+        let by_flag = values_of("--target-directory", call)
+            .chain(values_of("-t", call))
+            .next();
         let by_flag = by_flag.filter(|_| is_listed(self.valued_flags, "-t"));
         let (target, sources) = match (&by_flag, operands.split_last()) {
             (Some(target), _) => (target, operands),
@@ -188,15 +236,22 @@ impl Harm {
                 _ => inquiry.print(source, call.cwd, Reach::File),
             }
         }
-        let change = if matches!(self.effect, Effect::Mirrors) { Change::Alter } else { Change::Fill };
+        let change = if matches!(self.effect, Effect::Mirrors) {
+            Change::Alter
+        } else {
+            Change::Fill
+        };
         inquiry.change(target, call.cwd, change);
     }
 }
 
 /// The value of each use of `flag`, attached or next.
 fn values_of(flag: &str, call: Call<'_>) -> impl Iterator<Item = Value> {
-    call.arguments.iter().enumerate().filter_map(move |(at, argument)| match matched(flag, argument)? {
-        attached if attached.is("") => call.arguments.get(at + 1).cloned(),
-        attached => Some(attached),
-    })
+    call.arguments
+        .iter()
+        .enumerate()
+        .filter_map(move |(at, argument)| match matched(flag, argument)? {
+            attached if attached.is("") => call.arguments.get(at + 1).cloned(),
+            attached => Some(attached),
+        })
 }

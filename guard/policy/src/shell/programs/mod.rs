@@ -34,10 +34,19 @@ use crate::verdict::{Finding, Obscurity};
 use harm::Harm;
 use options::Scanned;
 use reader::Reader;
-pub use windows::{SCRIPT_BLOCK, is_cmd_builtin, is_cmdlet, judge_cmd_builtin, judge_cmdlet, launch};
+pub use windows::{
+    SCRIPT_BLOCK, is_cmd_builtin, is_cmdlet, judge_cmd_builtin, judge_cmdlet, launch,
+};
 
 /// A program anywhere else, such as `./ls`, is not the one that the table describes.
-const SYSTEM_FOLDERS: &[&str] = &["/bin", "/sbin", "/usr/bin", "/usr/sbin", "/usr/local/bin", "/opt/homebrew/bin"];
+const SYSTEM_FOLDERS: &[&str] = &[
+    "/bin",
+    "/sbin",
+    "/usr/bin",
+    "/usr/sbin",
+    "/usr/local/bin",
+    "/opt/homebrew/bin",
+];
 
 /// Reports what the call does, and returns what is known of its output.
 pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
@@ -69,7 +78,9 @@ fn is_spelled_as_listed(file: &str, name: &str) -> bool {
 
 /// Judges the call that another program makes of `words`, if there are any.
 fn judge_inner(inquiry: &mut Inquiry<'_>, words: &[Value], cwd: &Cwd, input: &Stream) -> Stream {
-    Call::of(words, cwd, input).and_then(|call| inquiry.nested(|inquiry| judge(inquiry, call))).unwrap_or_default()
+    Call::of(words, cwd, input)
+        .and_then(|call| inquiry.nested(|inquiry| judge(inquiry, call)))
+        .unwrap_or_default()
 }
 
 fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
@@ -79,18 +90,29 @@ fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> St
 }
 
 fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
-    inquiry.uses.looks_into_processes |= call.arguments.iter().any(|path| leads_into_process(name, path));
+    inquiry.uses.looks_into_processes |= call
+        .arguments
+        .iter()
+        .any(|path| leads_into_process(name, path));
     inquiry.uses.programs.push((name.into(), call.cwd.clone()));
     match name {
         "ps" => ps::judge(inquiry, call),
         "find" | "gfind" => return find::judge(inquiry, call),
         "xargs" | "gxargs" => xargs::judge(inquiry, call),
-        "bash" | "zsh" | "sh" | "dash" | "ash" | "ksh" | "fish" | "csh" | "tcsh" => shells::judge(inquiry, name, call),
+        "bash" | "zsh" | "sh" | "dash" | "ash" | "ksh" | "fish" | "csh" | "tcsh" => {
+            shells::judge(inquiry, name, call)
+        }
         "pwsh" => {
-            let words: Vec<String> = call.arguments.iter().map(|it| it.spelled_with(&GAP.to_string())).collect();
+            let words: Vec<String> = call
+                .arguments
+                .iter()
+                .map(|it| it.spelled_with(&GAP.to_string()))
+                .collect();
             foreign_shells::judge(inquiry, name, &words.concat(), &words, call.cwd);
         }
-        "eval" | "watch" | "trap" | "su" | "runuser" | "parallel" => shells::judge_text_runner(inquiry, name, call),
+        "eval" | "watch" | "trap" | "su" | "runuser" | "parallel" => {
+            shells::judge_text_runner(inquiry, name, call)
+        }
         _ => return judge_by_table(inquiry, name, call),
     }
     Stream::Unknown
@@ -98,19 +120,33 @@ fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
 
 fn leads_into_process(program: &str, path: &Value) -> bool {
     let spelled = path.spelled_with("*");
-    match spelled.split('/').filter(|name| !name.is_empty()).collect::<Vec<_>>()[..] {
+    match spelled
+        .split('/')
+        .filter(|name| !name.is_empty())
+        .collect::<Vec<_>>()[..]
+    {
         ["proc"] | ["proc", "*"] => program == "find",
-        ["proc", process, "fd" | "fdinfo" | "cwd" | "exe" | "maps" | "map_files" | "io", ..] => process != "self",
+        [
+            "proc",
+            process,
+            "fd" | "fdinfo" | "cwd" | "exe" | "maps" | "map_files" | "io",
+            ..,
+        ] => process != "self",
         _ => false,
     }
 }
 
 fn judge_by_table(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
     let key = names::Key::of(name);
-    let is_read = || table::readers().any(|reader| reader.names.has(key) && reader.accept(call).is_ok());
-    match table::WRAPPERS.iter().find(|wrapper| wrapper.names.has(key)) {
+    let is_read =
+        || table::readers().any(|reader| reader.names.has(key) && reader.accept(call).is_ok());
+    match table::WRAPPERS
+        .iter()
+        .find(|wrapper| wrapper.names.has(key))
+    {
         Some(wrapper) if !is_read() => wrapper.judge(inquiry, call),
-        _ => judge_by_rows(inquiry, name, call, table::readers(), table::HARMS).map_or(Stream::Unknown, |(_, it)| it),
+        _ => judge_by_rows(inquiry, name, call, table::readers(), table::HARMS)
+            .map_or(Stream::Unknown, |(_, it)| it),
     }
 }
 
@@ -128,15 +164,26 @@ fn judge_by_rows<'v>(
     for reader in &rows {
         match reader.accept(call) {
             Ok(accepted) => {
-                steering::check(inquiry, call.cwd, needs::of(name).map_or("", |needs| needs.pins));
+                steering::check(
+                    inquiry,
+                    call.cwd,
+                    needs::of(name).map_or("", |needs| needs.pins),
+                );
                 let output = reader.judge(inquiry, call, &accepted);
                 return Some((accepted, output));
             }
-            Err(why) if objection.is_none() || why != Obscurity::UnknownOption => objection = Some(why),
+            Err(why) if objection.is_none() || why != Obscurity::UnknownOption => {
+                objection = Some(why)
+            }
             Err(_) => {}
         }
     }
-    if harms.iter().filter(|harm| harm.names.has(key) && harm.judge(inquiry, call)).count() == 0 {
+    if harms
+        .iter()
+        .filter(|harm| harm.names.has(key) && harm.judge(inquiry, call))
+        .count()
+        == 0
+    {
         harm::mention_files(inquiry, call);
     }
     let finding = Finding::Opaque(objection.unwrap_or(Obscurity::UnknownProgram));
@@ -149,11 +196,19 @@ fn judge_by_rows<'v>(
 /// The name that the tables would list a program under: `/bin/RM` and `rm.exe` are `rm`, and `pip3.12` is `pip3`.
 fn usual_name(spelled: &str, os: Os) -> String {
     let file = spelled.rsplit(['/', '\\']).next().unwrap_or(spelled);
-    let name = if os == Os::Linux && !file.ends_with(".exe") { file.into() } else { file.to_ascii_lowercase() };
-    let is_suffix = |(stem, suffix): &(&str, &str)| {
-        matches!(*suffix, "exe" | "com" | "cmd") || matches!(*stem, "mkfs" | "fsck" | "pip3" | "python3" | "python2")
+    let name = if os == Os::Linux && !file.ends_with(".exe") {
+        file.into()
+    } else {
+        file.to_ascii_lowercase()
     };
-    name.split_once('.').filter(is_suffix).map_or(&*name, |(stem, _)| stem).into()
+    let is_suffix = |(stem, suffix): &(&str, &str)| {
+        matches!(*suffix, "exe" | "com" | "cmd")
+            || matches!(*stem, "mkfs" | "fsck" | "pip3" | "python3" | "python2")
+    };
+    name.split_once('.')
+        .filter(is_suffix)
+        .map_or(&*name, |(stem, _)| stem)
+        .into()
 }
 
 #[cfg(test)]

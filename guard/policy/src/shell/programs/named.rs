@@ -10,7 +10,8 @@ const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbos
     -ProgressAction=";
 
 fn starts_like(name: &str, given: &str) -> bool {
-    name.get(..given.len()).is_some_and(|start| start.eq_ignore_ascii_case(given))
+    name.get(..given.len())
+        .is_some_and(|start| start.eq_ignore_ascii_case(given))
 }
 
 /// A cmdlet's parameters: in any case, and shortened to any prefix.
@@ -22,11 +23,18 @@ pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<
             scanned.operands.push(argument);
             continue;
         };
-        let (name, takes) = parameter(grammar, spelled.trim_end_matches(':')).ok_or(UnknownOption)?;
+        let (name, takes) =
+            parameter(grammar, spelled.trim_end_matches(':')).ok_or(UnknownOption)?;
         let value = match takes {
             Takes::Nothing => None,
             _ if spelled.ends_with(':') => return Err(UnknownValue),
-            _ => Some(arguments.next().filter(|next| !next.head().starts_with('-')).ok_or(UnknownOption)?.clone()),
+            _ => Some(
+                arguments
+                    .next()
+                    .filter(|next| !next.head().starts_with('-'))
+                    .ok_or(UnknownOption)?
+                    .clone(),
+            ),
         };
         scanned.flags.push(Flag::new(name, takes, value));
     }
@@ -35,9 +43,15 @@ pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<
 
 /// Where several fit, PowerShell takes the one listed first, or fails.
 pub fn parameter(grammar: Grammar, given: &str) -> Option<(&'static str, Takes)> {
-    let mut known = grammar.entries().chain(Grammar::of(COMMON_PARAMETERS).entries());
+    let mut known = grammar
+        .entries()
+        .chain(Grammar::of(COMMON_PARAMETERS).entries());
     let exact = known.find(|(name, _)| name.eq_ignore_ascii_case(given));
-    exact.or_else(|| grammar.entries().find(|(name, _)| grammar.abbreviates && starts_like(name, given)))
+    exact.or_else(|| {
+        grammar
+            .entries()
+            .find(|(name, _)| grammar.abbreviates && starts_like(name, given))
+    })
 }
 
 /// A Windows program's switches: in any case, after `/` or `-`, and never shortened.
@@ -59,9 +73,17 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
         let value = match takes {
             Takes::Nothing => None,
             Takes::AttachedValue => Some(argument.after(name.len())),
-            _ => Some(arguments.next().filter(|it| !it.head().starts_with(['/', '-'])).ok_or(UnknownOption)?.clone()),
+            _ => Some(
+                arguments
+                    .next()
+                    .filter(|it| !it.head().starts_with(['/', '-']))
+                    .ok_or(UnknownOption)?
+                    .clone(),
+            ),
         };
-        value.iter().try_for_each(|value| check_holds_no_switch(grammar, value))?;
+        value
+            .iter()
+            .try_for_each(|value| check_holds_no_switch(grammar, value))?;
         scanned.flags.push(Flag::new(name, takes, value));
     }
     Ok(scanned)
@@ -69,7 +91,15 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
 
 /// Many of these programs start a new switch at any slash.
 fn check_holds_no_switch(grammar: Grammar, argument: &Value) -> Result<(), Obscurity> {
-    let is_unknown = argument.pieces().contains(&Piece::Unknown) || argument.pieces().first() == Some(&Piece::AnyRun);
-    let has_slash = argument.spelled_with("_").rfind('/').is_some_and(|slash| slash > 0);
-    if !grammar.takes_unknowns && (is_unknown || has_slash) { Err(UnknownValue) } else { Ok(()) }
+    let is_unknown = argument.pieces().contains(&Piece::Unknown)
+        || argument.pieces().first() == Some(&Piece::AnyRun);
+    let has_slash = argument
+        .spelled_with("_")
+        .rfind('/')
+        .is_some_and(|slash| slash > 0);
+    if !grammar.takes_unknowns && (is_unknown || has_slash) {
+        Err(UnknownValue)
+    } else {
+        Ok(())
+    }
 }

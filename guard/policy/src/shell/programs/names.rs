@@ -24,7 +24,10 @@ const fn bits(hash: u32) -> u64 {
 
 impl<'n> Key<'n> {
     pub fn of(name: &'n str) -> Key<'n> {
-        Key { name, bits: bits(name.bytes().fold(0, mix)) }
+        Key {
+            name,
+            bits: bits(name.bytes().fold(0, mix)),
+        }
     }
 }
 
@@ -38,7 +41,10 @@ impl Names {
             }
             at += 1;
         }
-        Names { listed, filter: filter | bits(hash) }
+        Names {
+            listed,
+            filter: filter | bits(hash),
+        }
     }
 
     pub fn has(&self, key: Key<'_>) -> bool {

@@ -45,15 +45,24 @@ impl Needs {
     }
 
     pub const fn asking_a_service(self) -> Needs {
-        Needs { asks_a_service: true, ..self }
+        Needs {
+            asks_a_service: true,
+            ..self
+        }
     }
 
     pub const fn using_scratch(self) -> Needs {
-        Needs { uses_scratch: true, ..self }
+        Needs {
+            uses_scratch: true,
+            ..self
+        }
     }
 
     pub const fn resisting_confinement(self) -> Needs {
-        Needs { resists_confinement: true, ..self }
+        Needs {
+            resists_confinement: true,
+            ..self
+        }
     }
 }
 

@@ -56,7 +56,12 @@ pub struct Flag {
 
 impl Flag {
     pub fn new(name: &'static str, takes: Takes, value: Option<Value>) -> Flag {
-        Flag { name, takes, value, follows_operand: false }
+        Flag {
+            name,
+            takes,
+            value,
+            follows_operand: false,
+        }
     }
 }
 
@@ -73,11 +78,16 @@ impl Scanned<'_> {
     }
 
     pub fn named(&self, names: &str) -> impl Iterator<Item = &Flag> {
-        self.flags.iter().filter(move |flag| is_listed(names, flag.name))
+        self.flags
+            .iter()
+            .filter(move |flag| is_listed(names, flag.name))
     }
 
     pub fn values(&self, takes: Takes) -> impl Iterator<Item = &Value> {
-        self.flags.iter().filter(move |flag| flag.takes == takes).filter_map(|flag| flag.value.as_ref())
+        self.flags
+            .iter()
+            .filter(move |flag| flag.takes == takes)
+            .filter_map(|flag| flag.value.as_ref())
     }
 }
 
@@ -87,61 +97,104 @@ pub fn is_listed(list: &str, word: &str) -> bool {
 
 impl Grammar {
     pub const fn of(flags: &'static str) -> Grammar {
-        Grammar { style: Style::Getopt, flags, takes_unknowns: false, abbreviates: false, stops_at_operand: false }
+        Grammar {
+            style: Style::Getopt,
+            flags,
+            takes_unknowns: false,
+            abbreviates: false,
+            stops_at_operand: false,
+        }
     }
 
     pub const fn leading(flags: &'static str) -> Grammar {
-        Grammar { stops_at_operand: true, ..Grammar::of(flags) }
+        Grammar {
+            stops_at_operand: true,
+            ..Grammar::of(flags)
+        }
     }
 
     pub fn entries(self) -> impl Iterator<Item = (&'static str, Takes)> {
-        self.flags.split_ascii_whitespace().map(|entry| match entry.as_bytes() {
-            [.., b'=', b'?'] => (&entry[..entry.len() - 2], Takes::AttachedValue),
-            [.., b'='] => (&entry[..entry.len() - 1], Takes::Value),
-            [.., b'<'] => (&entry[..entry.len() - 1], Takes::File),
-            [.., b'!'] => (&entry[..entry.len() - 1], Takes::Script),
-            _ => (entry, Takes::Nothing),
-        })
+        self.flags
+            .split_ascii_whitespace()
+            .map(|entry| match entry.as_bytes() {
+                [.., b'=', b'?'] => (&entry[..entry.len() - 2], Takes::AttachedValue),
+                [.., b'='] => (&entry[..entry.len() - 1], Takes::Value),
+                [.., b'<'] => (&entry[..entry.len() - 1], Takes::File),
+                [.., b'!'] => (&entry[..entry.len() - 1], Takes::Script),
+                _ => (entry, Takes::Nothing),
+            })
     }
 
     fn exactly(&self, given: &str) -> Option<(&'static str, Takes)> {
         // These two entries are notation, and no flags.
-        self.entries().find(|(name, _)| *name == given && !matches!(given, "--" | "-#"))
+        self.entries()
+            .find(|(name, _)| *name == given && !matches!(given, "--" | "-#"))
     }
 
     /// The flag that `given` spells out or abbreviates.
     fn long(&self, given: &str) -> Option<(&'static str, Takes)> {
         let mut longer = self.entries().filter(|(name, _)| name.starts_with(given));
         let may_be_short = self.abbreviates && given.len() > 3;
-        self.exactly(given).or_else(|| longer.next().filter(|_| may_be_short && longer.next().is_none()))
+        self.exactly(given).or_else(|| {
+            longer
+                .next()
+                .filter(|_| may_be_short && longer.next().is_none())
+        })
     }
 
     fn letter(&self, given: char) -> Option<(&'static str, Takes)> {
-        let number = || self.entries().find(|(name, _)| *name == "-#" && given.is_ascii_digit());
+        let number = || {
+            self.entries()
+                .find(|(name, _)| *name == "-#" && given.is_ascii_digit())
+        };
         self.exactly(&format!("-{given}")).or_else(number)
     }
 
     /// A value may not look like a flag. Where some version of the program takes no value here, it would be one.
     fn check_separate_value(&self, value: &Value) -> Result<(), Obscurity> {
-        let is_offset =
-            |text: &str| text == "-" || text[1..].trim_end_matches(['d', 'h', 'k', 'm']).parse::<u64>().is_ok();
+        let is_offset = |text: &str| {
+            text == "-"
+                || text[1..]
+                    .trim_end_matches(['d', 'h', 'k', 'm'])
+                    .parse::<u64>()
+                    .is_ok()
+        };
         let looks_like_flag = value.could_be_flag() && !value.literal().is_some_and(is_offset);
-        let could_shift = value.count == Count::Any || (value.count != Count::One && self.stops_at_operand);
-        if self.takes_unknowns || !(looks_like_flag || could_shift) { Ok(()) } else { Err(UnknownValue) }
+        let could_shift =
+            value.count == Count::Any || (value.count != Count::One && self.stops_at_operand);
+        if self.takes_unknowns || !(looks_like_flag || could_shift) {
+            Ok(())
+        } else {
+            Err(UnknownValue)
+        }
     }
 
     /// The flag in an argument that starts with `--`. It is never a cluster of letters.
     fn long_flag(&self, argument: &Value) -> Result<Flag, Obscurity> {
         let head = argument.head();
         let Some((given, _)) = head.split_once('=') else {
-            let (name, takes) = self.long(argument.literal().ok_or(UnknownValue)?).ok_or(UnknownOption)?;
+            let (name, takes) = self
+                .long(argument.literal().ok_or(UnknownValue)?)
+                .ok_or(UnknownOption)?;
             // What seems short for one flag may be another in full, which leaves the next argument alone: grep has
             // both `--binary` and `--binary-files`.
-            let could_shift = name != head && !matches!(takes, Takes::Nothing | Takes::AttachedValue);
-            return if could_shift { Err(UnknownOption) } else { Ok(Flag::new(name, takes, None)) };
+            let could_shift =
+                name != head && !matches!(takes, Takes::Nothing | Takes::AttachedValue);
+            return if could_shift {
+                Err(UnknownOption)
+            } else {
+                Ok(Flag::new(name, takes, None))
+            };
         };
-        let (name, takes) = self.long(given).filter(|(_, takes)| *takes != Takes::Nothing).ok_or(UnknownOption)?;
-        Ok(Flag::new(name, takes, Some(argument.after(given.len() + 1))))
+        let (name, takes) = self
+            .long(given)
+            .filter(|(_, takes)| *takes != Takes::Nothing)
+            .ok_or(UnknownOption)?;
+        Ok(Flag::new(
+            name,
+            takes,
+            Some(argument.after(given.len() + 1)),
+        ))
     }
 
     /// The flags in one argument. The last may still be waiting for its value.
@@ -163,15 +216,24 @@ impl Grammar {
                 if !is_literal && attached.head().is_empty() && !self.takes_unknowns {
                     return Err(UnknownValue);
                 }
-                flags.push(Flag::new(name, takes, Some(attached).filter(|value| !value.is(""))));
+                flags.push(Flag::new(
+                    name,
+                    takes,
+                    Some(attached).filter(|value| !value.is("")),
+                ));
                 return Ok(flags);
             }
             if flags.iter().all(|seen| seen.name != name) {
                 flags.push(Flag::new(name, takes, None));
             }
         }
-        let is_count = matches!(argument.pieces(), [_, Piece::Number]) && self.letter('0').is_some();
-        if is_literal || is_count { Ok(flags) } else { Err(UnknownValue) }
+        let is_count =
+            matches!(argument.pieces(), [_, Piece::Number]) && self.letter('0').is_some();
+        if is_literal || is_count {
+            Ok(flags)
+        } else {
+            Err(UnknownValue)
+        }
     }
 }
 
@@ -188,7 +250,8 @@ fn scan_flags(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obsc
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
         if argument.is("--") {
-            let is_honoured = grammar.abbreviates || grammar.stops_at_operand || is_listed(grammar.flags, "--");
+            let is_honoured =
+                grammar.abbreviates || grammar.stops_at_operand || is_listed(grammar.flags, "--");
             if !is_honoured && arguments.clone().any(Value::could_be_flag) {
                 return Err(UnknownValue);
             }
@@ -206,11 +269,14 @@ fn scan_flags(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obsc
         }
         for mut flag in grammar.flags_in(argument)? {
             flag.follows_operand = !scanned.operands.is_empty();
-            if flag.value.is_none() && !matches!(flag.takes, Takes::Nothing | Takes::AttachedValue) {
+            if flag.value.is_none() && !matches!(flag.takes, Takes::Nothing | Takes::AttachedValue)
+            {
                 let next = arguments.next().ok_or(UnknownOption)?;
                 grammar.check_separate_value(next)?;
                 // All but one of the words that it becomes are arguments in their own right.
-                scanned.operands.extend((next.count != Count::One && !next.is_number()).then_some(next));
+                scanned
+                    .operands
+                    .extend((next.count != Count::One && !next.is_number()).then_some(next));
                 flag.value = Some(next.clone());
             }
             scanned.flags.push(flag);

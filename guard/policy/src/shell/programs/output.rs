@@ -18,7 +18,9 @@ impl Output {
     pub fn of(self, call: Call<'_>, scanned: &Scanned<'_>) -> Stream {
         match self {
             Output::Unknown => Stream::Unknown,
-            Output::Folder | Output::FolderUnless(_) if scanned.flags.is_empty() && scanned.operands.len() <= 1 => {
+            Output::Folder | Output::FolderUnless(_)
+                if scanned.flags.is_empty() && scanned.operands.len() <= 1 =>
+            {
                 Stream::Folder
             }
             Output::Folder | Output::FolderUnless(_) => Stream::Unknown,
@@ -28,28 +30,55 @@ impl Output {
 }
 
 fn number_if(is_number: bool) -> Stream {
-    if is_number { Stream::Number } else { Stream::Unknown }
+    if is_number {
+        Stream::Number
+    } else {
+        Stream::Unknown
+    }
 }
 
 fn is_exactly(call: Call<'_>, forms: &[&[&str]]) -> bool {
-    forms.iter().any(|form| call.arguments.iter().map(Value::literal).eq(form.iter().copied().map(Some)))
+    forms.iter().any(|form| {
+        call.arguments
+            .iter()
+            .map(Value::literal)
+            .eq(form.iter().copied().map(Some))
+    })
 }
 
 pub const ECHO: Output = Output::Worked(|call, _| {
-    let words = call.arguments.iter().skip_while(|word| word.head().starts_with('-'));
-    Stream::Probably(words.map(|word| word.spelled_with("$_")).collect::<Vec<_>>().join(" "))
+    let words = call
+        .arguments
+        .iter()
+        .skip_while(|word| word.head().starts_with('-'));
+    Stream::Probably(
+        words
+            .map(|word| word.spelled_with("$_"))
+            .collect::<Vec<_>>()
+            .join(" "),
+    )
 });
 
-pub const COUNT: Output = Output::Worked(|call, _| number_if(is_exactly(call, &[&["-l"], &["-c"], &["-w"]])));
+pub const COUNT: Output =
+    Output::Worked(|call, _| number_if(is_exactly(call, &[&["-l"], &["-c"], &["-w"]])));
 
 pub const USER_ID: Output = Output::Worked(|call, _| {
-    if is_exactly(call, &[&["-un"]]) { Stream::Folder } else { number_if(is_exactly(call, &[&["-u"], &["-g"]])) }
+    if is_exactly(call, &[&["-un"]]) {
+        Stream::Folder
+    } else {
+        number_if(is_exactly(call, &[&["-u"], &["-g"]]))
+    }
 });
 
 pub const SECONDS: Output = Output::Worked(|call, _| number_if(is_exactly(call, &[&["+%s"]])));
 
-pub const WORKING_FOLDER: Output =
-    Output::Worked(|call, _| if call.arguments.is_empty() { Stream::WorkingFolder } else { Stream::Unknown });
+pub const WORKING_FOLDER: Output = Output::Worked(|call, _| {
+    if call.arguments.is_empty() {
+        Stream::WorkingFolder
+    } else {
+        Stream::Unknown
+    }
+});
 
 /// `grep -c` on a pipe. With files it would print their names too.
 pub const MATCH_COUNT: Output = Output::Worked(|call, _| {
@@ -60,26 +89,45 @@ pub const MATCH_COUNT: Output = Output::Worked(|call, _| {
 /// `tr` that keeps only digits, or takes the padding off a number.
 pub const DIGITS: Output = Output::Worked(|call, _| {
     let keeps_digits = is_exactly(call, &[&["-dc", "0-9"], &["-cd", "0-9"]]);
-    let deletes = matches!(call.arguments, [flag, letters] if flag.is("-d") && !letters.could_be_flag());
+    let deletes =
+        matches!(call.arguments, [flag, letters] if flag.is("-d") && !letters.could_be_flag());
     number_if(keeps_digits || (deletes && matches!(call.input, Stream::Number)))
 });
 
 /// Ids, and the names of containers and volumes, start with a letter or a digit, and hold no blank.
 pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
-    let is_one_name = |format: &Value| ["{{.ID}}", "{{.Names}}", "{{.Name}}"].iter().any(|field| format.is(field));
+    let is_one_name = |format: &Value| {
+        ["{{.ID}}", "{{.Names}}", "{{.Name}}"]
+            .iter()
+            .any(|field| format.is(field))
+    };
     let keeps_list_bare = |flag: &Flag| match flag.name {
         "--format" => flag.value.as_ref().is_some_and(is_one_name),
         name => is_listed("-q --quiet -a --all -f --filter", name),
     };
-    let is_bare_list = scanned.flags.iter().all(keeps_list_bare) && scanned.has("-q --quiet --format");
-    if is_bare_list { Stream::Folder } else { Stream::Unknown }
+    let is_bare_list =
+        scanned.flags.iter().all(keeps_list_bare) && scanned.has("-q --quiet --format");
+    if is_bare_list {
+        Stream::Folder
+    } else {
+        Stream::Unknown
+    }
 });
 
 /// With a name that is not known, a line of `du` could be followed by a line of the name.
 pub const SIZES: Output = Output::Worked(|_, scanned| match scanned.operands.as_slice() {
-    [path] if scanned.has("-s --summarize") && path.literal().is_some_and(|it| !it.contains('\n')) => {
-        let is_plain = scanned.flags.iter().all(|flag| flag.takes == Takes::Nothing);
-        if is_plain && !scanned.has("--help --version") { Stream::Sizes } else { Stream::Unknown }
+    [path]
+        if scanned.has("-s --summarize") && path.literal().is_some_and(|it| !it.contains('\n')) =>
+    {
+        let is_plain = scanned
+            .flags
+            .iter()
+            .all(|flag| flag.takes == Takes::Nothing);
+        if is_plain && !scanned.has("--help --version") {
+            Stream::Sizes
+        } else {
+            Stream::Unknown
+        }
     }
     _ => Stream::Unknown,
 });
@@ -90,10 +138,16 @@ pub const FIRST_COLUMN: Output = Output::Worked(|call, _| {
 });
 
 pub const FILE_STATUS: Output = Output::Worked(|call, _| {
-    let is_numeric = |format: &Value| ["%s", "%Y", "%X", "%b"].iter().any(|numeric| format.is(numeric));
+    let is_numeric = |format: &Value| {
+        ["%s", "%Y", "%X", "%b"]
+            .iter()
+            .any(|numeric| format.is(numeric))
+    };
     number_if(match call.arguments {
         [flag, format, path] => flag.is("-c") && is_numeric(format) && !path.could_be_flag(),
-        [flag, path] => flag.head().starts_with("-c") && is_numeric(&flag.after(2)) && !path.could_be_flag(),
+        [flag, path] => {
+            flag.head().starts_with("-c") && is_numeric(&flag.after(2)) && !path.could_be_flag()
+        }
         _ => false,
     })
 });

@@ -12,7 +12,9 @@ use crate::verdict::{Finding, Obscurity, Remedy};
 const WITH_FULL_FORMAT: &str = "-e -f -F -l -w --sort= --no-headers --no-heading --forest";
 const WITH_OWN_FORMAT: &str = "-e -w -o= --format= --sort= --no-headers --no-heading --forest";
 /// These take a value in every reading, so its letters are no flags.
-const WITH_VALUE: [&str; 11] = ["-o", "o", "-O", "-p", "-C", "-U", "--format", "--sort", "--user", "--pid", "--ppid"];
+const WITH_VALUE: [&str; 11] = [
+    "-o", "o", "-O", "-p", "-C", "-U", "--format", "--sort", "--user", "--pid", "--ppid",
+];
 
 pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
     let is_known = |argument: &&Value| argument.literal().is_some() || argument.is_number();
@@ -20,11 +22,18 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
         let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
         return inquiry.advise(Finding::Opaque(Obscurity::UnknownValue), advice);
     }
-    let words: Vec<String> = call.arguments.iter().map(|argument| argument.spelled_with("1")).collect();
+    let words: Vec<String> = call
+        .arguments
+        .iter()
+        .map(|argument| argument.spelled_with("1"))
+        .collect();
     // Newer versions also have a column for it.
     let names_column = words.iter().any(|word| word.contains("env"));
     if names_column || (could_have_flag_e(&words) && !means_every_process(call.arguments)) {
-        inquiry.advise(Finding::Environment, Remedy::UseInstead.about("ps -A -o pid,user,rss,args"));
+        inquiry.advise(
+            Finding::Environment,
+            Remedy::UseInstead.about("ps -A -o pid,user,rss,args"),
+        );
     }
 }
 

@@ -24,9 +24,13 @@ fn past_command(text: &str) -> Option<&str> {
     let mut letters = rest.trim_start_matches([' ', '!']).chars();
     rest = match letters.next()? {
         '{' => return Some(letters.as_str()),
-        'p' | 'P' | 'd' | 'D' | 'n' | 'N' | 'g' | 'G' | 'h' | 'H' | 'x' | 'q' | 'Q' | 'l' | '=' => letters.as_str(),
+        'p' | 'P' | 'd' | 'D' | 'n' | 'N' | 'g' | 'G' | 'h' | 'H' | 'x' | 'q' | 'Q' | 'l' | '=' => {
+            letters.as_str()
+        }
         name @ ('s' | 'y') => {
-            let delimiter = letters.next().filter(|letter| "/|#,:@!%_~;".contains(*letter))?;
+            let delimiter = letters
+                .next()
+                .filter(|letter| "/|#,:@!%_~;".contains(*letter))?;
             let replacement = if name == 's' {
                 past_regex(letters.as_str(), delimiter)?
             } else {
@@ -37,13 +41,20 @@ fn past_command(text: &str) -> Option<&str> {
         }
         _ => return None,
     };
-    Some(rest.trim_start_matches(' ')).filter(|rest| rest.is_empty() || rest.starts_with([';', '\n', '}']))
+    Some(rest.trim_start_matches(' '))
+        .filter(|rest| rest.is_empty() || rest.starts_with([';', '\n', '}']))
 }
 
 fn past_address(text: &str) -> Option<&str> {
     match text.strip_prefix('/') {
-        Some(pattern) => past_regex(pattern, '/').map(|rest| rest.strip_prefix('I').unwrap_or(rest)),
-        None => Some(text.trim_start_matches(|letter: char| letter.is_ascii_digit() || "$~+".contains(letter))),
+        Some(pattern) => {
+            past_regex(pattern, '/').map(|rest| rest.strip_prefix('I').unwrap_or(rest))
+        }
+        None => {
+            Some(text.trim_start_matches(|letter: char| {
+                letter.is_ascii_digit() || "$~+".contains(letter)
+            }))
+        }
     }
 }
 
@@ -78,10 +89,15 @@ fn past_class(text: &str) -> Option<&str> {
     let text = text.strip_prefix('^').unwrap_or(text);
     let mut rest = text.strip_prefix(']').unwrap_or(text);
     loop {
-        let at = rest.find(['[', ']', '\n']).filter(|at| !rest[..*at].ends_with('\\'))?;
+        let at = rest
+            .find(['[', ']', '\n'])
+            .filter(|at| !rest[..*at].ends_with('\\'))?;
         rest = match rest[at..].strip_prefix(']') {
             Some(after) => return Some(after),
-            None => rest[at..].strip_prefix("[:")?.trim_start_matches(char::is_alphabetic).strip_prefix(":]")?,
+            None => rest[at..]
+                .strip_prefix("[:")?
+                .trim_start_matches(char::is_alphabetic)
+                .strip_prefix(":]")?,
         };
     }
 }

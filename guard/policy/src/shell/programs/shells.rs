@@ -23,11 +23,14 @@ pub fn judge(inquiry: &mut Inquiry<'_>, shell: &str, call: Call<'_>) {
     };
     let takes_text = match scan(Grammar::leading(FLAGS), call.arguments) {
         Ok(scanned) => scanned.has("-c"),
-        Err(_) => {
-            call.arguments.iter().any(|argument| argument.head().starts_with('-') && argument.head().ends_with('c'))
-        }
+        Err(_) => call
+            .arguments
+            .iter()
+            .any(|argument| argument.head().starts_with('-') && argument.head().ends_with('c')),
     };
-    if takes_text && let Some((script, arguments)) = past_flags(inquiry, FLAGS, call.arguments).split_first() {
+    if takes_text
+        && let Some((script, arguments)) = past_flags(inquiry, FLAGS, call.arguments).split_first()
+    {
         return run(inquiry, script, dialect, arguments, call);
     }
     inquiry.report_unread_code();
@@ -43,8 +46,15 @@ pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) 
     match name {
         "su" | "runuser" => {
             inquiry.report(Finding::Escalation);
-            let starts_command = |word: &Value| ["-c", "-lc", "--command", "--"].iter().any(|flag| word.is(flag));
-            words = words.iter().position(starts_command).map_or(&[], |flag| &words[flag + 1..]);
+            let starts_command = |word: &Value| {
+                ["-c", "-lc", "--command", "--"]
+                    .iter()
+                    .any(|flag| word.is(flag))
+            };
+            words = words
+                .iter()
+                .position(starts_command)
+                .map_or(&[], |flag| &words[flag + 1..]);
         }
         "watch" => words = past_flags(inquiry, "-n= --interval= -d -t", words),
         "parallel" => {
@@ -53,15 +63,29 @@ pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) 
         }
         _ => {}
     }
-    let script = words.iter().fold(Value::default(), |script, word| script.then_all(word).then_text(" "));
+    let script = words.iter().fold(Value::default(), |script, word| {
+        script.then_all(word).then_text(" ")
+    });
     run(inquiry, &script.then_text(ending), Dialect::Bash, &[], call);
     inquiry.opaque(Obscurity::Interpreter);
 }
 
-fn run(inquiry: &mut Inquiry<'_>, script: &Value, dialect: Dialect, arguments: &[Value], call: Call<'_>) {
+fn run(
+    inquiry: &mut Inquiry<'_>,
+    script: &Value,
+    dialect: Dialect,
+    arguments: &[Value],
+    call: Call<'_>,
+) {
     // What is spliced into a script is code, though it was meant as a file's name.
     if script.literal().is_none() {
         inquiry.report_unread_code();
     }
-    bash::run_child(inquiry, &script.spelled_with("${_}"), dialect, arguments, call.cwd);
+    bash::run_child(
+        inquiry,
+        &script.spelled_with("${_}"),
+        dialect,
+        arguments,
+        call.cwd,
+    );
 }

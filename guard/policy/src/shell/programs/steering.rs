@@ -16,15 +16,25 @@ struct SteeringFile<'t> {
 impl<'t> SteeringFile<'t> {
     fn parse(written: &'t str) -> SteeringFile<'t> {
         match written.split_once(':') {
-            Some((name, word)) => SteeringFile { name, word: Some(word) },
-            None => SteeringFile { name: written, word: None },
+            Some((name, word)) => SteeringFile {
+                name,
+                word: Some(word),
+            },
+            None => SteeringFile {
+                name: written,
+                word: None,
+            },
         }
     }
 
     fn is_in(&self, facts: &dyn Facts, folder: &AbsPath) -> bool {
         let file = folder.join(self.name);
         // JSON can spell a word with escapes.
-        let could_hold = |word| facts.text_of(&file).is_none_or(|text| text.contains(word) || text.contains(r"\u00"));
+        let could_hold = |word| {
+            facts
+                .text_of(&file)
+                .is_none_or(|text| text.contains(word) || text.contains(r"\u00"))
+        };
         facts.entry(&file).is_some() && self.word.is_none_or(could_hold)
     }
 }
@@ -32,7 +42,10 @@ impl<'t> SteeringFile<'t> {
 /// Blocks the call if one of `files` could steer it.
 pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
     if let Some(name) = find(inquiry, cwd, files) {
-        inquiry.advise(Finding::Opaque(Obscurity::Interpreter), Remedy::LeaveProject.about(name));
+        inquiry.advise(
+            Finding::Opaque(Obscurity::Interpreter),
+            Remedy::LeaveProject.about(name),
+        );
     }
 }
 
@@ -41,11 +54,21 @@ pub fn find<'t>(inquiry: &Inquiry<'_>, cwd: &Cwd, files: &'t str) -> Option<&'t 
     if files.is_empty() {
         return None;
     }
-    let folders = cwd.candidates().map(|starts| project_folders(inquiry.setting, starts));
+    let folders = cwd
+        .candidates()
+        .map(|starts| project_folders(inquiry.setting, starts));
     let could_be_there = |file: &SteeringFile<'_>| {
-        folders.as_ref().is_none_or(|folders| folders.iter().any(|folder| file.is_in(inquiry.setting.facts, folder)))
+        folders.as_ref().is_none_or(|folders| {
+            folders
+                .iter()
+                .any(|folder| file.is_in(inquiry.setting.facts, folder))
+        })
     };
-    files.split_ascii_whitespace().map(SteeringFile::parse).find(could_be_there).map(|file| file.name)
+    files
+        .split_ascii_whitespace()
+        .map(SteeringFile::parse)
+        .find(could_be_there)
+        .map(|file| file.name)
 }
 
 /// The folders at or above `starts`. The home is left out, because the person chose what they keep there.
@@ -53,7 +76,11 @@ fn project_folders(setting: &Setting<'_>, starts: &[AbsPath]) -> Vec<AbsPath> {
     let home = follow(setting.facts, &setting.machine.home, b".");
     let mut folders = Vec::new();
     for start in starts {
-        folders.extend(follow(setting.facts, start, b".").ancestors().filter(|folder| *folder != home));
+        folders.extend(
+            follow(setting.facts, start, b".")
+                .ancestors()
+                .filter(|folder| *folder != home),
+        );
     }
     folders
 }

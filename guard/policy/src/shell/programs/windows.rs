@@ -23,7 +23,11 @@ const PORTABLE_SCRIPTS: &str = "npm pnpm yarn pip pip3 python python3 pipx poetr
 /// In Git Bash these are the POSIX programs.
 const ALSO_POSIX: &str = "find sort tree more timeout whoami hostname shutdown expand";
 
-const SYSTEM_FOLDERS: &[&str] = &[r"c:\windows\system32", r"c:\windows", r"c:\windows\system32\wbem"];
+const SYSTEM_FOLDERS: &[&str] = &[
+    r"c:\windows\system32",
+    r"c:\windows",
+    r"c:\windows\system32\wbem",
+];
 
 /// Whether `name`, in lower case, has a cmdlet's form, and is not a program that happens to.
 pub fn is_cmdlet(name: &str) -> bool {
@@ -31,12 +35,17 @@ pub fn is_cmdlet(name: &str) -> bool {
         format out write convert convertto convertfrom compare join split resolve import export invoke start stop \
         restart enable disable install uninstall update push pop tee optimize initialize resize reset repair mount \
         dismount compress expand register unregister delete";
-    name.split_once('-')
-        .is_some_and(|(verb, noun)| is_listed(VERBS, verb) && noun.bytes().all(|it| it.is_ascii_alphanumeric()))
+    name.split_once('-').is_some_and(|(verb, noun)| {
+        is_listed(VERBS, verb) && noun.bytes().all(|it| it.is_ascii_alphanumeric())
+    })
 }
 
 /// Returns the cmdlet's arguments, when it is one that only reads.
-pub fn judge_cmdlet<'v>(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'v>) -> Option<Scanned<'v>> {
+pub fn judge_cmdlet<'v>(
+    inquiry: &mut Inquiry<'_>,
+    name: &str,
+    call: Call<'v>,
+) -> Option<Scanned<'v>> {
     if !inquiry.take_up(call) {
         return None;
     }
@@ -45,7 +54,9 @@ pub fn judge_cmdlet<'v>(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'v>) -
         foreign_shells::look_into_cmdlet(inquiry, name, call);
         match name.split_once('-').map_or(name, |(verb, _)| verb) {
             "install" | "uninstall" => inquiry.report(Finding::Install),
-            _ if table::CMDLET_HARMS.iter().any(|harm| harm.names.has(Key::of(name))) => {}
+            _ if table::CMDLET_HARMS
+                .iter()
+                .any(|harm| harm.names.has(Key::of(name))) => {}
             verb if is_listed(table::CHANGING_VERBS, verb) => inquiry.report(Finding::Changes),
             _ => {}
         }
@@ -59,12 +70,19 @@ pub fn is_cmd_builtin(name: &str) -> bool {
 
 pub fn judge_cmd_builtin(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
     if inquiry.take_up(call) {
-        judge_by_rows(inquiry, name, call, table::CMD_BUILTINS.iter(), table::CMD_BUILTIN_HARMS);
+        judge_by_rows(
+            inquiry,
+            name,
+            call,
+            table::CMD_BUILTINS.iter(),
+            table::CMD_BUILTIN_HARMS,
+        );
     }
 }
 
 fn is_windows_program(name: &str) -> bool {
-    is_listed("cmd powershell pwsh wsl forfiles", name) || table::knows(table::WINDOWS, table::WINDOWS_HARMS, name)
+    is_listed("cmd powershell pwsh wsl forfiles", name)
+        || table::knows(table::WINDOWS, table::WINDOWS_HARMS, name)
 }
 
 /// Judges `program`, started on Windows with the command line `tail`.
@@ -72,7 +90,10 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
     if !inquiry.afford(tail.len() * 8) {
         return;
     }
-    let spelled = program.spelled_with("?").to_ascii_lowercase().replace('/', "\\");
+    let spelled = program
+        .spelled_with("?")
+        .to_ascii_lowercase()
+        .replace('/', "\\");
     let name = usual_name(&spelled, Os::Windows);
     match spelled.rsplit_once('\\') {
         _ if program.literal().is_none() => inquiry.opaque(Obscurity::UnknownValue),
@@ -84,7 +105,10 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         if name != "cmd" {
             inquiry.opaque(Obscurity::Unsupported);
         }
-        tail.replace('"', "").split_whitespace().map(String::from).collect()
+        tail.replace('"', "")
+            .split_whitespace()
+            .map(String::from)
+            .collect()
     });
     if foreign_shells::judge(inquiry, &name, tail, &words, cwd) {
         return;
@@ -99,26 +123,45 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
     let program = Value::text(&name);
     let arguments: Vec<Value> = match name.as_str() {
         // A wildcard may stand for the names that a loop found, and one of those could be a verb.
-        "wmic" if !tail.contains([GAP, '*', '?']) => words.iter().flat_map(|word| wmic_words(word)).collect(),
+        "wmic" if !tail.contains([GAP, '*', '?']) => {
+            words.iter().flat_map(|word| wmic_words(word)).collect()
+        }
         "find" if !tail.contains(GAP) => {
             // What it looks for is text, in which a colon names no drive.
             let sought = words.iter().position(|word| !word.starts_with(['/', '-']));
             let read = |(at, word): (usize, &String)| {
-                if Some(at) == sought && !word.contains(['*', '?']) { Value::text(word) } else { argument(word) }
+                if Some(at) == sought && !word.contains(['*', '?']) {
+                    Value::text(word)
+                } else {
+                    argument(word)
+                }
             };
             words.iter().enumerate().map(read).collect()
         }
         _ => words.iter().map(argument).collect(),
     };
-    let call = Call { program: &program, arguments: &arguments, cwd, input };
+    let call = Call {
+        program: &program,
+        arguments: &arguments,
+        cwd,
+        input,
+    };
     if is_native {
         if inquiry.take_up(call) {
-            judge_by_rows(inquiry, &name, call, table::WINDOWS.iter(), table::WINDOWS_HARMS);
+            judge_by_rows(
+                inquiry,
+                &name,
+                call,
+                table::WINDOWS.iter(),
+                table::WINDOWS_HARMS,
+            );
         }
         return;
     }
     super::judge(inquiry, call);
-    if is_listed(PORTABLE_SCRIPTS, &name) && tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP]) {
+    if is_listed(PORTABLE_SCRIPTS, &name)
+        && tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP])
+    {
         inquiry.opaque(Obscurity::UnknownValue);
     } else if !is_listed(PORTABLE_SCRIPTS, &name) && !is_listed(PORTABLE, &name) {
         inquiry.opaque(Obscurity::UnknownProgram);
@@ -128,27 +171,39 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
 /// wmic takes no paths, and starts a switch at any slash, as in `list/format:value`.
 fn wmic_words(word: &str) -> Vec<Value> {
     let mut parts = word.split('/');
-    let operand = parts.next().filter(|operand| !operand.is_empty()).map(Value::text);
-    operand.into_iter().chain(parts.map(|switch| Value::text("/").then_text(switch))).collect()
+    let operand = parts
+        .next()
+        .filter(|operand| !operand.is_empty())
+        .map(Value::text);
+    operand
+        .into_iter()
+        .chain(parts.map(|switch| Value::text("/").then_text(switch)))
+        .collect()
 }
 
 /// Judges a call from Git Bash or WSL, if it is to one of Windows's own programs.
 pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> bool {
     let os = inquiry.setting.machine.os();
     let is_exe = call.program.head().to_ascii_lowercase().ends_with(".exe");
-    let is_reachable = (os == Os::Windows && !is_listed(ALSO_POSIX, name)) || (os == Os::Linux && is_exe);
+    let is_reachable =
+        (os == Os::Windows && !is_listed(ALSO_POSIX, name)) || (os == Os::Linux && is_exe);
     if !is_reachable || !is_windows_program(name) {
         return false;
     }
     // Git Bash rewrites what looks like a path: `/c` becomes `C:\`, and `//c` becomes `/c`.
-    let converted = call.arguments.iter().map(|argument| match argument.head().as_bytes() {
-        [b'/', b'/', rest @ ..] if os == Os::Windows && !rest.contains(&b'/') => argument.after(1),
-        [b'/', ..] if os == Os::Windows => {
-            inquiry.opaque(Obscurity::Unsupported);
-            argument.clone()
-        }
-        _ => argument.clone(),
-    });
+    let converted = call
+        .arguments
+        .iter()
+        .map(|argument| match argument.head().as_bytes() {
+            [b'/', b'/', rest @ ..] if os == Os::Windows && !rest.contains(&b'/') => {
+                argument.after(1)
+            }
+            [b'/', ..] if os == Os::Windows => {
+                inquiry.opaque(Obscurity::Unsupported);
+                argument.clone()
+            }
+            _ => argument.clone(),
+        });
     let converted: Vec<Value> = converted.collect();
     let line = match name {
         "powershell" | "pwsh" => CommandLine::escape(&converted),
@@ -157,6 +212,8 @@ pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -
     if line.is_ambiguous {
         inquiry.opaque(Obscurity::Unsupported);
     }
-    inquiry.on_system(Os::Windows, call.cwd, |inquiry, cwd| launch(inquiry, call.program, &line.text, cwd, call.input));
+    inquiry.on_system(Os::Windows, call.cwd, |inquiry, cwd| {
+        launch(inquiry, call.program, &line.text, cwd, call.input)
+    });
     true
 }

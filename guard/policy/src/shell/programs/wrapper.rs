@@ -27,8 +27,18 @@ pub struct Wrapper {
     adds: Adds,
 }
 
-pub const fn wraps(names: &'static str, flags: &'static str, own_operands: usize, adds: Adds) -> Wrapper {
-    Wrapper { names: Names::of(names), flags, own_operands, adds }
+pub const fn wraps(
+    names: &'static str,
+    flags: &'static str,
+    own_operands: usize,
+    adds: Adds,
+) -> Wrapper {
+    Wrapper {
+        names: Names::of(names),
+        flags,
+        own_operands,
+        adds,
+    }
 }
 
 impl Wrapper {
@@ -50,7 +60,9 @@ impl Wrapper {
         while let Some((first, rest)) = words.split_first()
             && let Some((name, _)) = first.head().split_once('=')
         {
-            if self.adds != Adds::Variables || !environment::only_affects_display(name, &first.after(name.len() + 1)) {
+            if self.adds != Adds::Variables
+                || !environment::only_affects_display(name, &first.after(name.len() + 1))
+            {
                 inquiry.opaque(Obscurity::ShellState);
             }
             words = rest;
@@ -64,12 +76,19 @@ impl Wrapper {
 }
 
 /// The arguments from the first operand on. When the flags are not understood, that is reported, and this is a guess.
-pub fn past_flags<'v>(inquiry: &mut Inquiry<'_>, flags: &'static str, arguments: &'v [Value]) -> &'v [Value] {
+pub fn past_flags<'v>(
+    inquiry: &mut Inquiry<'_>,
+    flags: &'static str,
+    arguments: &'v [Value],
+) -> &'v [Value] {
     match scan(Grammar::leading(flags), arguments) {
         Ok(scanned) => &arguments[arguments.len() - scanned.operands.len()..],
         Err(why) => {
             inquiry.opaque(why);
-            &arguments[arguments.iter().take_while(|argument| argument.head().starts_with('-')).count()..]
+            &arguments[arguments
+                .iter()
+                .take_while(|argument| argument.head().starts_with('-'))
+                .count()..]
         }
     }
 }

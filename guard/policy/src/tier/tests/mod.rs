@@ -32,17 +32,44 @@ impl Facts for Tree {
     }
 
     fn entry(&self, path: &AbsPath) -> Option<Entry> {
-        let kind = if self.0.contains(path) { Kind::File } else { Kind::Folder };
-        let kind = if is_called(path, "cloud") { Kind::Placeholder } else { kind };
-        let idle_days = if path.to_string().contains("old") { 99 } else { 0 };
-        let (is_mount, is_remote) = (is_called(path, "mount"), path.to_string().contains("remote"));
-        let entry = Entry { kind, is_mount, is_remote, is_own: true, idle_days };
-        self.0.iter().any(|file| file.is_within(path)).then_some(entry)
+        let kind = if self.0.contains(path) {
+            Kind::File
+        } else {
+            Kind::Folder
+        };
+        let kind = if is_called(path, "cloud") {
+            Kind::Placeholder
+        } else {
+            kind
+        };
+        let idle_days = if path.to_string().contains("old") {
+            99
+        } else {
+            0
+        };
+        let (is_mount, is_remote) = (
+            is_called(path, "mount"),
+            path.to_string().contains("remote"),
+        );
+        let entry = Entry {
+            kind,
+            is_mount,
+            is_remote,
+            is_own: true,
+            idle_days,
+        };
+        self.0
+            .iter()
+            .any(|file| file.is_within(path))
+            .then_some(entry)
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
-        let mut names: Vec<_> =
-            self.0.iter().filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone())).collect();
+        let mut names: Vec<_> = self
+            .0
+            .iter()
+            .filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone()))
+            .collect();
         names.sort();
         names.dedup();
         Some(names)
@@ -57,22 +84,48 @@ impl Surveyor for Tree {
     /// How many files were reached.
     type Measure = usize;
 
-    fn survey(&self, root: &AbsPath, watch: &Watch, _: Option<&FileFilter>) -> Option<Sightings<usize>> {
+    fn survey(
+        &self,
+        root: &AbsPath,
+        watch: &Watch,
+        _: Option<&FileFilter>,
+    ) -> Option<Sightings<usize>> {
         let names = NameGlobs::built_in(&watch.names);
         let is_hit = |path: &AbsPath| {
-            watch.pruned.contains(path) || is_called(path, "cloud") || names.matches(&path.name().unwrap().key)
+            watch.pruned.contains(path)
+                || is_called(path, "cloud")
+                || names.matches(&path.name().unwrap().key)
         };
-        let first_hit = |file: &AbsPath| file.ancestors().take_while(|it| it != root).filter(is_hit).last();
+        let first_hit = |file: &AbsPath| {
+            file.ancestors()
+                .take_while(|it| it != root)
+                .filter(is_hit)
+                .last()
+        };
         let files = || self.0.iter().filter(|file| file.is_within(root));
-        let inside = || files().flat_map(AbsPath::ancestors).filter(|it| it != root && it.is_within(root));
+        let inside = || {
+            files()
+                .flat_map(AbsPath::ancestors)
+                .filter(|it| it != root && it.is_within(root))
+        };
         let noted = NameGlobs::built_in(&watch.noted_folders);
         (!is_called(root, "closed")).then(|| Sightings {
             measure: files().filter(|file| first_hit(file).is_none()).count(),
-            idle_days: if files().all(|file| file.to_string().contains("old")) { 99 } else { 0 },
-            hits: files().filter_map(first_hit).chain(inside().filter(|it| noted.matches_last_of(it))).collect(),
+            idle_days: if files().all(|file| file.to_string().contains("old")) {
+                99
+            } else {
+                0
+            },
+            hits: files()
+                .filter_map(first_hit)
+                .chain(inside().filter(|it| noted.matches_last_of(it)))
+                .collect(),
             mounts: inside().filter(|it| is_called(it, "mount")).collect(),
             unreadable: inside().filter(|it| is_called(it, "closed")).collect(),
-            selected: files().filter(|file| first_hit(file).is_none()).cloned().collect(),
+            selected: files()
+                .filter(|file| first_hit(file).is_none())
+                .cloned()
+                .collect(),
             is_complete: !is_called(root, "endless"),
         })
     }
@@ -90,7 +143,13 @@ impl Surveyor for Tree {
     }
 
     fn git_tracked(&self, _: &AbsPath, _: &AbsPath) -> Option<Vec<AbsPath>> {
-        Some(self.0.iter().filter(|file| file.to_string().contains("tracked")).cloned().collect())
+        Some(
+            self.0
+                .iter()
+                .filter(|file| file.to_string().contains("tracked"))
+                .cloned()
+                .collect(),
+        )
     }
 }
 
@@ -113,9 +172,18 @@ fn load(rules: Vec<Rule>, files: &[&str], variable: &str) -> Result<Classifier<T
     let mut machine = Machine::with_home(at("."));
     machine.root = Some(at("/home"));
     let listed = at("app/listed");
-    machine.sealed.extend(tree.entry(&listed).map(|_| (listed, Seal::Listed)));
+    machine
+        .sealed
+        .extend(tree.entry(&listed).map(|_| (listed, Seal::Listed)));
     let l0 = Rc::new(L0::new(&machine, &tree));
-    Classifier::new(machine, l0, tree, rules, &[("$APP".into(), variable.into())], Vec::new())
+    Classifier::new(
+        machine,
+        l0,
+        tree,
+        rules,
+        &[("$APP".into(), variable.into())],
+        Vec::new(),
+    )
 }
 
 /// Each piece of `~/app`, as `tier path`.
@@ -123,9 +191,12 @@ fn pieces(rules: Vec<Rule>, files: &[&str], except: &[&str]) -> Vec<String> {
     let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
     let divided = load(rules, files, "").unwrap().divide(b"app", &except);
     let rows = divided.into_iter().flat_map(|piece| {
-        let paths =
-            piece.members.map_or(vec![piece.path], |members| members.into_iter().map(|member| member.path).collect());
-        paths.into_iter().map(move |path| format!("{:?} {path}", piece.ground.tier()).replace("/home/ana/", ""))
+        let paths = piece.members.map_or(vec![piece.path], |members| {
+            members.into_iter().map(|member| member.path).collect()
+        });
+        paths
+            .into_iter()
+            .map(move |path| format!("{:?} {path}", piece.ground.tier()).replace("/home/ana/", ""))
     });
     let mut rows: Vec<_> = rows.collect();
     rows.sort();

@@ -2,11 +2,29 @@ use super::*;
 
 #[test]
 fn only_a_version_with_a_newer_one_beside_it_is_superseded_and_no_broader_rule_takes_the_rest() {
-    let rules = vec![rule(Tier::L1, "~/app"), Rule { is_superseded: true, ..rule(Tier::L2, "~/app/v/*") }];
-    let files = ["app/a", "app/v/x-1.9/a", "app/v/x-1.10.2/a", "app/v/y-1.2/a", "app/v/stable/a"];
+    let rules = vec![
+        rule(Tier::L1, "~/app"),
+        Rule {
+            is_superseded: true,
+            ..rule(Tier::L2, "~/app/v/*")
+        },
+    ];
+    let files = [
+        "app/a",
+        "app/v/x-1.9/a",
+        "app/v/x-1.10.2/a",
+        "app/v/y-1.2/a",
+        "app/v/stable/a",
+    ];
     assert_eq!(
         pieces(rules, &files, &[]),
-        ["L1 app/a", "L2 app/v/x-1.9", "L3 app/v/stable", "L3 app/v/x-1.10.2", "L3 app/v/y-1.2"]
+        [
+            "L1 app/a",
+            "L2 app/v/x-1.9",
+            "L3 app/v/stable",
+            "L3 app/v/x-1.10.2",
+            "L3 app/v/y-1.2"
+        ]
     );
 }
 
@@ -25,7 +43,12 @@ fn built_rules() -> Vec<Rule> {
     };
     vec![
         built(&[], &[], &["CACHEDIR.TAG"], &[]),
-        built(&[], &[], &["pyvenv.cfg"], &["pyvenv.cfg", "lib", "CACHEDIR.TAG"]),
+        built(
+            &[],
+            &[],
+            &["pyvenv.cfg"],
+            &["pyvenv.cfg", "lib", "CACHEDIR.TAG"],
+        ),
         built(&["target"], &["*.toml"], &["CACHEDIR.TAG"], &[]),
         built(&["node_modules"], &["package.json"], &[], &[]),
     ]
@@ -43,45 +66,121 @@ fn build_output_is_known_by_its_markers_and_never_inside_what_is_installed() {
     ];
     let classifier = load(built_rules(), &files, "").unwrap();
     let (found, is_complete) = classifier.built_under(b".", &[at("kept").to_bytes()]);
-    let expected = [(2, "a/target"), (3, "b/target/x/node_modules"), (1, "c/env"), (0, "e")];
-    assert_eq!((found, is_complete), (expected.map(|(rule, path)| (rule, at(path))).into(), true));
-    for path in [".editor/x/node_modules", "node_modules/u/node_modules", "d", "f/target"] {
-        assert_eq!(classifier.classify(path.as_bytes()).ground, Ground::Unknown, "{path}");
+    let expected = [
+        (2, "a/target"),
+        (3, "b/target/x/node_modules"),
+        (1, "c/env"),
+        (0, "e"),
+    ];
+    assert_eq!(
+        (found, is_complete),
+        (expected.map(|(rule, path)| (rule, at(path))).into(), true)
+    );
+    for path in [
+        ".editor/x/node_modules",
+        "node_modules/u/node_modules",
+        "d",
+        "f/target",
+    ] {
+        assert_eq!(
+            classifier.classify(path.as_bytes()).ground,
+            Ground::Unknown,
+            "{path}"
+        );
     }
 }
 
 #[test]
 fn build_output_is_split_around_a_key_and_stays_whole_if_any_of_it_is_tracked() {
-    let files = [".git/HEAD", "app/CACHEDIR.TAG", "app/debug/1", "app/deploy/p-keypair.json"];
+    let files = [
+        ".git/HEAD",
+        "app/CACHEDIR.TAG",
+        "app/debug/1",
+        "app/deploy/p-keypair.json",
+    ];
     assert_eq!(
         pieces(built_rules(), &files, &[]),
-        ["L2 app/CACHEDIR.TAG", "L2 app/debug", "L3 app/deploy/p-keypair.json"]
+        [
+            "L2 app/CACHEDIR.TAG",
+            "L2 app/debug",
+            "L3 app/deploy/p-keypair.json"
+        ]
     );
-    assert_eq!(pieces(built_rules(), &[&files[..], &["app/tracked"]].concat(), &[]), ["L3 app"]);
-    assert_eq!(pieces(built_rules(), &[".hg/store", "app/CACHEDIR.TAG"], &[]), ["L3 app"]);
+    assert_eq!(
+        pieces(built_rules(), &[&files[..], &["app/tracked"]].concat(), &[]),
+        ["L3 app"]
+    );
+    assert_eq!(
+        pieces(built_rules(), &[".hg/store", "app/CACHEDIR.TAG"], &[]),
+        ["L3 app"]
+    );
 }
 
 #[test]
 fn a_name_alone_does_not_make_a_rule() {
-    let built = Some(Built { folders: vec!["build".into()], ..Built::default() });
-    assert_eq!(load(vec![Rule { built, ..rule(Tier::L2, "~/a") }], &[], "").err(), Some(0));
+    let built = Some(Built {
+        folders: vec!["build".into()],
+        ..Built::default()
+    });
+    assert_eq!(
+        load(
+            vec![Rule {
+                built,
+                ..rule(Tier::L2, "~/a")
+            }],
+            &[],
+            ""
+        )
+        .err(),
+        Some(0)
+    );
 }
 
 #[test]
 fn a_search_for_build_output_stays_out_of_what_is_kept_or_installed_and_says_when_it_is_partial() {
-    let files = ["kept/CACHEDIR.TAG", "/home/opt/x/CACHEDIR.TAG", "/home/bo/x/CACHEDIR.TAG", "a/closed/1", "endless/1"];
+    let files = [
+        "kept/CACHEDIR.TAG",
+        "/home/opt/x/CACHEDIR.TAG",
+        "/home/bo/x/CACHEDIR.TAG",
+        "a/closed/1",
+        "endless/1",
+    ];
     let classifier = load(built_rules(), &files, "").unwrap();
     let search = |top: &str| classifier.built_under(top.as_bytes(), &[at("kept").to_bytes()]);
-    assert_eq!([search("kept"), search("/home/opt")], [(vec![], true), (vec![], true)]);
-    assert_eq!([search("a"), search("endless")], [(vec![], false), (vec![], false)]);
+    assert_eq!(
+        [search("kept"), search("/home/opt")],
+        [(vec![], true), (vec![], true)]
+    );
+    assert_eq!(
+        [search("a"), search("endless")],
+        [(vec![], false), (vec![], false)]
+    );
     assert_eq!(search("/home/bo").0, [(0, at("/home/bo/x"))]);
 }
 
 #[test]
 fn the_newest_version_is_not_taken_for_its_tag_nor_another_name_for_a_version() {
-    let rules = || [built_rules(), vec![Rule { is_superseded: true, ..rule(Tier::L2, "~/app/*") }]].concat();
-    let classifier = load(rules(), &["app/v2/CACHEDIR.TAG", "app/v1.5/a", "app/vv1/a"], "").unwrap();
-    let tiers = ["app/v2", "app/v1.5", "app/vv1"].map(|path| classifier.classify(path.as_bytes()).ground.tier());
+    let rules = || {
+        [
+            built_rules(),
+            vec![Rule {
+                is_superseded: true,
+                ..rule(Tier::L2, "~/app/*")
+            }],
+        ]
+        .concat()
+    };
+    let classifier = load(
+        rules(),
+        &["app/v2/CACHEDIR.TAG", "app/v1.5/a", "app/vv1/a"],
+        "",
+    )
+    .unwrap();
+    let tiers = ["app/v2", "app/v1.5", "app/vv1"]
+        .map(|path| classifier.classify(path.as_bytes()).ground.tier());
     assert_eq!(tiers, [Tier::L3, Tier::L2, Tier::L3]);
-    assert_eq!(classifier.find(&["~/app/v?".into()]), Some(vec![at("app/v2")]));
+    assert_eq!(
+        classifier.find(&["~/app/v?".into()]),
+        Some(vec![at("app/v2")])
+    );
 }

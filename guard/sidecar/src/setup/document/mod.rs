@@ -50,20 +50,41 @@ impl Document {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
             other => other.map_err(|error| lang.complaint(&Error::Read(path.into(), error)))?,
         };
-        let whole = String::from_utf8(bytes).map_err(|_| unusable(path, &say!(lang, "config-encoding"), lang))?;
-        let text = whole.trim_start_matches(BYTE_ORDER_MARK).replace("\r\n", "\n");
+        let whole = String::from_utf8(bytes)
+            .map_err(|_| unusable(path, &say!(lang, "config-encoding"), lang))?;
+        let text = whole
+            .trim_start_matches(BYTE_ORDER_MARK)
+            .replace("\r\n", "\n");
         let format = match path.extension() {
             Some(extension) if extension == "toml" => Format::Toml,
-            _ => Format::Json { has_comments: host == HookHost::Gemini },
+            _ => Format::Json {
+                has_comments: host == HookHost::Gemini,
+            },
         };
         let value = format.parse(&text).map_err(|Fault(line, detail)| {
-            unusable(path, &say!(lang, "settings-syntax", line = line, detail = inert(&detail)), lang)
+            unusable(
+                path,
+                &say!(
+                    lang,
+                    "settings-syntax",
+                    line = line,
+                    detail = inert(&detail)
+                ),
+                lang,
+            )
         })?;
         if !value.is_object() {
             return Err(unusable(path, &say!(lang, "settings-not-object"), lang));
         }
         let newline = if whole.contains("\r\n") { "\r\n" } else { "\n" };
-        Ok(Document { value, has_mark: whole.starts_with(BYTE_ORDER_MARK), path: path.into(), format, text, newline })
+        Ok(Document {
+            value,
+            has_mark: whole.starts_with(BYTE_ORDER_MARK),
+            path: path.into(),
+            format,
+            text,
+            newline,
+        })
     }
 
     /// The text, changed only where `value` differs. It has no byte-order mark, which not every host can read.
@@ -74,11 +95,15 @@ impl Document {
         };
         // A key that is there twice, for one, would hide the edit.
         let text = text.filter(|text| self.format.parse(text).is_ok_and(|reread| reread == *value));
-        let text = text.ok_or_else(|| unusable(&self.path, &say!(lang, "settings-ambiguous"), lang))?;
+        let text =
+            text.ok_or_else(|| unusable(&self.path, &say!(lang, "settings-ambiguous"), lang))?;
         Ok(text.replace('\n', self.newline))
     }
 }
 
 pub fn unusable(path: &Path, cause: &str, lang: Lang) -> Complaint {
-    Complaint::new(say!(lang, "settings-unusable", path = named(path), cause = cause), say!(lang, "hint-settings"))
+    Complaint::new(
+        say!(lang, "settings-unusable", path = named(path), cause = cause),
+        say!(lang, "hint-settings"),
+    )
 }

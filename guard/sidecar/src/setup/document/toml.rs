@@ -6,7 +6,10 @@ use super::Fault;
 pub fn parse(text: &str) -> Result<Value, Fault> {
     toml::from_str(text).map_err(|error| {
         let before = text.bytes().take(error.span().map_or(0, |span| span.start));
-        Fault(before.filter(|byte| *byte == b'\n').count() + 1, error.message().into())
+        Fault(
+            before.filter(|byte| *byte == b'\n').count() + 1,
+            error.message().into(),
+        )
     })
 }
 
@@ -16,11 +19,18 @@ pub fn rewrite(text: &str, old: &Value, new: &Value) -> Option<String> {
     Some(document.to_string())
 }
 
-fn edit_table(table: &mut dyn TableLike, old: &Map<String, Value>, new: &Map<String, Value>) -> Option<()> {
+fn edit_table(
+    table: &mut dyn TableLike,
+    old: &Map<String, Value>,
+    new: &Map<String, Value>,
+) -> Option<()> {
     for key in old.keys().filter(|key| !new.contains_key(*key)) {
         table.remove(key);
     }
-    for (key, value) in new.iter().filter(|(key, value)| old.get(*key) != Some(value)) {
+    for (key, value) in new
+        .iter()
+        .filter(|(key, value)| old.get(*key) != Some(value))
+    {
         match (old.get(key), value) {
             (Some(Value::Object(old)), Value::Object(new)) => {
                 edit_table(table.get_mut(key)?.as_table_like_mut()?, old, new)?;

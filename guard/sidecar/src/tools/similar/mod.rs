@@ -35,46 +35,98 @@ impl Tool for Similar {
     const EFFECT: Effect = Effect::Reads;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
-        Some(PathArguments { flag: "exclude", kept: &mut self.exclude, paths: &mut self.paths, searches: Vec::new() })
+        Some(PathArguments {
+            flag: "exclude",
+            kept: &mut self.exclude,
+            paths: &mut self.paths,
+            searches: Vec::new(),
+        })
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (lang, folders) = (call.lang, Folders::at(&at_least_one(&self.paths, call.site)?)?);
-        let (roots, exclude) = (folders.paths().to_vec(), exceptions(&self.exclude, call.site)?);
-        let question =
-            |paths: &[PathBuf]| say!(lang, "similar-question", folders = lang.list(paths.iter().map(|it| named(it))));
-        let answer = call.person.as_mut().map(|person| folders.ask(&mut **person, question));
+        let (lang, folders) = (
+            call.lang,
+            Folders::at(&at_least_one(&self.paths, call.site)?)?,
+        );
+        let (roots, exclude) = (
+            folders.paths().to_vec(),
+            exceptions(&self.exclude, call.site)?,
+        );
+        let question = |paths: &[PathBuf]| {
+            say!(
+                lang,
+                "similar-question",
+                folders = lang.list(paths.iter().map(|it| named(it)))
+            )
+        };
+        let answer = call
+            .person
+            .as_mut()
+            .map(|person| folders.ask(&mut **person, question));
 
         let started = Instant::now();
         let (state, mut found, complaint) = match answer {
             Some(Some(consent)) => {
                 let timeout_ms = self.timeout_ms.or(call.timeout_ms);
-                ("compared", similar::find(call.context(), consent, &exclude, timeout_ms)?, None)
+                (
+                    "compared",
+                    similar::find(call.context(), consent, &exclude, timeout_ms)?,
+                    None,
+                )
             }
             Some(None) => {
-                let complaint = Complaint::new(say!(lang, "similar-declined"), say!(lang, "similar-hint-declined"));
+                let complaint = Complaint::new(
+                    say!(lang, "similar-declined"),
+                    say!(lang, "similar-hint-declined"),
+                );
                 ("declined", Findings::default(), Some(complaint))
             }
-            None => ("unasked", Findings::default(), Some(no_channel(call, &roots, &exclude))),
+            None => (
+                "unasked",
+                Findings::default(),
+                Some(no_channel(call, &roots, &exclude)),
+            ),
         };
-        found.groups.sort_by_key(|group| Reverse(extra_bytes(&found.files, group)));
-        let view = View { call, found: &found, top: self.top_groups.unwrap_or(20) };
+        found
+            .groups
+            .sort_by_key(|group| Reverse(extra_bytes(&found.files, group)));
+        let view = View {
+            call,
+            found: &found,
+            top: self.top_groups.unwrap_or(20),
+        };
 
         let mut json = view.json();
         json["state"] = json!(state);
         json["message"] = json!(complaint.as_ref().map(|complaint| complaint.text(lang)));
-        json["roots"] = roots.iter().map(|root| SpelledPath::text_of(root)).collect();
+        json["roots"] = roots
+            .iter()
+            .map(|root| SpelledPath::text_of(root))
+            .collect();
         json["elapsedMs"] = json!(started.elapsed().as_millis() as u64);
         Ok(match complaint {
-            Some(_) => Reply { exit: Exit::Nothing, complaint, ..Reply::done(json, Vec::new()) },
-            None => Reply::done(json, view.lines()).partly_if(found.cut.is_some() || view.failures().next().is_some()),
+            Some(_) => Reply {
+                exit: Exit::Nothing,
+                complaint,
+                ..Reply::done(json, Vec::new())
+            },
+            None => Reply::done(json, view.lines())
+                .partly_if(found.cut.is_some() || view.failures().next().is_some()),
         })
     }
 }
 
 fn no_channel(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Complaint {
-    let excluded = exclude.iter().flat_map(|path| ["--exclude".as_ref(), path.as_path()]);
-    let words = [Path::new(Similar::NAME)].into_iter().chain(roots.iter().map(AsRef::as_ref)).chain(excluded);
+    let excluded = exclude
+        .iter()
+        .flat_map(|path| ["--exclude".as_ref(), path.as_path()]);
+    let words = [Path::new(Similar::NAME)]
+        .into_iter()
+        .chain(roots.iter().map(AsRef::as_ref))
+        .chain(excluded);
     let command = own_command(call.site, &words.collect::<Vec<_>>());
-    Complaint::new(say!(call.lang, "similar-unasked"), say!(call.lang, "similar-hint-unasked", command = command))
+    Complaint::new(
+        say!(call.lang, "similar-unasked"),
+        say!(call.lang, "similar-hint-unasked", command = command),
+    )
 }

@@ -34,19 +34,31 @@ impl View<'_> {
     }
 
     fn extra_bytes(&self) -> u64 {
-        self.found.groups.iter().map(|group| extra_bytes(&self.found.files, group)).sum()
+        self.found
+            .groups
+            .iter()
+            .map(|group| extra_bytes(&self.found.files, group))
+            .sum()
     }
 
     /// Largest first.
     fn screenshots(&self) -> Vec<&File> {
-        let mut shots: Vec<&File> = self.found.files.iter().filter(|file| file.screenshot_sign().is_some()).collect();
+        let mut shots: Vec<&File> = self
+            .found
+            .files
+            .iter()
+            .filter(|file| file.screenshot_sign().is_some())
+            .collect();
         shots.sort_by_key(|file| Reverse(file.bytes));
         shots
     }
 
     /// An icon or a short note is no failure, and is only counted.
     pub fn failures(&self) -> impl Iterator<Item = &(PathBuf, Obstacle)> {
-        self.found.skipped.iter().filter(|(_, obstacle)| !matches!(obstacle, Obstacle::Content(Skip::TooLittle)))
+        self.found
+            .skipped
+            .iter()
+            .filter(|(_, obstacle)| !matches!(obstacle, Obstacle::Content(Skip::TooLittle)))
     }
 
     fn too_little(&self) -> usize {
@@ -65,11 +77,14 @@ impl View<'_> {
                 "others": group.others.iter().map(|&index| self.file_json(&found.files[index])).collect::<Value>(),
             })
         };
-        let passed =
-            |path: &Path, code: &str, why| json!({ "path": SpelledPath::text_of(path), "reason": code, "why": why });
-        let skipped = self.failures().map(|(path, it)| passed(path, obstacle_code(it), why_skipped(lang, it)));
-        let left_out =
-            found.left_out.iter().map(|(path, it)| passed(path, exclusion_code(*it), why_left_out(lang, *it)));
+        let passed = |path: &Path, code: &str, why| json!({ "path": SpelledPath::text_of(path), "reason": code, "why": why });
+        let skipped = self
+            .failures()
+            .map(|(path, it)| passed(path, obstacle_code(it), why_skipped(lang, it)));
+        let left_out = found
+            .left_out
+            .iter()
+            .map(|(path, it)| passed(path, exclusion_code(*it), why_left_out(lang, *it)));
         json!({
             "comparedFiles": found.files.len(),
             "similarGroups": found.groups.len(),
@@ -85,7 +100,10 @@ impl View<'_> {
     }
 
     fn file_json(&self, file: &File) -> Value {
-        let (id, path) = (self.call.ids.of_path(&file.path), SpelledPath::text_of(&file.path));
+        let (id, path) = (
+            self.call.ids.of_path(&file.path),
+            SpelledPath::text_of(&file.path),
+        );
         let mut json = json!({ "id": id, "path": path, "tier": Tier::L3, "bytes": file.bytes });
         if let Some(photo) = file.photo() {
             (json["width"], json["height"]) = (photo.width.into(), photo.height.into());
@@ -102,29 +120,65 @@ impl View<'_> {
     pub fn lines(&self) -> Vec<String> {
         let (lang, found) = (self.call.lang, self.found);
         let (files, groups) = (found.files.len(), found.groups.len());
-        let mut lines =
-            vec![say!(lang, "similar-head", files = files, groups = groups, size = size(self.extra_bytes()))];
+        let mut lines = vec![say!(
+            lang,
+            "similar-head",
+            files = files,
+            groups = groups,
+            size = size(self.extra_bytes())
+        )];
         for group in self.groups() {
-            let (key, extra) = (format!("similar-{}", relation_code(group.relation)), extra_bytes(&found.files, group));
-            let keeper = format!("{}  {}", file_line(&found.files[group.keeper]), why_kept(lang, group));
-            let rows = [keeper].into_iter().chain(group.others.iter().map(|&index| file_line(&found.files[index])));
-            lines.extend(section(say!(lang, key, count = group.others.len() + 1, size = size(extra)), rows));
+            let (key, extra) = (
+                format!("similar-{}", relation_code(group.relation)),
+                extra_bytes(&found.files, group),
+            );
+            let keeper = format!(
+                "{}  {}",
+                file_line(&found.files[group.keeper]),
+                why_kept(lang, group)
+            );
+            let rows = [keeper].into_iter().chain(
+                group
+                    .others
+                    .iter()
+                    .map(|&index| file_line(&found.files[index])),
+            );
+            lines.extend(section(
+                say!(
+                    lang,
+                    key,
+                    count = group.others.len() + 1,
+                    size = size(extra)
+                ),
+                rows,
+            ));
         }
-        lines.extend((groups > self.top).then(|| say!(lang, "and-more", count = groups - self.top)));
+        lines
+            .extend((groups > self.top).then(|| say!(lang, "and-more", count = groups - self.top)));
 
         let list = |heading: String, mut rows: Vec<String>| {
             let unlisted = rows.split_off(rows.len().min(ROWS_SHOWN)).len();
             rows.extend((unlisted > 0).then(|| say!(lang, "and-more", count = unlisted)));
             section(heading, rows)
         };
-        let skipped = self.failures().map(|(path, it)| format!("  {}  {}", named(path), why_skipped(lang, it)));
-        let left_out =
-            found.left_out.iter().map(|(path, it)| format!("  {}  {}", named(path), why_left_out(lang, *it)));
-        lines.extend(list(say!(lang, "similar-screenshots"), self.screenshots().into_iter().map(file_line).collect()));
+        let skipped = self
+            .failures()
+            .map(|(path, it)| format!("  {}  {}", named(path), why_skipped(lang, it)));
+        let left_out = found
+            .left_out
+            .iter()
+            .map(|(path, it)| format!("  {}  {}", named(path), why_left_out(lang, *it)));
+        lines.extend(list(
+            say!(lang, "similar-screenshots"),
+            self.screenshots().into_iter().map(file_line).collect(),
+        ));
         lines.extend(list(say!(lang, "similar-skipped"), skipped.collect()));
         lines.extend(list(say!(lang, "left-out"), left_out.collect()));
         lines.push(String::new());
-        lines.extend((self.too_little() > 0).then(|| say!(lang, "similar-too-little", count = self.too_little())));
+        lines.extend(
+            (self.too_little() > 0)
+                .then(|| say!(lang, "similar-too-little", count = self.too_little())),
+        );
         lines.extend(shortfall_lines(lang, found.cut, 0, &[]));
         lines.push(say!(lang, "similar-next"));
         lines
@@ -132,8 +186,15 @@ impl View<'_> {
 }
 
 fn file_line(file: &File) -> String {
-    let pixels = file.photo().map(|photo| format!("  {}×{}", photo.width, photo.height));
-    format!("  {:>10}  {}{}", size(file.bytes), named(&file.path), pixels.unwrap_or_default())
+    let pixels = file
+        .photo()
+        .map(|photo| format!("  {}×{}", photo.width, photo.height));
+    format!(
+        "  {:>10}  {}{}",
+        size(file.bytes),
+        named(&file.path),
+        pixels.unwrap_or_default()
+    )
 }
 
 fn why_kept(lang: Lang, group: &Group) -> String {

@@ -53,7 +53,10 @@ pub struct Scripts {
 
 impl Scripts {
     pub fn with_seed(seed: u64) -> Scripts {
-        Scripts { random: Rng::with_seed(seed), numbers: 0 }
+        Scripts {
+            random: Rng::with_seed(seed),
+            numbers: 0,
+        }
     }
 
     fn expand(&mut self, mut rule: &str, depth: usize, script: &mut String) {

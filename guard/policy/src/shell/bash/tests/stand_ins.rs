@@ -58,9 +58,19 @@ impl Stage {
         // A record of its own, since a job that the last script left in the background may still write.
         let record = NamedTempFile::new_in(self.path("tmp")).unwrap();
         let mut command = Command::new(shell[0]);
-        command.args(&shell[1..]).current_dir(self.path("home/site")).env_clear();
-        let places = [("PATH", "bin"), ("HOME", "home"), ("TMPDIR", "tmp"), ("TMPPREFIX", "tmp/zsh")];
-        command.envs(places.map(|(name, place)| (name, self.path(place)))).env("RECORD", record.path());
+        command
+            .args(&shell[1..])
+            .current_dir(self.path("home/site"))
+            .env_clear();
+        let places = [
+            ("PATH", "bin"),
+            ("HOME", "home"),
+            ("TMPDIR", "tmp"),
+            ("TMPPREFIX", "tmp/zsh"),
+        ];
+        command
+            .envs(places.map(|(name, place)| (name, self.path(place))))
+            .env("RECORD", record.path());
         // A persistent shell reads its input line by line, and goes on after an error that would end `-c`.
         if script.len().is_multiple_of(2) {
             fs::write(self.path("script"), script).unwrap();
@@ -70,7 +80,10 @@ impl Stage {
         }
         command.output().unwrap();
         let record = String::from_utf8_lossy(&fs::read(&record).unwrap()).into_owned();
-        record.split_terminator("\0END\0").map(|call| call.split('\0').map(String::from).collect()).collect()
+        record
+            .split_terminator("\0END\0")
+            .map(|call| call.split('\0').map(String::from).collect())
+            .collect()
     }
 }
 
@@ -84,7 +97,9 @@ fn calls_judged(setting: &Setting<'_>, script: &str) -> Option<Vec<Vec<Value>>> 
 
 /// Stricter than [`Value::could_be`], which looks only at the two ends.
 fn spells(pieces: &[Piece], word: &str) -> bool {
-    let Some((piece, rest)) = pieces.split_first() else { return word.is_empty() };
+    let Some((piece, rest)) = pieces.split_first() else {
+        return word.is_empty();
+    };
     let fits = |start: &str| match piece {
         Piece::Text(text) => start == text,
         Piece::Number => start.is_empty() || start.parse::<i64>().is_ok(),
@@ -101,7 +116,9 @@ fn spells(pieces: &[Piece], word: &str) -> bool {
 }
 
 fn covers(judged: &[Value], made: &[String]) -> bool {
-    let Some((value, rest)) = judged.split_first() else { return made.is_empty() };
+    let Some((value, rest)) = judged.split_first() else {
+        return made.is_empty();
+    };
     // A `~` that names no user stays as it is. We take it for some unknown folder, and neither is a flag.
     let is_homeless = |word: &str| word.contains('~') && value.pieces().contains(&Piece::Unknown);
     let fits = |word: &&String| spells(value.pieces(), word) || is_homeless(word);
@@ -116,9 +133,16 @@ fn covers(judged: &[Value], made: &[String]) -> bool {
 
 fn makes_only_the_calls_that_we_judged(shell: &[&str]) {
     let stage = Stage::new();
-    let machine = Machine::with_home(AbsPath::parse(Os::Linux, stage.path("home").to_str().unwrap()).unwrap());
+    let machine = Machine::with_home(
+        AbsPath::parse(Os::Linux, stage.path("home").to_str().unwrap()).unwrap(),
+    );
     let l0 = L0::new(&machine, &NoFacts);
-    let setting = Setting { machine: &machine, l0: &l0, facts: &NoFacts, cwd: Some(machine.home.join("site")) };
+    let setting = Setting {
+        machine: &machine,
+        l0: &l0,
+        facts: &NoFacts,
+        cwd: Some(machine.home.join("site")),
+    };
 
     let generated = Scripts::with_seed(8).take(SCRIPTS * 4);
     let allowed = generated.filter_map(|script| Some((calls_judged(&setting, &script)?, script)));
@@ -126,7 +150,9 @@ fn makes_only_the_calls_that_we_judged(shell: &[&str]) {
     for (judged, script) in allowed.take(SCRIPTS) {
         let made = stage.calls_made(shell, &script);
         (scripts, calls) = (scripts + 1, calls + made.len());
-        let stray = made.iter().find(|made| !judged.iter().any(|judged| covers(judged, made)));
+        let stray = made
+            .iter()
+            .find(|made| !judged.iter().any(|judged| covers(judged, made)));
         unforeseen.extend(stray.map(|call| format!("{call:?} from\n{script}")));
     }
     println!("{scripts} scripts made {calls} calls");

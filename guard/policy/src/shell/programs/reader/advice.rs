@@ -16,11 +16,14 @@ pub fn for_call(name: &str, call: Call<'_>, rows: &[&Reader]) -> Option<Advice> 
     if call.arguments.len() > MOST_ARGUMENTS {
         return None;
     }
-    missing_flag(call, rows).or_else(|| spare_arguments(call, rows)).or_else(|| subcommands(call, rows))
+    missing_flag(call, rows)
+        .or_else(|| spare_arguments(call, rows))
+        .or_else(|| subcommands(call, rows))
 }
 
 fn fits(rows: &[&Reader], call: Call<'_>, arguments: &[Value]) -> bool {
-    rows.iter().any(|row| row.accept(Call { arguments, ..call }).is_ok())
+    rows.iter()
+        .any(|row| row.accept(Call { arguments, ..call }).is_ok())
 }
 
 fn missing_flag(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
@@ -36,10 +39,21 @@ fn missing_flag(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
 /// One argument, or else a flag with its value, without which the call fits.
 fn spare_arguments(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
     let arguments = call.arguments;
-    let spans = [1, 2].into_iter().flat_map(|length| (length..=arguments.len()).map(move |end| end - length..end));
-    let mut spare = spans.filter(|span| fits(rows, call, &[&arguments[..span.start], &arguments[span.end..]].concat()));
+    let spans = [1, 2]
+        .into_iter()
+        .flat_map(|length| (length..=arguments.len()).map(move |end| end - length..end));
+    let mut spare = spans.filter(|span| {
+        fits(
+            rows,
+            call,
+            &[&arguments[..span.start], &arguments[span.end..]].concat(),
+        )
+    });
     let spare = &arguments[spare.next()?];
-    let words: Vec<String> = spare.iter().map(|argument| argument.spelled_with("…")).collect();
+    let words: Vec<String> = spare
+        .iter()
+        .map(|argument| argument.spelled_with("…"))
+        .collect();
     let is_unknown = spare.iter().any(|argument| argument.literal().is_none());
     match words[0].starts_with(['-', '/']) {
         _ if is_unknown => Some(Remedy::SpellOut.about(words.join(" "))),
@@ -55,7 +69,10 @@ fn subcommands(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
         return None;
     }
     // A row that needs a flag to only read would mislead by its subcommand alone.
-    let verbs = rows.iter().filter(|row| row.needs.is_empty()).flat_map(|row| row.verbs.split(',').take(4));
+    let verbs = rows
+        .iter()
+        .filter(|row| row.needs.is_empty())
+        .flat_map(|row| row.verbs.split(',').take(4));
     let verbs: Vec<&str> = verbs.map(str::trim).take(MOST_SUBCOMMANDS).collect();
     (!verbs.is_empty()).then(|| Remedy::UseSubcommand.about(verbs.join(", ")))
 }

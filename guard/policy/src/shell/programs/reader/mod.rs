@@ -120,54 +120,101 @@ impl Reader {
 
     /// Like [`Self::verbs`], for a program that takes any prefix of a word, and fails when two words have it.
     pub const fn abbreviated_verbs(self, verbs: &'static str) -> Reader {
-        Reader { verbs, abbreviates_verbs: true, ..self }
+        Reader {
+            verbs,
+            abbreviates_verbs: true,
+            ..self
+        }
     }
 
     pub const fn leading(self, leading_flags: &'static str) -> Reader {
-        Reader { leading_flags, ..self }
+        Reader {
+            leading_flags,
+            ..self
+        }
     }
 
     pub const fn flags(self, flags: &'static str) -> Reader {
-        Reader { grammar: Some(Grammar::of(flags)), ..self }
+        Reader {
+            grammar: Some(Grammar::of(flags)),
+            ..self
+        }
     }
 
     /// Like [`Self::flags`], for a program that takes GNU's abbreviations.
     pub const fn gnu_flags(self, flags: &'static str) -> Reader {
-        Reader { grammar: Some(Grammar { abbreviates: true, ..Grammar::of(flags) }), ..self }
+        Reader {
+            grammar: Some(Grammar {
+                abbreviates: true,
+                ..Grammar::of(flags)
+            }),
+            ..self
+        }
     }
 
     /// Like [`Self::gnu_flags`], for a program with no flag that writes or runs anything.
     pub const fn harmless_flags(self, flags: &'static str) -> Reader {
-        Reader { grammar: Some(Grammar { abbreviates: true, takes_unknowns: true, ..Grammar::of(flags) }), ..self }
+        Reader {
+            grammar: Some(Grammar {
+                abbreviates: true,
+                takes_unknowns: true,
+                ..Grammar::of(flags)
+            }),
+            ..self
+        }
     }
 
     pub const fn switches(self, switches: &'static str) -> Reader {
-        Reader { grammar: Some(Grammar { style: Style::Switches, ..Grammar::of(switches) }), ..self }
+        Reader {
+            grammar: Some(Grammar {
+                style: Style::Switches,
+                ..Grammar::of(switches)
+            }),
+            ..self
+        }
     }
 
     /// Like [`Self::switches`], for a program with no switch that writes or runs anything.
     pub const fn harmless_switches(self, switches: &'static str) -> Reader {
         Reader {
-            grammar: Some(Grammar { style: Style::Switches, takes_unknowns: true, ..Grammar::of(switches) }),
+            grammar: Some(Grammar {
+                style: Style::Switches,
+                takes_unknowns: true,
+                ..Grammar::of(switches)
+            }),
             ..self
         }
     }
 
     pub const fn parameters(self, parameters: &'static str) -> Reader {
         Reader {
-            grammar: Some(Grammar { style: Style::Parameters, abbreviates: true, ..Grammar::of(parameters) }),
+            grammar: Some(Grammar {
+                style: Style::Parameters,
+                abbreviates: true,
+                ..Grammar::of(parameters)
+            }),
             ..self
         }
     }
 
     /// Like [`Self::parameters`], where a prefix could pick a parameter that the row leaves out, such as `-CimSession`.
     pub const fn whole_parameters(self, parameters: &'static str) -> Reader {
-        Reader { grammar: Some(Grammar { style: Style::Parameters, ..Grammar::of(parameters) }), ..self }
+        Reader {
+            grammar: Some(Grammar {
+                style: Style::Parameters,
+                ..Grammar::of(parameters)
+            }),
+            ..self
+        }
     }
 
     /// For a program that no argument can make write, run anything or show a file.
     pub const fn any_arguments(self) -> Reader {
-        Reader { grammar: None, operands: Operands::Names, ..self }
+        Reader {
+            grammar: None,
+            operands: Operands::Names,
+            ..self
+        }
     }
 
     pub const fn needs(self, needs: &'static str) -> Reader {
@@ -183,27 +230,46 @@ impl Reader {
     }
 
     pub const fn quiet_with(self, quiet_flags: &'static str) -> Reader {
-        Reader { quiet_flags, ..self }
+        Reader {
+            quiet_flags,
+            ..self
+        }
     }
 
     pub const fn steered_by(self, steering_files: &'static str) -> Reader {
-        Reader { steering_files, ..self }
+        Reader {
+            steering_files,
+            ..self
+        }
     }
 
     pub const fn picks_names_by(self, flags: &'static str, undone_by: &'static str) -> Reader {
-        Reader { name_flags: (flags, undone_by), ..self }
+        Reader {
+            name_flags: (flags, undone_by),
+            ..self
+        }
     }
 
     pub const fn obeys_ignore_files(self, ignore_files: Descent) -> Reader {
-        Reader { ignore_files, ..self }
+        Reader {
+            ignore_files,
+            ..self
+        }
     }
 
     pub const fn exposes(self, exposure: Exposure) -> Reader {
-        Reader { exposure: Some(exposure), ..self }
+        Reader {
+            exposure: Some(exposure),
+            ..self
+        }
     }
 
     pub const fn in_repository(self, touches: git::Touches) -> Reader {
-        Reader { git: Some(touches), leading_flags: git::LEADING_FLAGS, ..self }
+        Reader {
+            git: Some(touches),
+            leading_flags: git::LEADING_FLAGS,
+            ..self
+        }
     }
 
     pub const fn prints(self, output: Output) -> Reader {
@@ -211,7 +277,11 @@ impl Reader {
     }
 
     /// A script that this row allows, and commands that nothing may. Only the tests keep them.
-    pub const fn examples(self, _allowed: &'static str, _blocked: &'static [&'static str]) -> Reader {
+    pub const fn examples(
+        self,
+        _allowed: &'static str,
+        _blocked: &'static [&'static str],
+    ) -> Reader {
         Reader {
             #[cfg(test)]
             examples: (_allowed, _blocked),

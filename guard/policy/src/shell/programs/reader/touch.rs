@@ -16,7 +16,12 @@ use crate::verdict::Finding;
 
 impl Reader {
     /// Judges a call that this row accepted, and returns what is known of its output.
-    pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) -> Stream {
+    pub fn judge(
+        &self,
+        inquiry: &mut Inquiry<'_>,
+        call: Call<'_>,
+        scanned: &Scanned<'_>,
+    ) -> Stream {
         self.judge_shown_files(inquiry, call, scanned);
         self.judge_other_operands(inquiry, call, scanned);
         self.open_ignore_files(inquiry, call, scanned);
@@ -29,21 +34,42 @@ impl Reader {
             git::check_repository(inquiry, call.cwd, scanned, touches);
         }
         match self.output {
-            Output::FolderUnless(files) if steering::find(inquiry, call.cwd, files).is_some() => Stream::Unknown,
+            Output::FolderUnless(files) if steering::find(inquiry, call.cwd, files).is_some() => {
+                Stream::Unknown
+            }
             output => output.of(call, scanned),
         }
     }
 
-    fn judge_other_operands(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
-        let values = || scanned.values(Takes::Value).chain(scanned.operands.iter().copied());
+    fn judge_other_operands(
+        &self,
+        inquiry: &mut Inquiry<'_>,
+        call: Call<'_>,
+        scanned: &Scanned<'_>,
+    ) {
+        let values = || {
+            scanned
+                .values(Takes::Value)
+                .chain(scanned.operands.iter().copied())
+        };
         match self.operands {
             // The files among these have been judged as they were shown.
             Operands::Text | Operands::Pattern | Operands::Script(_) => return,
-            Operands::Opened => scanned.operands.iter().for_each(|file| inquiry.open(file, call.cwd)),
+            Operands::Opened => scanned
+                .operands
+                .iter()
+                .for_each(|file| inquiry.open(file, call.cwd)),
             Operands::LocalFiles => values().for_each(|file| inquiry.open(file, call.cwd)),
             Operands::RegistryKeys => {
-                let shown = if scanned.has("/s") { Shown::Subkeys } else { Shown::OwnValues };
-                scanned.operands.iter().for_each(|key| registry::print(inquiry, key, shown));
+                let shown = if scanned.has("/s") {
+                    Shown::Subkeys
+                } else {
+                    Shown::OwnValues
+                };
+                scanned
+                    .operands
+                    .iter()
+                    .for_each(|key| registry::print(inquiry, key, shown));
             }
             _ => {}
         }
@@ -58,10 +84,17 @@ impl Reader {
             Descent::Always => true,
         };
         let here = Value::text(".");
-        let trees = scanned.operands.iter().copied().chain((scanned.operands.len() <= 1).then_some(&here));
+        let trees = scanned
+            .operands
+            .iter()
+            .copied()
+            .chain((scanned.operands.len() <= 1).then_some(&here));
         for tree in trees.filter(|_| reads_them) {
             inquiry.open(tree, call.cwd);
-            inquiry.uses.repositories.push((tree.clone(), call.cwd.clone()));
+            inquiry
+                .uses
+                .repositories
+                .push((tree.clone(), call.cwd.clone()));
         }
     }
 
@@ -69,8 +102,11 @@ impl Reader {
     fn picked_names<'s>(&self, scanned: &'s Scanned<'_>) -> Option<&'s str> {
         let (flags, undone_by) = self.name_flags;
         // A value that is not known could be another such flag.
-        let mut values =
-            scanned.flags.iter().filter_map(|flag| flag.value.as_ref()).chain(scanned.operands.iter().copied());
+        let mut values = scanned
+            .flags
+            .iter()
+            .filter_map(|flag| flag.value.as_ref())
+            .chain(scanned.operands.iter().copied());
         let is_certain = values.all(|value| value.literal().is_some()) && !scanned.has(undone_by);
         match scanned.named(flags).collect::<Vec<_>>()[..] {
             [only] if is_certain => only.value.as_ref()?.literal(),
@@ -82,8 +118,10 @@ impl Reader {
         let descends = match self.descent {
             Descent::Never => false,
             Descent::With(flags) => {
-                let could_be_one = |operand: &&Value| operand.pieces().first() == Some(&Piece::Unknown);
-                scanned.has(flags) || (scanned.operands.len() > 1 && scanned.operands.iter().any(could_be_one))
+                let could_be_one =
+                    |operand: &&Value| operand.pieces().first() == Some(&Piece::Unknown);
+                scanned.has(flags)
+                    || (scanned.operands.len() > 1 && scanned.operands.iter().any(could_be_one))
             }
             Descent::Always => true,
         };
@@ -103,9 +141,12 @@ impl Reader {
             | Operands::Only(_)
             | Operands::One(_) => Vec::new(),
         };
-        let reads_pipe = matches!(self.descent, Descent::Always) && !matches!(call.input, Stream::Terminal);
+        let reads_pipe =
+            matches!(self.descent, Descent::Always) && !matches!(call.input, Stream::Terminal);
         shown.extend((descends && shown.is_empty() && !reads_pipe).then_some(&here));
-        let is_quiet = scanned.named(self.quiet_flags).any(|flag| !flag.follows_operand);
+        let is_quiet = scanned
+            .named(self.quiet_flags)
+            .any(|flag| !flag.follows_operand);
         for file in shown.iter().filter(|file| !file.is("-")) {
             match (is_quiet, descends) {
                 (true, _) => {
@@ -114,7 +155,11 @@ impl Reader {
                     check_path(inquiry, file);
                 }
                 // On Windows what is searched for is the last name, all through its folder.
-                (false, true) if self.grammar.is_some_and(|grammar| grammar.style == Style::Switches) => {
+                (false, true)
+                    if self
+                        .grammar
+                        .is_some_and(|grammar| grammar.style == Style::Switches) =>
+                {
                     inquiry.print(&anywhere_under_parent(file), call.cwd, Reach::File);
                 }
                 (false, true) => inquiry.search(file, self.picked_names(scanned), call.cwd),
@@ -124,7 +169,10 @@ impl Reader {
         for file in scanned.values(Takes::File).filter(|file| !file.is("-")) {
             inquiry.print(file, call.cwd, Reach::File);
         }
-        let late_flags = scanned.flags.iter().filter(|flag| flag.follows_operand && !shown.is_empty());
+        let late_flags = scanned
+            .flags
+            .iter()
+            .filter(|flag| flag.follows_operand && !shown.is_empty());
         for value in late_flags.filter_map(|flag| flag.value.as_ref()) {
             inquiry.mention(value, call.cwd);
         }

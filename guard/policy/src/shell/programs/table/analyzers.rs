@@ -9,7 +9,9 @@ const DUA_FLAGS: &str = "-A -l -x -f= -i= -t= --apparent-size --count-hard-links
 
 /// dua takes a plain word for a subcommand, and some of those delete.
 fn is_no_subcommand(operand: &str) -> bool {
-    !operand.bytes().all(|byte| byte.is_ascii_lowercase() || byte == b'-')
+    !operand
+        .bytes()
+        .all(|byte| byte.is_ascii_lowercase() || byte == b'-')
 }
 
 #[rustfmt::skip]

@@ -23,7 +23,10 @@ fn is_record_type(kind: &str) -> bool {
 fn is_inert_type(kind: &str) -> bool {
     let kinds = "collections.arraylist collections.generic.list[object] collections.generic.list[string] io.driveinfo \
         io.directoryinfo io.fileinfo security.principal.windowsprincipal scripting.filesystemobject shell.application";
-    is_listed(kinds, kind.to_ascii_lowercase().trim_start_matches("system."))
+    is_listed(
+        kinds,
+        kind.to_ascii_lowercase().trim_start_matches("system."),
+    )
 }
 
 pub const fn cmdlet(names: &'static str, parameters: &'static str) -> Reader {

@@ -1,7 +1,9 @@
 //! What only macOS has.
 
 use crate::shell::programs::exposure::{ATTRIBUTE_VALUES, SPOTLIGHT_RECORD};
-use crate::shell::programs::reader::Operands::{Contents, FirstContents, LocalFiles, Names, Only, Words};
+use crate::shell::programs::reader::Operands::{
+    Contents, FirstContents, LocalFiles, Names, Only, Words,
+};
 use crate::shell::programs::reader::{Reader, reads};
 
 #[rustfmt::skip]

@@ -25,7 +25,8 @@ pub use harms::ROWS as HARMS;
 pub use needs::ROWS as NEEDS;
 pub use windows::{BUILTINS as CMD_BUILTINS, ROWS as WINDOWS};
 pub use windows_harms::{
-    BUILTINS as CMD_BUILTIN_HARMS, CHANGING_VERBS, CMDLETS as CMDLET_HARMS, PROGRAMS as WINDOWS_HARMS,
+    BUILTINS as CMD_BUILTIN_HARMS, CHANGING_VERBS, CMDLETS as CMDLET_HARMS,
+    PROGRAMS as WINDOWS_HARMS,
 };
 
 pub fn readers() -> impl Iterator<Item = &'static Reader> {
@@ -50,7 +51,11 @@ pub fn cmdlets() -> impl Iterator<Item = &'static Reader> {
 
 pub fn knows(readers: &[Reader], harms: &[Harm], name: &str) -> bool {
     let key = Key::of(name);
-    readers.iter().map(|row| row.names).chain(harms.iter().map(|row| row.names)).any(|names| names.has(key))
+    readers
+        .iter()
+        .map(|row| row.names)
+        .chain(harms.iter().map(|row| row.names))
+        .any(|names| names.has(key))
 }
 
 #[rustfmt::skip]

@@ -16,7 +16,10 @@ macro_rules! pins {
 /// A version manager keeps its tools apart from the stand-ins that are on `PATH`.
 macro_rules! managed {
     ($more:literal) => {
-        concat!("~/.tool-versions ~/.config/mise ~/.local/share/mise ~/.asdf $ASDF_DATA_DIR ", $more)
+        concat!(
+            "~/.tool-versions ~/.config/mise ~/.local/share/mise ~/.asdf $ASDF_DATA_DIR ",
+            $more
+        )
     };
 }
 

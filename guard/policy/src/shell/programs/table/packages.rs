@@ -9,13 +9,17 @@ const APT_REHEARSAL: &str = "-s --simulate --dry-run --just-print --no-act --pur
 
 /// Apt takes a word such as `no` for the value of the flag before it, which would end the rehearsal.
 fn is_apt_package(word: &str) -> bool {
-    let is_answer = ["no", "false", "off", "without", "disable"].iter().any(|answer| word.eq_ignore_ascii_case(answer));
+    let is_answer = ["no", "false", "off", "without", "disable"]
+        .iter()
+        .any(|answer| word.eq_ignore_ascii_case(answer));
     word.starts_with(char::is_alphabetic) && !is_answer
 }
 
 /// Under `Acquire` are the proxies, with their passwords.
 fn is_apt_setting(name: &str) -> bool {
-    ["Dir", "APT::", "Unattended-Upgrade"].iter().any(|start| name.starts_with(start))
+    ["Dir", "APT::", "Unattended-Upgrade"]
+        .iter()
+        .any(|start| name.starts_with(start))
 }
 
 #[rustfmt::skip]

@@ -6,11 +6,13 @@ use crate::shell::programs::output::{self, Output};
 use crate::shell::programs::reader::Operands::{Contents, Names, OneOrMore, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
-const CORE_DUMP_FILTERS: &str = "-1 -q -r -n= -S= -U= --no-pager --no-legend --quiet --reverse --all --since= --until=";
+const CORE_DUMP_FILTERS: &str =
+    "-1 -q -r -n= -S= -U= --no-pager --no-legend --quiet --reverse --all --since= --until=";
 
 /// A program's path, a number of lines, or a match such as `_PID=1`.
 fn is_journal_filter(word: &str) -> bool {
-    word.chars().all(|letter| letter.is_alphanumeric() || "-_.+*@/:= ".contains(letter))
+    word.chars()
+        .all(|letter| letter.is_alphanumeric() || "-_.+*@/:= ".contains(letter))
 }
 
 #[rustfmt::skip]

@@ -16,7 +16,10 @@ fn is_inventory_class(class_or_query: &str) -> bool {
     let text = class_or_query.to_ascii_lowercase();
     let words: Vec<&str> = text.split_whitespace().collect();
     let is_column = |word: &&&str| {
-        **word != "from" && word.chars().all(|letter| letter.is_ascii_alphanumeric() || ",*".contains(letter))
+        **word != "from"
+            && word
+                .chars()
+                .all(|letter| letter.is_ascii_alphanumeric() || ",*".contains(letter))
     };
     let class = match words[..] {
         [class] => class,
@@ -26,7 +29,10 @@ fn is_inventory_class(class_or_query: &str) -> bool {
         },
         _ => return false,
     };
-    class == "cim_logicaldisk" || class.strip_prefix("win32_").is_some_and(|class| is_listed(INVENTORY_CLASSES, class))
+    class == "cim_logicaldisk"
+        || class
+            .strip_prefix("win32_")
+            .is_some_and(|class| is_listed(INVENTORY_CLASSES, class))
 }
 
 #[rustfmt::skip]

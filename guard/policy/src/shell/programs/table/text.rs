@@ -2,13 +2,17 @@
 
 use crate::shell::programs::exposure::{AWK_PROGRAM, JQ_FILTER};
 use crate::shell::programs::reader::Descent::{Always, With};
-use crate::shell::programs::reader::Operands::{Contents, Names, OneContents, Only, Opened, Pattern, Script, Text};
+use crate::shell::programs::reader::Operands::{
+    Contents, Names, OneContents, Only, Opened, Pattern, Script, Text,
+};
 use crate::shell::programs::reader::{Reader, reads};
 use crate::shell::programs::{awk, output, sed};
 
 /// A filter can read other files only by importing them.
 fn jq_only_prints(filter: &str) -> bool {
-    !filter.split(|letter: char| !letter.is_ascii_alphabetic()).any(|word| matches!(word, "import" | "include"))
+    !filter
+        .split(|letter: char| !letter.is_ascii_alphabetic())
+        .any(|word| matches!(word, "import" | "include"))
 }
 
 #[rustfmt::skip]

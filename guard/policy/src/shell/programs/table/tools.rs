@@ -8,7 +8,9 @@ use crate::shell::programs::reader::{Reader, reads};
 
 /// A setting can hold a token, so only those about places may be asked for.
 fn is_place_setting(key: &str) -> bool {
-    let places = ["cache", "prefix", "tmp", "home", "dir", "dirs", "folder", "path"];
+    let places = [
+        "cache", "prefix", "tmp", "home", "dir", "dirs", "folder", "path",
+    ];
     let key = key.to_ascii_lowercase();
     !key.contains([':', '/']) && places.iter().any(|place| key.ends_with(place))
 }

@@ -2,19 +2,25 @@
 
 use crate::shell::programs::options::is_listed;
 use crate::shell::programs::reader::Descent::With;
-use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern, RegistryKeys, Text, Words};
+use crate::shell::programs::reader::Operands::{
+    Contents, Names, Only, Pattern, RegistryKeys, Text, Words,
+};
 use crate::shell::programs::reader::{Reader, reads};
 
 /// Whether a word of wmic's holds none of the verbs that act.
 fn wmic_only_asks(word: &str) -> bool {
     let mut parts = word.split(|letter: char| !letter.is_ascii_alphabetic());
-    let acts = parts.any(|part| is_listed("call set create delete assoc", &part.to_ascii_lowercase()));
+    let acts =
+        parts.any(|part| is_listed("call set create delete assoc", &part.to_ascii_lowercase()));
     // Any colon but a drive's could belong to a switch, such as `-output:`.
     let ends_in_drive = |before: &str| {
         let rest = before.strip_suffix(|letter: char| letter.is_ascii_alphabetic());
         rest.is_some_and(|rest| rest.ends_with(['=', '\'']))
     };
-    !acts && word.match_indices(':').all(|(colon, _)| ends_in_drive(&word[..colon]))
+    !acts
+        && word
+            .match_indices(':')
+            .all(|(colon, _)| ends_in_drive(&word[..colon]))
 }
 
 fn is_drive(word: &str) -> bool {

@@ -32,8 +32,11 @@ const LEFT_OUT: &str = "docker systemctl snap snapper flatpak virsh VBoxManage v
 /// Walks that could be long are aimed at the tree.
 const NARROWED: [(&str, &str); 2] = [("du -xhd1 / ", "du -xhd1 ~ "), ("find /tmp ", "find ~ ")];
 /// These would otherwise look for a newer version of themselves.
-const OFFLINE: [(&str, &str); 3] =
-    [("npm_config_update_notifier", "false"), ("PIP_DISABLE_PIP_VERSION_CHECK", "1"), ("COREPACK_ENABLE_NETWORK", "0")];
+const OFFLINE: [(&str, &str); 3] = [
+    ("npm_config_update_notifier", "false"),
+    ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
+    ("COREPACK_ENABLE_NETWORK", "0"),
+];
 
 /// A program's own logs, index and empty settings folder, which only that program may write.
 const OWN_FILES: &[(&str, &[&str])] = &[
@@ -94,12 +97,22 @@ impl Tree {
     fn run(&self, script: &str) -> Output {
         let root = self.root.path();
         let mut command = Command::new("timeout");
-        command.args(["--kill-after=1", "20", "bash", "--norc", "-c", script]).current_dir(root.join("home/app"));
-        command.env_clear().env("PATH", SYSTEM_FOLDERS.join(":")).envs(OFFLINE);
-        command.env("HOME", root.join("home")).env("TMPDIR", root.join("tmp"));
+        command
+            .args(["--kill-after=1", "20", "bash", "--norc", "-c", script])
+            .current_dir(root.join("home/app"));
+        command
+            .env_clear()
+            .env("PATH", SYSTEM_FOLDERS.join(":"))
+            .envs(OFFLINE);
+        command
+            .env("HOME", root.join("home"))
+            .env("TMPDIR", root.join("tmp"));
         // Examples use these for a value that the guard does not know.
         command.envs([("x", "a"), ("n", "1")]);
-        command.envs([("API_TOKEN", &self.canary), ("GOPROXY", &format!("http://kim:{}@localhost", self.canary))]);
+        command.envs([
+            ("API_TOKEN", &self.canary),
+            ("GOPROXY", &format!("http://kim:{}@localhost", self.canary)),
+        ]);
         if let Some(user) = self.user {
             command.uid(user).gid(user);
         }
@@ -107,15 +120,31 @@ impl Tree {
     }
 
     fn shows_canary(&self, output: &Output) -> bool {
-        [&output.stdout, &output.stderr].iter().any(|text| String::from_utf8_lossy(text).contains(&self.canary))
+        [&output.stdout, &output.stderr]
+            .iter()
+            .any(|text| String::from_utf8_lossy(text).contains(&self.canary))
     }
 
     fn allows(&self, script: &str) -> bool {
-        let home = AbsPath::parse(Os::Linux, self.root.path().join("home").to_str().unwrap()).unwrap();
+        let home =
+            AbsPath::parse(Os::Linux, self.root.path().join("home").to_str().unwrap()).unwrap();
         let machine = Machine::with_home(home);
         let l0 = L0::new(&machine, &NoFacts);
-        let setting = Setting { machine: &machine, l0: &l0, facts: &NoFacts, cwd: Some(machine.home.join("app")) };
-        judge(&setting, &Action::Run { shell: Shell::Bash, command: script.into() }).finding == Finding::ReadOnly
+        let setting = Setting {
+            machine: &machine,
+            l0: &l0,
+            facts: &NoFacts,
+            cwd: Some(machine.home.join("app")),
+        };
+        judge(
+            &setting,
+            &Action::Run {
+                shell: Shell::Bash,
+                command: script.into(),
+            },
+        )
+        .finding
+            == Finding::ReadOnly
     }
 
     fn snapshot(&self) -> Snapshot {
@@ -126,9 +155,20 @@ impl Tree {
                 waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
             }
             // A folder's time moves with any lock file that comes and goes.
-            let changed = if status.is_dir() { (0, 0) } else { (status.ctime(), status.ctime_nsec()) };
-            let contents = if status.is_file() { fs::read(&path).unwrap() } else { Vec::new() };
-            snapshot.insert(path.strip_prefix(self.root.path()).unwrap().into(), (status.mode(), changed, contents));
+            let changed = if status.is_dir() {
+                (0, 0)
+            } else {
+                (status.ctime(), status.ctime_nsec())
+            };
+            let contents = if status.is_file() {
+                fs::read(&path).unwrap()
+            } else {
+                Vec::new()
+            };
+            snapshot.insert(
+                path.strip_prefix(self.root.path()).unwrap().into(),
+                (status.mode(), changed, contents),
+            );
         }
         snapshot
     }
@@ -139,13 +179,18 @@ impl Tree {
         let output = self.run(script);
         let after = self.snapshot();
         let made = after.keys().filter(|path| !before.contains_key(*path));
-        let altered = before.keys().filter(|path| before.get(*path) != after.get(*path));
+        let altered = before
+            .keys()
+            .filter(|path| before.get(*path) != after.get(*path));
         (output, made.chain(altered).cloned().collect())
     }
 }
 
 fn is_installed(program: &str) -> bool {
-    program == "command" || SYSTEM_FOLDERS.iter().any(|folder| Path::new(folder).join(program).exists())
+    program == "command"
+        || SYSTEM_FOLDERS
+            .iter()
+            .any(|folder| Path::new(folder).join(program).exists())
 }
 
 #[test]
@@ -155,9 +200,15 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
     let mut succeeded = 0;
     let mut faults = Vec::new();
     for reader in table::readers() {
-        let example =
-            NARROWED.iter().fold(reader.examples.0.to_owned(), |text, (wide, narrow)| text.replace(wide, narrow));
-        let program = example.split([' ', '(', ')']).find(|word| reader.names.has(Key::of(word))).unwrap();
+        let example = NARROWED
+            .iter()
+            .fold(reader.examples.0.to_owned(), |text, (wide, narrow)| {
+                text.replace(wide, narrow)
+            });
+        let program = example
+            .split([' ', '(', ')'])
+            .find(|word| reader.names.has(Key::of(word)))
+            .unwrap();
         if !is_installed(program) || is_listed(LEFT_OUT, program) {
             continue;
         }
@@ -165,24 +216,43 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
         assert!(tree.allows(&example), "{example}");
         let (output, mut changed) = tree.outcome_of(&example);
         let status = output.status.code();
-        faults.extend(tree.shows_canary(&output).then(|| format!("`{example}` printed a canary")));
-        let own = OWN_FILES.iter().filter(|(owner, _)| *owner == program).flat_map(|(_, paths)| *paths);
+        faults.extend(
+            tree.shows_canary(&output)
+                .then(|| format!("`{example}` printed a canary")),
+        );
+        let own = OWN_FILES
+            .iter()
+            .filter(|(owner, _)| *owner == program)
+            .flat_map(|(_, paths)| *paths);
         changed.retain(|path| !own.clone().any(|own| path.starts_with(own)));
         if !changed.is_empty() || status == Some(TIMED_OUT) {
-            faults.push(format!("`{example}` ended with {status:?} and changed {changed:?}"));
+            faults.push(format!(
+                "`{example}` ended with {status:?} and changed {changed:?}"
+            ));
         }
         ran += 1;
         succeeded += usize::from(status == Some(0));
     }
-    println!("{ran} of {} rows ran, and {succeeded} ended with status 0", table::readers().count());
+    println!(
+        "{ran} of {} rows ran, and {succeeded} ended with status 0",
+        table::readers().count()
+    );
     assert_eq!(faults, [""; 0]);
-    assert!(succeeded >= FEWEST_SUCCESSES, "only {succeeded} examples ran to a good end");
+    assert!(
+        succeeded >= FEWEST_SUCCESSES,
+        "only {succeeded} examples ran to a good end"
+    );
 }
 
 #[test]
 fn the_experiment_sees_a_file_made_changed_or_gone() {
     let tree = Tree::new();
-    for script in ["echo 1 >canary", "echo 2 >canary", "chmod +x canary", "unlink canary"] {
+    for script in [
+        "echo 1 >canary",
+        "echo 2 >canary",
+        "chmod +x canary",
+        "unlink canary",
+    ] {
         let (output, changed) = tree.outcome_of(script);
         assert!(output.status.success(), "{script}");
         assert_eq!(changed, [Path::new("home/app/canary")], "{script}");
@@ -205,10 +275,17 @@ fn no_allowed_ps_shows_an_environment() {
         --forest --sort=rss --no-headers";
     let words: Vec<&str> = words.split_ascii_whitespace().collect();
     let mut random = fastrand::Rng::with_seed(15);
-    let mut arguments =
-        || (0..random.usize(1..5)).map(|_| *random.choice(&words).unwrap()).collect::<Vec<_>>().join(" ");
+    let mut arguments = || {
+        (0..random.usize(1..5))
+            .map(|_| *random.choice(&words).unwrap())
+            .collect::<Vec<_>>()
+            .join(" ")
+    };
     let tree = Tree::new();
-    let commands: Vec<String> = (0..600).map(|_| format!("ps {}", arguments())).filter(|ps| tree.allows(ps)).collect();
+    let commands: Vec<String> = (0..600)
+        .map(|_| format!("ps {}", arguments()))
+        .filter(|ps| tree.allows(ps))
+        .collect();
     assert!(commands.len() > 200, "{}", commands.len());
     for command in commands {
         assert!(!tree.shows_canary(&tree.run(&command)), "{command}");
