@@ -1,6 +1,6 @@
 //! Compiles the committed component to machine code, so that the program starts without a compiler in it.
 
-#[path = "src/guard/settings.rs"]
+#[path = "src/sandbox/settings.rs"]
 mod settings;
 
 use std::path::PathBuf;

@@ -223,12 +223,12 @@ fn what_can_go_under_var_is_told_to_root_and_to_an_ordinary_user() {
 #[test]
 fn a_cleaner_is_an_id_and_nothing_more() {
     let scratch = Scratch::with(&["var/lib/snapd/snaps/a_1.snap"]);
-    for (id, complaint) in [
+    for (id, diagnostic) in [
         ("snap.old", "unavailable"),
         ("windows.components", "unavailable"),
         ("apt.clean -y", "no item goes by"),
     ] {
-        assert_says(&scratch.run(&["plan", "--ids", id]).stderr, complaint);
+        assert_says(&scratch.run(&["plan", "--ids", id]).stderr, diagnostic);
     }
     for (command, way) in [
         ("sudo apt-get clean", "`apt.clean`"),

@@ -9,7 +9,7 @@ use std::time::Duration;
 use cleanup_engine::disk::program::Invocation;
 use cleanup_engine::disk::transcript::{Ending, Openings, OutputLimits};
 use cleanup_engine::disk::{Wall, owner_of, path_from_bytes};
-use cleanup_engine::guard::{Action, Guard, Machine, Os, Shell, Surroundings, bytes_of};
+use cleanup_engine::sandbox::{Action, Guard, Machine, Os, Shell, Surroundings, bytes_of};
 
 use crate::support::{Scratch, is_root, say_skipped, snapshot};
 

@@ -3,14 +3,14 @@
 use cleanup_policy::access::{Access, Confinement};
 use cleanup_policy::facts::{Entry, Kind};
 use cleanup_policy::judge::{Action, Shell};
-use cleanup_policy::l0::{PathGlob, Seal, Shield};
+use cleanup_policy::l0::{PathGlob, Protection, SealReason};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::survey::Watch;
 use cleanup_policy::tier::{
-    Assessment, Built, FileFilter, Ground, Member, Members, Rule, Tier, Veto,
+    Assessment, Built, FileFilter, Member, Members, Rule, Tier, TierReason, Veto,
 };
-use cleanup_policy::verdict::{Advice, Finding, Obscurity, Remedy, Verdict};
+use cleanup_policy::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
 use crate::{disk, wit};
 
@@ -33,12 +33,12 @@ macro_rules! same_cases {
 
 same_cases!(Os, wit::Os: Linux, Macos, Windows);
 same_cases!(Kind, disk::Kind: File, Folder, Link, Special, Placeholder);
-same_cases!(Seal, wit::Seal: System, Agent, Product, Secret, Trash, Listed);
+same_cases!(SealReason, wit::SealReason: System, Agent, Product, Secret, Trash, Listed);
 same_cases!(Confinement, wit::Confinement: Possible, Waived, Impossible);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
 same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
 same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries, TopFolders);
-same_cases!(Obscurity, wit::Obscurity: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
+same_cases!(OpaqueReason, wit::OpaqueReason: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
     Unsupported, ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
 same_cases!(Remedy, wit::Remedy: LeaveOut, AddFlag, UseSubcommand, UseInstead, UseOtherProgram, SpellOut,
     RenameVariable, AvoidVariable, LeaveProject, RewriteNear, DropRedirection, AskAboutFile, StayOnMachine);
@@ -156,12 +156,12 @@ impl From<wit::Action> for Action {
     }
 }
 
-impl From<Shield> for wit::Shield {
-    fn from(shield: Shield) -> wit::Shield {
-        match shield {
-            Shield::Sealed(seal) => wit::Shield::Sealed(seal.into()),
-            Shield::Anchor => wit::Shield::Anchor,
-            Shield::Container => wit::Shield::Container,
+impl From<Protection> for wit::Protection {
+    fn from(protection: Protection) -> wit::Protection {
+        match protection {
+            Protection::Sealed(seal) => wit::Protection::Sealed(seal.into()),
+            Protection::Anchor => wit::Protection::Anchor,
+            Protection::Container => wit::Protection::Container,
         }
     }
 }
@@ -188,7 +188,7 @@ impl From<Verdict> for wit::Verdict {
             Finding::Partition => wit::Finding::Partition,
             Finding::Registry => wit::Finding::Registry,
             Finding::Protected(refusal) => {
-                wit::Finding::Protected((refusal.shield.into(), refusal.at.to_bytes()))
+                wit::Finding::Protected((refusal.protection.into(), refusal.at.to_bytes()))
             }
         };
         let advice = advice.map(|Advice { remedy, subject }| wit::Advice {
@@ -271,15 +271,15 @@ impl From<Assessment<disk::Measure>> for wit::Assessment {
             path: assessment.path.to_bytes(),
             tier: assessment.ground.tier().into(),
             ground: match assessment.ground {
-                Ground::Rule { index, .. } => wit::Ground::Rule(index as u32),
-                Ground::Unknown => wit::Ground::Unknown,
-                Ground::Veto(veto) => wit::Ground::Veto(veto.into()),
-                Ground::Refused(shield) => wit::Ground::Refused(shield.into()),
-                Ground::Mount => wit::Ground::Mount,
-                Ground::Placeholder => wit::Ground::Placeholder,
-                Ground::OutsideRoot => wit::Ground::OutsideRoot,
-                Ground::Unreadable => wit::Ground::Unreadable,
-                Ground::Excepted => wit::Ground::Excepted,
+                TierReason::Rule { index, .. } => wit::TierReason::Rule(index as u32),
+                TierReason::Unknown => wit::TierReason::Unknown,
+                TierReason::Veto(veto) => wit::TierReason::Veto(veto.into()),
+                TierReason::Refused(protection) => wit::TierReason::Refused(protection.into()),
+                TierReason::Mount => wit::TierReason::Mount,
+                TierReason::Placeholder => wit::TierReason::Placeholder,
+                TierReason::OutsideRoot => wit::TierReason::OutsideRoot,
+                TierReason::Unreadable => wit::TierReason::Unreadable,
+                TierReason::Excepted => wit::TierReason::Excepted,
             },
             at: assessment.at.to_bytes(),
             measure: assessment.measure,

@@ -10,7 +10,7 @@ use crate::{Account, Bounds, system, with_links_followed};
 
 /// Every path is absolute, has its links followed and lies within the bounds.
 #[derive(Clone, Debug)]
-pub struct Folders {
+pub struct KnownFolders {
     pub home: PathBuf,
     /// These four are the XDG folders, which many tools use on macOS and Windows too.
     pub cache: PathBuf,
@@ -39,9 +39,9 @@ pub struct Folders {
 
 const DATA: &str = ".local/share";
 
-impl Folders {
+impl KnownFolders {
     /// `None` when there is no usable home.
-    pub fn find(bounds: &Bounds) -> Option<Folders> {
+    pub fn find(bounds: &Bounds) -> Option<KnownFolders> {
         let inside =
             |path: &Path| Some(with_links_followed(path)).filter(|real| bounds.contains(real));
         let placed = |path: &Path| inside(path).or_else(|| inside(&bounds.beneath_root(path)?));
@@ -100,7 +100,7 @@ impl Folders {
         }
 
         let app_data = base.as_ref().filter(|_| system::PLATFORM == "win32");
-        Some(Folders {
+        Some(KnownFolders {
             cache: in_home(xdg("XDG_CACHE_HOME").as_deref(), ".cache")?,
             config: for_rules(xdg("XDG_CONFIG_HOME").as_deref(), ".config"),
             state: for_rules(xdg("XDG_STATE_HOME").as_deref(), ".local/state"),

@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::program::Invocation;
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::system::path_from_bytes;
 
 const TIME_TO_ANSWER: Duration = Duration::from_secs(60);
@@ -19,7 +19,7 @@ const PASSED_VARIABLES: [&str; 5] = [
 ];
 
 /// The paths at or under `path` that are in the index of the repository at `work_tree`. `None` if git cannot tell.
-pub fn tracked(work_tree: &Path, path: &Path, pulse: &Pulse) -> Option<Vec<PathBuf>> {
+pub fn tracked(work_tree: &Path, path: &Path, control: &TaskControl) -> Option<Vec<PathBuf>> {
     // A broken `.git` must be an error, not a reason to look at the repository above it.
     let words = [
         "--git-dir=.git",
@@ -35,7 +35,7 @@ pub fn tracked(work_tree: &Path, path: &Path, pulse: &Pulse) -> Option<Vec<PathB
             .ok()?
             .with(words)
             .with([path]),
-        pulse,
+        control,
     )?;
     Some(
         entries(&names)
@@ -46,7 +46,7 @@ pub fn tracked(work_tree: &Path, path: &Path, pulse: &Pulse) -> Option<Vec<PathB
 
 /// The keys in the own config of the repository at or above `folder`, and `hooks.<name>` for each hook. Empty
 /// outside a repository, `None` if git cannot tell.
-pub fn settings(folder: &Path, pulse: &Pulse) -> Option<Vec<String>> {
+pub fn settings(folder: &Path, control: &TaskControl) -> Option<Vec<String>> {
     let is_repository = |it: &Path| {
         it.join(".git").exists() || (it.join("HEAD").is_file() && it.join("refs").is_dir())
     };
@@ -63,7 +63,7 @@ pub fn settings(folder: &Path, pulse: &Pulse) -> Option<Vec<String>> {
             "--includes",
             "-z",
         ]),
-        pulse,
+        control,
     )?;
     let fields: Vec<&[u8]> = entries(&listing).collect();
     let own = fields
@@ -71,7 +71,7 @@ pub fn settings(folder: &Path, pulse: &Pulse) -> Option<Vec<String>> {
         .filter(|pair| matches!(pair[0], b"local" | b"worktree"));
     let keys = own.map(|pair| String::from_utf8_lossy(pair[1]).to_lowercase());
 
-    let hooks_folder = output_of(&git.with(["rev-parse", "--git-path", "hooks"]), pulse)?;
+    let hooks_folder = output_of(&git.with(["rev-parse", "--git-path", "hooks"]), control)?;
     let hooks = folder
         .join(path_from_bytes(hooks_folder.trim_ascii_end().to_vec()))
         .read_dir();
@@ -90,8 +90,8 @@ pub(crate) fn git(folder: &Path, limit: Duration) -> io::Result<Invocation> {
     Invocation::from_path("git", &PASSED_VARIABLES, folder, limit)
 }
 
-fn output_of(git: &Invocation, pulse: &Pulse) -> Option<Vec<u8>> {
-    git.run(Some(pulse)).ok()?.or_its_complaint().ok()
+fn output_of(git: &Invocation, control: &TaskControl) -> Option<Vec<u8>> {
+    git.run(Some(control)).ok()?.into_stdout().ok()
 }
 
 pub(crate) fn entries(output: &[u8]) -> impl Iterator<Item = &[u8]> {

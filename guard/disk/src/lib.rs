@@ -34,7 +34,7 @@ mod system;
 mod unix;
 
 pub use bounds::{Bounds, Located};
-pub use folders::Folders;
+pub use folders::KnownFolders;
 pub use names::{folded, names_in, with_links_followed, with_parents_followed};
 pub use processes::{Holder, Process, Processes, ancestor_programs, deleted_but_open};
 pub use removal::RemovalTally;

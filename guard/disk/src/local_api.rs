@@ -6,7 +6,7 @@ use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
 use crate::program::read_whole;
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::system;
 
 const LOOK_EVERY: Duration = Duration::from_millis(50);
@@ -16,12 +16,12 @@ pub struct Response {
     pub body: Vec<u8>,
 }
 
-/// `line` is the method and the target. With no `pulse`, only `limit` ends the wait.
+/// `line` is the method and the target. With no `control`, only `limit` ends the wait.
 pub fn request(
     socket: &Path,
     line: &str,
     limit: Duration,
-    pulse: Option<&Pulse>,
+    control: Option<&TaskControl>,
 ) -> io::Result<Response> {
     // An answer to version 1.0 comes in one piece, and ends when the connection does.
     let head = format!("{line} HTTP/1.0\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
@@ -36,7 +36,7 @@ pub fn request(
     let bytes = loop {
         match answer.recv_timeout(LOOK_EVERY) {
             Ok(bytes) => break bytes?,
-            Err(_) if pulse.is_some_and(Pulse::is_cancelled) => {
+            Err(_) if control.is_some_and(TaskControl::is_cancelled) => {
                 return Err(ErrorKind::Interrupted.into());
             }
             Err(_) if started.elapsed() > limit => return Err(ErrorKind::TimedOut.into()),

@@ -7,7 +7,7 @@ use std::process::{Command, Stdio};
 use std::sync::mpsc::channel;
 use std::time::{Duration, Instant};
 
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::system;
 
 const MOST_OUTPUT: u64 = 64 << 20;
@@ -91,8 +91,8 @@ impl Invocation {
         Ok(command)
     }
 
-    /// With no `pulse`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
-    pub fn run(&self, pulse: Option<&Pulse>) -> io::Result<Ended> {
+    /// With no `control`, only the time limit stops it: a package manager must not be cut off by a Ctrl-C.
+    pub fn run(&self, control: Option<&TaskControl>) -> io::Result<Ended> {
         let mut child = system::in_own_group(&mut self.command()?).spawn()?;
         let started = Instant::now();
         let (output, errors) = match (
@@ -106,7 +106,7 @@ impl Invocation {
             }
         };
         let status = loop {
-            let is_cancelled = pulse.is_some_and(Pulse::is_cancelled);
+            let is_cancelled = control.is_some_and(TaskControl::is_cancelled);
             match child.try_wait()? {
                 Some(status) => break status,
                 None if is_cancelled || started.elapsed() > self.limit => {
@@ -155,7 +155,7 @@ pub(crate) fn read_whole(stream: impl Read) -> io::Result<Vec<u8>> {
 
 impl Ended {
     /// Its output. If it failed, the error is the last thing that it said.
-    pub fn or_its_complaint(self) -> io::Result<Vec<u8>> {
+    pub fn into_stdout(self) -> io::Result<Vec<u8>> {
         let said = String::from_utf8_lossy(if self.errors.is_empty() {
             &self.output
         } else {
@@ -197,16 +197,13 @@ fn a_program_sees_only_what_it_is_given_and_is_stopped_at_its_limit() {
         .run(None)
     };
     assert_eq!(
-        run("echo $A$HOME", 60_000)
-            .unwrap()
-            .or_its_complaint()
-            .unwrap(),
+        run("echo $A$HOME", 60_000).unwrap().into_stdout().unwrap(),
         b"1\n"
     );
     assert_eq!(
         run("echo no >&2; false", 60_000)
             .unwrap()
-            .or_its_complaint()
+            .into_stdout()
             .unwrap_err()
             .to_string(),
         "no"

@@ -8,7 +8,7 @@ use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
 use std::time::Instant;
 
 use crate::program::{Invocation, LOOK_EVERY};
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::{Wall, system};
 
 const CHUNK_BYTES: usize = 8 << 10;
@@ -74,7 +74,7 @@ impl Invocation {
         &self,
         wall: Option<Wall>,
         most: OutputLimits,
-        pulse: &Pulse,
+        control: &TaskControl,
     ) -> io::Result<Transcript> {
         let mut command = self.command()?;
         let kill_all: fn(&mut Child) -> io::Result<()> = match wall {
@@ -89,7 +89,7 @@ impl Invocation {
         };
         let mut child = command.spawn()?;
         let transcript = chunks_from(&mut child)
-            .and_then(|chunks| self.follow(&mut child, &chunks, most, pulse));
+            .and_then(|chunks| self.follow(&mut child, &chunks, most, control));
         // When everything has ended by itself, there is nothing left to kill.
         _ = kill_all(&mut child);
         // A process that waits for a dead disk cannot be killed, so it is reaped aside.
@@ -102,7 +102,7 @@ impl Invocation {
         child: &mut Child,
         chunks: &Receiver<(Stream, Vec<u8>)>,
         most: OutputLimits,
-        pulse: &Pulse,
+        control: &TaskControl,
     ) -> io::Result<Transcript> {
         let started = Instant::now();
         let mut output = Excerpt::default();
@@ -120,7 +120,7 @@ impl Invocation {
             }
             if output.is_cut {
                 break Ending::TooMuchOutput;
-            } else if pulse.is_cancelled() {
+            } else if control.is_cancelled() {
                 break Ending::Cancelled;
             } else if started.elapsed() > self.limit {
                 break Ending::OutOfTime;

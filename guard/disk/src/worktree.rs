@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use crate::git::{self, entries};
 use crate::program::Invocation;
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::system::{path_from_bytes, real_path, stat};
 use crate::{Bounds, Kind};
 
@@ -75,9 +75,9 @@ impl Worktree {
         })
     }
 
-    pub fn state(&self, pulse: &Pulse) -> io::Result<State> {
-        let git = self.git(Some(pulse))?;
-        let ask = |words: &str| git.with(words.split(' ')).run(Some(pulse));
+    pub fn state(&self, control: &TaskControl) -> io::Result<State> {
+        let git = self.git(Some(control))?;
+        let ask = |words: &str| git.with(words.split(' ')).run(Some(control));
         let full = |name: &[u8]| {
             self.path
                 .join(path_from_bytes(name.to_vec()))
@@ -100,7 +100,7 @@ impl Worktree {
             ..State::default()
         };
         // Each entry is a tag, a mode, more, a tab and a name.
-        for entry in entries(&ask("ls-files -z -v --stage")?.or_its_complaint()?) {
+        for entry in entries(&ask("ls-files -z -v --stage")?.into_stdout()?) {
             let file = full(
                 entry
                     .splitn(2, |&byte| byte == b'\t')
@@ -115,7 +115,7 @@ impl Worktree {
         let status =
             "status --porcelain=v1 -z --no-renames --ignored=matching --ignore-submodules=all";
         for (code, name) in
-            entries(&ask(status)?.or_its_complaint()?).filter_map(|it| it.split_at_checked(3))
+            entries(&ask(status)?.into_stdout()?).filter_map(|it| it.split_at_checked(3))
         {
             match code {
                 b"?? " => state.untracked.push(full(name)),
@@ -141,19 +141,19 @@ impl Worktree {
             "remove".as_ref(),
             self.path.as_os_str(),
         ];
-        git.with(words).run(None)?.or_its_complaint().map(drop)
+        git.with(words).run(None)?.into_stdout().map(drop)
     }
 
     /// The settings are variables, so that they also hold for the git that git starts.
-    fn git(&self, pulse: Option<&Pulse>) -> io::Result<Invocation> {
+    fn git(&self, control: Option<&TaskControl>) -> io::Result<Invocation> {
         let mut git = git::git(&self.path, LIMIT)?.with(["--git-dir=.git", "--work-tree=."]);
         let fixed = [("GIT_OPTIONAL_LOCKS", "0"), ("GIT_NO_LAZY_FETCH", "1")];
         git.variables
             .extend(fixed.map(|(name, value)| (name.into(), value.into())));
         let keys = git
             .with(["config", "--list", "--name-only", "-z"])
-            .run(pulse)?
-            .or_its_complaint()?;
+            .run(control)?
+            .into_stdout()?;
         let filters = entries(&keys).filter(|key| key.starts_with(b"filter."));
         let filters = filters.map(|key| (path_from_bytes(key.to_vec()).into_os_string(), ""));
         let settings: Vec<(OsString, &str)> = SETTINGS
@@ -172,7 +172,7 @@ impl Worktree {
         // Before 2.31 git ignores these variables.
         let hooks = git
             .with(["config", "--show-scope", "core.hooksPath"])
-            .run(pulse)?
+            .run(control)?
             .output;
         if hooks.starts_with(b"command") {
             Ok(git)

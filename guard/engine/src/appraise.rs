@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use cleanup_disk::{Holder, Processes, Stat};
 
-use crate::guard::{Assessment, Classifier, Measure, Member, codes, days_since};
-use crate::knowledge::{Built, Knowledge};
 use crate::manifest::{Description, Disposition, Item, Kind, Refusal, Target, Tier};
+use crate::rules::{Built, Knowledge};
+use crate::sandbox::{Assessment, Classifier, Measure, Member, codes, days_since};
 use crate::{Context, Error, SpelledPath, details};
 
 /// One path's tier, as one item.
@@ -34,7 +34,7 @@ pub fn classify(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<Classific
 
 /// A walk that was cut short looks like an unreadable folder, so nothing is concluded from it.
 fn unless_interrupted<T>(context: Context<'_>, result: T) -> Result<T, Error> {
-    if context.pulse.is_cancelled() {
+    if context.control.is_cancelled() {
         Err(Error::Interrupted)
     } else {
         Ok(result)
@@ -107,7 +107,7 @@ pub(crate) struct Appraiser<'a> {
 
 impl<'a> Appraiser<'a> {
     pub fn new(context: Context<'a>) -> Result<Appraiser<'a>, Error> {
-        let (home, mut processes) = (&context.site.folders.home, None);
+        let (home, mut processes) = (&context.environment.folders.home, None);
         let classifier = rayon::in_place_scope(|scope| {
             scope.spawn(|_| processes = Some(Processes::snapshot(home)));
             Classifier::here(context)
@@ -219,7 +219,7 @@ impl<'a> Appraiser<'a> {
             item.project = rule
                 .built
                 .as_ref()
-                .and_then(|built| details::project(built, &item.path, self.context.pulse));
+                .and_then(|built| details::project(built, &item.path, self.context.control));
         }
         Ok(item)
     }
@@ -228,7 +228,7 @@ impl<'a> Appraiser<'a> {
         *self
             .dispositions
             .entry(folder.to_owned())
-            .or_insert_with(|| match self.context.site.trash_for(folder) {
+            .or_insert_with(|| match self.context.environment.trash_for(folder) {
                 _ if !cleanup_disk::is_writable(folder) => Disposition::Keep,
                 Some(_) => Disposition::Trash,
                 None => Disposition::Permanent,

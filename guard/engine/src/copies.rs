@@ -7,9 +7,9 @@ use cleanup_disk::{Kind as DiskKind, is_in_memory, mount_point, with_links_follo
 
 use crate::Error;
 use crate::appraise::Appraiser;
-use crate::guard::codes;
 use crate::manifest::{Item, Kind, Refusal, Tier};
 use crate::plan::Request;
+use crate::sandbox::codes;
 
 /// A group of files that were found equal, and the person's choice among them.
 #[derive(Clone, Debug)]

@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Limits, Names, Pulse, Watch, survey};
+use cleanup_disk::survey::{Limits, Names, TaskControl, Watch, survey};
 use jiff::Timestamp;
 
-use crate::knowledge::{Built, NamedBy};
 use crate::manifest::Project;
+use crate::rules::{Built, NamedBy};
 
 /// Enough of a project to tell when it was last worked on.
 const SAMPLE: Limits = Limits {
@@ -61,7 +61,7 @@ pub(crate) fn model_names(way: NamedBy, path: &Path) -> Vec<String> {
 }
 
 /// `None` for a piece of a folder that was split, and for a folder that belongs to no project.
-pub(crate) fn project(built: &Built, folder: &Path, pulse: &Pulse) -> Option<Project> {
+pub(crate) fn project(built: &Built, folder: &Path, control: &TaskControl) -> Option<Project> {
     let (path, markers) = (folder.parent()?, [&built.beside[..], &built.locks].concat());
     let find = |globs: &[String]| {
         let names = Names::new(
@@ -83,7 +83,7 @@ pub(crate) fn project(built: &Built, folder: &Path, pulse: &Pulse) -> Option<Pro
         &Watch::new(vec![folder.to_owned()], not_sources),
         SAMPLE,
         0,
-        pulse,
+        control,
     )
     .ok()?;
     let last_commit =

@@ -3,45 +3,39 @@
 pub mod appraise;
 pub mod audit;
 pub mod chores;
-pub mod config;
+pub mod commands;
 pub mod copies;
 mod details;
 pub mod discover;
+pub mod environment;
 mod error;
 mod exceptions;
-pub mod growth;
-pub mod guard;
-pub mod knowledge;
-mod lock;
 pub mod manifest;
+pub mod measure;
 mod near;
 pub mod plan;
-pub mod protection;
-mod reserve;
+pub mod rules;
 pub mod run;
-pub mod shell;
-pub mod similar;
-mod site;
+pub mod sandbox;
 mod spelling;
 mod tally;
 mod trash_room;
-pub mod verdict_log;
 
 use std::path::Path;
 
 pub use cleanup_disk as disk;
+pub use environment::Environment;
 pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
 pub use exceptions::checked_exceptions;
 pub use near::nearest;
-pub use site::Site;
 pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown};
 
 /// Puts the engine's findings into the person's language.
 pub trait Narrator {
-    /// `rule` is a shipped rule's id or one of [`guard::GROUND_CODES`], and `evidence` is where it applies.
+    /// `rule` is a shipped rule's id or one of [`sandbox::GROUND_CODES`], and `evidence` is where it applies.
     fn describe(&self, rule: &str, evidence: &Path) -> manifest::Description;
 
-    fn describe_rule(&self, rule: &knowledge::Rule) -> manifest::Description;
+    fn describe_rule(&self, rule: &rules::Rule) -> manifest::Description;
 
     fn explain(&self, cause: &audit::Cause) -> String;
 
@@ -57,9 +51,9 @@ pub trait Narrator {
 /// What one command works with.
 #[derive(Clone, Copy)]
 pub struct Context<'a> {
-    pub site: &'a Site,
+    pub environment: &'a Environment,
     /// The rules that come with the program. Measuring never needs them.
-    pub shipped: &'a std::sync::LazyLock<knowledge::Knowledge>,
+    pub shipped: &'a std::sync::LazyLock<rules::Knowledge>,
     pub narrator: &'a dyn Narrator,
-    pub pulse: &'a std::sync::Arc<disk::survey::Pulse>,
+    pub control: &'a std::sync::Arc<disk::survey::TaskControl>,
 }

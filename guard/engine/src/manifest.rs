@@ -8,8 +8,8 @@ use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use crate::chores::Chore;
-use crate::knowledge::{After, Proof};
-use crate::{Site, SpelledPath, guard};
+use crate::rules::{After, Proof};
+use crate::{Environment, SpelledPath, sandbox};
 
 pub const FORMAT_VERSION: u32 = 2;
 
@@ -163,7 +163,7 @@ pub struct Target {
     pub bytes: u64,
     pub reclaimable_bytes: u64,
     pub files: u64,
-    /// These two are as [`guard::Measure`] has them.
+    /// These two are as [`sandbox::Measure`] has them.
     pub fingerprint: u64,
     pub last_modified: i64,
     /// For an extra copy, the file that stays.
@@ -265,31 +265,35 @@ pub fn count(items: &[&Item]) -> u64 {
 }
 
 /// Ties a manifest to this machine, user and root, and gives none of them away.
-pub(crate) fn binding(site: &Site) -> String {
-    let root = site.bounds.root().map(guard::bytes_of).unwrap_or_default();
+pub(crate) fn binding(environment: &Environment) -> String {
+    let root = environment
+        .bounds
+        .root()
+        .map(sandbox::bytes_of)
+        .unwrap_or_default();
     hex::encode(Sha256::digest(
         [cleanup_disk::machine_id(), Account::id().into(), root].join(&0),
     ))
 }
 
-impl From<guard::Tier> for Tier {
-    fn from(tier: guard::Tier) -> Tier {
+impl From<sandbox::Tier> for Tier {
+    fn from(tier: sandbox::Tier) -> Tier {
         match tier {
-            guard::Tier::L1 => Tier::L1,
-            guard::Tier::L2 => Tier::L2,
-            guard::Tier::L3 => Tier::L3,
-            guard::Tier::L0 => Tier::L0,
+            sandbox::Tier::L1 => Tier::L1,
+            sandbox::Tier::L2 => Tier::L2,
+            sandbox::Tier::L3 => Tier::L3,
+            sandbox::Tier::L0 => Tier::L0,
         }
     }
 }
 
-impl From<Tier> for guard::Tier {
-    fn from(tier: Tier) -> guard::Tier {
+impl From<Tier> for sandbox::Tier {
+    fn from(tier: Tier) -> sandbox::Tier {
         match tier {
-            Tier::L1 => guard::Tier::L1,
-            Tier::L2 => guard::Tier::L2,
-            Tier::L3 => guard::Tier::L3,
-            Tier::L0 => guard::Tier::L0,
+            Tier::L1 => sandbox::Tier::L1,
+            Tier::L2 => sandbox::Tier::L2,
+            Tier::L3 => sandbox::Tier::L3,
+            Tier::L0 => sandbox::Tier::L0,
         }
     }
 }

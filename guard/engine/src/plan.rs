@@ -10,12 +10,12 @@ use crate::appraise::Appraiser;
 use crate::audit::{self, Key, Record, Session};
 use crate::chores::{self, Pick, Pieces};
 use crate::copies::{self, Copies};
-use crate::guard::{codes, days_ago};
 use crate::manifest::{
     self, Disposition, Item, Manifest, Refusal, Target, Tier, VolumeShare, estimate,
 };
+use crate::sandbox::{codes, days_ago};
 use crate::trash_room::{bypass_trash, fit_into_trashes};
-use crate::{Context, Error, Site, SpelledPath, checked_exceptions, tally};
+use crate::{Context, Environment, Error, SpelledPath, checked_exceptions, tally};
 
 const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
 
@@ -118,20 +118,20 @@ impl Request {
 }
 
 pub fn plan(context: Context<'_>, request: &Request) -> Result<Manifest, Error> {
-    let site = context.site;
+    let environment = context.environment;
     let request = &Request {
         except: checked_exceptions(&request.except)?,
         ..request.clone()
     };
     let mut appraiser = Appraiser::new(context)?;
     let (items, mut refused) = appraise(&mut appraiser, request)?;
-    let mut items = tally::counted_once(items, context.pulse);
+    let mut items = tally::counted_once(items, context.control);
 
-    audit::rotate(site)?;
-    site.keep_reserve();
-    fit_into_trashes(site, &mut items);
-    let manifest = frozen(site, items, refused);
-    if Session::create(site, &manifest)? {
+    audit::rotate(environment)?;
+    environment.keep_reserve();
+    fit_into_trashes(environment, &mut items);
+    let manifest = frozen(environment, items, refused);
+    if Session::create(environment, &manifest)? {
         return Ok(manifest);
     }
 
@@ -149,9 +149,9 @@ pub fn plan(context: Context<'_>, request: &Request) -> Result<Manifest, Error> 
         .for_each(bypass_trash);
     let manifest = Manifest {
         held_in_memory: true,
-        ..frozen(site, items, refused)
+        ..frozen(environment, items, refused)
     };
-    Session::create(site, &manifest)?;
+    Session::create(environment, &manifest)?;
     Ok(manifest)
 }
 
@@ -280,15 +280,15 @@ fn chores_of(
         .collect())
 }
 
-fn frozen(site: &Site, items: Vec<Item>, refused: Vec<Refusal>) -> Manifest {
-    let (volumes, now) = (shares(site, &items), Timestamp::now());
+fn frozen(environment: &Environment, items: Vec<Item>, refused: Vec<Refusal>) -> Manifest {
+    let (volumes, now) = (shares(environment, &items), Timestamp::now());
     Manifest {
         format_version: manifest::FORMAT_VERSION,
         session: audit::session_name(now),
         platform: cleanup_disk::PLATFORM.into(),
         planned_at: Some(now),
         expires_at: now.checked_add(LIFETIME).ok(),
-        binding: manifest::binding(site),
+        binding: manifest::binding(environment),
         volume: volumes.first().map(|largest| largest.volume.clone()),
         trash: volumes.first().and_then(|largest| largest.trash.clone()),
         estimated_bytes: estimate(&items),
@@ -305,7 +305,7 @@ fn frozen(site: &Site, items: Vec<Item>, refused: Vec<Refusal>) -> Manifest {
 }
 
 /// The volumes that `items` are on, largest share first.
-fn shares(site: &Site, items: &[Item]) -> Vec<VolumeShare> {
+fn shares(environment: &Environment, items: &[Item]) -> Vec<VolumeShare> {
     let mut by_volume: BTreeMap<PathBuf, Vec<&Item>> = BTreeMap::new();
     for item in items {
         by_volume
@@ -316,7 +316,7 @@ fn shares(site: &Site, items: &[Item]) -> Vec<VolumeShare> {
     let folder_of = |item: &Item| item.targets.first()?.path.parent().map(Path::to_owned);
     let share = |(volume, items): (PathBuf, Vec<&Item>)| VolumeShare {
         trash: folder_of(items[0])
-            .and_then(|it| site.trash_for(&it))
+            .and_then(|it| environment.trash_for(&it))
             .map(|trash| trash.folder().to_owned().into()),
         free_bytes: cleanup_disk::free_bytes(&volume),
         estimated_bytes: estimate(items),

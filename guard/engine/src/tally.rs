@@ -4,12 +4,12 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use cleanup_disk::Identity;
-use cleanup_disk::survey::{Limits, Pulse, Watch, survey};
+use cleanup_disk::survey::{Limits, TaskControl, Watch, survey};
 
 use crate::manifest::{Disposition, Item, Target};
 
 /// Sorted by tier, then largest first.
-pub(crate) fn counted_once(mut items: Vec<Item>, pulse: &Pulse) -> Vec<Item> {
+pub(crate) fn counted_once(mut items: Vec<Item>, control: &TaskControl) -> Vec<Item> {
     let in_stores: Vec<Item> = items.extract_if(.., |item| !item.is_on_disk()).collect();
     drop_overlaps(&mut items);
     items.extend(in_stores);
@@ -21,7 +21,7 @@ pub(crate) fn counted_once(mut items: Vec<Item>, pulse: &Pulse) -> Vec<Item> {
         .filter(|it| it.is_linked_elsewhere)
         .collect();
     if linked.len() > 1 {
-        credit_links(linked, pulse);
+        credit_links(linked, control);
         items.iter_mut().for_each(Item::recount);
     }
     items.sort_by(|a, b| {
@@ -64,10 +64,16 @@ fn drop_overlaps(items: &mut Vec<Item>) {
 }
 
 /// A file whose names are spread over several targets is freed with the last of them.
-fn credit_links(targets: Vec<&mut Target>, pulse: &Pulse) {
+fn credit_links(targets: Vec<&mut Target>, control: &TaskControl) {
     let mut names_seen: HashMap<Identity, u32> = HashMap::new();
     for target in targets {
-        let Ok(tree) = survey(&target.path, &Watch::default(), Limits::default(), 0, pulse) else {
+        let Ok(tree) = survey(
+            &target.path,
+            &Watch::default(),
+            Limits::default(),
+            0,
+            control,
+        ) else {
             continue;
         };
         for (identity, file) in tree.linked_elsewhere {

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use cleanup_disk::{Room, Trash, mount_point};
 
-use crate::Site;
+use crate::Environment;
 use crate::manifest::{Disposition, Item, Target};
 
 /// A generous figure for one target's lines in the manifest, the journal and the rendered files.
@@ -16,7 +16,7 @@ const AUDIT_FILES: Room = Room {
 };
 
 /// A trash needs room for its records. What little there is goes to the person's own data first.
-pub(crate) fn fit_into_trashes(site: &Site, items: &mut [Item]) {
+pub(crate) fn fit_into_trashes(environment: &Environment, items: &mut [Item]) {
     let (mut quotas, mut trashes) = (Quotas::default(), BTreeMap::new());
     keep_within_quotas(items, |item, bytes| {
         let folder = item
@@ -26,11 +26,11 @@ pub(crate) fn fit_into_trashes(site: &Site, items: &mut [Item]) {
             .unwrap_or(&item.path);
         let trash = trashes
             .entry(folder.to_owned())
-            .or_insert_with(|| site.trash_for(folder));
+            .or_insert_with(|| environment.trash_for(folder));
         trash.as_ref().is_none_or(|trash| quotas.take(trash, bytes))
     });
 
-    let (own_volume, mut rooms) = (mount_point(&site.state), BTreeMap::new());
+    let (own_volume, mut rooms) = (mount_point(&environment.state), BTreeMap::new());
     for item in items
         .iter_mut()
         .rev()
@@ -45,7 +45,7 @@ pub(crate) fn fit_into_trashes(site: &Site, items: &mut [Item]) {
         let room = rooms.entry(volume).or_insert_with_key(|volume| {
             let free = cleanup_disk::space(volume).map_or(Room::UNLIMITED, |space| space.room);
             let room = if *volume == own_volume {
-                free.plus(site.reserved_room()).less(AUDIT_FILES)
+                free.plus(environment.reserved_room()).less(AUDIT_FILES)
             } else {
                 Some(free)
             };

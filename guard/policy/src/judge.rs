@@ -5,7 +5,7 @@ use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
 use crate::shell::{Change, Cwd, Inquiry, Reach, Value, bash, check_path, cmd, powershell};
-use crate::verdict::{Finding, Obscurity, Verdict};
+use crate::verdict::{Finding, OpaqueReason, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
@@ -89,9 +89,9 @@ pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<
             inquiry.change(&tool_path(setting, path), &cwd, Change::Alter);
         }
         Action::Write(None) => inquiry.report(Finding::Changes),
-        Action::RunCode => inquiry.opaque(Obscurity::Interpreter),
+        Action::RunCode => inquiry.opaque(OpaqueReason::Interpreter),
         Action::Escalate => inquiry.report(Finding::Escalation),
-        Action::Unknown => inquiry.opaque(Obscurity::UnknownTool),
+        Action::Unknown => inquiry.opaque(OpaqueReason::UnknownTool),
         Action::List(path) => {
             inquiry.turn_to(path);
             check_path(&mut inquiry, &tool_path(setting, path));

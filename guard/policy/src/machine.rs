@@ -1,6 +1,6 @@
 //! The machine that a decision is about.
 
-use crate::l0::Seal;
+use crate::l0::SealReason;
 use crate::path::{AbsPath, Os};
 
 #[derive(Clone, Debug)]
@@ -11,7 +11,7 @@ pub struct Machine {
     /// Known folders such as Documents, wherever this person keeps them.
     pub anchors: Vec<AbsPath>,
     /// Subtrees that are only known at run time: the protected list, this program, the host agent.
-    pub sealed: Vec<(AbsPath, Seal)>,
+    pub sealed: Vec<(AbsPath, SealReason)>,
     /// The protected list's globs, each over a last segment.
     pub protected_globs: Vec<String>,
     /// The protected list's patterns: each is a folder, and a glob over the path below it.

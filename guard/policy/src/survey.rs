@@ -1,7 +1,7 @@
 //! Walks: what the policy tells one to leave unread, and what it learns from one.
 
 use crate::facts::{Facts, follow, resolve};
-use crate::l0::{L0, PathGlob, Seal, Shield};
+use crate::l0::{L0, PathGlob, Protection, SealReason};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
 use crate::tier::{FileFilter, KEY_NAMES};
@@ -38,13 +38,13 @@ impl Watch {
         let keys = NameGlobs::built_in(KEY_NAMES);
         let is_unopened = |path: &AbsPath| {
             l0.reaches_secret(path, false)
-                || l0
-                    .refusal(path)
-                    .is_some_and(|refusal| refusal.shield == Shield::Sealed(Seal::Trash))
+                || l0.refusal(path).is_some_and(|refusal| {
+                    refusal.protection == Protection::Sealed(SealReason::Trash)
+                })
                 || keys.matches_last_of(path)
         };
         roots.retain(|root| !is_unopened(root) && !self.covers(root));
-        for seal in [Seal::Secret, Seal::Trash] {
+        for seal in [SealReason::Secret, SealReason::Trash] {
             let places = roots.iter().flat_map(|root| l0.sealed_under(root, seal));
             self.pruned
                 .extend(places.flat_map(|place| matching(facts, &place)));

@@ -21,7 +21,7 @@ pub enum Rule {
 
 /// Why the guard cannot tell what something does.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Obscurity {
+pub enum OpaqueReason {
     UnknownProgram,
     /// A flag or subcommand that is not known to only read.
     UnknownOption,
@@ -46,7 +46,7 @@ pub enum Obscurity {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
     ReadOnly,
-    Opaque(Obscurity),
+    Opaque(OpaqueReason),
     /// It shows the contents of something that is not on the open list.
     Private,
     /// It deletes these literal paths, which a manifest could hold.

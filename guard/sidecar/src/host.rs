@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use clap::builder::PossibleValue;
-use cleanup_engine::Site;
+use cleanup_engine::Environment;
 use cleanup_engine::disk::with_links_followed;
 use serde::{Deserialize, Serialize};
 
@@ -75,7 +75,7 @@ impl HookHost {
     }
 
     /// The folder of the settings that apply to all its sessions.
-    pub fn profile(self, site: &Site) -> PathBuf {
+    pub fn profile(self, environment: &Environment) -> PathBuf {
         let named = |variable| {
             std::env::var_os(variable)
                 .map(PathBuf::from)
@@ -87,6 +87,6 @@ impl HookHost {
             HookHost::Gemini => named("GEMINI_CLI_HOME").map(|home| home.join(self.dot_folder())),
             HookHost::Cursor => None,
         };
-        with_links_followed(&moved.unwrap_or(site.folders.home.join(self.dot_folder())))
+        with_links_followed(&moved.unwrap_or(environment.folders.home.join(self.dot_folder())))
     }
 }

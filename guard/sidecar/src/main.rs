@@ -17,8 +17,8 @@ use std::process::ExitCode;
 use std::sync::LazyLock;
 
 use cleanup_engine::disk::memory::CappedAllocator;
-use cleanup_engine::knowledge::Knowledge;
-use cleanup_engine::similar::{PARSER_ARGUMENT, serve_as_parser};
+use cleanup_engine::measure::similar::{PARSER_ARGUMENT, serve_as_parser};
+use cleanup_engine::rules::Knowledge;
 use include_dir::{Dir, include_dir};
 use tracing::level_filters::LevelFilter;
 

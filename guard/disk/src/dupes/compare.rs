@@ -11,7 +11,7 @@ use rayon::prelude::*;
 use sha2::{Digest, Sha256};
 
 use super::{Duplicates, Found};
-use crate::survey::{Cut, Failure, Limits, Pulse};
+use crate::survey::{Cut, Failure, Limits, TaskControl};
 use crate::system;
 
 const SAMPLE: u64 = 4096;
@@ -24,7 +24,7 @@ pub(super) const ABREAST: usize = 64;
 
 pub struct Comparer<'a> {
     limits: Limits,
-    pulse: &'a Pulse,
+    control: &'a TaskControl,
     /// One for each different content of the piece at hand.
     buffers: Vec<Vec<u8>>,
     /// The bytes of the files at hand that progress has been told of.
@@ -57,10 +57,10 @@ fn pieces(length: u64) -> impl Iterator<Item = Range<u64>> {
 }
 
 impl<'a> Comparer<'a> {
-    pub fn new(limits: Limits, pulse: &'a Pulse) -> Comparer<'a> {
+    pub fn new(limits: Limits, control: &'a TaskControl) -> Comparer<'a> {
         Comparer {
             limits,
-            pulse,
+            control,
             buffers: Vec::new(),
             compared: 0,
             errors: Vec::new(),
@@ -96,7 +96,7 @@ impl<'a> Comparer<'a> {
             }
         }
         // What was ruled out unread is done too.
-        self.pulse.advance(
+        self.control.advance(
             run[0]
                 .1
                 .length
@@ -112,7 +112,7 @@ impl<'a> Comparer<'a> {
         if crowd.len() <= ABREAST || is_seen_whole {
             return vec![crowd];
         }
-        let (seed, limits, pulse) = (RandomState::default(), self.limits, self.pulse);
+        let (seed, limits, control) = (RandomState::default(), self.limits, self.control);
         let hash = |helper: &mut Comparer<'_>, found: &'f Found| {
             let mut hasher = seed.build_hasher();
             let is_read = helper.feed(found, pieces(found.1.length).take(piece_count), |bytes| {
@@ -128,7 +128,7 @@ impl<'a> Comparer<'a> {
         let mut by_hash: BTreeMap<u64, Vec<&Found>> = BTreeMap::new();
         for (hash, found, error, cut) in crowd
             .into_par_iter()
-            .map_init(|| Comparer::new(limits, pulse), hash)
+            .map_init(|| Comparer::new(limits, control), hash)
             .collect::<Vec<_>>()
         {
             hash.into_iter()
@@ -195,7 +195,7 @@ impl<'a> Comparer<'a> {
         let (mut parts, length): (Vec<Vec<Open<'f>>>, _) =
             (Vec::new(), (piece.end - piece.start) as usize);
         self.compared += (length * class.len()) as u64;
-        self.pulse.advance((length * class.len()) as u64);
+        self.control.advance((length * class.len()) as u64);
         for open in class {
             if self.read(&open, piece, parts.len()) {
                 let own = &self.buffers[parts.len()][..length];
@@ -261,7 +261,7 @@ impl<'a> Comparer<'a> {
         (path, _): &Found,
         call: impl FnOnce(&mut Self) -> io::Result<T>,
     ) -> Option<T> {
-        self.cut = self.cut.or_else(|| self.limits.interruption(self.pulse));
+        self.cut = self.cut.or_else(|| self.limits.interruption(self.control));
         let outcome = self.cut.is_none().then(|| call(self))?;
         outcome
             .map_err(|error| {

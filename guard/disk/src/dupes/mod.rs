@@ -13,7 +13,7 @@ pub use pair::are_copies;
 use rayon::prelude::*;
 
 use crate::Stat;
-use crate::survey::{Cut, Failure, Limits, Pulse, Step};
+use crate::survey::{Cut, Failure, Limits, Step, TaskControl};
 
 type Found = (PathBuf, Stat);
 
@@ -52,7 +52,7 @@ pub fn find(
     longest: Option<u64>,
     top: usize,
     limits: Limits,
-    pulse: &Pulse,
+    control: &TaskControl,
 ) -> Duplicates {
     let order = |(_, stat): &Found| (stat.length, stat.identity);
     files.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.0.cmp(&b.0)));
@@ -66,7 +66,7 @@ pub fn find(
     // are hashed only to be pushed off the list.
     runs.sort_unstable_by_key(|run| Reverse(wasted(&run[0].1, run.len())));
     let bytes_of = |run: &[Found]| run[0].1.length.saturating_mul(run.len() as u64);
-    pulse.begin(
+    control.begin(
         Step::Comparing,
         runs.iter()
             .map(|run| bytes_of(run))
@@ -76,7 +76,7 @@ pub fn find(
     let findings = Mutex::new(Findings::default());
     let found = || findings.lock().unwrap_or_else(PoisonError::into_inner);
     runs.into_iter().par_bridge().for_each_init(
-        || Comparer::new(limits, pulse),
+        || Comparer::new(limits, control),
         |comparer, run| {
             for mut copies in comparer.equal_among(run) {
                 copies.sort_unstable_by_key(|(path, _)| path);
@@ -93,7 +93,7 @@ pub fn find(
             comparer.report_to(&mut found().totals);
         },
     );
-    pulse.end();
+    control.end();
     let Findings { totals, shown } = findings
         .into_inner()
         .unwrap_or_else(PoisonError::into_inner);

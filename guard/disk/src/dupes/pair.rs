@@ -4,12 +4,12 @@ use std::io::{self, Read};
 use std::path::Path;
 
 use super::compare::CHUNK;
-use crate::survey::Pulse;
+use crate::survey::TaskControl;
 use crate::{Kind, system};
 
 /// Whether `a` and `b` are two regular files, and not two ways to one, with the same bytes from start to end of the
 /// comparison.
-pub fn are_copies(a: &Path, b: &Path, pulse: &Pulse) -> io::Result<bool> {
+pub fn are_copies(a: &Path, b: &Path, control: &TaskControl) -> io::Result<bool> {
     let seen = [system::stat(a)?, system::stat(b)?];
     let times = seen.map(|stat| (stat.modified, stat.changed));
     // A network or FUSE mount can show a file that is also reached directly, under another device and inode.
@@ -31,7 +31,7 @@ pub fn are_copies(a: &Path, b: &Path, pulse: &Pulse) -> io::Result<bool> {
             chunk.resize((seen[0].length - offset).min(CHUNK) as usize, 0);
             file.read_exact(chunk)?;
         }
-        if chunks[0] != chunks[1] || pulse.is_cancelled() {
+        if chunks[0] != chunks[1] || control.is_cancelled() {
             return Ok(false);
         }
     }

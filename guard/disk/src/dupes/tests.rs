@@ -16,7 +16,7 @@ fn groups_of(contents: &[Vec<u8>], top: usize) -> (Duplicates, Vec<Vec<usize>>) 
         None,
         top,
         Limits::default(),
-        &Pulse::default(),
+        &TaskControl::default(),
     );
     let number = |(path, _): &Found| path.file_name().unwrap().to_str().unwrap().parse().unwrap();
     let groups: Vec<Vec<usize>> = found

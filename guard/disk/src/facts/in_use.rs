@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::survey::{Limits, Pulse, Selection, Watch, survey};
+use crate::survey::{Limits, Selection, TaskControl, Watch, survey};
 
 const MOST_LISTED: u64 = 100_000;
 /// A running program holds these however old they are.
@@ -20,7 +20,13 @@ pub fn likeliest_open(folder: &Path, most: usize) -> io::Result<(Vec<PathBuf>, b
         }),
         true,
     );
-    let mut found = survey(folder, &watch, Limits::default(), 0, &Pulse::default())?;
+    let mut found = survey(
+        folder,
+        &watch,
+        Limits::default(),
+        0,
+        &TaskControl::default(),
+    )?;
     let is_all = found.selected.len() <= most && found.is_whole();
     let is_loaded = |path: &Path| {
         path.extension()

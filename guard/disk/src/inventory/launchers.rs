@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use std::io::Read;
 use std::path::{Path, PathBuf};
 
-use super::Grounds;
+use super::InventoryRoots;
 use crate::{Kind, system, with_links_followed, with_parents_followed};
 
 /// A launcher says what it starts near its top.
@@ -14,7 +14,7 @@ const COMMANDS_IN_HOME: [&str; 2] = [".local/bin", "bin"];
 const COMMANDS_UNDER_TOP: [&str; 2] = ["usr/local/bin", "opt/homebrew/bin"];
 
 /// Each path has the links among its parents followed. The folders of `PATH` are among them.
-pub fn launched(grounds: &Grounds<'_>) -> Vec<PathBuf> {
+pub fn launched(grounds: &InventoryRoots<'_>) -> Vec<PathBuf> {
     let folders = grounds.folders;
     let mut commands: Vec<PathBuf> = grounds
         .programs

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Grounds, Inventory, text};
+use super::{Inventory, InventoryRoots, text};
 use crate::program::Invocation;
 
 const TIME_FOR_RPM: Duration = Duration::from_secs(60);
@@ -16,7 +16,7 @@ const LOGS: [(&str, &[&str]); 4] = [
     ("var/log/dnf.rpm.log", &[" Erase: "]),
 ];
 
-pub fn read(inventory: &mut Inventory, grounds: &Grounds<'_>) {
+pub fn read(inventory: &mut Inventory, grounds: &InventoryRoots<'_>) {
     let (top, home) = (grounds.top, &grounds.folders.home);
     dpkg(inventory, &top.join("var/lib/dpkg"));
     for package in inventory

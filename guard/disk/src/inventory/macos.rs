@@ -2,9 +2,9 @@
 
 use std::path::Path;
 
-use super::{Grounds, Inventory};
+use super::{Inventory, InventoryRoots};
 
-pub fn read(inventory: &mut Inventory, grounds: &Grounds<'_>) {
+pub fn read(inventory: &mut Inventory, grounds: &InventoryRoots<'_>) {
     let shared = ["Applications", "System/Applications"].map(|folder| grounds.top.join(folder));
     for folder in shared
         .iter()

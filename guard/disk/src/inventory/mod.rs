@@ -10,7 +10,7 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::Folders;
+use crate::KnownFolders;
 use crate::program::Invocation;
 
 /// Every name is in lower case.
@@ -36,10 +36,10 @@ pub struct Removal {
 }
 
 /// Where to look.
-pub struct Grounds<'a> {
+pub struct InventoryRoots<'a> {
     /// What `/` stands for.
     pub top: &'a Path,
-    pub folders: &'a Folders,
+    pub folders: &'a KnownFolders,
     /// The folders of `PATH`.
     pub programs: &'a [PathBuf],
     /// `None` when it is not this machine's, as under a root.
@@ -56,7 +56,7 @@ pub struct Subkey {
 
 impl Inventory {
     /// `platform` is one of the values of [`crate::PLATFORM`].
-    pub fn read(platform: &str, grounds: &Grounds<'_>) -> Inventory {
+    pub fn read(platform: &str, grounds: &InventoryRoots<'_>) -> Inventory {
         let mut inventory = Inventory {
             launched: launchers::launched(grounds),
             ..Inventory::default()
@@ -134,7 +134,7 @@ impl Inventory {
         command: io::Result<Invocation>,
     ) {
         match command
-            .and_then(|command| command.run(None)?.or_its_complaint())
+            .and_then(|command| command.run(None)?.into_stdout())
             .ok()
         {
             Some(output) => {

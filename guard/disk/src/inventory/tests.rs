@@ -15,14 +15,14 @@ fn inventory_with(platform: &str, files: &[(&str, &str)], registry: Option<Regis
         fs::write(top.join(file), contents).unwrap();
     }
     let (home, data) = (top.join("home"), top.join("home/data"));
-    let folders = Folders {
+    let folders = KnownFolders {
         home,
         data,
-        ..Folders::find(&Bounds::within(&top).unwrap()).unwrap()
+        ..KnownFolders::find(&Bounds::within(&top).unwrap()).unwrap()
     };
     Inventory::read(
         platform,
-        &Grounds {
+        &InventoryRoots {
             top: &top,
             folders: &folders,
             programs: &[top.join("bin")],

@@ -2,7 +2,7 @@
 
 use std::io::ErrorKind;
 
-use super::{Grounds, Inventory, Subkey};
+use super::{Inventory, InventoryRoots, Subkey};
 
 /// Every Windows has it.
 const UNINSTALL: &str = r"HKLM\Software\Microsoft\Windows\CurrentVersion\Uninstall";
@@ -12,7 +12,7 @@ const MORE_UNINSTALL: [&str; 2] = [
 ];
 const PACKAGES: &str = r"HKCU\Software\Classes\Local Settings\Software\Microsoft\Windows\CurrentVersion\AppModel\Repository\Packages";
 
-pub fn read(inventory: &mut Inventory, grounds: &Grounds<'_>) {
+pub fn read(inventory: &mut Inventory, grounds: &InventoryRoots<'_>) {
     let Some(registry) = grounds.registry else {
         return inventory.unreadable.push(UNINSTALL.into());
     };

@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::{UID, create_private_folders, is_writable, stat};
 use crate::volumes::{existing_ancestor, mount_point};
-use crate::{Bounds, Folders, Kind, Parcel, Room, TrashSlot, with_links_followed};
+use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot, with_links_followed};
 
 const ESCAPED_IN_RECORD: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -42,14 +42,14 @@ impl Trash {
     pub const RECORD_BYTES: u64 = 4096;
 
     /// The trash that things in `folder` can be renamed into, if there is one. Creates nothing.
-    pub fn serving(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn serving(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         Trash::near(folder, folders, bounds)
             .into_iter()
             .find(Trash::is_usable)
     }
 
     /// Like [`Trash::serving`], but a trash of ours that is closed to us comes first, since it may hold things.
-    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         let is_ours = |trash: &Trash| {
             stat(&trash.folder).is_ok_and(|found| found.kind == Kind::Folder && found.is_own)
         };
@@ -59,7 +59,7 @@ impl Trash {
     }
 
     /// The places on the volume of `folder` where a trash may be, in the order of the specification.
-    fn near(folder: &Path, folders: &Folders, bounds: &Bounds) -> Vec<Trash> {
+    fn near(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Vec<Trash> {
         let mount = mount_point(folder);
         let device = |path: &Path| {
             stat(existing_ancestor(path))

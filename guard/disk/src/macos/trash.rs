@@ -8,7 +8,7 @@ use objc2_foundation::{NSError, NSFileManager, NSURL};
 
 use super::{UID, create_private_folders, is_remote, is_writable, stat};
 use crate::volumes::mount_point;
-use crate::{Bounds, Folders, Kind, Parcel, Room, TrashSlot};
+use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trash {
@@ -23,7 +23,7 @@ impl Trash {
     /// What Finder notes for "Put Back".
     pub const RECORD_BYTES: u64 = 1024;
 
-    pub fn serving(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn serving(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         let mount = mount_point(folder);
         let top = bounds
             .root()
@@ -43,7 +43,7 @@ impl Trash {
     }
 
     /// The trash whose contents are shown for `folder`.
-    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         Trash::serving(folder, folders, bounds)
     }
 

@@ -3,9 +3,9 @@
 //! It never follows a link, crosses a mount or opens a placeholder. An error is an entry, and the walk goes on.
 
 mod census;
+mod control;
 mod folder;
 mod notes;
-mod pulse;
 mod top;
 mod walk;
 mod watch;
@@ -17,7 +17,7 @@ use std::time::Instant;
 
 use crate::{Identity, Stat};
 pub use census::{AGE_LIMITS, Census, TYPES};
-pub use pulse::{Progress, Pulse, Step};
+pub use control::{Progress, Step, TaskControl};
 pub use watch::{Names, PathGlob, Selection, Watch};
 
 #[derive(Clone, Copy, Debug, Default)]
@@ -30,12 +30,12 @@ pub struct Limits {
 
 impl Limits {
     /// Why the work must stop now, if it must.
-    pub(crate) fn interruption(&self, pulse: &Pulse) -> Option<Cut> {
+    pub(crate) fn interruption(&self, control: &TaskControl) -> Option<Cut> {
         let is_late = || {
             self.deadline
                 .is_some_and(|deadline| Instant::now() >= deadline)
         };
-        pulse
+        control
             .is_cancelled()
             .then_some(Cut::Cancelled)
             .or_else(|| is_late().then_some(Cut::Time))
@@ -159,9 +159,9 @@ pub fn survey(
     watch: &Watch,
     limits: Limits,
     top: usize,
-    pulse: &Pulse,
+    control: &TaskControl,
 ) -> io::Result<Survey> {
-    walk::Walk::new(root, watch, limits, top, pulse)?.run()
+    walk::Walk::new(root, watch, limits, top, control)?.run()
 }
 
 #[cfg(test)]

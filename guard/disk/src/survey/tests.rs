@@ -15,7 +15,7 @@ fn tree(files: &[(impl AsRef<Path>, usize)]) -> tempfile::TempDir {
 }
 
 fn walk(root: &Path, watch: &Watch, limits: Limits) -> Survey {
-    survey(root, watch, limits, 3, &Pulse::default()).unwrap()
+    survey(root, watch, limits, 3, &TaskControl::default()).unwrap()
 }
 
 #[test]
@@ -119,13 +119,13 @@ fn a_huge_folder_is_counted_once_however_it_is_shared_out() {
             .map(|number| (format!("{number}{}", ["", "/a"][number % 2]), 3))
             .collect::<Vec<_>>(),
     );
-    let pulse = Pulse::default();
+    let control = TaskControl::default();
     let found = survey(
         scratch.path(),
         &Watch::default(),
         Limits::default(),
         3,
-        &pulse,
+        &control,
     )
     .unwrap();
     assert_eq!(
@@ -133,7 +133,7 @@ fn a_huge_folder_is_counted_once_however_it_is_shared_out() {
         (3000, 9000, 1501)
     );
     assert_eq!(
-        (pulse.progress(), found.summary.len()),
+        (control.progress(), found.summary.len()),
         (Progress::Measuring { entries: 4500 }, MOST_SUMMARISED)
     );
 }

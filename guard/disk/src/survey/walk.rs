@@ -12,7 +12,7 @@ use rayon::Scope;
 
 use super::folder::Folder;
 use super::notes::Notes;
-use super::{Cut, Limits, Linked, Pulse, Size, Survey, Watch};
+use super::{Cut, Limits, Linked, Size, Survey, TaskControl, Watch};
 use crate::system::{self, Dir};
 use crate::{Identity, Kind, Stat};
 
@@ -29,7 +29,7 @@ pub struct Walk<'a> {
     watch: &'a Watch,
     limits: Limits,
     top: usize,
-    pulse: &'a Pulse,
+    control: &'a TaskControl,
     started: i64,
     entries: AtomicU64,
     selected: AtomicU64,
@@ -76,7 +76,7 @@ impl<'a> Walk<'a> {
         watch: &'a Watch,
         limits: Limits,
         top: usize,
-        pulse: &'a Pulse,
+        control: &'a TaskControl,
     ) -> io::Result<Self> {
         let root_stat = system::stat(root)?;
         let threads = if root_stat.kind == Kind::Folder {
@@ -95,7 +95,7 @@ impl<'a> Walk<'a> {
             watch,
             limits,
             top,
-            pulse,
+            control,
             started,
             entries,
             selected,
@@ -349,7 +349,7 @@ impl Visit<'_, '_> {
         let Walk {
             limits,
             entries,
-            pulse,
+            control,
             stop,
             ..
         } = self.walk;
@@ -359,7 +359,7 @@ impl Visit<'_, '_> {
         let is_due = self.seen.is_multiple_of(CHECK_EVERY);
         if let Some(cut) = is_full
             .then_some(Cut::Entries)
-            .or_else(|| is_due.then(|| limits.interruption(pulse))?)
+            .or_else(|| is_due.then(|| limits.interruption(control))?)
         {
             stop.get_or_init(|| cut);
         }
@@ -369,7 +369,7 @@ impl Visit<'_, '_> {
         }
         self.seen += 1;
         if self.seen.is_multiple_of(CHECK_EVERY) {
-            pulse.count_entries(CHECK_EVERY);
+            control.count_entries(CHECK_EVERY);
         }
         ControlFlow::Continue(())
     }
@@ -424,7 +424,7 @@ impl Visit<'_, '_> {
             next,
             ..
         } = self;
-        walk.pulse.count_entries(seen % CHECK_EVERY);
+        walk.control.count_entries(seen % CHECK_EVERY);
         if is_cut && folder.depth == 0 {
             notes.survey.unfinished = vec![folder.path()];
         }

@@ -20,7 +20,7 @@ use crate::facts::recycle_bin::{
     ITEM_MARK, RECORD_MARK, Settings, item_name, record, recorded_bytes,
 };
 use crate::volumes::{existing_ancestor, mount_point};
-use crate::{Bounds, Folders, Kind, Parcel, Room, TrashSlot, names_in};
+use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot, names_in};
 
 const VOLUME_SETTINGS: &str =
     r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\BitBucket\Volume";
@@ -43,7 +43,7 @@ impl Trash {
     };
     pub const RECORD_BYTES: u64 = 4096;
 
-    pub fn serving(folder: &Path, _: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn serving(folder: &Path, _: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         let mount = Some(mount_point(folder)).filter(|mount| !is_remote(mount))?;
         let top = bounds
             .root()
@@ -66,7 +66,7 @@ impl Trash {
     }
 
     /// The trash whose contents are shown for `folder`.
-    pub fn to_list(folder: &Path, folders: &Folders, bounds: &Bounds) -> Option<Trash> {
+    pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         Trash::serving(folder, folders, bounds)
     }
 

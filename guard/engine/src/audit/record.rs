@@ -10,8 +10,8 @@ use serde::{Deserialize, Serialize};
 use super::Shelf;
 use super::journal::{Act, Entry, Event, Fate, Key, Outcome};
 use super::settle::Intent;
-use crate::knowledge::After;
 use crate::manifest::{Item, Kind, Manifest, Target};
+use crate::rules::After;
 use crate::{ManifestFault, SpelledPath};
 
 /// Measured on the file systems of the manifest, each counted once. `None` is unknown.

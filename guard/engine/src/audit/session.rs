@@ -9,9 +9,9 @@ use sha2::{Digest, Sha256};
 use super::journal::{self, Event};
 use super::shelves::{Shelf, Shelves, Stored, runs, sessions_folder};
 use super::{Record, Stage, table};
+use crate::environment::write_whole;
 use crate::manifest::{FORMAT_VERSION, Manifest, binding};
-use crate::site::write_whole;
-use crate::{Context, Error, ManifestFault, Site};
+use crate::{Context, Environment, Error, ManifestFault};
 
 const MANIFEST: Stored = Stored::Once("manifest.json");
 const JOURNAL: Stored = Stored::Growing("journal.jsonl");
@@ -24,7 +24,7 @@ const REPORT: &str = "report.md";
 const PAGE: &str = "report.html";
 
 pub struct Session<'a> {
-    pub site: &'a Site,
+    pub environment: &'a Environment,
     shelves: Shelves<'a>,
     pub name: String,
     pub folder: PathBuf,
@@ -48,8 +48,8 @@ fn sha256(bytes: &[u8]) -> String {
 pub type PastRun = (String, Result<Record, Error>);
 
 /// Newest first.
-pub fn history(site: &Site) -> Result<Vec<PastRun>, Error> {
-    let mut runs: Vec<_> = Session::all(site)?
+pub fn history(environment: &Environment) -> Result<Vec<PastRun>, Error> {
+    let mut runs: Vec<_> = Session::all(environment)?
         .map(|session| (session.name.clone(), session.read()))
         .collect();
     runs.sort_by_key(|(name, record)| {
@@ -64,12 +64,12 @@ pub fn history(site: &Site) -> Result<Vec<PastRun>, Error> {
 
 impl<'a> Session<'a> {
     /// False when no disk has room for it. A manifest that is to be held in memory goes there at once.
-    pub(crate) fn create(site: &Site, manifest: &Manifest) -> Result<bool, Error> {
+    pub(crate) fn create(environment: &Environment, manifest: &Manifest) -> Result<bool, Error> {
         let name = &manifest.session;
         let shelves = if manifest.held_in_memory {
-            Shelves::in_memory(site, name)
+            Shelves::in_memory(environment, name)
         } else {
-            Shelves::of(site, name)
+            Shelves::of(environment, name)
         };
         let text = serde_json::to_string_pretty(manifest)
             .expect("a manifest has only text for keys")
@@ -89,14 +89,17 @@ impl<'a> Session<'a> {
         created
     }
 
-    pub fn open(site: &'a Site, name: &str) -> Result<Session<'a>, Error> {
+    pub fn open(environment: &'a Environment, name: &str) -> Result<Session<'a>, Error> {
         let is_one_name = Path::new(name)
             .components()
             .eq([Component::Normal(name.as_ref())]);
-        let (folder, shelves) = (sessions_folder(site).join(name), Shelves::of(site, name));
+        let (folder, shelves) = (
+            sessions_folder(environment).join(name),
+            Shelves::of(environment, name),
+        );
         if is_one_name && (folder.is_dir() || shelves.has(MANIFEST)) {
             Ok(Session {
-                site,
+                environment,
                 shelves,
                 name: name.into(),
                 folder,
@@ -106,10 +109,12 @@ impl<'a> Session<'a> {
         }
     }
 
-    pub(crate) fn all(site: &'a Site) -> Result<impl Iterator<Item = Session<'a>>, Error> {
-        Ok(runs(site)?
+    pub(crate) fn all(
+        environment: &'a Environment,
+    ) -> Result<impl Iterator<Item = Session<'a>>, Error> {
+        Ok(runs(environment)?
             .into_iter()
-            .filter_map(|name| Session::open(site, &name).ok()))
+            .filter_map(|name| Session::open(environment, &name).ok()))
     }
 
     /// Whether only this process can open it, because no disk had room for its manifest.
@@ -152,7 +157,7 @@ impl<'a> Session<'a> {
         let fault = match () {
             () if !is_as_planned || manifest.session != self.name => Some(ManifestFault::Edited),
             () if manifest.format_version > FORMAT_VERSION => Some(ManifestFault::NewerFormat),
-            () if manifest.binding != binding(self.site) => Some(ManifestFault::Foreign),
+            () if manifest.binding != binding(self.environment) => Some(ManifestFault::Foreign),
             () => None,
         };
         let record = Record::fold(
@@ -175,7 +180,8 @@ impl<'a> Session<'a> {
 
     /// Keeps the protected list that is in force as the run starts.
     pub(crate) fn save_protected(&self) -> Result<(), Error> {
-        let list = serde_json::json!({ "version": 1, "protected": self.site.config()?.protected });
+        let list =
+            serde_json::json!({ "version": 1, "protected": self.environment.config()?.protected });
         self.shelves
             .write(PROTECTED, format!("{list:#}\n").as_bytes())
             .map(drop)
@@ -221,7 +227,7 @@ impl<'a> Session<'a> {
     /// The run, with what the disk says of each open intent written down for good.
     fn settled(&self) -> Result<Record, Error> {
         let mut record = self.read()?;
-        let results = record.close_intents(&self.site.bounds);
+        let results = record.close_intents(&self.environment.bounds);
         if !results.is_empty() {
             self.record(results)?;
         }
@@ -232,11 +238,11 @@ impl<'a> Session<'a> {
     fn render(&self, context: Context<'_>, record: &Record) -> io::Result<()> {
         let table = table::render(record, context.narrator)?;
         let is_redacted = self
-            .site
+            .environment
             .config()
             .is_ok_and(|config| config.audit.redact_home);
-        let [home, tilde] =
-            [self.site.folders.home.as_path(), Path::new("~")].map(|it| crate::shown(&it.join("")));
+        let [home, tilde] = [self.environment.folders.home.as_path(), Path::new("~")]
+            .map(|it| crate::shown(&it.join("")));
         let redacted = |text: String| {
             if is_redacted {
                 text.replace(&home, &tilde)
@@ -253,7 +259,7 @@ impl<'a> Session<'a> {
             (REPORT, redacted(report)),
             (PAGE, page),
         ] {
-            self.site
+            self.environment
                 .with_room(|| write_whole(&self.folder.join(name), text.as_bytes()))?;
         }
         Ok(())
@@ -268,7 +274,7 @@ impl<'a> Session<'a> {
         let copy = destination.join(&self.name);
         let copied = || {
             if !self
-                .site
+                .environment
                 .bounds
                 .contains(&cleanup_disk::with_links_followed(&copy))
             {

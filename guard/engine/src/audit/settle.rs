@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cleanup_disk::survey::{Limits, Pulse, Watch, survey};
+use cleanup_disk::survey::{Limits, TaskControl, Watch, survey};
 use cleanup_disk::{Bounds, Presence, TrashSlot};
 use jiff::Timestamp;
 
@@ -73,7 +73,7 @@ fn has_lost_files(target: &Target, path: &Path) -> bool {
         &Watch::default(),
         Limits::default(),
         0,
-        &Pulse::default(),
+        &TaskControl::default(),
     );
     !walked.is_ok_and(|tree| tree.folders == 0 || tree.fingerprint == target.fingerprint)
 }

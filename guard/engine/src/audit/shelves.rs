@@ -10,8 +10,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cleanup_disk::{Kind, Room, create_private_folders, is_full, sync_folder};
 
-use crate::site::write_whole;
-use crate::{Error, Site, short_id};
+use crate::environment::write_whole;
+use crate::{Environment, Error, short_id};
 
 /// For the rendered files, and the folders on the way.
 const ROOM_TO_SPARE: Room = Room {
@@ -40,7 +40,7 @@ pub(crate) struct Held(Arc<Mutex<HeldFiles>>);
 type HeldFiles = BTreeMap<(String, &'static str), Vec<u8>>;
 
 pub(super) struct Shelves<'a> {
-    site: &'a Site,
+    environment: &'a Environment,
     run: String,
     /// The run's folder in the state, its spare folders, and memory.
     all: Vec<Shelf>,
@@ -59,8 +59,8 @@ impl Held {
     }
 }
 
-pub(super) fn sessions_folder(site: &Site) -> PathBuf {
-    site.state.join("audit").join("sessions")
+pub(super) fn sessions_folder(environment: &Environment) -> PathBuf {
+    environment.state.join("audit").join("sessions")
 }
 
 /// Anyone can make a folder of this name, so only our own is trusted.
@@ -68,9 +68,12 @@ fn is_ours(spare: &Path) -> bool {
     cleanup_disk::stat(spare).is_ok_and(|found| found.kind == Kind::Folder && found.is_own)
 }
 
-fn spare_folders(site: &Site) -> impl Iterator<Item = PathBuf> {
-    let name = format!("dsh-clean-spare-{}", short_id([site.state.as_path()]));
-    let folders = site
+fn spare_folders(environment: &Environment) -> impl Iterator<Item = PathBuf> {
+    let name = format!(
+        "dsh-clean-spare-{}",
+        short_id([environment.state.as_path()])
+    );
+    let folders = environment
         .folders
         .spare
         .iter()
@@ -79,14 +82,14 @@ fn spare_folders(site: &Site) -> impl Iterator<Item = PathBuf> {
 }
 
 /// The name of every run, on whichever shelf.
-pub(super) fn runs(site: &Site) -> Result<BTreeSet<String>, Error> {
-    let mut names: BTreeSet<String> = site
+pub(super) fn runs(environment: &Environment) -> Result<BTreeSet<String>, Error> {
+    let mut names: BTreeSet<String> = environment
         .held
         .files()
         .keys()
         .map(|(run, _)| run.clone())
         .collect();
-    for folder in std::iter::once(sessions_folder(site)).chain(spare_folders(site)) {
+    for folder in std::iter::once(sessions_folder(environment)).chain(spare_folders(environment)) {
         match folder.read_dir() {
             Ok(entries) => names.extend(
                 entries
@@ -95,7 +98,8 @@ pub(super) fn runs(site: &Site) -> Result<BTreeSet<String>, Error> {
             ),
             // After `su`, the runtime folder may be another user's.
             Err(error)
-                if error.kind() == ErrorKind::NotFound || folder != sessions_folder(site) => {}
+                if error.kind() == ErrorKind::NotFound
+                    || folder != sessions_folder(environment) => {}
             Err(error) => return Err(Error::Read(folder, error)),
         }
     }
@@ -103,22 +107,23 @@ pub(super) fn runs(site: &Site) -> Result<BTreeSet<String>, Error> {
 }
 
 impl<'a> Shelves<'a> {
-    pub fn of(site: &'a Site, run: &str) -> Shelves<'a> {
-        let folders = std::iter::once(sessions_folder(site)).chain(spare_folders(site));
+    pub fn of(environment: &'a Environment, run: &str) -> Shelves<'a> {
+        let folders =
+            std::iter::once(sessions_folder(environment)).chain(spare_folders(environment));
         let all = folders
             .map(|folder| Shelf::Folder(folder.join(run)))
             .chain([Shelf::Memory])
             .collect();
         Shelves {
-            site,
+            environment,
             run: run.into(),
             all,
         }
     }
 
-    pub fn in_memory(site: &'a Site, run: &str) -> Shelves<'a> {
+    pub fn in_memory(environment: &'a Environment, run: &str) -> Shelves<'a> {
         Shelves {
-            site,
+            environment,
             run: run.into(),
             all: vec![Shelf::Memory],
         }
@@ -132,7 +137,7 @@ impl<'a> Shelves<'a> {
                 .ok()
                 .map(|found| found.len()),
             Shelf::Memory => Some(
-                self.site
+                self.environment
                     .held
                     .files()
                     .get(&(self.run.clone(), file.name()))?
@@ -155,7 +160,7 @@ impl<'a> Shelves<'a> {
         match shelf {
             Shelf::Folder(folder) => read_between_writes(&folder.join(file.name())),
             Shelf::Memory => self
-                .site
+                .environment
                 .held
                 .files()
                 .get(&(self.run.clone(), file.name()))
@@ -188,7 +193,7 @@ impl<'a> Shelves<'a> {
                 Err(error) => return Err(Error::Write(folder.join(file.name()), error)),
             }
         }
-        self.site
+        self.environment
             .held
             .files()
             .entry((self.run.clone(), file.name()))
@@ -199,10 +204,10 @@ impl<'a> Shelves<'a> {
 
     fn write_in(&self, folder: &Path, file: Stored, bytes: &[u8]) -> io::Result<()> {
         let (parent, path) = (folder.parent().unwrap_or(folder), folder.join(file.name()));
-        self.site.with_room(|| {
+        self.environment.with_room(|| {
             if !folder.exists() {
                 create_private_folders(parent)?;
-                if parent != sessions_folder(self.site) && !is_ours(parent) {
+                if parent != sessions_folder(self.environment) && !is_ours(parent) {
                     return Err(ErrorKind::PermissionDenied.into());
                 }
                 create_private_folders(folder).and_then(|()| sync_folder(parent))?;
@@ -218,14 +223,14 @@ impl<'a> Shelves<'a> {
         match shelf {
             Shelf::Folder(folder) if !folder.exists() => {}
             Shelf::Folder(folder) => {
-                self.site
+                self.environment
                     .bounds
                     .locate(&file.map_or(folder.clone(), |file| folder.join(file.name())))?
                     .remove()?;
             }
             Shelf::Memory => {
                 let is_meant = |name| file.is_none_or(|file| file.name() == name);
-                self.site
+                self.environment
                     .held
                     .files()
                     .retain(|(run, name), _| *run != self.run || !is_meant(*name));
@@ -260,12 +265,13 @@ impl<'a> Shelves<'a> {
             names: 0,
         });
         self.overflow(files).is_some()
-            && cleanup_disk::space(&self.site.state).is_some_and(|it| it.room.less(need).is_some())
+            && cleanup_disk::space(&self.environment.state)
+                .is_some_and(|it| it.room.less(need).is_some())
     }
 
     /// Moves `files` into the state folder. A crash in between repeats some lines, which reads the same.
     pub fn gather(&self, files: &[Stored]) -> io::Result<()> {
-        let own = sessions_folder(self.site).join(&self.run);
+        let own = sessions_folder(self.environment).join(&self.run);
         for shelf in &self.all[1..] {
             for &file in files
                 .iter()

@@ -7,8 +7,8 @@ use std::sync::LazyLock;
 use regex_lite::Regex;
 use serde::Deserialize;
 
-use crate::knowledge::{Focus, Text};
 use crate::manifest::Tier;
+use crate::rules::{Focus, Text};
 
 pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     toml::from_str(include_str!("../../../../knowledge/chores.toml")).expect("the tests load it")
@@ -340,7 +340,7 @@ fn each_cleaner_reads_its_example_and_has_only_fixed_programs() {
 
 #[test]
 fn each_chore_names_an_app_and_remedies_that_exist() {
-    let knowledge = crate::knowledge::tests::shipped();
+    let knowledge = crate::rules::tests::shipped();
     let is_remedy = |id: &String| {
         knowledge
             .apps

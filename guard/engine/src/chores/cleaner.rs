@@ -18,11 +18,11 @@ use super::{
 };
 use crate::appraise::Appraiser;
 use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::{Os, codes, days_ago};
-use crate::knowledge::located;
 use crate::manifest::{Disposition, Item, Tier};
+use crate::rules::located;
 use crate::run::Job;
-use crate::{Context, Error, Site};
+use crate::sandbox::{Os, codes, days_ago};
+use crate::{Context, Environment, Error};
 
 const TIME_FOR_A_PREVIEW: Duration = Duration::from_secs(60);
 const SYSTEM_PATH: [&str; 5] = ["/usr/sbin", "/usr/bin", "/sbin", "/bin", "/usr/local/bin"];
@@ -39,18 +39,18 @@ struct Installed<'a> {
     settings: Option<tempfile::NamedTempFile>,
 }
 
-fn place_of(template: &str, site: &Site) -> Option<PathBuf> {
-    let known = [("{data}".into(), site.folders.data.clone())];
-    cleanup_disk::real_path(&located(template, site, &known)?).ok()
+fn place_of(template: &str, environment: &Environment) -> Option<PathBuf> {
+    let known = [("{data}".into(), environment.folders.data.clone())];
+    cleanup_disk::real_path(&located(template, environment, &known)?).ok()
 }
 
 /// A system's program is never taken from under a root, and root runs nobody else's.
-fn program_at(template: &str, site: &Site) -> Option<PathBuf> {
-    let known = [("{data}".into(), site.folders.data.clone())];
+fn program_at(template: &str, environment: &Environment) -> Option<PathBuf> {
+    let known = [("{data}".into(), environment.folders.data.clone())];
     let program = if template.starts_with('/') {
         template.into()
     } else {
-        located(template, site, &known)?
+        located(template, environment, &known)?
     };
     let found = cleanup_disk::stat(&cleanup_disk::real_path(&program).ok()?).ok()?;
     (found.is_own || !Account::is_administrator()).then_some(program)
@@ -58,16 +58,16 @@ fn program_at(template: &str, site: &Site) -> Option<PathBuf> {
 
 impl<'a> Installed<'a> {
     fn find(context: Context<'a>, cleaner: &'static Cleaner) -> Option<Installed<'a>> {
-        let site = context.site;
+        let environment = context.environment;
         let place = cleaner
             .places
             .iter()
-            .find_map(|place| place_of(place, site))
-            .filter(|it| site.bounds.contains(it));
+            .find_map(|place| place_of(place, environment))
+            .filter(|it| environment.bounds.contains(it));
         let program = cleaner
             .programs
             .iter()
-            .find_map(|program| program_at(program, site));
+            .find_map(|program| program_at(program, environment));
         let (place, program) = place
             .zip(program)
             .filter(|_| cleaner.is_for_this_system())?;
@@ -78,7 +78,7 @@ impl<'a> Installed<'a> {
             place,
             settings: None,
         };
-        if let Some(root) = site.bounds.root() {
+        if let Some(root) = environment.bounds.root() {
             root.to_str()
                 .filter(|root| !root.contains(['"', '{', '\n']))?;
             if let Some((_, text)) = &cleaner.under_root.as_ref()?.settings {
@@ -96,7 +96,7 @@ impl<'a> Installed<'a> {
         for (number, field) in entry.iter().enumerate() {
             text = text.replace(&format!("{{{}}}", number + 1), field);
         }
-        text.replace("{root}", &self.context.site.top().to_string_lossy())
+        text.replace("{root}", &self.context.environment.top().to_string_lossy())
             .replace("{place}", &self.place.to_string_lossy())
     }
 
@@ -105,21 +105,21 @@ impl<'a> Installed<'a> {
         program: Option<&String>,
         arguments: Vec<String>,
     ) -> io::Result<Invocation> {
-        let site = self.context.site;
+        let environment = self.context.environment;
         let program = program
-            .map_or(Some(self.program.clone()), |it| program_at(it, site))
+            .map_or(Some(self.program.clone()), |it| program_at(it, environment))
             .ok_or(ErrorKind::NotFound)?;
         let under_root = self
             .cleaner
             .under_root
             .as_ref()
-            .filter(|_| site.bounds.root().is_some());
+            .filter(|_| environment.bounds.root().is_some());
         let confining = under_root
             .iter()
             .flat_map(|it| &it.arguments)
             .map(|it| self.filled(it, &[], None));
 
-        let folders = &site.folders;
+        let folders = &environment.folders;
         let system = SYSTEM_PATH
             .iter()
             .filter(|_| Os::REAL != Os::Windows)
@@ -156,7 +156,7 @@ impl<'a> Installed<'a> {
                 .into_iter()
                 .map(|(name, value)| (name.into(), value))
                 .collect(),
-            folder: site.top(),
+            folder: environment.top(),
             limit: Duration::from_mins(self.cleaner.minutes),
             user: None,
         })
@@ -198,11 +198,11 @@ impl<'a> Installed<'a> {
         if let Some(user) = user {
             invocation = user.running(invocation);
         }
-        let ended = invocation.run(Some(self.context.pulse))?;
+        let ended = invocation.run(Some(self.context.control))?;
         let output = if probe.ends_declined && !ended.output.is_empty() {
             ended.output
         } else {
-            ended.or_its_complaint()?
+            ended.into_stdout()?
         };
         Ok(String::from_utf8_lossy(&output).into_owned())
     }
@@ -212,7 +212,7 @@ impl<'a> Installed<'a> {
             return Ok(Vec::new());
         };
         let users = match &list.depends_on_users_folder {
-            Some(folder) => users_with(folder, self.context.site)?,
+            Some(folder) => users_with(folder, self.context.environment)?,
             None => Vec::new(),
         };
         let mut entries = list.entries(&self.printed_by(list, users.first())?);
@@ -227,7 +227,7 @@ impl<'a> Installed<'a> {
     fn bytes_at(&self, path: &Path, names: &[String]) -> Option<u64> {
         let mut watch = Watch::default();
         watch.selection = Some(Selection::of_names(names).ok()?);
-        let tree = survey(path, &watch, Limits::default(), 0, self.context.pulse).ok()?;
+        let tree = survey(path, &watch, Limits::default(), 0, self.context.control).ok()?;
         let bytes = tree
             .selected
             .iter()
@@ -240,7 +240,7 @@ impl<'a> Installed<'a> {
     fn store_bytes(&self, entries: &[Vec<String>]) -> Option<u64> {
         let of_entry = |template, entry: &Vec<String>| match place_of(
             &self.filled(template, entry, None),
-            self.context.site,
+            self.context.environment,
         ) {
             Some(path) => self.bytes_at(&path, &[]),
             None => Some(0),
@@ -254,8 +254,8 @@ impl<'a> Installed<'a> {
     }
 
     fn needs_privilege(&self) -> bool {
-        let is_own_root =
-            self.context.site.bounds.root().is_some() && cleanup_disk::is_writable(&self.place);
+        let is_own_root = self.context.environment.bounds.root().is_some()
+            && cleanup_disk::is_writable(&self.place);
         self.cleaner.needs_root && !Account::is_administrator() && !is_own_root
     }
 
@@ -401,7 +401,7 @@ impl Owner for Native {
         {
             if let Err(outcome) = step
                 .run(None)
-                .and_then(|ended| ended.or_its_complaint())
+                .and_then(|ended| ended.into_stdout())
                 .map_err(refused)
             {
                 let fate = if number > 0 {

@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use cleanup_disk::Processes;
 use cleanup_disk::local_api::request;
-use cleanup_disk::survey::Pulse;
+use cleanup_disk::survey::TaskControl;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
@@ -17,9 +17,9 @@ use super::{
 };
 use crate::appraise::Appraiser;
 use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::{Guard, codes, days_ago};
 use crate::manifest::{Item, Tier};
 use crate::run::Job;
+use crate::sandbox::{Guard, codes, days_ago};
 use crate::{Context, Error};
 
 /// Later versions rearrange the answer about disk usage.
@@ -42,7 +42,7 @@ pub(super) struct Engine<'a>(pub &'a Path);
 struct Api<'a> {
     socket: &'a Path,
     version: u32,
-    pulse: Option<&'a Pulse>,
+    control: Option<&'a TaskControl>,
 }
 
 pub(super) fn is_about_one_object(rule: &str) -> bool {
@@ -68,16 +68,16 @@ fn tags_of(image: &Value) -> Vec<String> {
 }
 
 impl<'a> Api<'a> {
-    fn open(socket: &'a Path, pulse: Option<&'a Pulse>) -> io::Result<Api<'a>> {
+    fn open(socket: &'a Path, control: Option<&'a TaskControl>) -> io::Result<Api<'a>> {
         let about: Value =
-            serde_json::from_slice(&request(socket, "GET /version", TIME_TO_GREET, pulse)?.body)?;
+            serde_json::from_slice(&request(socket, "GET /version", TIME_TO_GREET, control)?.body)?;
         let minor = about["ApiVersion"]
             .as_str()
             .and_then(|version| version.strip_prefix("1.")?.parse::<u32>().ok());
         Ok(Api {
             socket,
             version: minor.ok_or(ErrorKind::InvalidData)?.min(NEWEST_VERSION),
-            pulse,
+            control,
         })
     }
 
@@ -86,7 +86,7 @@ impl<'a> Api<'a> {
             self.socket,
             &format!("{method} /v1.{}{target}", self.version),
             TIME_TO_WORK,
-            self.pulse,
+            self.control,
         )?;
         let body = if answer.body.is_empty() {
             Ok(Value::Null)
@@ -344,7 +344,7 @@ impl Owner for Engine<'_> {
                 Api::call(&api, "GET", "/system/df")?,
             ))
         };
-        let (api, about, all) = match Api::open(socket, Some(context.pulse)).and_then(ask) {
+        let (api, about, all) = match Api::open(socket, Some(context.control)).and_then(ask) {
             Ok(answers) => answers,
             Err(error)
                 if error.raw_os_error().is_some()
@@ -363,7 +363,7 @@ impl Owner for Engine<'_> {
         // A desktop engine keeps its store inside a virtual machine.
         let store = about["DockerRootDir"]
             .as_str()
-            .and_then(|it| context.site.bounds.place(Path::new(it)));
+            .and_then(|it| context.environment.bounds.place(Path::new(it)));
         let store = store
             .filter(|folder| folder.is_dir())
             .unwrap_or(socket.to_owned());
@@ -403,7 +403,7 @@ impl Owner for Engine<'_> {
         if let Some(forbidden) = forbidden_at(&mut Guard::here(context)?, &job.item.path)? {
             return Err(forbidden.outcome());
         }
-        if !engines(context.site)
+        if !engines(context.environment)
             .iter()
             .any(|(_, endpoint)| *endpoint == Endpoint::Local(self.0.to_owned()))
         {

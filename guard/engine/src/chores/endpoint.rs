@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 use sha2::{Digest, Sha256};
 
-use crate::Site;
-use crate::guard::Os;
+use crate::Environment;
+use crate::sandbox::Os;
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Endpoint {
@@ -17,8 +17,8 @@ pub enum Endpoint {
 }
 
 /// Each product, with the engine that its own command would talk to.
-pub fn engines(site: &Site) -> [(&'static str, Endpoint); 2] {
-    let (docker, podman) = (docker(site), podman(site));
+pub fn engines(environment: &Environment) -> [(&'static str, Endpoint); 2] {
+    let (docker, podman) = (docker(environment), podman(environment));
     // Podman can stand in for Docker, at Docker's socket.
     let is_same = matches!(podman, Endpoint::Local(_)) && podman == docker;
     [
@@ -37,8 +37,9 @@ fn text_in(file: &Path, pointer: &str) -> Option<String> {
     Some(document.pointer(pointer)?.as_str()?.to_owned()).filter(|text| !text.is_empty())
 }
 
-fn docker(site: &Site) -> Endpoint {
-    let folder = variable("DOCKER_CONFIG").map_or(site.folders.home.join(".docker"), PathBuf::from);
+fn docker(environment: &Environment) -> Endpoint {
+    let folder =
+        variable("DOCKER_CONFIG").map_or(environment.folders.home.join(".docker"), PathBuf::from);
     let context = variable("DOCKER_CONTEXT")
         .or_else(|| text_in(&folder.join("config.json"), "/currentContext"));
     let of_context = context.filter(|name| name != "default").map(|name| {
@@ -56,7 +57,7 @@ fn docker(site: &Site) -> Endpoint {
     let named: Vec<Endpoint> = variable("DOCKER_HOST")
         .iter()
         .chain(&of_context)
-        .map(|url| at(site, url))
+        .map(|url| at(environment, url))
         .collect();
     // Releases differ on which of the two wins, so either being remote refuses.
     let remote = named
@@ -65,10 +66,10 @@ fn docker(site: &Site) -> Endpoint {
     remote
         .or(named.first())
         .cloned()
-        .unwrap_or_else(|| at(site, usual))
+        .unwrap_or_else(|| at(environment, usual))
 }
 
-fn podman(site: &Site) -> Endpoint {
+fn podman(environment: &Environment) -> Endpoint {
     let runtime =
         variable("XDG_RUNTIME_DIR").filter(|_| !cleanup_disk::Account::is_administrator());
     let usual = format!(
@@ -76,26 +77,26 @@ fn podman(site: &Site) -> Endpoint {
         runtime.unwrap_or("/run".into())
     );
     at(
-        site,
+        environment,
         &variable("CONTAINER_HOST")
             .or(variable("CONTAINER_CONNECTION"))
             .unwrap_or(usual),
     )
 }
 
-fn at(site: &Site, url: &str) -> Endpoint {
-    let is_confined = site.bounds.root().is_some();
+fn at(environment: &Environment, url: &str) -> Endpoint {
+    let is_confined = environment.bounds.root().is_some();
     match (
         url.strip_prefix("unix://"),
         url.strip_prefix("npipe:////./pipe/"),
     ) {
         (Some(path), _) => {
-            let socket = site
+            let socket = environment
                 .bounds
                 .place(Path::new(path))
                 .and_then(|it| cleanup_disk::real_path(&it).ok());
             socket
-                .filter(|it| site.bounds.contains(it))
+                .filter(|it| environment.bounds.contains(it))
                 .map_or(Endpoint::Absent, Endpoint::Local)
         }
         (_, Some(name)) if Os::REAL == Os::Windows && !is_confined => {

@@ -20,9 +20,9 @@ use serde::{Deserialize, Serialize};
 
 use crate::appraise::Appraiser;
 use crate::audit::{Act, Cause, Fate, Outcome};
-use crate::guard::{Guard, Listed, codes};
 use crate::manifest::{Disposition, Item, Kind, Refusal, Target, Tier};
 use crate::run::Job;
+use crate::sandbox::{Guard, Listed, codes};
 use crate::{Context, Error, SpelledPath};
 pub use catalog::{About, CATALOG};
 pub use containers::Object;
@@ -124,7 +124,7 @@ impl Source {
         let mut pieces = self
             .owner()
             .map_or(Ok(Vec::new()), |owner| owner.inspect(appraiser, ids))?;
-        if appraiser.context.pulse.is_cancelled() {
+        if appraiser.context.control.is_cancelled() {
             return Err(Error::Interrupted);
         }
         pieces.retain(|piece| {
@@ -254,7 +254,7 @@ fn inspected_again(owner: &dyn Owner, context: Context<'_>) -> Result<Item, Outc
     let pieces =
         Appraiser::new(context).and_then(|mut appraiser| owner.inspect(&mut appraiser, None));
     match pieces.map_err(Outcome::from)?.pop().ok_or(Fate::Gone)? {
-        _ if context.pulse.is_cancelled() => Err(Error::Interrupted.into()),
+        _ if context.control.is_cancelled() => Err(Error::Interrupted.into()),
         Ok(item) => Ok(item),
         Err(Refusal {
             tier: Tier::L0,

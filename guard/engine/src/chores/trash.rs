@@ -10,10 +10,10 @@ use cleanup_disk::{Processes, Trash, TrashSlot};
 use super::{Chore, Owner, Pieces, TRASH, forbidden_at, is_gone, item, share_of, unanswered};
 use crate::appraise::Appraiser;
 use crate::audit::{Cause, Fate, Outcome, history};
-use crate::guard::Guard;
 use crate::manifest::Target;
 use crate::run::{Job, destroy, grip};
-use crate::{Context, Error, Site, SpelledPath};
+use crate::sandbox::Guard;
+use crate::{Context, Environment, Error, SpelledPath};
 
 /// By a folder on its volume.
 pub(super) struct Bin<'a>(pub &'a Path);
@@ -21,7 +21,13 @@ pub(super) struct Bin<'a>(pub &'a Path);
 fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
     let (stat, tree) = (
         cleanup_disk::stat(path)?,
-        survey(path, &Watch::default(), Limits::default(), 0, context.pulse)?,
+        survey(
+            path,
+            &Watch::default(),
+            Limits::default(),
+            0,
+            context.control,
+        )?,
     );
     Ok(Target {
         identity: stat.identity,
@@ -33,9 +39,9 @@ fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
 }
 
 /// For each extra copy that a run put in a trash, the copy that was to stay. It may have become the last since.
-fn keepers_by_slot(site: &Site) -> Result<HashMap<PathBuf, SpelledPath>, Error> {
+fn keepers_by_slot(environment: &Environment) -> Result<HashMap<PathBuf, SpelledPath>, Error> {
     let mut keepers = HashMap::new();
-    for record in history(site)?
+    for record in history(environment)?
         .into_iter()
         .filter_map(|(_, record)| record.ok())
     {
@@ -54,8 +60,11 @@ impl Owner for Bin<'_> {
         _: Option<&BTreeSet<&str>>,
     ) -> Result<Pieces, Error> {
         let context = appraiser.context;
-        let Some(trash) = Trash::to_list(self.0, &context.site.folders, &context.site.bounds)
-        else {
+        let Some(trash) = Trash::to_list(
+            self.0,
+            &context.environment.folders,
+            &context.environment.bounds,
+        ) else {
             return Ok(Vec::new());
         };
         let slots = match TrashSlot::all_in(&trash) {
@@ -65,7 +74,7 @@ impl Owner for Bin<'_> {
         let keepers = if slots.is_empty() {
             HashMap::new()
         } else {
-            keepers_by_slot(context.site)?
+            keepers_by_slot(context.environment)?
         };
         let mut pieces = Pieces::new();
         let mut targets = Vec::new();
@@ -129,11 +138,11 @@ impl Owner for Bin<'_> {
         Job { target, .. }: Job<'_>,
     ) -> Result<Option<u64>, Outcome> {
         let removed = destroy(
-            &grip(&context.site.bounds, &target.path, target)?,
+            &grip(&context.environment.bounds, &target.path, target)?,
             target,
             Fate::Deleted,
         )?;
-        TrashSlot::at(target.path.0.clone()).forget(&context.site.bounds);
+        TrashSlot::at(target.path.0.clone()).forget(&context.environment.bounds);
         Ok(removed.freed_bytes)
     }
 

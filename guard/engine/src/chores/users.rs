@@ -7,7 +7,7 @@ use std::path::PathBuf;
 use cleanup_disk::program::{Invocation, User};
 use cleanup_disk::{Account, Presence};
 
-use crate::Site;
+use crate::Environment;
 
 pub(super) struct LocalUser {
     user: User,
@@ -16,19 +16,22 @@ pub(super) struct LocalUser {
 }
 
 /// Each user who has, or may have, `folder` in their data folder. Empty unless we are the administrator.
-pub(super) fn users_with(folder: &str, site: &Site) -> io::Result<Vec<LocalUser>> {
+pub(super) fn users_with(folder: &str, environment: &Environment) -> io::Result<Vec<LocalUser>> {
     if !Account::is_administrator() {
         return Ok(Vec::new());
     }
-    let mut homes = vec![site.folders.own_home.clone()];
-    homes.extend(Account::home_of_sudo_caller().and_then(|home| site.bounds.place(&home)));
-    homes.extend(unless_missing(homes_in_passwd(site))?);
-    homes.extend(unless_missing(folders_in_home(site))?);
+    let mut homes = vec![environment.folders.own_home.clone()];
+    homes.extend(Account::home_of_sudo_caller().and_then(|home| environment.bounds.place(&home)));
+    homes.extend(unless_missing(homes_in_passwd(environment))?);
+    homes.extend(unless_missing(folders_in_home(environment))?);
     let mut homes_by_data: BTreeMap<_, _> = homes
         .into_iter()
         .map(|home| (home.join(".local/share"), home))
         .collect();
-    homes_by_data.insert(site.folders.data.clone(), site.folders.home.clone());
+    homes_by_data.insert(
+        environment.folders.data.clone(),
+        environment.folders.home.clone(),
+    );
     homes_by_data
         .retain(|data, _| Presence::of_anything_at(&data.join(folder)) != Presence::Absent);
     let user = |(data, home): (PathBuf, PathBuf)| {
@@ -41,18 +44,19 @@ pub(super) fn users_with(folder: &str, site: &Site) -> io::Result<Vec<LocalUser>
     homes_by_data.into_iter().map(user).collect()
 }
 
-fn homes_in_passwd(site: &Site) -> io::Result<Vec<PathBuf>> {
-    let passwd = std::fs::read(site.top().join("etc/passwd"))?;
+fn homes_in_passwd(environment: &Environment) -> io::Result<Vec<PathBuf>> {
+    let passwd = std::fs::read(environment.top().join("etc/passwd"))?;
     let passwd = String::from_utf8_lossy(&passwd);
     let homes = passwd
         .lines()
         .filter_map(|line| line.split(':').nth(5)?.strip_prefix('/'));
-    Ok(homes.map(|home| site.top().join(home)).collect())
+    Ok(homes.map(|home| environment.top().join(home)).collect())
 }
 
 /// A user who logs in through a directory service has a home here, and no line in `passwd`.
-fn folders_in_home(site: &Site) -> io::Result<Vec<PathBuf>> {
-    site.top()
+fn folders_in_home(environment: &Environment) -> io::Result<Vec<PathBuf>> {
+    environment
+        .top()
         .join("home")
         .read_dir()?
         .map(|entry| Ok(entry?.path()))

@@ -11,9 +11,9 @@ use cleanup_disk::worktree::{State, Worktree};
 use super::{Chore, Owner, Pieces, Source, inspected_again, is_gone, item, refused, unanswered};
 use crate::appraise::{Appraiser, whole};
 use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::{Ground, codes};
 use crate::manifest::{Item, Refusal, Tier};
 use crate::run::{Job, grip};
+use crate::sandbox::{TierReason, codes};
 use crate::{Context, Error, SpelledPath};
 
 pub(super) struct Git<'a>(pub &'a Path);
@@ -30,7 +30,7 @@ pub fn worktrees_under(
         &Watch::new(exclude.to_vec(), names),
         Limits::default(),
         0,
-        context.pulse,
+        context.control,
     );
     let marks = tree
         .map_err(Error::reading(top))?
@@ -115,7 +115,7 @@ impl Git<'_> {
             }
         }
         let (state, stat) = match worktree
-            .state(context.pulse)
+            .state(context.control)
             .and_then(|it| Ok((it, cleanup_disk::stat(path)?)))
         {
             Ok(seen) => seen,
@@ -127,7 +127,7 @@ impl Git<'_> {
         for ignored in &state.ignored {
             let seen = appraiser.classifier.classify(ignored)?;
             let rules = &appraiser.classifier.knowledge.rules;
-            if !matches!(seen.ground, Ground::Rule(at) if rules[at as usize].built.is_some() && Tier::from(seen.tier) < Tier::L3)
+            if !matches!(seen.ground, TierReason::Rule(at) if rules[at as usize].built.is_some() && Tier::from(seen.tier) < Tier::L3)
             {
                 return held(appraiser, Tier::L3, codes::WORKTREE_IGNORED, ignored);
             }
@@ -170,7 +170,7 @@ impl Owner for Git<'_> {
         processes: &Processes,
         job: Job<'_>,
     ) -> Result<(), Outcome> {
-        grip(&context.site.bounds, self.0, job.target)?;
+        grip(&context.environment.bounds, self.0, job.target)?;
         if let Some(process) = processes.holding(self.0) {
             return Err(Fate::SkippedLocked.because(Cause::InUse { process }));
         }
@@ -190,11 +190,11 @@ impl Owner for Git<'_> {
             &Watch::default(),
             Limits::default(),
             0,
-            context.pulse,
+            context.control,
         )?;
         Worktree::at(self.0)
             .ok_or(Fate::Gone)?
-            .remove(&context.site.bounds)
+            .remove(&context.environment.bounds)
             .map_err(refused)?;
         Ok(tree.is_whole().then_some(tree.reclaimable_bytes))
     }

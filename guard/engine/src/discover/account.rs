@@ -8,9 +8,9 @@ use cleanup_disk::{Process, mount_point};
 
 use super::Scope;
 use crate::appraise::Appraiser;
-use crate::guard::Os;
-use crate::knowledge::Remedy;
 use crate::manifest::Item;
+use crate::rules::Remedy;
+use crate::sandbox::Os;
 use crate::{Context, Error};
 
 const SMALLEST_EXPLAINED: u64 = 64 << 20;
@@ -74,7 +74,7 @@ pub(super) fn explain(
         let watch = Watch::new(scope.exclude.clone(), Names::default());
         let measured = found.into_iter().map(|path| {
             (
-                survey(&path, &watch, limits, 0, appraiser.context.pulse).ok(),
+                survey(&path, &watch, limits, 0, appraiser.context.control).ok(),
                 path,
             )
         });
@@ -112,8 +112,11 @@ impl Account {
         exclude: &[PathBuf],
         limits: Limits,
     ) -> Option<Account> {
-        let (space, home) = (cleanup_disk::space(&volume)?, &context.site.folders.home);
-        let top = &context.site.top_of(&volume);
+        let (space, home) = (
+            cleanup_disk::space(&volume)?,
+            &context.environment.folders.home,
+        );
+        let top = &context.environment.top_of(&volume);
         // A chore's bytes are found by the walk, where they lie.
         let proposed: Vec<&Item> = items
             .iter()
@@ -137,7 +140,7 @@ impl Account {
             Names::default(),
         );
         let walk = |folder: &Path, top| {
-            survey(folder, &watch, limits, top, context.pulse).unwrap_or_else(|error| {
+            survey(folder, &watch, limits, top, context.control).unwrap_or_else(|error| {
                 let errors = vec![Failure {
                     path: folder.to_owned(),
                     error,

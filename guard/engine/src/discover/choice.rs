@@ -5,9 +5,9 @@ use std::collections::BTreeMap;
 
 use super::Discovery;
 use crate::chores::CATALOG;
-use crate::config::Limits;
-use crate::knowledge::{App, Focus, Knowledge, Text};
+use crate::environment::config::Limits;
 use crate::manifest::{Disposition, Item, Tier, estimate};
+use crate::rules::{App, Focus, Knowledge, Text};
 
 /// In a whole cleanup, the one about what to keep among them.
 const MOST_QUESTIONS: usize = 5;

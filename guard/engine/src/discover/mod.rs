@@ -12,10 +12,10 @@ use cleanup_disk::mount_point;
 use cleanup_disk::survey::Limits;
 
 use crate::appraise::Appraiser;
-use crate::guard::{Os, codes, days_ago};
-use crate::knowledge::{Focus, Knowledge, PROJECTS, RESIDUE, Rule};
 use crate::manifest::{Item, Kind, Refusal, Tier};
-use crate::{Context, Error, Site, tally};
+use crate::rules::{Focus, Knowledge, PROJECTS, RESIDUE, Rule};
+use crate::sandbox::{Os, codes, days_ago};
+use crate::{Context, Environment, Error, tally};
 pub use account::{Account, Explained};
 pub use choice::{AppShare, Goal};
 
@@ -69,11 +69,11 @@ struct Scope<'a> {
 }
 
 impl<'a> Scope<'a> {
-    fn of(site: &Site, search: &'a Search) -> Result<Scope<'a>, Error> {
+    fn of(environment: &Environment, search: &'a Search) -> Result<Scope<'a>, Error> {
         let existing = |path: &PathBuf| cleanup_disk::real_path(path).map_err(Error::reading(path));
         let written = |text: &String| {
-            let path = site.absolute(Path::new(text))?;
-            existing(&site.bounds.place(&path).unwrap_or(path))
+            let path = environment.absolute(Path::new(text))?;
+            existing(&environment.bounds.place(&path).unwrap_or(path))
         };
         let under = search
             .under
@@ -129,7 +129,10 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
     let deadline = search
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
-    let (scope, mut appraiser) = (Scope::of(context.site, search)?, Appraiser::new(context)?);
+    let (scope, mut appraiser) = (
+        Scope::of(context.environment, search)?,
+        Appraiser::new(context)?,
+    );
     let mut found = Discovery::default();
     found.locate(&mut appraiser, &scope)?;
     for place in found.examined.clone() {
@@ -138,14 +141,14 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
         }
     }
     found.has_unseen_processes = appraiser.processes.is_partial();
-    found.items = tally::counted_once(found.items, context.pulse);
-    found.own = tally::counted_once(found.own, context.pulse);
+    found.items = tally::counted_once(found.items, context.control);
+    found.own = tally::counted_once(found.own, context.control);
     let is_about_volume =
         search.focus.is_about_volume && scope.under.is_empty() && search.focus.wanted.is_empty();
     let mount = scope
         .mount
         .clone()
-        .or(is_about_volume.then(|| mount_point(&context.site.folders.home)));
+        .or(is_about_volume.then(|| mount_point(&context.environment.folders.home)));
     // Asking other programs and measuring their stores takes long, so a bare discovery leaves them out.
     let is_thorough = mount.is_some() || !scope.under.is_empty() || !search.focus.wanted.is_empty();
     if is_thorough {
@@ -155,7 +158,7 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
         &mut found,
         &appraiser.classifier.knowledge,
         &search.focus,
-        context.site.config()?.limits,
+        context.environment.config()?.limits,
     );
 
     let limits = Limits {
@@ -192,7 +195,7 @@ impl Discovery {
         };
         let (wants_projects, focus) = (is_wanted(PROJECTS), &scope.search.focus);
         if wants_projects && scope.under.is_empty() {
-            self.project_folders = likely_project_folders(appraiser.context.site, knowledge);
+            self.project_folders = likely_project_folders(appraiser.context.environment, knowledge);
         }
         if focus.wanted.is_empty() || focus.wanted.iter().any(|id| id == RESIDUE) {
             let refusal = |it: &PathBuf| {
@@ -295,7 +298,7 @@ fn pieces_of(
 }
 
 /// By their names, or by being a repository. Nothing in them is listed.
-fn likely_project_folders(site: &Site, knowledge: &Knowledge) -> Vec<PathBuf> {
+fn likely_project_folders(environment: &Environment, knowledge: &Knowledge) -> Vec<PathBuf> {
     let is_likely = |folder: &PathBuf| {
         let name = folder
             .file_name()
@@ -312,7 +315,7 @@ fn likely_project_folders(site: &Site, knowledge: &Knowledge) -> Vec<PathBuf> {
         .filter(|it| it.is_remote)
         .map(|it| it.mount);
     let remote: BTreeSet<PathBuf> = remote.collect();
-    let children = [&site.folders.home, &site.folders.documents]
+    let children = [&environment.folders.home, &environment.folders.documents]
         .into_iter()
         .flat_map(|it| it.read_dir())
         .flatten()

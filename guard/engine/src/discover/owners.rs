@@ -12,8 +12,8 @@ use crate::chores::{
     CATALOG, CONTAINERS, Chore, Endpoint, Source, TRASH, WORKTREES, engines, overlap,
     worktrees_under,
 };
-use crate::guard::{codes, days_ago};
 use crate::manifest::{Item, Tier, estimate};
+use crate::sandbox::{codes, days_ago};
 
 impl Discovery {
     /// After the files, since those come first where both would count the same bytes.
@@ -64,7 +64,7 @@ impl Discovery {
                     .map(|it| (WORKTREES.into(), it)),
             );
         }
-        for (name, endpoint) in engines(context.site)
+        for (name, endpoint) in engines(context.environment)
             .into_iter()
             .filter(|_| takes(CONTAINERS))
         {
@@ -82,17 +82,21 @@ impl Discovery {
             }
         }
         let volumes = context
-            .site
+            .environment
             .volumes()?
             .into_iter()
             .filter(|volume| !volume.is_remote);
-        let tops = std::iter::once(context.site.folders.home.clone())
-            .chain(volumes.map(|it| context.site.top_of(&it.mount)));
+        let tops = std::iter::once(context.environment.folders.home.clone())
+            .chain(volumes.map(|it| context.environment.top_of(&it.mount)));
         let trashes = tops.filter(|_| takes(TRASH)).filter_map(|top| {
             Some((
-                Trash::to_list(&top, &context.site.folders, &context.site.bounds)?
-                    .folder()
-                    .to_owned(),
+                Trash::to_list(
+                    &top,
+                    &context.environment.folders,
+                    &context.environment.bounds,
+                )?
+                .folder()
+                .to_owned(),
                 top,
             ))
         });

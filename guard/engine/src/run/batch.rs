@@ -91,7 +91,7 @@ pub fn carry_out(
     };
     let interrupted = || {
         context
-            .pulse
+            .control
             .is_cancelled()
             .then(|| Fate::NotAttempted.because(Cause::Interrupted))
     };
@@ -122,8 +122,8 @@ pub fn carry_out(
     };
     session.record(results(&outcomes, worker))?;
 
-    context.pulse.begin(Step::Acting, accepted.len() as u64);
-    for keys in accepted.chunks(context.site.config()?.limits.batch_size.get()) {
+    context.control.begin(Step::Acting, accepted.len() as u64);
+    for keys in accepted.chunks(context.environment.config()?.limits.batch_size.get()) {
         let aim = |job| {
             (
                 job,
@@ -157,14 +157,14 @@ pub fn carry_out(
                     None => Err(Fate::NotAttempted.because(Cause::NoRoom)),
                 }
             });
-            context.pulse.advance(1);
+            context.control.advance(1);
             outcomes.push((job.key, outcome.unwrap_or_else(|early| early)));
         }
         volumes::sync(&record.manifest)?;
         session.record(results(&outcomes[first..], worker))?;
     }
 
-    context.site.keep_reserve();
+    context.environment.keep_reserve();
     let free = FreeSpace {
         before,
         after: volumes::free_bytes(&record.manifest),

@@ -7,7 +7,7 @@ use cleanup_disk::Presence;
 
 use super::Frozen;
 use crate::audit::{Event, Key, Record, Session};
-use crate::config::Limits;
+use crate::environment::config::Limits;
 use crate::manifest::{Disposition, Item, Target, Tier};
 use crate::{Context, Error};
 
@@ -104,7 +104,7 @@ pub struct Interview<'a, 'p> {
 
 impl Interview<'_, '_> {
     fn ask(&mut self, question: Question<'_>) -> Result<bool, Error> {
-        let is_cancelled = || self.context.pulse.is_cancelled();
+        let is_cancelled = || self.context.control.is_cancelled();
         if question.items().is_empty() || is_cancelled() {
             return Ok(false);
         }

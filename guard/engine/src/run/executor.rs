@@ -27,7 +27,7 @@ pub fn execute(
     answers: Confirmed,
     session: &Session<'_>,
 ) -> Result<(), Error> {
-    let processes = Processes::snapshot(&context.site.folders.home);
+    let processes = Processes::snapshot(&context.environment.folders.home);
     let mut executor = Executor {
         context,
         rules: CurrentRules::default(),
@@ -43,7 +43,7 @@ impl Executor<'_> {
         let folder = path.parent()?;
         self.trashes
             .entry(folder.to_owned())
-            .or_insert_with(|| self.context.site.trash_for(folder))
+            .or_insert_with(|| self.context.environment.trash_for(folder))
             .clone()
     }
 
@@ -54,7 +54,7 @@ impl Executor<'_> {
             let rule = now.ground.code(&classifier.knowledge).to_owned();
             Ok((now, rule))
         })?;
-        if self.context.pulse.is_cancelled() {
+        if self.context.control.is_cancelled() {
             return Err(Fate::NotAttempted.because(Cause::Interrupted));
         }
         let tier = Tier::from(now.tier);
@@ -128,7 +128,7 @@ impl Worker for Executor<'_> {
         if item.chore.is_some() {
             return Ok(None);
         }
-        grip(&self.context.site.bounds, &target.path, target)?;
+        grip(&self.context.environment.bounds, &target.path, target)?;
         match (item.disposition, self.trash_for(&target.path)) {
             (Disposition::Trash, Some(trash)) if self.quotas.take(&trash, target.quota_bytes()) => {
                 let run = record
@@ -160,7 +160,7 @@ impl Worker for Executor<'_> {
                 .check_keeper(self.context, job.target, &job.target.path)?;
             return chores::carry_out(self.context, self.processes.refreshed(), job);
         }
-        let (bounds, path) = (&self.context.site.bounds, &job.target.path);
+        let (bounds, path) = (&self.context.environment.bounds, &job.target.path);
         let moved_bytes = self.check(job)?;
         // After the check, which can take long, so that the time for a swap is as short as it can be.
         let located = grip(bounds, path, job.target)?;
@@ -177,7 +177,7 @@ impl Worker for Executor<'_> {
         };
         let slot = self
             .context
-            .site
+            .environment
             .with_room(|| trash.put(parcel, TrashSlot::at(destination.to_owned()), bounds))?;
         let destination = slot.path();
         // A rename goes by name, so what arrived may be something that was swapped in an instant before.

@@ -109,8 +109,8 @@ pub fn apply_some(
     chosen: Option<&BTreeSet<Key>>,
     person: Option<&mut dyn Person>,
 ) -> Result<Report, Error> {
-    let session = Session::open(context.site, session)?;
-    let config = context.site.config()?;
+    let session = Session::open(context.environment, session)?;
+    let config = context.environment.config()?;
     let manifest = match Frozen::check(&session, session.read()?)? {
         Ok(Frozen(record)) if record.manifest.items.is_empty() => {
             return Ok(Report::of_run(record, Some(Notice::NothingToDo)));

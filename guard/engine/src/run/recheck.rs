@@ -5,9 +5,9 @@ use std::path::Path;
 use cleanup_disk::dupes::are_copies;
 
 use crate::audit::{Cause, Fate, Outcome};
-use crate::guard::{Classifier, Machine};
-use crate::knowledge::Knowledge;
 use crate::manifest::Target;
+use crate::rules::Knowledge;
+use crate::sandbox::{Classifier, Machine};
 use crate::{Context, Error};
 
 /// The classifier, with the machine that it was loaded for. It is loaded on first use.
@@ -21,7 +21,7 @@ impl CurrentRules {
         context: Context<'_>,
         question: impl FnOnce(&mut Classifier) -> Result<T, Error>,
     ) -> Result<T, Error> {
-        let machine = context.site.machine(&context.site.config()?);
+        let machine = context.environment.machine(&context.environment.config()?);
         let mut classifier = match self.0.take() {
             Some((loaded_for, classifier)) if loaded_for == machine => classifier,
             Some(_) | None => Classifier::here(context)?,
@@ -49,8 +49,8 @@ impl CurrentRules {
         };
         // Behind a link it could be in a trash, or in something else that is about to go.
         let is_in_place = cleanup_disk::real_path(keeper).is_ok_and(|real| real == **keeper);
-        let is_equal = is_in_place && are_copies(keeper, path, context.pulse).unwrap_or(false);
-        if context.pulse.is_cancelled() {
+        let is_equal = is_in_place && are_copies(keeper, path, context.control).unwrap_or(false);
+        if context.control.is_cancelled() {
             return Err(Fate::NotAttempted.because(Cause::Interrupted));
         }
         if !is_equal {

@@ -3,7 +3,7 @@
 use std::time::Duration;
 
 use crate::audit::{Record, Session};
-use crate::{Context, Error, lock};
+use crate::{Context, Error, environment::lock};
 
 /// Does `work` under the lock, on the run as it stands then. Returns its result, and the run as it stands afterwards.
 pub(super) fn in_turn<T>(
@@ -11,7 +11,7 @@ pub(super) fn in_turn<T>(
     session: &Session<'_>,
     work: impl FnOnce(Record) -> Result<T, Error>,
 ) -> Result<(T, Record), Error> {
-    let _lock = context.site.lock(&session.name, lock::PATIENCE)?;
+    let _lock = context.environment.lock(&session.name, lock::PATIENCE)?;
     let done = work(session.begin()?);
     let record = session.conclude(context);
     Ok((done?, record?))
@@ -20,13 +20,13 @@ pub(super) fn in_turn<T>(
 /// Completes the audit of each run that a crash or a full disk left short. It moves and removes nothing of the
 /// person's, and leaves alone a run that is under way.
 pub fn recover(context: Context<'_>) {
-    for session in Session::all(context.site)
+    for session in Session::all(context.environment)
         .into_iter()
         .flatten()
         .filter(Session::is_unconcluded)
     {
         let concluded = context
-            .site
+            .environment
             .lock(&session.name, Duration::ZERO)
             .and_then(|_lock| session.conclude(context));
         if let Err(error) = concluded {

@@ -13,7 +13,7 @@ use super::turn::in_turn;
 use super::{Notice, Person, Question, Report};
 use crate::audit::{Act, Cause, Fate, Key, Outcome, Record, Session};
 use crate::manifest::{Item, Tier};
-use crate::{Context, Error, ManifestFault, Site};
+use crate::{Context, Environment, Error, ManifestFault};
 
 /// Which of a run's items. An empty list leaves nothing out.
 #[derive(Default)]
@@ -47,7 +47,7 @@ pub fn restore(
                 session,
                 answers,
                 &mut Restorer {
-                    site: context.site,
+                    environment: context.environment,
                     beside,
                 },
                 None,
@@ -86,8 +86,8 @@ fn undo(
     person: Option<&mut dyn Person>,
     ask_and_act: impl FnOnce(&Session<'_>, Record, Vec<Key>, &mut dyn Person) -> Result<Report, Error>,
 ) -> Result<Report, Error> {
-    let session = Session::open(context.site, session)?;
-    context.site.config()?;
+    let session = Session::open(context.environment, session)?;
+    context.environment.config()?;
     let record = session.read()?;
     // A machine that was renamed still has its trash, and identities say whether the files in it are the same.
     if let Some(fault) = record
@@ -144,7 +144,7 @@ pub(super) fn finish_purge(
     answers: Confirmed,
     free_at_start: Option<u64>,
 ) -> Result<Report, Error> {
-    let processes = Processes::snapshot(&context.site.folders.home);
+    let processes = Processes::snapshot(&context.environment.folders.home);
     let mut purger = Purger {
         context,
         rules: CurrentRules::default(),
@@ -200,7 +200,7 @@ fn grip_in_trash(bounds: &Bounds, job: Job<'_>) -> Result<(Located, TrashSlot), 
 }
 
 struct Restorer<'a> {
-    site: &'a Site,
+    environment: &'a Environment,
     beside: bool,
 }
 
@@ -210,7 +210,7 @@ impl Worker for Restorer<'_> {
     }
 
     fn was_on_offer(&self, job: Job<'_>) -> Result<(), Outcome> {
-        grip_in_trash(&self.site.bounds, job).map(drop)
+        grip_in_trash(&self.environment.bounds, job).map(drop)
     }
 
     fn destination(&mut self, job: Job<'_>) -> Result<Option<PathBuf>, Outcome> {
@@ -227,10 +227,13 @@ impl Worker for Restorer<'_> {
     }
 
     fn perform(&mut self, job: Job<'_>, destination: Option<&Path>) -> Result<Outcome, Outcome> {
-        let (bounds, destination) = (&self.site.bounds, destination.unwrap_or(&job.target.path));
+        let (bounds, destination) = (
+            &self.environment.bounds,
+            destination.unwrap_or(&job.target.path),
+        );
         let (located, slot) = grip_in_trash(bounds, job)?;
         let moved = self
-            .site
+            .environment
             .with_room(|| located.rename_to(&bounds.prepare(destination)?));
         moved.map_err(|error| match error.kind() {
             ErrorKind::AlreadyExists => Fate::SkippedExists.into(),
@@ -269,7 +272,7 @@ impl Worker for Purger<'_> {
     }
 
     fn was_on_offer(&self, job: Job<'_>) -> Result<(), Outcome> {
-        grip_in_trash(&self.context.site.bounds, job).map(drop)
+        grip_in_trash(&self.context.environment.bounds, job).map(drop)
     }
 
     fn destination(&mut self, job: Job<'_>) -> Result<Option<PathBuf>, Outcome> {
@@ -277,7 +280,7 @@ impl Worker for Purger<'_> {
     }
 
     fn perform(&mut self, job: Job<'_>, _: Option<&Path>) -> Result<Outcome, Outcome> {
-        let bounds = &self.context.site.bounds;
+        let bounds = &self.context.environment.bounds;
         let (located, slot) = grip_in_trash(bounds, job)?;
         self.rules
             .check_keeper(self.context, job.target, slot.path())?;

@@ -5,7 +5,7 @@ use std::cell::OnceCell;
 use globset::{Candidate, GlobBuilder, GlobMatcher};
 
 use super::zone::Standing;
-use super::{L0, Seal};
+use super::{L0, SealReason};
 use crate::names::{NameGlobs, folded, widened};
 use crate::path::{AbsPath, Name, fold};
 use crate::survey::{Surveyor, Watch};
@@ -103,11 +103,11 @@ impl L0 {
         let by_name = self
             .name_patterns
             .iter()
-            .filter(|(_, seal)| *seal == Seal::Listed);
+            .filter(|(_, seal)| *seal == SealReason::Listed);
         let names: Vec<String> = by_name.map(|(glob, _)| glob.clone()).collect();
         if let Some(listed) = self
             .listed_above(place, &names)
-            .or_else(|| self.sealed_under(place, Seal::Listed).next())
+            .or_else(|| self.sealed_under(place, SealReason::Listed).next())
         {
             return Ok(Some(listed));
         }
@@ -130,7 +130,7 @@ impl L0 {
     }
 
     fn listed_above(&self, path: &AbsPath, names: &[String]) -> Option<AbsPath> {
-        let mut zones = self.zones_sealed_as(Seal::Listed);
+        let mut zones = self.zones_sealed_as(SealReason::Listed);
         let by_place =
             zones.find(|zone| matches!(zone.standing_of(path), Standing::At | Standing::Inside));
         let by_pattern = || {

@@ -18,7 +18,7 @@ use zone::{Standing, Zone};
 
 /// Why a whole subtree is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Seal {
+pub enum SealReason {
     System,
     Agent,
     Product,
@@ -29,8 +29,8 @@ pub enum Seal {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Shield {
-    Sealed(Seal),
+pub enum Protection {
+    Sealed(SealReason),
     /// The folder itself must stay; what is in it may go.
     Anchor,
     /// It holds something sealed, or an anchor.
@@ -40,7 +40,7 @@ pub enum Shield {
 /// Why a path is L0.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Refusal {
-    pub shield: Shield,
+    pub protection: Protection,
     /// The sealed folder or the anchor at fault: the path itself, a parent, or what a container holds.
     pub at: AbsPath,
 }
@@ -48,14 +48,14 @@ pub struct Refusal {
 /// The compiled-in table, laid over one machine.
 pub struct L0 {
     /// Sealed by the table, but for the openings.
-    sealed: Vec<(Zone, Seal)>,
+    sealed: Vec<(Zone, SealReason)>,
     /// Sealed at run time. Nothing opens these.
-    pinned: Vec<(Zone, Seal)>,
+    pinned: Vec<(Zone, SealReason)>,
     anchors: Vec<Zone>,
     openings: Vec<Zone>,
     /// Not refused, and never to be shown.
     unprintable: Vec<Zone>,
-    name_patterns: Vec<(String, Seal)>,
+    name_patterns: Vec<(String, SealReason)>,
     path_globs: Vec<PathGlob>,
     /// Compiled on first use: most commands never need it.
     names: OnceCell<NameGlobs>,
@@ -87,7 +87,7 @@ impl L0 {
         let listed = machine
             .protected_globs
             .iter()
-            .map(|glob| (usable(widened(&folded(glob))), Seal::Listed));
+            .map(|glob| (usable(widened(&folded(glob))), SealReason::Listed));
         let mut l0 = L0 {
             sealed: Vec::new(),
             pinned: Vec::new(),
@@ -138,7 +138,7 @@ impl L0 {
             }
         }
         for (path, seal) in &machine.sealed {
-            let zones = if *seal == Seal::Agent {
+            let zones = if *seal == SealReason::Agent {
                 &mut l0.sealed
             } else {
                 &mut l0.pinned
@@ -204,7 +204,7 @@ impl L0 {
 
     pub fn is_sealed(&self, path: &AbsPath) -> bool {
         self.refusal(path)
-            .is_some_and(|refusal| matches!(refusal.shield, Shield::Sealed(_)))
+            .is_some_and(|refusal| matches!(refusal.protection, Protection::Sealed(_)))
     }
 
     fn sealing(&self, path: &AbsPath) -> Option<Refusal> {
@@ -235,12 +235,12 @@ impl L0 {
                 self.path_globs
                     .iter()
                     .find_map(|glob| glob.depth_of_match(path))?,
-                Seal::Listed,
+                SealReason::Listed,
             ))
         };
         let (depth, seal) = by_place.or_else(by_name).or_else(by_pattern)?;
         Some(Refusal {
-            shield: Shield::Sealed(seal),
+            protection: Protection::Sealed(seal),
             at: path.prefix(depth),
         })
     }
@@ -249,12 +249,12 @@ impl L0 {
         let anchors = || self.anchors.iter().chain(&self.openings);
         if path.name().is_none() || anchors().any(|zone| zone.standing_of(path) == Standing::At) {
             return Some(Refusal {
-                shield: Shield::Anchor,
+                protection: Protection::Anchor,
                 at: path.clone(),
             });
         }
         self.held_by(path).next().map(|at| Refusal {
-            shield: Shield::Container,
+            protection: Protection::Container,
             at,
         })
     }
@@ -266,7 +266,11 @@ impl L0 {
     }
 
     /// The places beneath `folder` that are sealed for this reason.
-    pub fn sealed_under(&self, folder: &AbsPath, reason: Seal) -> impl Iterator<Item = AbsPath> {
+    pub fn sealed_under(
+        &self,
+        folder: &AbsPath,
+        reason: SealReason,
+    ) -> impl Iterator<Item = AbsPath> {
         self.zones_sealed_as(reason)
             .filter_map(|zone| zone.seen_from(folder))
     }
@@ -280,7 +284,7 @@ impl L0 {
             .chain(&self.anchors)
     }
 
-    fn zones_sealed_as(&self, reason: Seal) -> impl Iterator<Item = &Zone> + Clone {
+    fn zones_sealed_as(&self, reason: SealReason) -> impl Iterator<Item = &Zone> + Clone {
         self.pinned
             .iter()
             .chain(&self.sealed)
@@ -288,7 +292,7 @@ impl L0 {
             .map(|(zone, _)| zone)
     }
 
-    fn seal_of_name(&self, name: &[u8]) -> Option<Seal> {
+    fn seal_of_name(&self, name: &[u8]) -> Option<SealReason> {
         let names = self
             .names
             .get_or_init(|| NameGlobs::built_in(self.name_patterns.iter().map(|(glob, _)| glob)));
@@ -296,7 +300,7 @@ impl L0 {
     }
 
     /// The globs that seal a name wherever it lies, each with its reason.
-    pub fn sealed_names(&self) -> &[(String, Seal)] {
+    pub fn sealed_names(&self) -> &[(String, SealReason)] {
         &self.name_patterns
     }
 }

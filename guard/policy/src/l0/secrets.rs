@@ -4,7 +4,7 @@
 
 use super::pattern::{PathPattern, name_fits};
 use super::zone::{Standing, Zone};
-use super::{L0, Seal, table};
+use super::{L0, SealReason, table};
 use crate::path::{AbsPath, fold};
 
 /// In the notation of the L0 table.
@@ -43,7 +43,7 @@ const PUBLIC_ENDINGS: &[&str] = &[".pub", ".example", ".sample", ".template"];
 fn sealed_names() -> impl Iterator<Item = &'static str> {
     let rows = table::SEALED_NAMES
         .iter()
-        .filter(|(seal, _)| *seal == Seal::Secret);
+        .filter(|(seal, _)| *seal == SealReason::Secret);
     rows.flat_map(|(_, names)| names.iter().copied())
 }
 
@@ -60,7 +60,8 @@ pub fn is_secret_name(name: &[u8]) -> bool {
 
 impl L0 {
     fn secret_zones(&self) -> impl Iterator<Item = &Zone> + Clone {
-        self.zones_sealed_as(Seal::Secret).chain(&self.unprintable)
+        self.zones_sealed_as(SealReason::Secret)
+            .chain(&self.unprintable)
     }
 
     /// Whether reading `path`, and with `descending` all that lies under it, reaches a secret that is known by its

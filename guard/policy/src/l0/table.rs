@@ -2,12 +2,12 @@
 //!
 //! `~` is any login user's home, `?:` any drive, and a trailing `*` any ending. Everything is written with `/`.
 
-use super::Seal;
+use super::SealReason;
 use crate::path::Os;
 
 pub struct Table {
     pub homes: &'static [&'static str],
-    pub sealed: &'static [(Seal, &'static [&'static str])],
+    pub sealed: &'static [(SealReason, &'static [&'static str])],
     pub anchors: &'static [&'static str],
     /// Folders inside sealed ones whose contents are not L0. The folders themselves are anchors.
     pub openings: &'static [&'static str],
@@ -23,25 +23,25 @@ pub fn of(os: Os) -> &'static Table {
 
 /// Sealed wherever they lie. Each is a glob over one name.
 #[rustfmt::skip]
-pub const SEALED_NAMES: &[(Seal, &[&str])] = &[
-    (Seal::Secret, &[
+pub const SEALED_NAMES: &[(SealReason, &[&str])] = &[
+    (SealReason::Secret, &[
         ".ssh", ".gnupg", ".password-store", "*.kdbx", "*.keychain", "*.keychain-db", "*.opvault", "wallet.dat",
     ]),
-    (Seal::Trash, &[".trash", ".trash-*", ".trashes", "$recycle.bin"]),
-    (Seal::Product, &["dsh-clean-spare-*"]),
-    (Seal::System, &["swapfile.sys", "pagefile.sys", "hiberfil.sys"]),
+    (SealReason::Trash, &[".trash", ".trash-*", ".trashes", "$recycle.bin"]),
+    (SealReason::Product, &["dsh-clean-spare-*"]),
+    (SealReason::System, &["swapfile.sys", "pagefile.sys", "hiberfil.sys"]),
 ];
 
 #[rustfmt::skip]
 pub const EVERY_SYSTEM: Table = Table {
     homes: &[],
     sealed: &[
-        (Seal::Secret, &[
+        (SealReason::Secret, &[
             "~/.ssh", "~/.gnupg", "~/.password-store", "~/.aws", "~/.azure", "~/.kube/config", "~/.netrc",
             "~/.git-credentials", "~/.npmrc", "~/.pypirc", "~/.pgpass", "~/.docker/config.json", "~/.vault-token",
             "~/.cargo/credentials*", "~/.config/gh/hosts.yml", "~/.config/gcloud",
         ]),
-        (Seal::Agent, &["~/.dsh", "~/.claude", "~/.claude.json", "~/.codex", "~/.gemini", "~/.cursor"]),
+        (SealReason::Agent, &["~/.dsh", "~/.claude", "~/.claude.json", "~/.codex", "~/.gemini", "~/.cursor"]),
     ],
     anchors: &[
         "~", "~/Desktop", "~/Documents", "~/Downloads", "~/Music", "~/Pictures", "~/Videos", "~/Movies", "~/Public",
@@ -54,13 +54,13 @@ pub const EVERY_SYSTEM: Table = Table {
 const LINUX: Table = Table {
     homes: &["/home/*", "/root"],
     sealed: &[
-        (Seal::System, &[
+        (SealReason::System, &[
             "/usr", "/etc", "/boot", "/efi", "/bin", "/sbin", "/lib*", "/var/lib", "/dev", "/proc", "/sys", "/run",
             "/var/run", "/snap", "/nix", "/swap*",
         ]),
-        (Seal::Secret, &["~/.local/share/keyrings", "~/.local/share/kwalletd", "~/.pki"]),
-        (Seal::Product, &["~/.local/state/dsh-clean"]),
-        (Seal::Trash, &["~/.local/share/Trash"]),
+        (SealReason::Secret, &["~/.local/share/keyrings", "~/.local/share/kwalletd", "~/.pki"]),
+        (SealReason::Product, &["~/.local/state/dsh-clean"]),
+        (SealReason::Trash, &["~/.local/share/Trash"]),
     ],
     anchors: &["/tmp", "/var/tmp", "/var/log", "/opt", "/srv", "/mnt", "/media/*"],
     openings: &["/var/lib/systemd/coredump", "/run/media/*/*"],
@@ -70,13 +70,13 @@ const LINUX: Table = Table {
 const MACOS: Table = Table {
     homes: &["/Users/*", "/var/root"],
     sealed: &[
-        (Seal::System, &[
+        (SealReason::System, &[
             "/System", "/usr", "/etc", "/bin", "/sbin", "/dev", "/var/db", "/var/vm", "/var/run", "/Library/Apple",
             "/private/etc",
         ]),
-        (Seal::Secret, &["~/Library/Keychains", "/Library/Keychains"]),
-        (Seal::Product, &["~/Library/Application Support/dsh-clean"]),
-        (Seal::Trash, &["~/.Trash"]),
+        (SealReason::Secret, &["~/Library/Keychains", "/Library/Keychains"]),
+        (SealReason::Product, &["~/Library/Application Support/dsh-clean"]),
+        (SealReason::Trash, &["~/.Trash"]),
     ],
     anchors: &["/tmp", "/var/tmp", "/var/log", "/opt", "/Applications", "/Volumes/*"],
     openings: &[],
@@ -86,17 +86,17 @@ const MACOS: Table = Table {
 const WINDOWS: Table = Table {
     homes: &["?:/Users/*"],
     sealed: &[
-        (Seal::System, &[
+        (SealReason::System, &[
             "?:/Windows", "?:/Program Files", "?:/Program Files (x86)", "?:/Boot", "?:/EFI", "?:/Recovery",
             "?:/System Volume Information", "?:/ProgramData/Microsoft", "?:/pagefile.sys", "?:/hiberfil.sys",
             "?:/swapfile.sys", "~/NTUSER.DAT*",
         ]),
-        (Seal::Secret, &[
+        (SealReason::Secret, &[
             "~/AppData/Roaming/Microsoft/Credentials", "~/AppData/Roaming/Microsoft/Protect",
             "~/AppData/Local/Microsoft/Credentials", "~/AppData/Local/Microsoft/Vault", "~/AppData/Roaming/gnupg",
         ]),
-        (Seal::Product, &["~/AppData/Local/dsh-clean"]),
-        (Seal::Trash, &["?:/$Recycle.Bin"]),
+        (SealReason::Product, &["~/AppData/Local/dsh-clean"]),
+        (SealReason::Trash, &["?:/$Recycle.Bin"]),
     ],
     anchors: &[],
     openings: &["?:/Windows/Temp", "?:/Windows/SoftwareDistribution/Download", "?:/Windows/Minidump"],

@@ -10,15 +10,15 @@ fn machine(os: Os) -> Machine {
     Machine::with_home(AbsPath::parse(os, home).unwrap())
 }
 
-fn shield(machine: &Machine, text: &str) -> Option<Shield> {
+fn protection(machine: &Machine, text: &str) -> Option<Protection> {
     L0::new(machine, &NoFacts)
         .refusal(&machine.home.join(text))
-        .map(|refusal| refusal.shield)
+        .map(|refusal| refusal.protection)
 }
 
 #[test]
 fn each_system_refuses_its_own_places_in_any_spelling() {
-    use {Os::*, Seal::*, Shield::*};
+    use {Os::*, Protection::*, SealReason::*};
     for (os, text, expected) in [
         (Linux, "/lib64/ld.so", Some(Sealed(System))),
         (Linux, "code/../.gnupg/pubring.kbx", Some(Sealed(Secret))),
@@ -44,7 +44,7 @@ fn each_system_refuses_its_own_places_in_any_spelling() {
         (Windows, r"C:\Windows\Temp\setup.log", None),
         (Windows, "AppData", Some(Container)),
     ] {
-        assert_eq!(shield(&machine(os), text), expected, "{text}");
+        assert_eq!(protection(&machine(os), text), expected, "{text}");
     }
 }
 
@@ -53,10 +53,10 @@ fn the_protected_list_holds_inside_an_opening() {
     let mut machine = machine(Os::Windows);
     machine
         .sealed
-        .push((machine.home.join(r"C:\Windows"), Seal::Listed));
+        .push((machine.home.join(r"C:\Windows"), SealReason::Listed));
     assert_eq!(
-        shield(&machine, r"C:\Windows\Temp\setup.log"),
-        Some(Shield::Sealed(Seal::Listed))
+        protection(&machine, r"C:\Windows\Temp\setup.log"),
+        Some(Protection::Sealed(SealReason::Listed))
     );
 }
 
@@ -65,14 +65,17 @@ fn system_places_resolve_beneath_a_root_and_stay_sealed_outside_it() {
     let mut machine = machine(Os::Linux);
     machine.root = Some(machine.home.join("/images/one"));
     assert_eq!(
-        shield(&machine, "/images/one/etc/fstab"),
-        Some(Shield::Sealed(Seal::System))
+        protection(&machine, "/images/one/etc/fstab"),
+        Some(Protection::Sealed(SealReason::System))
     );
     assert_eq!(
-        shield(&machine, "/etc/fstab"),
-        Some(Shield::Sealed(Seal::System))
+        protection(&machine, "/etc/fstab"),
+        Some(Protection::Sealed(SealReason::System))
     );
-    assert_eq!(shield(&machine, "/images/one"), Some(Shield::Anchor));
+    assert_eq!(
+        protection(&machine, "/images/one"),
+        Some(Protection::Anchor)
+    );
 }
 
 #[test]
@@ -80,8 +83,8 @@ fn a_broken_glob_protects_everything() {
     let mut machine = machine(Os::Linux);
     machine.protected_globs.push("{a".into());
     assert_eq!(
-        shield(&machine, "any/file"),
-        Some(Shield::Sealed(Seal::Listed))
+        protection(&machine, "any/file"),
+        Some(Protection::Sealed(SealReason::Listed))
     );
 }
 
@@ -90,10 +93,10 @@ fn a_root_stands_for_the_system_drive() {
     let mut machine = machine(Os::Windows);
     machine.root = Some(machine.home.join(r"D:\image"));
     assert_eq!(
-        shield(&machine, r"D:\image\windows\System32"),
-        Some(Shield::Sealed(Seal::System))
+        protection(&machine, r"D:\image\windows\System32"),
+        Some(Protection::Sealed(SealReason::System))
     );
-    assert_eq!(shield(&machine, r"D:\image\Windows\Temp\a.log"), None);
+    assert_eq!(protection(&machine, r"D:\image\Windows\Temp\a.log"), None);
 }
 
 #[test]
@@ -101,7 +104,7 @@ fn on_macos_what_is_protected_under_one_spelling_is_under_all() {
     let mut machine = machine(Os::Macos);
     machine.root = Some(machine.home.join("/private/tmp/image"));
     machine.sealed = ["/private/tmp/mine", "/System/Volumes/Data/work"]
-        .map(|it| (machine.home.join(it), Seal::Listed))
+        .map(|it| (machine.home.join(it), SealReason::Listed))
         .into();
     for text in [
         "/private/tmp/mine/a",
@@ -110,13 +113,13 @@ fn on_macos_what_is_protected_under_one_spelling_is_under_all() {
         "/System/Volumes/Data/work",
     ] {
         assert_eq!(
-            shield(&machine, text),
-            Some(Shield::Sealed(Seal::Listed)),
+            protection(&machine, text),
+            Some(Protection::Sealed(SealReason::Listed)),
             "{text}"
         );
     }
     assert_eq!(
-        shield(&machine, "/private/tmp/image/usr/lib"),
-        Some(Shield::Sealed(Seal::System))
+        protection(&machine, "/private/tmp/image/usr/lib"),
+        Some(Protection::Sealed(SealReason::System))
     );
 }

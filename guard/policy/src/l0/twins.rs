@@ -1,7 +1,7 @@
 //! A bind mount gives a folder a second name. What is L0 under one name is L0 under the other.
 
 use super::zone::Zone;
-use super::{L0, PathGlob, Seal, Shield};
+use super::{L0, PathGlob, Protection, SealReason};
 use crate::machine::Machine;
 use crate::path::AbsPath;
 
@@ -11,8 +11,8 @@ const FOLDERS_OF_VIEWS: [&str; 3] = ["run", "nix", "snap"];
 /// What the second names add.
 #[derive(Default)]
 struct Additions {
-    sealed: Vec<(Zone, Seal)>,
-    pinned: Vec<(Zone, Seal)>,
+    sealed: Vec<(Zone, SealReason)>,
+    pinned: Vec<(Zone, SealReason)>,
     anchors: Vec<Zone>,
     openings: Vec<Zone>,
     unprintable: Vec<Zone>,
@@ -43,7 +43,7 @@ impl L0 {
         additions: &mut Additions,
     ) {
         let moved = |zone: &Zone| zone.moved(there, here);
-        let with_seal = |(zone, seal): &(Zone, Seal)| Some((moved(zone)?, *seal));
+        let with_seal = |(zone, seal): &(Zone, SealReason)| Some((moved(zone)?, *seal));
         additions.sealed.extend(
             self.sealed
                 .iter()
@@ -68,13 +68,14 @@ impl L0 {
                 .filter_map(|pattern| pattern.under_twin(here, there)),
         );
 
-        match self.sealing(there).map(|refusal| refusal.shield) {
-            Some(Shield::Sealed(Seal::System)) if is_only_a_view(machine, here, there) => {}
-            Some(Shield::Sealed(Seal::Listed)) => {
-                additions.pinned.push((Zone::at(here), Seal::Listed))
+        match self.sealing(there).map(|refusal| refusal.protection) {
+            Some(Protection::Sealed(SealReason::System))
+                if is_only_a_view(machine, here, there) => {}
+            Some(Protection::Sealed(SealReason::Listed)) => {
+                additions.pinned.push((Zone::at(here), SealReason::Listed))
             }
-            Some(Shield::Sealed(seal)) => additions.sealed.push((Zone::at(here), seal)),
-            Some(Shield::Anchor | Shield::Container) | None => {}
+            Some(Protection::Sealed(seal)) => additions.sealed.push((Zone::at(here), seal)),
+            Some(Protection::Anchor | Protection::Container) | None => {}
         }
     }
 }

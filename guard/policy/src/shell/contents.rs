@@ -9,7 +9,7 @@ use crate::judge::Setting;
 use crate::l0::pattern::PathPattern;
 use crate::l0::secrets::is_secret_name;
 use crate::path::AbsPath;
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Reach {
@@ -32,7 +32,7 @@ impl Inquiry<'_> {
                 Place::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
                 Place::Unknown => {
                     let advice = Remedy::SpellOut.about(path.spelled_with("…"));
-                    self.advise(Finding::Opaque(Obscurity::UnknownValue), advice);
+                    self.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
                 }
                 known if self.reaches_secret(known, reach) => self.report(Finding::Secret),
                 Place::Path(spellings) => self.print_path(&spellings.target, reach),

@@ -8,7 +8,7 @@ use super::registry;
 use super::remote::check_path;
 use super::value::Value;
 use crate::facts::Kind;
-use crate::l0::{Refusal, Shield};
+use crate::l0::{Protection, Refusal};
 use crate::path::{AbsPath, Os};
 use crate::verdict::{Finding, Remedy};
 
@@ -102,8 +102,9 @@ impl Inquiry<'_> {
                 Place::Pattern(pattern) => self.setting.l0.refusal_of_pattern(pattern),
                 Place::Unknown => None,
             };
-            let refusal = refusal
-                .filter(|it| change != Change::Fill || matches!(it.shield, Shield::Sealed(_)));
+            let refusal = refusal.filter(|it| {
+                change != Change::Fill || matches!(it.protection, Protection::Sealed(_))
+            });
             match (refusal, place) {
                 (Some(refusal), _) => self.report(Finding::Protected(refusal)),
                 (None, Place::Path(path)) if is_plannable => {
@@ -120,7 +121,7 @@ impl Inquiry<'_> {
         let l0 = self.setting.l0;
         let is_anchor = |path: &AbsPath| {
             l0.refusal(path)
-                .is_some_and(|refusal| refusal.shield == Shield::Anchor)
+                .is_some_and(|refusal| refusal.protection == Protection::Anchor)
         };
         self.places(path, cwd)
             .iter()

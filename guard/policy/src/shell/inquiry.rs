@@ -11,7 +11,7 @@ use crate::l0::L0;
 use crate::machine::Machine;
 use crate::open_list::OpenList;
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Advice, Finding, Obscurity, Remedy, Verdict};
+use crate::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
 const MOST_BYTES: usize = 64 * 1024;
 pub const MOST_LEVELS: usize = 64;
@@ -32,7 +32,7 @@ pub struct OuterPart(String);
 #[derive(Clone, Copy)]
 pub struct Stop {
     pub at: usize,
-    pub why: Obscurity,
+    pub why: OpaqueReason,
 }
 
 pub struct Inquiry<'a> {
@@ -92,7 +92,7 @@ impl<'a> Inquiry<'a> {
     pub fn begin(&mut self, script: &str) -> bool {
         self.turn_to(script);
         if script.len() > MOST_BYTES {
-            self.opaque(Obscurity::OverLimit);
+            self.opaque(OpaqueReason::OverLimit);
             return false;
         }
         remote::check_script(self, script);
@@ -116,9 +116,9 @@ impl<'a> Inquiry<'a> {
             script[word_starts..].lines().next().unwrap_or_default(),
             LONGEST_EXCERPT,
         );
-        let advice = (why != Obscurity::OverLimit).then(|| Remedy::RewriteNear.about(excerpt));
+        let advice = (why != OpaqueReason::OverLimit).then(|| Remedy::RewriteNear.about(excerpt));
         self.record(Finding::Opaque(why), advice);
-        why != Obscurity::OverLimit
+        why != OpaqueReason::OverLimit
     }
 
     pub fn report(&mut self, finding: Finding) {
@@ -162,18 +162,18 @@ impl<'a> Inquiry<'a> {
         self.strictest.finding == Finding::ReadOnly
     }
 
-    pub fn opaque(&mut self, why: Obscurity) {
+    pub fn opaque(&mut self, why: OpaqueReason) {
         self.report(Finding::Opaque(why));
     }
 
     pub fn report_network(&mut self) {
         self.downloads = true;
-        self.opaque(Obscurity::Network);
+        self.opaque(OpaqueReason::Network);
     }
 
     pub fn report_unread_code(&mut self) {
         self.runs_code.get_or_insert_with(|| self.part.clone());
-        self.opaque(Obscurity::Interpreter);
+        self.opaque(OpaqueReason::Interpreter);
     }
 
     pub fn report_closed_variable(&mut self, name: &str) {
@@ -186,7 +186,7 @@ impl<'a> Inquiry<'a> {
     pub fn afford(&mut self, work: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(work);
         if self.work_left == 0 {
-            self.opaque(Obscurity::OverLimit);
+            self.opaque(OpaqueReason::OverLimit);
         }
         self.work_left > 0
     }
@@ -212,7 +212,7 @@ impl<'a> Inquiry<'a> {
     #[must_use]
     pub fn descend(&mut self) -> Option<OuterPart> {
         if self.level >= MOST_LEVELS {
-            self.opaque(Obscurity::OverLimit);
+            self.opaque(OpaqueReason::OverLimit);
             return None;
         }
         self.level += 1;

@@ -4,7 +4,7 @@ use super::inquiry::Inquiry;
 use super::value::Value;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 /// These hosts are this machine's Linux systems.
 const OWN_HOSTS: [&str; 2] = ["wsl$", "wsl.localhost"];
@@ -39,7 +39,7 @@ pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
 fn check(inquiry: &mut Inquiry<'_>, text: &str) {
     if is_on_other_machine(inquiry.setting.machine, text) {
         inquiry.advise(
-            Finding::Opaque(Obscurity::Network),
+            Finding::Opaque(OpaqueReason::Network),
             Remedy::StayOnMachine.about(text),
         );
     }

@@ -9,9 +9,9 @@ use super::coverage::{Cover, Coverage};
 use super::marks::{FOLDERS_OF_BARE, Mark, Marks, checkout_names};
 use super::synced::SyncedFolders;
 use super::veto::{VetoNames, database_of};
-use super::{Assessment, Ground, Rule, Tier, Veto};
+use super::{Assessment, Rule, Tier, TierReason, Veto};
 use crate::facts::{Kind, resolve};
-use crate::l0::{L0, Shield};
+use crate::l0::{L0, Protection};
 use crate::machine::Machine;
 use crate::names::folded;
 use crate::path::AbsPath;
@@ -32,7 +32,7 @@ pub struct Classifier<D> {
 }
 
 /// A ground, and where it lies.
-type Reason = (Ground, AbsPath);
+type Reason = (TierReason, AbsPath);
 
 impl<D: Surveyor> Classifier<D> {
     /// Fails with the index of a rule that is not valid.
@@ -134,7 +134,7 @@ impl<D: Surveyor> Classifier<D> {
                 // Where some of it is tracked, it is not all build output.
                 Some(cover)
                     if cover.rule.rule.built.is_some()
-                        && whole.ground == Ground::Veto(Veto::Tracked) =>
+                        && whole.ground == TierReason::Veto(Veto::Tracked) =>
                 {
                     false
                 }
@@ -142,7 +142,7 @@ impl<D: Surveyor> Classifier<D> {
                 Some(cover) if cover.ground.tier() < Tier::L3 => !cover
                     .rule
                     .is_unit(whole.path.below(&cover.place).unwrap_or_default()),
-                Some(_) | None => whole.ground == Ground::Excepted,
+                Some(_) | None => whole.ground == TierReason::Excepted,
             }
     }
 
@@ -184,19 +184,21 @@ impl<D: Surveyor> Classifier<D> {
         let refusal = self
             .l0
             .refusal(path)
-            .filter(|refusal| refusal.shield != Shield::Container || cover.is_none());
+            .filter(|refusal| refusal.protection != Protection::Container || cover.is_none());
         match refusal {
-            Some(refusal) => (Ground::Refused(refusal.shield), refusal.at),
-            None if self.machine.is_outside_root(path) => here(Ground::OutsideRoot),
-            None if except.covers(path) => here(Ground::Excepted),
-            None if entry.is_some_and(|entry| entry.is_mount) => here(Ground::Mount),
+            Some(refusal) => (TierReason::Refused(refusal.protection), refusal.at),
+            None if self.machine.is_outside_root(path) => here(TierReason::OutsideRoot),
+            None if except.covers(path) => here(TierReason::Excepted),
+            None if entry.is_some_and(|entry| entry.is_mount) => here(TierReason::Mount),
             None if entry.is_some_and(|entry| entry.kind == Kind::Placeholder) => {
-                here(Ground::Placeholder)
+                here(TierReason::Placeholder)
             }
-            None if entry.is_some_and(|entry| entry.is_remote) => here(Ground::Veto(Veto::Remote)),
+            None if entry.is_some_and(|entry| entry.is_remote) => {
+                here(TierReason::Veto(Veto::Remote))
+            }
             None => match self.veto_on(path, cover) {
-                Some((veto, at)) => (Ground::Veto(veto), at),
-                None => here(cover.map_or(Ground::Unknown, |cover| cover.ground)),
+                Some((veto, at)) => (TierReason::Veto(veto), at),
+                None => here(cover.map_or(TierReason::Unknown, |cover| cover.ground)),
             },
         }
     }
@@ -356,23 +358,27 @@ impl<D: Surveyor> Classifier<D> {
             .survey(&path, &self.watch_inside(&path, rule, except), None)
         else {
             if self.disk.is_walkable(&path) {
-                (whole.ground, whole.at) = (Ground::Unreadable, path);
+                (whole.ground, whole.at) = (TierReason::Unreadable, path);
             }
             return;
         };
         let of_hit = |hit: AbsPath| match self.reason_for(&hit, self.cover(&hit).as_ref(), except) {
-            _ if except.covers(&hit) => (Ground::Excepted, hit),
-            (Ground::Refused(_), _) => (Ground::Refused(Shield::Container), hit),
+            _ if except.covers(&hit) => (TierReason::Excepted, hit),
+            (TierReason::Refused(_), _) => (TierReason::Refused(Protection::Container), hit),
             reason => reason,
         };
         let mut reasons: Vec<Reason> = seen.hits.into_iter().map(of_hit).collect();
-        reasons.extend(seen.mounts.into_iter().map(|mount| (Ground::Mount, mount)));
+        reasons.extend(
+            seen.mounts
+                .into_iter()
+                .map(|mount| (TierReason::Mount, mount)),
+        );
         reasons.extend(
             seen.unreadable
                 .into_iter()
-                .map(|at| (Ground::Unreadable, at)),
+                .map(|at| (TierReason::Unreadable, at)),
         );
-        reasons.extend((!seen.is_complete).then_some((Ground::Unreadable, path)));
+        reasons.extend((!seen.is_complete).then_some((TierReason::Unreadable, path)));
         let strictest = reasons
             .into_iter()
             .max_by_key(|(ground, _)| ground.weight());

@@ -2,9 +2,9 @@
 
 use super::marks::Mark;
 use super::whole::ENVIRONMENT_MARKERS;
-use super::{Classifier, Ground, Tier, Veto};
+use super::{Classifier, Tier, TierReason, Veto};
 use crate::facts::Kind;
-use crate::l0::{Seal, Shield};
+use crate::l0::{Protection, SealReason};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
 use crate::survey::{Surveyor, Watch};
@@ -52,7 +52,7 @@ impl<D: Surveyor> Classifier<D> {
     pub fn will_last(&self, text: &[u8]) -> bool {
         let file = self.resolve(text);
         let is_own = match self.l0.refusal(&file) {
-            Some(refusal) => refusal.shield == Shield::Sealed(Seal::Listed),
+            Some(refusal) => refusal.protection == Protection::Sealed(SealReason::Listed),
             None => !self.machine.is_outside_root(&file),
         };
         let is_left_by_rules =
@@ -95,7 +95,7 @@ impl<D: Surveyor> Classifier<D> {
         let installations = &self.coverage.builds.installations;
         let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, file)
             && !self.is_in_own_set(file)
-            && self.reason_for(file, None, &Watch::default()).0 != Ground::Veto(Veto::Synced);
+            && self.reason_for(file, None, &Watch::default()).0 != TierReason::Veto(Veto::Synced);
         is_in_programs_place
             || self
                 .folders_below_home(file)

@@ -8,7 +8,7 @@ use super::built::Builds;
 use super::place::{Place, Starts};
 use super::rule::PlacedRule;
 use super::versions::is_superseded;
-use super::{FileFilter, Ground, Members, Rule};
+use super::{FileFilter, Members, Rule, TierReason};
 use crate::facts::{Entry, Kind};
 use crate::l0::L0;
 use crate::machine::Machine;
@@ -29,7 +29,7 @@ pub struct Coverage {
 
 /// The rule that covers a path, and its place.
 pub struct Cover<'a> {
-    pub ground: Ground,
+    pub ground: TierReason,
     pub rule: &'a PlacedRule,
     pub place: AbsPath,
 }
@@ -75,7 +75,7 @@ impl Coverage {
     fn cover_by(&self, index: usize, place: AbsPath) -> Cover<'_> {
         let rule = &self.rules[index];
         Cover {
-            ground: Ground::Rule {
+            ground: TierReason::Rule {
                 index,
                 tier: rule.rule.tier,
             },

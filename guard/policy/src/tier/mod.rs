@@ -14,7 +14,7 @@ mod versions;
 mod veto;
 mod whole;
 
-use crate::l0::Shield;
+use crate::l0::Protection;
 use crate::path::AbsPath;
 pub use built::Built;
 pub use classifier::Classifier;
@@ -39,14 +39,14 @@ pub enum Tier {
 
 /// What decided a tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Ground {
+pub enum TierReason {
     Rule {
         index: usize,
         tier: Tier,
     },
     Unknown,
     Veto(Veto),
-    Refused(Shield),
+    Refused(Protection),
     Mount,
     /// Removing it frees nothing here, and removes it from the cloud.
     Placeholder,
@@ -57,17 +57,17 @@ pub enum Ground {
     Excepted,
 }
 
-impl Ground {
+impl TierReason {
     pub fn tier(self) -> Tier {
         match self {
-            Ground::Rule { tier, .. } => tier,
-            Ground::Unknown | Ground::Veto(_) => Tier::L3,
-            Ground::Refused(_)
-            | Ground::Mount
-            | Ground::Placeholder
-            | Ground::OutsideRoot
-            | Ground::Unreadable
-            | Ground::Excepted => Tier::L0,
+            TierReason::Rule { tier, .. } => tier,
+            TierReason::Unknown | TierReason::Veto(_) => Tier::L3,
+            TierReason::Refused(_)
+            | TierReason::Mount
+            | TierReason::Placeholder
+            | TierReason::OutsideRoot
+            | TierReason::Unreadable
+            | TierReason::Excepted => Tier::L0,
         }
     }
 
@@ -75,9 +75,9 @@ impl Ground {
     /// keep something, which would only split the folder.
     fn weight(self) -> (Tier, bool) {
         let is_lesser = match self.tier() {
-            Tier::L0 => self == Ground::Excepted,
+            Tier::L0 => self == TierReason::Excepted,
             Tier::L1 | Tier::L2 | Tier::L3 => {
-                !matches!(self, Ground::Veto(Veto::Synced | Veto::Remote))
+                !matches!(self, TierReason::Veto(Veto::Synced | Veto::Remote))
             }
         };
         (self.tier(), !is_lesser)
@@ -87,7 +87,7 @@ impl Ground {
 #[derive(Debug)]
 pub struct Assessment<M> {
     pub path: AbsPath,
-    pub ground: Ground,
+    pub ground: TierReason,
     /// Where the ground lies: the path, a parent, or something inside it.
     pub at: AbsPath,
     /// `None` when the path was not walked.

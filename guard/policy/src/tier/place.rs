@@ -1,7 +1,7 @@
 //! A rule's place: a folder on this machine, then globs for the names below it.
 
 use crate::facts::{Facts, Kind, follow, resolve};
-use crate::l0::{L0, Shield};
+use crate::l0::{L0, Protection};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
@@ -31,7 +31,7 @@ impl Starts {
             let folder = follow(facts, &AbsPath::parse(machine.os(), value)?, b".");
             let is_anchor = l0
                 .refusal(&folder)
-                .is_some_and(|refusal| refusal.shield == Shield::Anchor);
+                .is_some_and(|refusal| refusal.protection == Protection::Anchor);
             let is_library = ["{documents}", "{downloads}"].contains(&name.as_str());
             // In a home that is `/home` itself, these look like other users' homes.
             let is_usual = [("{cache}", ".cache"), ("{config}", ".config")]

@@ -1,7 +1,7 @@
 //! Sets: what a rule picks out of a folder that itself stays.
 
 use super::rule::PlacedRule;
-use super::{Assessment, Classifier, FileFilter, Ground, Member, Members};
+use super::{Assessment, Classifier, FileFilter, Member, Members, TierReason};
 use crate::facts::Kind;
 use crate::path::AbsPath;
 use crate::survey::{Surveyor, Watch};
@@ -49,7 +49,7 @@ impl<D: Surveyor> Classifier<D> {
         except: &Watch,
     ) -> Assessment<D::Measure> {
         let rule = &self.coverage.rules[index].rule;
-        let ground = Ground::Rule {
+        let ground = TierReason::Rule {
             index,
             tier: rule.tier,
         };
@@ -70,7 +70,7 @@ impl<D: Surveyor> Classifier<D> {
             ground: if gathered.is_some() {
                 ground
             } else {
-                Ground::Unreadable
+                TierReason::Unreadable
             },
             at: folder.clone(),
             measure: None,
@@ -83,7 +83,7 @@ impl<D: Surveyor> Classifier<D> {
 
     fn gather_files(
         &self,
-        ground: Ground,
+        ground: TierReason,
         files: &FileFilter,
         folder: &AbsPath,
         watch: &Watch,
@@ -104,7 +104,7 @@ impl<D: Surveyor> Classifier<D> {
 
     fn gather_entries(
         &self,
-        ground: Ground,
+        ground: TierReason,
         folder: &AbsPath,
         except: &Watch,
     ) -> Option<Gathered<D::Measure>> {
@@ -129,7 +129,12 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// `path`, if `ground` decides for it and for all that is in it.
-    fn member(&self, ground: Ground, path: AbsPath, except: &Watch) -> Option<Member<D::Measure>> {
+    fn member(
+        &self,
+        ground: TierReason,
+        path: AbsPath,
+        except: &Watch,
+    ) -> Option<Member<D::Measure>> {
         if self.reason_for(&path, self.cover(&path).as_ref(), except).0 != ground {
             return None;
         }

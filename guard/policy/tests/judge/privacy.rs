@@ -2,7 +2,7 @@
 
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::{Finding, Obscurity, Rule};
+use cleanup_policy::verdict::{Finding, OpaqueReason, Rule};
 
 use crate::Guard;
 
@@ -233,7 +233,7 @@ fn windows_shows_only_the_variables_that_name_places() {
 #[test]
 fn a_share_on_another_machine_is_not_reached() {
     let guard = Guard::on(Os::Windows);
-    let network = Finding::Opaque(Obscurity::Network);
+    let network = Finding::Opaque(OpaqueReason::Network);
     for (shell, command) in [
         (Shell::Cmd, r"dir \\nas\media"),
         (Shell::Cmd, r#"if exist "\\nas\media" echo a"#),

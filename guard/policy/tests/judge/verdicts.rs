@@ -1,7 +1,7 @@
 //! The verdict table, row by row.
 
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::{Finding, Obscurity, Rule};
+use cleanup_policy::verdict::{Finding, OpaqueReason, Rule};
 
 use crate::Guard;
 
@@ -373,7 +373,7 @@ fn past_a_limit_nothing_runs() {
     ] {
         assert_eq!(
             guard.bash(&command).finding,
-            Finding::Opaque(Obscurity::OverLimit),
+            Finding::Opaque(OpaqueReason::OverLimit),
             "{command:.60}"
         );
     }

@@ -3,7 +3,7 @@
 use cleanup_policy::judge::Shell::{self, Bash, Cmd, PowerShell};
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::verdict::Rule::{self, *};
-use cleanup_policy::verdict::{Finding, Obscurity};
+use cleanup_policy::verdict::{Finding, OpaqueReason};
 
 use crate::Guard;
 
@@ -339,11 +339,11 @@ fn past_a_limit_the_verdict_says_so() {
             )
         };
         assert_eq!(nest(64).finding, Finding::ReadOnly);
-        assert_eq!(nest(65).finding, Finding::Opaque(Obscurity::OverLimit));
+        assert_eq!(nest(65).finding, Finding::Opaque(OpaqueReason::OverLimit));
         let long = format!("{inside}{}", " ".repeat(64 * 1024));
         assert_eq!(
             guard.run(shell, &long).finding,
-            Finding::Opaque(Obscurity::OverLimit)
+            Finding::Opaque(OpaqueReason::OverLimit)
         );
     }
 }

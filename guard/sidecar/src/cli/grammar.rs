@@ -4,13 +4,13 @@ use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, ValueEnum};
-use cleanup_engine::Site;
+use cleanup_engine::Environment;
 
 use crate::host::HookHost;
 use crate::judge::{Setting, hook};
 use crate::setup;
 use crate::tools::{Entry, TOOLS};
-use crate::words::{Complaint, Lang, quoted, say};
+use crate::words::{Diagnostic, Lang, quoted, say};
 
 #[derive(Args)]
 pub struct Common {
@@ -110,7 +110,7 @@ pub fn worded(command: Command, lang: Lang) -> Command {
 
 /// What is wrong with a command line, and what can still be read from it.
 pub struct Mistake {
-    pub complaint: Complaint,
+    pub diagnostic: Diagnostic,
     pub lang: Lang,
     /// The host, if the line was meant as its hook.
     pub hook: Option<HookHost>,
@@ -126,13 +126,16 @@ pub fn explain() -> Option<Mistake> {
         .flat_map(|it| it.splitn(2, '='))
         .skip_while(|it| *it != "--lang")
         .skip(1);
-    let site = Site::find(
+    let environment = Environment::find(
         std::env::var_os(ROOT_VARIABLE)
             .as_deref()
             .map(AsRef::as_ref),
     )
     .ok();
-    let lang = Lang::choose(after_flag.next().and_then(Lang::from_tag), site.as_ref());
+    let lang = Lang::choose(
+        after_flag.next().and_then(Lang::from_tag),
+        environment.as_ref(),
+    );
     let error = worded(bare(), lang)
         .try_get_matches()
         .expect_err("help texts change nothing that parses");
@@ -147,7 +150,7 @@ pub fn explain() -> Option<Mistake> {
         ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
             let cause = super::unless_reader_left(error.print()).err()?;
             return Some(Mistake {
-                complaint: lang.broken_stream(&cause),
+                diagnostic: lang.broken_stream(&cause),
                 lang,
                 hook: None,
             });
@@ -169,7 +172,7 @@ pub fn explain() -> Option<Mistake> {
         None => say!(lang, "hint-usage"),
     };
     Some(Mistake {
-        complaint: Complaint::new(mistake, hint),
+        diagnostic: Diagnostic::new(mistake, hint),
         lang,
         hook: hook_in(&arguments),
     })

@@ -6,9 +6,9 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::Error;
 use cleanup_engine::discover::{Search, discover};
-use cleanup_engine::knowledge::Focus;
 use cleanup_engine::manifest::{Manifest, estimate};
 use cleanup_engine::plan::{Request, Wish, plan};
+use cleanup_engine::rules::Focus;
 use cleanup_engine::run::recover;
 use dialoguer::{Input, MultiSelect};
 
@@ -21,11 +21,11 @@ use crate::{Exit, KNOWLEDGE};
 
 pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
     let lang = call.lang;
-    call.site.config()?;
+    call.environment.config()?;
     recover(call.context());
     let mut search = Search::default();
     if let Some(request) = &common.request {
-        search.focus = Focus::understand(request, &KNOWLEDGE.with_own_rules(call.site)?)?;
+        search.focus = Focus::understand(request, &KNOWLEDGE.with_own_rules(call.environment)?)?;
         search.older_than_days = search.focus.older_than_days;
         tell(common, &understood(&search.focus, lang));
     }
@@ -89,7 +89,7 @@ pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
 pub fn go_on(call: &mut Call<'_>, common: &Common, planned: Reply) -> Result<Reply, Error> {
     let Some(session) = planned.json["session"]
         .as_str()
-        .filter(|_| planned.complaint.is_none())
+        .filter(|_| planned.diagnostic.is_none())
     else {
         return Ok(planned);
     };
@@ -186,7 +186,7 @@ fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error
         if typed.is_empty() {
             return Ok(kept);
         }
-        let path = call.site.absolute(Path::new(typed))?;
+        let path = call.environment.absolute(Path::new(typed))?;
         let Focus {
             wanted, unwanted, ..
         } = Focus::understand(typed, &KNOWLEDGE).unwrap_or_default();
@@ -201,7 +201,7 @@ fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error
                 kept.push(path.clone());
                 say!(lang, "guided-leaving", topics = named(&path))
             }
-            (Err(error), true) => lang.complaint(&Error::Read(path, error)).text(lang),
+            (Err(error), true) => lang.diagnostic(&Error::Read(path, error)).text(lang),
         };
         focus.unwanted.extend(subjects);
         _ = writeln!(std::io::stderr(), "{note}");

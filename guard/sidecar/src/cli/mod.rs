@@ -11,11 +11,11 @@ use std::path::PathBuf;
 
 use clap::{ArgMatches, FromArgMatches};
 use cleanup_engine::disk::start_walkers;
-use cleanup_engine::{Error, Site};
+use cleanup_engine::{Environment, Error};
 
 use crate::judge::{self, Judge, Subject, hook};
 use crate::tools::{Call, Ids, Reply, TOOLS};
-use crate::words::{Complaint, Lang, json_text};
+use crate::words::{Diagnostic, Lang, json_text};
 use crate::{Exit, mcp};
 use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
 
@@ -26,12 +26,13 @@ pub fn run() -> Exit {
     let common: Common = parsed(&matches);
     let root = common.root.clone().map(PathBuf::from);
     if let Some(("hook", matches)) = matches.subcommand() {
-        let find_site =
-            move |lang: Lang| Site::find(root.as_deref()).map_err(|error| lang.complaint(&error));
-        return hook::answer(parsed(matches), common.lang, find_site);
+        let find_environment = move |lang: Lang| {
+            Environment::find(root.as_deref()).map_err(|error| lang.diagnostic(&error))
+        };
+        return hook::answer(parsed(matches), common.lang, find_environment);
     }
-    let site = Site::find(root.as_deref());
-    let lang = Lang::choose(common.lang, site.as_ref().ok());
+    let environment = Environment::find(root.as_deref());
+    let lang = Lang::choose(common.lang, environment.as_ref().ok());
     // A package's build asks for these two, and may have no home.
     let outcome = match matches.subcommand() {
         Some(("man", _)) => Ok(show(&manual::page(lang), &common, lang)),
@@ -40,19 +41,19 @@ pub fn run() -> Exit {
             &common,
             lang,
         )),
-        _ => site
-            .map_err(|error| lang.complaint(&error))
-            .and_then(|site| dispatch(&matches, &common, site, lang)),
+        _ => environment
+            .map_err(|error| lang.diagnostic(&error))
+            .and_then(|environment| dispatch(&matches, &common, environment, lang)),
     };
-    outcome.unwrap_or_else(|complaint| {
-        complain(&complaint, lang);
+    outcome.unwrap_or_else(|diagnostic| {
+        complain(&diagnostic, lang);
         Exit::Nothing
     })
 }
 
 fn reject(
     Mistake {
-        complaint,
+        diagnostic,
         lang,
         hook,
     }: Mistake,
@@ -64,10 +65,10 @@ fn reject(
                 confine: false,
             },
             Some(lang),
-            |_| Err(complaint),
+            |_| Err(diagnostic),
         );
     }
-    complain(&complaint, lang);
+    complain(&diagnostic, lang);
     Exit::Nothing
 }
 
@@ -78,17 +79,17 @@ fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
 fn dispatch(
     matches: &ArgMatches,
     common: &Common,
-    site: Site,
+    environment: Environment,
     lang: Lang,
-) -> Result<Exit, Complaint> {
+) -> Result<Exit, Diagnostic> {
     let broken_stream = |error: io::Error| lang.broken_stream(&error);
     let reply = match matches.subcommand() {
-        Some(("mcp", _)) => return mcp::serve(site, common.lang).map(|()| Exit::Done),
+        Some(("mcp", _)) => return mcp::serve(environment, common.lang).map(|()| Exit::Done),
         Some(("judge", matches)) => {
             let JudgeArguments {
                 command, setting, ..
             } = parsed(matches);
-            let mut judge = Judge::new(&site);
+            let mut judge = Judge::new(&environment);
             let Some(command) = command else {
                 return judge::serve(&mut judge, &setting, lang).map_err(broken_stream);
             };
@@ -105,16 +106,16 @@ fn dispatch(
                 ..Reply::done(ruling.json(), lines)
             }
         }
-        Some(("setup", matches)) => crate::setup::run(parsed(matches), &site, lang)?,
-        Some(("doctor", _)) => crate::doctor::run(&site, lang),
+        Some(("setup", matches)) => crate::setup::run(parsed(matches), &environment, lang)?,
+        Some(("doctor", _)) => crate::doctor::run(&environment, lang),
         subcommand => {
-            start_walkers().map_err(|error| lang.complaint(&Error::NoThread(error)))?;
+            start_walkers().map_err(|error| lang.diagnostic(&Error::NoThread(error)))?;
             let ids = Ids::default();
-            let pulse = terminal::cancel_on_interrupt();
+            let control = terminal::cancel_on_interrupt();
             let mut call = Call {
-                site: &site,
+                environment: &environment,
                 lang,
-                pulse,
+                control,
                 person: terminal::person(lang),
                 ids: &ids,
                 timeout_ms: None,
@@ -139,9 +140,9 @@ fn dispatch(
                 }
                 None => guided::run(&mut call, common),
             };
-            let reply = reply.unwrap_or_else(|error| Reply::failed(lang.complaint(&error)));
+            let reply = reply.unwrap_or_else(|error| Reply::failed(lang.diagnostic(&error)));
             Reply {
-                exit: if call.pulse.is_cancelled() {
+                exit: if call.control.is_cancelled() {
                     Exit::Interrupted
                 } else {
                     reply.exit
@@ -168,9 +169,9 @@ fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
             .for_each(|line| _ = writeln!(io::stderr(), "{line}"));
     }
     reply
-        .complaint
+        .diagnostic
         .iter()
-        .for_each(|complaint| complain(complaint, lang));
+        .for_each(|diagnostic| complain(diagnostic, lang));
     let Err(error) = printed else {
         return reply.exit;
     };
@@ -195,6 +196,6 @@ fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
     })
 }
 
-fn complain(complaint: &Complaint, lang: Lang) {
-    _ = writeln!(std::io::stderr(), "{}", complaint.text(lang));
+fn complain(diagnostic: &Diagnostic, lang: Lang) {
+    _ = writeln!(std::io::stderr(), "{}", diagnostic.text(lang));
 }

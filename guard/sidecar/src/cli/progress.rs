@@ -25,15 +25,15 @@ pub fn paused<T>(print: impl FnOnce() -> T) -> T {
 pub struct Shown(Option<(Sender<()>, JoinHandle<()>)>);
 
 pub fn show(call: &Call<'_>) -> Shown {
-    let (pulse, lang, (alive, ticks)) = (call.pulse.clone(), call.lang, channel());
+    let (control, lang, (alive, ticks)) = (call.control.clone(), call.lang, channel());
     let draw = move || {
         let mut drawn = 0;
         while ticks.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
             let mut line = LINE.lock().unwrap_or_else(PoisonError::into_inner);
             // After a question it only comes back once the work has gone on.
-            if std::mem::replace(&mut drawn, pulse.work_done()) < drawn || line.is_some() {
+            if std::mem::replace(&mut drawn, control.work_done()) < drawn || line.is_some() {
                 let line = line.get_or_insert_with(ProgressBar::new_spinner);
-                line.set_message(lang.progress(pulse.progress()));
+                line.set_message(lang.progress(control.progress()));
                 line.tick();
             }
         }

@@ -5,7 +5,7 @@ use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cleanup_engine::disk::Terminal;
-use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::{Person, Prompt};
 
 use crate::Exit;
@@ -25,9 +25,9 @@ pub fn asking<T>(ask: impl FnOnce() -> T) -> T {
 }
 
 /// The first interrupt stops the work between items, and the second ends the program.
-pub fn cancel_on_interrupt() -> Arc<Pulse> {
-    let pulse = Arc::<Pulse>::default();
-    let shared = pulse.clone();
+pub fn cancel_on_interrupt() -> Arc<TaskControl> {
+    let control = Arc::<TaskControl>::default();
+    let shared = control.clone();
     let handled = ctrlc::set_handler(move || {
         if IS_ASKING.load(Ordering::SeqCst) || shared.is_cancelled() {
             _ = Some(console::Term::stderr())
@@ -39,7 +39,7 @@ pub fn cancel_on_interrupt() -> Arc<Pulse> {
     });
     _ = handled
         .inspect_err(|error| tracing::warn!(%error, "an interrupt will end the program at once"));
-    pulse
+    control
 }
 
 struct AtTerminal {

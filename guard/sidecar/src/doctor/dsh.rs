@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use cleanup_engine::disk::with_links_followed;
-use cleanup_engine::{Site, SpelledPath, inert};
+use cleanup_engine::{Environment, SpelledPath, inert};
 use serde_json::{Value, json};
 
 use super::hook::{DELETE, READ};
@@ -16,12 +16,12 @@ use crate::words::{Lang, named, say};
 /// The version that `tests/dsh/run` pins.
 const TRIED_VERSION: &str = "0.2.1-rc.2";
 
-pub fn examine_profiles(site: &Site, lang: Lang) -> Vec<Examined> {
+pub fn examine_profiles(environment: &Environment, lang: Lang) -> Vec<Examined> {
     let moved = std::env::var_os("DSH_HOME")
         .map(PathBuf::from)
         .filter(|path| path.is_absolute());
     let profiles = moved
-        .unwrap_or(site.folders.home.join(".dsh"))
+        .unwrap_or(environment.folders.home.join(".dsh"))
         .join("profiles");
     let mut folders = entries_of(&profiles);
     folders.retain(|folder| {

@@ -4,7 +4,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
-use cleanup_engine::guard::Os;
+use cleanup_engine::sandbox::Os;
 use cleanup_engine::{SpelledPath, inert};
 use serde_json::Value;
 
@@ -14,7 +14,7 @@ use crate::host::HookHost;
 use crate::judge::protocol;
 use crate::setup::document::Document;
 use crate::setup::preset::Layout;
-use crate::words::{Complaint, Lang, named, say};
+use crate::words::{Diagnostic, Lang, named, say};
 
 /// The probes are only judged. Each means the same in bash and in PowerShell.
 pub const READ: &str = "pwd";
@@ -31,7 +31,7 @@ pub struct Installed<'a> {
 }
 
 impl<'a> Installed<'a> {
-    pub fn find(host: HookHost, folder: &'a Path, lang: Lang) -> Result<Installed<'a>, Complaint> {
+    pub fn find(host: HookHost, folder: &'a Path, lang: Lang) -> Result<Installed<'a>, Diagnostic> {
         let file: PathBuf = folder
             .join(Layout::of(host).hook_file())
             .components()

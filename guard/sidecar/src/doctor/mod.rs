@@ -7,7 +7,7 @@ mod switches;
 
 use std::path::Path;
 
-use cleanup_engine::{Site, SpelledPath, disk};
+use cleanup_engine::{Environment, SpelledPath, disk};
 use serde::Serialize;
 use serde_json::{Value, json};
 
@@ -16,7 +16,7 @@ use crate::host::HookHost;
 use crate::setup::folder::Folder;
 use crate::setup::receipt::Receipt;
 use crate::tools::Reply;
-use crate::words::{Complaint, Lang, named, own_command, quoted, say};
+use crate::words::{Diagnostic, Lang, named, own_command, quoted, say};
 
 /// From best to worst.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -69,27 +69,27 @@ fn worst(checks: &[Check]) -> Status {
         .unwrap_or(Status::Ok)
 }
 
-fn failed(complaint: Complaint) -> Finding {
-    (Status::Failed, complaint.error)
+fn failed(diagnostic: Diagnostic) -> Finding {
+    (Status::Failed, diagnostic.error)
 }
 
-pub fn run(site: &Site, lang: Lang) -> Reply {
+pub fn run(environment: &Environment, lang: Lang) -> Reply {
     let mut checks = vec![
-        Check::new("state", state(site, lang)),
-        Check::new("config", config(site, lang)),
-        Check::new("readable", readable(site, lang)),
-        Check::new("trash", trash(site, lang)),
+        Check::new("state", state(environment, lang)),
+        Check::new("config", config(environment, lang)),
+        Check::new("readable", readable(environment, lang)),
+        Check::new("trash", trash(environment, lang)),
         Check::new("confinement", confinement(lang)),
     ];
-    let mut examined = dsh::examine_profiles(site, lang);
-    for receipt in Receipt::all(site, lang) {
+    let mut examined = dsh::examine_profiles(environment, lang);
+    for receipt in Receipt::all(environment, lang) {
         match receipt {
             Ok(receipt) => examined.push(examine(Folder {
-                site,
+                environment,
                 lang,
                 receipt,
             })),
-            Err(complaint) => checks.push(Check::new("hosts", failed(complaint))),
+            Err(diagnostic) => checks.push(Check::new("hosts", failed(diagnostic))),
         }
     }
     if examined.is_empty() {
@@ -153,8 +153,8 @@ impl Examined {
 }
 
 fn examine(mut folder: Folder<'_>) -> Examined {
-    let (site, lang, host, path) = (
-        folder.site,
+    let (environment, lang, host, path) = (
+        folder.environment,
         folder.lang,
         folder.receipt.host,
         folder.receipt.folder.clone(),
@@ -162,10 +162,10 @@ fn examine(mut folder: Folder<'_>) -> Examined {
     let decisive = match hook::Installed::find(host, &path, lang) {
         Ok(hook) => vec![
             Check::new("hook", hook.probe(lang)),
-            Check::new("enabled", switches::enabled(&hook, site, lang)),
-            Check::new("trust", switches::trust(&hook, site, lang)),
+            Check::new("enabled", switches::enabled(&hook, environment, lang)),
+            Check::new("trust", switches::trust(&hook, environment, lang)),
         ],
-        Err(complaint) => vec![Check::new("hook", failed(complaint))],
+        Err(diagnostic) => vec![Check::new("hook", failed(diagnostic))],
     };
     let mut others = vec![
         Check::new(
@@ -198,7 +198,7 @@ fn files(folder: &mut Folder<'_>) -> Finding {
         folder.receipt.folder.clone(),
     );
     let command = own_command(
-        folder.site,
+        folder.environment,
         &["setup".as_ref(), host.name().as_ref(), &path],
     );
     match folder.draft() {
@@ -212,32 +212,36 @@ fn files(folder: &mut Folder<'_>) -> Finding {
                 command = command
             ),
         ),
-        Err(complaint) => (Status::Warning, complaint.error),
+        Err(diagnostic) => (Status::Warning, diagnostic.error),
     }
 }
 
-fn state(site: &Site, lang: Lang) -> Finding {
-    let nearest = site.state.ancestors().find(|path| path.exists());
+fn state(environment: &Environment, lang: Lang) -> Finding {
+    let nearest = environment.state.ancestors().find(|path| path.exists());
     match nearest.is_some_and(|path| path.is_dir() && disk::is_writable(path)) {
         true => (
             Status::Ok,
-            say!(lang, "doctor-state", path = named(&site.state)),
+            say!(lang, "doctor-state", path = named(&environment.state)),
         ),
         false => (
             Status::Failed,
-            say!(lang, "doctor-state-closed", path = named(&site.state)),
+            say!(
+                lang,
+                "doctor-state-closed",
+                path = named(&environment.state)
+            ),
         ),
     }
 }
 
-fn config(site: &Site, lang: Lang) -> Finding {
-    let protected = match site.config() {
+fn config(environment: &Environment, lang: Lang) -> Finding {
+    let protected = match environment.config() {
         Ok(config) => config.protected,
-        Err(error) => return failed(lang.complaint(&error)),
+        Err(error) => return failed(lang.diagnostic(&error)),
     };
     let missing = protected
         .iter()
-        .filter(|entry| entry.is_missing(&site.folders.home));
+        .filter(|entry| entry.is_missing(&environment.folders.home));
     let missing: Vec<String> = missing.map(|entry| quoted(&entry.path)).collect();
     if missing.is_empty() {
         return (Status::Ok, say!(lang, "doctor-config"));
@@ -249,9 +253,9 @@ fn config(site: &Site, lang: Lang) -> Finding {
 }
 
 /// A fault in the file itself is the business of [`config`].
-fn readable(site: &Site, lang: Lang) -> Finding {
-    let home = &site.folders.home;
-    let places = site
+fn readable(environment: &Environment, lang: Lang) -> Finding {
+    let home = &environment.folders.home;
+    let places = environment
         .config()
         .map(|config| config.readable_places(home))
         .unwrap_or_default();
@@ -284,14 +288,14 @@ fn readable(site: &Site, lang: Lang) -> Finding {
     }
 }
 
-fn trash(site: &Site, lang: Lang) -> Finding {
-    if let Some(folder) = site.unreadable_trash(&site.folders.home) {
+fn trash(environment: &Environment, lang: Lang) -> Finding {
+    if let Some(folder) = environment.unreadable_trash(&environment.folders.home) {
         return (
             Status::Warning,
             say!(lang, "trash-unreadable", path = named(&folder)),
         );
     }
-    match site.trash_for(&site.folders.home) {
+    match environment.trash_for(&environment.folders.home) {
         Some(trash) => (
             Status::Ok,
             say!(lang, "doctor-trash", path = named(trash.folder())),

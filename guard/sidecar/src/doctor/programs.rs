@@ -13,7 +13,7 @@ use super::{Finding, Status};
 use crate::host::{HookHost, OWN_NAME};
 use crate::setup::document::Document;
 use crate::setup::preset::Layout;
-use crate::words::{Complaint, Lang, named, say};
+use crate::words::{Diagnostic, Lang, named, say};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
@@ -100,7 +100,7 @@ fn numbers(version: &str) -> Vec<u64> {
 }
 
 /// Starts the server as the settings say, and greets it.
-pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Complaint> {
+pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Diagnostic> {
     let file = folder.join(Layout::of(host).server_file());
     let settings = Document::read(host, &file, lang)?.value;
     let entry = &settings[if host == HookHost::Codex {
@@ -149,7 +149,7 @@ pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Comp
 }
 
 /// Codex does not tell the hook which shell a model asks for, so its own has to be off.
-pub fn codex_shell(folder: &Path, lang: Lang) -> Result<Finding, Complaint> {
+pub fn codex_shell(folder: &Path, lang: Lang) -> Result<Finding, Diagnostic> {
     let file = folder.join(Layout::of(HookHost::Codex).server_file());
     let is_off =
         Document::read(HookHost::Codex, &file, lang)?.value["features"]["shell_tool"] == false;

@@ -2,9 +2,9 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::Site;
+use cleanup_engine::Environment;
 use cleanup_engine::disk::with_links_followed;
-use cleanup_engine::guard::Os;
+use cleanup_engine::sandbox::Os;
 use serde_json::{Value, json};
 
 use super::hook::Installed;
@@ -12,12 +12,17 @@ use super::{Finding, Status};
 use crate::host::{HookHost, OWN_NAME};
 use crate::setup::document::Document;
 use crate::setup::receipt::hash;
-use crate::words::{Complaint, Lang, named, quoted, say};
+use crate::words::{Diagnostic, Lang, named, quoted, say};
 
-pub fn enabled(hook: &Installed<'_>, site: &Site, lang: Lang) -> Finding {
+pub fn enabled(hook: &Installed<'_>, environment: &Environment, lang: Lang) -> Finding {
     let switched_off = match hook.host {
         HookHost::Cursor => return (Status::Unknown, say!(lang, "doctor-enabled-unknown")),
-        _ => Settings { hook, site, lang }.switched_off(),
+        _ => Settings {
+            hook,
+            environment,
+            lang,
+        }
+        .switched_off(),
     };
     match switched_off {
         Ok(None) => (Status::Ok, say!(lang, "doctor-enabled")),
@@ -30,29 +35,33 @@ pub fn enabled(hook: &Installed<'_>, site: &Site, lang: Lang) -> Finding {
                 key = quoted(key)
             ),
         ),
-        Err(complaint) => (Status::Unknown, complaint.error),
+        Err(diagnostic) => (Status::Unknown, diagnostic.error),
     }
 }
 
-pub fn trust(hook: &Installed<'_>, site: &Site, lang: Lang) -> Finding {
-    let settings = Settings { hook, site, lang };
+pub fn trust(hook: &Installed<'_>, environment: &Environment, lang: Lang) -> Finding {
+    let settings = Settings {
+        hook,
+        environment,
+        lang,
+    };
     let finding = match hook.host {
         HookHost::Claude => settings.claude_trust(),
         HookHost::Codex => settings.codex_trust(),
         HookHost::Gemini => settings.gemini_trust(),
         HookHost::Cursor => Ok((Status::Unknown, say!(lang, "doctor-trust-unknown"))),
     };
-    finding.unwrap_or_else(|complaint| (Status::Unknown, complaint.error))
+    finding.unwrap_or_else(|diagnostic| (Status::Unknown, diagnostic.error))
 }
 
 struct Settings<'a> {
     hook: &'a Installed<'a>,
-    site: &'a Site,
+    environment: &'a Environment,
     lang: Lang,
 }
 
 impl Settings<'_> {
-    fn read(&self, path: &Path) -> Result<Value, Complaint> {
+    fn read(&self, path: &Path) -> Result<Value, Diagnostic> {
         Ok(Document::read(self.hook.host, path, self.lang)?.value)
     }
 
@@ -64,7 +73,7 @@ impl Settings<'_> {
     }
 
     fn of_person(&self, name: &str) -> PathBuf {
-        self.hook.host.profile(self.site).join(name)
+        self.hook.host.profile(self.environment).join(name)
     }
 
     /// An administrator's, given for Linux, macOS and Windows.
@@ -74,7 +83,7 @@ impl Settings<'_> {
             Os::Macos => macos,
             Os::Windows => windows,
         });
-        self.site
+        self.environment
             .bounds
             .place(path)
             .unwrap_or(path.into())
@@ -86,7 +95,7 @@ impl Settings<'_> {
         &self,
         layers: &[PathBuf],
         key: &str,
-    ) -> Result<Option<(PathBuf, Value)>, Complaint> {
+    ) -> Result<Option<(PathBuf, Value)>, Diagnostic> {
         for path in layers {
             if let Some(value) = self
                 .read(path)?
@@ -99,7 +108,7 @@ impl Settings<'_> {
     }
 
     /// The file and key that switch the hook off.
-    fn switched_off(&self) -> Result<Option<(PathBuf, &'static str)>, Complaint> {
+    fn switched_off(&self) -> Result<Option<(PathBuf, &'static str)>, Diagnostic> {
         let is = |layers: &[PathBuf], key: &'static str, off: bool| {
             self.deciding(layers, key).map(|found| {
                 found
@@ -173,9 +182,10 @@ impl Settings<'_> {
     }
 
     /// It does not go on without an answer, so no chat runs unguarded for lack of one.
-    fn claude_trust(&self) -> Result<Finding, Complaint> {
+    fn claude_trust(&self) -> Result<Finding, Diagnostic> {
         let moved = Some(self.of_person(".claude.json")).filter(|path| path.exists());
-        let state = self.read(&moved.unwrap_or(self.site.folders.home.join(".claude.json")))?;
+        let state =
+            self.read(&moved.unwrap_or(self.environment.folders.home.join(".claude.json")))?;
         let mut accepted =
             by_folder(&state["projects"]).filter(|(_, it)| it["hasTrustDialogAccepted"] == true);
         let is_trusted = accepted.any(|(folder, _)| self.hook.folder.starts_with(folder));
@@ -186,7 +196,7 @@ impl Settings<'_> {
         })
     }
 
-    fn codex_trust(&self) -> Result<Finding, Complaint> {
+    fn codex_trust(&self) -> Result<Finding, Diagnostic> {
         let (config, folder) = (self.read(&self.of_person("config.toml"))?, self.hook.folder);
         let repository = folder.ancestors().find(|it| it.join(".git").exists());
         let entry_for =
@@ -212,7 +222,7 @@ impl Settings<'_> {
     }
 
     /// What `/hooks` has recorded about ours.
-    fn codex_state(&self) -> Result<Value, Complaint> {
+    fn codex_state(&self) -> Result<Value, Diagnostic> {
         let (group, handler) = self.hook.position;
         let key = format!(
             "{}:pre_tool_use:{group}:{handler}",
@@ -221,7 +231,7 @@ impl Settings<'_> {
         Ok(self.read(&self.of_person("config.toml"))?["hooks"]["state"][key].clone())
     }
 
-    fn gemini_trust(&self) -> Result<Finding, Complaint> {
+    fn gemini_trust(&self) -> Result<Finding, Diagnostic> {
         let layers = [self.gemini_system(), self.of_person("settings.json")];
         if self
             .deciding(&layers, "security.folderTrust.enabled")?

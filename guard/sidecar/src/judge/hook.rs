@@ -7,12 +7,12 @@ use std::mem::ManuallyDrop;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use cleanup_engine::{Site, inert};
+use cleanup_engine::{Environment, inert};
 
 use super::{Decision, Judge, LONGEST_REQUEST, Ruling, Setting, Subject, protocol, without_mark};
 use crate::Exit;
 use crate::host::HookHost;
-use crate::words::{Complaint, Lang, say};
+use crate::words::{Diagnostic, Lang, say};
 
 /// Well within the time that the presets give a hook.
 const DEADLINE: Duration = Duration::from_secs(20);
@@ -29,20 +29,22 @@ pub struct Arguments {
 pub fn answer(
     Arguments { host, confine }: Arguments,
     asked: Option<Lang>,
-    find_site: impl FnOnce(Lang) -> Result<Site, Complaint> + Send + 'static,
+    find_environment: impl FnOnce(Lang) -> Result<Environment, Diagnostic> + Send + 'static,
 ) -> Exit {
     let plain = Lang::choose(asked, None);
-    let judged = finished_within(DEADLINE, move || match (read_event(), find_site(plain)) {
-        (event, Ok(site)) => {
-            let lang = Lang::choose(asked, Some(&site));
-            (rule(host, event, &site, lang), lang)
+    let judged = finished_within(DEADLINE, move || {
+        match (read_event(), find_environment(plain)) {
+            (event, Ok(environment)) => {
+                let lang = Lang::choose(asked, Some(&environment));
+                (rule(host, event, &environment, lang), lang)
+            }
+            (_, Err(diagnostic)) => (Ruling::unjudged(diagnostic, plain), plain),
         }
-        (_, Err(complaint)) => (Ruling::unjudged(complaint, plain), plain),
     });
     let (ruling, lang) = judged.unwrap_or_else(|| {
         (
             Ruling::unjudged(
-                Complaint::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")),
+                Diagnostic::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")),
                 plain,
             ),
             plain,
@@ -83,14 +85,19 @@ fn read_event() -> io::Result<Vec<u8>> {
     Ok(event)
 }
 
-fn rule(host: HookHost, event: io::Result<Vec<u8>>, site: &Site, lang: Lang) -> Ruling {
+fn rule(
+    host: HookHost,
+    event: io::Result<Vec<u8>>,
+    environment: &Environment,
+    lang: Lang,
+) -> Ruling {
     match event
         .map_err(serde_json::Error::io)
         .and_then(|event| protocol::read(host, without_mark(&event)))
     {
         Ok((call, cwd)) => {
             // The process ends with its answer, so unmapping the guard's memory first would only delay that.
-            let mut judge = ManuallyDrop::new(Judge::new(site));
+            let mut judge = ManuallyDrop::new(Judge::new(environment));
             judge.rule(
                 &Setting {
                     cwd,

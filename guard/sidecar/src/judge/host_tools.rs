@@ -4,8 +4,8 @@ use std::collections::HashMap;
 use std::sync::LazyLock;
 
 use cleanup_engine::disk::Wall;
-use cleanup_engine::guard::{Action, Os, Shell, bytes_of};
-use cleanup_engine::{Site, SpelledPath};
+use cleanup_engine::sandbox::{Action, Os, Shell, bytes_of};
+use cleanup_engine::{Environment, SpelledPath};
 use serde::Deserialize;
 use serde_json::Value;
 
@@ -88,7 +88,7 @@ pub struct HostCall {
 
 impl HostCall {
     /// The same call to bash, with its command handed to `cleanup-mode shell`. `None` when that would add no wall.
-    pub(super) fn confined_input(&self, site: &Site, lang: Lang) -> Option<Value> {
+    pub(super) fn confined_input(&self, environment: &Environment, lang: Lang) -> Option<Value> {
         let HostTool::Shell { shell, command, .. } = table_of(self.host).tools.get(&self.tool)?
         else {
             return None;
@@ -107,7 +107,7 @@ impl HostCall {
             text,
         ];
         let mut input = self.input.clone();
-        input[command] = own_command(site, &words.map(AsRef::as_ref)).into();
+        input[command] = own_command(environment, &words.map(AsRef::as_ref)).into();
         Some(input)
     }
 

@@ -7,14 +7,14 @@ mod stream;
 
 use std::path::Path;
 
-use cleanup_engine::config::Config;
-use cleanup_engine::guard::{Action, Finding, Guard, Machine, Os, Shell, Verdict, bytes_of};
-use cleanup_engine::{Error, Site, verdict_log};
+use cleanup_engine::environment::config::Config;
+use cleanup_engine::sandbox::{Action, Finding, Guard, Machine, Os, Shell, Verdict, bytes_of};
+use cleanup_engine::{Environment, Error, commands::verdict_log};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
 use crate::Exit;
-use crate::words::{Complaint, Lang, say};
+use crate::words::{Diagnostic, Lang, say};
 use host_tools::HostCall;
 pub use stream::serve;
 
@@ -132,10 +132,12 @@ impl Ruling {
     }
 
     /// Records what was not allowed.
-    pub fn log(&self, site: &Site, what: &str) {
+    pub fn log(&self, environment: &Environment, what: &str) {
         if self.verdict != Decision::Allow
-            && let Err(error) =
-                verdict_log::append(site, &[self.verdict.code(), self.rule, what, &self.reason])
+            && let Err(error) = verdict_log::append(
+                environment,
+                &[self.verdict.code(), self.rule, what, &self.reason],
+            )
         {
             tracing::warn!(%error, "a verdict was not logged");
         }
@@ -165,7 +167,7 @@ impl Ruling {
         }
     }
 
-    fn unjudged(Complaint { error, hint }: Complaint, lang: Lang) -> Ruling {
+    fn unjudged(Diagnostic { error, hint }: Diagnostic, lang: Lang) -> Ruling {
         let instead = hint.unwrap_or_else(|| say!(lang, "instead-mend"));
         Ruling {
             verdict: Decision::Block,
@@ -178,35 +180,40 @@ impl Ruling {
 }
 
 pub struct Judge<'a> {
-    site: &'a Site,
+    environment: &'a Environment,
     /// Kept for as long as the requests describe the same machine.
     guard: Option<(Machine, Guard)>,
 }
 
 impl<'a> Judge<'a> {
-    pub fn new(site: &'a Site) -> Judge<'a> {
-        Judge { site, guard: None }
+    pub fn new(environment: &'a Environment) -> Judge<'a> {
+        Judge {
+            environment,
+            guard: None,
+        }
     }
 
     pub fn rule(&mut self, setting: &Setting, subject: Subject, lang: Lang) -> Ruling {
         let mut ruling = match self.verdict(setting, &subject) {
             Ok(verdict) => Ruling::of(&verdict, lang),
-            Err(error) => Ruling::unjudged(lang.complaint(&error), lang),
+            Err(error) => Ruling::unjudged(lang.diagnostic(&error), lang),
         };
         // Of a tool call only the name: its arguments may hold a file's contents, and the reason names the part.
         let (Subject::Command(what) | Subject::Call(HostCall { tool: what, .. })) = &subject;
-        ruling.log(self.site, what);
+        ruling.log(self.environment, what);
         if let (Decision::Allow, Subject::Call(call)) = (ruling.verdict, &subject) {
-            ruling.confined_input = call.confined_input(self.site, lang);
+            ruling.confined_input = call.confined_input(self.environment, lang);
         }
         ruling
     }
 
     fn verdict(&mut self, setting: &Setting, subject: &Subject) -> Result<Verdict, Error> {
-        let config = self.site.config()?;
+        let config = self.environment.config()?;
         let machine = self.machine(setting, &config);
         let cwd = match &setting.cwd {
-            Some(cwd) if machine.is_real => Some(bytes_of(&self.site.absolute(Path::new(cwd))?)),
+            Some(cwd) if machine.is_real => {
+                Some(bytes_of(&self.environment.absolute(Path::new(cwd))?))
+            }
             Some(cwd) => Some(cwd.clone().into_bytes()),
             None if machine.is_real => std::env::current_dir().ok().map(|cwd| bytes_of(&cwd)),
             None => Some(machine.home.clone()),
@@ -233,7 +240,7 @@ impl<'a> Judge<'a> {
     }
 
     fn machine(&self, setting: &Setting, config: &Config) -> Machine {
-        let real = self.site.machine(config);
+        let real = self.environment.machine(config);
         let os = setting.os.map_or(Os::REAL, |os| match os {
             OsName::Linux => Os::Linux,
             OsName::Macos => Os::Macos,

@@ -1,6 +1,6 @@
 //! How each host words a hook's event, and the answer to it.
 
-use cleanup_engine::guard::Os;
+use cleanup_engine::sandbox::Os;
 use serde::Deserialize;
 use serde_json::{Value, json};
 

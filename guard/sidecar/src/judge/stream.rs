@@ -58,8 +58,8 @@ pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Resul
                 (ruling, status)
             }
             Err(error) => {
-                let complaint = say!(lang, "error-request", detail = inert(&error.to_string()));
-                (Ruling::unjudged(complaint.into(), lang), Exit::Nothing)
+                let diagnostic = say!(lang, "error-request", detail = inert(&error.to_string()));
+                (Ruling::unjudged(diagnostic.into(), lang), Exit::Nothing)
             }
         };
         exit = exit.max(status);

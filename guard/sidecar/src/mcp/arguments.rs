@@ -4,7 +4,7 @@ use cleanup_engine::nearest;
 use serde_json::{Map, Value};
 
 use super::catalog;
-use crate::words::{Complaint, Lang, quoted, say};
+use crate::words::{Diagnostic, Lang, quoted, say};
 
 /// In characters. An error does not echo more of a name than this.
 const LONGEST_NAME_SHOWN: usize = 80;
@@ -15,7 +15,7 @@ pub fn refuse_unknown(
     tool: &str,
     arguments: &Map<String, Value>,
     lang: Lang,
-) -> Result<(), Complaint> {
+) -> Result<(), Diagnostic> {
     let known = catalog::argument_names(tool);
     let is_unknown = |name: &&String| !known.contains(name) && *name != ADDED_BY_HOST;
     let Some(unknown) = arguments.keys().find(is_unknown) else {
@@ -30,7 +30,7 @@ pub fn refuse_unknown(
             names = lang.list(known.iter().map(|name| quoted(name)))
         ),
     };
-    Err(Complaint::new(
+    Err(Diagnostic::new(
         say!(lang, "error-argument", tool = tool, name = quoted(&unknown)),
         hint,
     ))

@@ -6,31 +6,31 @@
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::{Person, Prompt};
 use serde_json::{Map, Value};
 use tokio::sync::{mpsc, oneshot};
 
-use crate::words::Complaint;
+use crate::words::Diagnostic;
 
 /// Each holds a thread, and a client may never come back. Past this many, the oldest question counts as unanswered.
 const MOST_WAITING: usize = 16;
 
 pub enum Event {
     Question(String),
-    Finished(Result<Value, Complaint>),
+    Finished(Result<Value, Diagnostic>),
 }
 
 enum Message {
     Question(String, oneshot::Sender<bool>),
-    Finished(Result<Value, Complaint>),
+    Finished(Result<Value, Diagnostic>),
 }
 
 /// The server's end of a call. Dropping it cancels the work, and answers any question with a no.
 pub struct RunningCall {
     tool: String,
     arguments: Map<String, Value>,
-    pulse: Arc<Pulse>,
+    control: Arc<TaskControl>,
     messages: mpsc::UnboundedReceiver<Message>,
     open_question: Option<(String, oneshot::Sender<bool>)>,
 }
@@ -38,7 +38,7 @@ pub struct RunningCall {
 /// The working thread's end.
 #[derive(Clone)]
 pub struct Worker {
-    pub pulse: Arc<Pulse>,
+    pub control: Arc<TaskControl>,
     messages: mpsc::UnboundedSender<Message>,
 }
 
@@ -46,15 +46,15 @@ impl RunningCall {
     pub fn new(tool: &str, arguments: Map<String, Value>) -> (RunningCall, Worker) {
         let (sender, messages) = mpsc::unbounded_channel();
         let worker = Worker {
-            pulse: Arc::default(),
+            control: Arc::default(),
             messages: sender,
         };
-        let pulse = worker.pulse.clone();
+        let control = worker.control.clone();
         (
             RunningCall {
                 tool: tool.into(),
                 arguments,
-                pulse,
+                control,
                 messages,
                 open_question: None,
             },
@@ -62,8 +62,8 @@ impl RunningCall {
         )
     }
 
-    pub fn pulse(&self) -> Arc<Pulse> {
-        self.pulse.clone()
+    pub fn control(&self) -> Arc<TaskControl> {
+        self.control.clone()
     }
 
     /// A question comes again until it is answered. `None` if the work has panicked.
@@ -89,7 +89,7 @@ impl RunningCall {
 
     /// Cancels the work, and waits until it has written its audit.
     pub async fn abandon(mut self) {
-        self.pulse.cancel();
+        self.control.cancel();
         while let Some(Event::Question(_)) = self.next_event().await {
             self.answer(false);
         }
@@ -102,12 +102,12 @@ impl RunningCall {
 
 impl Drop for RunningCall {
     fn drop(&mut self) {
-        self.pulse.cancel();
+        self.control.cancel();
     }
 }
 
 impl Worker {
-    pub fn finish(&self, result: Result<Value, Complaint>) {
+    pub fn finish(&self, result: Result<Value, Diagnostic>) {
         // Nobody listens once the client has gone.
         _ = self.messages.send(Message::Finished(result));
     }

@@ -17,9 +17,9 @@ use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
 use cleanup_engine::disk::start_walkers;
-use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::Person;
-use cleanup_engine::{Error, Site, inert};
+use cleanup_engine::{Environment, Error, inert};
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, Implementation, ListPromptsResult, ListToolsResult, PaginatedRequestParams,
@@ -30,7 +30,7 @@ use rmcp::{ErrorData, RoleServer, ServerHandler, ServiceExt};
 use serde_json::{Map, Value};
 
 use crate::tools::{self, Call, Ids};
-use crate::words::{Complaint, Lang, json_text, quoted, say};
+use crate::words::{Diagnostic, Lang, json_text, quoted, say};
 use calls::{Event, RunningCall, WaitingCalls};
 use pages::Pages;
 
@@ -48,7 +48,7 @@ pub fn is_own_tool(name: &str) -> bool {
 struct Server(Arc<State>);
 
 struct State {
-    site: Site,
+    environment: Environment,
     /// From `--lang`.
     lang: Option<Lang>,
     ids: Ids,
@@ -57,9 +57,9 @@ struct State {
     threads: Mutex<Vec<JoinHandle<()>>>,
 }
 
-pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
+pub fn serve(environment: Environment, lang: Option<Lang>) -> Result<(), Diagnostic> {
     let state = Arc::new(State {
-        site,
+        environment,
         lang,
         ids: Ids::default(),
         pages: Pages::default(),
@@ -67,7 +67,7 @@ pub fn serve(site: Site, lang: Option<Lang>) -> Result<(), Complaint> {
         threads: Mutex::default(),
     });
     let lang = state.lang(None);
-    let no_thread = |error| lang.complaint(&Error::NoThread(error));
+    let no_thread = |error| lang.diagnostic(&Error::NoThread(error));
     let transport = transport::Stdio::start(lang).map_err(no_thread)?;
     start_walkers().map_err(no_thread)?;
     let served = tokio::runtime::Builder::new_current_thread()
@@ -158,8 +158,8 @@ impl ServerHandler for Server {
                 None,
             ));
         }
-        if let Err(complaint) = arguments::refuse_unknown(&request.name, &arguments, lang) {
-            return Ok(refusal(&complaint, lang));
+        if let Err(diagnostic) = arguments::refuse_unknown(&request.name, &arguments, lang) {
+            return Ok(refusal(&diagnostic, lang));
         }
         // Many models write `null` for an argument that they mean to leave out.
         arguments.retain(|_, value| !value.is_null());
@@ -190,13 +190,13 @@ impl ServerHandler for Server {
         };
         match call {
             Ok(call) => self.follow(call, &context, lang).await,
-            Err(complaint) => Ok(refusal(&complaint, lang)),
+            Err(diagnostic) => Ok(refusal(&diagnostic, lang)),
         }
     }
 }
 
-fn refusal(complaint: &Complaint, lang: Lang) -> CallToolResponse {
-    CallToolResult::error(vec![ContentBlock::text(complaint.body(lang))]).into()
+fn refusal(diagnostic: &Diagnostic, lang: Lang) -> CallToolResponse {
+    CallToolResult::error(vec![ContentBlock::text(diagnostic.body(lang))]).into()
 }
 
 fn success(result: Value) -> CallToolResponse {
@@ -212,17 +212,17 @@ impl Server {
         arguments: Map<String, Value>,
         asked: Option<Lang>,
         can_ask: bool,
-    ) -> Result<RunningCall, Complaint> {
+    ) -> Result<RunningCall, Diagnostic> {
         let (call, worker) = RunningCall::new(tool, arguments.clone());
         let state = self.0.clone();
         let tool = tool.to_owned();
         let work = move || {
             let person = can_ask.then(|| Box::new(worker.clone()) as _);
-            worker.finish(state.run(&tool, arguments, asked, worker.pulse.clone(), person));
+            worker.finish(state.run(&tool, arguments, asked, worker.control.clone(), person));
         };
         self.0
             .in_background(work)
-            .map_err(|error| self.0.lang(asked).complaint(&error))?;
+            .map_err(|error| self.0.lang(asked).diagnostic(&error))?;
         Ok(call)
     }
 
@@ -233,27 +233,27 @@ impl Server {
         context: &RequestContext<RoleServer>,
         lang: Lang,
     ) -> Result<CallToolResponse, ErrorData> {
-        let pulse = call.pulse();
+        let control = call.control();
         let mut told = 0;
         loop {
             let event = tokio::select! {
                 event = call.next_event() => event,
-                never = tell_progress(context, &pulse, &mut told, lang) => match never {},
-                () = context.ct.cancelled(), if !pulse.is_cancelled() => {
-                    pulse.cancel();
+                never = tell_progress(context, &control, &mut told, lang) => match never {},
+                () = context.ct.cancelled(), if !control.is_cancelled() => {
+                    control.cancel();
                     continue;
                 }
             };
             let internal = |detail: String| ErrorData::internal_error(detail, None);
             match event.ok_or_else(|| internal(say!(lang, "hook-silent")))? {
                 Event::Finished(Ok(result)) => return Ok(success(result)),
-                Event::Finished(Err(complaint)) => return Ok(refusal(&complaint, lang)),
-                Event::Question(_) if pulse.is_cancelled() => call.answer(false),
+                Event::Finished(Err(diagnostic)) => return Ok(refusal(&diagnostic, lang)),
+                Event::Question(_) if control.is_cancelled() => call.answer(false),
                 Event::Question(text) if questions::takes_requests(context) => {
                     let yes = questions::ask(context, text, lang).await;
                     // The work has to know of a cancellation before it goes on to its next question.
                     if context.ct.is_cancelled() {
-                        pulse.cancel();
+                        control.cancel();
                     }
                     call.answer(yes);
                 }
@@ -273,7 +273,7 @@ impl Server {
 /// For as long as it is awaited, if the client gave a token.
 async fn tell_progress(
     context: &RequestContext<RoleServer>,
-    pulse: &Pulse,
+    control: &TaskControl,
     told: &mut u64,
     lang: Lang,
 ) -> Infallible {
@@ -283,10 +283,10 @@ async fn tell_progress(
     loop {
         tokio::time::sleep(PROGRESS_EVERY).await;
         // Each notification must have a larger number than the last, over all the steps of a call.
-        if pulse.work_done() > *told {
-            *told = pulse.work_done();
+        if control.work_done() > *told {
+            *told = control.work_done();
             let note = ProgressNotificationParam::new(token.clone(), *told as f64)
-                .with_message(lang.progress(pulse.progress()));
+                .with_message(lang.progress(control.progress()));
             _ = context.peer.notify_progress(note).await;
         }
     }
@@ -294,7 +294,7 @@ async fn tell_progress(
 
 impl State {
     fn lang(&self, asked: Option<Lang>) -> Lang {
-        Lang::choose(asked.or(self.lang), Some(&self.site))
+        Lang::choose(asked.or(self.lang), Some(&self.environment))
     }
 
     fn threads(&self) -> MutexGuard<'_, Vec<JoinHandle<()>>> {
@@ -317,9 +317,9 @@ impl State {
         name: &str,
         arguments: Map<String, Value>,
         asked: Option<Lang>,
-        pulse: Arc<Pulse>,
+        control: Arc<TaskControl>,
         person: Option<Box<dyn Person>>,
-    ) -> Result<Value, Complaint> {
+    ) -> Result<Value, Diagnostic> {
         let lang = self.lang(asked);
         let Some(tool) = tools::by_tool_name(name) else {
             let cursor = arguments
@@ -336,17 +336,17 @@ impl State {
         };
         let ready = (tool.from_json)(arguments.into()).map_err(malformed)?;
         let mut call = Call {
-            site: &self.site,
+            environment: &self.environment,
             lang,
-            pulse,
+            control,
             person: person.map(|person| person as _),
             ids: &self.ids,
             timeout_ms: Some(WALK_TIMEOUT_MS),
             is_served: true,
         };
-        let reply = ready(&mut call).map_err(|error| lang.complaint(&error))?;
-        if let (Value::Null, Some(complaint)) = (&reply.json, reply.complaint) {
-            return Err(complaint);
+        let reply = ready(&mut call).map_err(|error| lang.diagnostic(&error))?;
+        if let (Value::Null, Some(diagnostic)) = (&reply.json, reply.diagnostic) {
+            return Err(diagnostic);
         }
         let mut result = self.pages.first(reply.json);
         // Last, where a model reads it just before it answers.

@@ -3,10 +3,10 @@
 use std::collections::BTreeSet;
 
 use cleanup_engine::audit::{Key, Session, history};
-use cleanup_engine::config::protect;
-use cleanup_engine::protection::Protection;
+use cleanup_engine::environment::config::protect;
+use cleanup_engine::environment::protection::Protection;
 use cleanup_engine::run::{self, Selection};
-use cleanup_engine::{Error, Site, SpelledPath, inert, shown};
+use cleanup_engine::{Environment, Error, SpelledPath, inert, shown};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
@@ -15,7 +15,7 @@ use crate::tools::run_summary;
 use crate::words::{Lang, page, quoted, say};
 
 pub struct Desk {
-    site: Site,
+    environment: Environment,
     lang: Lang,
     work: Option<Work>,
     pub is_closed: bool,
@@ -31,9 +31,9 @@ struct Body {
 }
 
 impl Desk {
-    pub fn new(site: Site, lang: Lang) -> Desk {
+    pub fn new(environment: Environment, lang: Lang) -> Desk {
         Desk {
-            site,
+            environment,
             lang,
             work: None,
             is_closed: false,
@@ -45,7 +45,7 @@ impl Desk {
         let answer = match serde_json::from_value(body) {
             Ok(body) => self
                 .serve(verb, body)
-                .map_err(|error| lang.complaint(&error).body(lang)),
+                .map_err(|error| lang.diagnostic(&error).body(lang)),
             Err(error) => Err(say!(
                 lang,
                 "error-request",
@@ -56,10 +56,10 @@ impl Desk {
     }
 
     fn serve(&mut self, verb: &str, body: Body) -> Result<Value, Error> {
-        let (site, lang) = (&self.site, self.lang);
+        let (environment, lang) = (&self.environment, self.lang);
         match verb {
             "view" => {
-                let [home, tilde] = [site.folders.home.as_path(), "~".as_ref()]
+                let [home, tilde] = [environment.folders.home.as_path(), "~".as_ref()]
                     .map(|it| inert(&shown(&it.join(""))));
                 let shortened = |text: String| {
                     text.strip_prefix(&home)
@@ -67,20 +67,20 @@ impl Desk {
                 };
                 return Ok(page::of_run(
                     lang,
-                    &Session::open(site, &body.session)?.read()?,
+                    &Session::open(environment, &body.session)?.read()?,
                     &shortened,
                 ));
             }
             "history" => {
                 let row = |(session, record): (String, Result<_, _>)| {
                     let summary = record.map_or_else(
-                        |error| lang.complaint(&error).error,
+                        |error| lang.diagnostic(&error).error,
                         |it| run_summary(lang, &it).1,
                     );
                     json!({ "session": session, "summary": summary })
                 };
                 return Ok(
-                    json!({ "runs": history(site)?.into_iter().map(row).collect::<Value>() }),
+                    json!({ "runs": history(environment)?.into_iter().map(row).collect::<Value>() }),
                 );
             }
             "work" => {
@@ -90,7 +90,7 @@ impl Desk {
                     .map_or(json!({ "isOver": true }), Work::state));
             }
             "protect" => protect(
-                site,
+                environment,
                 self.paths(&body)?
                     .iter()
                     .map(|path| Protection::of_path(path, None))
@@ -113,7 +113,7 @@ impl Desk {
 
     /// An empty choice is an error, since to an undo it would mean everything.
     fn paths(&self, body: &Body) -> Result<Vec<SpelledPath>, Error> {
-        let record = Session::open(&self.site, &body.session)?.read()?;
+        let record = Session::open(&self.environment, &body.session)?.read()?;
         let path = |key: &Key| Some(record.target(*key)?.path.clone());
         body.keys
             .iter()
@@ -137,7 +137,7 @@ impl Desk {
             body,
         );
         self.work = Some(Work::start(
-            self.site.clone(),
+            self.environment.clone(),
             self.lang,
             move |context, person| match verb.as_str() {
                 "apply" => run::apply_some(context, &session, Some(&keys), Some(person)),

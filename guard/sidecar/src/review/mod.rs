@@ -7,9 +7,9 @@ use std::io::{self, Write};
 use std::path::Path;
 use std::time::{Duration, Instant};
 
-use cleanup_engine::disk::survey::Pulse;
-use cleanup_engine::guard::Os;
-use cleanup_engine::{Site, disk};
+use cleanup_engine::disk::survey::TaskControl;
+use cleanup_engine::sandbox::Os;
+use cleanup_engine::{Environment, disk};
 use cleanup_page::Gate;
 
 use crate::words::{Lang, page};
@@ -29,9 +29,9 @@ pub struct Review {
 }
 
 /// Whether a browser that we start would be in front of the person.
-pub fn has_desktop(site: &Site) -> bool {
+pub fn has_desktop(environment: &Environment) -> bool {
     let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let always_has_one = Os::REAL != Os::Linux && site.bounds.root().is_none();
+    let always_has_one = Os::REAL != Os::Linux && environment.bounds.root().is_none();
     !is_set("SSH_CONNECTION") && (always_has_one || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
 }
 
@@ -41,22 +41,22 @@ pub fn browse(file: &Path) -> io::Result<()> {
 
 impl Review {
     /// With no `session` it starts at the history.
-    pub fn new(site: &Site, lang: Lang, session: Option<&str>) -> io::Result<Review> {
+    pub fn new(environment: &Environment, lang: Lang, session: Option<&str>) -> io::Result<Review> {
         let (gate, link) = Gate::open(page::document(lang, "session", session.into()))?;
         Ok(Review {
             gate,
-            desk: Desk::new(site.clone(), lang),
+            desk: Desk::new(environment.clone(), lang),
             link,
             doorway: None,
         })
     }
 
-    pub fn open_browser(&mut self, site: &Site) -> io::Result<()> {
-        disk::create_private_folders(&site.doorway())?;
+    pub fn open_browser(&mut self, environment: &Environment) -> io::Result<()> {
+        disk::create_private_folders(&environment.doorway())?;
         let mut file = tempfile::Builder::new()
             .prefix("review-")
             .suffix(".html")
-            .tempfile_in(site.doorway())?;
+            .tempfile_in(environment.doorway())?;
         write!(
             file,
             r#"<!doctype html><meta http-equiv="refresh" content="0;url={}">"#,
@@ -65,10 +65,10 @@ impl Review {
         browse(self.doorway.insert(file).path())
     }
 
-    /// Until the person closes it, their tab has gone, or `pulse` is cancelled.
-    pub fn serve(mut self, pulse: &Pulse) -> io::Result<()> {
+    /// Until the person closes it, their tab has gone, or `control` is cancelled.
+    pub fn serve(mut self, control: &TaskControl) -> io::Result<()> {
         let mut heard = Instant::now();
-        while heard.elapsed() < LONGEST_SILENCE && !pulse.is_cancelled() && !self.desk.is_closed {
+        while heard.elapsed() < LONGEST_SILENCE && !control.is_cancelled() && !self.desk.is_closed {
             if let Some(mut asked) = self.gate.next(LOOK_EVERY)? {
                 heard = Instant::now();
                 let answer = self.desk.answer(&asked.verb, asked.body.take());
@@ -81,13 +81,13 @@ impl Review {
 }
 
 /// For a host that cannot ask. The page then lasts as long as the server does. False if there is no browser for it.
-pub fn offer(site: &Site, lang: Lang, session: &str) -> bool {
+pub fn offer(environment: &Environment, lang: Lang, session: &str) -> bool {
     let start = || {
-        let mut review = Review::new(site, lang, Some(session))?;
-        review.open_browser(site)?;
-        std::thread::Builder::new().spawn(|| review.serve(&Pulse::default()))
+        let mut review = Review::new(environment, lang, Some(session))?;
+        review.open_browser(environment)?;
+        std::thread::Builder::new().spawn(|| review.serve(&TaskControl::default()))
     };
-    has_desktop(site)
+    has_desktop(environment)
         && start()
             .inspect_err(|error| tracing::warn!(%error, "the review page did not open"))
             .is_ok()

@@ -4,9 +4,9 @@ use std::sync::mpsc::{Sender, channel};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::JoinHandle;
 
-use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::{Person, Prompt, Report, recover};
-use cleanup_engine::{Context, Error, Site};
+use cleanup_engine::{Context, Environment, Error};
 use serde_json::{Value, json};
 
 use crate::tools::{Call, Ids, run_reply};
@@ -14,7 +14,7 @@ use crate::words::Lang;
 
 pub struct Work {
     shared: Shared,
-    pulse: Arc<Pulse>,
+    control: Arc<TaskControl>,
     lang: Lang,
     thread: Option<JoinHandle<()>>,
 }
@@ -51,18 +51,18 @@ impl Person for Shared {
 
 impl Work {
     pub fn start(
-        site: Site,
+        environment: Environment,
         lang: Lang,
         act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<Report, Error> + Send + 'static,
     ) -> Result<Work, Error> {
-        let (shared, pulse) = (Shared::default(), Arc::<Pulse>::default());
-        let (mut page, own_pulse) = (shared.clone(), pulse.clone());
+        let (shared, control) = (Shared::default(), Arc::<TaskControl>::default());
+        let (mut page, own_pulse) = (shared.clone(), control.clone());
         let thread = std::thread::Builder::new().spawn(move || {
             let ids = Ids::default();
             let call = Call {
-                site: &site,
+                environment: &environment,
                 lang,
-                pulse: own_pulse,
+                control: own_pulse,
                 person: None,
                 ids: &ids,
                 timeout_ms: None,
@@ -71,13 +71,13 @@ impl Work {
             recover(call.context());
             let message = match act(call.context(), &mut page) {
                 Ok(report) => run_reply::shortfall(&call, &report),
-                Err(error) => Some(lang.complaint(&error).body(lang)),
+                Err(error) => Some(lang.diagnostic(&error).body(lang)),
             };
             page.state().message = message;
         });
         Ok(Work {
             shared,
-            pulse,
+            control,
             lang,
             thread: Some(thread.map_err(Error::NoThread)?),
         })
@@ -90,7 +90,7 @@ impl Work {
     pub fn state(&self) -> Value {
         let (is_over, state) = (self.is_over(), self.shared.state());
         let question = state.open.as_ref().map(|(text, is_irreversible, _)| json!({ "number": state.number, "text": text, "isIrreversible": is_irreversible }));
-        json!({ "question": question, "progress": self.lang.progress(self.pulse.progress()), "isOver": is_over, "message": state.message })
+        json!({ "question": question, "progress": self.lang.progress(self.control.progress()), "isOver": is_over, "message": state.message })
     }
 
     pub fn answer(&self, number: u64, yes: bool) {
@@ -104,7 +104,7 @@ impl Work {
 
     /// Between items. An open question gets a no.
     pub fn stop(&self) {
-        self.pulse.cancel();
+        self.control.cancel();
         let mut state = self.shared.state();
         (state.is_stopped, state.open) = (true, None);
     }

@@ -5,13 +5,13 @@ use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
 use std::process::{Command, Output, Stdio};
 
-use cleanup_engine::{Error, Site, SpelledPath, inert};
+use cleanup_engine::{Environment, Error, SpelledPath, inert};
 use include_dir::{Dir, include_dir};
 use serde_json::json;
 
 use crate::skills::SKILLS;
 use crate::tools::Reply;
-use crate::words::{Complaint, Lang, named, quoted, say};
+use crate::words::{Diagnostic, Lang, named, quoted, say};
 
 pub static BUNDLE: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../presets/dsh");
 pub const PACKAGE: &str = "dsh-cleanup-mode";
@@ -21,23 +21,25 @@ pub const POINTER: &str = "sidecar.json";
 pub fn install(
     dir: Option<PathBuf>,
     profile: &str,
-    site: &Site,
+    environment: &Environment,
     lang: Lang,
-) -> Result<Reply, Complaint> {
+) -> Result<Reply, Diagnostic> {
     let version = String::from_utf8_lossy(&dsh(["--version".into()], lang)?.stdout)
         .trim()
         .to_owned();
     // These have no presets, take the bundle all the same, and then cannot start the profile at all.
     if ["0.0.", "0.1."].iter().any(|old| version.starts_with(old)) {
-        return Err(Complaint::new(
+        return Err(Diagnostic::new(
             say!(lang, "setup-old-dsh", version = inert(&version)),
             say!(lang, "hint-setup"),
         ));
     }
-    let folder = dir.map_or(Ok(site.state.join("dsh-bundle")), |dir| site.absolute(&dir));
+    let folder = dir.map_or(Ok(environment.state.join("dsh-bundle")), |dir| {
+        environment.absolute(&dir)
+    });
     let folder = folder
         .and_then(|folder| unpack(&folder).map(|()| folder))
-        .map_err(|error| lang.complaint(&error))?;
+        .map_err(|error| lang.diagnostic(&error))?;
 
     let mut link = OsString::from("link:");
     link.push(&folder);
@@ -62,7 +64,7 @@ pub fn install(
 }
 
 /// The unpacked bundle stays, since another profile may link it.
-pub fn undo(profile: &str, lang: Lang) -> Result<Reply, Complaint> {
+pub fn undo(profile: &str, lang: Lang) -> Result<Reply, Diagnostic> {
     dsh(
         ["plugin", "--profile", profile, "remove", PACKAGE].map(Into::into),
         lang,
@@ -93,7 +95,7 @@ fn unpack(folder: &Path) -> Result<(), Error> {
     write().map_err(Error::writing(folder))
 }
 
-fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<Output, Complaint> {
+fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<Output, Diagnostic> {
     // On Windows it is `dsh.cmd`, which `Command` does not look for.
     let detail = match Command::new(which::which("dsh").unwrap_or("dsh".into()))
         .args(arguments)
@@ -112,7 +114,7 @@ fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<Output, C
         }
         Err(error) => lang.io_cause(&error),
     };
-    Err(Complaint::new(
+    Err(Diagnostic::new(
         say!(lang, "setup-failed", detail = detail),
         say!(lang, "hint-setup"),
     ))

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind, Write};
 use std::path::{Path, PathBuf};
 
 use cleanup_engine::disk::{create_private_folders, with_links_followed};
-use cleanup_engine::{Error, Site, SpelledPath};
+use cleanup_engine::{Environment, Error, SpelledPath};
 use serde_json::{Value, json};
 
 use super::document::{BYTE_ORDER_MARK, Document, unusable};
@@ -12,21 +12,21 @@ use super::merge::{self, Clash};
 use super::preset::Preset;
 use super::receipt::{Receipt, hash};
 use crate::host::OWN_NAME;
-use crate::words::{Complaint, Lang, quoted, say};
+use crate::words::{Diagnostic, Lang, quoted, say};
 
 pub struct Folder<'a> {
-    pub site: &'a Site,
+    pub environment: &'a Environment,
     pub lang: Lang,
     pub receipt: Receipt,
 }
 
 impl Folder<'_> {
     /// The files that differ from the preset, with their new texts. Only the receipt in memory changes.
-    pub fn draft(&mut self) -> Result<Vec<(PathBuf, String)>, Complaint> {
+    pub fn draft(&mut self) -> Result<Vec<(PathBuf, String)>, Diagnostic> {
         let Preset { settings, texts } = Preset::new(
             self.receipt.host,
             &self.receipt.folder,
-            self.site,
+            self.environment,
             self.lang,
         )?;
         let mut writes = Vec::new();
@@ -43,7 +43,7 @@ impl Folder<'_> {
         &mut self,
         place: &Path,
         ours: &Value,
-    ) -> Result<Option<(PathBuf, String)>, Complaint> {
+    ) -> Result<Option<(PathBuf, String)>, Diagnostic> {
         let (path, lang) = (self.path_of(place)?, self.lang);
         let document = Document::read(self.receipt.host, &path, lang)?;
         let clash = |Clash(at)| {
@@ -76,7 +76,7 @@ impl Folder<'_> {
         &mut self,
         place: &Path,
         text: String,
-    ) -> Result<Option<(PathBuf, String)>, Complaint> {
+    ) -> Result<Option<(PathBuf, String)>, Diagnostic> {
         let path = self.path_of(place)?;
         self.receipt
             .texts
@@ -107,11 +107,11 @@ impl Folder<'_> {
         );
     }
 
-    pub fn install(&self, writes: &[(PathBuf, String)]) -> Result<(), Complaint> {
+    pub fn install(&self, writes: &[(PathBuf, String)]) -> Result<(), Diagnostic> {
         let folder = &self.receipt.folder;
         self.attempt(folder, create_private_folders(folder))?;
         self.write(
-            &self.receipt.path(self.site),
+            &self.receipt.path(self.environment),
             &format!("{:#}\n", json!(self.receipt)),
         )?;
         writes
@@ -120,7 +120,7 @@ impl Folder<'_> {
     }
 
     /// Returns the files in which something of ours stays, because the person has changed it.
-    pub fn undo(&self) -> Result<Vec<SpelledPath>, Complaint> {
+    pub fn undo(&self) -> Result<Vec<SpelledPath>, Diagnostic> {
         let (receipt, mut writes, mut removals, mut kept) =
             (&self.receipt, Vec::new(), Vec::new(), Vec::new());
         for (place, changes) in &receipt.changes {
@@ -181,15 +181,15 @@ impl Folder<'_> {
                 self.remove(&path)?;
             }
         }
-        self.remove(&receipt.path(self.site)).map(|()| kept)
+        self.remove(&receipt.path(self.environment)).map(|()| kept)
     }
 
     /// A link out of the folder may well lead to the person's everyday settings.
-    fn path_of(&self, place: &Path) -> Result<PathBuf, Complaint> {
+    fn path_of(&self, place: &Path) -> Result<PathBuf, Diagnostic> {
         let named = self.receipt.folder.join(place);
         let path = with_links_followed(&named);
         if path.starts_with(&*self.receipt.folder)
-            && self.site.bounds.contains(&path)
+            && self.environment.bounds.contains(&path)
             && !path.is_symlink()
         {
             return Ok(path);
@@ -201,31 +201,31 @@ impl Folder<'_> {
         ))
     }
 
-    fn contents(&self, path: &Path) -> Result<Option<Vec<u8>>, Complaint> {
+    fn contents(&self, path: &Path) -> Result<Option<Vec<u8>>, Diagnostic> {
         match std::fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Ok(None),
             other => other
                 .map(Some)
-                .map_err(|error| self.lang.complaint(&Error::Read(path.into(), error))),
+                .map_err(|error| self.lang.diagnostic(&Error::Read(path.into(), error))),
         }
     }
 
-    fn write(&self, path: &Path, text: &str) -> Result<(), Complaint> {
+    fn write(&self, path: &Path, text: &str) -> Result<(), Diagnostic> {
         self.attempt(path, replace(path, text))
     }
 
-    fn remove(&self, path: &Path) -> Result<(), Complaint> {
+    fn remove(&self, path: &Path) -> Result<(), Diagnostic> {
         self.attempt(
             path,
-            self.site
+            self.environment
                 .bounds
                 .locate(path)
                 .and_then(|located| located.remove()),
         )
     }
 
-    fn attempt(&self, path: &Path, outcome: io::Result<()>) -> Result<(), Complaint> {
-        outcome.map_err(|error| self.lang.complaint(&Error::writing(path)(error)))
+    fn attempt(&self, path: &Path, outcome: io::Result<()>) -> Result<(), Diagnostic> {
+        outcome.map_err(|error| self.lang.diagnostic(&Error::writing(path)(error)))
     }
 }
 

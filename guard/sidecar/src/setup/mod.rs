@@ -10,13 +10,13 @@ pub mod receipt;
 use std::path::{Path, PathBuf};
 
 use cleanup_engine::disk::with_links_followed;
-use cleanup_engine::{Site, SpelledPath};
+use cleanup_engine::{Environment, SpelledPath};
 use serde_json::json;
 
 use crate::Exit;
 use crate::host::{HookHost, Host};
 use crate::tools::Reply;
-use crate::words::{Complaint, Lang, named, own_command, quoted, say};
+use crate::words::{Diagnostic, Lang, named, own_command, quoted, say};
 use folder::Folder;
 use receipt::Receipt;
 
@@ -37,15 +37,15 @@ pub fn run(
         profile,
         undo,
     }: Arguments,
-    site: &Site,
+    environment: &Environment,
     lang: Lang,
-) -> Result<Reply, Complaint> {
+) -> Result<Reply, Diagnostic> {
     let Host::Hooked(host) = host else {
         let profile = profile.as_deref().unwrap_or("web");
         return if undo {
             dsh::undo(profile, lang)
         } else {
-            dsh::install(dir, profile, site, lang)
+            dsh::install(dir, profile, environment, lang)
         };
     };
     if profile.is_some() {
@@ -53,11 +53,11 @@ pub fn run(
     }
     let dir = dir.unwrap_or(format!("~/cleanup-mode-{}", host.name()).into());
     let path = with_links_followed(
-        &site
+        &environment
             .absolute(&dir)
-            .map_err(|error| lang.complaint(&error))?,
+            .map_err(|error| lang.diagnostic(&error))?,
     );
-    let receipt = Receipt::find(site, host, &path, lang)?;
+    let receipt = Receipt::find(environment, host, &path, lang)?;
     if undo {
         let missing = || {
             say!(
@@ -68,28 +68,33 @@ pub fn run(
             )
         };
         let receipt =
-            receipt.ok_or_else(|| Complaint::new(missing(), say!(lang, "hint-not-there")))?;
+            receipt.ok_or_else(|| Diagnostic::new(missing(), say!(lang, "hint-not-there")))?;
         return take_out(Folder {
-            site,
+            environment,
             lang,
             receipt,
         });
     }
-    check_place(host, &path, site, lang)?;
+    check_place(host, &path, environment, lang)?;
     install(Folder {
-        site,
+        environment,
         lang,
         receipt: receipt.unwrap_or(Receipt::blank(host, &path)),
     })
 }
 
-fn check_place(host: HookHost, path: &Path, site: &Site, lang: Lang) -> Result<(), Complaint> {
-    let profile = host.profile(site);
+fn check_place(
+    host: HookHost,
+    path: &Path,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<(), Diagnostic> {
+    let profile = host.profile(environment);
     // Hosts also read the settings of the folders above the one that they start in.
-    let reaches_all_sessions = site.folders.home.starts_with(path)
+    let reaches_all_sessions = environment.folders.home.starts_with(path)
         || path.starts_with(&profile)
         || profile.starts_with(with_links_followed(&path.join(host.dot_folder())));
-    let error = match site.bounds.contains(path) {
+    let error = match environment.bounds.contains(path) {
         false => say!(lang, "setup-outside", path = named(path)),
         true if reaches_all_sessions => say!(
             lang,
@@ -99,15 +104,15 @@ fn check_place(host: HookHost, path: &Path, site: &Site, lang: Lang) -> Result<(
         ),
         true => return Ok(()),
     };
-    Err(Complaint::new(error, say!(lang, "hint-own-folder")))
+    Err(Diagnostic::new(error, say!(lang, "hint-own-folder")))
 }
 
-fn install(mut folder: Folder<'_>) -> Result<Reply, Complaint> {
+fn install(mut folder: Folder<'_>) -> Result<Reply, Diagnostic> {
     let writes = folder.draft()?;
     folder.install(&writes)?;
 
     let Folder {
-        site,
+        environment,
         lang,
         receipt,
     } = &folder;
@@ -117,7 +122,7 @@ fn install(mut folder: Folder<'_>) -> Result<Reply, Complaint> {
         say!(
             lang,
             "setup-next-doctor",
-            command = own_command(site, &["doctor".as_ref()])
+            command = own_command(environment, &["doctor".as_ref()])
         ),
     ];
     let mut lines = vec![say!(
@@ -147,7 +152,7 @@ fn install(mut folder: Folder<'_>) -> Result<Reply, Complaint> {
     Ok(Reply::done(json, lines))
 }
 
-fn take_out(folder: Folder<'_>) -> Result<Reply, Complaint> {
+fn take_out(folder: Folder<'_>) -> Result<Reply, Diagnostic> {
     let kept = folder.undo()?;
     let Folder { lang, receipt, .. } = &folder;
     let mut lines = vec![say!(

@@ -2,15 +2,15 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::guard::Os;
-use cleanup_engine::{Site, is_deceptive};
+use cleanup_engine::sandbox::Os;
+use cleanup_engine::{Environment, is_deceptive};
 use include_dir::Dir;
 use serde_json::{Value, json};
 
 use crate::host::HookHost;
 use crate::judge::protocol;
 use crate::skills::{self, SKILLS};
-use crate::words::{Complaint, Lang, named, own_command, say};
+use crate::words::{Diagnostic, Lang, named, own_command, say};
 
 macro_rules! template {
     ($path:literal) => {
@@ -100,11 +100,11 @@ impl Preset {
     pub fn new(
         host: HookHost,
         folder: &Path,
-        site: &Site,
+        environment: &Environment,
         lang: Lang,
-    ) -> Result<Preset, Complaint> {
+    ) -> Result<Preset, Diagnostic> {
         let layout = Layout::of(host);
-        let blanks = blanks(host, &layout, folder, site, lang)?;
+        let blanks = blanks(host, &layout, folder, environment, lang)?;
         let settings = layout
             .settings
             .iter()
@@ -132,19 +132,19 @@ fn blanks(
     host: HookHost,
     layout: &Layout,
     folder: &Path,
-    site: &Site,
+    environment: &Environment,
     lang: Lang,
-) -> Result<Value, Complaint> {
+) -> Result<Value, Diagnostic> {
     let program = std::env::current_exe().map_err(|error| lang.io_cause(&error))?;
     let unfit = |path: &Path| {
-        Complaint::new(
+        Diagnostic::new(
             say!(lang, "setup-unfit", path = named(path), host = host.title()),
             say!(lang, "hint-unfit"),
         )
     };
     if let Some(path) = [folder, &program]
         .into_iter()
-        .chain(site.bounds.root())
+        .chain(environment.bounds.root())
         .find(|path| !layout.can_hold(path))
     {
         return Err(unfit(path));
@@ -153,13 +153,13 @@ fn blanks(
     let sealed = [&host.dot_folder(), layout.server_file()]
         .map(|place| folder.join(place).components().collect::<PathBuf>());
     let sealed = std::env::join_paths(sealed).map_err(|_| unfit(folder))?;
-    let root = site
+    let root = environment
         .bounds
         .root()
         .into_iter()
         .flat_map(|root| ["--root".as_ref(), root]);
     Ok(json!({
-        "{hook}": hook_command(host, site),
+        "{hook}": hook_command(host, environment),
         "{shell}": if Os::REAL == Os::Windows { "powershell" } else { "bash" },
         "{program}": program,
         "{arguments}": root.chain([Path::new("mcp")]).collect::<Vec<_>>(),
@@ -190,12 +190,12 @@ fn persona_with_skills() -> String {
 }
 
 /// A shell line that answers with a denial even when this program is gone or killed.
-fn hook_command(host: HookHost, site: &Site) -> String {
+fn hook_command(host: HookHost, environment: &Environment) -> String {
     let can_confine = Os::REAL == Os::Linux && matches!(host, HookHost::Claude | HookHost::Gemini);
     let words = ["hook", host.name()]
         .into_iter()
         .chain(can_confine.then_some("--confine"));
-    let hook = own_command(site, &words.map(Path::new).collect::<Vec<_>>());
+    let hook = own_command(environment, &words.map(Path::new).collect::<Vec<_>>());
     // In both languages, because Codex withdraws its trust when the line changes.
     let reason = [Lang::Zh, Lang::En]
         .map(|lang| say!(lang, "hook-gone"))

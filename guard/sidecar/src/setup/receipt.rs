@@ -3,14 +3,14 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::{Error, Site, SpelledPath, inert, short_id};
+use cleanup_engine::{Environment, Error, SpelledPath, inert, short_id};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
 use super::document::unusable;
 use super::merge::{Change, dotted};
 use crate::host::HookHost;
-use crate::words::{Complaint, Lang, say};
+use crate::words::{Diagnostic, Lang, say};
 
 const RECEIPTS: &str = "hosts";
 
@@ -41,8 +41,8 @@ impl Receipt {
         }
     }
 
-    pub fn path(&self, site: &Site) -> PathBuf {
-        site.state.join(RECEIPTS).join(format!(
+    pub fn path(&self, environment: &Environment) -> PathBuf {
+        environment.state.join(RECEIPTS).join(format!(
             "{}-{}.json",
             self.host.name(),
             short_id([&*self.folder])
@@ -50,19 +50,19 @@ impl Receipt {
     }
 
     pub fn find(
-        site: &Site,
+        environment: &Environment,
         host: HookHost,
         folder: &Path,
         lang: Lang,
-    ) -> Result<Option<Receipt>, Complaint> {
-        let path = Receipt::blank(host, folder).path(site);
+    ) -> Result<Option<Receipt>, Diagnostic> {
+        let path = Receipt::blank(host, folder).path(environment);
         path.exists()
             .then(|| Receipt::read(&path, lang))
             .transpose()
     }
 
-    pub fn all(site: &Site, lang: Lang) -> Vec<Result<Receipt, Complaint>> {
-        let paths = site
+    pub fn all(environment: &Environment, lang: Lang) -> Vec<Result<Receipt, Diagnostic>> {
+        let paths = environment
             .state
             .join(RECEIPTS)
             .read_dir()
@@ -76,9 +76,9 @@ impl Receipt {
         paths.iter().map(|path| Receipt::read(path, lang)).collect()
     }
 
-    fn read(path: &Path, lang: Lang) -> Result<Receipt, Complaint> {
+    fn read(path: &Path, lang: Lang) -> Result<Receipt, Diagnostic> {
         let bytes = std::fs::read(path)
-            .map_err(|error| lang.complaint(&Error::Read(path.into(), error)))?;
+            .map_err(|error| lang.diagnostic(&Error::Read(path.into(), error)))?;
         serde_json::from_slice(&bytes).map_err(|error| {
             unusable(
                 path,

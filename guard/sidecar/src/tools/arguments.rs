@@ -3,7 +3,7 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use cleanup_engine::{Error, Site, SpelledPath, checked_exceptions};
+use cleanup_engine::{Environment, Error, SpelledPath, checked_exceptions};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -25,8 +25,8 @@ impl From<OsString> for GivenPath {
 }
 
 impl GivenPath {
-    pub fn absolute(&self, site: &Site) -> Result<PathBuf, Error> {
-        site.absolute(&self.0)
+    pub fn absolute(&self, environment: &Environment) -> Result<PathBuf, Error> {
+        environment.absolute(&self.0)
     }
 
     pub fn text(&self) -> String {
@@ -34,21 +34,24 @@ impl GivenPath {
     }
 }
 
-pub fn absolute(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
-    paths.iter().map(|path| path.absolute(site)).collect()
+pub fn absolute(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
+    paths
+        .iter()
+        .map(|path| path.absolute(environment))
+        .collect()
 }
 
 /// Like [`absolute`], for what is to be left alone.
-pub fn exceptions(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
-    checked_exceptions(&absolute(paths, site)?)
+pub fn exceptions(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
+    checked_exceptions(&absolute(paths, environment)?)
 }
 
 /// Like [`absolute`], where naming nothing is a mistake.
-pub fn at_least_one(paths: &[GivenPath], site: &Site) -> Result<Vec<PathBuf>, Error> {
+pub fn at_least_one(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
     if paths.is_empty() {
         Err(Error::EmptyPath)
     } else {
-        absolute(paths, site)
+        absolute(paths, environment)
     }
 }
 

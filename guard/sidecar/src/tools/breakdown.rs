@@ -2,8 +2,8 @@
 
 use cleanup_engine::SpelledPath;
 use cleanup_engine::disk::survey::{AGE_LIMITS, TYPES};
-use cleanup_engine::growth::{Grown, Growth};
-use cleanup_engine::guard::{Size, Survey};
+use cleanup_engine::measure::growth::{Grown, Growth};
+use cleanup_engine::sandbox::{Size, Survey};
 use serde_json::{Value, json};
 
 use super::Call;

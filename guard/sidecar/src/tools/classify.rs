@@ -18,7 +18,10 @@ impl Tool for Classify {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let items = classify(call.context(), &at_least_one(&self.paths, call.site)?)?;
+        let items = classify(
+            call.context(),
+            &at_least_one(&self.paths, call.environment)?,
+        )?;
         let row = |item: &Classification| {
             let could_go = item.exists && item.tier != Tier::L0;
             json!({

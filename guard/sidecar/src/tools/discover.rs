@@ -2,8 +2,8 @@ use std::time::Duration;
 
 use cleanup_engine::chores::CATALOG;
 use cleanup_engine::discover::{Account, AppShare, Discovery, Explained, Search, discover};
-use cleanup_engine::knowledge::{Focus, size_in};
 use cleanup_engine::manifest::{Item, estimate};
+use cleanup_engine::rules::{Focus, size_in};
 use cleanup_engine::{Error, SpelledPath, inert};
 use serde_json::{Value, json};
 
@@ -48,7 +48,7 @@ impl Tool for Discover {
     }
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (site, lang) = (call.site, call.lang);
+        let (environment, lang) = (call.environment, call.lang);
         let search = self.search(call)?;
         let found = discover(call.context(), &search)?;
         call.ids.remember(&found.items);
@@ -57,7 +57,7 @@ impl Tool for Discover {
         let total = estimate(&found.items);
         let hint = privilege_hint(
             lang,
-            site,
+            environment,
             found.items.iter().filter(|it| it.needs_privilege),
         );
         let hints: Vec<String> = hint.into_iter().chain(access_hint(call)).collect();
@@ -115,7 +115,7 @@ impl Tool for Discover {
 
 impl Discover {
     fn search(&self, call: &Call<'_>) -> Result<Search, Error> {
-        let (site, mut focus) = (call.site, Focus::default());
+        let (environment, mut focus) = (call.environment, Focus::default());
         if let Some(goal) = &self.goal {
             focus.goal_bytes = Some(
                 goal.parse()
@@ -124,7 +124,7 @@ impl Discover {
                     .ok_or(Error::BadSize(goal.clone()))?,
             );
         }
-        let knowledge = KNOWLEDGE.with_own_rules(site)?;
+        let knowledge = KNOWLEDGE.with_own_rules(environment)?;
         for topic in &self.topics {
             // In a bare list, a mistyped name must not pass unnoticed.
             let is_list = !topic.contains(' ') && topic.is_ascii();
@@ -134,13 +134,13 @@ impl Discover {
         }
         let older_than_days = self.narrowing.older_than_days.max(focus.older_than_days);
         Ok(Search {
-            under: absolute(&self.paths, site)?,
-            exclude: exceptions(&self.narrowing.exclude, site)?,
+            under: absolute(&self.paths, environment)?,
+            exclude: exceptions(&self.narrowing.exclude, environment)?,
             older_than_days,
             volume: self
                 .volume
                 .as_ref()
-                .map(|path| path.absolute(site))
+                .map(|path| path.absolute(environment))
                 .transpose()?,
             timeout: self
                 .timeout_ms

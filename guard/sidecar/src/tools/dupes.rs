@@ -1,7 +1,7 @@
 use std::path::PathBuf;
 use std::time::Instant;
 
-use cleanup_engine::guard::{Group, Guard, Lengths, Options};
+use cleanup_engine::sandbox::{Group, Guard, Lengths, Options};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::{Value, json};
 
@@ -62,7 +62,7 @@ impl Tool for Dupes {
         let (started, lang) = (Instant::now(), call.lang);
         let roots = at_least_one(
             &self.path.into_iter().chain(self.paths).collect::<Vec<_>>(),
-            call.site,
+            call.environment,
         )?;
         let lengths = Lengths {
             min: self.min_bytes.unwrap_or(DEFAULT_LENGTHS.min),
@@ -75,7 +75,7 @@ impl Tool for Dupes {
             timeout_ms: self.timeout_ms.or(call.timeout_ms),
             older_than_days: self.narrowing.older_than_days,
         };
-        let exclude = exceptions(&self.narrowing.exclude, call.site)?;
+        let exclude = exceptions(&self.narrowing.exclude, call.environment)?;
         let mut guard = Guard::here(call.context())?;
         let found = guard.dupes(&roots, &exclude, lengths, options)?;
 

@@ -20,14 +20,17 @@ impl Tool for History {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let lang = call.lang;
-        let wanted = self.path.map(|path| path.absolute(call.site)).transpose()?;
+        let wanted = self
+            .path
+            .map(|path| path.absolute(call.environment))
+            .transpose()?;
         let wanted = wanted.as_deref().map(with_parents_followed);
         let (mut sessions, mut lines) = (Vec::new(), Vec::new());
-        for (session, record) in history(call.site)? {
+        for (session, record) in history(call.environment)? {
             let (mut row, summary) = match &record {
                 Ok(record) => run_summary(lang, record),
                 Err(error) => {
-                    let error = lang.complaint(error).error;
+                    let error = lang.diagnostic(error).error;
                     (json!({ "state": "unreadable", "error": error }), error)
                 }
             };

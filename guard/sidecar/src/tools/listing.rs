@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use cleanup_engine::SpelledPath;
-use cleanup_engine::guard::{Cut, Failure};
 use cleanup_engine::manifest::{Item, Refusal, Tier};
+use cleanup_engine::sandbox::{Cut, Failure};
 use serde_json::{Value, json};
 
 use crate::words::{Lang, named, say, size};
@@ -114,7 +114,7 @@ pub fn refusal_lines(lang: Lang, refused: &[Refusal]) -> Vec<String> {
 
 /// On macOS, much of a home is hidden from a program without Full Disk Access.
 pub fn access_hint(call: &super::Call<'_>) -> Option<String> {
-    call.site
+    call.environment
         .folders
         .lack_full_disk_access()
         .then(|| say!(call.lang, "hint-full-disk-access"))

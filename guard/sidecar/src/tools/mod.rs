@@ -23,12 +23,12 @@ mod watch;
 
 use std::sync::Arc;
 
-use cleanup_engine::disk::survey::Pulse;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::{Person, recover};
-use cleanup_engine::{Context, Error, Site};
+use cleanup_engine::{Context, Environment, Error};
 use serde_json::Value;
 
-use crate::words::{Complaint, Lang};
+use crate::words::{Diagnostic, Lang};
 use crate::{Exit, KNOWLEDGE};
 pub use findings::context_lines;
 pub use history::run_summary;
@@ -64,9 +64,9 @@ pub enum Effect {
 }
 
 pub struct Call<'a> {
-    pub site: &'a Site,
+    pub environment: &'a Environment,
     pub lang: Lang,
-    pub pulse: Arc<Pulse>,
+    pub control: Arc<TaskControl>,
     /// `None` when there is no way to ask.
     pub person: Option<Box<dyn Person + 'a>>,
     pub ids: &'a Ids,
@@ -79,10 +79,10 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub fn context(&self) -> Context<'_> {
         Context {
-            site: self.site,
+            environment: self.environment,
             shipped: &KNOWLEDGE,
             narrator: &self.lang,
-            pulse: &self.pulse,
+            control: &self.control,
         }
     }
 }
@@ -95,7 +95,7 @@ pub struct Reply {
     pub asides: Vec<String>,
     pub exit: Exit,
     /// Why nothing was done.
-    pub complaint: Option<Complaint>,
+    pub diagnostic: Option<Diagnostic>,
 }
 
 impl Reply {
@@ -105,14 +105,14 @@ impl Reply {
             lines,
             asides: Vec::new(),
             exit: Exit::Done,
-            complaint: None,
+            diagnostic: None,
         }
     }
 
-    pub fn failed(complaint: Complaint) -> Reply {
+    pub fn failed(diagnostic: Diagnostic) -> Reply {
         Reply {
             exit: Exit::Nothing,
-            complaint: Some(complaint),
+            diagnostic: Some(diagnostic),
             ..Reply::done(Value::Null, Vec::new())
         }
     }
@@ -150,7 +150,7 @@ const fn entry<T: Tool>() -> Entry {
         let matches = matches.clone();
         Ok(Box::new(move |call| {
             if let Some(paths) = arguments.path_arguments() {
-                paths.settle(&matches, call.site)?;
+                paths.settle(&matches, call.environment)?;
             }
             ready(arguments)(call)
         }))

@@ -6,10 +6,10 @@ use cleanup_engine::audit::Session;
 use cleanup_engine::chores::{CONTAINERS, Source, TRASH, worktrees_under};
 use cleanup_engine::copies::Copies;
 use cleanup_engine::discover::{Search, discover};
-use cleanup_engine::guard::{Guard, Options, codes};
-use cleanup_engine::knowledge::Focus;
 use cleanup_engine::manifest::Manifest;
 use cleanup_engine::plan::{Request, Wish, plan};
+use cleanup_engine::rules::Focus;
+use cleanup_engine::sandbox::{Guard, Options, codes};
 use serde_json::json;
 
 use super::arguments::{GivenPath, absolute};
@@ -17,7 +17,7 @@ use super::dupes::{DEFAULT_LENGTHS, files_of};
 use super::ids::{Equals, Meaning};
 use super::listing::{item_lines, refusal_lines};
 use super::{Call, Effect, PathArguments, Reply, Tool};
-use crate::words::{Complaint, own_command, privilege_hint, say};
+use crate::words::{Diagnostic, own_command, privilege_hint, say};
 
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -84,7 +84,7 @@ impl Tool for Plan {
 
 impl Plan {
     fn request(&self, call: &Call<'_>) -> Result<Request, Error> {
-        let wishes = absolute(&self.paths, call.site)?
+        let wishes = absolute(&self.paths, call.environment)?
             .into_iter()
             .map(Wish::from)
             .collect();
@@ -93,7 +93,7 @@ impl Plan {
             older_than_days: self.older_than_days,
             ..Request::default()
         };
-        let groups = equal_files(call, &absolute(&self.dupes, call.site)?)?;
+        let groups = equal_files(call, &absolute(&self.dupes, call.environment)?)?;
         if self.ids.is_empty() {
             let in_bulk = |files: Equals| Copies {
                 files: files.to_vec(),
@@ -102,7 +102,7 @@ impl Plan {
             };
             request.copies.extend(groups.into_iter().map(in_bulk));
         }
-        for folder in absolute(&self.worktrees, call.site)? {
+        for folder in absolute(&self.worktrees, call.environment)? {
             let found = worktrees_under(
                 call.context(),
                 &cleanup_engine::disk::with_links_followed(&folder),
@@ -113,7 +113,7 @@ impl Plan {
         // Any other id from another process can only be one that discovery gives, and it gives the same again.
         let by_name = |id: &str| {
             Some(Meaning::Places(vec![
-                Source::named(id, &call.site.folders.home)?.into(),
+                Source::named(id, &call.environment.folders.home)?.into(),
             ]))
         };
         let meaning = |id: &str| by_name(id).or_else(|| call.ids.meaning(id));
@@ -169,11 +169,11 @@ impl Plan {
                 }
                 Some(Meaning::Copy(_, path)) => request.except.push(path),
                 Some(Meaning::Group(files)) => request.except.extend(files.iter().cloned()),
-                None => request.except.push(given.absolute(call.site)?),
+                None => request.except.push(given.absolute(call.environment)?),
             }
         }
         if let Some(session) = &self.retry {
-            request.retry(&Session::open(call.site, session)?.read()?);
+            request.retry(&Session::open(call.environment, session)?.read()?);
         }
         Ok(request)
     }
@@ -216,7 +216,7 @@ pub fn apply_command(call: &Call<'_>, manifest: &Manifest) -> String {
             .collect(),
         false => vec!["apply".as_ref(), manifest.session.as_ref()],
     };
-    own_command(call.site, &arguments)
+    own_command(call.environment, &arguments)
 }
 
 pub fn next_step(call: &Call<'_>, manifest: &Manifest) -> String {
@@ -237,7 +237,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
             .iter()
             .take(3)
             .map(|refusal| refusal.why.clone());
-        let complaint = Complaint::from(say!(
+        let diagnostic = Diagnostic::from(say!(
             lang,
             "error-nothing-planned",
             reasons = lang.list(reasons)
@@ -245,7 +245,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
         return Reply {
             json: json!(manifest),
             lines,
-            ..Reply::failed(complaint)
+            ..Reply::failed(diagnostic)
         };
     }
     let total = lang.size_of(items);
@@ -266,7 +266,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
     );
     lines.extend(privilege_hint(
         lang,
-        call.site,
+        call.environment,
         items.iter().filter(|it| it.needs_privilege),
     ));
     let is_short = manifest

@@ -1,6 +1,6 @@
 use cleanup_engine::Error;
-use cleanup_engine::config::protect;
-use cleanup_engine::protection::Protection;
+use cleanup_engine::environment::config::protect;
+use cleanup_engine::environment::protection::Protection;
 use serde_json::json;
 
 use super::arguments::{GivenPath, absolute};
@@ -24,8 +24,8 @@ impl Tool for Protect {
     const EFFECT: Effect = Effect::Records;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (site, lang) = (call.site, call.lang);
-        let paths = absolute(&self.paths, site)?;
+        let (environment, lang) = (call.environment, call.lang);
+        let paths = absolute(&self.paths, environment)?;
         let by_path = paths
             .iter()
             .map(|path| Protection::of_path(path, self.reason.clone()));
@@ -45,11 +45,11 @@ impl Tool for Protect {
             .iter()
             .map(|it| say!(lang, "protect-added", path = quoted(&it.path)))
             .collect();
-        protect(site, entries.clone())?;
+        protect(environment, entries.clone())?;
 
         let missing: Vec<&str> = entries
             .iter()
-            .filter(|entry| entry.is_missing(&site.folders.home))
+            .filter(|entry| entry.is_missing(&environment.folders.home))
             .map(|entry| entry.path.as_str())
             .collect();
         lines.extend(
@@ -60,10 +60,10 @@ impl Tool for Protect {
         lines.push(say!(
             lang,
             "protect-undo",
-            path = named(&site.config_path())
+            path = named(&environment.config_path())
         ));
         Ok(Reply::done(
-            json!({ "protected": site.config()?.protected, "missing": missing }),
+            json!({ "protected": environment.config()?.protected, "missing": missing }),
             lines,
         ))
     }

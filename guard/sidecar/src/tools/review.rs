@@ -20,13 +20,13 @@ impl Tool for Review {
     const IS_FOR_MODELS: bool = false;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (site, lang) = (call.site, call.lang);
+        let (environment, lang) = (call.environment, call.lang);
         self.session
             .iter()
-            .try_for_each(|session| Session::open(site, session)?.read().map(drop))?;
+            .try_for_each(|session| Session::open(environment, session)?.read().map(drop))?;
         let serve = || -> io::Result<bool> {
-            let mut review = review::Review::new(site, lang, self.session.as_deref())?;
-            let opened = has_desktop(site).then(|| review.open_browser(site));
+            let mut review = review::Review::new(environment, lang, self.session.as_deref())?;
+            let opened = has_desktop(environment).then(|| review.open_browser(environment));
             // On the terminal itself: what goes to a stream may end up in a chat or a log.
             match (Terminal::open(), opened) {
                 (Some(mut terminal), _) => {
@@ -35,7 +35,7 @@ impl Tool for Review {
                 (None, Some(opened)) => opened?,
                 (None, None) => return Ok(false),
             }
-            review.serve(&call.pulse).map(|()| true)
+            review.serve(&call.control).map(|()| true)
         };
         let failed =
             |cause: String| Reply::failed(say!(lang, "review-failed", cause = cause).into());

@@ -11,9 +11,9 @@ use serde_json::{Value, json};
 use super::plan::apply_command;
 use super::{Call, Reply};
 use crate::Exit;
-use crate::words::{Complaint, Lang, named, own_command, privilege_hint, quoted, say, size};
+use crate::words::{Diagnostic, Lang, named, own_command, privilege_hint, quoted, say, size};
 
-pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>) -> Reply {
+pub fn reply(call: &Call<'_>, report: &run::Report, diagnostic: Option<Diagnostic>) -> Reply {
     let (lang, record) = (call.lang, &report.record);
     let rows = record.rows_of(report.outcomes.iter().cloned());
     let hints = hints(call, report, &rows);
@@ -52,7 +52,7 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
         "freeAfter": report.free.after,
         "after": record.needs_afterwards(),
         "unseenProcesses": record.has_unseen_processes,
-        "message": complaint.as_ref().map(|complaint| complaint.text(lang)).or(purge_failure(lang, report)),
+        "message": diagnostic.as_ref().map(|diagnostic| diagnostic.text(lang)).or(purge_failure(lang, report)),
         "hints": hints,
         "auditDir": SpelledPath::text_of(&record.folder),
         "items": rows.iter().map(row).collect::<Value>(),
@@ -82,7 +82,7 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
             .chain(restored_as.map(|it| say!(lang, "restored-as", path = named(it))));
         lines.extend(notes.map(|note| format!("     {note}")));
     }
-    if complaint.is_none() {
+    if diagnostic.is_none() {
         lines.push(String::new());
         lines.extend(lang.figures(record, report.free));
         lines.extend(purge_failure(lang, report));
@@ -95,7 +95,7 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
         .filter(|(_, it)| it.fate.is_as_asked() || it.fate == Fate::Partial)
         .count();
     let exit = match () {
-        () if complaint.is_some() || went_well == 0 => Exit::Nothing,
+        () if diagnostic.is_some() || went_well == 0 => Exit::Nothing,
         () if report.purge_failure.is_some() => Exit::Partly,
         () if report
             .outcomes
@@ -108,20 +108,20 @@ pub fn reply(call: &Call<'_>, report: &run::Report, complaint: Option<Complaint>
     };
     Reply {
         exit,
-        complaint,
+        diagnostic,
         ..Reply::done(json, lines)
     }
 }
 
-pub fn complaint(
+pub fn diagnostic(
     call: &Call<'_>,
     manifest: &Manifest,
     notice: Notice,
     undo: Option<Vec<PathBuf>>,
-) -> Complaint {
+) -> Diagnostic {
     let (lang, session) = (call.lang, &manifest.session);
     match notice {
-        Notice::AlreadyApplied => Complaint::new(
+        Notice::AlreadyApplied => Diagnostic::new(
             say!(lang, "error-already-applied", session = quoted(session)),
             say!(lang, "hint-plan-again"),
         ),
@@ -129,7 +129,7 @@ pub fn complaint(
         Notice::NoChannel => {
             let command = match undo {
                 Some(words) => own_command(
-                    call.site,
+                    call.environment,
                     &words.iter().map(AsRef::as_ref).collect::<Vec<_>>(),
                 ),
                 None => apply_command(call, manifest),
@@ -138,13 +138,13 @@ pub fn complaint(
                 Some(_) => say!(lang, "hint-no-channel-remote", command = command),
                 None => say!(lang, "hint-no-channel", command = command),
             };
-            let has_page = call.is_served && crate::review::offer(call.site, lang, session);
+            let has_page = call.is_served && crate::review::offer(call.environment, lang, session);
             let hint = if has_page {
                 say!(lang, "hint-review-opened", other = hint)
             } else {
                 hint
             };
-            Complaint::new(say!(lang, "error-no-channel"), hint)
+            Diagnostic::new(say!(lang, "error-no-channel"), hint)
         }
     }
 }
@@ -154,7 +154,7 @@ pub fn shortfall(call: &Call<'_>, report: &run::Report) -> Option<String> {
     let (lang, record) = (call.lang, &report.record);
     let notice = report
         .notice
-        .map(|notice| complaint(call, &record.manifest, notice, None).body(lang));
+        .map(|notice| diagnostic(call, &record.manifest, notice, None).body(lang));
     let (key, outcome) = match report
         .outcomes
         .iter()
@@ -172,7 +172,7 @@ pub fn shortfall(call: &Call<'_>, report: &run::Report) -> Option<String> {
 
 fn purge_failure(lang: Lang, report: &run::Report) -> Option<String> {
     let cause = match report.purge_failure.as_ref()? {
-        PurgeFailure::Whole(error) => lang.complaint(error).error,
+        PurgeFailure::Whole(error) => lang.diagnostic(error).error,
         PurgeFailure::Target(key, outcome) => {
             let cause = outcome
                 .cause
@@ -188,7 +188,7 @@ fn hints(call: &Call<'_>, report: &run::Report, rows: &[Row<'_>]) -> Vec<String>
     let (lang, record) = (call.lang, &report.record);
     let command = |words: &[&str]| {
         own_command(
-            call.site,
+            call.environment,
             &words
                 .iter()
                 .chain([&&*record.manifest.session])
@@ -227,7 +227,7 @@ fn hints(call: &Call<'_>, report: &run::Report, rows: &[Row<'_>]) -> Vec<String>
         has_left_some.then(|| say!(lang, "hint-retry", command = command(&["plan", "--retry"]))),
         privilege_hint(
             lang,
-            call.site,
+            call.environment,
             that_met(Fate::NeedsPrivilege).filter(|item| item.path.exists()),
         ),
     ];

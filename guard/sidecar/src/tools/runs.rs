@@ -6,12 +6,12 @@ use std::path::PathBuf;
 use cleanup_engine::audit::{Record, Session};
 use cleanup_engine::manifest::Tier;
 use cleanup_engine::run::{self, Person, Selection};
-use cleanup_engine::{Context, Error, Site, SpelledPath};
+use cleanup_engine::{Context, Environment, Error, SpelledPath};
 use serde_json::json;
 
 use super::arguments::GivenPath;
 use super::listing::section;
-use super::run_reply::{complaint, reply};
+use super::run_reply::{diagnostic, reply};
 use super::{Call, Effect, Reply, Tool};
 use crate::Exit;
 use crate::words::{Lang, named, say};
@@ -76,7 +76,7 @@ impl Tool for Restore {
     const EFFECT: Effect = Effect::Restores;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let selection = selection(call.site, None, self.items)?;
+        let selection = selection(call.environment, None, self.items)?;
         let mut command = command_for(Self::NAME, &self.session, &selection);
         command.extend(self.beside.then(|| "--beside".into()));
         asking(call, Some(command), |context, person| {
@@ -90,7 +90,7 @@ impl Tool for Purge {
     const EFFECT: Effect = Effect::Removes;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let selection = selection(call.site, self.tiers, self.items)?;
+        let selection = selection(call.environment, self.tiers, self.items)?;
         let command = command_for(Self::NAME, &self.session, &selection);
         asking(call, Some(command), |context, person| {
             run::purge(context, &self.session, &selection, person)
@@ -103,14 +103,14 @@ impl Tool for Report {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let session = Session::open(call.site, &self.session)?;
+        let session = Session::open(call.environment, &self.session)?;
         let report = run::Report::of_run(session.read()?, None);
         let mut reply = reply(call, &report, None);
         if self.files {
             add_files(call.lang, &report.record, &mut reply);
         }
         if let Some(destination) = self.export {
-            let copy = session.export(&destination.absolute(call.site)?)?;
+            let copy = session.export(&destination.absolute(call.environment)?)?;
             reply
                 .lines
                 .push(say!(call.lang, "report-exported", path = named(&copy)));
@@ -143,7 +143,7 @@ fn add_files(lang: Lang, record: &Record, reply: &mut Reply) {
 
 /// Naming neither tiers nor items selects the whole run. A list that is given and empty must not.
 fn selection(
-    site: &Site,
+    environment: &Environment,
     tiers: Option<Vec<TrashedTier>>,
     items: Option<Vec<GivenPath>>,
 ) -> Result<Selection, Error> {
@@ -157,7 +157,7 @@ fn selection(
         TrashedTier::L2 => Tier::L2,
         TrashedTier::L3 => Tier::L3,
     };
-    let item = |given: GivenPath| Ok((given.text(), given.absolute(site)?));
+    let item = |given: GivenPath| Ok((given.text(), given.absolute(environment)?));
     let items = items.into_iter().map(item).collect::<Result<_, Error>>()?;
     Ok(Selection {
         tiers: tiers.into_iter().map(tier).collect(),
@@ -195,8 +195,8 @@ fn asking(
             .as_mut()
             .map(|person| &mut **person as &mut dyn Person),
     )?;
-    let complaint = report
+    let diagnostic = report
         .notice
-        .map(|notice| complaint(call, &report.record.manifest, notice, undo));
-    Ok(reply(call, &report, complaint))
+        .map(|notice| diagnostic(call, &report.record.manifest, notice, undo));
+    Ok(reply(call, &report, diagnostic))
 }

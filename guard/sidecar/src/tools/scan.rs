@@ -1,8 +1,8 @@
 use std::io::IsTerminal;
 use std::time::Instant;
 
-use cleanup_engine::growth::since_last_scan;
-use cleanup_engine::guard::{FileRow, FolderRow, Guard, Options, Os};
+use cleanup_engine::measure::growth::since_last_scan;
+use cleanup_engine::sandbox::{FileRow, FolderRow, Guard, Options, Os};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::{Value, json};
 
@@ -40,7 +40,8 @@ impl Tool for Scan {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (started, lang) = (Instant::now(), call.lang);
-        let root = cleanup_engine::disk::with_links_followed(&self.path.absolute(call.site)?);
+        let root =
+            cleanup_engine::disk::with_links_followed(&self.path.absolute(call.environment)?);
         let options = Options {
             top: self
                 .top
@@ -50,14 +51,14 @@ impl Tool for Scan {
             timeout_ms: self.timeout_ms.or(call.timeout_ms),
             older_than_days: self.narrowing.older_than_days,
         };
-        let exclude = absolute(&self.narrowing.exclude, call.site)?;
+        let exclude = absolute(&self.narrowing.exclude, call.environment)?;
         let found = Guard::here(call.context())?.scan(&root, &exclude, options)?;
         let is_whole = found.cut.is_none()
             && options.older_than_days.is_none()
             && options.top > 0
             && found.folders > 0;
         let mut growth = is_whole
-            .then(|| since_last_scan(call.site, &root, &exclude, &found))
+            .then(|| since_last_scan(call.environment, &root, &exclude, &found))
             .flatten();
         growth
             .iter_mut()
@@ -177,10 +178,10 @@ fn delivered(call: &Call<'_>, page: String) -> Result<String, Error> {
     if !std::io::stdout().is_terminal() {
         return Ok(page);
     }
-    let file = call.site.state.join("map.html");
-    let written = cleanup_engine::disk::create_private_folders(&call.site.state)
+    let file = call.environment.state.join("map.html");
+    let written = cleanup_engine::disk::create_private_folders(&call.environment.state)
         .and_then(|()| std::fs::write(&file, page));
     written.map_err(Error::writing(&file))?;
-    _ = has_desktop(call.site).then(|| browse(&file));
+    _ = has_desktop(call.environment).then(|| browse(&file));
     Ok(say!(call.lang, "map-written", path = named(&file)))
 }

@@ -1,7 +1,7 @@
 use std::time::Duration;
 
+use cleanup_engine::commands::shell::{self, Limits, Outcome, Run};
 use cleanup_engine::disk::transcript::{Ending, OutputLimits};
-use cleanup_engine::shell::{self, Limits, Outcome, Run};
 use cleanup_engine::{Error, inert};
 use serde_json::json;
 
@@ -9,7 +9,7 @@ use super::arguments::GivenPath;
 use super::{Call, Effect, Reply, Tool};
 use crate::Exit;
 use crate::judge::Ruling;
-use crate::words::{Complaint, Lang, say};
+use crate::words::{Diagnostic, Lang, say};
 
 /// Within what the contract gives one result over MCP.
 const SERVED_BYTES: OutputLimits = OutputLimits {
@@ -42,8 +42,8 @@ impl Tool for Shell {
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let lang = call.lang;
         let folder = self.cwd.map_or_else(
-            || call.site.absolute(".".as_ref()),
-            |cwd| cwd.absolute(call.site),
+            || call.environment.absolute(".".as_ref()),
+            |cwd| cwd.absolute(call.environment),
         )?;
         let timeout_ms = self
             .timeout_ms
@@ -63,13 +63,13 @@ impl Tool for Shell {
             match shell::run(call.context(), &self.command, &folder, limits)? {
                 Outcome::Stopped(verdict) => {
                     let ruling = Ruling::of(&verdict, lang);
-                    ruling.log(call.site, &self.command);
+                    ruling.log(call.environment, &self.command);
                     Reply {
                         exit: ruling.exit(),
                         ..Reply::failed(ruling.denial(lang).into())
                     }
                 }
-                Outcome::CannotBeConfined => Reply::failed(Complaint::new(
+                Outcome::CannotBeConfined => Reply::failed(Diagnostic::new(
                     say!(lang, "shell-unconfinable"),
                     say!(lang, "hint-unconfinable"),
                 )),

@@ -15,24 +15,24 @@ impl Tool for Status {
     const EFFECT: Effect = Effect::Reads;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (site, lang) = (call.site, call.lang);
-        let protected = site.config()?.protected;
+        let (environment, lang) = (call.environment, call.lang);
+        let protected = environment.config()?.protected;
         let (mut volumes, mut volume_lines) = (Vec::new(), Vec::new());
         let mut hints = Vec::from_iter(access_hint(call));
         for Volume {
             mount,
             file_system,
             is_remote,
-        } in site.volumes()?
+        } in environment.volumes()?
         {
             // Asking a server that is gone never returns.
-            let is_safe_to_ask = !is_remote || disk::mount_point(&site.state) == mount;
-            let top = &site.top_of(&mount);
+            let is_safe_to_ask = !is_remote || disk::mount_point(&environment.state) == mount;
+            let top = &environment.top_of(&mount);
             if is_safe_to_ask && !mount.is_dir() {
                 continue;
             }
             let (space, trash) = if is_safe_to_ask {
-                (disk::space(&mount), site.trash_for(top))
+                (disk::space(&mount), environment.trash_for(top))
             } else {
                 (None, None)
             };
@@ -69,7 +69,9 @@ impl Tool for Status {
                     .flatten()
                     .map(|lack| format!("{:27} ! {}", "", lack.words(lang))),
             );
-            let unreadable = is_safe_to_ask.then(|| site.unreadable_trash(top)).flatten();
+            let unreadable = is_safe_to_ask
+                .then(|| environment.unreadable_trash(top))
+                .flatten();
             hints.extend(
                 unreadable
                     .as_ref()
@@ -104,11 +106,12 @@ impl Tool for Status {
         let mut lines = vec![say!(
             lang,
             "status-head",
-            home = named(&site.folders.home),
-            state = named(&site.state)
+            home = named(&environment.folders.home),
+            state = named(&environment.state)
         )];
         lines.extend(
-            site.bounds
+            environment
+                .bounds
                 .root()
                 .map(|root| say!(lang, "status-root", path = named(root))),
         );
@@ -125,9 +128,9 @@ impl Tool for Status {
             "platform": disk::PLATFORM,
             "isAdministrator": Account::is_administrator(),
             "shellIsConfined": shell_is_confined,
-            "home": SpelledPath::text_of(&site.folders.home),
-            "root": site.bounds.root().map(SpelledPath::text_of),
-            "stateDir": SpelledPath::text_of(&site.state),
+            "home": SpelledPath::text_of(&environment.folders.home),
+            "root": environment.bounds.root().map(SpelledPath::text_of),
+            "stateDir": SpelledPath::text_of(&environment.state),
             "hints": hints,
             "volumes": volumes,
             "protected": protected,

@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use clap::ArgMatches;
 use cleanup_engine::disk::with_links_followed;
-use cleanup_engine::{Error, Site};
+use cleanup_engine::{Environment, Error};
 
 use super::arguments::GivenPath;
 
@@ -21,7 +21,7 @@ pub struct PathArguments<'a> {
 }
 
 impl PathArguments<'_> {
-    pub fn settle(mut self, matches: &ArgMatches, site: &Site) -> Result<(), Error> {
+    pub fn settle(mut self, matches: &ArgMatches, environment: &Environment) -> Result<(), Error> {
         let paths = std::mem::take(self.paths).into_iter();
         let mut bare: Vec<BarePath> = paths
             .zip(positions(matches, "paths"))
@@ -30,7 +30,7 @@ impl PathArguments<'_> {
         for (flag, folders) in &mut self.searches {
             folders.extend(take_following(&mut bare, positions(matches, flag)));
         }
-        self.settle_exceptions(bare, matches, site)
+        self.settle_exceptions(bare, matches, environment)
     }
 
     /// Decides each bare path that follows an exception. One that holds the exception is what the flag was about,
@@ -39,10 +39,12 @@ impl PathArguments<'_> {
         self,
         bare: Vec<BarePath>,
         matches: &ArgMatches,
-        site: &Site,
+        environment: &Environment,
     ) -> Result<(), Error> {
-        let place_of =
-            |path: &GivenPath| path.absolute(site).map(|path| with_links_followed(&path));
+        let place_of = |path: &GivenPath| {
+            path.absolute(environment)
+                .map(|path| with_links_followed(&path))
+        };
         let searched = self.searches.iter().flat_map(|(_, folders)| folders.iter());
         let worked_on = bare.iter().map(|bare| &bare.path).chain(searched);
         let all_places: Vec<PathBuf> = worked_on.map(place_of).collect::<Result<_, _>>()?;

@@ -58,10 +58,10 @@ impl Tool for Watch {
     const IS_FOR_MODELS: bool = false;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (site, lang) = (call.site, call.lang);
-        site.config()?;
+        let (environment, lang) = (call.environment, call.lang);
+        environment.config()?;
         let (mut low, mut lines, mut wishes) = (Vec::new(), Vec::new(), Vec::new());
-        for mount in site
+        for mount in environment
             .volumes()?
             .into_iter()
             .filter(|it| !it.is_remote && it.mount.is_dir())
@@ -75,7 +75,7 @@ impl Tool for Watch {
                 continue;
             }
             let search = Search {
-                volume: Some(site.top_of(&mount)),
+                volume: Some(environment.top_of(&mount)),
                 is_brief: true,
                 ..Search::default()
             };

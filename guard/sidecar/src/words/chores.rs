@@ -99,7 +99,7 @@ impl Lang {
     }
 
     /// A remedy's own words, after the chore that does the same.
-    pub fn remedy(self, remedy: &cleanup_engine::knowledge::Remedy) -> String {
+    pub fn remedy(self, remedy: &cleanup_engine::rules::Remedy) -> String {
         let by_hand = cleanup_engine::inert(self.pick(&remedy.how));
         CATALOG
             .for_remedy(&remedy.id)

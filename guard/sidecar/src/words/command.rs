@@ -2,13 +2,13 @@
 
 use std::path::Path;
 
-use cleanup_engine::guard::Os;
-use cleanup_engine::{Site, is_deceptive};
+use cleanup_engine::sandbox::Os;
+use cleanup_engine::{Environment, is_deceptive};
 
 /// One that runs this very program with the same root.
-pub fn own_command(site: &Site, arguments: &[&Path]) -> String {
+pub fn own_command(environment: &Environment, arguments: &[&Path]) -> String {
     let program = std::env::current_exe().unwrap_or_else(|_| "cleanup-mode".into());
-    let root = site
+    let root = environment
         .bounds
         .root()
         .into_iter()

@@ -11,14 +11,14 @@ use crate::KNOWLEDGE;
 
 /// Why a command did nothing, ready to be read.
 #[derive(Debug)]
-pub struct Complaint {
+pub struct Diagnostic {
     pub error: String,
     pub hint: Option<String>,
 }
 
-impl Complaint {
-    pub fn new(error: String, hint: String) -> Complaint {
-        Complaint {
+impl Diagnostic {
+    pub fn new(error: String, hint: String) -> Diagnostic {
+        Diagnostic {
             error,
             hint: Some(hint),
         }
@@ -38,9 +38,9 @@ impl Complaint {
     }
 }
 
-impl From<String> for Complaint {
-    fn from(error: String) -> Complaint {
-        Complaint { error, hint: None }
+impl From<String> for Diagnostic {
+    fn from(error: String) -> Diagnostic {
+        Diagnostic { error, hint: None }
     }
 }
 
@@ -61,11 +61,11 @@ impl Lang {
         }
     }
 
-    pub fn broken_stream(self, error: &io::Error) -> Complaint {
+    pub fn broken_stream(self, error: &io::Error) -> Diagnostic {
         say!(self, "error-stream", cause = self.io_cause(error)).into()
     }
 
-    pub fn complaint(self, error: &Error) -> Complaint {
+    pub fn diagnostic(self, error: &Error) -> Diagnostic {
         match error {
             Error::Run(path, cause) => say!(
                 self,
@@ -90,11 +90,11 @@ impl Lang {
             .into(),
             Error::NotAbsolute(path) => say!(self, "error-not-absolute", path = named(path)).into(),
             Error::EmptyPath => say!(self, "error-empty-path").into(),
-            Error::EmptySelection => Complaint::new(
+            Error::EmptySelection => Diagnostic::new(
                 say!(self, "error-empty-selection"),
                 say!(self, "hint-empty-selection"),
             ),
-            Error::AmbiguousPath { flag, path } => Complaint::new(
+            Error::AmbiguousPath { flag, path } => Diagnostic::new(
                 say!(
                     self,
                     "error-ambiguous-path",
@@ -103,14 +103,14 @@ impl Lang {
                 ),
                 say!(self, "hint-ambiguous-path", flag = *flag),
             ),
-            Error::NoThread(cause) => Complaint::new(
+            Error::NoThread(cause) => Diagnostic::new(
                 say!(self, "error-no-thread", cause = self.io_cause(cause)),
                 say!(self, "hint-no-thread"),
             ),
             Error::NoHome => {
-                Complaint::new(say!(self, "error-no-home"), say!(self, "hint-no-home"))
+                Diagnostic::new(say!(self, "error-no-home"), say!(self, "hint-no-home"))
             }
-            Error::Config { path, line, fault } => Complaint::new(
+            Error::Config { path, line, fault } => Diagnostic::new(
                 say!(
                     self,
                     "error-config",
@@ -124,7 +124,7 @@ impl Lang {
                 },
             ),
             Error::BadProtection(fault) => self.config_cause(fault).into(),
-            Error::Rule { path, line, fault } => Complaint::new(
+            Error::Rule { path, line, fault } => Diagnostic::new(
                 say!(
                     self,
                     "error-config",
@@ -135,20 +135,20 @@ impl Lang {
                 say!(self, "hint-rule"),
             ),
             Error::BadSize(text) => say!(self, "error-size", text = quoted(text)).into(),
-            Error::Guard(detail) => Complaint::new(
+            Error::Guard(detail) => Diagnostic::new(
                 say!(self, "error-guard", detail = inert(detail)),
                 say!(self, "hint-guard"),
             ),
             Error::UnknownTopic(text) => {
                 let topics = KNOWLEDGE.topics.iter().map(|topic| topic.id.clone());
                 let hint = say!(self, "hint-topic", topics = self.list(topics));
-                Complaint::new(say!(self, "error-topic", text = quoted(text)), hint)
+                Diagnostic::new(say!(self, "error-topic", text = quoted(text)), hint)
             }
-            Error::UnknownId(id) => Complaint::new(
+            Error::UnknownId(id) => Diagnostic::new(
                 say!(self, "error-id", id = quoted(id)),
                 say!(self, "hint-id"),
             ),
-            Error::UnknownSession(session) => Complaint::new(
+            Error::UnknownSession(session) => Diagnostic::new(
                 say!(self, "error-session", session = quoted(session)),
                 say!(self, "hint-session"),
             ),
@@ -160,7 +160,7 @@ impl Lang {
                     ManifestFault::Legacy => say!(self, "manifest-legacy"),
                     ManifestFault::NewerFormat => say!(self, "newer-format"),
                 };
-                Complaint::new(
+                Diagnostic::new(
                     say!(
                         self,
                         "error-manifest",
@@ -170,7 +170,7 @@ impl Lang {
                     say!(self, "hint-plan-again"),
                 )
             }
-            Error::Busy(holder) => Complaint::new(
+            Error::Busy(holder) => Diagnostic::new(
                 say!(self, "error-busy", holder = inert(holder)),
                 say!(self, "hint-busy"),
             ),

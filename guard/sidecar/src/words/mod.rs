@@ -14,13 +14,13 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use cleanup_engine::disk::survey::{Progress, Step};
-use cleanup_engine::knowledge::Text;
-use cleanup_engine::{Site, inert, shown};
+use cleanup_engine::rules::Text;
+use cleanup_engine::{Environment, inert, shown};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
 
 pub use command::own_command;
-pub use errors::Complaint;
+pub use errors::Diagnostic;
 pub use report::privilege_hint;
 
 /// `say!(lang, "key", name = value)`: the sentence, with its blanks filled.
@@ -81,8 +81,8 @@ impl Lang {
     }
 
     /// What was asked for, else `config.json`, else the locale.
-    pub fn choose(asked: Option<Lang>, site: Option<&Site>) -> Lang {
-        let configured = || Lang::from_tag(&site?.config().ok()?.language?);
+    pub fn choose(asked: Option<Lang>, environment: Option<&Environment>) -> Lang {
+        let configured = || Lang::from_tag(&environment?.config().ok()?.language?);
         asked
             .or_else(configured)
             .or_else(|| Lang::from_tag(&sys_locale::get_locale()?))

@@ -6,10 +6,10 @@ use std::path::Path;
 use cleanup_engine::audit::{Cause, Record, Session};
 use cleanup_engine::chores::CATALOG;
 use cleanup_engine::disk::Holder;
-use cleanup_engine::guard::{GROUND_CODES, codes};
-use cleanup_engine::knowledge::{After, Proof, Rule};
 use cleanup_engine::manifest::{Description, Disposition, Item, Kind, Tier};
+use cleanup_engine::rules::{After, Proof, Rule};
 use cleanup_engine::run::{Prompt, Question};
+use cleanup_engine::sandbox::{GROUND_CODES, codes};
 use cleanup_engine::{Narrator, inert};
 
 use super::{Lang, named, quoted, say};

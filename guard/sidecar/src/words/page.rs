@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use cleanup_engine::audit::{Key, Record, Stage};
-use cleanup_engine::guard::Survey;
 use cleanup_engine::manifest::{Disposition, Item, Kind};
+use cleanup_engine::sandbox::Survey;
 use cleanup_engine::{Narrator, SpelledPath, inert, shown};
 use serde_json::{Value, json};
 

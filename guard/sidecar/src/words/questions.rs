@@ -41,7 +41,7 @@ pub fn prompt(lang: Lang, question: &Question<'_>, session: &Session<'_>) -> Pro
     let is_abridged = lines != all_lines;
     if is_abridged && !session.is_only_in_memory() {
         let command = own_command(
-            session.site,
+            session.environment,
             &["report".as_ref(), session.name.as_ref(), "--files".as_ref()],
         );
         lines.insert(

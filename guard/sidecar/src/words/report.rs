@@ -3,9 +3,9 @@
 use std::path::Path;
 
 use cleanup_engine::audit::{Fate, FreeSpace, Record, Row};
-use cleanup_engine::guard::Os;
 use cleanup_engine::manifest::Item;
-use cleanup_engine::{Narrator, Site};
+use cleanup_engine::sandbox::Os;
+use cleanup_engine::{Environment, Narrator};
 
 use super::{Lang, named, own_command, quoted, say, size};
 
@@ -92,7 +92,7 @@ fn frees_less_than_removed(removed: u64, free: FreeSpace) -> bool {
 /// We never raise our own privileges, so this is the command that plans those items afresh.
 pub fn privilege_hint<'a>(
     lang: Lang,
-    site: &Site,
+    environment: &Environment,
     items: impl IntoIterator<Item = &'a Item>,
 ) -> Option<String> {
     let words = |item: &'a Item| match item.is_on_disk() {
@@ -106,12 +106,12 @@ pub fn privilege_hint<'a>(
         Os::Linux | Os::Macos => say!(
             lang,
             "hint-privilege",
-            command = own_command(site, &arguments)
+            command = own_command(environment, &arguments)
         ),
         Os::Windows => say!(
             lang,
             "hint-privilege-windows",
-            command = own_command(site, &arguments)
+            command = own_command(environment, &arguments)
         ),
     })
 }

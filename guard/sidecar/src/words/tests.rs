@@ -57,7 +57,7 @@ fn every_key_in_the_source_has_a_message() {
 
 #[test]
 fn every_ground_is_explained() {
-    for code in cleanup_engine::guard::GROUND_CODES {
+    for code in cleanup_engine::sandbox::GROUND_CODES {
         assert!(Lang::En.has(&format!("why-{code}")), "{code}");
     }
 }

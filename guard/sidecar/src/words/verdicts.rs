@@ -2,7 +2,7 @@
 
 use cleanup_engine::SpelledPath;
 use cleanup_engine::chores::CATALOG;
-use cleanup_engine::guard::{Advice, Finding, Obscurity, Remedy, Verdict};
+use cleanup_engine::sandbox::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
 use super::{Lang, json_text, quoted, say};
 
@@ -17,8 +17,8 @@ impl Lang {
         };
         let (why, instead) = match &verdict.finding {
             Finding::ReadOnly => return (say!(self, "verdict-read-only"), String::new()),
-            Finding::Protected((shield, path)) => {
-                let why = self.ground(shield.code(), &SpelledPath::from_bytes(path.clone()));
+            Finding::Protected((protection, path)) => {
+                let why = self.ground(protection.code(), &SpelledPath::from_bytes(path.clone()));
                 (
                     say!(self, "verdict-l0", why = why),
                     say!(self, "instead-l0"),
@@ -89,21 +89,21 @@ impl Lang {
         }
     }
 
-    fn obscurity(self, obscurity: Obscurity) -> (String, String) {
+    fn obscurity(self, obscurity: OpaqueReason) -> (String, String) {
         let (reader, simpler, tools) = ("instead-reader", "instead-simpler", "instead-tools");
         let (why, instead) = match obscurity {
-            Obscurity::UnknownProgram => (say!(self, "opaque-program"), reader),
-            Obscurity::UnknownOption => (say!(self, "opaque-option"), reader),
-            Obscurity::Interpreter => (say!(self, "opaque-interpreter"), reader),
-            Obscurity::Network => (say!(self, "opaque-network"), reader),
-            Obscurity::UnknownValue => (say!(self, "opaque-value"), simpler),
-            Obscurity::Syntax => (say!(self, "opaque-syntax"), simpler),
-            Obscurity::Unsupported => (say!(self, "opaque-unsupported"), simpler),
-            Obscurity::ShellState => (say!(self, "opaque-state"), simpler),
-            Obscurity::OverLimit => (say!(self, "opaque-limit"), simpler),
-            Obscurity::OtherShell => (say!(self, "opaque-shell"), tools),
-            Obscurity::UnknownTool => (say!(self, "opaque-tool"), tools),
-            Obscurity::OwnCommand => (say!(self, "opaque-own"), tools),
+            OpaqueReason::UnknownProgram => (say!(self, "opaque-program"), reader),
+            OpaqueReason::UnknownOption => (say!(self, "opaque-option"), reader),
+            OpaqueReason::Interpreter => (say!(self, "opaque-interpreter"), reader),
+            OpaqueReason::Network => (say!(self, "opaque-network"), reader),
+            OpaqueReason::UnknownValue => (say!(self, "opaque-value"), simpler),
+            OpaqueReason::Syntax => (say!(self, "opaque-syntax"), simpler),
+            OpaqueReason::Unsupported => (say!(self, "opaque-unsupported"), simpler),
+            OpaqueReason::ShellState => (say!(self, "opaque-state"), simpler),
+            OpaqueReason::OverLimit => (say!(self, "opaque-limit"), simpler),
+            OpaqueReason::OtherShell => (say!(self, "opaque-shell"), tools),
+            OpaqueReason::UnknownTool => (say!(self, "opaque-tool"), tools),
+            OpaqueReason::OwnCommand => (say!(self, "opaque-own"), tools),
         };
         (why, say!(self, instead))
     }

@@ -1,7 +1,7 @@
 //! Brace expansion: `{a,b}` and `{1..3}`.
 
 use super::syntax::{Expansion, Part, Word, bare_text, is_name_character};
-use crate::verdict::Obscurity::{self, OverLimit, Unsupported};
+use crate::verdict::OpaqueReason::{self, OverLimit, Unsupported};
 
 const MOST_WORDS: usize = 1024;
 /// The most parts that may be copied for one word.
@@ -12,7 +12,7 @@ fn is_bare(part: &Part<'_>, letter: char) -> bool {
 }
 
 /// The words, and the work it took to make them.
-pub fn expand<'s>(word: &[Part<'s>]) -> Result<(Vec<Word<'s>>, usize), Obscurity> {
+pub fn expand<'s>(word: &[Part<'s>]) -> Result<(Vec<Word<'s>>, usize), OpaqueReason> {
     let (mut done, mut pending, mut work) = (Vec::new(), vec![word.to_vec()], 0);
     while let Some(word) = pending.pop() {
         let Some(Group {
@@ -62,7 +62,7 @@ struct Group<'s> {
     choices: Vec<Word<'s>>,
 }
 
-fn first_group<'s>(word: &[Part<'s>]) -> Result<Option<Group<'s>>, Obscurity> {
+fn first_group<'s>(word: &[Part<'s>]) -> Result<Option<Group<'s>>, OpaqueReason> {
     let Some(open) = word.iter().position(|part| is_bare(part, '{')) else {
         return Ok(None);
     };

@@ -10,9 +10,9 @@ use crate::shell::programs::environment;
 use crate::shell::programs::options::{Grammar, scan};
 use crate::shell::value::{Count, Value};
 use crate::verdict::Finding;
-use crate::verdict::Obscurity::{self, ShellState, UnknownOption, UnknownValue, Unsupported};
+use crate::verdict::OpaqueReason::{self, ShellState, UnknownOption, UnknownValue, Unsupported};
 
-type Checked = Result<(), Obscurity>;
+type Checked = Result<(), OpaqueReason>;
 
 impl Evaluator<'_, '_> {
     /// `None` when the call is not to one of them.
@@ -110,7 +110,7 @@ impl Evaluator<'_, '_> {
     }
 }
 
-fn variable_name(operand: &Value) -> Result<&str, Obscurity> {
+fn variable_name(operand: &Value) -> Result<&str, OpaqueReason> {
     operand
         .literal()
         .filter(|name| is_name(name))

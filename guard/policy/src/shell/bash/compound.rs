@@ -4,7 +4,7 @@ use super::cursor::{Outcome, Parser, ends_word};
 use super::parse::CLOSERS;
 use super::syntax::{Form, List, Word, bare_text, is_name};
 use super::words::all_arguments;
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 const OTHER_KEYWORDS: &[&str] = &["in", "]]", "!", "select", "coproc", "time"];
 const UNARY_TESTS: &str = "abcdefghknprstuwxzGLNOS";

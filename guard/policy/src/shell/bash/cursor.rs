@@ -2,9 +2,9 @@
 
 use super::Dialect;
 use crate::shell::inquiry::MOST_LEVELS;
-use crate::verdict::Obscurity::{self, OverLimit, Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{self, OverLimit, Syntax, Unsupported};
 
-pub type Outcome<T> = Result<T, Obscurity>;
+pub type Outcome<T> = Result<T, OpaqueReason>;
 
 pub struct Parser<'s> {
     pub source: &'s str,

@@ -10,7 +10,7 @@ use crate::shell::call::{Call, Redirection, Stream};
 use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::{self, environment};
 use crate::shell::value::{Count, Value};
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 /// The work of judging one command, its words aside.
 const COMMAND: usize = 128;
@@ -175,7 +175,7 @@ impl Evaluator<'_, '_> {
             Form::Simple { assignments, words } => {
                 // Shells differ on whether `a=x <$a` reads the old value or the new.
                 if words.is_empty() && !assignments.is_empty() && !command.redirects.is_empty() {
-                    self.inquiry.opaque(Obscurity::Unsupported);
+                    self.inquiry.opaque(OpaqueReason::Unsupported);
                 }
                 self.simple(assignments, words, before.clone(), &input)
             }
@@ -264,10 +264,10 @@ impl Evaluator<'_, '_> {
             }
             Form::Arithmetic(operands) => self.arithmetic(operands, &state),
             Form::Function(body) => {
-                self.inquiry.opaque(Obscurity::ShellState);
+                self.inquiry.opaque(OpaqueReason::ShellState);
                 self.command(body, State::new(state.cwd.clone()), Stream::Unknown);
             }
-            Form::Simple { .. } => self.inquiry.opaque(Obscurity::Unsupported),
+            Form::Simple { .. } => self.inquiry.opaque(OpaqueReason::Unsupported),
         }
         Exits::either_way(state)
     }
@@ -360,7 +360,7 @@ impl Evaluator<'_, '_> {
             words.first().and_then(|word| word.first()),
             Some(Part::Bare('{'))
         ) {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         let values = self.fields(words, &state);
         let mut assigned = state.clone();
@@ -378,7 +378,7 @@ impl Evaluator<'_, '_> {
                 (Some(program), Binding::Scalar(_)) if *name == "IFS" && program.is("read") => {}
                 (Some(_), Binding::Scalar(value))
                     if environment::only_affects_display(name, value) => {}
-                (Some(_), _) => self.inquiry.opaque(Obscurity::ShellState),
+                (Some(_), _) => self.inquiry.opaque(OpaqueReason::ShellState),
             }
         }
         let cwd = state.cwd.clone();
@@ -407,7 +407,7 @@ impl Evaluator<'_, '_> {
             || matches!(&binding, Binding::Scalar(value) if environment::only_affects_display(name, value));
         if !is_harmless {
             self.inquiry.advise(
-                Finding::Opaque(Obscurity::ShellState),
+                Finding::Opaque(OpaqueReason::ShellState),
                 Remedy::RenameVariable.about(name),
             );
         }

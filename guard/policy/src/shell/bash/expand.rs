@@ -8,7 +8,7 @@ use crate::path::{AbsPath, Os};
 use crate::shell::call::Stream;
 use crate::shell::programs::environment;
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 /// One step of a word whose expansions are done, and whose globs are not.
 enum Unit {
@@ -121,10 +121,10 @@ impl Evaluator<'_, '_> {
                     }
                 }
                 failed => {
-                    let why = failed.err().unwrap_or(Obscurity::OverLimit);
+                    let why = failed.err().unwrap_or(OpaqueReason::OverLimit);
                     self.inquiry.opaque(why);
                     fields.push(Value::unknown_words());
-                    if why == Obscurity::OverLimit {
+                    if why == OpaqueReason::OverLimit {
                         break;
                     }
                 }
@@ -237,7 +237,7 @@ impl Evaluator<'_, '_> {
             Part::Expansion { .. } => true,
         };
         if at > 0 && word[..at].iter().all(could_be_empty) {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         let key = bare_text(&word[..at])
             .filter(|key| at == 0 || key.strip_suffix('=').is_some_and(is_name));
@@ -368,7 +368,7 @@ impl Evaluator<'_, '_> {
     pub fn require_number(&mut self, value: &Value, state: &State) {
         add_state(&mut self.aborts, state);
         if !value.is_number() {
-            self.inquiry.opaque(Obscurity::UnknownValue);
+            self.inquiry.opaque(OpaqueReason::UnknownValue);
         }
     }
 }

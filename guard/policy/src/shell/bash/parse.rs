@@ -10,7 +10,7 @@ use super::syntax::{
     is_name_character,
 };
 use crate::shell::inquiry::Stop;
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 pub const CLOSERS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac", "}"];
 

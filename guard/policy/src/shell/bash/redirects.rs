@@ -2,7 +2,7 @@
 
 use super::cursor::{Outcome, Parser, ends_word};
 use super::syntax::{Part, Redirect, Word, bare_text, is_name};
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 impl<'s> Parser<'s> {
     /// Input may only go to descriptor 0, and only 1 and 2 are merged. Otherwise a file that was opened for reading

@@ -5,7 +5,7 @@ use std::rc::Rc;
 use super::Dialect;
 use super::cursor::{Outcome, Parser, ends_word};
 use super::syntax::{Expansion, List, Part, Word, bare_text, is_name, is_name_character};
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 fn part(expansion: Expansion<'_>, quoted: bool) -> Part<'_> {
     Part::Expansion {

@@ -8,7 +8,7 @@ use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::{self, environment};
 use crate::shell::value::Value;
 use crate::shell::windows::{self, GAP};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// The work of judging one command, its text aside.
 const COMMAND: usize = 128;
@@ -120,7 +120,7 @@ impl Evaluator<'_, '_> {
             }
         }
         if is_piped && command.source.contains('^') {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         match &command.form {
             Form::AnyOf(commands) => self.nested(commands, is_piped),
@@ -136,7 +136,7 @@ impl Evaluator<'_, '_> {
                 let operators =
                     |text: &str| text.matches(['&', '|', '<', '>', '^', '(', ')']).count();
                 if is_piped && (text.contains(GAP) || operators(&text) > operators(written)) {
-                    self.inquiry.opaque(Obscurity::UnknownValue);
+                    self.inquiry.opaque(OpaqueReason::UnknownValue);
                 }
                 self.simple(text.trim_start(), is_piped);
             }
@@ -162,7 +162,7 @@ impl Evaluator<'_, '_> {
             ("cd" | "chdir" | "pushd" | "popd", _) if is_whole => self.change_folder(tail),
             ("set", setting) if is_whole => self.set(setting.trim_start()),
             ("call" | "start", _) if is_whole => {
-                self.inquiry.opaque(Obscurity::Unsupported);
+                self.inquiry.opaque(OpaqueReason::Unsupported);
                 self.inquiry
                     .nested(|inquiry| super::run(inquiry, tail, &self.cwd));
             }
@@ -222,7 +222,7 @@ impl Evaluator<'_, '_> {
     fn change_folder(&mut self, tail: &str) {
         // The commands before it would run again, in the new folder.
         if !self.loop_variables.is_empty() {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         let tail = tail.trim();
         let target = path(
@@ -261,7 +261,7 @@ impl Evaluator<'_, '_> {
             None => return self.inquiry.report(Finding::Environment),
         };
         if !is_harmless {
-            self.inquiry.opaque(Obscurity::ShellState);
+            self.inquiry.opaque(OpaqueReason::ShellState);
         }
     }
 
@@ -273,7 +273,7 @@ impl Evaluator<'_, '_> {
             if may_be_set(name) {
                 environment::read(self.inquiry, name);
             } else {
-                self.inquiry.opaque(Obscurity::ShellState);
+                self.inquiry.opaque(OpaqueReason::ShellState);
             }
         }
     }
@@ -312,7 +312,7 @@ impl Evaluator<'_, '_> {
         for item in items {
             let unquoted = between('"', &item).unwrap_or(&item);
             if unquoted.contains('"') {
-                self.inquiry.opaque(Obscurity::Unsupported);
+                self.inquiry.opaque(OpaqueReason::Unsupported);
             }
             // The names that a pattern finds come without its quotes.
             let text = if item.contains(['*', '?']) {
@@ -340,12 +340,12 @@ impl Evaluator<'_, '_> {
         };
         if let Some(line) = between(command, set) {
             if line.contains(GAP) {
-                self.inquiry.opaque(Obscurity::UnknownValue);
+                self.inquiry.opaque(OpaqueReason::UnknownValue);
             }
             self.inquiry
                 .nested(|inquiry| super::run(inquiry, line, &self.cwd));
         } else if set.contains(command) {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         } else if !(set.starts_with(string) && set.ends_with(string)) {
             words(set, ' ')
                 .iter()

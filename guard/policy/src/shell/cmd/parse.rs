@@ -2,7 +2,7 @@
 
 use crate::shell::inquiry::{MOST_LEVELS, Stop};
 use crate::shell::windows::GAP;
-use crate::verdict::Obscurity::{self, OverLimit, Syntax, UnknownValue, Unsupported};
+use crate::verdict::OpaqueReason::{self, OverLimit, Syntax, UnknownValue, Unsupported};
 
 pub struct Command<'s> {
     pub source: &'s str,
@@ -57,7 +57,7 @@ impl<'s> Parser<'s> {
         self.rest().chars().next()
     }
 
-    fn stop(&self, why: Obscurity) -> Stop {
+    fn stop(&self, why: OpaqueReason) -> Stop {
         Stop { at: self.at, why }
     }
 

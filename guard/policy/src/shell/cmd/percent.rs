@@ -4,7 +4,7 @@ use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::environment;
 use crate::shell::windows::{self, GAP};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 /// Fills in `%NAME%`. An unknown value holds no operator: it is the person's own, or passed our check of `set`.
 pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> String {
@@ -32,7 +32,7 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
         }
         // `%NAME:a=b%` can make any text, and `%=C:%` is a folder's name.
         if (length > 1 && tail.starts_with(':') && tail.contains('%')) || after.starts_with('=') {
-            inquiry.opaque(Obscurity::Unsupported);
+            inquiry.opaque(OpaqueReason::Unsupported);
         }
         expanded.push('%');
         rest = after;
@@ -45,7 +45,7 @@ fn value_of(inquiry: &mut Inquiry<'_>, name: &str, cwd: &Cwd) -> String {
         ("cd", Some([folder])) => return folder.to_string(),
         ("errorlevel", _) => return "0".into(),
         // These are not the person's own, and may hold `&`.
-        ("cd" | "__cd__" | "cmdcmdline", _) => inquiry.opaque(Obscurity::UnknownValue),
+        ("cd" | "__cd__" | "cmdcmdline", _) => inquiry.opaque(OpaqueReason::UnknownValue),
         _ => {}
     }
     windows::variable(inquiry.setting.machine, name).unwrap_or_else(|| {

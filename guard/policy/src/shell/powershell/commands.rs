@@ -11,7 +11,7 @@ use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
 use crate::shell::value::Value;
 use crate::shell::{programs, windows};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// These run their script blocks there and then, and hand none of them on.
 const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object group-object measure-object \
@@ -59,7 +59,7 @@ impl Evaluator<'_, '_> {
 
         self.inquiry.turn_to(stage.source);
         if input.is_some() && is_listed(TAKE_PIPED_OPTIONS, name) {
-            self.inquiry.opaque(Obscurity::UnknownValue);
+            self.inquiry.opaque(OpaqueReason::UnknownValue);
         }
         if is_listed(REHEARSED, name) && stage.arguments.iter().any(could_undo_switch) {
             self.inquiry.report(Finding::Changes);

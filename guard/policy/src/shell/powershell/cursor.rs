@@ -1,7 +1,7 @@
 //! A place in a script, and the small steps that every part of the parser takes from it.
 
 use crate::shell::inquiry::{MOST_LEVELS, Stop};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 pub type Parse<T> = Result<T, Stop>;
 
@@ -55,7 +55,7 @@ impl<'s> Parser<'s> {
             .rest()
             .chars()
             .next()
-            .ok_or(self.stop(Obscurity::Syntax))?;
+            .ok_or(self.stop(OpaqueReason::Syntax))?;
         self.at += letter.len_utf8();
         Ok(letter)
     }
@@ -94,11 +94,11 @@ impl<'s> Parser<'s> {
         if self.eat(symbol) {
             Ok(())
         } else {
-            Err(self.stop(Obscurity::Syntax))
+            Err(self.stop(OpaqueReason::Syntax))
         }
     }
 
-    pub fn stop(&self, why: Obscurity) -> Stop {
+    pub fn stop(&self, why: OpaqueReason) -> Stop {
         Stop { at: self.at, why }
     }
 
@@ -127,10 +127,14 @@ impl<'s> Parser<'s> {
             .get(..9)
             .is_some_and(|start| start.eq_ignore_ascii_case("#requires"));
         if !stands_apart || loads_modules {
-            return Err(self.stop(Obscurity::Unsupported));
+            return Err(self.stop(OpaqueReason::Unsupported));
         }
         if self.eat("<#") {
-            self.at += self.rest().find("#>").ok_or(self.stop(Obscurity::Syntax))? + 2;
+            self.at += self
+                .rest()
+                .find("#>")
+                .ok_or(self.stop(OpaqueReason::Syntax))?
+                + 2;
         } else {
             self.take_while(|letter| letter != '\n');
         }
@@ -161,7 +165,7 @@ impl<'s> Parser<'s> {
 
     pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
         if self.level >= MOST_LEVELS {
-            return Err(self.stop(Obscurity::OverLimit));
+            return Err(self.stop(OpaqueReason::OverLimit));
         }
         self.level += 1;
         let parsed = parse(self);

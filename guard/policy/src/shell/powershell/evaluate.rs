@@ -9,7 +9,7 @@ use super::types;
 use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 /// The work of judging one node, its text aside.
 const NODE: usize = 24;
@@ -144,7 +144,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             }
             Node::Function { source, body } => {
                 self.inquiry.turn_to(source);
-                self.inquiry.opaque(Obscurity::ShellState);
+                self.inquiry.opaque(OpaqueReason::ShellState);
                 self.stored_block(body);
             }
         }
@@ -161,7 +161,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     pub fn require_plain_type(&mut self, name: &str) {
         if !types::is_plain(name) {
             self.inquiry.turn_to(&format!("[{name}]"));
-            self.inquiry.opaque(Obscurity::Interpreter);
+            self.inquiry.opaque(OpaqueReason::Interpreter);
         }
     }
 
@@ -192,7 +192,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             .zip(&operands[1..])
             .any(|(it, right)| it == "as" && !matches!(right, Node::Type(_)))
         {
-            self.inquiry.opaque(Obscurity::UnknownValue);
+            self.inquiry.opaque(OpaqueReason::UnknownValue);
         }
         let objects = self.each(operands);
         if objects[0].as_string().is_some() && operators.iter().all(|operator| operator == "+") {

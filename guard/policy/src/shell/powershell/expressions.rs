@@ -3,7 +3,7 @@
 use super::cursor::{Parse, Parser, ends_word, is_name_letter};
 use super::syntax::{Node, Step};
 use crate::shell::programs::options::is_listed;
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 /// These may also start with `c` or `i`, to say whether case counts.
 const COMPARISONS: &str =

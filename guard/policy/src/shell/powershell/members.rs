@@ -10,7 +10,7 @@ use crate::shell::files::Change;
 use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// What a method of this name would do to a file.
 fn change_by(method: &str) -> Option<Change> {
@@ -86,7 +86,7 @@ impl Evaluator<'_, '_> {
                 self.each(arguments);
                 self.inquiry.turn_to(source);
                 if *is_static {
-                    self.inquiry.opaque(Obscurity::Interpreter);
+                    self.inquiry.opaque(OpaqueReason::Interpreter);
                 }
                 self.method(of, name)
             }
@@ -116,7 +116,7 @@ impl Evaluator<'_, '_> {
                         .iter()
                         .for_each(|path| self.inquiry.change(path, &self.cwd, change));
                 }
-                self.inquiry.opaque(Obscurity::Interpreter);
+                self.inquiry.opaque(OpaqueReason::Interpreter);
             }
         }
         Object::Unknown
@@ -158,7 +158,7 @@ impl Evaluator<'_, '_> {
             }
             _ => self.inquiry.mention(&path, &cwd),
         }
-        self.inquiry.opaque(Obscurity::Interpreter);
+        self.inquiry.opaque(OpaqueReason::Interpreter);
         Object::Unknown
     }
 }

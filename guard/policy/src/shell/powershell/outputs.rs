@@ -9,7 +9,7 @@ use crate::shell::call::Cwd;
 use crate::shell::programs::options::Scanned;
 use crate::shell::value::{Count, Piece, Value};
 use crate::shell::windows;
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 impl Evaluator<'_, '_> {
     pub fn output(&mut self, name: &str, scanned: &Scanned<'_>, input: Option<Object>) -> Object {
@@ -86,7 +86,7 @@ impl Evaluator<'_, '_> {
     fn change_folder(&mut self, targets: &[Value]) {
         // The statements before it would run again, in the new folder.
         if self.repeats {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         self.cwd = match targets {
             // `-` and `+` go through the history.

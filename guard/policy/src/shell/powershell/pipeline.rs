@@ -8,7 +8,7 @@ use crate::path::Os;
 use crate::shell::call::{Call, Stream};
 use crate::shell::value::{Count, Value};
 use crate::shell::{programs, windows};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 impl Evaluator<'_, '_> {
     pub fn pipeline(&mut self, stages: &[Stage<'_>], assigns: &Assigns) -> Object {
@@ -60,7 +60,7 @@ impl Evaluator<'_, '_> {
             .and_then(|it| it.split_once('\\'));
         let cmdlet = aliases::resolve(unqualified.map_or(&lower, |(_, cmdlet)| cmdlet), os);
         if unqualified.is_some() {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         if program.literal().is_some() && programs::is_cmdlet(cmdlet) {
             return self.cmdlet(cmdlet, stage, input);
@@ -77,7 +77,7 @@ impl Evaluator<'_, '_> {
                 _ => line.is_ambiguous,
             };
             if versions_differ {
-                self.inquiry.opaque(Obscurity::Unsupported);
+                self.inquiry.opaque(OpaqueReason::Unsupported);
             }
             programs::launch(self.inquiry, &program, &line.text, &self.cwd, &input);
         } else {
@@ -101,7 +101,7 @@ impl Evaluator<'_, '_> {
             match argument {
                 Argument::Parameter(name) => {
                     if name.ends_with(':') {
-                        self.inquiry.opaque(Obscurity::Unsupported);
+                        self.inquiry.opaque(OpaqueReason::Unsupported);
                     }
                     values.push(Value::text(name));
                 }
@@ -135,7 +135,7 @@ impl Evaluator<'_, '_> {
         }
         // Even when quoted, it turns off the quoting of what follows.
         if values.iter().any(|value| value.is("--%")) {
-            self.inquiry.opaque(Obscurity::Unsupported);
+            self.inquiry.opaque(OpaqueReason::Unsupported);
         }
         values
     }

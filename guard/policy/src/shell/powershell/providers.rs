@@ -6,7 +6,7 @@ use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::registry::{self, Shown};
 use crate::shell::value::{Piece, Value};
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 const SHOW_ITEMS: &str = "get-childitem get-item get-content select-string";
 const SHOW_OWN_VALUES: &str = "get-itemproperty get-itempropertyvalue";
@@ -63,7 +63,7 @@ impl Evaluator<'_, '_> {
                     .advise(Finding::Environment, Remedy::UseInstead.about("$_.Root"));
             }
             if registry::is_drive_path(argument) && leads_to_items {
-                self.inquiry.opaque(Obscurity::Unsupported);
+                self.inquiry.opaque(OpaqueReason::Unsupported);
             } else if registry::is_drive_path(argument) {
                 registry::print(self.inquiry, argument, shown);
             }

@@ -2,7 +2,7 @@
 
 use super::cursor::{Parse, Parser, ends_word, is_name_letter};
 use super::syntax::{Body, Head, Node, Parsed, Stage};
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 pub fn parse(script: &str, level: usize) -> Parsed<'_> {
     let mut parser = Parser {

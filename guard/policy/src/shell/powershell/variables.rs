@@ -11,7 +11,7 @@ use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::value::{Piece, Value};
 use crate::shell::windows;
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// PowerShell's own, besides those that end in `preference` or start with `ps` and a word. Assigning one steers the
 /// shell, or fails and leaves the old value, as with `$home`.
@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
             Some(_) => {
                 self.inquiry.turn_to(&format!("${name}"));
                 as_path(name).inspect(|path| self.inquiry.print(path, &self.cwd, Reach::File));
-                self.inquiry.opaque(Obscurity::Unsupported);
+                self.inquiry.opaque(OpaqueReason::Unsupported);
                 Object::Unknown
             }
             None => match (name, self.cwd.candidates()) {
@@ -89,7 +89,7 @@ impl Evaluator<'_, '_> {
         }
         if !is_plain(name) || self.is_stored {
             as_path(name).inspect(|path| self.inquiry.change(path, &self.cwd, Change::Alter));
-            return self.inquiry.opaque(Obscurity::ShellState);
+            return self.inquiry.opaque(OpaqueReason::ShellState);
         }
         let rivals = &self.assigned[self.interleaved.clone()];
         let is_certain = self.inquiry.afford(rivals.len())
@@ -121,14 +121,14 @@ impl Evaluator<'_, '_> {
                 Node::Variable(name) if types::is_simple(kind) => {
                     self.assign(name, Object::Unknown)
                 }
-                _ => self.inquiry.opaque(Obscurity::ShellState),
+                _ => self.inquiry.opaque(OpaqueReason::ShellState),
             },
             Node::Access {
                 source: access,
                 of,
                 steps,
             } => self.set_member(source, access, of, steps),
-            _ => self.inquiry.opaque(Obscurity::Unsupported),
+            _ => self.inquiry.opaque(OpaqueReason::Unsupported),
         }
     }
 

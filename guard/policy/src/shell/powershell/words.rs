@@ -2,7 +2,7 @@
 
 use super::cursor::{Parse, Parser, ends_word, is_name_letter, plain};
 use super::syntax::{Argument, Head, Node, Stage};
-use crate::verdict::Obscurity::{Syntax, Unsupported};
+use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 /// A string that is being read.
 #[derive(Default)]

@@ -6,7 +6,7 @@ use crate::shell::files::Change;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::remote::check_path;
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 const LEADING_FLAGS: &str = "-H -L -P -E -X -x -s -O1 -O2 -O3";
 const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty -readable -writable -executable \
@@ -108,7 +108,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
     roots.iter().for_each(|root| check_path(inquiry, root));
     if let Some(root) = roots.iter().find(|root| could_steer(root)) {
         inquiry.advise(
-            Finding::Opaque(Obscurity::UnknownValue),
+            Finding::Opaque(OpaqueReason::UnknownValue),
             Remedy::SpellOut.about(root.spelled_with("…")),
         );
     }
@@ -156,7 +156,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
                 // A value that vanishes makes a value of the next word, and a word of the value after that.
                 let shifts = value.count == Count::Any && could_act;
                 if shifts || (value.count != Count::One && could_steer(value)) {
-                    inquiry.opaque(Obscurity::UnknownValue);
+                    inquiry.opaque(OpaqueReason::UnknownValue);
                 }
                 match test {
                     "-name" | "-iname" if printed.is_empty() => search.name = value.literal(),
@@ -174,10 +174,10 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
             (Some(action @ ("-print" | "-print0" | "-ls")), _) => printed.push(action),
             (Some(test), _) if is_listed(WITHOUT_VALUE, test) => {}
             (Some(word), _) => inquiry.advise(
-                Finding::Opaque(Obscurity::UnknownOption),
+                Finding::Opaque(OpaqueReason::UnknownOption),
                 Remedy::LeaveOut.about(word),
             ),
-            (None, _) => inquiry.opaque(Obscurity::UnknownValue),
+            (None, _) => inquiry.opaque(OpaqueReason::UnknownValue),
         }
     }
     match printed.as_slice() {
@@ -206,7 +206,7 @@ fn run<'v>(
         word.literal().is_none() && [";", "+", "{}"].iter().any(|end| word.could_be(end))
     };
     if end == rest.len() || words.iter().any(could_end) || action.starts_with("-ok") {
-        inquiry.opaque(Obscurity::UnknownValue);
+        inquiry.opaque(OpaqueReason::UnknownValue);
     }
     let count = if rest.get(end).is_some_and(|last| last.is("+")) {
         Count::OneOrMore

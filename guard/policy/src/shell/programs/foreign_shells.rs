@@ -12,7 +12,7 @@ use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
 use crate::shell::windows::{CommandLine, GAP};
 use crate::shell::{cmd, powershell};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// Judges the call if `name` is one of them, and says whether it was. `words` is `tail`, split.
 pub fn judge(
@@ -88,7 +88,7 @@ fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd
         } else if is("executionpolicy", 2) || given == "ep" {
             rest = rest.get(1..).unwrap_or_default();
         } else if !(is("noprofile", 3) || is("nologo", 3) || is("noninteractive", 4)) {
-            inquiry.opaque(Obscurity::UnknownOption);
+            inquiry.opaque(OpaqueReason::UnknownOption);
             rest = rest
                 .get(usize::from(is("windowstyle", 1))..)
                 .unwrap_or_default();
@@ -212,7 +212,7 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
                 if !tail.strip_prefix(" /c ").is_some_and(only_echoes)
                     || tail.contains(['&', '|', '<'])
                 {
-                    inquiry.opaque(Obscurity::UnknownValue);
+                    inquiry.opaque(OpaqueReason::UnknownValue);
                 }
                 inquiry.nested(|inquiry| {
                     launch(

@@ -7,7 +7,7 @@ use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::place::Place;
 use crate::shell::value::{Piece, Value};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 pub const LEADING_FLAGS: &str = "-C= --no-pager -P --no-optional-locks";
 
@@ -59,7 +59,7 @@ pub fn check_repository(
     let folder = match named.as_slice() {
         [] => &here,
         [folder] if !folder.pieces().contains(&Piece::AnyDepth) => folder,
-        _ => return inquiry.opaque(Obscurity::UnknownValue),
+        _ => return inquiry.opaque(OpaqueReason::UnknownValue),
     };
     inquiry
         .uses
@@ -70,7 +70,7 @@ pub fn check_repository(
         let folders: Vec<AbsPath> = match place {
             Place::Path(path) => vec![path.target],
             Place::Pattern(pattern) => inquiry.matches_on_disk(&pattern),
-            Place::Unknown => return inquiry.opaque(Obscurity::UnknownValue),
+            Place::Unknown => return inquiry.opaque(OpaqueReason::UnknownValue),
         };
         // Links are listed both ways, and only where they lead matters.
         for folder in folders
@@ -81,7 +81,7 @@ pub fn check_repository(
                 .git_config(folder)
                 .is_some_and(|keys| keys.iter().all(|key| is_inert(key, touches)))
             {
-                return inquiry.opaque(Obscurity::Interpreter);
+                return inquiry.opaque(OpaqueReason::Interpreter);
             }
         }
     }

@@ -10,7 +10,7 @@ use crate::shell::files::Change;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
 use crate::shell::windows::anywhere_under_parent;
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 #[derive(Clone, Copy)]
 pub enum Effect {
@@ -46,7 +46,7 @@ pub enum Effect {
     EditsRegistry,
     Network,
     RunsCode,
-    Opaque(Obscurity),
+    Opaque(OpaqueReason),
 }
 
 pub struct Harm {

@@ -30,7 +30,7 @@ use super::inquiry::Inquiry;
 use super::value::Value;
 use super::windows::GAP;
 use crate::path::Os;
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 use harm::Harm;
 use options::Scanned;
 use reader::Reader;
@@ -59,7 +59,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
         return Stream::Unknown;
     }
     match spelled.rsplit_once('/') {
-        _ if call.program.literal().is_none() => inquiry.opaque(Obscurity::UnknownValue),
+        _ if call.program.literal().is_none() => inquiry.opaque(OpaqueReason::UnknownValue),
         Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => inquiry.report_unread_code(),
         // `sort.exe` is not `sort`, though `rm.exe` is as bad as `rm`.
         split if !is_spelled_as_listed(split.map_or(&*spelled, |(_, file)| file), &name) => {
@@ -85,7 +85,7 @@ fn judge_inner(inquiry: &mut Inquiry<'_>, words: &[Value], cwd: &Cwd, input: &St
 
 fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
     judge_as(inquiry, name, call);
-    inquiry.opaque(Obscurity::UnknownProgram);
+    inquiry.opaque(OpaqueReason::UnknownProgram);
     Stream::Unknown
 }
 
@@ -172,7 +172,7 @@ fn judge_by_rows<'v>(
                 let output = reader.judge(inquiry, call, &accepted);
                 return Some((accepted, output));
             }
-            Err(why) if objection.is_none() || why != Obscurity::UnknownOption => {
+            Err(why) if objection.is_none() || why != OpaqueReason::UnknownOption => {
                 objection = Some(why)
             }
             Err(_) => {}
@@ -186,7 +186,7 @@ fn judge_by_rows<'v>(
     {
         harm::mention_files(inquiry, call);
     }
-    let finding = Finding::Opaque(objection.unwrap_or(Obscurity::UnknownProgram));
+    let finding = Finding::Opaque(objection.unwrap_or(OpaqueReason::UnknownProgram));
     if inquiry.is_allowed_so_far() {
         inquiry.record(finding, reader::advice::for_call(name, call, &rows));
     }

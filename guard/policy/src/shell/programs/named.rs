@@ -2,7 +2,7 @@
 
 use super::options::{Flag, Grammar, Scanned, Takes};
 use crate::shell::value::{Piece, Value};
-use crate::verdict::Obscurity::{self, UnknownOption, UnknownValue};
+use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 
 /// Those that every cmdlet has, less the ones that assign a variable. A cmdlet's own parameter would win over a short
 /// prefix of one, so these are not abbreviated.
@@ -15,7 +15,7 @@ fn starts_like(name: &str, given: &str) -> bool {
 }
 
 /// A cmdlet's parameters: in any case, and shortened to any prefix.
-pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obscurity> {
+pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     let mut scanned = Scanned::default();
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
@@ -55,7 +55,7 @@ pub fn parameter(grammar: Grammar, given: &str) -> Option<(&'static str, Takes)>
 }
 
 /// A Windows program's switches: in any case, after `/` or `-`, and never shortened.
-pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obscurity> {
+pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     let mut scanned = Scanned::default();
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {
@@ -90,7 +90,7 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
 }
 
 /// Many of these programs start a new switch at any slash.
-fn check_holds_no_switch(grammar: Grammar, argument: &Value) -> Result<(), Obscurity> {
+fn check_holds_no_switch(grammar: Grammar, argument: &Value) -> Result<(), OpaqueReason> {
     let is_unknown = argument.pieces().contains(&Piece::Unknown)
         || argument.pieces().first() == Some(&Piece::AnyRun);
     let has_slash = argument

@@ -14,7 +14,7 @@
 
 use super::named;
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::Obscurity::{self, UnknownOption, UnknownValue};
+use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Style {
@@ -151,7 +151,7 @@ impl Grammar {
     }
 
     /// A value may not look like a flag. Where some version of the program takes no value here, it would be one.
-    fn check_separate_value(&self, value: &Value) -> Result<(), Obscurity> {
+    fn check_separate_value(&self, value: &Value) -> Result<(), OpaqueReason> {
         let is_offset = |text: &str| {
             text == "-"
                 || text[1..]
@@ -170,7 +170,7 @@ impl Grammar {
     }
 
     /// The flag in an argument that starts with `--`. It is never a cluster of letters.
-    fn long_flag(&self, argument: &Value) -> Result<Flag, Obscurity> {
+    fn long_flag(&self, argument: &Value) -> Result<Flag, OpaqueReason> {
         let head = argument.head();
         let Some((given, _)) = head.split_once('=') else {
             let (name, takes) = self
@@ -198,7 +198,7 @@ impl Grammar {
     }
 
     /// The flags in one argument. The last may still be waiting for its value.
-    fn flags_in(&self, argument: &Value) -> Result<Vec<Flag>, Obscurity> {
+    fn flags_in(&self, argument: &Value) -> Result<Vec<Flag>, OpaqueReason> {
         let head = argument.head();
         if head.starts_with("--") {
             return Ok(vec![self.long_flag(argument)?]);
@@ -237,7 +237,7 @@ impl Grammar {
     }
 }
 
-pub fn scan(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obscurity> {
+pub fn scan(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     match grammar.style {
         Style::Getopt => scan_flags(grammar, arguments),
         Style::Switches => named::scan_switches(grammar, arguments),
@@ -245,7 +245,7 @@ pub fn scan(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obscur
     }
 }
 
-fn scan_flags(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Obscurity> {
+fn scan_flags(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     let mut scanned = Scanned::default();
     let mut arguments = arguments.iter();
     while let Some(argument) = arguments.next() {

@@ -7,7 +7,7 @@ use super::options::{Grammar, Scanned, scan};
 use crate::shell::call::Call;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 const WITH_FULL_FORMAT: &str = "-e -f -F -l -w --sort= --no-headers --no-heading --forest";
 const WITH_OWN_FORMAT: &str = "-e -w -o= --format= --sort= --no-headers --no-heading --forest";
@@ -20,7 +20,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
     let is_known = |argument: &&Value| argument.literal().is_some() || argument.is_number();
     if let Some(unknown) = call.arguments.iter().find(|argument| !is_known(argument)) {
         let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
-        return inquiry.advise(Finding::Opaque(Obscurity::UnknownValue), advice);
+        return inquiry.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
     }
     let words: Vec<String> = call
         .arguments

@@ -6,7 +6,7 @@ use crate::shell::bash::{self, Dialect};
 use crate::shell::call::{Call, Stream};
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// `-l` is here because hosts start their own shell with it.
 const FLAGS: &str = "-c -e -u -l --login --noprofile --norc";
@@ -17,7 +17,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, shell: &str, call: Call<'_>) {
         "bash" | "zsh" => Dialect::Bash,
         "sh" | "dash" => Dialect::Posix,
         _ => {
-            inquiry.opaque(Obscurity::OtherShell);
+            inquiry.opaque(OpaqueReason::OtherShell);
             Dialect::Bash
         }
     };
@@ -67,7 +67,7 @@ pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) 
         script.then_all(word).then_text(" ")
     });
     run(inquiry, &script.then_text(ending), Dialect::Bash, &[], call);
-    inquiry.opaque(Obscurity::Interpreter);
+    inquiry.opaque(OpaqueReason::Interpreter);
 }
 
 fn run(

@@ -5,7 +5,7 @@ use crate::judge::Setting;
 use crate::path::AbsPath;
 use crate::shell::call::Cwd;
 use crate::shell::inquiry::Inquiry;
-use crate::verdict::{Finding, Obscurity, Remedy};
+use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 /// A table writes it as `name`, or as `name:word` when the file steers only if it holds that word.
 struct SteeringFile<'t> {
@@ -43,7 +43,7 @@ impl<'t> SteeringFile<'t> {
 pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
     if let Some(name) = find(inquiry, cwd, files) {
         inquiry.advise(
-            Finding::Opaque(Obscurity::Interpreter),
+            Finding::Opaque(OpaqueReason::Interpreter),
             Remedy::LeaveProject.about(name),
         );
     }

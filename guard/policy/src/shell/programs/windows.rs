@@ -8,7 +8,7 @@ use crate::shell::call::{Call, Cwd, Stream};
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
 use crate::shell::windows::{CommandLine, GAP, pattern};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// What a cmdlet's script block is lowered to, once it has been judged.
 pub const SCRIPT_BLOCK: &str = "{}";
@@ -96,14 +96,14 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         .replace('/', "\\");
     let name = usual_name(&spelled, Os::Windows);
     match spelled.rsplit_once('\\') {
-        _ if program.literal().is_none() => inquiry.opaque(Obscurity::UnknownValue),
+        _ if program.literal().is_none() => inquiry.opaque(OpaqueReason::UnknownValue),
         Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => inquiry.report_unread_code(),
         _ => {}
     }
     let words = CommandLine::split(tail).unwrap_or_else(|| {
         // cmd reads its own line, and has no such rule.
         if name != "cmd" {
-            inquiry.opaque(Obscurity::Unsupported);
+            inquiry.opaque(OpaqueReason::Unsupported);
         }
         tail.replace('"', "")
             .split_whitespace()
@@ -162,9 +162,9 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
     if is_listed(PORTABLE_SCRIPTS, &name)
         && tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP])
     {
-        inquiry.opaque(Obscurity::UnknownValue);
+        inquiry.opaque(OpaqueReason::UnknownValue);
     } else if !is_listed(PORTABLE_SCRIPTS, &name) && !is_listed(PORTABLE, &name) {
-        inquiry.opaque(Obscurity::UnknownProgram);
+        inquiry.opaque(OpaqueReason::UnknownProgram);
     }
 }
 
@@ -199,7 +199,7 @@ pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -
                 argument.after(1)
             }
             [b'/', ..] if os == Os::Windows => {
-                inquiry.opaque(Obscurity::Unsupported);
+                inquiry.opaque(OpaqueReason::Unsupported);
                 argument.clone()
             }
             _ => argument.clone(),
@@ -210,7 +210,7 @@ pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -
         _ => CommandLine::join(&converted),
     };
     if line.is_ambiguous {
-        inquiry.opaque(Obscurity::Unsupported);
+        inquiry.opaque(OpaqueReason::Unsupported);
     }
     inquiry.on_system(Os::Windows, call.cwd, |inquiry, cwd| {
         launch(inquiry, call.program, &line.text, cwd, call.input)

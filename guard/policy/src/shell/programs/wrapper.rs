@@ -6,7 +6,7 @@ use super::options::{Grammar, scan};
 use crate::shell::call::{Call, Stream};
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::{Count, Value};
-use crate::verdict::{Finding, Obscurity};
+use crate::verdict::{Finding, OpaqueReason};
 
 /// What the wrapper adds of its own.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -45,17 +45,17 @@ impl Wrapper {
     pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
         match self.adds {
             Adds::Privileges => inquiry.report(Finding::Escalation),
-            Adds::Unfollowed => inquiry.opaque(Obscurity::Unsupported),
+            Adds::Unfollowed => inquiry.opaque(OpaqueReason::Unsupported),
             Adds::Nothing | Adds::Variables => {}
         }
         let words = past_flags(inquiry, self.flags, call.arguments);
         // A shell started without `HOME` would not expand `$HOME` as we do.
         if self.adds == Adds::Variables && words.len() < call.arguments.len() {
-            inquiry.opaque(Obscurity::ShellState);
+            inquiry.opaque(OpaqueReason::ShellState);
         }
         let (own, mut words) = words.split_at(self.own_operands.min(words.len()));
         if own.iter().any(|operand| operand.count != Count::One) {
-            inquiry.opaque(Obscurity::UnknownValue);
+            inquiry.opaque(OpaqueReason::UnknownValue);
         }
         while let Some((first, rest)) = words.split_first()
             && let Some((name, _)) = first.head().split_once('=')
@@ -63,7 +63,7 @@ impl Wrapper {
             if self.adds != Adds::Variables
                 || !environment::only_affects_display(name, &first.after(name.len() + 1))
             {
-                inquiry.opaque(Obscurity::ShellState);
+                inquiry.opaque(OpaqueReason::ShellState);
             }
             words = rest;
         }

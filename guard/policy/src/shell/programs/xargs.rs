@@ -6,7 +6,7 @@ use crate::shell::call::{Call, Stream};
 use crate::shell::contents::Reach;
 use crate::shell::inquiry::Inquiry;
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::Obscurity;
+use crate::verdict::OpaqueReason;
 
 const FLAGS: &str = "-0 --null -r --no-run-if-empty -t --verbose -x -n= --max-args= -P= --max-procs= -L= -s= -d= \
                      --delimiter= -I= -i=? --replace=? -a< --arg-file<";
@@ -64,7 +64,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
             // A later `-n` or `-L` can cancel the marker.
             calls.extend(scanned.has("-n --max-args -L").then(appended));
         }
-        _ => inquiry.opaque(Obscurity::UnknownValue),
+        _ => inquiry.opaque(OpaqueReason::UnknownValue),
     }
     // With no program, it echoes.
     for words in calls.iter().filter(|_| !words.is_empty()) {

@@ -7,7 +7,7 @@ use std::rc::Rc;
 
 use super::*;
 use crate::facts::{Entry, Facts, Kind};
-use crate::l0::{L0, Seal};
+use crate::l0::{L0, SealReason};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::Os;
@@ -174,7 +174,7 @@ fn load(rules: Vec<Rule>, files: &[&str], variable: &str) -> Result<Classifier<T
     let listed = at("app/listed");
     machine
         .sealed
-        .extend(tree.entry(&listed).map(|_| (listed, Seal::Listed)));
+        .extend(tree.entry(&listed).map(|_| (listed, SealReason::Listed)));
     let l0 = Rc::new(L0::new(&machine, &tree));
     Classifier::new(
         machine,

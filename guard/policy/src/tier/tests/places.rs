@@ -87,12 +87,12 @@ fn an_unknown_folder_is_refused_for_what_it_holds_and_split_only_on_request() {
     let refused = classifier.divide(b"mine", &[at("mine/a").to_bytes()]);
     assert_eq!(
         refused.iter().map(|it| it.ground).collect::<Vec<_>>(),
-        [Ground::Refused(Shield::Container)]
+        [TierReason::Refused(Protection::Container)]
     );
     let split = classifier.divide(b"plain", &[at("plain/b").to_bytes()]);
     assert_eq!(
         split.iter().map(|it| it.ground).collect::<Vec<_>>(),
-        [Ground::Excepted, Ground::Unknown]
+        [TierReason::Excepted, TierReason::Unknown]
     );
 }
 
@@ -159,7 +159,7 @@ fn a_template_that_could_take_anything_does_not_load() {
 }
 
 #[track_caller]
-fn ground_of(path: &str, files: &[&str]) -> Ground {
+fn ground_of(path: &str, files: &[&str]) -> TierReason {
     load(vec![rule(Tier::L1, "~/app")], files, "")
         .unwrap()
         .classify(path.as_bytes())
@@ -169,13 +169,17 @@ fn ground_of(path: &str, files: &[&str]) -> Ground {
 #[test]
 fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
     for (path, file, ground) in [
-        ("app", "app/a/mount/1", Ground::Mount),
-        ("app/mount", "app/mount/1", Ground::Mount),
-        ("mine", "mine/closed/1", Ground::Unreadable),
-        ("app/closed", "app/closed/1", Ground::Unreadable),
-        ("app/endless", "app/endless/1", Ground::Unreadable),
-        ("/data/a", "/data/a/1", Ground::OutsideRoot),
-        (".cargo", ".cargo/a", Ground::Refused(Shield::Container)),
+        ("app", "app/a/mount/1", TierReason::Mount),
+        ("app/mount", "app/mount/1", TierReason::Mount),
+        ("mine", "mine/closed/1", TierReason::Unreadable),
+        ("app/closed", "app/closed/1", TierReason::Unreadable),
+        ("app/endless", "app/endless/1", TierReason::Unreadable),
+        ("/data/a", "/data/a/1", TierReason::OutsideRoot),
+        (
+            ".cargo",
+            ".cargo/a",
+            TierReason::Refused(Protection::Container),
+        ),
     ] {
         assert_eq!(ground_of(path, &[file]), ground, "{file}");
     }
@@ -183,10 +187,10 @@ fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
 
 #[test]
 fn that_a_removal_would_spread_outranks_every_other_veto() {
-    let synced = Ground::Veto(Veto::Synced);
+    let synced = TierReason::Veto(Veto::Synced);
     assert_eq!(
         ground_of("app/remote/a", &["app/remote/a"]),
-        Ground::Veto(Veto::Remote)
+        TierReason::Veto(Veto::Remote)
     );
     assert_eq!(ground_of("Dropbox/a.key", &["Dropbox/a.key"]), synced);
     assert_eq!(ground_of("r", &["r/.git/HEAD", "r/x/Dropbox/a"]), synced);
@@ -196,9 +200,9 @@ fn that_a_removal_would_spread_outranks_every_other_veto() {
     );
     assert_eq!(
         ground_of("r", &["r/node_modules/dropbox/a"]),
-        Ground::Unknown
+        TierReason::Unknown
     );
-    assert_eq!(ground_of("r/Dropbox", &["r/Dropbox"]), Ground::Unknown);
+    assert_eq!(ground_of("r/Dropbox", &["r/Dropbox"]), TierReason::Unknown);
 }
 
 #[test]
@@ -304,7 +308,7 @@ fn a_fenced_folder_is_not_split_and_what_is_kept_splits_even_when_it_is_protecte
     );
     assert_eq!(
         classifier.classify(b"empty").ground,
-        Ground::Veto(Veto::Repository)
+        TierReason::Veto(Veto::Repository)
     );
 }
 

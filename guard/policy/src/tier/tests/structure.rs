@@ -84,7 +84,7 @@ fn build_output_is_known_by_its_markers_and_never_inside_what_is_installed() {
     ] {
         assert_eq!(
             classifier.classify(path.as_bytes()).ground,
-            Ground::Unknown,
+            TierReason::Unknown,
             "{path}"
         );
     }

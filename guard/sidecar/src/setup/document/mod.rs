@@ -10,7 +10,7 @@ use cleanup_engine::{Error, inert};
 use serde_json::Value;
 
 use crate::host::HookHost;
-use crate::words::{Complaint, Lang, named, say};
+use crate::words::{Diagnostic, Lang, named, say};
 
 pub const BYTE_ORDER_MARK: &str = "\u{feff}";
 
@@ -45,10 +45,10 @@ impl Format {
 
 impl Document {
     /// No more lenient than the host, which may pass over a file that it cannot parse, and so over our hook.
-    pub fn read(host: HookHost, path: &Path, lang: Lang) -> Result<Document, Complaint> {
+    pub fn read(host: HookHost, path: &Path, lang: Lang) -> Result<Document, Diagnostic> {
         let bytes = match std::fs::read(path) {
             Err(error) if error.kind() == ErrorKind::NotFound => Vec::new(),
-            other => other.map_err(|error| lang.complaint(&Error::Read(path.into(), error)))?,
+            other => other.map_err(|error| lang.diagnostic(&Error::Read(path.into(), error)))?,
         };
         let whole = String::from_utf8(bytes)
             .map_err(|_| unusable(path, &say!(lang, "config-encoding"), lang))?;
@@ -88,7 +88,7 @@ impl Document {
     }
 
     /// The text, changed only where `value` differs. It has no byte-order mark, which not every host can read.
-    pub fn holding(&self, value: &Value, lang: Lang) -> Result<String, Complaint> {
+    pub fn holding(&self, value: &Value, lang: Lang) -> Result<String, Diagnostic> {
         let text = match self.format {
             Format::Json { .. } => json::rewrite(&self.text, &self.value, value),
             Format::Toml => toml::rewrite(&self.text, &self.value, value),
@@ -101,8 +101,8 @@ impl Document {
     }
 }
 
-pub fn unusable(path: &Path, cause: &str, lang: Lang) -> Complaint {
-    Complaint::new(
+pub fn unusable(path: &Path, cause: &str, lang: Lang) -> Diagnostic {
+    Diagnostic::new(
         say!(lang, "settings-unusable", path = named(path), cause = cause),
         say!(lang, "hint-settings"),
     )

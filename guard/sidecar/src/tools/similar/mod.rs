@@ -6,14 +6,14 @@ use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use cleanup_engine::similar::{self, Findings, Folders};
+use cleanup_engine::measure::similar::{self, Findings, Folders};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::json;
 
 use super::arguments::{GivenPath, at_least_one, exceptions};
 use super::{Call, Effect, PathArguments, Reply, Tool};
 use crate::Exit;
-use crate::words::{Complaint, named, own_command, say};
+use crate::words::{Diagnostic, named, own_command, say};
 use view::{View, extra_bytes};
 
 #[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
@@ -46,11 +46,11 @@ impl Tool for Similar {
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (lang, folders) = (
             call.lang,
-            Folders::at(&at_least_one(&self.paths, call.site)?)?,
+            Folders::at(&at_least_one(&self.paths, call.environment)?)?,
         );
         let (roots, exclude) = (
             folders.paths().to_vec(),
-            exceptions(&self.exclude, call.site)?,
+            exceptions(&self.exclude, call.environment)?,
         );
         let question = |paths: &[PathBuf]| {
             say!(
@@ -65,7 +65,7 @@ impl Tool for Similar {
             .map(|person| folders.ask(&mut **person, question));
 
         let started = Instant::now();
-        let (state, mut found, complaint) = match answer {
+        let (state, mut found, diagnostic) = match answer {
             Some(Some(consent)) => {
                 let timeout_ms = self.timeout_ms.or(call.timeout_ms);
                 (
@@ -75,11 +75,11 @@ impl Tool for Similar {
                 )
             }
             Some(None) => {
-                let complaint = Complaint::new(
+                let diagnostic = Diagnostic::new(
                     say!(lang, "similar-declined"),
                     say!(lang, "similar-hint-declined"),
                 );
-                ("declined", Findings::default(), Some(complaint))
+                ("declined", Findings::default(), Some(diagnostic))
             }
             None => (
                 "unasked",
@@ -98,16 +98,16 @@ impl Tool for Similar {
 
         let mut json = view.json();
         json["state"] = json!(state);
-        json["message"] = json!(complaint.as_ref().map(|complaint| complaint.text(lang)));
+        json["message"] = json!(diagnostic.as_ref().map(|diagnostic| diagnostic.text(lang)));
         json["roots"] = roots
             .iter()
             .map(|root| SpelledPath::text_of(root))
             .collect();
         json["elapsedMs"] = json!(started.elapsed().as_millis() as u64);
-        Ok(match complaint {
+        Ok(match diagnostic {
             Some(_) => Reply {
                 exit: Exit::Nothing,
-                complaint,
+                diagnostic,
                 ..Reply::done(json, Vec::new())
             },
             None => Reply::done(json, view.lines())
@@ -116,7 +116,7 @@ impl Tool for Similar {
     }
 }
 
-fn no_channel(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Complaint {
+fn no_channel(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Diagnostic {
     let excluded = exclude
         .iter()
         .flat_map(|path| ["--exclude".as_ref(), path.as_path()]);
@@ -124,8 +124,8 @@ fn no_channel(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Compla
         .into_iter()
         .chain(roots.iter().map(AsRef::as_ref))
         .chain(excluded);
-    let command = own_command(call.site, &words.collect::<Vec<_>>());
-    Complaint::new(
+    let command = own_command(call.environment, &words.collect::<Vec<_>>());
+    Diagnostic::new(
         say!(call.lang, "similar-unasked"),
         say!(call.lang, "similar-hint-unasked", command = command),
     )

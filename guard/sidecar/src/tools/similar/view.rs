@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::SpelledPath;
 use cleanup_engine::manifest::Tier;
-use cleanup_engine::similar::{
+use cleanup_engine::measure::similar::{
     Exclusion, File, Findings, Group, Obstacle, Reason, Relation, ScreenshotSign, Skip, limits,
 };
 use serde_json::{Value, json};

@@ -4,11 +4,11 @@ use super::{Operands, Reader};
 use crate::shell::call::Call;
 use crate::shell::programs::options::{Grammar, Scanned, Style, Takes, is_listed, scan};
 use crate::shell::value::{Count, Piece, Value};
-use crate::verdict::Obscurity::{self, Interpreter, UnknownOption, UnknownValue};
+use crate::verdict::OpaqueReason::{self, Interpreter, UnknownOption, UnknownValue};
 
 impl Reader {
     /// The arguments, if every one of them fits this row.
-    pub fn accept<'v>(&self, call: Call<'v>) -> Result<Scanned<'v>, Obscurity> {
+    pub fn accept<'v>(&self, call: Call<'v>) -> Result<Scanned<'v>, OpaqueReason> {
         let (leading, rest) = self.past_verb(call.arguments)?;
         let Some(grammar) = self.grammar else {
             return Ok(Scanned {
@@ -29,7 +29,7 @@ impl Reader {
     pub(super) fn past_verb<'v>(
         &self,
         arguments: &'v [Value],
-    ) -> Result<(Scanned<'v>, &'v [Value]), Obscurity> {
+    ) -> Result<(Scanned<'v>, &'v [Value]), OpaqueReason> {
         if self.verbs.is_empty() {
             return Ok((Scanned::default(), arguments));
         }
@@ -62,7 +62,7 @@ impl Reader {
         ))
     }
 
-    fn check_operands(&self, scanned: &Scanned<'_>) -> Result<(), Obscurity> {
+    fn check_operands(&self, scanned: &Scanned<'_>) -> Result<(), OpaqueReason> {
         let operands = &scanned.operands;
         let all_literal =
             |fits: &dyn Fn(&str) -> bool| operands.iter().all(|it| it.literal().is_some_and(fits));
@@ -100,7 +100,7 @@ impl Reader {
                 let (scripts, files) = scripts_and_files(scanned);
                 // Gawk opens a connection for such a name.
                 if files.iter().any(|file| file.head().starts_with("/inet")) {
-                    return Err(Obscurity::Network);
+                    return Err(OpaqueReason::Network);
                 }
                 let lines: Option<Vec<&str>> =
                     scripts.iter().map(|script| script.literal()).collect();

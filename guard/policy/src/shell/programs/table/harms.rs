@@ -3,7 +3,7 @@
 use crate::shell::files::Change::{Alter, Fill, Move, Remove};
 use crate::shell::programs::harm::Effect::*;
 use crate::shell::programs::harm::{Harm, does};
-use crate::verdict::Obscurity::{OtherShell, OwnCommand, ShellState};
+use crate::verdict::OpaqueReason::{OtherShell, OwnCommand, ShellState};
 
 #[rustfmt::skip]
 pub const ROWS: &[Harm] = &[

@@ -4,7 +4,7 @@ use crate::shell::files::Change::{Alter, Fill, Move, Remove};
 use crate::shell::programs::harm::Effect::*;
 use crate::shell::programs::harm::{Effect, Harm, does};
 use crate::shell::programs::options::Style;
-use crate::verdict::Obscurity::ShellState;
+use crate::verdict::OpaqueReason::ShellState;
 
 /// A cmdlet with one of these verbs and no row of its own changes something.
 pub const CHANGING_VERBS: &str = "set new remove clear add move copy rename export stop restart enable disable update \

@@ -6,10 +6,10 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
+use crate::environment::protection::{Protection, place_of};
+use crate::environment::write_whole;
 use crate::manifest::{Item, count, estimate};
-use crate::protection::{Protection, place_of};
-use crate::site::write_whole;
-use crate::{ConfigFault, Error, Site, is_deceptive};
+use crate::{ConfigFault, Environment, Error, is_deceptive};
 
 const VERSION: u32 = 1;
 #[rustfmt::skip]
@@ -246,14 +246,14 @@ fn means_protected(key: &str) -> bool {
 }
 
 /// Adds the entries that are not on the list yet. Nothing in this program takes one off.
-pub fn protect(site: &Site, entries: Vec<Protection>) -> Result<(), Error> {
-    let home = &site.folders.home;
+pub fn protect(environment: &Environment, entries: Vec<Protection>) -> Result<(), Error> {
+    let home = &environment.folders.home;
     entries
         .iter()
         .try_for_each(|entry| entry.check(home))
         .map_err(Error::BadProtection)?;
-    let _lock = site.lock_config()?;
-    let (mut config, mut document) = read_both_ways(&site.config_path(), home)?;
+    let _lock = environment.lock_config()?;
+    let (mut config, mut document) = read_both_ways(&environment.config_path(), home)?;
     let mut list = document["protected"]
         .as_array()
         .cloned()
@@ -269,7 +269,8 @@ pub fn protect(site: &Site, entries: Vec<Protection>) -> Result<(), Error> {
         }
     }
     document["protected"] = list.into();
-    let (path, text) = (site.config_path(), format!("{document:#}\n"));
-    site.with_room(|| write_whole(&path, text.as_bytes()))
+    let (path, text) = (environment.config_path(), format!("{document:#}\n"));
+    environment
+        .with_room(|| write_whole(&path, text.as_bytes()))
         .map_err(Error::writing(&path))
 }

@@ -8,7 +8,7 @@ use cleanup_disk::Stat;
 use cleanup_disk::survey::{Failure, Limits, Names, Selection, Survey, Watch, survey};
 use cleanup_similar::Format;
 
-use crate::guard::{Classifier, Ground, Tier, Veto};
+use crate::sandbox::{Classifier, Tier, TierReason, Veto};
 use crate::{Context, Error, SpelledPath};
 
 /// Programs keep their state and their secrets under such names.
@@ -89,7 +89,7 @@ impl Candidates {
                 None if seen.insert(stat.identity) => files.push(Candidate { path, stat, format }),
                 None => {}
             }
-            context.pulse.count_entries(1);
+            context.control.count_entries(1);
         }
         Ok(Candidates {
             files,
@@ -135,7 +135,7 @@ fn walk(
         .filter(|folder| !exclude.iter().any(|excluded| folder.starts_with(excluded)))
     {
         all.absorb(
-            survey(folder, &watch, limits, 0, context.pulse).map_err(Error::reading(folder))?,
+            survey(folder, &watch, limits, 0, context.control).map_err(Error::reading(folder))?,
         );
     }
     Ok(all)
@@ -175,7 +175,7 @@ fn bar_on(classifier: &mut Classifier, file: &Path) -> Result<Bar, Error> {
     let assessment = classifier.classify(file)?;
     let why = match assessment.tier {
         Tier::L0 => Exclusion::Protected,
-        Tier::L3 if assessment.ground == Ground::Veto(Veto::Key) => Exclusion::Protected,
+        Tier::L3 if assessment.ground == TierReason::Veto(Veto::Key) => Exclusion::Protected,
         Tier::L3 => return Ok(None),
         Tier::L1 | Tier::L2 => Exclusion::AppData,
     };

@@ -3,7 +3,7 @@
 use std::fs::File;
 use std::io::{self, Write};
 
-use crate::{Site, inert};
+use crate::{Environment, inert};
 
 const LOG: &str = "verdicts.log";
 const OLDER_LOG: &str = "verdicts.log.1";
@@ -12,12 +12,14 @@ const MOST_BYTES: u64 = 512 * 1024;
 const LONGEST_FIELD: usize = 600;
 
 /// Appends one line: the time, then `fields`, with tabs between them.
-pub fn append(site: &Site, fields: &[&str]) -> io::Result<()> {
-    let path = site.state.join(LOG);
+pub fn append(environment: &Environment, fields: &[&str]) -> io::Result<()> {
+    let path = environment.state.join(LOG);
     if path.metadata().is_ok_and(|log| log.len() >= MOST_BYTES) {
-        let older = site.bounds.locate(&site.state.join(OLDER_LOG))?;
+        let older = environment
+            .bounds
+            .locate(&environment.state.join(OLDER_LOG))?;
         older.remove()?;
-        site.bounds.locate(&path)?.rename_to(&older)?;
+        environment.bounds.locate(&path)?.rename_to(&older)?;
     }
     let shortened = |field: &&str| {
         let end = field.floor_char_boundary(LONGEST_FIELD);
@@ -32,7 +34,7 @@ pub fn append(site: &Site, fields: &[&str]) -> io::Result<()> {
         jiff::Timestamp::now(),
         fields.iter().map(shortened).collect::<String>()
     );
-    cleanup_disk::create_private_folders(&site.state)?;
+    cleanup_disk::create_private_folders(&environment.state)?;
     File::options()
         .create(true)
         .append(true)

@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use crate::guard::{self, Os};
 use crate::manifest::Tier;
+use crate::sandbox::{self, Os};
 use crate::{Error, RuleFault, SpelledPath};
 
 #[derive(Clone, Debug, Default)]
@@ -268,7 +268,7 @@ impl BySystem<Vec<String>> {
 }
 
 impl Rule {
-    pub(crate) fn for_guard(&self, os: Os) -> guard::Rule {
+    pub(crate) fn for_guard(&self, os: Os) -> sandbox::Rule {
         let files = |Files {
                          names,
                          min_idle_days,
@@ -277,12 +277,12 @@ impl Rule {
                          entries,
                      }| {
             let members = match (entries, shallow) {
-                (Some(Entries::All), _) => guard::Members::TopEntries,
-                (Some(Entries::Folders), _) => guard::Members::TopFolders,
-                (None, true) => guard::Members::TopFiles,
-                (None, false) => guard::Members::AllFiles,
+                (Some(Entries::All), _) => sandbox::Members::TopEntries,
+                (Some(Entries::Folders), _) => sandbox::Members::TopFolders,
+                (None, true) => sandbox::Members::TopFiles,
+                (None, false) => sandbox::Members::AllFiles,
             };
-            guard::FileFilter {
+            sandbox::FileFilter {
                 names,
                 min_idle_days,
                 only_own,
@@ -297,14 +297,14 @@ impl Rule {
                          lacks,
                          locks: _,
                          run_by: _,
-                     }| guard::Built {
+                     }| sandbox::Built {
             folders,
             beside,
             holds,
             only,
             lacks,
         };
-        guard::Rule {
+        sandbox::Rule {
             tier: self.tier.into(),
             places: self.places.for_system(os),
             files: self.files.clone().map(files),

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use cleanup_disk::Presence;
 
 use super::{Condition, Knowledge, Setting};
-use crate::Site;
-use crate::guard::Os;
+use crate::Environment;
+use crate::sandbox::Os;
 
 const LARGEST_CONFIG: u64 = 1 << 20;
 
 impl Knowledge {
     /// A name may come several times. The guard drops the values that could not be an app's own folder.
-    pub(crate) fn variables(&self, site: &Site) -> Vec<(String, PathBuf)> {
-        let folders = &site.folders;
+    pub(crate) fn variables(&self, environment: &Environment) -> Vec<(String, PathBuf)> {
+        let folders = &environment.folders;
         let known = [
             ("{cache}", folders.cache.clone()),
             ("{config}", folders.config.clone()),
@@ -49,7 +49,7 @@ impl Knowledge {
         );
 
         for setting in self.apps.iter().flat_map(|app| &app.settings) {
-            let values = setting.values_in_files(site, &variables);
+            let values = setting.values_in_files(environment, &variables);
             variables.extend(
                 values
                     .into_iter()
@@ -60,31 +60,43 @@ impl Knowledge {
     }
 
     /// Drops each rule that depends on a setting which the person has not made.
-    pub(crate) fn drop_rules_not_in_force(&mut self, site: &Site, variables: &[(String, PathBuf)]) {
+    pub(crate) fn drop_rules_not_in_force(
+        &mut self,
+        environment: &Environment,
+        variables: &[(String, PathBuf)],
+    ) {
         self.rules.retain(|rule| {
             rule.when
                 .as_ref()
-                .is_none_or(|condition| condition.holds(site, variables))
+                .is_none_or(|condition| condition.holds(environment, variables))
         });
     }
 }
 
 impl Setting {
-    fn files_here(&self, site: &Site, variables: &[(String, PathBuf)]) -> Vec<PathBuf> {
+    fn files_here(
+        &self,
+        environment: &Environment,
+        variables: &[(String, PathBuf)],
+    ) -> Vec<PathBuf> {
         self.files
             .for_system(Os::REAL)
             .into_iter()
-            .filter_map(|file| located(&file, site, variables))
+            .filter_map(|file| located(&file, environment, variables))
             .collect()
     }
 
-    fn values_in_files(&self, site: &Site, variables: &[(String, PathBuf)]) -> Vec<PathBuf> {
+    fn values_in_files(
+        &self,
+        environment: &Environment,
+        variables: &[(String, PathBuf)],
+    ) -> Vec<PathBuf> {
         let texts = self
-            .files_here(site, variables)
+            .files_here(environment, variables)
             .into_iter()
             .filter_map(|file| text_of(&file));
         texts
-            .filter_map(|text| value_in(&text, &self.key, &site.folders.home))
+            .filter_map(|text| value_in(&text, &self.key, &environment.folders.home))
             .collect()
     }
 }
@@ -92,19 +104,19 @@ impl Setting {
 impl Condition {
     /// One place that says so is enough, since what was made under that setting outlasts an override. A file that
     /// cannot be read may say so.
-    fn holds(&self, site: &Site, variables: &[(String, PathBuf)]) -> bool {
+    fn holds(&self, environment: &Environment, variables: &[(String, PathBuf)]) -> bool {
         let is_unreadable = |file: &PathBuf| {
             Presence::of_anything_at(file) != Presence::Absent && text_of(file).is_none()
         };
         if self
             .setting
-            .files_here(site, variables)
+            .files_here(environment, variables)
             .iter()
             .any(is_unreadable)
         {
             return true;
         }
-        let mut values = self.setting.values_in_files(site, variables);
+        let mut values = self.setting.values_in_files(environment, variables);
         values.extend(std::env::var_os(&self.setting.variable).map(PathBuf::from));
         values
             .iter()
@@ -115,13 +127,13 @@ impl Condition {
 /// A template with no glob, as a path.
 pub(crate) fn located(
     template: &str,
-    site: &Site,
+    environment: &Environment,
     variables: &[(String, PathBuf)],
 ) -> Option<PathBuf> {
     let (start, rest) = template.split_once('/').unwrap_or((template, ""));
     let folder = match start {
-        "" => site.top(),
-        "~" => site.folders.home.clone(),
+        "" => environment.top(),
+        "~" => environment.folders.home.clone(),
         _ => match variables.iter().find(|(name, _)| name == start) {
             Some((_, folder)) => folder.clone(),
             None => std::env::var_os(start.strip_prefix('$')?)?.into(),

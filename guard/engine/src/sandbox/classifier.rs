@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use wasmtime::component::ResourceAny;
 
-use super::{Assessment, FUEL_TO_CLASSIFY, Guard, Os, Seal, all_bytes, bytes_of};
-use crate::knowledge::{self, Knowledge};
+use super::{Assessment, FUEL_TO_CLASSIFY, Guard, Os, SealReason, all_bytes, bytes_of};
+use crate::rules::{self, Knowledge};
 use crate::{Context, Error, RuleFault, SpelledPath};
 
 pub struct Classifier {
@@ -30,7 +30,7 @@ fn places_of(found: Vec<(u32, Vec<u8>)>) -> Places {
 impl Guard {
     fn load(
         &mut self,
-        rules: &[knowledge::Rule],
+        rules: &[rules::Rule],
         os: Os,
         variables: &[(String, Vec<u8>)],
         launched: &[PathBuf],
@@ -64,27 +64,27 @@ impl Guard {
 impl Classifier {
     /// With the person's own rules, and what is uninstalled at this moment.
     pub fn here(context: Context<'_>) -> Result<Classifier, Error> {
-        let site = context.site;
-        let mut machine = site.machine(&site.config()?);
+        let environment = context.environment;
+        let mut machine = environment.machine(&environment.config()?);
         machine.sealed.extend(
             cleanup_disk::ancestor_programs()
                 .iter()
-                .map(|program| (bytes_of(program), Seal::Agent)),
+                .map(|program| (bytes_of(program), SealReason::Agent)),
         );
-        let mut guard = Guard::open(&machine, context.pulse.clone())?;
+        let mut guard = Guard::open(&machine, context.control.clone())?;
         guard.store.data_mut().ends_when_cancelled = true;
-        let mut knowledge = context.shipped.with_own_rules(site)?;
-        let variables = knowledge.variables(site);
-        knowledge.drop_rules_not_in_force(site, &variables);
+        let mut knowledge = context.shipped.with_own_rules(environment)?;
+        let variables = knowledge.variables(environment);
+        knowledge.drop_rules_not_in_force(environment, &variables);
         let variables: Vec<_> = variables
             .into_iter()
             .map(|(name, value)| (name, bytes_of(&value)))
             .collect();
-        let inventory = knowledge::inventory(site);
+        let inventory = rules::inventory(environment);
         let no_rules = guard.load(&[], Os::REAL, &variables, &[])?;
-        for suspect in knowledge.suspects(&inventory, Os::REAL, &site.folders.home) {
+        for suspect in knowledge.suspects(&inventory, Os::REAL, &environment.folders.home) {
             let found = guard.find(no_rules, &suspect.places())?.unwrap_or_default();
-            knowledge.convict(suspect, &found, &inventory, context.pulse);
+            knowledge.convict(suspect, &found, &inventory, context.control);
         }
         Ok(Classifier {
             unreadable_sources: inventory.unreadable,

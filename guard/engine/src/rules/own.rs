@@ -5,13 +5,13 @@ use std::path::PathBuf;
 
 use super::{Knowledge, OWN, Origin};
 use crate::manifest::Tier;
-use crate::{Error, RuleFault, Site};
+use crate::{Environment, Error, RuleFault};
 
 const LARGEST_FILE: u64 = 1 << 20;
 
 impl Knowledge {
-    pub fn with_own_rules(&self, site: &Site) -> Result<Knowledge, Error> {
-        let (mut knowledge, folder) = (self.clone(), site.state.join("rules"));
+    pub fn with_own_rules(&self, environment: &Environment) -> Result<Knowledge, Error> {
+        let (mut knowledge, folder) = (self.clone(), environment.state.join("rules"));
         let mut files: Vec<PathBuf> = match folder.read_dir() {
             Ok(entries) => entries.flatten().map(|entry| entry.path()).collect(),
             Err(error) if error.kind() == ErrorKind::NotFound => return Ok(knowledge),
@@ -65,7 +65,7 @@ impl Knowledge {
         }
 
         // Under a root a place starts beneath it, and the person may have written it in full.
-        let root = site
+        let root = environment
             .bounds
             .root()
             .map(|root| format!("{}/", root.display()).replace(std::path::MAIN_SEPARATOR, "/"));

@@ -3,15 +3,15 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::inventory::{Grounds, Inventory, Removal};
-use cleanup_disk::survey::{Limits, Pulse, Survey, Watch, survey};
+use cleanup_disk::inventory::{Inventory, InventoryRoots, Removal};
+use cleanup_disk::survey::{Limits, Survey, TaskControl, Watch, survey};
 use globset::{Glob, GlobSet};
 use jiff::SignedDuration;
 
 use super::{App, BySystem, Knowledge, Proof, RESIDUE, Rule, Text};
-use crate::Site;
-use crate::guard::{Os, days_ago};
+use crate::Environment;
 use crate::manifest::Tier;
+use crate::sandbox::{Os, days_ago};
 
 /// Where a Linux package keeps a folder of its own name.
 const USUAL_PLACES: [&str; 6] = [
@@ -72,9 +72,9 @@ impl Quiet {
         latest.map_or(Quiet::ForStillDays, Quiet::Since)
     }
 
-    fn is_shown_by(self, place: &Path, pulse: &Pulse) -> bool {
+    fn is_shown_by(self, place: &Path, control: &TaskControl) -> bool {
         let walk = || {
-            survey(place, &Watch::default(), Limits::default(), 0, pulse)
+            survey(place, &Watch::default(), Limits::default(), 0, control)
                 .ok()
                 .filter(Survey::is_whole)
         };
@@ -113,15 +113,15 @@ impl Suspect {
     }
 }
 
-pub(crate) fn inventory(site: &Site) -> Inventory {
+pub(crate) fn inventory(environment: &Environment) -> Inventory {
     let path = std::env::var_os("PATH").unwrap_or_default();
     let programs: Vec<PathBuf> = std::env::split_paths(&path)
-        .filter_map(|folder| site.bounds.place(&folder))
+        .filter_map(|folder| environment.bounds.place(&folder))
         .collect();
-    let registry = cleanup_disk::REGISTRY.filter(|_| site.bounds.root().is_none());
-    let grounds = Grounds {
-        top: &site.top(),
-        folders: &site.folders,
+    let registry = cleanup_disk::REGISTRY.filter(|_| environment.bounds.root().is_none());
+    let grounds = InventoryRoots {
+        top: &environment.top(),
+        folders: &environment.folders,
         programs: &programs,
         registry,
     };
@@ -254,7 +254,7 @@ impl Knowledge {
         suspect: Suspect,
         found: &[PathBuf],
         inventory: &Inventory,
-        pulse: &Pulse,
+        control: &TaskControl,
     ) {
         let Suspect {
             owner,
@@ -267,7 +267,7 @@ impl Knowledge {
         } = suspect;
         let id = format!("{RESIDUE}.{}", owner.to_lowercase());
         if found.is_empty()
-            || !found.iter().all(|place| quiet.is_shown_by(place, pulse))
+            || !found.iter().all(|place| quiet.is_shown_by(place, control))
             || self.app(&id).is_some()
         {
             return;

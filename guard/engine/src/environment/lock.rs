@@ -6,7 +6,7 @@ use std::time::{Duration, Instant};
 
 use cleanup_disk::{create_private_folders, is_full};
 
-use crate::{Error, Site};
+use crate::{Environment, Error};
 
 const RUN_LOCK: &str = "run.lock";
 /// Apart from the lock, which on Windows nobody else can read.
@@ -19,7 +19,7 @@ pub(crate) struct Lock {
     _files: Vec<File>,
 }
 
-impl Site {
+impl Environment {
     /// Fails, naming the holder, if another run still has it after `patience`.
     pub(crate) fn lock(&self, purpose: &str, patience: Duration) -> Result<Lock, Error> {
         let (path, deadline) = (self.state.join(RUN_LOCK), Instant::now() + patience);

@@ -2,8 +2,8 @@
 
 use super::tests::shipped;
 use super::{Knowledge, Rule};
-use crate::guard::{Classifier, Guard, Machine, Os};
 use crate::manifest::Tier;
+use crate::sandbox::{Classifier, Guard, Machine, Os};
 
 const SYSTEMS: [Os; 3] = [Os::Linux, Os::Macos, Os::Windows];
 

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use cleanup_disk::{Room, allocate, create_private_folders, is_full, space};
 
-use crate::Site;
+use crate::Environment;
 
 const MOST_FILES: u64 = 64;
 const LARGEST_FILE: u64 = 64 * 1024;
@@ -18,7 +18,7 @@ const SMALLEST: Room = Room {
     names: 16,
 };
 
-impl Site {
+impl Environment {
     fn reserve(&self) -> PathBuf {
         self.state.join("reserve")
     }

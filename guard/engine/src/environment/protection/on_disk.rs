@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 use cleanup_disk::folded;
 
 use super::pattern::escaped;
-use crate::guard::Os;
+use crate::sandbox::Os;
 
 /// `path`, with each name that does not exist replaced by one that differs from it only in case or in how its accents
 /// are encoded.

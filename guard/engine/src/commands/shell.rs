@@ -7,11 +7,11 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cleanup_disk::program::Invocation;
-use cleanup_disk::survey::Pulse;
+use cleanup_disk::survey::TaskControl;
 use cleanup_disk::transcript::{Openings, OutputLimits, Transcript};
 use cleanup_disk::{Wall, path_from_bytes, real_path};
 
-use crate::guard::{
+use crate::sandbox::{
     Access, Action, Confinement, Finding, Guard, Os, Shell, Surroundings, Verdict, bytes_of,
 };
 use crate::{Context, Error};
@@ -99,11 +99,11 @@ pub fn run(
     let mut invocation = shell_running(command, folder, limits.time)?;
     invocation
         .variables
-        .extend(variables(&access, &context.site.folders.home));
+        .extend(variables(&access, &context.environment.folders.home));
     let ran = if is_confined {
-        run_behind_wall(invocation.clone(), access, limits.bytes, context.pulse)
+        run_behind_wall(invocation.clone(), access, limits.bytes, context.control)
     } else {
-        invocation.transcribe(None, limits.bytes, context.pulse)
+        invocation.transcribe(None, limits.bytes, context.control)
     };
     let transcript = ran.map_err(|error| Error::Run(invocation.program, error))?;
     Ok(Outcome::Ran(Run {
@@ -117,7 +117,7 @@ fn run_behind_wall(
     mut shell: Invocation,
     access: Access,
     most: OutputLimits,
-    pulse: &Pulse,
+    control: &TaskControl,
 ) -> io::Result<Transcript> {
     let needs_scratch = !access.scratch_users.is_empty();
     let scratch = needs_scratch
@@ -150,7 +150,7 @@ fn run_behind_wall(
             .clone()
             .map(|folder| (SCRATCH_VARIABLE.into(), folder.into())),
     );
-    shell.transcribe(Some(Wall::new(&openings)?), most, pulse)
+    shell.transcribe(Some(Wall::new(&openings)?), most, control)
 }
 
 /// The variable from which bash defines a function `name`, which runs `start` with its arguments.

@@ -153,7 +153,7 @@ impl Knowledge {
         let id = draft
             .id
             .unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
-        if self.rule(&id).is_some() || crate::guard::GROUND_CODES.contains(&id.as_str()) {
+        if self.rule(&id).is_some() || crate::sandbox::GROUND_CODES.contains(&id.as_str()) {
             return Err(RuleFault::Repeated(id));
         }
         let children = [draft.children, kind.children].concat();

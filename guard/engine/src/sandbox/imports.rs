@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cleanup_disk::survey::{self, Limits, Names, PathGlob, Pulse, Selection, Watch};
+use cleanup_disk::survey::{self, Limits, Names, PathGlob, Selection, TaskControl, Watch};
 use cleanup_disk::{Kind, dupes, git, path_from_bytes};
 
 use super::bindings::cleanup_mode::guard::disk as wit;
@@ -17,7 +17,7 @@ const ERRORS_SHOWN: usize = 20;
 const LARGEST_SETTINGS: u64 = 1 << 20;
 
 pub struct ReadOnlyDisk {
-    pub pulse: Arc<Pulse>,
+    pub control: Arc<TaskControl>,
     /// Not for measuring, which returns what it has.
     pub ends_when_cancelled: bool,
     pub limits: wasmtime::StoreLimits,
@@ -61,7 +61,7 @@ impl wit::Host for ReadOnlyDisk {
     /// Every long loop of the guard's comes through here, so this is where a cancellation ends one.
     fn entry_at(&mut self, path: wit::Path) -> wasmtime::Result<Option<wit::Entry>> {
         wasmtime::ensure!(
-            !(self.ends_when_cancelled && self.pulse.is_cancelled()),
+            !(self.ends_when_cancelled && self.control.is_cancelled()),
             "cancelled"
         );
         let path = path_from_bytes(path);
@@ -122,14 +122,14 @@ impl wit::Host for ReadOnlyDisk {
     }
 
     fn git_config(&mut self, folder: wit::Path) -> Option<Vec<String>> {
-        git::settings(&path_from_bytes(folder), &self.pulse)
+        git::settings(&path_from_bytes(folder), &self.control)
     }
 
     fn git_tracked(&mut self, work_tree: wit::Path, path: wit::Path) -> Option<Vec<wit::Path>> {
         git::tracked(
             &path_from_bytes(work_tree),
             &path_from_bytes(path),
-            &self.pulse,
+            &self.control,
         )
         .map(|files| all_bytes(&files))
     }
@@ -152,7 +152,7 @@ impl wit::Host for ReadOnlyDisk {
                 &watch,
                 limits_of(options),
                 options.top as usize,
-                &self.pulse,
+                &self.control,
             )
         };
         let found = walk().map_err(|error| failure(&root, &error))?;
@@ -227,7 +227,7 @@ impl wit::Host for ReadOnlyDisk {
                         min_bytes: lengths.min,
                         ..Selection::default()
                     });
-                    survey::survey(root, &watch, limits, 0, &self.pulse)
+                    survey::survey(root, &watch, limits, 0, &self.control)
                 });
             all.absorb(walk.map_err(|error| failure(root, &error))?);
         }
@@ -236,7 +236,7 @@ impl wit::Host for ReadOnlyDisk {
             lengths.max,
             options.top as usize,
             limits,
-            &self.pulse,
+            &self.control,
         );
         let error_count = all.error_count + found.errors.len() as u64;
         Ok(wit::Duplicates {

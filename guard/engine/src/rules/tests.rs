@@ -4,7 +4,7 @@ use std::path::Path;
 use cleanup_disk::inventory::Inventory;
 
 use super::*;
-use crate::guard::Os;
+use crate::sandbox::Os;
 
 pub fn shipped() -> Knowledge {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../knowledge");

@@ -4,7 +4,7 @@ use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
 use std::sync::{Mutex, PoisonError};
 
 #[derive(Debug, Default)]
-pub struct Pulse {
+pub struct TaskControl {
     entries: AtomicU64,
     /// Over all steps.
     units: AtomicU64,
@@ -28,7 +28,7 @@ pub enum Progress {
     Within { step: Step, done: u64, total: u64 },
 }
 
-impl Pulse {
+impl TaskControl {
     pub fn progress(&self) -> Progress {
         match *self.step.lock().unwrap_or_else(PoisonError::into_inner) {
             Some((step, total, before)) => Progress::Within {
@@ -49,7 +49,7 @@ impl Pulse {
             .saturating_add(self.units.load(Relaxed))
     }
 
-    /// It lasts until the next, or until [`Pulse::end`].
+    /// It lasts until the next, or until [`TaskControl::end`].
     pub fn begin(&self, step: Step, total: u64) {
         *self.step.lock().unwrap_or_else(PoisonError::into_inner) =
             Some((step, total, self.units.load(Relaxed)));

@@ -1,15 +1,20 @@
 //! The machine that we run on: its bounds, its folders and our place among them.
 
+pub mod config;
+pub(crate) mod lock;
+pub mod protection;
+pub(crate) mod reserve;
+
 use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Bounds, Folders, Presence, Trash, Volume, with_links_followed};
+use cleanup_disk::{Bounds, KnownFolders, Presence, Trash, Volume, with_links_followed};
 
 use crate::Error;
-use crate::config::Config;
-use crate::guard::{Machine, Os, Seal, bytes_of};
-use crate::protection::Covered;
+use crate::environment::config::Config;
+use crate::environment::protection::Covered;
+use crate::sandbox::{Machine, Os, SealReason, bytes_of};
 
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
@@ -23,24 +28,24 @@ const HOST_VARIABLES: [&str; 5] = [
 ];
 
 #[derive(Clone, Debug)]
-pub struct Site {
+pub struct Environment {
     pub bounds: Bounds,
-    pub folders: Folders,
+    pub folders: KnownFolders,
     pub state: PathBuf,
     pub(crate) held: crate::audit::Held,
 }
 
-impl Site {
-    pub fn find(root: Option<&Path>) -> Result<Site, Error> {
+impl Environment {
+    pub fn find(root: Option<&Path>) -> Result<Environment, Error> {
         cleanup_disk::prepare_process();
         let within = |root| Bounds::within(root).map_err(Error::reading(root));
         let bounds = root.map_or(Ok(Bounds::whole_machine()), within)?;
-        let folders = Folders::find(&bounds).ok_or(Error::NoHome)?;
+        let folders = KnownFolders::find(&bounds).ok_or(Error::NoHome)?;
         let state = with_links_followed(&folders.own_state.join(STATE_FOLDER));
         if !bounds.contains(&state) {
             return Err(Error::NoHome);
         }
-        Ok(Site {
+        Ok(Environment {
             bounds,
             folders,
             state,
@@ -135,7 +140,7 @@ impl Site {
 
     /// This machine, as the guard is told about it.
     pub fn machine(&self, config: &Config) -> Machine {
-        let Folders {
+        let KnownFolders {
             home,
             data,
             own_data,
@@ -156,15 +161,18 @@ impl Site {
         let mut twins = cleanup_disk::twin_folders();
         twins.retain(|(one, other)| self.bounds.contains(one) || self.bounds.contains(other));
 
-        let mut sealed: Vec<(PathBuf, Seal)> = own.map(|path| (path, Seal::Product)).collect();
-        sealed.extend([data, own_data].map(|folder| (folder.join("Trash"), Seal::Trash)));
-        sealed.extend([data.join("keyrings"), self.doorway()].map(|folder| (folder, Seal::Secret)));
+        let mut sealed: Vec<(PathBuf, SealReason)> =
+            own.map(|path| (path, SealReason::Product)).collect();
+        sealed.extend([data, own_data].map(|folder| (folder.join("Trash"), SealReason::Trash)));
+        sealed.extend(
+            [data.join("keyrings"), self.doorway()].map(|folder| (folder, SealReason::Secret)),
+        );
         sealed.extend(
             self.host_folders()
                 .into_iter()
-                .map(|path| (path, Seal::Agent)),
+                .map(|path| (path, SealReason::Agent)),
         );
-        sealed.extend(listed.map(|path| (path, Seal::Listed)));
+        sealed.extend(listed.map(|path| (path, SealReason::Listed)));
         let mut readable = config.readable_places(home);
         readable.push(self.state.join("audit"));
         Machine {

@@ -10,7 +10,7 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use cleanup_disk::path_from_bytes;
-use cleanup_disk::survey::Pulse;
+use cleanup_disk::survey::TaskControl;
 use wasmtime::component::{HasSelf, Linker, ResourceAny};
 use wasmtime::{Store, StoreLimitsBuilder};
 
@@ -19,8 +19,8 @@ pub use bindings::cleanup_mode::guard::disk::{
     Cut, Duplicates, Failure, FileRow, FolderRow, Group, Lengths, Measure, Options, Size, Survey,
 };
 pub use bindings::exports::cleanup_mode::guard::decisions::{
-    Access, Action, Advice, Assessment, Confinement, Finding, Ground, Machine, Obscurity, Os,
-    Remedy, Seal, Shell, Shield, Surroundings, Verdict, Veto,
+    Access, Action, Advice, Assessment, Confinement, Finding, Machine, OpaqueReason, Os,
+    Protection, Remedy, SealReason, Shell, Surroundings, TierReason, Verdict, Veto,
 };
 pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
     Built, FileFilter, Guest, Member, Members, Rule, Tier,
@@ -117,7 +117,7 @@ pub struct Guard {
 }
 
 impl Guard {
-    pub fn open(machine: &Machine, pulse: Arc<Pulse>) -> Result<Guard, Error> {
+    pub fn open(machine: &Machine, control: Arc<TaskControl>) -> Result<Guard, Error> {
         let component = COMPONENT.as_ref().map_err(stopped)?;
         let limits = StoreLimitsBuilder::new()
             .memory_size(settings::MOST_MEMORY)
@@ -125,7 +125,7 @@ impl Guard {
         let mut store = Store::new(
             component.engine(),
             ReadOnlyDisk {
-                pulse,
+                control,
                 ends_when_cancelled: false,
                 limits,
                 compiled: Default::default(),
@@ -156,8 +156,8 @@ impl Guard {
     /// For the machine that we run on, with the protected list as it is now.
     pub fn here(context: Context<'_>) -> Result<Guard, Error> {
         Guard::open(
-            &context.site.machine(&context.site.config()?),
-            context.pulse.clone(),
+            &context.environment.machine(&context.environment.config()?),
+            context.control.clone(),
         )
     }
 
@@ -171,7 +171,7 @@ impl Guard {
             .set_fuel(fuel)
             .and_then(|()| call(&self.decisions, &mut self.store, self.policy));
         outcome.map_err(|error| {
-            if self.store.data().pulse.is_cancelled() {
+            if self.store.data().control.is_cancelled() {
                 Error::Interrupted
             } else {
                 stopped(&error)

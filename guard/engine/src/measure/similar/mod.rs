@@ -14,8 +14,8 @@ pub use cleanup_similar::{File, Group, Reason, Relation, ScreenshotSign, Skip, l
 use cleanup_similar::{Format, Sketch};
 use rayon::prelude::*;
 
-use crate::guard::Cut;
 use crate::run::{Person, Prompt};
+use crate::sandbox::Cut;
 use crate::{Context, Error};
 pub use candidates::Exclusion;
 use candidates::{Candidate, Candidates};
@@ -92,7 +92,7 @@ pub fn find(
     exclude: &[PathBuf],
     timeout_ms: Option<u64>,
 ) -> Result<Findings, Error> {
-    let (pulse, started) = (context.pulse, Instant::now());
+    let (control, started) = (context.control, Instant::now());
     let after = |milliseconds| started.checked_add(Duration::from_millis(milliseconds));
     // Choosing the files gets half of the time, so that a vast folder still has some of them compared.
     let (halfway, deadline) = (
@@ -101,7 +101,7 @@ pub fn find(
     );
     let interruption = || {
         let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        pulse
+        control
             .is_cancelled()
             .then_some(Cut::Cancelled)
             .or(is_late.then_some(Cut::Time))
@@ -113,7 +113,7 @@ pub fn find(
         is_complete,
     } = Candidates::under(context, &folders, exclude, halfway)?;
 
-    pulse.begin(
+    control.begin(
         Step::Comparing,
         files
             .iter()
@@ -123,7 +123,7 @@ pub fn find(
     let read = |parser: &mut Parser, candidate: Candidate| {
         let must_stop = || interruption().is_some();
         let outcome = (!must_stop()).then(|| sketch(parser, &candidate, must_stop))?;
-        pulse.advance(candidate.stat.length);
+        control.advance(candidate.stat.length);
         // Ctrl-C reaches the parser's process too, and that is no fault of the file.
         let was_stopped = outcome.is_err() && must_stop();
         (!was_stopped).then_some((candidate, outcome))
@@ -141,7 +141,7 @@ pub fn find(
         .into_par_iter()
         .flat_map_iter(reader)
         .collect();
-    pulse.end();
+    control.end();
 
     let cut =
         (!is_complete || outcomes.len() < wanted).then(|| interruption().unwrap_or(Cut::Time));

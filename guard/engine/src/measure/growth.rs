@@ -8,8 +8,8 @@ use cleanup_disk::survey::{DEEPEST_SUMMARISED, MOST_SUMMARISED};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use crate::guard::Survey;
-use crate::{Site, SpelledPath, short_id};
+use crate::sandbox::Survey;
+use crate::{Environment, SpelledPath, short_id};
 
 /// The summaries of the folders that were scanned longest ago are dropped.
 const MOST_KEPT: usize = 20;
@@ -42,7 +42,7 @@ pub struct Grown {
 
 /// Keeps the summary of a whole scan, and compares it with the last one that had the same root and exclusions.
 pub fn since_last_scan(
-    site: &Site,
+    environment: &Environment,
     root: &Path,
     exclude: &[PathBuf],
     found: &Survey,
@@ -72,11 +72,11 @@ pub fn since_last_scan(
         folders,
     };
     let name = short_id(std::iter::once(root).chain(exclude.iter().map(PathBuf::as_path)));
-    let file = site.state.join("scans").join(name + ".json");
+    let file = environment.state.join("scans").join(name + ".json");
     let before: Option<Summary> = std::fs::read(&file)
         .ok()
         .and_then(|bytes| serde_json::from_slice(&bytes).ok());
-    if let Err(error) = keep(site, &file, &now, before.is_none()) {
+    if let Err(error) = keep(environment, &file, &now, before.is_none()) {
         tracing::debug!(%error, "this scan's summary was not kept");
     }
     let before = before?;
@@ -92,7 +92,7 @@ pub fn since_last_scan(
     })
 }
 
-fn keep(site: &Site, file: &Path, summary: &Summary, is_new: bool) -> io::Result<()> {
+fn keep(environment: &Environment, file: &Path, summary: &Summary, is_new: bool) -> io::Result<()> {
     let folder = file.parent().unwrap_or(file);
     if is_new {
         cleanup_disk::create_private_folders(folder)?;
@@ -102,7 +102,7 @@ fn keep(site: &Site, file: &Path, summary: &Summary, is_new: bool) -> io::Result
         });
         kept.iter()
             .skip(MOST_KEPT - 1)
-            .try_for_each(|old| site.bounds.locate(&old.path())?.remove())?;
+            .try_for_each(|old| environment.bounds.locate(&old.path())?.remove())?;
     }
     // Truncating first would make ext4 write it out at once. A torn one does not parse, and counts as none.
     let (text, mut file) = (

@@ -1,7 +1,7 @@
 //! The `rule` of a path that no knowledge rule decided. These strings are part of the JSON.
 
-use super::{Ground, Seal, Shield, Veto};
-use crate::knowledge::Knowledge;
+use super::{Protection, SealReason, TierReason, Veto};
+use crate::rules::Knowledge;
 
 /// Those that other code refers to.
 pub mod codes {
@@ -56,41 +56,41 @@ pub const GROUND_CODES: &[&str] = &[
     codes::COPY_INSTALLED, codes::KEEPER_MAY_GO, codes::TOO_NEW, codes::READ_ONLY,
 ];
 
-impl Ground {
+impl TierReason {
     pub fn code<'a>(&self, knowledge: &'a Knowledge) -> &'a str {
         match self {
-            Ground::Rule(index) => &knowledge.rules[*index as usize].id,
-            Ground::Unknown => "unknown",
-            Ground::Mount => "mount",
-            Ground::Placeholder => "placeholder",
-            Ground::OutsideRoot => "outside-root",
-            Ground::Unreadable => codes::UNREADABLE,
-            Ground::Excepted => codes::EXCEPTED,
-            Ground::Refused(shield) => shield.code(),
-            Ground::Veto(Veto::Key) => "veto-key",
-            Ground::Veto(Veto::Database) => "veto-database",
-            Ground::Veto(Veto::VirtualDisk) => "veto-virtual-disk",
-            Ground::Veto(Veto::Repository) => "veto-repository",
-            Ground::Veto(Veto::Tracked) => "veto-tracked",
-            Ground::Veto(Veto::GitUnknown) => "veto-git-unknown",
-            Ground::Veto(Veto::LocalOnly) => "veto-local-only",
-            Ground::Veto(Veto::Synced) => "veto-synced",
-            Ground::Veto(Veto::Remote) => "veto-remote",
+            TierReason::Rule(index) => &knowledge.rules[*index as usize].id,
+            TierReason::Unknown => "unknown",
+            TierReason::Mount => "mount",
+            TierReason::Placeholder => "placeholder",
+            TierReason::OutsideRoot => "outside-root",
+            TierReason::Unreadable => codes::UNREADABLE,
+            TierReason::Excepted => codes::EXCEPTED,
+            TierReason::Refused(protection) => protection.code(),
+            TierReason::Veto(Veto::Key) => "veto-key",
+            TierReason::Veto(Veto::Database) => "veto-database",
+            TierReason::Veto(Veto::VirtualDisk) => "veto-virtual-disk",
+            TierReason::Veto(Veto::Repository) => "veto-repository",
+            TierReason::Veto(Veto::Tracked) => "veto-tracked",
+            TierReason::Veto(Veto::GitUnknown) => "veto-git-unknown",
+            TierReason::Veto(Veto::LocalOnly) => "veto-local-only",
+            TierReason::Veto(Veto::Synced) => "veto-synced",
+            TierReason::Veto(Veto::Remote) => "veto-remote",
         }
     }
 }
 
-impl Shield {
+impl Protection {
     pub fn code(&self) -> &'static str {
         match self {
-            Shield::Anchor => "anchor",
-            Shield::Container => "container",
-            Shield::Sealed(Seal::System) => "sealed-system",
-            Shield::Sealed(Seal::Agent) => "sealed-agent",
-            Shield::Sealed(Seal::Product) => "sealed-product",
-            Shield::Sealed(Seal::Secret) => "sealed-secret",
-            Shield::Sealed(Seal::Trash) => "sealed-trash",
-            Shield::Sealed(Seal::Listed) => "sealed-listed",
+            Protection::Anchor => "anchor",
+            Protection::Container => "container",
+            Protection::Sealed(SealReason::System) => "sealed-system",
+            Protection::Sealed(SealReason::Agent) => "sealed-agent",
+            Protection::Sealed(SealReason::Product) => "sealed-product",
+            Protection::Sealed(SealReason::Secret) => "sealed-secret",
+            Protection::Sealed(SealReason::Trash) => "sealed-trash",
+            Protection::Sealed(SealReason::Listed) => "sealed-listed",
         }
     }
 }
