@@ -4,7 +4,9 @@ use crate::facts::Facts;
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::shell::{Change, Cwd, Inquiry, Reach, Value, bash, check_path, cmd, powershell};
+use crate::shell::{
+    Analysis, Cwd, FileChange, ReadScope, Value, bash, check_path, cmd, powershell,
+};
 use crate::verdict::{Finding, OpaqueReason, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -56,49 +58,49 @@ pub fn judge(setting: &Setting<'_>, action: &Action) -> Verdict {
     examine(setting, action).verdict()
 }
 
-pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Inquiry<'a> {
-    let mut inquiry = Inquiry::new(setting);
+pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Analysis<'a> {
+    let mut analysis = Analysis::new(setting);
     let cwd = Cwd::any_of(setting.cwd.clone());
     match action {
         Action::Run {
             shell: Shell::Bash,
             command,
-        } => bash::run(&mut inquiry, command, &cwd),
+        } => bash::run(&mut analysis, command, &cwd),
         Action::Run {
             shell: Shell::PowerShell,
             command,
-        } => powershell::run(&mut inquiry, command, &cwd),
+        } => powershell::run(&mut analysis, command, &cwd),
         Action::Run {
             shell: Shell::Cmd,
             command,
         } => {
-            inquiry.on_system(Os::Windows, &cwd, |inquiry, cwd| {
-                cmd::run(inquiry, command, cwd)
+            analysis.on_system(Os::Windows, &cwd, |analysis, cwd| {
+                cmd::run(analysis, command, cwd)
             });
         }
         Action::Read(path) => {
-            inquiry.turn_to(path);
-            inquiry.print(&tool_path(setting, path), &cwd, Reach::File);
+            analysis.set_part(path);
+            analysis.show_contents(&tool_path(setting, path), &cwd, ReadScope::File);
         }
         Action::Search { path, names } => {
-            inquiry.turn_to(path);
-            inquiry.search(&tool_path(setting, path), names.as_deref(), &cwd);
+            analysis.set_part(path);
+            analysis.search_contents(&tool_path(setting, path), names.as_deref(), &cwd);
         }
         Action::Write(Some(path)) => {
-            inquiry.turn_to(path);
-            inquiry.change(&tool_path(setting, path), &cwd, Change::Alter);
+            analysis.set_part(path);
+            analysis.change(&tool_path(setting, path), &cwd, FileChange::Alter);
         }
-        Action::Write(None) => inquiry.report(Finding::Changes),
-        Action::RunCode => inquiry.opaque(OpaqueReason::Interpreter),
-        Action::Escalate => inquiry.report(Finding::Escalation),
-        Action::Unknown => inquiry.opaque(OpaqueReason::UnknownTool),
+        Action::Write(None) => analysis.report(Finding::Changes),
+        Action::RunCode => analysis.report_opaque(OpaqueReason::Interpreter),
+        Action::Escalate => analysis.report(Finding::Escalation),
+        Action::Unknown => analysis.report_opaque(OpaqueReason::UnknownTool),
         Action::List(path) => {
-            inquiry.turn_to(path);
-            check_path(&mut inquiry, &tool_path(setting, path));
+            analysis.set_part(path);
+            check_path(&mut analysis, &tool_path(setting, path));
         }
         Action::Inert => {}
     }
-    inquiry
+    analysis
 }
 
 /// A tool's path is literal, but some hosts expand a leading `~`.

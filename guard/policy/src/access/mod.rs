@@ -8,7 +8,7 @@ use crate::path::AbsPath;
 use crate::shell::programs::environment::{FOLDER_VARIABLES, SYSTEM_VARIABLES};
 use crate::shell::programs::needs::{self, Needs};
 use crate::shell::programs::options::is_listed;
-use crate::shell::{Cwd, Inquiry, Place, Uses, Value};
+use crate::shell::{Analysis, Cwd, PathOperand, Uses, Value};
 
 /// Programs, libraries and the kernel's facts. The kernel itself keeps other processes' memory and variables closed.
 #[rustfmt::skip]
@@ -275,20 +275,20 @@ impl AccessBuilder<'_> {
 
     /// What an argument leads to. A pattern with too many matches is taken as all of the folder that it starts in.
     fn targets(&mut self, path: &Value, cwd: &Cwd) -> Vec<AbsPath> {
-        let mut inquiry = Inquiry::new(self.setting);
+        let mut analysis = Analysis::new(self.setting);
         let mut targets = Vec::new();
-        for place in inquiry.places(path, cwd) {
+        for place in analysis.resolve_operand(path, cwd) {
             match place {
-                Place::Path(spellings) => targets.push(spellings.target),
-                Place::Pattern(pattern) => {
-                    let matches = inquiry.all_matches(&pattern);
-                    targets.extend(if inquiry.is_allowed_so_far() {
+                PathOperand::Path(spellings) => targets.push(spellings.target),
+                PathOperand::Pattern(pattern) => {
+                    let matches = analysis.all_matches(&pattern);
+                    targets.extend(if analysis.is_allowed_so_far() {
                         matches
                     } else {
                         vec![pattern.base]
                     });
                 }
-                Place::Unknown => self.access.may_be_denied = true,
+                PathOperand::Unknown => self.access.may_be_denied = true,
             }
         }
         targets

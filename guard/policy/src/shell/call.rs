@@ -6,17 +6,17 @@ use super::value::Value;
 use crate::path::AbsPath;
 
 #[derive(Clone, Copy)]
-pub struct Call<'a> {
+pub struct ProgramCall<'a> {
     pub program: &'a Value,
     pub arguments: &'a [Value],
     pub cwd: &'a Cwd,
-    pub input: &'a Stream,
+    pub input: &'a PipeContent,
 }
 
-impl<'a> Call<'a> {
+impl<'a> ProgramCall<'a> {
     /// `None` when there are no words, and so no program.
-    pub fn of(words: &'a [Value], cwd: &'a Cwd, input: &'a Stream) -> Option<Call<'a>> {
-        words.split_first().map(|(program, arguments)| Call {
+    pub fn of(words: &'a [Value], cwd: &'a Cwd, input: &'a PipeContent) -> Option<ProgramCall<'a>> {
+        words.split_first().map(|(program, arguments)| ProgramCall {
             program,
             arguments,
             cwd,
@@ -35,7 +35,7 @@ pub enum Redirection {
 
 /// What is known of the text that one program hands to the next.
 #[derive(Clone, Debug, Default)]
-pub enum Stream {
+pub enum PipeContent {
     #[default]
     Unknown,
     /// Nothing is known to be piped in.

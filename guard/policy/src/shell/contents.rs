@@ -1,8 +1,8 @@
 //! Whether the contents of the file that an argument names may be shown.
 
+use super::analysis::Analysis;
 use super::call::Cwd;
-use super::inquiry::Inquiry;
-use super::place::Place;
+use super::path_operand::PathOperand;
 use super::value::{Piece, Value};
 use crate::facts::follow;
 use crate::judge::Setting;
@@ -12,7 +12,7 @@ use crate::path::AbsPath;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Reach {
+pub enum ReadScope {
     File,
     Tree,
 }
@@ -20,74 +20,74 @@ pub enum Reach {
 /// These hold nothing, or what another part of the command printed. The last stands for `<( )`.
 const STREAMS: [&str; 3] = ["/dev/null", "/dev/stdin", "/dev/fd/63"];
 
-impl Inquiry<'_> {
+impl Analysis<'_> {
     /// The contents of `path` are shown.
-    pub fn print(&mut self, path: &Value, cwd: &Cwd, reach: Reach) {
+    pub fn show_contents(&mut self, path: &Value, cwd: &Cwd, reach: ReadScope) {
         if STREAMS.iter().any(|stream| path.is(stream)) {
             return;
         }
-        self.open(path, cwd);
-        for place in self.places(path, cwd) {
+        self.note_opened(path, cwd);
+        for place in self.resolve_operand(path, cwd) {
             match &place {
-                Place::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
-                Place::Unknown => {
+                PathOperand::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
+                PathOperand::Unknown => {
                     let advice = Remedy::SpellOut.about(path.spelled_with("…"));
                     self.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
                 }
                 known if self.reaches_secret(known, reach) => self.report(Finding::Secret),
-                Place::Path(spellings) => self.print_path(&spellings.target, reach),
-                Place::Pattern(pattern) => self.print_matches(pattern, reach),
+                PathOperand::Path(spellings) => self.print_path(&spellings.target, reach),
+                PathOperand::Pattern(pattern) => self.print_matches(pattern, reach),
             }
         }
     }
 
     /// Lines are shown from the files under `path` that `names` picks, or from all of them.
-    pub fn search(&mut self, path: &Value, names: Option<&str>, cwd: &Cwd) {
+    pub fn search_contents(&mut self, path: &Value, names: Option<&str>, cwd: &Cwd) {
         let Some(names) = names else {
-            return self.print(path, cwd, Reach::Tree);
+            return self.show_contents(path, cwd, ReadScope::Tree);
         };
         let folder = path.clone().then_text("/");
-        self.mention(&folder.clone().then_text(names), cwd);
+        self.check_named_secret(&folder.clone().then_text(names), cwd);
         match plain_name_pattern(names) {
             // A file that is named outright is searched whatever the pattern says.
             Some(name) if self.is_folder(path, cwd) => {
-                self.print(
+                self.show_contents(
                     &folder.then(&Piece::AnyDepth).then_text("/").then_all(&name),
                     cwd,
-                    Reach::File,
+                    ReadScope::File,
                 );
             }
-            _ => self.print(path, cwd, Reach::Tree),
+            _ => self.show_contents(path, cwd, ReadScope::Tree),
         }
     }
 
     /// `path` is opened by something that shows only a count, a hash or names.
-    pub(super) fn open(&mut self, path: &Value, cwd: &Cwd) {
+    pub(super) fn note_opened(&mut self, path: &Value, cwd: &Cwd) {
         self.uses.opened.push((path.clone(), cwd.clone()));
     }
 
     /// `path` is handed to something that may not show it at all, so only a secret that is named outright counts.
-    pub(super) fn mention(&mut self, path: &Value, cwd: &Cwd) {
+    pub(super) fn check_named_secret(&mut self, path: &Value, cwd: &Cwd) {
         let is_plain_file =
             path.literal().is_some() && !STREAMS.iter().any(|stream| path.is(stream));
         if is_plain_file
             && self
-                .places(path, cwd)
+                .resolve_operand(path, cwd)
                 .iter()
-                .any(|place| self.reaches_secret(place, Reach::File))
+                .any(|place| self.reaches_secret(place, ReadScope::File))
         {
             self.report(Finding::Secret);
         }
     }
 
-    fn print_path(&mut self, target: &AbsPath, reach: Reach) {
+    fn print_path(&mut self, target: &AbsPath, reach: ReadScope) {
         match reach {
-            Reach::File => self.print_file(target),
-            Reach::Tree if !self.open_list().may_have_tree(target) => {
+            ReadScope::File => self.print_file(target),
+            ReadScope::Tree if !self.open_list().may_have_tree(target) => {
                 self.report_private(target.to_string())
             }
             // An open folder can hold a key, or a link to a diary.
-            Reach::Tree => {
+            ReadScope::Tree => {
                 for file in self.files_under(target) {
                     self.print_file(&file);
                 }
@@ -103,7 +103,7 @@ impl Inquiry<'_> {
         }
     }
 
-    fn print_matches(&mut self, pattern: &PathPattern, reach: Reach) {
+    fn print_matches(&mut self, pattern: &PathPattern, reach: ReadScope) {
         let aims_at_open_files = self.open_list().has_file(&pattern.sample());
         // A search for any file is turned down without a look at the disk, which could be a long one.
         let matches = if aims_at_open_files || !pattern.descends() {
@@ -123,22 +123,22 @@ impl Inquiry<'_> {
         self.advise(Finding::Private, Remedy::AskAboutFile.about(path));
     }
 
-    fn reaches_secret(&mut self, place: &Place, reach: Reach) -> bool {
+    fn reaches_secret(&mut self, place: &PathOperand, reach: ReadScope) -> bool {
         let setting = self.setting;
-        let descending = reach == Reach::Tree;
+        let descending = reach == ReadScope::Tree;
         let is_secret = |path: &AbsPath| {
             setting.l0.reaches_secret(path, descending)
                 || (descending && shows_secret(setting, path))
         };
         match place {
-            Place::Path(path) => {
+            PathOperand::Path(path) => {
                 is_secret(&path.written) || (path.target != path.written && is_secret(&path.target))
             }
-            Place::Pattern(pattern) => {
+            PathOperand::Pattern(pattern) => {
                 setting.l0.pattern_reaches_secret(pattern, descending)
                     || self.matches_on_disk(pattern).iter().any(is_secret)
             }
-            Place::Unknown => false,
+            PathOperand::Unknown => false,
         }
     }
 }

@@ -1,9 +1,9 @@
 //! What it means to change the file that an argument names, or to redirect to or from it.
 
+use super::analysis::Analysis;
 use super::call::{Cwd, Redirection};
-use super::contents::Reach;
-use super::inquiry::Inquiry;
-use super::place::{Place, Spellings};
+use super::contents::ReadScope;
+use super::path_operand::{PathOperand, Spellings};
 use super::registry;
 use super::remote::check_path;
 use super::value::Value;
@@ -13,7 +13,7 @@ use crate::path::{AbsPath, Os};
 use crate::verdict::{Finding, Remedy};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Change {
+pub enum FileChange {
     Remove,
     Move,
     /// New contents, or a new mode or owner.
@@ -42,7 +42,7 @@ fn is_socket(path: &Value) -> bool {
         .any(|start| path.head().starts_with(start))
 }
 
-impl Inquiry<'_> {
+impl Analysis<'_> {
     pub(super) fn redirect(&mut self, redirection: &Redirection, cwd: &Cwd) {
         match redirection {
             Redirection::From(path) | Redirection::Counted(path) | Redirection::To(path)
@@ -53,10 +53,10 @@ impl Inquiry<'_> {
             // A name that is not known could still be that of a socket.
             Redirection::Counted(path) if !path.could_start_with("/dev/") => {
                 check_path(self, path);
-                self.open(path, cwd);
+                self.note_opened(path, cwd);
             }
-            Redirection::Counted(path) => self.print(path, cwd, Reach::File),
-            Redirection::From(path) => self.print(path, cwd, Reach::File),
+            Redirection::Counted(path) => self.show_contents(path, cwd, ReadScope::File),
+            Redirection::From(path) => self.show_contents(path, cwd, ReadScope::File),
             Redirection::To(path) => self.write(path, cwd),
         }
     }
@@ -67,12 +67,12 @@ impl Inquiry<'_> {
                 Finding::Changes,
                 Remedy::DropRedirection.about(path.spelled_with("*")),
             );
-            self.change(path, cwd, Change::Alter);
+            self.change(path, cwd, FileChange::Alter);
         }
     }
 
-    pub fn change(&mut self, path: &Value, cwd: &Cwd, change: Change) {
-        let writes = matches!(change, Change::Alter | Change::Fill);
+    pub fn change(&mut self, path: &Value, cwd: &Cwd, change: FileChange) {
+        let writes = matches!(change, FileChange::Alter | FileChange::Fill);
         if self.setting.machine.os() == Os::Windows && registry::is_drive_path(path) {
             return self.report(Finding::Registry);
         }
@@ -86,28 +86,28 @@ impl Inquiry<'_> {
         if writes && is_sink(path) {
             return self.report(Finding::Changes);
         }
-        let places = self.places(path, cwd);
+        let places = self.resolve_operand(path, cwd);
         // A plan is only suggested for a path that is certain, and `rm ""` names none.
-        let is_plannable = change == Change::Remove && places.len() == 1;
-        let unprotected = if path.literal().is_some() || change == Change::Fill {
+        let is_plannable = change == FileChange::Remove && places.len() == 1;
+        let unprotected = if path.literal().is_some() || change == FileChange::Fill {
             Finding::Changes
         } else {
             Finding::Wildcard
         };
         for place in places.into_iter().filter(|_| !path.is("")) {
             let refusal = match &place {
-                Place::Path(spellings) => {
+                PathOperand::Path(spellings) => {
                     self.refusal(spellings, writes || path.head().ends_with(['/', '.']))
                 }
-                Place::Pattern(pattern) => self.setting.l0.refusal_of_pattern(pattern),
-                Place::Unknown => None,
+                PathOperand::Pattern(pattern) => self.setting.l0.refusal_of_pattern(pattern),
+                PathOperand::Unknown => None,
             };
             let refusal = refusal.filter(|it| {
-                change != Change::Fill || matches!(it.protection, Protection::Sealed(_))
+                change != FileChange::Fill || matches!(it.protection, Protection::Sealed(_))
             });
             match (refusal, place) {
                 (Some(refusal), _) => self.report(Finding::Protected(refusal)),
-                (None, Place::Path(path)) if is_plannable => {
+                (None, PathOperand::Path(path)) if is_plannable => {
                     self.report(Finding::Removes(vec![path.entry]))
                 }
                 (None, _) => {}
@@ -123,9 +123,9 @@ impl Inquiry<'_> {
             l0.refusal(path)
                 .is_some_and(|refusal| refusal.protection == Protection::Anchor)
         };
-        self.places(path, cwd)
+        self.resolve_operand(path, cwd)
             .iter()
-            .all(|place| matches!(place, Place::Path(path) if is_anchor(&path.target)))
+            .all(|place| matches!(place, PathOperand::Path(path) if is_anchor(&path.target)))
     }
 
     /// Whether the disk says that `path` is a folder.
@@ -136,9 +136,9 @@ impl Inquiry<'_> {
                 .entry(path)
                 .is_some_and(|entry| entry.kind == Kind::Folder)
         };
-        self.places(path, cwd)
+        self.resolve_operand(path, cwd)
             .iter()
-            .all(|place| matches!(place, Place::Path(path) if is_folder(&path.target)))
+            .all(|place| matches!(place, PathOperand::Path(path) if is_folder(&path.target)))
     }
 
     fn refusal(&self, path: &Spellings, through_last_link: bool) -> Option<Refusal> {

@@ -1,6 +1,6 @@
 //! Which keys of the registry may be shown. It holds a copy of the environment, and passwords, so most may not.
 
-use super::inquiry::Inquiry;
+use super::analysis::Analysis;
 use super::value::Value;
 use crate::verdict::{Finding, Remedy};
 
@@ -32,7 +32,7 @@ const VERSION_KEY: &str = r"software\microsoft\windows nt\currentversion";
 
 /// How much of a key a call shows.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Shown {
+pub enum KeyScope {
     OwnValues,
     /// Also the values of the keys under it.
     Subkeys,
@@ -46,7 +46,7 @@ pub fn is_drive_path(path: &Value) -> bool {
 }
 
 /// The values of `key` are shown. It starts with its hive, in any spelling.
-pub fn print(inquiry: &mut Inquiry<'_>, key: &Value, shown: Shown) {
+pub fn print(analysis: &mut Analysis<'_>, key: &Value, shown: KeyScope) {
     let spelled = key.spelled_with("*");
     let lower_case = spelled.to_lowercase();
     let from_hive = lower_case.rsplit("::").next().unwrap_or_default();
@@ -66,15 +66,15 @@ pub fn print(inquiry: &mut Inquiry<'_>, key: &Value, shown: Shown) {
             .strip_prefix(open)
             .is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'))
     };
-    let is_open =
-        OPEN_KEYS.iter().any(is_under) || (below_hive == VERSION_KEY && shown == Shown::OwnValues);
+    let is_open = OPEN_KEYS.iter().any(is_under)
+        || (below_hive == VERSION_KEY && shown == KeyScope::OwnValues);
     if is_open && !below_hive.contains("..") {
         return;
     }
     if below_hive.contains("environment") || below_hive.trim_matches('*').is_empty() {
-        inquiry.report(Finding::Environment);
+        analysis.report(Finding::Environment);
     } else {
-        inquiry.advise(
+        analysis.advise(
             Finding::Private,
             Remedy::AskAboutFile.about(spelled.trim_end_matches('*')),
         );

@@ -1,6 +1,6 @@
 //! Paths such as `\\host\share`. Windows logs in to that machine, as the person, before it even lists one.
 
-use super::inquiry::Inquiry;
+use super::analysis::Analysis;
 use super::value::Value;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
@@ -11,15 +11,15 @@ const OWN_HOSTS: [&str; 2] = ["wsl$", "wsl.localhost"];
 const SEPARATORS: [char; 2] = ['\\', '/'];
 
 /// Reports a value that will be used as a path, if it is on another machine.
-pub fn check_path(inquiry: &mut Inquiry<'_>, path: &Value) {
-    if inquiry.setting.machine.os() == Os::Windows {
-        check(inquiry, &path.spelled_with("_"));
+pub fn check_path(analysis: &mut Analysis<'_>, path: &Value) {
+    if analysis.setting.machine.os() == Os::Windows {
+        check(analysis, &path.spelled_with("_"));
     }
 }
 
 /// Reports such a path anywhere in a script, because a .NET method, a test or a loop can open one with no program.
-pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
-    if inquiry.setting.machine.os() != Os::Windows {
+pub fn check_script(analysis: &mut Analysis<'_>, script: &str) {
+    if analysis.setting.machine.os() != Os::Windows {
         return;
     }
     let words =
@@ -31,14 +31,14 @@ pub fn check_script(inquiry: &mut Inquiry<'_>, script: &str) {
             .split_once(SEPARATORS)
             .map(|(_, share)| share);
         if share.is_some_and(|share| !share.is_empty() && !share.starts_with(SEPARATORS)) {
-            check(inquiry, word);
+            check(analysis, word);
         }
     }
 }
 
-fn check(inquiry: &mut Inquiry<'_>, text: &str) {
-    if is_on_other_machine(inquiry.setting.machine, text) {
-        inquiry.advise(
+fn check(analysis: &mut Analysis<'_>, text: &str) {
+    if is_on_other_machine(analysis.setting.machine, text) {
+        analysis.advise(
             Finding::Opaque(OpaqueReason::Network),
             Remedy::StayOnMachine.about(text),
         );

@@ -18,7 +18,7 @@ pub enum Piece {
 
 /// How many arguments a value turns into.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
-pub enum Count {
+pub enum WordCount {
     #[default]
     One,
     OneOrMore,
@@ -30,7 +30,7 @@ pub enum Count {
 pub struct Value {
     /// Text is never empty, and never next to text.
     pieces: Vec<Piece>,
-    pub count: Count,
+    pub count: WordCount,
 }
 
 impl Value {
@@ -48,10 +48,10 @@ impl Value {
 
     /// Any arguments at all.
     pub fn unknown_words() -> Value {
-        Value::unknown().counted(Count::Any)
+        Value::unknown().counted(WordCount::Any)
     }
 
-    pub fn counted(self, count: Count) -> Value {
+    pub fn counted(self, count: WordCount) -> Value {
         Value { count, ..self }
     }
 

@@ -1,6 +1,6 @@
 //! What PowerShell and cmd share: the standard variables, wildcards, and the command line that a program is given.
 
-use super::value::{Count, Piece, Value};
+use super::value::{Piece, Value, WordCount};
 use crate::machine::Machine;
 
 /// Stands in a command line for text that is not known.
@@ -105,15 +105,15 @@ pub fn anywhere_under_parent(path: &Value) -> Value {
 }
 
 /// Windows hands a program one string, which the program splits for itself.
-pub struct CommandLine {
+pub struct WindowsCommandLine {
     pub text: String,
     /// Whether shells differ on how to quote some argument of it.
     pub is_ambiguous: bool,
 }
 
-impl CommandLine {
+impl WindowsCommandLine {
     /// As PowerShell 5.1 does it: quotes around an argument that has a bare space, and no escapes.
-    pub fn join(arguments: &[Value]) -> CommandLine {
+    pub fn join(arguments: &[Value]) -> WindowsCommandLine {
         let mut is_ambiguous = false;
         let words = arguments.iter().map(|argument| {
             let text = argument.spelled_with(&GAP.to_string());
@@ -129,20 +129,20 @@ impl CommandLine {
                 text
             };
             // It may be missing, so that what follows moves up.
-            if argument.count == Count::One || word.contains(GAP) {
+            if argument.count == WordCount::One || word.contains(GAP) {
                 word
             } else {
                 format!("{word} {GAP}")
             }
         });
-        CommandLine {
+        WindowsCommandLine {
             text: words.collect::<Vec<_>>().join(" "),
             is_ambiguous,
         }
     }
 
     /// As Git Bash and WSL do it: so that [`Self::split`] gives the arguments back.
-    pub fn escape(arguments: &[Value]) -> CommandLine {
+    pub fn escape(arguments: &[Value]) -> WindowsCommandLine {
         let texts: Vec<String> = arguments
             .iter()
             .map(|argument| argument.spelled_with(&GAP.to_string()))
@@ -157,7 +157,7 @@ impl CommandLine {
                     .join("\\\"")
             )
         };
-        CommandLine {
+        WindowsCommandLine {
             text: texts.iter().map(quoted).collect::<Vec<_>>().join(" "),
             is_ambiguous: false,
         }
@@ -192,7 +192,7 @@ impl CommandLine {
 
 #[cfg(test)]
 mod tests {
-    use super::CommandLine;
+    use super::WindowsCommandLine;
 
     #[test]
     fn backslashes_are_special_only_before_a_quote() {
@@ -202,8 +202,8 @@ mod tests {
             (r#""C:\my files\\" /L"#, &[r"C:\my files\", "/L"]),
             (r#""" a"#, &["", "a"]),
         ] {
-            assert_eq!(CommandLine::split(line).unwrap(), words);
+            assert_eq!(WindowsCommandLine::split(line).unwrap(), words);
         }
-        assert_eq!(CommandLine::split(r#""a""b c""#), None);
+        assert_eq!(WindowsCommandLine::split(r#""a""b c""#), None);
     }
 }

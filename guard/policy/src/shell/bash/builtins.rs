@@ -5,10 +5,10 @@
 use super::evaluate::{Evaluator, add_state};
 use super::state::{Binding, State};
 use super::syntax::is_name;
-use crate::shell::call::{Call, Cwd, Stream};
+use crate::shell::call::{Cwd, PipeContent, ProgramCall};
 use crate::shell::programs::environment;
 use crate::shell::programs::options::{Grammar, scan};
-use crate::shell::value::{Count, Value};
+use crate::shell::value::{Value, WordCount};
 use crate::verdict::Finding;
 use crate::verdict::OpaqueReason::{self, ShellState, UnknownOption, UnknownValue, Unsupported};
 
@@ -16,11 +16,11 @@ type Checked = Result<(), OpaqueReason>;
 
 impl Evaluator<'_, '_> {
     /// `None` when the call is not to one of them.
-    pub fn builtin(&mut self, call: Call<'_>, state: &mut State) -> Option<Stream> {
+    pub fn builtin(&mut self, call: ProgramCall<'_>, state: &mut State) -> Option<PipeContent> {
         let arguments = call.arguments;
         let checked = match call.program.literal()? {
             "set" | "export" if arguments.iter().all(|argument| argument.is("-p")) => {
-                self.inquiry.report(Finding::Environment);
+                self.analysis.report(Finding::Environment);
                 Ok(())
             }
             "cd" => self.change_folder(arguments, state),
@@ -47,9 +47,9 @@ impl Evaluator<'_, '_> {
             _ => return None,
         };
         if let Err(why) = checked {
-            self.inquiry.opaque(why);
+            self.analysis.report_opaque(why);
         }
-        Some(Stream::Unknown)
+        Some(PipeContent::Unknown)
     }
 
     fn change_folder(&mut self, arguments: &[Value], state: &mut State) -> Checked {
@@ -62,7 +62,7 @@ impl Evaluator<'_, '_> {
         // `-` and zsh's `+1` go back to a folder that only the shell remembers.
         let target = target.filter(|target| !target.head().starts_with(['-', '+']));
         state.cwd = target.map_or_else(Cwd::unknown, |target| {
-            self.inquiry.moved(&state.cwd, &target)
+            self.analysis.cwd_after_cd(&state.cwd, &target)
         });
         Ok(())
     }
@@ -152,9 +152,9 @@ fn test(arguments: &[Value]) -> Checked {
     let is_safe = |(at, value): (usize, &Value)| {
         let mut following = arguments[at + 1..]
             .iter()
-            .filter(|next| next.count != Count::Any || !is_inert(next));
+            .filter(|next| next.count != WordCount::Any || !is_inert(next));
         !could_evaluate(value)
-            || (value.count == Count::One && following.next().is_none_or(is_inert))
+            || (value.count == WordCount::One && following.next().is_none_or(is_inert))
     };
     if arguments.iter().enumerate().all(is_safe) {
         Ok(())
@@ -193,7 +193,7 @@ fn printf(arguments: &[Value]) -> Checked {
         }
         rest = &conversion[1..];
     }
-    let keeps_positions = values.iter().all(|value| value.count == Count::One);
+    let keeps_positions = values.iter().all(|value| value.count == WordCount::One);
     let fits = |(value, takes_number): (&Value, &bool)| {
         value.is_number() || (keeps_positions && !takes_number)
     };

@@ -1,7 +1,7 @@
 //! A place in a script, and the small steps that every part of the parser takes from it.
 
 use super::Dialect;
-use crate::shell::inquiry::MOST_LEVELS;
+use crate::shell::analysis::MOST_LEVELS;
 use crate::verdict::OpaqueReason::{self, OverLimit, Syntax, Unsupported};
 
 pub type Outcome<T> = Result<T, OpaqueReason>;

@@ -6,17 +6,17 @@ use super::syntax::{
     Assigned, Assignment, Command, Connector, Expansion, Form, Item, List, Part, Pipeline,
     Redirect, Word, bare_text,
 };
-use crate::shell::call::{Call, Redirection, Stream};
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{PipeContent, ProgramCall, Redirection};
 use crate::shell::programs::{self, environment};
-use crate::shell::value::{Count, Value};
+use crate::shell::value::{Value, WordCount};
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 /// The work of judging one command, its words aside.
 const COMMAND: usize = 128;
 
 pub struct Evaluator<'e, 'a> {
-    pub inquiry: &'e mut Inquiry<'a>,
+    pub analysis: &'e mut Analysis<'a>,
     /// The states in which `break` or `continue` may leave the body of the innermost loop.
     pub jumps: Option<State>,
     /// The states in which an error may drop the rest of the line. The next line still runs.
@@ -49,9 +49,9 @@ fn could_fail(redirect: &Redirect<'_>) -> bool {
     !matches!(&word[..], [Part::Expansion { expansion, .. }] if matches!(**expansion, Expansion::Pipe(_)))
 }
 
-pub fn script(inquiry: &mut Inquiry<'_>, items: &List<'_>, mut state: State) {
+pub fn script(analysis: &mut Analysis<'_>, items: &List<'_>, mut state: State) {
     let mut evaluator = Evaluator {
-        inquiry,
+        analysis,
         jumps: None,
         aborts: None,
     };
@@ -71,10 +71,10 @@ impl Evaluator<'_, '_> {
     }
 
     /// Judges `items` in a shell of their own, and returns what is known of their output.
-    pub fn subshell(&mut self, items: &List<'_>, state: &State) -> Stream {
-        let output = self.inquiry.nested(|inquiry| {
+    pub fn subshell(&mut self, items: &List<'_>, state: &State) -> PipeContent {
+        let output = self.analysis.nested(|analysis| {
             let mut child = Evaluator {
-                inquiry,
+                analysis,
                 jumps: None,
                 aborts: None,
             };
@@ -82,17 +82,17 @@ impl Evaluator<'_, '_> {
                 [only] => child.item(only, state.clone()).1,
                 _ => {
                     child.list(items, state.clone());
-                    Stream::Unknown
+                    PipeContent::Unknown
                 }
             }
         });
         output.unwrap_or_default()
     }
 
-    fn item(&mut self, item: &Item<'_>, before: State) -> (Exits, Stream) {
+    fn item(&mut self, item: &Item<'_>, before: State) -> (Exits, PipeContent) {
         let (mut exits, mut output) = self.pipeline(&item.first, before.clone());
         for (connector, pipeline) in &item.rest {
-            output = Stream::Unknown;
+            output = PipeContent::Unknown;
             exits = match connector {
                 Connector::And => {
                     let next = self.pipeline(pipeline, exits.success).0;
@@ -121,8 +121,8 @@ impl Evaluator<'_, '_> {
         )
     }
 
-    fn pipeline(&mut self, pipeline: &Pipeline<'_>, before: State) -> (Exits, Stream) {
-        let (mut exits, mut stream) = (Exits::either_way(before.clone()), Stream::Terminal);
+    fn pipeline(&mut self, pipeline: &Pipeline<'_>, before: State) -> (Exits, PipeContent) {
+        let (mut exits, mut stream) = (Exits::either_way(before.clone()), PipeContent::Terminal);
         for command in &pipeline.commands {
             (exits, stream) = self.command(command, before.clone(), stream);
         }
@@ -147,12 +147,12 @@ impl Evaluator<'_, '_> {
         &mut self,
         command: &Command<'_>,
         before: State,
-        mut input: Stream,
-    ) -> (Exits, Stream) {
-        if !self.inquiry.afford(COMMAND) {
-            return (Exits::either_way(before), Stream::Unknown);
+        mut input: PipeContent,
+    ) -> (Exits, PipeContent) {
+        if !self.analysis.afford(COMMAND) {
+            return (Exits::either_way(before), PipeContent::Unknown);
         }
-        self.inquiry.turn_to(command.source);
+        self.analysis.set_part(command.source);
         let mut keeps_output = true;
         for redirect in &command.redirects {
             keeps_output &= matches!(
@@ -175,11 +175,14 @@ impl Evaluator<'_, '_> {
             Form::Simple { assignments, words } => {
                 // Shells differ on whether `a=x <$a` reads the old value or the new.
                 if words.is_empty() && !assignments.is_empty() && !command.redirects.is_empty() {
-                    self.inquiry.opaque(OpaqueReason::Unsupported);
+                    self.analysis.report_opaque(OpaqueReason::Unsupported);
                 }
                 self.simple(assignments, words, before.clone(), &input)
             }
-            compound => (self.compound(compound, before.clone()), Stream::Unknown),
+            compound => (
+                self.compound(compound, before.clone()),
+                PipeContent::Unknown,
+            ),
         };
         if command.redirects.iter().any(could_fail) {
             // When a file cannot be opened, the command does not run.
@@ -190,7 +193,7 @@ impl Evaluator<'_, '_> {
             if keeps_output {
                 output
             } else {
-                Stream::Unknown
+                PipeContent::Unknown
             },
         )
     }
@@ -198,7 +201,7 @@ impl Evaluator<'_, '_> {
     /// `wc -l < file` opens the file, and shows none of it.
     fn count(&mut self, file: &Word<'_>, state: &State) {
         for path in self.fields(std::slice::from_ref(file), state) {
-            self.inquiry
+            self.analysis
                 .redirect(&Redirection::Counted(path), &state.cwd);
         }
     }
@@ -207,25 +210,25 @@ impl Evaluator<'_, '_> {
         &mut self,
         redirect: &Redirect<'_>,
         state: &State,
-        input: &mut Stream,
+        input: &mut PipeContent,
         keeps_output: &mut bool,
     ) {
         let (word, open): (_, fn(Value) -> Redirection) = match redirect {
             Redirect::From(word) => (word, Redirection::From),
             Redirect::To { path, .. } => (path, Redirection::To),
             Redirect::Text(word) => {
-                *input = Stream::Probably(self.joined(word, state).spelled_with("$_"));
+                *input = PipeContent::Probably(self.joined(word, state).spelled_with("$_"));
                 return;
             }
             Redirect::Merge => return,
         };
         if matches!(redirect, Redirect::From(_)) {
-            *input = Stream::Terminal;
+            *input = PipeContent::Terminal;
         }
         for path in self.fields(std::slice::from_ref(word), state) {
             // `2>/dev/stdout` mixes error messages into the output.
             *keeps_output &= matches!(redirect, Redirect::From(_)) || path.is("/dev/null");
-            self.inquiry.redirect(&open(path), &state.cwd);
+            self.analysis.redirect(&open(path), &state.cwd);
         }
     }
 
@@ -264,10 +267,10 @@ impl Evaluator<'_, '_> {
             }
             Form::Arithmetic(operands) => self.arithmetic(operands, &state),
             Form::Function(body) => {
-                self.inquiry.opaque(OpaqueReason::ShellState);
-                self.command(body, State::new(state.cwd.clone()), Stream::Unknown);
+                self.analysis.report_opaque(OpaqueReason::ShellState);
+                self.command(body, State::new(state.cwd.clone()), PipeContent::Unknown);
             }
-            Form::Simple { .. } => self.inquiry.opaque(OpaqueReason::Unsupported),
+            Form::Simple { .. } => self.analysis.report_opaque(OpaqueReason::Unsupported),
         }
         Exits::either_way(state)
     }
@@ -307,7 +310,7 @@ impl Evaluator<'_, '_> {
             let turn = |this: &mut Self, mut state: State| {
                 this.assign(
                     name,
-                    Binding::Scalar(value.clone().counted(Count::One)),
+                    Binding::Scalar(value.clone().counted(WordCount::One)),
                     &mut state,
                 );
                 let after = this.list(body, state).merged();
@@ -317,8 +320,8 @@ impl Evaluator<'_, '_> {
                 after
             };
             state = match value.count {
-                Count::One => self.one_turn(state, turn),
-                Count::OneOrMore | Count::Any => self.until_stable(state, turn),
+                WordCount::One => self.one_turn(state, turn),
+                WordCount::OneOrMore | WordCount::Any => self.until_stable(state, turn),
             };
         }
         or_any(state, left_early.as_ref())
@@ -341,7 +344,7 @@ impl Evaluator<'_, '_> {
     ) -> State {
         loop {
             let after = state.or(&self.one_turn(state.clone(), &mut turn));
-            if after == state || !self.inquiry.afford(COMMAND) {
+            if after == state || !self.analysis.afford(COMMAND) {
                 return after;
             }
             state = after;
@@ -353,14 +356,14 @@ impl Evaluator<'_, '_> {
         assignments: &[Assignment<'_>],
         words: &[Word<'_>],
         mut state: State,
-        input: &Stream,
-    ) -> (Exits, Stream) {
+        input: &PipeContent,
+    ) -> (Exits, PipeContent) {
         // To zsh, `{ls,a}` is a group, or an error after which a here-document's lines are commands.
         if matches!(
             words.first().and_then(|word| word.first()),
             Some(Part::Bare('{'))
         ) {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         let values = self.fields(words, &state);
         let mut assigned = state.clone();
@@ -378,12 +381,12 @@ impl Evaluator<'_, '_> {
                 (Some(program), Binding::Scalar(_)) if *name == "IFS" && program.is("read") => {}
                 (Some(_), Binding::Scalar(value))
                     if environment::only_affects_display(name, value) => {}
-                (Some(_), _) => self.inquiry.opaque(OpaqueReason::ShellState),
+                (Some(_), _) => self.analysis.report_opaque(OpaqueReason::ShellState),
             }
         }
         let cwd = state.cwd.clone();
-        let Some(call) = Call::of(&values, &cwd, input) else {
-            return (Exits::either_way(assigned), Stream::Unknown);
+        let Some(call) = ProgramCall::of(&values, &cwd, input) else {
+            return (Exits::either_way(assigned), PipeContent::Unknown);
         };
         let before = state.clone();
         match self.builtin(call, &mut state) {
@@ -397,7 +400,7 @@ impl Evaluator<'_, '_> {
             Some(output) => (Exits::either_way(state), output),
             None => (
                 Exits::either_way(state),
-                programs::judge(self.inquiry, call),
+                programs::judge(self.analysis, call),
             ),
         }
     }
@@ -406,7 +409,7 @@ impl Evaluator<'_, '_> {
         let is_harmless = environment::is_plain_variable(name)
             || matches!(&binding, Binding::Scalar(value) if environment::only_affects_display(name, value));
         if !is_harmless {
-            self.inquiry.advise(
+            self.analysis.advise(
                 Finding::Opaque(OpaqueReason::ShellState),
                 Remedy::RenameVariable.about(name),
             );

@@ -5,9 +5,9 @@ use super::evaluate::{Evaluator, add_state};
 use super::state::{Binding, State};
 use super::syntax::{Expansion, Part, Word, bare_text, is_name};
 use crate::path::{AbsPath, Os};
-use crate::shell::call::Stream;
+use crate::shell::call::PipeContent;
 use crate::shell::programs::environment;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::OpaqueReason;
 
 /// One step of a word whose expansions are done, and whose globs are not.
@@ -73,7 +73,7 @@ fn globbed(units: &[Unit]) -> Value {
                     || !after.get(members).is_some_and(|unit| has_bare(unit, ']'))
                 {
                     // Where such a class ends is not worth knowing.
-                    return value.then(&Piece::Unknown).counted(Count::OneOrMore);
+                    return value.then(&Piece::Unknown).counted(WordCount::OneOrMore);
                 }
                 rest = &after[members + 1..];
                 Value::of(Piece::AnyCharacter)
@@ -88,9 +88,9 @@ fn globbed(units: &[Unit]) -> Value {
         has_glob = true;
     }
     value.counted(if has_glob {
-        Count::OneOrMore
+        WordCount::OneOrMore
     } else {
-        Count::One
+        WordCount::One
     })
 }
 
@@ -113,7 +113,7 @@ impl Evaluator<'_, '_> {
                 continue;
             }
             match braces::expand(word) {
-                Ok((words, work)) if self.inquiry.afford(work) => {
+                Ok((words, work)) if self.analysis.afford(work) => {
                     for word in &words {
                         // Bash drops the empty word of `{a,}`, and zsh keeps it.
                         fields.extend(word.is_empty().then(Value::unknown_words));
@@ -122,7 +122,7 @@ impl Evaluator<'_, '_> {
                 }
                 failed => {
                     let why = failed.err().unwrap_or(OpaqueReason::OverLimit);
-                    self.inquiry.opaque(why);
+                    self.analysis.report_opaque(why);
                     fields.push(Value::unknown_words());
                     if why == OpaqueReason::OverLimit {
                         break;
@@ -134,7 +134,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn fields_of(&mut self, word: &[Part<'_>], state: &State, fields: &mut Vec<Value>) {
-        if !self.inquiry.afford(word.len() + 8) {
+        if !self.analysis.afford(word.len() + 8) {
             return;
         }
         if let [
@@ -147,7 +147,7 @@ impl Evaluator<'_, '_> {
             && let Some(Binding::Array(elements)) = state.get(name)
         {
             if self
-                .inquiry
+                .analysis
                 .afford(elements.iter().map(|element| element.size() + 8).sum())
             {
                 fields.extend(elements.iter().cloned());
@@ -162,7 +162,7 @@ impl Evaluator<'_, '_> {
         for part in word {
             match part {
                 Part::Bare(letter) => units.push(Unit::Bare(*letter)),
-                Part::Quoted(text) if self.inquiry.afford(text.len()) => {
+                Part::Quoted(text) if self.analysis.afford(text.len()) => {
                     units.push(Unit::Fixed(Value::text(text)))
                 }
                 Part::Quoted(_) => return,
@@ -192,9 +192,9 @@ impl Evaluator<'_, '_> {
             let value = globbed(field);
             fields.push(match () {
                 // After a split, what stands next to the expansion could be in any of the words.
-                () if may_vanish || may_split => value.counted(Count::Any),
+                () if may_vanish || may_split => value.counted(WordCount::Any),
                 // A list of names, or a folder with a blank in it.
-                () if may_repeat => value.counted(Count::OneOrMore),
+                () if may_repeat => value.counted(WordCount::OneOrMore),
                 () => value,
             });
         }
@@ -214,8 +214,8 @@ impl Evaluator<'_, '_> {
             Part::Expansion { expansion, .. } => value.then_all(&self.value_of(expansion, state)),
         });
         let is_certain = !has_inner_tilde(word);
-        if self.inquiry.afford(value.size()) && is_certain {
-            value.counted(Count::One)
+        if self.analysis.afford(value.size()) && is_certain {
+            value.counted(WordCount::One)
         } else {
             Value::unknown()
         }
@@ -237,7 +237,7 @@ impl Evaluator<'_, '_> {
             Part::Expansion { .. } => true,
         };
         if at > 0 && word[..at].iter().all(could_be_empty) {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         let key = bare_text(&word[..at])
             .filter(|key| at == 0 || key.strip_suffix('=').is_some_and(is_name));
@@ -248,7 +248,7 @@ impl Evaluator<'_, '_> {
             .iter()
             .position(|part| matches!(part, Part::Bare('/')))
             .unwrap_or(word.len());
-        let home = &self.inquiry.setting.machine.home;
+        let home = &self.analysis.setting.machine.home;
         let is_own = |user: &str| {
             user.is_empty()
                 || home
@@ -282,7 +282,7 @@ impl Evaluator<'_, '_> {
             .variable()
             .filter(|name| state.get(name).is_none())
         {
-            environment::read(self.inquiry, name);
+            environment::read(self.analysis, name);
         }
         let value = match expansion {
             Expansion::Unbraced(name) | Expansion::Variable(name) => {
@@ -326,9 +326,9 @@ impl Evaluator<'_, '_> {
                 Value::of(Piece::Number)
             }
             Expansion::Output(list) => match self.subshell(list, state) {
-                Stream::Number => Value::of(Piece::Number),
-                Stream::Folder => Value::of(Piece::Folder),
-                Stream::WorkingFolder => self.variable("PWD", state),
+                PipeContent::Number => Value::of(Piece::Number),
+                PipeContent::Folder => Value::of(Piece::Folder),
+                PipeContent::WorkingFolder => self.variable("PWD", state),
                 _ => Value::unknown(),
             },
             Expansion::Pipe(list) => {
@@ -336,7 +336,7 @@ impl Evaluator<'_, '_> {
                 Value::text("/dev/fd/63")
             }
         };
-        if self.inquiry.afford(value.size()) {
+        if self.analysis.afford(value.size()) {
             value
         } else {
             Value::unknown()
@@ -344,7 +344,7 @@ impl Evaluator<'_, '_> {
     }
 
     pub fn variable(&self, name: &str, state: &State) -> Value {
-        let home = &self.inquiry.setting.machine.home;
+        let home = &self.analysis.setting.machine.home;
         match (state.get(name), name, state.cwd.candidates()) {
             (Some(Binding::Scalar(value)), ..) => value.clone(),
             (Some(Binding::Array(_)), ..) => Value::unknown(),
@@ -368,7 +368,7 @@ impl Evaluator<'_, '_> {
     pub fn require_number(&mut self, value: &Value, state: &State) {
         add_state(&mut self.aborts, state);
         if !value.is_number() {
-            self.inquiry.opaque(OpaqueReason::UnknownValue);
+            self.analysis.report_opaque(OpaqueReason::UnknownValue);
         }
     }
 }

@@ -12,8 +12,8 @@ mod state;
 mod syntax;
 mod words;
 
+use super::analysis::Analysis;
 use super::call::Cwd;
-use super::inquiry::Inquiry;
 use super::value::Value;
 use state::State;
 
@@ -28,34 +28,34 @@ pub enum Dialect {
 }
 
 /// Judges the command that a host is about to hand to its shell.
-pub fn run(inquiry: &mut Inquiry<'_>, script: &str, cwd: &Cwd) {
+pub fn run(analysis: &mut Analysis<'_>, script: &str, cwd: &Cwd) {
     let dialect = if cwd.candidates().is_some() {
         Dialect::Bash
     } else {
         Dialect::Interactive
     };
-    run_in(inquiry, script, dialect, State::new(cwd.clone()));
+    run_in(analysis, script, dialect, State::new(cwd.clone()));
 }
 
 /// Judges `bash -c script arguments...`.
 pub(super) fn run_child(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     script: &str,
     dialect: Dialect,
     arguments: &[Value],
     cwd: &Cwd,
 ) {
     let state = State::new(cwd.clone()).with_arguments(arguments);
-    inquiry.nested(|inquiry| run_in(inquiry, script, dialect, state));
+    analysis.nested(|analysis| run_in(analysis, script, dialect, state));
 }
 
-fn run_in(inquiry: &mut Inquiry<'_>, script: &str, dialect: Dialect, state: State) {
-    if !inquiry.begin(script) {
+fn run_in(analysis: &mut Analysis<'_>, script: &str, dialect: Dialect, state: State) {
+    if !analysis.begin(script) {
         return;
     }
-    let parsed = parse::script(script, dialect, inquiry.level());
-    if inquiry.goes_on_after(script, parsed.stop) {
-        evaluate::script(inquiry, &parsed.understood, state);
+    let parsed = parse::script(script, dialect, analysis.level());
+    if analysis.report_parse_failure(script, parsed.stop) {
+        evaluate::script(analysis, &parsed.understood, state);
     }
 }
 

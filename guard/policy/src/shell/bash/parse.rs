@@ -9,7 +9,7 @@ use super::syntax::{
     Assigned, Assignment, Command, Connector, Form, Item, List, Part, Pipeline, Redirect, is_name,
     is_name_character,
 };
-use crate::shell::inquiry::Stop;
+use crate::shell::analysis::ParseFailure;
 use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
 pub const CLOSERS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac", "}"];
@@ -17,7 +17,7 @@ pub const CLOSERS: &[&str] = &["then", "elif", "else", "fi", "do", "done", "esac
 pub struct Parsed<'s> {
     /// The commands before the stop.
     pub understood: List<'s>,
-    pub stop: Option<Stop>,
+    pub stop: Option<ParseFailure>,
 }
 
 pub fn script(source: &str, dialect: Dialect, level: usize) -> Parsed<'_> {
@@ -33,7 +33,7 @@ pub fn script(source: &str, dialect: Dialect, level: usize) -> Parsed<'_> {
     let stop = parser
         .whole(&mut understood)
         .err()
-        .map(|why| Stop { why, at: parser.at });
+        .map(|why| ParseFailure { why, at: parser.at });
     Parsed { understood, stop }
 }
 

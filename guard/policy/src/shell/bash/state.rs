@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::rc::Rc;
 
 use crate::shell::call::Cwd;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 
 /// Past this, a new variable is simply unknown.
 const MOST_VARIABLES: usize = 64;
@@ -35,20 +35,20 @@ impl State {
         for (position, value) in arguments
             .iter()
             .take(10)
-            .take_while(|value| value.count != Count::Any)
+            .take_while(|value| value.count != WordCount::Any)
             .enumerate()
         {
             self.set(
                 &position.to_string(),
-                Binding::Scalar(value.clone().counted(Count::One)),
+                Binding::Scalar(value.clone().counted(WordCount::One)),
             );
-            if value.count != Count::One {
+            if value.count != WordCount::One {
                 break;
             }
         }
         if let Some((_, rest)) = arguments
             .split_first()
-            .filter(|(name, _)| name.count == Count::One)
+            .filter(|(name, _)| name.count == WordCount::One)
         {
             self.set("@", Binding::Array(rest.to_vec()));
         }

@@ -15,7 +15,7 @@ use crate::judge::Setting;
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::shell::{Cwd, Inquiry, Value};
+use crate::shell::{Analysis, Cwd, Value};
 use crate::verdict::Finding;
 
 #[rustfmt::skip]
@@ -39,9 +39,9 @@ fn known_arguments(setting: &Setting<'_>, line: &str) -> Option<Vec<String>> {
     VARIABLES
         .iter()
         .for_each(|(name, text)| state.set(name, Binding::Scalar(Value::text(text))));
-    let mut inquiry = Inquiry::new(setting);
+    let mut analysis = Analysis::new(setting);
     let fields = Evaluator {
-        inquiry: &mut inquiry,
+        analysis: &mut analysis,
         jumps: None,
         aborts: None,
     }
@@ -50,7 +50,7 @@ fn known_arguments(setting: &Setting<'_>, line: &str) -> Option<Vec<String>> {
         .iter()
         .map(|field| field.literal().map(String::from))
         .collect::<Option<_>>();
-    literals.filter(|_| inquiry.verdict().finding == Finding::ReadOnly)
+    literals.filter(|_| analysis.verdict().finding == Finding::ReadOnly)
 }
 
 #[test]

@@ -2,9 +2,9 @@
 
 use super::parse::{Command, Form};
 use super::percent::LoopVariable;
-use crate::shell::call::{Call, Cwd, Redirection, Stream};
-use crate::shell::contents::Reach;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{Cwd, PipeContent, ProgramCall, Redirection};
+use crate::shell::contents::ReadScope;
 use crate::shell::programs::{self, environment};
 use crate::shell::value::Value;
 use crate::shell::windows::{self, GAP};
@@ -14,15 +14,15 @@ use crate::verdict::{Finding, OpaqueReason};
 const COMMAND: usize = 128;
 
 struct Evaluator<'e, 'a> {
-    inquiry: &'e mut Inquiry<'a>,
+    analysis: &'e mut Analysis<'a>,
     cwd: Cwd,
     /// The innermost comes last.
     loop_variables: Vec<LoopVariable>,
 }
 
-pub fn line(inquiry: &mut Inquiry<'_>, commands: &[Command<'_>], cwd: Cwd) {
+pub fn line(analysis: &mut Analysis<'_>, commands: &[Command<'_>], cwd: Cwd) {
     Evaluator {
-        inquiry,
+        analysis,
         cwd,
         loop_variables: Vec::new(),
     }
@@ -76,16 +76,16 @@ fn may_be_set(name: &str) -> bool {
 impl Evaluator<'_, '_> {
     fn commands(&mut self, commands: &[Command<'_>], is_piped: bool) {
         for command in commands {
-            if self.inquiry.afford(COMMAND + command.source.len()) {
+            if self.analysis.afford(COMMAND + command.source.len()) {
                 self.command(command, is_piped || command.is_piped);
             }
         }
     }
 
     fn nested(&mut self, commands: &[Command<'_>], is_piped: bool) {
-        if let Some(part) = self.inquiry.descend() {
+        if let Some(part) = self.analysis.descend() {
             self.commands(commands, is_piped);
-            self.inquiry.ascend(part);
+            self.analysis.ascend(part);
         }
     }
 
@@ -93,7 +93,7 @@ impl Evaluator<'_, '_> {
         let mut text = text.to_owned();
         for variable in self.loop_variables.iter().rev() {
             let most = text.len() + text.matches('%').count() * variable.text.len();
-            text = if self.inquiry.afford(most) {
+            text = if self.analysis.afford(most) {
                 variable.fill(&text)
             } else {
                 GAP.into()
@@ -103,8 +103,8 @@ impl Evaluator<'_, '_> {
     }
 
     fn command(&mut self, command: &Command<'_>, is_piped: bool) {
-        self.inquiry
-            .turn_to(&command.source.replace(GAP, super::GAP_SHOWN));
+        self.analysis
+            .set_part(&command.source.replace(GAP, super::GAP_SHOWN));
         for (target, is_written) in &command.redirections {
             let target = path(&self.filled(target));
             if !target
@@ -116,11 +116,11 @@ impl Evaluator<'_, '_> {
                 } else {
                     Redirection::From
                 };
-                self.inquiry.redirect(&open(target), &self.cwd);
+                self.analysis.redirect(&open(target), &self.cwd);
             }
         }
         if is_piped && command.source.contains('^') {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         match &command.form {
             Form::AnyOf(commands) => self.nested(commands, is_piped),
@@ -136,7 +136,7 @@ impl Evaluator<'_, '_> {
                 let operators =
                     |text: &str| text.matches(['&', '|', '<', '>', '^', '(', ')']).count();
                 if is_piped && (text.contains(GAP) || operators(&text) > operators(written)) {
-                    self.inquiry.opaque(OpaqueReason::UnknownValue);
+                    self.analysis.report_opaque(OpaqueReason::UnknownValue);
                 }
                 self.simple(text.trim_start(), is_piped);
             }
@@ -150,9 +150,9 @@ impl Evaluator<'_, '_> {
         let (name, tail) = (text[..letters].to_ascii_lowercase(), &text[letters..]);
         let is_whole = tail.is_empty() || tail.starts_with([' ', '\t', '/']);
         let input = if is_piped {
-            Stream::Unknown
+            PipeContent::Unknown
         } else {
-            Stream::Terminal
+            PipeContent::Terminal
         };
         match (name.as_str(), tail.trim_end()) {
             ("echo", "." | ":") | ("endlocal", "") => {}
@@ -162,20 +162,20 @@ impl Evaluator<'_, '_> {
             ("cd" | "chdir" | "pushd" | "popd", _) if is_whole => self.change_folder(tail),
             ("set", setting) if is_whole => self.set(setting.trim_start()),
             ("call" | "start", _) if is_whole => {
-                self.inquiry.opaque(OpaqueReason::Unsupported);
-                self.inquiry
-                    .nested(|inquiry| super::run(inquiry, tail, &self.cwd));
+                self.analysis.report_opaque(OpaqueReason::Unsupported);
+                self.analysis
+                    .nested(|analysis| super::run(analysis, tail, &self.cwd));
             }
             _ if is_whole && programs::is_cmd_builtin(&name) => {
                 let arguments: Vec<Value> =
                     words(tail, '/').iter().map(|word| path(word)).collect();
-                let call = Call {
+                let call = ProgramCall {
                     program: &Value::text(&name),
                     arguments: &arguments,
                     cwd: &self.cwd,
                     input: &input,
                 };
-                programs::judge_cmd_builtin(self.inquiry, &name, call);
+                programs::judge_cmd_builtin(self.analysis, &name, call);
             }
             _ => {
                 let program = words(text, '/')
@@ -184,10 +184,10 @@ impl Evaluator<'_, '_> {
                     .filter(|it| text.starts_with(it))
                     .unwrap_or_default();
                 if self.could_find_here(&program) {
-                    self.inquiry.report_unread_code();
+                    self.analysis.report_unread_code();
                 }
                 programs::launch(
-                    self.inquiry,
+                    self.analysis,
                     &path(&program),
                     &text[program.len()..],
                     &self.cwd,
@@ -199,7 +199,7 @@ impl Evaluator<'_, '_> {
 
     /// cmd looks for a program in the working folder first.
     fn could_find_here(&self, program: &str) -> bool {
-        let facts = self.inquiry.setting.facts;
+        let facts = self.analysis.setting.facts;
         let file = program.replace('"', "");
         let endings = [
             "", ".com", ".exe", ".bat", ".cmd", ".vbs", ".vbe", ".js", ".jse", ".wsf", ".wsh",
@@ -222,7 +222,7 @@ impl Evaluator<'_, '_> {
     fn change_folder(&mut self, tail: &str) {
         // The commands before it would run again, in the new folder.
         if !self.loop_variables.is_empty() {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         let tail = tail.trim();
         let target = path(
@@ -233,12 +233,12 @@ impl Evaluator<'_, '_> {
         );
         // `pushd` maps a drive to a share.
         if target.head().starts_with(r"\\") {
-            self.inquiry.report_network();
+            self.analysis.report_network();
         }
         self.cwd = if target.is("") {
             Cwd::unknown()
         } else {
-            self.cwd.or(&self.inquiry.moved(&self.cwd, &target))
+            self.cwd.or(&self.analysis.cwd_after_cd(&self.cwd, &target))
         };
     }
 
@@ -258,10 +258,10 @@ impl Evaluator<'_, '_> {
             None if setting.starts_with('/') => false,
             // It prints every variable whose name starts with this, and `OS` starts those of a storage service.
             None if environment::is_open_variable(setting) && setting.len() > "OS".len() => true,
-            None => return self.inquiry.report(Finding::Environment),
+            None => return self.analysis.report(Finding::Environment),
         };
         if !is_harmless {
-            self.inquiry.opaque(OpaqueReason::ShellState);
+            self.analysis.report_opaque(OpaqueReason::ShellState);
         }
     }
 
@@ -271,9 +271,9 @@ impl Evaluator<'_, '_> {
         let operands = sum.split(|letter| " +-*/()=,".contains(letter));
         for name in operands.filter(|operand| !operand.bytes().all(|byte| byte.is_ascii_digit())) {
             if may_be_set(name) {
-                environment::read(self.inquiry, name);
+                environment::read(self.analysis, name);
             } else {
-                self.inquiry.opaque(OpaqueReason::ShellState);
+                self.analysis.report_opaque(OpaqueReason::ShellState);
             }
         }
     }
@@ -312,7 +312,7 @@ impl Evaluator<'_, '_> {
         for item in items {
             let unquoted = between('"', &item).unwrap_or(&item);
             if unquoted.contains('"') {
-                self.inquiry.opaque(OpaqueReason::Unsupported);
+                self.analysis.report_opaque(OpaqueReason::Unsupported);
             }
             // The names that a pattern finds come without its quotes.
             let text = if item.contains(['*', '?']) {
@@ -340,16 +340,17 @@ impl Evaluator<'_, '_> {
         };
         if let Some(line) = between(command, set) {
             if line.contains(GAP) {
-                self.inquiry.opaque(OpaqueReason::UnknownValue);
+                self.analysis.report_opaque(OpaqueReason::UnknownValue);
             }
-            self.inquiry
-                .nested(|inquiry| super::run(inquiry, line, &self.cwd));
+            self.analysis
+                .nested(|analysis| super::run(analysis, line, &self.cwd));
         } else if set.contains(command) {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         } else if !(set.starts_with(string) && set.ends_with(string)) {
-            words(set, ' ')
-                .iter()
-                .for_each(|file| self.inquiry.print(&path(file), &self.cwd, Reach::File));
+            words(set, ' ').iter().for_each(|file| {
+                self.analysis
+                    .show_contents(&path(file), &self.cwd, ReadScope::File)
+            });
         }
     }
 }

@@ -1,6 +1,6 @@
 //! Parses a line into commands. Quotes stay in the text, since each command reads them in its own way.
 
-use crate::shell::inquiry::{MOST_LEVELS, Stop};
+use crate::shell::analysis::{MOST_LEVELS, ParseFailure};
 use crate::shell::windows::GAP;
 use crate::verdict::OpaqueReason::{self, OverLimit, Syntax, UnknownValue, Unsupported};
 
@@ -33,7 +33,7 @@ struct Parser<'s> {
     open: usize,
 }
 
-pub fn line(line: &str, level: usize) -> (Vec<Command<'_>>, Option<Stop>) {
+pub fn line(line: &str, level: usize) -> (Vec<Command<'_>>, Option<ParseFailure>) {
     let mut commands = Vec::new();
     let mut parser = Parser {
         line,
@@ -57,8 +57,8 @@ impl<'s> Parser<'s> {
         self.rest().chars().next()
     }
 
-    fn stop(&self, why: OpaqueReason) -> Stop {
-        Stop { at: self.at, why }
+    fn stop(&self, why: OpaqueReason) -> ParseFailure {
+        ParseFailure { at: self.at, why }
     }
 
     fn eat(&mut self, symbol: &str) -> bool {
@@ -87,7 +87,7 @@ impl<'s> Parser<'s> {
         is_there
     }
 
-    fn lines(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), Stop> {
+    fn lines(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), ParseFailure> {
         loop {
             self.skip(" \t\r\n");
             if matches!(self.peek(), None | Some(')')) {
@@ -98,7 +98,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Commands joined by `&`, `&&`, `||` or `|`, to the end of the line.
-    fn list(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), Stop> {
+    fn list(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), ParseFailure> {
         let mut follows_pipe = false;
         loop {
             let mut command = self.command()?;
@@ -121,8 +121,8 @@ impl<'s> Parser<'s> {
 
     fn nested(
         &mut self,
-        parse: fn(&mut Self, &mut Vec<Command<'s>>) -> Result<(), Stop>,
-    ) -> Result<Vec<Command<'s>>, Stop> {
+        parse: fn(&mut Self, &mut Vec<Command<'s>>) -> Result<(), ParseFailure>,
+    ) -> Result<Vec<Command<'s>>, ParseFailure> {
         if self.level >= MOST_LEVELS {
             return Err(self.stop(OverLimit));
         }
@@ -133,7 +133,7 @@ impl<'s> Parser<'s> {
         Ok(commands)
     }
 
-    fn command(&mut self) -> Result<Command<'s>, Stop> {
+    fn command(&mut self) -> Result<Command<'s>, ParseFailure> {
         self.skip(" \t@");
         let start = self.at;
         let mut redirections = Vec::new();
@@ -142,7 +142,7 @@ impl<'s> Parser<'s> {
             if self.eat_keyword("else") {
                 group.extend(self.nested(Self::list)?);
             } else if !self.text(&mut redirections)?.trim().is_empty() {
-                return Err(Stop {
+                return Err(ParseFailure {
                     at: start,
                     why: Syntax,
                 });
@@ -156,7 +156,7 @@ impl<'s> Parser<'s> {
             Form::Simple(self.text(&mut redirections)?)
         };
         if self.at == start {
-            return Err(Stop {
+            return Err(ParseFailure {
                 at: start,
                 why: Syntax,
             });
@@ -169,7 +169,7 @@ impl<'s> Parser<'s> {
         })
     }
 
-    fn group(&mut self) -> Result<Vec<Command<'s>>, Stop> {
+    fn group(&mut self) -> Result<Vec<Command<'s>>, ParseFailure> {
         self.eat("(");
         self.open += 1;
         let commands = self.nested(Self::lines)?;
@@ -181,7 +181,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn conditional(&mut self) -> Result<Vec<Command<'s>>, Stop> {
+    fn conditional(&mut self) -> Result<Vec<Command<'s>>, ParseFailure> {
         self.eat_keyword("/i");
         self.eat_keyword("not");
         if !["exist", "defined", "errorlevel"]
@@ -203,7 +203,7 @@ impl<'s> Parser<'s> {
     }
 
     /// Outside quotes, an unknown value could end the test and start a command.
-    fn operand(&mut self) -> Result<(), Stop> {
+    fn operand(&mut self) -> Result<(), ParseFailure> {
         let is_fixed = self
             .word()?
             .split('"')
@@ -216,7 +216,7 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn for_loop(&mut self) -> Result<Form<'s>, Stop> {
+    fn for_loop(&mut self) -> Result<Form<'s>, ParseFailure> {
         let mut switches = Vec::new();
         let letter = loop {
             let word = self.word()?;
@@ -254,7 +254,7 @@ impl<'s> Parser<'s> {
     }
 
     /// A command's text, with its redirections taken out.
-    fn text(&mut self, redirections: &mut Vec<(String, bool)>) -> Result<String, Stop> {
+    fn text(&mut self, redirections: &mut Vec<(String, bool)>) -> Result<String, ParseFailure> {
         let mut text = String::new();
         while !self.ends_command() {
             let is_written = self.eat(">");
@@ -273,7 +273,7 @@ impl<'s> Parser<'s> {
         Ok(text)
     }
 
-    fn word(&mut self) -> Result<String, Stop> {
+    fn word(&mut self) -> Result<String, ParseFailure> {
         self.skip(" \t");
         let mut word = String::new();
         while !self.ends_command()
@@ -291,7 +291,7 @@ impl<'s> Parser<'s> {
     }
 
     /// One letter, an escaped one, or all that is between quotes.
-    fn letter_into(&mut self, text: &mut String) -> Result<(), Stop> {
+    fn letter_into(&mut self, text: &mut String) -> Result<(), ParseFailure> {
         let is_escaped = self.eat("^");
         let rest = self.rest();
         let length = match self.peek() {

@@ -1,13 +1,13 @@
 //! What `%` brings into a line: environment variables, and the variables of `for`.
 
+use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
-use crate::shell::inquiry::Inquiry;
 use crate::shell::programs::environment;
 use crate::shell::windows::{self, GAP};
 use crate::verdict::OpaqueReason;
 
 /// Fills in `%NAME%`. An unknown value holds no operator: it is the person's own, or passed our check of `set`.
-pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> String {
+pub fn expand_variables(analysis: &mut Analysis<'_>, line: &str, cwd: &Cwd) -> String {
     let (mut expanded, mut rest) = (String::new(), line);
     while let Some((before, after)) = rest.split_once('%') {
         expanded.push_str(before);
@@ -16,8 +16,8 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
             .unwrap_or(after.len());
         let (name, tail) = (after[..length].to_ascii_lowercase(), &after[length..]);
         // One letter is the variable of a `for`, which no `set` may define.
-        if length > 1 && tail.starts_with('%') && inquiry.afford(256) {
-            expanded.push_str(&value_of(inquiry, &name, cwd));
+        if length > 1 && tail.starts_with('%') && analysis.afford(256) {
+            expanded.push_str(&value_of(analysis, &name, cwd));
             rest = &tail[1..];
             continue;
         }
@@ -28,11 +28,11 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
             .filter(|_| length > 1 && tail.contains('%'))
             .unwrap_or(" ");
         if rest_of_name.starts_with(['-', '.']) && !rest_of_name.contains([' ', '"', '\\']) {
-            environment::read(inquiry, &after[..length + rest_of_name.len()]);
+            environment::read(analysis, &after[..length + rest_of_name.len()]);
         }
         // `%NAME:a=b%` can make any text, and `%=C:%` is a folder's name.
         if (length > 1 && tail.starts_with(':') && tail.contains('%')) || after.starts_with('=') {
-            inquiry.opaque(OpaqueReason::Unsupported);
+            analysis.report_opaque(OpaqueReason::Unsupported);
         }
         expanded.push('%');
         rest = after;
@@ -40,16 +40,16 @@ pub fn expand_variables(inquiry: &mut Inquiry<'_>, line: &str, cwd: &Cwd) -> Str
     expanded + rest
 }
 
-fn value_of(inquiry: &mut Inquiry<'_>, name: &str, cwd: &Cwd) -> String {
+fn value_of(analysis: &mut Analysis<'_>, name: &str, cwd: &Cwd) -> String {
     match (name, cwd.candidates()) {
         ("cd", Some([folder])) => return folder.to_string(),
         ("errorlevel", _) => return "0".into(),
         // These are not the person's own, and may hold `&`.
-        ("cd" | "__cd__" | "cmdcmdline", _) => inquiry.opaque(OpaqueReason::UnknownValue),
+        ("cd" | "__cd__" | "cmdcmdline", _) => analysis.report_opaque(OpaqueReason::UnknownValue),
         _ => {}
     }
-    windows::variable(inquiry.setting.machine, name).unwrap_or_else(|| {
-        environment::read(inquiry, &name.to_ascii_uppercase());
+    windows::variable(analysis.setting.machine, name).unwrap_or_else(|| {
+        environment::read(analysis, &name.to_ascii_uppercase());
         GAP.into()
     })
 }

@@ -6,7 +6,7 @@ use super::object::Object;
 use super::outputs::{last_word, made_without_fail};
 use super::syntax::{Argument, Head, Node, Stage};
 use crate::path::Os;
-use crate::shell::call::{Call, Stream};
+use crate::shell::call::{PipeContent, ProgramCall};
 use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
 use crate::shell::value::Value;
@@ -57,28 +57,30 @@ impl Evaluator<'_, '_> {
             &mut arguments,
         );
 
-        self.inquiry.turn_to(stage.source);
+        self.analysis.set_part(stage.source);
         if input.is_some() && is_listed(TAKE_PIPED_OPTIONS, name) {
-            self.inquiry.opaque(OpaqueReason::UnknownValue);
+            self.analysis.report_opaque(OpaqueReason::UnknownValue);
         }
         if is_listed(REHEARSED, name) && stage.arguments.iter().any(could_undo_switch) {
-            self.inquiry.report(Finding::Changes);
+            self.analysis.report(Finding::Changes);
         }
         self.check_providers(name, &arguments);
         if is_listed(LIST_PIPED_PATHS, name) && is_text(&items) {
             let piped: Vec<Value> = items.paths().iter().map(|path| self.path(path)).collect();
-            piped.iter().for_each(|path| check_path(self.inquiry, path));
+            piped
+                .iter()
+                .for_each(|path| check_path(self.analysis, path));
             self.check_providers(name, &piped);
         }
         let (program, cwd) = (Value::text(name), self.cwd.clone());
-        let call = Call {
+        let call = ProgramCall {
             program: &program,
             arguments: &arguments,
             cwd: &cwd,
-            input: &Stream::Unknown,
+            input: &PipeContent::Unknown,
         };
-        let scanned = programs::judge_cmdlet(self.inquiry, name, call);
-        let home = &self.inquiry.setting.machine.home;
+        let scanned = programs::judge_cmdlet(self.analysis, name, call);
+        let home = &self.analysis.setting.machine.home;
         if let (Some(scanned), None) = (&scanned, &input)
             && let Some(made) = made_without_fail(name, scanned, home)
         {
@@ -170,7 +172,7 @@ impl Evaluator<'_, '_> {
     pub fn in_home(&self, value: &Value) -> Value {
         match value.head().as_bytes() {
             [b'~'] | [b'~', b'/' | b'\\', ..] => {
-                Value::text(&self.inquiry.setting.machine.home.to_string())
+                Value::text(&self.analysis.setting.machine.home.to_string())
                     .then_all(&value.after(1))
             }
             _ => value.clone(),
@@ -184,7 +186,7 @@ impl Evaluator<'_, '_> {
             .strip_prefix("filesystem::");
         let start = rest.map_or(0, |rest| head.len() - rest.len());
         let path = windows::on_plain_drive(self.in_home(&value.after(start)));
-        match self.inquiry.setting.machine.os() {
+        match self.analysis.setting.machine.os() {
             Os::Windows => path,
             Os::Linux | Os::Macos => path.replacing("\\", &Value::text("/")),
         }

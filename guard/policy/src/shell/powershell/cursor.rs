@@ -1,9 +1,9 @@
 //! A place in a script, and the small steps that every part of the parser takes from it.
 
-use crate::shell::inquiry::{MOST_LEVELS, Stop};
+use crate::shell::analysis::{MOST_LEVELS, ParseFailure};
 use crate::verdict::OpaqueReason;
 
-pub type Parse<T> = Result<T, Stop>;
+pub type Parse<T> = Result<T, ParseFailure>;
 
 pub struct Parser<'s> {
     pub script: &'s str,
@@ -98,8 +98,8 @@ impl<'s> Parser<'s> {
         }
     }
 
-    pub fn stop(&self, why: OpaqueReason) -> Stop {
-        Stop { at: self.at, why }
+    pub fn stop(&self, why: OpaqueReason) -> ParseFailure {
+        ParseFailure { at: self.at, why }
     }
 
     /// Passes spaces, comments and continued lines.

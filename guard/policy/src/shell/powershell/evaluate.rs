@@ -6,8 +6,8 @@ use std::collections::BTreeMap;
 use super::object::Object;
 use super::syntax::{Assigns, Body, Node};
 use super::types;
+use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
-use crate::shell::inquiry::Inquiry;
 use crate::shell::value::Value;
 use crate::verdict::OpaqueReason;
 
@@ -15,7 +15,7 @@ use crate::verdict::OpaqueReason;
 const NODE: usize = 24;
 
 pub struct Evaluator<'e, 'a> {
-    pub inquiry: &'e mut Inquiry<'a>,
+    pub analysis: &'e mut Analysis<'a>,
     pub assigned: &'e [String],
     /// What is not in here is unknown: an earlier command may have set it.
     pub variables: BTreeMap<String, Object>,
@@ -34,9 +34,9 @@ pub struct Evaluator<'e, 'a> {
 }
 
 impl<'e, 'a> Evaluator<'e, 'a> {
-    pub fn new(inquiry: &'e mut Inquiry<'a>, assigned: &'e [String], cwd: Cwd) -> Self {
+    pub fn new(analysis: &'e mut Analysis<'a>, assigned: &'e [String], cwd: Cwd) -> Self {
         Evaluator {
-            inquiry,
+            analysis,
             assigned,
             variables: BTreeMap::new(),
             item: Object::Unknown,
@@ -58,11 +58,11 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn body(&mut self, body: &Body<'_>) -> Object {
-        let Some(part) = self.inquiry.descend() else {
+        let Some(part) = self.analysis.descend() else {
             return Object::Unknown;
         };
         let output = self.statements(&body.statements);
-        self.inquiry.ascend(part);
+        self.analysis.ascend(part);
         self.forget(&body.assigns);
         output
     }
@@ -88,12 +88,12 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     pub fn value(&mut self, node: &Node<'_>) -> Object {
-        let object = if self.inquiry.afford(NODE) {
+        let object = if self.analysis.afford(NODE) {
             self.unmetered_value(node)
         } else {
             Object::Unknown
         };
-        if self.inquiry.afford(object.size()) {
+        if self.analysis.afford(object.size()) {
             object
         } else {
             Object::Unknown
@@ -143,8 +143,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
                 }
             }
             Node::Function { source, body } => {
-                self.inquiry.turn_to(source);
-                self.inquiry.opaque(OpaqueReason::ShellState);
+                self.analysis.set_part(source);
+                self.analysis.report_opaque(OpaqueReason::ShellState);
                 self.stored_block(body);
             }
         }
@@ -152,7 +152,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     }
 
     fn stored_block(&mut self, body: &Body<'_>) {
-        let mut later = Evaluator::new(self.inquiry, self.assigned, Cwd::unknown());
+        let mut later = Evaluator::new(self.analysis, self.assigned, Cwd::unknown());
         later.is_stored = true;
         later.turn(body, Object::Unknown);
     }
@@ -160,8 +160,8 @@ impl<'e, 'a> Evaluator<'e, 'a> {
     /// A cast runs the type's constructor, and `[IO.StreamWriter]'a'` empties a file.
     pub fn require_plain_type(&mut self, name: &str) {
         if !types::is_plain(name) {
-            self.inquiry.turn_to(&format!("[{name}]"));
-            self.inquiry.opaque(OpaqueReason::Interpreter);
+            self.analysis.set_part(&format!("[{name}]"));
+            self.analysis.report_opaque(OpaqueReason::Interpreter);
         }
     }
 
@@ -192,7 +192,7 @@ impl<'e, 'a> Evaluator<'e, 'a> {
             .zip(&operands[1..])
             .any(|(it, right)| it == "as" && !matches!(right, Node::Type(_)))
         {
-            self.inquiry.opaque(OpaqueReason::UnknownValue);
+            self.analysis.report_opaque(OpaqueReason::UnknownValue);
         }
         let objects = self.each(operands);
         if objects[0].as_string().is_some() && operators.iter().all(|operator| operator == "+") {

@@ -5,21 +5,21 @@ use super::object::Object;
 use super::syntax::{Node, Step};
 use super::types;
 use crate::shell::call::Cwd;
-use crate::shell::contents::Reach;
-use crate::shell::files::Change;
+use crate::shell::contents::ReadScope;
+use crate::shell::files::FileChange;
 use crate::shell::programs::options::is_listed;
 use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
 use crate::verdict::{Finding, OpaqueReason};
 
 /// What a method of this name would do to a file.
-fn change_by(method: &str) -> Option<Change> {
+fn change_by(method: &str) -> Option<FileChange> {
     let starts_with_any = |starts: &str| starts.split(' ').any(|start| method.starts_with(start));
     match () {
-        () if starts_with_any("delete") => Some(Change::Remove),
-        () if starts_with_any("move rename") => Some(Change::Move),
-        () if starts_with_any("write append set openwrite encrypt") => Some(Change::Alter),
-        () if starts_with_any("create copy kill terminate") => Some(Change::Fill),
+        () if starts_with_any("delete") => Some(FileChange::Remove),
+        () if starts_with_any("move rename") => Some(FileChange::Move),
+        () if starts_with_any("write append set openwrite encrypt") => Some(FileChange::Alter),
+        () if starts_with_any("create copy kill terminate") => Some(FileChange::Fill),
         () => None,
     }
 }
@@ -39,7 +39,7 @@ impl Evaluator<'_, '_> {
                 ],
             ) => {
                 let arguments = self.each(arguments.as_deref().unwrap_or_default());
-                self.inquiry.turn_to(source);
+                self.analysis.set_part(source);
                 (self.static_member(kind, name, &arguments), rest)
             }
             _ => (self.value(of), steps),
@@ -84,9 +84,9 @@ impl Evaluator<'_, '_> {
                     };
                 }
                 self.each(arguments);
-                self.inquiry.turn_to(source);
+                self.analysis.set_part(source);
                 if *is_static {
-                    self.inquiry.opaque(OpaqueReason::Interpreter);
+                    self.analysis.report_opaque(OpaqueReason::Interpreter);
                 }
                 self.method(of, name)
             }
@@ -108,15 +108,15 @@ impl Evaluator<'_, '_> {
             Object::Files(_) if name == "getvalue" => {}
             _ if types::is_reading_method(name) => {}
             _ if name.ends_with("install") || name.starts_with("install") => {
-                self.inquiry.report(Finding::Install)
+                self.analysis.report(Finding::Install)
             }
             _ => {
                 if let Some(change) = change_by(name) {
                     of.paths()
                         .iter()
-                        .for_each(|path| self.inquiry.change(path, &self.cwd, change));
+                        .for_each(|path| self.analysis.change(path, &self.cwd, change));
                 }
-                self.inquiry.opaque(OpaqueReason::Interpreter);
+                self.analysis.report_opaque(OpaqueReason::Interpreter);
             }
         }
         Object::Unknown
@@ -133,7 +133,7 @@ impl Evaluator<'_, '_> {
         if kind.starts_with("io.") {
             arguments
                 .iter()
-                .for_each(|path| check_path(self.inquiry, &path.spelled()));
+                .for_each(|path| check_path(self.analysis, &path.spelled()));
         }
         if types::is_static_reader(kind, name) {
             return Object::Unknown;
@@ -146,19 +146,19 @@ impl Evaluator<'_, '_> {
             Cwd::unknown(),
         );
         match change_by(name) {
-            _ if kind.contains("registry") => self.inquiry.report(Finding::Registry),
-            _ if kind.starts_with("net.") => self.inquiry.report_network(),
-            Some(change) if kind.contains("io.") => self.inquiry.change(&path, &cwd, change),
-            Some(_) if kind != "scriptblock" => self.inquiry.report(Finding::Changes),
+            _ if kind.contains("registry") => self.analysis.report(Finding::Registry),
+            _ if kind.starts_with("net.") => self.analysis.report_network(),
+            Some(change) if kind.contains("io.") => self.analysis.change(&path, &cwd, change),
+            Some(_) if kind != "scriptblock" => self.analysis.report(Finding::Changes),
             _ if kind == "io.file"
                 && is_listed("readalltext readalllines readlines readallbytes", name) =>
             {
-                self.inquiry.print(&path, &cwd, Reach::File);
+                self.analysis.show_contents(&path, &cwd, ReadScope::File);
                 return Object::Unknown;
             }
-            _ => self.inquiry.mention(&path, &cwd),
+            _ => self.analysis.check_named_secret(&path, &cwd),
         }
-        self.inquiry.opaque(OpaqueReason::Interpreter);
+        self.analysis.report_opaque(OpaqueReason::Interpreter);
         Object::Unknown
     }
 }

@@ -17,17 +17,17 @@ mod types;
 mod variables;
 mod words;
 
+use super::analysis::Analysis;
 use super::call::Cwd;
-use super::inquiry::Inquiry;
 use evaluate::Evaluator;
 
-pub fn run(inquiry: &mut Inquiry<'_>, script: &str, cwd: &Cwd) {
-    if !inquiry.begin(script) {
+pub fn run(analysis: &mut Analysis<'_>, script: &str, cwd: &Cwd) {
+    if !analysis.begin(script) {
         return;
     }
-    let parsed = statements::parse(script, inquiry.level());
-    if inquiry.goes_on_after(script, parsed.stop) {
-        Evaluator::new(inquiry, &parsed.assigned, cwd.clone()).statements(&parsed.understood);
+    let parsed = statements::parse(script, analysis.level());
+    if analysis.report_parse_failure(script, parsed.stop) {
+        Evaluator::new(analysis, &parsed.assigned, cwd.clone()).statements(&parsed.understood);
     }
 }
 

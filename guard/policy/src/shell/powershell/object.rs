@@ -1,6 +1,6 @@
 //! What is known of a PowerShell value.
 
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 
 #[derive(Clone, Debug, Default)]
 pub enum Object {
@@ -27,7 +27,7 @@ impl Object {
     /// The text, when this is exactly one string.
     pub fn as_string(&self) -> Option<&Value> {
         match self {
-            Object::Strings(values) if values.len() == 1 && values[0].count == Count::One => {
+            Object::Strings(values) if values.len() == 1 && values[0].count == WordCount::One => {
                 values.first()
             }
             _ => None,
@@ -67,7 +67,7 @@ impl Object {
             Object::Strings(values) => Object::Strings(
                 values
                     .iter()
-                    .map(|it| it.clone().counted(Count::Any))
+                    .map(|it| it.clone().counted(WordCount::Any))
                     .collect(),
             ),
             Object::Files(_) => self.clone(),
@@ -80,7 +80,7 @@ impl Object {
         match self {
             Object::Strings(values) if !values.is_empty() => values
                 .iter()
-                .map(|value| Object::string(value.clone().counted(Count::One)))
+                .map(|value| Object::string(value.clone().counted(WordCount::One)))
                 .collect(),
             Object::Files(_) => vec![self.clone()],
             _ => vec![Object::Unknown],

@@ -7,7 +7,7 @@ use super::types;
 use crate::path::{AbsPath, Os};
 use crate::shell::call::Cwd;
 use crate::shell::programs::options::Scanned;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::shell::windows;
 use crate::verdict::OpaqueReason;
 
@@ -27,7 +27,7 @@ impl Evaluator<'_, '_> {
             ("get-childitem", _) if scanned.has("-FollowSymlink") => {}
             // Elsewhere a wildcard's reach depends on `-Force`.
             ("get-item" | "get-childitem", None)
-                if self.inquiry.setting.machine.os() == Os::Windows =>
+                if self.analysis.setting.machine.os() == Os::Windows =>
             {
                 return Object::Files(if name == "get-item" {
                     paths_in(scanned)
@@ -76,8 +76,8 @@ impl Evaluator<'_, '_> {
             }
             shapes.push(folder.then_all(&filter.clone().unwrap_or(Value::of(Piece::AnyRun))));
             // The child of a file is that file.
-            let is_folder = self.inquiry.is_anchor(&root, &self.cwd)
-                || self.inquiry.is_folder(&root, &self.cwd);
+            let is_folder = self.analysis.is_anchor(&root, &self.cwd)
+                || self.analysis.is_folder(&root, &self.cwd);
             shapes.extend((!is_folder).then_some(root));
         }
         shapes
@@ -86,12 +86,12 @@ impl Evaluator<'_, '_> {
     fn change_folder(&mut self, targets: &[Value]) {
         // The statements before it would run again, in the new folder.
         if self.repeats {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         self.cwd = match targets {
             // `-` and `+` go through the history.
             [target] if !target.is("./-") && !target.is("+") => {
-                self.cwd.or(&self.inquiry.moved(&self.cwd, target))
+                self.cwd.or(&self.analysis.cwd_after_cd(&self.cwd, target))
             }
             _ => Cwd::unknown(),
         };
@@ -131,7 +131,7 @@ pub fn made_without_fail(name: &str, scanned: &Scanned<'_>, home: &AbsPath) -> O
     match (name, &values[..], &names[..]) {
         // It fails on a drive that is not there.
         ("join-path", [parent, child], [] | ["-Path"] | ["-Path", "-ChildPath"])
-            if parent.literal().is_some_and(is_on_home_drive) && child.count == Count::One =>
+            if parent.literal().is_some_and(is_on_home_drive) && child.count == WordCount::One =>
         {
             let separator = if home.os() == Os::Windows { "\\" } else { "/" };
             Some(Object::string(

@@ -5,8 +5,8 @@ use super::evaluate::Evaluator;
 use super::object::Object;
 use super::syntax::{Argument, Assigns, Head, Node, Stage};
 use crate::path::Os;
-use crate::shell::call::{Call, Stream};
-use crate::shell::value::{Count, Value};
+use crate::shell::call::{PipeContent, ProgramCall};
+use crate::shell::value::{Value, WordCount};
 use crate::shell::{programs, windows};
 use crate::verdict::OpaqueReason;
 
@@ -25,7 +25,7 @@ impl Evaluator<'_, '_> {
     }
 
     fn stage(&mut self, stage: &Stage<'_>, input: Option<Object>) -> Object {
-        self.inquiry.turn_to(stage.source);
+        self.analysis.set_part(stage.source);
         let output = match &stage.head {
             Head::Expression(node) => self.value(node),
             Head::Command(Node::Block(body)) if stage.arguments.is_empty() => {
@@ -40,8 +40,8 @@ impl Evaluator<'_, '_> {
             .filter(|it| !matches!(it, Node::Variable(name) if name == "null"))
         {
             let path = self.value(target).spelled();
-            self.inquiry.turn_to(stage.source);
-            self.inquiry.write(&self.path(&path), &self.cwd);
+            self.analysis.set_part(stage.source);
+            self.analysis.write(&self.path(&path), &self.cwd);
         }
         // What is redirected may be all of the output, and errors that are merged in are not of its kind.
         match output {
@@ -53,37 +53,37 @@ impl Evaluator<'_, '_> {
 
     fn command(&mut self, name: &Node<'_>, stage: &Stage<'_>, input: Option<Object>) -> Object {
         let program = self.value(name).spelled();
-        let os = self.inquiry.setting.machine.os();
+        let os = self.analysis.setting.machine.os();
         let lower = program.spelled_with("?").to_ascii_lowercase();
         let unqualified = lower
             .strip_prefix("microsoft.powershell.")
             .and_then(|it| it.split_once('\\'));
         let cmdlet = aliases::resolve(unqualified.map_or(&lower, |(_, cmdlet)| cmdlet), os);
         if unqualified.is_some() {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         if program.literal().is_some() && programs::is_cmdlet(cmdlet) {
             return self.cmdlet(cmdlet, stage, input);
         }
         let arguments = self.native_arguments(&stage.arguments);
-        let input = input.map_or(Stream::Terminal, |_| Stream::Unknown);
-        self.inquiry.turn_to(stage.source);
+        let input = input.map_or(PipeContent::Terminal, |_| PipeContent::Unknown);
+        self.analysis.set_part(stage.source);
         self.could_fail = true;
         if os == Os::Windows {
-            let line = windows::CommandLine::join(&arguments);
+            let line = windows::WindowsCommandLine::join(&arguments);
             // For cmd alone, 7 quotes arguments as 5.1 does, a `\"` aside.
             let versions_differ = match cmdlet {
                 "cmd" | "cmd.exe" => arguments.iter().any(|it| it.head().contains(r#"\""#)),
                 _ => line.is_ambiguous,
             };
             if versions_differ {
-                self.inquiry.opaque(OpaqueReason::Unsupported);
+                self.analysis.report_opaque(OpaqueReason::Unsupported);
             }
-            programs::launch(self.inquiry, &program, &line.text, &self.cwd, &input);
+            programs::launch(self.analysis, &program, &line.text, &self.cwd, &input);
         } else {
             programs::judge(
-                self.inquiry,
-                Call {
+                self.analysis,
+                ProgramCall {
                     program: &program,
                     arguments: &arguments,
                     cwd: &self.cwd,
@@ -95,13 +95,13 @@ impl Evaluator<'_, '_> {
     }
 
     fn native_arguments(&mut self, arguments: &[Argument<'_>]) -> Vec<Value> {
-        let globs = self.inquiry.setting.machine.os() != Os::Windows;
+        let globs = self.analysis.setting.machine.os() != Os::Windows;
         let mut values = Vec::new();
         for argument in arguments {
             match argument {
                 Argument::Parameter(name) => {
                     if name.ends_with(':') {
-                        self.inquiry.opaque(OpaqueReason::Unsupported);
+                        self.analysis.report_opaque(OpaqueReason::Unsupported);
                     }
                     values.push(Value::text(name));
                 }
@@ -135,7 +135,7 @@ impl Evaluator<'_, '_> {
         }
         // Even when quoted, it turns off the quoting of what follows.
         if values.iter().any(|value| value.is("--%")) {
-            self.inquiry.opaque(OpaqueReason::Unsupported);
+            self.analysis.report_opaque(OpaqueReason::Unsupported);
         }
         values
     }
@@ -151,7 +151,7 @@ impl Evaluator<'_, '_> {
         }
         let pattern = windows::wildcards(&self.in_home(&value));
         match value.count {
-            Count::One if pattern.literal().is_none() => pattern.counted(Count::Any),
+            WordCount::One if pattern.literal().is_none() => pattern.counted(WordCount::Any),
             count => pattern.counted(count),
         }
     }

@@ -4,7 +4,7 @@ use super::evaluate::Evaluator;
 use super::object::Object;
 use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
-use crate::shell::registry::{self, Shown};
+use crate::shell::registry::{self, KeyScope};
 use crate::shell::value::{Piece, Value};
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
@@ -37,13 +37,13 @@ impl Evaluator<'_, '_> {
         let leads_to_items = is_listed(LEAD_TO_ITEMS, cmdlet);
         // A key that is returned whole can be piped on, and so opens what is under it.
         let shown = if is_listed(SHOW_OWN_VALUES, cmdlet) {
-            Shown::OwnValues
+            KeyScope::OwnValues
         } else {
-            Shown::Subkeys
+            KeyScope::Subkeys
         };
         self.has_processes |= cmdlet == "get-process";
         if self.has_processes && cmdlet == "convertto-json" {
-            self.inquiry.report(Finding::Environment);
+            self.analysis.report(Finding::Environment);
         }
         for argument in arguments {
             if cmdlet == "select-object" || cmdlet.starts_with("format-") {
@@ -56,16 +56,16 @@ impl Evaluator<'_, '_> {
                 continue;
             }
             if variable_in(argument).is_some_and(|name| !environment::is_open_variable(&name)) {
-                self.inquiry.report(Finding::Environment);
+                self.analysis.report(Finding::Environment);
             }
             if is_on_unknown_drive(argument) {
-                self.inquiry
+                self.analysis
                     .advise(Finding::Environment, Remedy::UseInstead.about("$_.Root"));
             }
             if registry::is_drive_path(argument) && leads_to_items {
-                self.inquiry.opaque(OpaqueReason::Unsupported);
+                self.analysis.report_opaque(OpaqueReason::Unsupported);
             } else if registry::is_drive_path(argument) {
-                registry::print(self.inquiry, argument, shown);
+                registry::print(self.analysis, argument, shown);
             }
         }
     }
@@ -80,7 +80,7 @@ impl Evaluator<'_, '_> {
             None => spelled == property,
         };
         if ENVIRONMENT_PROPERTIES.split(' ').any(could_match) {
-            self.inquiry.report(Finding::Environment);
+            self.analysis.report(Finding::Environment);
         }
     }
 
@@ -90,19 +90,19 @@ impl Evaluator<'_, '_> {
             .first()
             .map_or_else(Value::unknown, Object::spelled);
         match (member, first.literal()) {
-            ("getenvironmentvariable", Some(name)) => environment::read(self.inquiry, name),
+            ("getenvironmentvariable", Some(name)) => environment::read(self.analysis, name),
             // Any text between two signs could be a name, whichever way they pair up.
             ("expandenvironmentvariables", Some(text)) => {
                 let pieces: Vec<&str> = text.split('%').collect();
                 let between = pieces.get(1..pieces.len() - 1).unwrap_or_default();
                 let names = between.iter().filter(|piece| !piece.contains(['\\', '/']));
-                names.for_each(|name| environment::read(self.inquiry, name));
+                names.for_each(|name| environment::read(self.analysis, name));
             }
             (
                 "getenvironmentvariable" | "getenvironmentvariables" | "expandenvironmentvariables",
                 _,
             ) => {
-                self.inquiry.report(Finding::Environment);
+                self.analysis.report(Finding::Environment);
             }
             _ => {}
         }

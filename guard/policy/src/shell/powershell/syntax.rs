@@ -2,7 +2,7 @@
 
 use std::ops::Range;
 
-use crate::shell::inquiry::Stop;
+use crate::shell::analysis::ParseFailure;
 
 /// Which entries of [`Parsed::assigned`] lie inside a piece of the script.
 pub type Assigns = Range<usize>;
@@ -12,7 +12,7 @@ pub struct Parsed<'s> {
     pub understood: Vec<Node<'s>>,
     /// The name of each variable that is assigned, in the order of the text.
     pub assigned: Vec<String>,
-    pub stop: Option<Stop>,
+    pub stop: Option<ParseFailure>,
 }
 
 /// Statements that run in order, but perhaps not at all, or not to the end.

@@ -13,7 +13,7 @@ use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
 use crate::shell::programs::options::Takes;
 use crate::shell::programs::{named, table};
-use crate::shell::{Cwd, Inquiry, Value};
+use crate::shell::{Analysis, Cwd, Value};
 use crate::verdict::Finding;
 
 #[rustfmt::skip]
@@ -105,14 +105,14 @@ impl Bench {
             cwd: None,
         };
         let allowed = |script: String| {
-            let mut inquiry = Inquiry::new(&setting);
+            let mut analysis = Analysis::new(&setting);
             super::run(
-                &mut inquiry,
+                &mut analysis,
                 &script,
                 &Cwd::any_of([machine.home.join("tree")]),
             );
-            let calls = inquiry.calls.clone();
-            (inquiry.verdict().finding == Finding::ReadOnly).then_some((script, calls))
+            let calls = analysis.calls.clone();
+            (analysis.verdict().finding == Finding::ReadOnly).then_some((script, calls))
         };
         scripts
             .collect::<BTreeSet<_>>()

@@ -5,8 +5,8 @@ use super::object::Object;
 use super::syntax::{Assigns, Node, Step};
 use super::types;
 use crate::path::Os;
-use crate::shell::contents::Reach;
-use crate::shell::files::Change;
+use crate::shell::contents::ReadScope;
+use crate::shell::files::FileChange;
 use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::value::{Piece, Value};
@@ -42,13 +42,13 @@ fn as_path(name: &str) -> Option<Value> {
 
 impl Evaluator<'_, '_> {
     pub fn variable(&mut self, name: &str) -> Object {
-        let machine = self.inquiry.setting.machine;
+        let machine = self.analysis.setting.machine;
         if let Some(inherited) = name
             .strip_prefix("env:")
             .filter(|name| windows::variable(machine, name).is_none())
         {
-            self.inquiry.turn_to(&format!("${name}"));
-            environment::read(self.inquiry, &inherited.to_ascii_uppercase());
+            self.analysis.set_part(&format!("${name}"));
+            environment::read(self.analysis, &inherited.to_ascii_uppercase());
         }
         match name.split_once(':') {
             Some(("env", name)) => Object::string(match machine.os() {
@@ -60,9 +60,12 @@ impl Evaluator<'_, '_> {
                 }
             }),
             Some(_) => {
-                self.inquiry.turn_to(&format!("${name}"));
-                as_path(name).inspect(|path| self.inquiry.print(path, &self.cwd, Reach::File));
-                self.inquiry.opaque(OpaqueReason::Unsupported);
+                self.analysis.set_part(&format!("${name}"));
+                as_path(name).inspect(|path| {
+                    self.analysis
+                        .show_contents(path, &self.cwd, ReadScope::File)
+                });
+                self.analysis.report_opaque(OpaqueReason::Unsupported);
                 Object::Unknown
             }
             None => match (name, self.cwd.candidates()) {
@@ -76,7 +79,7 @@ impl Evaluator<'_, '_> {
     }
 
     pub fn forget(&mut self, assigns: &Assigns) {
-        if self.inquiry.afford(assigns.len()) {
+        if self.analysis.afford(assigns.len()) {
             self.assigned[assigns.clone()]
                 .iter()
                 .for_each(|name| drop(self.variables.remove(name)));
@@ -88,11 +91,11 @@ impl Evaluator<'_, '_> {
             return;
         }
         if !is_plain(name) || self.is_stored {
-            as_path(name).inspect(|path| self.inquiry.change(path, &self.cwd, Change::Alter));
-            return self.inquiry.opaque(OpaqueReason::ShellState);
+            as_path(name).inspect(|path| self.analysis.change(path, &self.cwd, FileChange::Alter));
+            return self.analysis.report_opaque(OpaqueReason::ShellState);
         }
         let rivals = &self.assigned[self.interleaved.clone()];
-        let is_certain = self.inquiry.afford(rivals.len())
+        let is_certain = self.analysis.afford(rivals.len())
             && rivals.iter().filter(|it| *it == name).count() <= 1;
         self.variables.insert(
             name.into(),
@@ -111,7 +114,7 @@ impl Evaluator<'_, '_> {
         let object = self.value(value);
         let is_certain = replaces && !self.could_fail;
         self.could_fail = true;
-        self.inquiry.turn_to(source);
+        self.analysis.set_part(source);
         match target {
             Node::Variable(name) => {
                 self.assign(name, if is_certain { object } else { Object::Unknown })
@@ -121,14 +124,14 @@ impl Evaluator<'_, '_> {
                 Node::Variable(name) if types::is_simple(kind) => {
                     self.assign(name, Object::Unknown)
                 }
-                _ => self.inquiry.opaque(OpaqueReason::ShellState),
+                _ => self.analysis.report_opaque(OpaqueReason::ShellState),
             },
             Node::Access {
                 source: access,
                 of,
                 steps,
             } => self.set_member(source, access, of, steps),
-            _ => self.inquiry.opaque(OpaqueReason::Unsupported),
+            _ => self.analysis.report_opaque(OpaqueReason::Unsupported),
         }
     }
 
@@ -147,8 +150,8 @@ impl Evaluator<'_, '_> {
             );
         self.access(access, of, steps);
         if !is_encoding && !is_own {
-            self.inquiry.turn_to(source);
-            self.inquiry.report(Finding::Changes);
+            self.analysis.set_part(source);
+            self.analysis.report(Finding::Changes);
         }
     }
 }

@@ -3,7 +3,7 @@
 //! Setting a variable that is already exported changes it for every later program, with no `export`.
 
 use super::options::is_listed;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
 use crate::shell::value::{Piece, Value};
 
 /// Lower-case names that zsh, or some program, gives a meaning.
@@ -73,9 +73,9 @@ pub fn may_be_inherited(name: &str) -> bool {
 }
 
 /// A script reads the environment's `name`.
-pub fn read(inquiry: &mut Inquiry<'_>, name: &str) {
+pub fn read(analysis: &mut Analysis<'_>, name: &str) {
     if !may_be_inherited(name) {
-        inquiry.report_closed_variable(name);
+        analysis.report_closed_variable(name);
     }
 }
 

@@ -1,11 +1,11 @@
 //! `find`, whose arguments are a small language.
 
 use super::options::is_listed;
-use crate::shell::call::{Call, Cwd, Stream};
-use crate::shell::files::Change;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{Cwd, PipeContent, ProgramCall};
+use crate::shell::files::FileChange;
 use crate::shell::remote::check_path;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 const LEADING_FLAGS: &str = "-H -L -P -E -X -x -s -O1 -O2 -O3";
@@ -48,7 +48,7 @@ struct Search<'v> {
 
 impl Search<'_> {
     /// The shapes of the paths that get as far as the current action.
-    fn found(&self, inquiry: &mut Inquiry<'_>, cwd: &Cwd) -> Vec<Value> {
+    fn found(&self, analysis: &mut Analysis<'_>, cwd: &Cwd) -> Vec<Value> {
         let name = self
             .name
             .filter(|name| !self.branches && !name.contains(['[', '\\']))
@@ -66,9 +66,9 @@ impl Search<'_> {
         for root in self
             .roots
             .iter()
-            .map(|root| root.clone().counted(Count::One))
+            .map(|root| root.clone().counted(WordCount::One))
         {
-            if !inquiry.afford(root.size() + wanted.size()) {
+            if !analysis.afford(root.size() + wanted.size()) {
                 break;
             }
             found.push(
@@ -89,13 +89,13 @@ impl Search<'_> {
             let has_the_name = root
                 .literal()
                 .is_none_or(|path| wanted_in_any_case.could_be(&last_name(path)));
-            found.extend((has_the_name && !inquiry.is_anchor(&root, cwd)).then_some(root));
+            found.extend((has_the_name && !analysis.is_anchor(&root, cwd)).then_some(root));
         }
         found
     }
 }
 
-pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
+pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> PipeContent {
     let is_in =
         |list: &str, value: &Value| value.literal().is_some_and(|word| is_listed(list, word));
     let arguments = &call.arguments[call
@@ -105,9 +105,9 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
         .count()..];
     let is_root = |value: &&Value| !value.head().starts_with('-') && !is_in("! (", value);
     let (roots, mut rest) = arguments.split_at(arguments.iter().take_while(is_root).count());
-    roots.iter().for_each(|root| check_path(inquiry, root));
+    roots.iter().for_each(|root| check_path(analysis, root));
     if let Some(root) = roots.iter().find(|root| could_steer(root)) {
-        inquiry.advise(
+        analysis.advise(
             Finding::Opaque(OpaqueReason::UnknownValue),
             Remedy::SpellOut.about(root.spelled_with("…")),
         );
@@ -123,7 +123,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
     };
     // A root that may be no argument at all leaves the working folder.
     search.roots.extend(
-        (!roots.is_empty() && roots.iter().all(|root| root.count == Count::Any))
+        (!roots.is_empty() && roots.iter().all(|root| root.count == WordCount::Any))
             .then(|| Value::text(".")),
     );
 
@@ -133,30 +133,30 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
     let mut printed = Vec::new();
     while let Some((word, after)) = rest.split_first() {
         rest = after;
-        if !inquiry.afford(64 + search.roots.iter().map(Value::size).sum::<usize>()) {
-            return Stream::Unknown;
+        if !analysis.afford(64 + search.roots.iter().map(Value::size).sum::<usize>()) {
+            return PipeContent::Unknown;
         }
         match (word.literal(), rest.split_first()) {
             (Some("-delete"), _) => {
                 search
-                    .found(inquiry, call.cwd)
+                    .found(analysis, call.cwd)
                     .iter()
-                    .for_each(|found| inquiry.change(found, call.cwd, Change::Remove));
-                inquiry.report(Finding::Wildcard);
+                    .for_each(|found| analysis.change(found, call.cwd, FileChange::Remove));
+                analysis.report(Finding::Wildcard);
             }
             (Some(action), _) if is_listed(RUNNING, action) => {
-                rest = run(inquiry, call, &search, action, rest);
+                rest = run(analysis, call, &search, action, rest);
                 printed.push(action);
             }
             (Some(action), Some((file, after))) if is_listed(WRITING, action) => {
-                inquiry.change(file, call.cwd, Change::Alter);
+                analysis.change(file, call.cwd, FileChange::Alter);
                 rest = after;
             }
             (Some(test), Some((value, after))) if is_listed(WITH_VALUE, test) => {
                 // A value that vanishes makes a value of the next word, and a word of the value after that.
-                let shifts = value.count == Count::Any && could_act;
-                if shifts || (value.count != Count::One && could_steer(value)) {
-                    inquiry.opaque(OpaqueReason::UnknownValue);
+                let shifts = value.count == WordCount::Any && could_act;
+                if shifts || (value.count != WordCount::One && could_steer(value)) {
+                    analysis.report_opaque(OpaqueReason::UnknownValue);
                 }
                 match test {
                     "-name" | "-iname" if printed.is_empty() => search.name = value.literal(),
@@ -167,32 +167,32 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
             }
             // On macOS it may take a number.
             (Some("-depth"), Some((level, after)))
-                if level.is_number() && level.count == Count::One =>
+                if level.is_number() && level.count == WordCount::One =>
             {
                 rest = after
             }
             (Some(action @ ("-print" | "-print0" | "-ls")), _) => printed.push(action),
             (Some(test), _) if is_listed(WITHOUT_VALUE, test) => {}
-            (Some(word), _) => inquiry.advise(
+            (Some(word), _) => analysis.advise(
                 Finding::Opaque(OpaqueReason::UnknownOption),
                 Remedy::LeaveOut.about(word),
             ),
-            (None, _) => inquiry.opaque(OpaqueReason::UnknownValue),
+            (None, _) => analysis.report_opaque(OpaqueReason::UnknownValue),
         }
     }
     match printed.as_slice() {
-        [] | ["-print" | "-print0"] => Stream::Paths {
-            shapes: search.found(inquiry, call.cwd),
+        [] | ["-print" | "-print0"] => PipeContent::Paths {
+            shapes: search.found(analysis, call.cwd),
             delimited: printed == ["-print0"],
         },
-        _ => Stream::Unknown,
+        _ => PipeContent::Unknown,
     }
 }
 
 /// Judges the command of an `-exec`, and returns what follows it.
 fn run<'v>(
-    inquiry: &mut Inquiry<'_>,
-    call: Call<'_>,
+    analysis: &mut Analysis<'_>,
+    call: ProgramCall<'_>,
     search: &Search<'_>,
     action: &str,
     rest: &'v [Value],
@@ -206,20 +206,20 @@ fn run<'v>(
         word.literal().is_none() && [";", "+", "{}"].iter().any(|end| word.could_be(end))
     };
     if end == rest.len() || words.iter().any(could_end) || action.starts_with("-ok") {
-        inquiry.opaque(OpaqueReason::UnknownValue);
+        analysis.report_opaque(OpaqueReason::UnknownValue);
     }
     let count = if rest.get(end).is_some_and(|last| last.is("+")) {
-        Count::OneOrMore
+        WordCount::OneOrMore
     } else {
-        Count::One
+        WordCount::One
     };
     let cwd = if action.ends_with("dir") {
         Cwd::unknown()
     } else {
         call.cwd.clone()
     };
-    for found in search.found(inquiry, call.cwd) {
-        if !inquiry.afford(
+    for found in search.found(analysis, call.cwd) {
+        if !analysis.afford(
             words
                 .iter()
                 .map(Value::size)
@@ -236,7 +236,7 @@ fn run<'v>(
             }
         };
         let words: Vec<Value> = words.iter().map(fill).collect();
-        super::judge_inner(inquiry, &words, &cwd, &Stream::Terminal);
+        super::judge_inner(analysis, &words, &cwd, &PipeContent::Terminal);
     }
     rest.get(end + 1..).unwrap_or_default()
 }

@@ -6,33 +6,33 @@ use base64::prelude::BASE64_STANDARD;
 use super::options::is_listed;
 use super::windows::launch;
 use crate::path::Os;
+use crate::shell::analysis::Analysis;
 use crate::shell::bash::{self, Dialect};
-use crate::shell::call::{Call, Cwd, Stream};
-use crate::shell::inquiry::Inquiry;
+use crate::shell::call::{Cwd, PipeContent, ProgramCall};
 use crate::shell::value::Value;
-use crate::shell::windows::{CommandLine, GAP};
+use crate::shell::windows::{GAP, WindowsCommandLine};
 use crate::shell::{cmd, powershell};
 use crate::verdict::{Finding, OpaqueReason};
 
 /// Judges the call if `name` is one of them, and says whether it was. `words` is `tail`, split.
 pub fn judge(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     name: &str,
     tail: &str,
     words: &[String],
     cwd: &Cwd,
 ) -> bool {
     match name {
-        "cmd" => judge_cmd(inquiry, tail, cwd),
-        "powershell" | "pwsh" => judge_powershell(inquiry, name, words, cwd),
-        "forfiles" => judge_forfiles(inquiry, words, cwd),
+        "cmd" => judge_cmd(analysis, tail, cwd),
+        "powershell" | "pwsh" => judge_powershell(analysis, name, words, cwd),
+        "forfiles" => judge_forfiles(analysis, words, cwd),
         // With no command, its flags are in the table.
-        "wsl" if let Some(command) = linux_command(tail) => judge_wsl(inquiry, command, cwd),
+        "wsl" if let Some(command) = linux_command(tail) => judge_wsl(analysis, command, cwd),
         _ => return false,
     }
     // What is spliced into a script is code, though it was meant as a file's name.
     if tail.contains(GAP) {
-        inquiry.report_unread_code();
+        analysis.report_unread_code();
     }
     true
 }
@@ -42,7 +42,7 @@ fn first_word(text: &str) -> (&str, &str) {
     text.split_at(text.find([' ', '\t']).unwrap_or(text.len()))
 }
 
-fn judge_cmd(inquiry: &mut Inquiry<'_>, mut tail: &str, cwd: &Cwd) {
+fn judge_cmd(analysis: &mut Analysis<'_>, mut tail: &str, cwd: &Cwd) {
     loop {
         let (switch, rest) = first_word(tail);
         tail = rest.trim_start();
@@ -50,7 +50,7 @@ fn judge_cmd(inquiry: &mut Inquiry<'_>, mut tail: &str, cwd: &Cwd) {
             "/c" => break,
             "/d" | "/s" | "/q" | "/u" | "/a" => {}
             other => {
-                inquiry.report_unread_code();
+                analysis.report_unread_code();
                 if other == "/k" || other.is_empty() {
                     break;
                 }
@@ -62,10 +62,10 @@ fn judge_cmd(inquiry: &mut Inquiry<'_>, mut tail: &str, cwd: &Cwd) {
         rest.rsplit_once('"')
             .map_or(rest.into(), |(a, b)| [a, b].concat())
     });
-    inquiry.nested(|inquiry| cmd::run(inquiry, unquoted.as_deref().unwrap_or(tail), cwd));
+    analysis.nested(|analysis| cmd::run(analysis, unquoted.as_deref().unwrap_or(tail), cwd));
 }
 
-fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd: &Cwd) {
+fn judge_powershell(analysis: &mut Analysis<'_>, name: &str, words: &[String], cwd: &Cwd) {
     let mut rest = words;
     let script = loop {
         let Some((first, after)) = rest.split_first() else {
@@ -88,7 +88,7 @@ fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd
         } else if is("executionpolicy", 2) || given == "ep" {
             rest = rest.get(1..).unwrap_or_default();
         } else if !(is("noprofile", 3) || is("nologo", 3) || is("noninteractive", 4)) {
-            inquiry.opaque(OpaqueReason::UnknownOption);
+            analysis.report_opaque(OpaqueReason::UnknownOption);
             rest = rest
                 .get(usize::from(is("windowstyle", 1))..)
                 .unwrap_or_default();
@@ -96,9 +96,10 @@ fn judge_powershell(inquiry: &mut Inquiry<'_>, name: &str, words: &[String], cwd
     };
     match script {
         Some(script) => drop(
-            inquiry.nested(|inquiry| powershell::run(inquiry, &script.replace(GAP, "${_}"), cwd)),
+            analysis
+                .nested(|analysis| powershell::run(analysis, &script.replace(GAP, "${_}"), cwd)),
         ),
-        None => inquiry.report_unread_code(),
+        None => analysis.report_unread_code(),
     }
 }
 
@@ -152,32 +153,32 @@ fn linux_command(mut tail: &str) -> Option<LinuxCommand<'_>> {
     }
 }
 
-fn judge_wsl(inquiry: &mut Inquiry<'_>, command: LinuxCommand<'_>, cwd: &Cwd) {
+fn judge_wsl(analysis: &mut Analysis<'_>, command: LinuxCommand<'_>, cwd: &Cwd) {
     if command.as_root {
-        inquiry.report(Finding::Escalation);
+        analysis.report(Finding::Escalation);
     }
-    let words: Vec<Value> = CommandLine::split(command.line)
+    let words: Vec<Value> = WindowsCommandLine::split(command.line)
         .unwrap_or_default()
         .iter()
         .map(|it| Value::text(it))
         .collect();
-    inquiry.on_system(Os::Linux, cwd, |inquiry, cwd| {
-        match Call::of(&words, cwd, &Stream::Terminal) {
-            Some(call) if command.skips_shell => drop(super::judge(inquiry, call)),
+    analysis.on_system(Os::Linux, cwd, |analysis, cwd| {
+        match ProgramCall::of(&words, cwd, &PipeContent::Terminal) {
+            Some(call) if command.skips_shell => drop(super::judge(analysis, call)),
             Some(_) => bash::run_child(
-                inquiry,
+                analysis,
                 &command.line.replace(GAP, "${_}"),
                 Dialect::Bash,
                 &[],
                 cwd,
             ),
-            None => inquiry.report_unread_code(),
+            None => analysis.report_unread_code(),
         }
     });
 }
 
 /// It puts each name into its command between quotes, which is safe only while the command has none of its own.
-fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
+fn judge_forfiles(analysis: &mut Analysis<'_>, words: &[String], cwd: &Cwd) {
     let words: Vec<String> = words.iter().map(|word| word.to_ascii_lowercase()).collect();
     let mut folder = ".";
     for (switch, value) in words
@@ -194,12 +195,12 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
                     || line.contains("0x")
                     || !line.starts_with("cmd /c ")
                 {
-                    inquiry.report_unread_code();
+                    analysis.report_unread_code();
                 }
                 let found = format!(
                     "\"{}\\*\"",
-                    inquiry
-                        .moved(cwd, &Value::text(folder))
+                    analysis
+                        .cwd_after_cd(cwd, &Value::text(folder))
                         .candidates()
                         .map_or(GAP.into(), |it| it[0].to_string())
                 );
@@ -212,19 +213,19 @@ fn judge_forfiles(inquiry: &mut Inquiry<'_>, words: &[String], cwd: &Cwd) {
                 if !tail.strip_prefix(" /c ").is_some_and(only_echoes)
                     || tail.contains(['&', '|', '<'])
                 {
-                    inquiry.opaque(OpaqueReason::UnknownValue);
+                    analysis.report_opaque(OpaqueReason::UnknownValue);
                 }
-                inquiry.nested(|inquiry| {
+                analysis.nested(|analysis| {
                     launch(
-                        inquiry,
+                        analysis,
                         &Value::text(program),
                         tail,
                         &Cwd::unknown(),
-                        &Stream::Unknown,
+                        &PipeContent::Unknown,
                     )
                 });
             }
-            (Some(other), _) if other.starts_with('c') => inquiry.report_unread_code(),
+            (Some(other), _) if other.starts_with('c') => analysis.report_unread_code(),
             _ => {}
         }
     }
@@ -250,7 +251,7 @@ fn only_echoes(command: &str) -> bool {
 }
 
 /// These are never allowed. Their text is read only to name the danger in it.
-pub fn look_into_cmdlet(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
+pub fn look_into_cmdlet(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) {
     let operands = call
         .arguments
         .iter()
@@ -260,14 +261,14 @@ pub fn look_into_cmdlet(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
         .map(|it| it.strip_prefix("./").unwrap_or(&it).to_owned());
     let Some(first) = texts.next() else { return };
     let rest = texts.collect::<Vec<_>>().join(" ");
-    inquiry.nested(|inquiry| match name {
-        "invoke-expression" => powershell::run(inquiry, &first, call.cwd),
+    analysis.nested(|analysis| match name {
+        "invoke-expression" => powershell::run(analysis, &first, call.cwd),
         "start-process" => launch(
-            inquiry,
+            analysis,
             &Value::text(&first),
             &rest,
             call.cwd,
-            &Stream::Unknown,
+            &PipeContent::Unknown,
         ),
         _ => {}
     });

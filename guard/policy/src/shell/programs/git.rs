@@ -3,9 +3,9 @@
 use super::options::Scanned;
 use crate::facts::follow;
 use crate::path::AbsPath;
+use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
-use crate::shell::inquiry::Inquiry;
-use crate::shell::place::Place;
+use crate::shell::path_operand::PathOperand;
 use crate::shell::value::{Piece, Value};
 use crate::verdict::OpaqueReason;
 
@@ -46,7 +46,7 @@ fn is_inert(key: &str, touches: Touches) -> bool {
 }
 
 pub fn check_repository(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     cwd: &Cwd,
     scanned: &Scanned<'_>,
     touches: Touches,
@@ -59,18 +59,18 @@ pub fn check_repository(
     let folder = match named.as_slice() {
         [] => &here,
         [folder] if !folder.pieces().contains(&Piece::AnyDepth) => folder,
-        _ => return inquiry.opaque(OpaqueReason::UnknownValue),
+        _ => return analysis.report_opaque(OpaqueReason::UnknownValue),
     };
-    inquiry
+    analysis
         .uses
         .repositories
         .push((folder.clone(), cwd.clone()));
-    let facts = inquiry.setting.facts;
-    for place in inquiry.places(folder, cwd) {
+    let facts = analysis.setting.facts;
+    for place in analysis.resolve_operand(folder, cwd) {
         let folders: Vec<AbsPath> = match place {
-            Place::Path(path) => vec![path.target],
-            Place::Pattern(pattern) => inquiry.matches_on_disk(&pattern),
-            Place::Unknown => return inquiry.opaque(OpaqueReason::UnknownValue),
+            PathOperand::Path(path) => vec![path.target],
+            PathOperand::Pattern(pattern) => analysis.matches_on_disk(&pattern),
+            PathOperand::Unknown => return analysis.report_opaque(OpaqueReason::UnknownValue),
         };
         // Links are listed both ways, and only where they lead matters.
         for folder in folders
@@ -81,7 +81,7 @@ pub fn check_repository(
                 .git_config(folder)
                 .is_some_and(|keys| keys.iter().all(|key| is_inert(key, touches)))
             {
-                return inquiry.opaque(OpaqueReason::Interpreter);
+                return analysis.report_opaque(OpaqueReason::Interpreter);
             }
         }
     }

@@ -4,10 +4,10 @@
 
 use super::names::Names;
 use super::options::{Style, is_listed};
-use crate::shell::call::Call;
-use crate::shell::contents::Reach;
-use crate::shell::files::Change;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::ProgramCall;
+use crate::shell::contents::ReadScope;
+use crate::shell::files::FileChange;
 use crate::shell::value::Value;
 use crate::shell::windows::anywhere_under_parent;
 use crate::verdict::{Finding, OpaqueReason};
@@ -15,9 +15,9 @@ use crate::verdict::{Finding, OpaqueReason};
 #[derive(Clone, Copy)]
 pub enum Effect {
     /// Makes this change to every operand.
-    Each(Change),
+    Each(FileChange),
     /// Makes this change to the first operand.
-    First(Change),
+    First(FileChange),
     /// Removes what a pattern matches, all through its folder.
     RemovesAtAnyDepth,
     /// Alters every operand but the first, which is a mode, an owner or a script.
@@ -100,10 +100,10 @@ fn matched(trigger: &str, argument: &Value) -> Option<Value> {
 }
 
 /// A secret that is handed to a program we cannot follow is taken to be shown.
-pub fn mention_files(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
+pub fn mention_files(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     for argument in call.arguments {
         let path_starts = argument.head().rfind(['=', '@']).map_or(0, |sign| sign + 1);
-        inquiry.mention(&argument.after(path_starts), call.cwd);
+        analysis.check_named_secret(&argument.after(path_starts), call.cwd);
     }
 }
 
@@ -124,8 +124,8 @@ impl Harm {
     }
 
     /// Whether the row applied.
-    pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>) -> bool {
-        if !inquiry.afford(self.triggers.len() / 16 * call.arguments.len()) {
+    pub fn judge(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> bool {
+        if !analysis.afford(self.triggers.len() / 16 * call.arguments.len()) {
             return false;
         }
         let is_given = |word: &str| {
@@ -141,53 +141,56 @@ impl Harm {
         let mut change_all = |paths: &[&Value], change| {
             paths
                 .iter()
-                .for_each(|path| inquiry.change(path, call.cwd, change));
-            inquiry.report(Finding::Changes);
+                .for_each(|path| analysis.change(path, call.cwd, change));
+            analysis.report(Finding::Changes);
         };
         match self.effect {
             Effect::Each(change) => change_all(&operands, change),
             Effect::First(change) => change_all(&operands[..operands.len().min(1)], change),
             Effect::RemovesAtAnyDepth => {
                 let patterns = operands.iter().filter(|path| path.literal().is_none());
-                patterns
-                    .for_each(|path| change_all(&[&anywhere_under_parent(path)], Change::Remove));
+                patterns.for_each(|path| {
+                    change_all(&[&anywhere_under_parent(path)], FileChange::Remove)
+                });
             }
-            Effect::AltersRest => change_all(operands.get(1..).unwrap_or_default(), Change::Alter),
+            Effect::AltersRest => {
+                change_all(operands.get(1..).unwrap_or_default(), FileChange::Alter)
+            }
             Effect::WritesTo => {
-                values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Alter))
+                values_of(trigger, call).for_each(|path| change_all(&[&path], FileChange::Alter))
             }
             Effect::FillsFolder => {
-                values_of(trigger, call).for_each(|path| change_all(&[&path], Change::Fill))
+                values_of(trigger, call).for_each(|path| change_all(&[&path], FileChange::Fill))
             }
             Effect::Moves | Effect::Copies | Effect::Mirrors => {
-                self.transfer(inquiry, call, &operands)
+                self.transfer(analysis, call, &operands)
             }
             Effect::Discards if operands.iter().any(|it| it.literal().is_none()) => {
-                inquiry.report(Finding::Wildcard)
+                analysis.report(Finding::Wildcard)
             }
-            Effect::Changes | Effect::Discards => inquiry.report(Finding::Changes),
-            Effect::Sweeps => inquiry.report(Finding::Wildcard),
-            Effect::Escalates => inquiry.report(Finding::Escalation),
-            Effect::Installs => inquiry.report(Finding::Install),
-            Effect::ShowsSecret => inquiry.report(Finding::Secret),
-            Effect::ShowsEnvironment => inquiry.report(Finding::Environment),
-            Effect::ShowsPrivate => inquiry.report(Finding::Private),
-            Effect::Partitions => inquiry.report(Finding::Partition),
-            Effect::EditsRegistry => inquiry.report(Finding::Registry),
-            Effect::Network => inquiry.report_network(),
-            Effect::RunsCode => inquiry.report_unread_code(),
-            Effect::Opaque(why) => inquiry.opaque(why),
+            Effect::Changes | Effect::Discards => analysis.report(Finding::Changes),
+            Effect::Sweeps => analysis.report(Finding::Wildcard),
+            Effect::Escalates => analysis.report(Finding::Escalation),
+            Effect::Installs => analysis.report(Finding::Install),
+            Effect::ShowsSecret => analysis.report(Finding::Secret),
+            Effect::ShowsEnvironment => analysis.report(Finding::Environment),
+            Effect::ShowsPrivate => analysis.report(Finding::Private),
+            Effect::Partitions => analysis.report(Finding::Partition),
+            Effect::EditsRegistry => analysis.report(Finding::Registry),
+            Effect::Network => analysis.report_network(),
+            Effect::RunsCode => analysis.report_unread_code(),
+            Effect::Opaque(why) => analysis.report_opaque(why),
         }
         if matches!(
             self.effect,
             Effect::Network | Effect::RunsCode | Effect::WritesTo | Effect::Changes
         ) {
-            mention_files(inquiry, call);
+            mention_files(analysis, call);
         }
         true
     }
 
-    fn operands<'v>(&self, call: Call<'v>, trigger: &str) -> Vec<&'v Value> {
+    fn operands<'v>(&self, call: ProgramCall<'v>, trigger: &str) -> Vec<&'v Value> {
         let (mut operands, mut named_paths) = (Vec::new(), Vec::new());
         let mut arguments = call.arguments.iter();
         while let Some(argument) = arguments.next().filter(|argument| !argument.is("--")) {
@@ -219,7 +222,7 @@ impl Harm {
             .any(|name| name == flag || is_shortened(name))
     }
 
-    fn transfer(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, operands: &[&Value]) {
+    fn transfer(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>, operands: &[&Value]) {
         let by_flag = values_of("--target-directory", call)
             .chain(values_of("-t", call))
             .next();
@@ -227,26 +230,26 @@ impl Harm {
         let (target, sources) = match (&by_flag, operands.split_last()) {
             (Some(target), _) => (target, operands),
             (None, Some((target, sources))) => (*target, sources),
-            (None, None) => return inquiry.report(Finding::Changes),
+            (None, None) => return analysis.report(Finding::Changes),
         };
         for source in sources {
             match self.effect {
-                Effect::Moves => inquiry.change(source, call.cwd, Change::Move),
-                _ if source.literal().is_some() => inquiry.mention(source, call.cwd),
-                _ => inquiry.print(source, call.cwd, Reach::File),
+                Effect::Moves => analysis.change(source, call.cwd, FileChange::Move),
+                _ if source.literal().is_some() => analysis.check_named_secret(source, call.cwd),
+                _ => analysis.show_contents(source, call.cwd, ReadScope::File),
             }
         }
         let change = if matches!(self.effect, Effect::Mirrors) {
-            Change::Alter
+            FileChange::Alter
         } else {
-            Change::Fill
+            FileChange::Fill
         };
-        inquiry.change(target, call.cwd, change);
+        analysis.change(target, call.cwd, change);
     }
 }
 
 /// The value of each use of `flag`, attached or next.
-fn values_of(flag: &str, call: Call<'_>) -> impl Iterator<Item = Value> {
+fn values_of(flag: &str, call: ProgramCall<'_>) -> impl Iterator<Item = Value> {
     call.arguments
         .iter()
         .enumerate()

@@ -25,8 +25,8 @@ mod windows;
 mod wrapper;
 mod xargs;
 
-use super::call::{Call, Cwd, Stream};
-use super::inquiry::Inquiry;
+use super::analysis::Analysis;
+use super::call::{Cwd, PipeContent, ProgramCall};
 use super::value::Value;
 use super::windows::GAP;
 use crate::path::Os;
@@ -49,25 +49,25 @@ const SYSTEM_FOLDERS: &[&str] = &[
 ];
 
 /// Reports what the call does, and returns what is known of its output.
-pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
-    if !inquiry.take_up(call) {
-        return Stream::Unknown;
+pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> PipeContent {
+    if !analysis.afford_call(call) {
+        return PipeContent::Unknown;
     }
     let spelled = call.program.spelled_with("?");
-    let name = usual_name(&spelled, inquiry.setting.machine.os());
-    if windows::judge_from_posix(inquiry, &name, call) {
-        return Stream::Unknown;
+    let name = usual_name(&spelled, analysis.setting.machine.os());
+    if windows::judge_from_posix(analysis, &name, call) {
+        return PipeContent::Unknown;
     }
     match spelled.rsplit_once('/') {
-        _ if call.program.literal().is_none() => inquiry.opaque(OpaqueReason::UnknownValue),
-        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => inquiry.report_unread_code(),
+        _ if call.program.literal().is_none() => analysis.report_opaque(OpaqueReason::UnknownValue),
+        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => analysis.report_unread_code(),
         // `sort.exe` is not `sort`, though `rm.exe` is as bad as `rm`.
         split if !is_spelled_as_listed(split.map_or(&*spelled, |(_, file)| file), &name) => {
-            return judge_unfamiliar(inquiry, &name, call);
+            return judge_unfamiliar(analysis, &name, call);
         }
         _ => {}
     }
-    judge_as(inquiry, &name, call)
+    judge_as(analysis, &name, call)
 }
 
 /// A few programs, such as `GetFileInfo`, have capitals in their own name.
@@ -77,30 +77,35 @@ fn is_spelled_as_listed(file: &str, name: &str) -> bool {
 }
 
 /// Judges the call that another program makes of `words`, if there are any.
-fn judge_inner(inquiry: &mut Inquiry<'_>, words: &[Value], cwd: &Cwd, input: &Stream) -> Stream {
-    Call::of(words, cwd, input)
-        .and_then(|call| inquiry.nested(|inquiry| judge(inquiry, call)))
+fn judge_inner(
+    analysis: &mut Analysis<'_>,
+    words: &[Value],
+    cwd: &Cwd,
+    input: &PipeContent,
+) -> PipeContent {
+    ProgramCall::of(words, cwd, input)
+        .and_then(|call| analysis.nested(|analysis| judge(analysis, call)))
         .unwrap_or_default()
 }
 
-fn judge_unfamiliar(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
-    judge_as(inquiry, name, call);
-    inquiry.opaque(OpaqueReason::UnknownProgram);
-    Stream::Unknown
+fn judge_unfamiliar(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
+    judge_as(analysis, name, call);
+    analysis.report_opaque(OpaqueReason::UnknownProgram);
+    PipeContent::Unknown
 }
 
-fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
-    inquiry.uses.looks_into_processes |= call
+fn judge_as(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
+    analysis.uses.looks_into_processes |= call
         .arguments
         .iter()
         .any(|path| leads_into_process(name, path));
-    inquiry.uses.programs.push((name.into(), call.cwd.clone()));
+    analysis.uses.programs.push((name.into(), call.cwd.clone()));
     match name {
-        "ps" => ps::judge(inquiry, call),
-        "find" | "gfind" => return find::judge(inquiry, call),
-        "xargs" | "gxargs" => xargs::judge(inquiry, call),
+        "ps" => ps::judge(analysis, call),
+        "find" | "gfind" => return find::judge(analysis, call),
+        "xargs" | "gxargs" => xargs::judge(analysis, call),
         "bash" | "zsh" | "sh" | "dash" | "ash" | "ksh" | "fish" | "csh" | "tcsh" => {
-            shells::judge(inquiry, name, call)
+            shells::judge(analysis, name, call)
         }
         "pwsh" => {
             let words: Vec<String> = call
@@ -108,14 +113,14 @@ fn judge_as(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
                 .iter()
                 .map(|it| it.spelled_with(&GAP.to_string()))
                 .collect();
-            foreign_shells::judge(inquiry, name, &words.concat(), &words, call.cwd);
+            foreign_shells::judge(analysis, name, &words.concat(), &words, call.cwd);
         }
         "eval" | "watch" | "trap" | "su" | "runuser" | "parallel" => {
-            shells::judge_text_runner(inquiry, name, call)
+            shells::judge_text_runner(analysis, name, call)
         }
-        _ => return judge_by_table(inquiry, name, call),
+        _ => return judge_by_table(analysis, name, call),
     }
-    Stream::Unknown
+    PipeContent::Unknown
 }
 
 fn leads_into_process(program: &str, path: &Value) -> bool {
@@ -136,7 +141,7 @@ fn leads_into_process(program: &str, path: &Value) -> bool {
     }
 }
 
-fn judge_by_table(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stream {
+fn judge_by_table(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
     let key = names::Key::of(name);
     let is_read =
         || table::readers().any(|reader| reader.names.has(key) && reader.accept(call).is_ok());
@@ -144,20 +149,20 @@ fn judge_by_table(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> Stre
         .iter()
         .find(|wrapper| wrapper.names.has(key))
     {
-        Some(wrapper) if !is_read() => wrapper.judge(inquiry, call),
-        _ => judge_by_rows(inquiry, name, call, table::readers(), table::HARMS)
-            .map_or(Stream::Unknown, |(_, it)| it),
+        Some(wrapper) if !is_read() => wrapper.judge(analysis, call),
+        _ => judge_by_rows(analysis, name, call, table::readers(), table::HARMS)
+            .map_or(PipeContent::Unknown, |(_, it)| it),
     }
 }
 
 /// When a reader accepts the call, returns its arguments and what is known of its output. Otherwise it is blocked.
 fn judge_by_rows<'v>(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     name: &str,
-    call: Call<'v>,
+    call: ProgramCall<'v>,
     readers: impl Iterator<Item = &'static Reader>,
     harms: &[Harm],
-) -> Option<(Scanned<'v>, Stream)> {
+) -> Option<(Scanned<'v>, PipeContent)> {
     let key = names::Key::of(name);
     let rows: Vec<&Reader> = readers.filter(|reader| reader.names.has(key)).collect();
     let mut objection = None;
@@ -165,11 +170,11 @@ fn judge_by_rows<'v>(
         match reader.accept(call) {
             Ok(accepted) => {
                 steering::check(
-                    inquiry,
+                    analysis,
                     call.cwd,
                     needs::of(name).map_or("", |needs| needs.pins),
                 );
-                let output = reader.judge(inquiry, call, &accepted);
+                let output = reader.judge(analysis, call, &accepted);
                 return Some((accepted, output));
             }
             Err(why) if objection.is_none() || why != OpaqueReason::UnknownOption => {
@@ -180,15 +185,15 @@ fn judge_by_rows<'v>(
     }
     if harms
         .iter()
-        .filter(|harm| harm.names.has(key) && harm.judge(inquiry, call))
+        .filter(|harm| harm.names.has(key) && harm.judge(analysis, call))
         .count()
         == 0
     {
-        harm::mention_files(inquiry, call);
+        harm::mention_files(analysis, call);
     }
     let finding = Finding::Opaque(objection.unwrap_or(OpaqueReason::UnknownProgram));
-    if inquiry.is_allowed_so_far() {
-        inquiry.record(finding, reader::advice::for_call(name, call, &rows));
+    if analysis.is_allowed_so_far() {
+        analysis.record(finding, reader::advice::for_call(name, call, &rows));
     }
     None
 }

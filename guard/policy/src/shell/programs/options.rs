@@ -13,7 +13,7 @@
 //! | `-#` | A number, as in `head -20` |
 
 use super::named;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -160,8 +160,8 @@ impl Grammar {
                     .is_ok()
         };
         let looks_like_flag = value.could_be_flag() && !value.literal().is_some_and(is_offset);
-        let could_shift =
-            value.count == Count::Any || (value.count != Count::One && self.stops_at_operand);
+        let could_shift = value.count == WordCount::Any
+            || (value.count != WordCount::One && self.stops_at_operand);
         if self.takes_unknowns || !(looks_like_flag || could_shift) {
             Ok(())
         } else {
@@ -276,7 +276,7 @@ fn scan_flags(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, Opaq
                 // All but one of the words that it becomes are arguments in their own right.
                 scanned
                     .operands
-                    .extend((next.count != Count::One && !next.is_number()).then_some(next));
+                    .extend((next.count != WordCount::One && !next.is_number()).then_some(next));
                 flag.value = Some(next.clone());
             }
             scanned.flags.push(flag);

@@ -1,7 +1,7 @@
 //! What a reader prints, in the few cases where knowing lets a later command be allowed.
 
 use super::options::{Flag, Scanned, Takes, is_listed};
-use crate::shell::call::{Call, Stream};
+use crate::shell::call::{PipeContent, ProgramCall};
 use crate::shell::value::Value;
 
 #[derive(Clone, Copy)]
@@ -11,33 +11,33 @@ pub enum Output {
     Folder,
     /// The same, unless one of these files lets a project say what is printed.
     FolderUnless(&'static str),
-    Worked(fn(Call<'_>, &Scanned<'_>) -> Stream),
+    Worked(fn(ProgramCall<'_>, &Scanned<'_>) -> PipeContent),
 }
 
 impl Output {
-    pub fn of(self, call: Call<'_>, scanned: &Scanned<'_>) -> Stream {
+    pub fn of(self, call: ProgramCall<'_>, scanned: &Scanned<'_>) -> PipeContent {
         match self {
-            Output::Unknown => Stream::Unknown,
+            Output::Unknown => PipeContent::Unknown,
             Output::Folder | Output::FolderUnless(_)
                 if scanned.flags.is_empty() && scanned.operands.len() <= 1 =>
             {
-                Stream::Folder
+                PipeContent::Folder
             }
-            Output::Folder | Output::FolderUnless(_) => Stream::Unknown,
+            Output::Folder | Output::FolderUnless(_) => PipeContent::Unknown,
             Output::Worked(work_out) => work_out(call, scanned),
         }
     }
 }
 
-fn number_if(is_number: bool) -> Stream {
+fn number_if(is_number: bool) -> PipeContent {
     if is_number {
-        Stream::Number
+        PipeContent::Number
     } else {
-        Stream::Unknown
+        PipeContent::Unknown
     }
 }
 
-fn is_exactly(call: Call<'_>, forms: &[&[&str]]) -> bool {
+fn is_exactly(call: ProgramCall<'_>, forms: &[&[&str]]) -> bool {
     forms.iter().any(|form| {
         call.arguments
             .iter()
@@ -51,7 +51,7 @@ pub const ECHO: Output = Output::Worked(|call, _| {
         .arguments
         .iter()
         .skip_while(|word| word.head().starts_with('-'));
-    Stream::Probably(
+    PipeContent::Probably(
         words
             .map(|word| word.spelled_with("$_"))
             .collect::<Vec<_>>()
@@ -64,7 +64,7 @@ pub const COUNT: Output =
 
 pub const USER_ID: Output = Output::Worked(|call, _| {
     if is_exactly(call, &[&["-un"]]) {
-        Stream::Folder
+        PipeContent::Folder
     } else {
         number_if(is_exactly(call, &[&["-u"], &["-g"]]))
     }
@@ -74,9 +74,9 @@ pub const SECONDS: Output = Output::Worked(|call, _| number_if(is_exactly(call, 
 
 pub const WORKING_FOLDER: Output = Output::Worked(|call, _| {
     if call.arguments.is_empty() {
-        Stream::WorkingFolder
+        PipeContent::WorkingFolder
     } else {
-        Stream::Unknown
+        PipeContent::Unknown
     }
 });
 
@@ -91,7 +91,7 @@ pub const DIGITS: Output = Output::Worked(|call, _| {
     let keeps_digits = is_exactly(call, &[&["-dc", "0-9"], &["-cd", "0-9"]]);
     let deletes =
         matches!(call.arguments, [flag, letters] if flag.is("-d") && !letters.could_be_flag());
-    number_if(keeps_digits || (deletes && matches!(call.input, Stream::Number)))
+    number_if(keeps_digits || (deletes && matches!(call.input, PipeContent::Number)))
 });
 
 /// Ids, and the names of containers and volumes, start with a letter or a digit, and hold no blank.
@@ -108,9 +108,9 @@ pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
     let is_bare_list =
         scanned.flags.iter().all(keeps_list_bare) && scanned.has("-q --quiet --format");
     if is_bare_list {
-        Stream::Folder
+        PipeContent::Folder
     } else {
-        Stream::Unknown
+        PipeContent::Unknown
     }
 });
 
@@ -124,17 +124,17 @@ pub const SIZES: Output = Output::Worked(|_, scanned| match scanned.operands.as_
             .iter()
             .all(|flag| flag.takes == Takes::Nothing);
         if is_plain && !scanned.has("--help --version") {
-            Stream::Sizes
+            PipeContent::Sizes
         } else {
-            Stream::Unknown
+            PipeContent::Unknown
         }
     }
-    _ => Stream::Unknown,
+    _ => PipeContent::Unknown,
 });
 
 pub const FIRST_COLUMN: Output = Output::Worked(|call, _| {
     let forms: &[&[&str]] = &[&["-f1"], &["-f", "1"], &["{print $1}"], &["{ print $1 }"]];
-    number_if(matches!(call.input, Stream::Sizes) && is_exactly(call, forms))
+    number_if(matches!(call.input, PipeContent::Sizes) && is_exactly(call, forms))
 });
 
 pub const FILE_STATUS: Output = Output::Worked(|call, _| {

@@ -4,8 +4,8 @@
 //! as BSD's, where `e` means the environment. So `-e` is allowed only beside flags that cannot fail the first reading.
 
 use super::options::{Grammar, Scanned, scan};
-use crate::shell::call::Call;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::ProgramCall;
 use crate::shell::value::Value;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
@@ -16,11 +16,11 @@ const WITH_VALUE: [&str; 11] = [
     "-o", "o", "-O", "-p", "-C", "-U", "--format", "--sort", "--user", "--pid", "--ppid",
 ];
 
-pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
+pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     let is_known = |argument: &&Value| argument.literal().is_some() || argument.is_number();
     if let Some(unknown) = call.arguments.iter().find(|argument| !is_known(argument)) {
         let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
-        return inquiry.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
+        return analysis.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
     }
     let words: Vec<String> = call
         .arguments
@@ -30,7 +30,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
     // Newer versions also have a column for it.
     let names_column = words.iter().any(|word| word.contains("env"));
     if names_column || (could_have_flag_e(&words) && !means_every_process(call.arguments)) {
-        inquiry.advise(
+        analysis.advise(
             Finding::Environment,
             Remedy::UseInstead.about("ps -A -o pid,user,rss,args"),
         );

@@ -2,9 +2,9 @@
 
 use super::options::{Grammar, scan};
 use super::wrapper::past_flags;
+use crate::shell::analysis::Analysis;
 use crate::shell::bash::{self, Dialect};
-use crate::shell::call::{Call, Stream};
-use crate::shell::inquiry::Inquiry;
+use crate::shell::call::{PipeContent, ProgramCall};
 use crate::shell::value::Value;
 use crate::verdict::{Finding, OpaqueReason};
 
@@ -12,12 +12,12 @@ use crate::verdict::{Finding, OpaqueReason};
 const FLAGS: &str = "-c -e -u -l --login --noprofile --norc";
 
 /// `bash -c SCRIPT NAME ARGUMENT...`
-pub fn judge(inquiry: &mut Inquiry<'_>, shell: &str, call: Call<'_>) {
+pub fn judge(analysis: &mut Analysis<'_>, shell: &str, call: ProgramCall<'_>) {
     let dialect = match shell {
         "bash" | "zsh" => Dialect::Bash,
         "sh" | "dash" => Dialect::Posix,
         _ => {
-            inquiry.opaque(OpaqueReason::OtherShell);
+            analysis.report_opaque(OpaqueReason::OtherShell);
             Dialect::Bash
         }
     };
@@ -29,23 +29,23 @@ pub fn judge(inquiry: &mut Inquiry<'_>, shell: &str, call: Call<'_>) {
             .any(|argument| argument.head().starts_with('-') && argument.head().ends_with('c')),
     };
     if takes_text
-        && let Some((script, arguments)) = past_flags(inquiry, FLAGS, call.arguments).split_first()
+        && let Some((script, arguments)) = past_flags(analysis, FLAGS, call.arguments).split_first()
     {
-        return run(inquiry, script, dialect, arguments, call);
+        return run(analysis, script, dialect, arguments, call);
     }
-    inquiry.report_unread_code();
-    if let Stream::Probably(script) = call.input {
-        run(inquiry, &Value::text(script), dialect, &[], call);
+    analysis.report_unread_code();
+    if let PipeContent::Probably(script) = call.input {
+        run(analysis, &Value::text(script), dialect, &[], call);
     }
 }
 
 /// These are never allowed. Their text is read only to name the danger in it.
-pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
+pub fn judge_text_runner(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) {
     let mut words = call.arguments;
     let mut ending = "";
     match name {
         "su" | "runuser" => {
-            inquiry.report(Finding::Escalation);
+            analysis.report(Finding::Escalation);
             let starts_command = |word: &Value| {
                 ["-c", "-lc", "--command", "--"]
                     .iter()
@@ -56,9 +56,9 @@ pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) 
                 .position(starts_command)
                 .map_or(&[], |flag| &words[flag + 1..]);
         }
-        "watch" => words = past_flags(inquiry, "-n= --interval= -d -t", words),
+        "watch" => words = past_flags(analysis, "-n= --interval= -d -t", words),
         "parallel" => {
-            words = past_flags(inquiry, "-0 -j= -n= -X -m", words);
+            words = past_flags(analysis, "-0 -j= -n= -X -m", words);
             ending = " $_";
         }
         _ => {}
@@ -66,23 +66,29 @@ pub fn judge_text_runner(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) 
     let script = words.iter().fold(Value::default(), |script, word| {
         script.then_all(word).then_text(" ")
     });
-    run(inquiry, &script.then_text(ending), Dialect::Bash, &[], call);
-    inquiry.opaque(OpaqueReason::Interpreter);
+    run(
+        analysis,
+        &script.then_text(ending),
+        Dialect::Bash,
+        &[],
+        call,
+    );
+    analysis.report_opaque(OpaqueReason::Interpreter);
 }
 
 fn run(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     script: &Value,
     dialect: Dialect,
     arguments: &[Value],
-    call: Call<'_>,
+    call: ProgramCall<'_>,
 ) {
     // What is spliced into a script is code, though it was meant as a file's name.
     if script.literal().is_none() {
-        inquiry.report_unread_code();
+        analysis.report_unread_code();
     }
     bash::run_child(
-        inquiry,
+        analysis,
         &script.spelled_with("${_}"),
         dialect,
         arguments,

@@ -3,8 +3,8 @@
 use crate::facts::{Facts, follow};
 use crate::judge::Setting;
 use crate::path::AbsPath;
+use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
-use crate::shell::inquiry::Inquiry;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 /// A table writes it as `name`, or as `name:word` when the file steers only if it holds that word.
@@ -40,9 +40,9 @@ impl<'t> SteeringFile<'t> {
 }
 
 /// Blocks the call if one of `files` could steer it.
-pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
-    if let Some(name) = find(inquiry, cwd, files) {
-        inquiry.advise(
+pub fn check(analysis: &mut Analysis<'_>, cwd: &Cwd, files: &str) {
+    if let Some(name) = find(analysis, cwd, files) {
+        analysis.advise(
             Finding::Opaque(OpaqueReason::Interpreter),
             Remedy::LeaveProject.about(name),
         );
@@ -50,18 +50,18 @@ pub fn check(inquiry: &mut Inquiry<'_>, cwd: &Cwd, files: &str) {
 }
 
 /// The first of `files` that could lie in or above the working folder.
-pub fn find<'t>(inquiry: &Inquiry<'_>, cwd: &Cwd, files: &'t str) -> Option<&'t str> {
+pub fn find<'t>(analysis: &Analysis<'_>, cwd: &Cwd, files: &'t str) -> Option<&'t str> {
     if files.is_empty() {
         return None;
     }
     let folders = cwd
         .candidates()
-        .map(|starts| project_folders(inquiry.setting, starts));
+        .map(|starts| project_folders(analysis.setting, starts));
     let could_be_there = |file: &SteeringFile<'_>| {
         folders.as_ref().is_none_or(|folders| {
             folders
                 .iter()
-                .any(|folder| file.is_in(inquiry.setting.facts, folder))
+                .any(|folder| file.is_in(analysis.setting.facts, folder))
         })
     };
     files

@@ -4,10 +4,10 @@ use super::names::Key;
 use super::options::{Scanned, is_listed};
 use super::{foreign_shells, judge_by_rows, table, usual_name};
 use crate::path::Os;
-use crate::shell::call::{Call, Cwd, Stream};
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{Cwd, PipeContent, ProgramCall};
 use crate::shell::value::Value;
-use crate::shell::windows::{CommandLine, GAP, pattern};
+use crate::shell::windows::{GAP, WindowsCommandLine, pattern};
 use crate::verdict::{Finding, OpaqueReason};
 
 /// What a cmdlet's script block is lowered to, once it has been judged.
@@ -42,22 +42,22 @@ pub fn is_cmdlet(name: &str) -> bool {
 
 /// Returns the cmdlet's arguments, when it is one that only reads.
 pub fn judge_cmdlet<'v>(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     name: &str,
-    call: Call<'v>,
+    call: ProgramCall<'v>,
 ) -> Option<Scanned<'v>> {
-    if !inquiry.take_up(call) {
+    if !analysis.afford_call(call) {
         return None;
     }
-    let accepted = judge_by_rows(inquiry, name, call, table::cmdlets(), table::CMDLET_HARMS);
+    let accepted = judge_by_rows(analysis, name, call, table::cmdlets(), table::CMDLET_HARMS);
     if accepted.is_none() {
-        foreign_shells::look_into_cmdlet(inquiry, name, call);
+        foreign_shells::look_into_cmdlet(analysis, name, call);
         match name.split_once('-').map_or(name, |(verb, _)| verb) {
-            "install" | "uninstall" => inquiry.report(Finding::Install),
+            "install" | "uninstall" => analysis.report(Finding::Install),
             _ if table::CMDLET_HARMS
                 .iter()
                 .any(|harm| harm.names.has(Key::of(name))) => {}
-            verb if is_listed(table::CHANGING_VERBS, verb) => inquiry.report(Finding::Changes),
+            verb if is_listed(table::CHANGING_VERBS, verb) => analysis.report(Finding::Changes),
             _ => {}
         }
     }
@@ -68,10 +68,10 @@ pub fn is_cmd_builtin(name: &str) -> bool {
     table::knows(table::CMD_BUILTINS, table::CMD_BUILTIN_HARMS, name)
 }
 
-pub fn judge_cmd_builtin(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) {
-    if inquiry.take_up(call) {
+pub fn judge_cmd_builtin(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) {
+    if analysis.afford_call(call) {
         judge_by_rows(
-            inquiry,
+            analysis,
             name,
             call,
             table::CMD_BUILTINS.iter(),
@@ -86,8 +86,14 @@ fn is_windows_program(name: &str) -> bool {
 }
 
 /// Judges `program`, started on Windows with the command line `tail`.
-pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd, input: &Stream) {
-    if !inquiry.afford(tail.len() * 8) {
+pub fn launch(
+    analysis: &mut Analysis<'_>,
+    program: &Value,
+    tail: &str,
+    cwd: &Cwd,
+    input: &PipeContent,
+) {
+    if !analysis.afford(tail.len() * 8) {
         return;
     }
     let spelled = program
@@ -96,21 +102,21 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         .replace('/', "\\");
     let name = usual_name(&spelled, Os::Windows);
     match spelled.rsplit_once('\\') {
-        _ if program.literal().is_none() => inquiry.opaque(OpaqueReason::UnknownValue),
-        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => inquiry.report_unread_code(),
+        _ if program.literal().is_none() => analysis.report_opaque(OpaqueReason::UnknownValue),
+        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => analysis.report_unread_code(),
         _ => {}
     }
-    let words = CommandLine::split(tail).unwrap_or_else(|| {
+    let words = WindowsCommandLine::split(tail).unwrap_or_else(|| {
         // cmd reads its own line, and has no such rule.
         if name != "cmd" {
-            inquiry.opaque(OpaqueReason::Unsupported);
+            analysis.report_opaque(OpaqueReason::Unsupported);
         }
         tail.replace('"', "")
             .split_whitespace()
             .map(String::from)
             .collect()
     });
-    if foreign_shells::judge(inquiry, &name, tail, &words, cwd) {
+    if foreign_shells::judge(analysis, &name, tail, &words, cwd) {
         return;
     }
     let is_native = is_windows_program(&name);
@@ -140,16 +146,16 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         }
         _ => words.iter().map(argument).collect(),
     };
-    let call = Call {
+    let call = ProgramCall {
         program: &program,
         arguments: &arguments,
         cwd,
         input,
     };
     if is_native {
-        if inquiry.take_up(call) {
+        if analysis.afford_call(call) {
             judge_by_rows(
-                inquiry,
+                analysis,
                 &name,
                 call,
                 table::WINDOWS.iter(),
@@ -158,13 +164,13 @@ pub fn launch(inquiry: &mut Inquiry<'_>, program: &Value, tail: &str, cwd: &Cwd,
         }
         return;
     }
-    super::judge(inquiry, call);
+    super::judge(analysis, call);
     if is_listed(PORTABLE_SCRIPTS, &name)
         && tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP])
     {
-        inquiry.opaque(OpaqueReason::UnknownValue);
+        analysis.report_opaque(OpaqueReason::UnknownValue);
     } else if !is_listed(PORTABLE_SCRIPTS, &name) && !is_listed(PORTABLE, &name) {
-        inquiry.opaque(OpaqueReason::UnknownProgram);
+        analysis.report_opaque(OpaqueReason::UnknownProgram);
     }
 }
 
@@ -182,8 +188,8 @@ fn wmic_words(word: &str) -> Vec<Value> {
 }
 
 /// Judges a call from Git Bash or WSL, if it is to one of Windows's own programs.
-pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -> bool {
-    let os = inquiry.setting.machine.os();
+pub fn judge_from_posix(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> bool {
+    let os = analysis.setting.machine.os();
     let is_exe = call.program.head().to_ascii_lowercase().ends_with(".exe");
     let is_reachable =
         (os == Os::Windows && !is_listed(ALSO_POSIX, name)) || (os == Os::Linux && is_exe);
@@ -199,21 +205,21 @@ pub fn judge_from_posix(inquiry: &mut Inquiry<'_>, name: &str, call: Call<'_>) -
                 argument.after(1)
             }
             [b'/', ..] if os == Os::Windows => {
-                inquiry.opaque(OpaqueReason::Unsupported);
+                analysis.report_opaque(OpaqueReason::Unsupported);
                 argument.clone()
             }
             _ => argument.clone(),
         });
     let converted: Vec<Value> = converted.collect();
     let line = match name {
-        "powershell" | "pwsh" => CommandLine::escape(&converted),
-        _ => CommandLine::join(&converted),
+        "powershell" | "pwsh" => WindowsCommandLine::escape(&converted),
+        _ => WindowsCommandLine::join(&converted),
     };
     if line.is_ambiguous {
-        inquiry.opaque(OpaqueReason::Unsupported);
+        analysis.report_opaque(OpaqueReason::Unsupported);
     }
-    inquiry.on_system(Os::Windows, call.cwd, |inquiry, cwd| {
-        launch(inquiry, call.program, &line.text, cwd, call.input)
+    analysis.on_system(Os::Windows, call.cwd, |analysis, cwd| {
+        launch(analysis, call.program, &line.text, cwd, call.input)
     });
     true
 }

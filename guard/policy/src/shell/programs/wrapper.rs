@@ -3,9 +3,9 @@
 use super::environment;
 use super::names::Names;
 use super::options::{Grammar, scan};
-use crate::shell::call::{Call, Stream};
-use crate::shell::inquiry::Inquiry;
-use crate::shell::value::{Count, Value};
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{PipeContent, ProgramCall};
+use crate::shell::value::{Value, WordCount};
 use crate::verdict::{Finding, OpaqueReason};
 
 /// What the wrapper adds of its own.
@@ -42,20 +42,20 @@ pub const fn wraps(
 }
 
 impl Wrapper {
-    pub fn judge(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>) -> Stream {
+    pub fn judge(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> PipeContent {
         match self.adds {
-            Adds::Privileges => inquiry.report(Finding::Escalation),
-            Adds::Unfollowed => inquiry.opaque(OpaqueReason::Unsupported),
+            Adds::Privileges => analysis.report(Finding::Escalation),
+            Adds::Unfollowed => analysis.report_opaque(OpaqueReason::Unsupported),
             Adds::Nothing | Adds::Variables => {}
         }
-        let words = past_flags(inquiry, self.flags, call.arguments);
+        let words = past_flags(analysis, self.flags, call.arguments);
         // A shell started without `HOME` would not expand `$HOME` as we do.
         if self.adds == Adds::Variables && words.len() < call.arguments.len() {
-            inquiry.opaque(OpaqueReason::ShellState);
+            analysis.report_opaque(OpaqueReason::ShellState);
         }
         let (own, mut words) = words.split_at(self.own_operands.min(words.len()));
-        if own.iter().any(|operand| operand.count != Count::One) {
-            inquiry.opaque(OpaqueReason::UnknownValue);
+        if own.iter().any(|operand| operand.count != WordCount::One) {
+            analysis.report_opaque(OpaqueReason::UnknownValue);
         }
         while let Some((first, rest)) = words.split_first()
             && let Some((name, _)) = first.head().split_once('=')
@@ -63,28 +63,28 @@ impl Wrapper {
             if self.adds != Adds::Variables
                 || !environment::only_affects_display(name, &first.after(name.len() + 1))
             {
-                inquiry.opaque(OpaqueReason::ShellState);
+                analysis.report_opaque(OpaqueReason::ShellState);
             }
             words = rest;
         }
         // With no program to run, `env` prints every variable.
         if self.adds == Adds::Variables && words.is_empty() {
-            inquiry.report(Finding::Environment);
+            analysis.report(Finding::Environment);
         }
-        super::judge_inner(inquiry, words, call.cwd, call.input)
+        super::judge_inner(analysis, words, call.cwd, call.input)
     }
 }
 
 /// The arguments from the first operand on. When the flags are not understood, that is reported, and this is a guess.
 pub fn past_flags<'v>(
-    inquiry: &mut Inquiry<'_>,
+    analysis: &mut Analysis<'_>,
     flags: &'static str,
     arguments: &'v [Value],
 ) -> &'v [Value] {
     match scan(Grammar::leading(flags), arguments) {
         Ok(scanned) => &arguments[arguments.len() - scanned.operands.len()..],
         Err(why) => {
-            inquiry.opaque(why);
+            analysis.report_opaque(why);
             &arguments[arguments
                 .iter()
                 .take_while(|argument| argument.head().starts_with('-'))

@@ -2,29 +2,29 @@
 
 use super::options::{Grammar, Takes, scan};
 use super::wrapper::past_flags;
-use crate::shell::call::{Call, Stream};
-use crate::shell::contents::Reach;
-use crate::shell::inquiry::Inquiry;
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{PipeContent, ProgramCall};
+use crate::shell::contents::ReadScope;
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::OpaqueReason;
 
 const FLAGS: &str = "-0 --null -r --no-run-if-empty -t --verbose -x -n= --max-args= -P= --max-procs= -L= -s= -d= \
                      --delimiter= -I= -i=? --replace=? -a< --arg-file<";
 
-pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
+pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     let scanned = scan(Grammar::leading(FLAGS), call.arguments).unwrap_or_default();
-    let words = past_flags(inquiry, FLAGS, call.arguments);
+    let words = past_flags(analysis, FLAGS, call.arguments);
     for file in scanned.values(Takes::File) {
-        inquiry.print(file, call.cwd, Reach::File);
+        analysis.show_contents(file, call.cwd, ReadScope::File);
     }
     let takes_input_as_is = !scanned.has("-d --delimiter -a --arg-file");
     let (mut items, is_exact) = match call.input {
-        Stream::Paths { shapes, delimited } => (
+        PipeContent::Paths { shapes, delimited } => (
             shapes.clone(),
             *delimited && scanned.has("-0 --null") && takes_input_as_is,
         ),
-        Stream::Probably(text) => (text.split_whitespace().map(Value::text).collect(), false),
-        Stream::Folder if takes_input_as_is => (vec![Value::of(Piece::Folder)], true),
+        PipeContent::Probably(text) => (text.split_whitespace().map(Value::text).collect(), false),
+        PipeContent::Folder if takes_input_as_is => (vec![Value::of(Piece::Folder)], true),
         _ => (Vec::new(), false),
     };
     items.extend((!is_exact).then(Value::unknown));
@@ -37,7 +37,11 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
         words
             .iter()
             .cloned()
-            .chain(items.iter().map(|item| item.clone().counted(Count::Any)))
+            .chain(
+                items
+                    .iter()
+                    .map(|item| item.clone().counted(WordCount::Any)),
+            )
             .collect()
     };
     let mut calls: Vec<Vec<Value>> = Vec::new();
@@ -45,7 +49,7 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
         [] => calls.push(appended()),
         [Some(marker)] if !marker.is_empty() => {
             for item in &items {
-                if !inquiry.afford(
+                if !analysis.afford(
                     words
                         .iter()
                         .map(Value::size)
@@ -64,10 +68,10 @@ pub fn judge(inquiry: &mut Inquiry<'_>, call: Call<'_>) {
             // A later `-n` or `-L` can cancel the marker.
             calls.extend(scanned.has("-n --max-args -L").then(appended));
         }
-        _ => inquiry.opaque(OpaqueReason::UnknownValue),
+        _ => analysis.report_opaque(OpaqueReason::UnknownValue),
     }
     // With no program, it echoes.
     for words in calls.iter().filter(|_| !words.is_empty()) {
-        super::judge_inner(inquiry, words, call.cwd, &Stream::Terminal);
+        super::judge_inner(analysis, words, call.cwd, &PipeContent::Terminal);
     }
 }

@@ -13,8 +13,8 @@ use crate::judge::Setting;
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::shell::value::{Count, Piece};
-use crate::shell::{Cwd, Inquiry, Value, bash};
+use crate::shell::value::{Piece, WordCount};
+use crate::shell::{Analysis, Cwd, Value, bash};
 use crate::verdict::Finding;
 
 const SCRIPTS: usize = 1_500;
@@ -89,10 +89,10 @@ impl Stage {
 
 /// `None` when the script is not allowed.
 fn calls_judged(setting: &Setting<'_>, script: &str) -> Option<Vec<Vec<Value>>> {
-    let mut inquiry = Inquiry::new(setting);
-    bash::run(&mut inquiry, script, &Cwd::any_of(setting.cwd.clone()));
-    let calls = std::mem::take(&mut inquiry.calls);
-    (inquiry.verdict().finding == Finding::ReadOnly).then_some(calls)
+    let mut analysis = Analysis::new(setting);
+    bash::run(&mut analysis, script, &Cwd::any_of(setting.cwd.clone()));
+    let calls = std::mem::take(&mut analysis.calls);
+    (analysis.verdict().finding == Finding::ReadOnly).then_some(calls)
 }
 
 /// Stricter than [`Value::could_be`], which looks only at the two ends.
@@ -124,9 +124,9 @@ fn covers(judged: &[Value], made: &[String]) -> bool {
     let fits = |word: &&String| spells(value.pieces(), word) || is_homeless(word);
     let fitting = made.iter().take_while(fits).count();
     let mut counts = match value.count {
-        Count::One => 1..=fitting.min(1),
-        Count::OneOrMore => 1..=fitting,
-        Count::Any => 0..=fitting,
+        WordCount::One => 1..=fitting.min(1),
+        WordCount::OneOrMore => 1..=fitting,
+        WordCount::Any => 0..=fitting,
     };
     counts.any(|count| covers(rest, &made[count..]))
 }

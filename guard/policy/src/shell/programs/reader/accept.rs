@@ -1,14 +1,14 @@
 //! Whether a call's arguments fit a row, going by their text alone.
 
 use super::{Operands, Reader};
-use crate::shell::call::Call;
+use crate::shell::call::ProgramCall;
 use crate::shell::programs::options::{Grammar, Scanned, Style, Takes, is_listed, scan};
-use crate::shell::value::{Count, Piece, Value};
+use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::OpaqueReason::{self, Interpreter, UnknownOption, UnknownValue};
 
 impl Reader {
     /// The arguments, if every one of them fits this row.
-    pub fn accept<'v>(&self, call: Call<'v>) -> Result<Scanned<'v>, OpaqueReason> {
+    pub fn accept<'v>(&self, call: ProgramCall<'v>) -> Result<Scanned<'v>, OpaqueReason> {
         let (leading, rest) = self.past_verb(call.arguments)?;
         let Some(grammar) = self.grammar else {
             return Ok(Scanned {
@@ -75,7 +75,7 @@ impl Reader {
             | Operands::Pattern => true,
             Operands::FirstContents | Operands::RegistryKeys => operands
                 .first()
-                .is_some_and(|first| first.count == Count::One),
+                .is_some_and(|first| first.count == WordCount::One),
             Operands::OneOrMore(fits) => !operands.is_empty() && all_literal(&fits),
             Operands::None => operands.is_empty(),
             Operands::Words => all_literal(&is_plain_word),
@@ -94,7 +94,7 @@ impl Reader {
             Operands::OneContents => {
                 !has_late_flag
                     && operands.len() <= 1
-                    && operands.iter().all(|it| it.count == Count::One)
+                    && operands.iter().all(|it| it.count == WordCount::One)
             }
             Operands::Script(only_prints) => {
                 let (scripts, files) = scripts_and_files(scanned);
@@ -135,7 +135,7 @@ pub fn scripts_and_files<'s>(scanned: &'s Scanned<'_>) -> (Vec<&'s Value>, Vec<&
     match scanned.operands.split_first() {
         Some((first, rest)) if by_flag.is_empty() && !reads_patterns => {
             // When it is several words, the others are files.
-            let spills = (first.count != Count::One).then_some(*first);
+            let spills = (first.count != WordCount::One).then_some(*first);
             (
                 vec![first],
                 spills.into_iter().chain(rest.iter().copied()).collect(),

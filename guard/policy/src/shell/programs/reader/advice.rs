@@ -1,7 +1,7 @@
 //! Finds the smallest change that would make a blocked call fit one of its program's rows.
 
 use super::Reader;
-use crate::shell::call::Call;
+use crate::shell::call::ProgramCall;
 use crate::shell::value::Value;
 use crate::verdict::{Advice, Remedy};
 
@@ -9,7 +9,7 @@ use crate::verdict::{Advice, Remedy};
 const MOST_ARGUMENTS: usize = 24;
 const MOST_SUBCOMMANDS: usize = 12;
 
-pub fn for_call(name: &str, call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
+pub fn for_call(name: &str, call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     if rows.is_empty() {
         return Some(Remedy::UseOtherProgram.about(name));
     }
@@ -21,12 +21,12 @@ pub fn for_call(name: &str, call: Call<'_>, rows: &[&Reader]) -> Option<Advice> 
         .or_else(|| subcommands(call, rows))
 }
 
-fn fits(rows: &[&Reader], call: Call<'_>, arguments: &[Value]) -> bool {
+fn fits(rows: &[&Reader], call: ProgramCall<'_>, arguments: &[Value]) -> bool {
     rows.iter()
-        .any(|row| row.accept(Call { arguments, ..call }).is_ok())
+        .any(|row| row.accept(ProgramCall { arguments, ..call }).is_ok())
 }
 
-fn missing_flag(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
+fn missing_flag(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     rows.iter().find_map(|row| {
         let flag = row.needs.split_ascii_whitespace().next()?;
         let (_, after_verb) = row.past_verb(call.arguments).ok()?;
@@ -37,7 +37,7 @@ fn missing_flag(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
 }
 
 /// One argument, or else a flag with its value, without which the call fits.
-fn spare_arguments(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
+fn spare_arguments(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     let arguments = call.arguments;
     let spans = [1, 2]
         .into_iter()
@@ -63,7 +63,7 @@ fn spare_arguments(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
     }
 }
 
-fn subcommands(call: Call<'_>, rows: &[&Reader]) -> Option<Advice> {
+fn subcommands(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     let has_known_verb = |row: &&Reader| row.past_verb(call.arguments).is_ok();
     if rows.iter().any(has_known_verb) {
         return None;

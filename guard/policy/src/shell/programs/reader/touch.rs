@@ -2,13 +2,13 @@
 
 use super::accept::scripts_and_files;
 use super::{Descent, Operands, Reader};
-use crate::shell::call::{Call, Stream};
-use crate::shell::contents::Reach;
-use crate::shell::inquiry::Inquiry;
+use crate::shell::analysis::Analysis;
+use crate::shell::call::{PipeContent, ProgramCall};
+use crate::shell::contents::ReadScope;
 use crate::shell::programs::options::{Scanned, Style, Takes};
 use crate::shell::programs::output::Output;
 use crate::shell::programs::{git, steering};
-use crate::shell::registry::{self, Shown};
+use crate::shell::registry::{self, KeyScope};
 use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
 use crate::shell::windows::anywhere_under_parent;
@@ -18,24 +18,24 @@ impl Reader {
     /// Judges a call that this row accepted, and returns what is known of its output.
     pub fn judge(
         &self,
-        inquiry: &mut Inquiry<'_>,
-        call: Call<'_>,
+        analysis: &mut Analysis<'_>,
+        call: ProgramCall<'_>,
         scanned: &Scanned<'_>,
-    ) -> Stream {
-        self.judge_shown_files(inquiry, call, scanned);
-        self.judge_other_operands(inquiry, call, scanned);
-        self.open_ignore_files(inquiry, call, scanned);
+    ) -> PipeContent {
+        self.judge_shown_files(analysis, call, scanned);
+        self.judge_other_operands(analysis, call, scanned);
+        self.open_ignore_files(analysis, call, scanned);
         if let Some(exposure) = self.exposure.filter(|exposure| (exposure.happens)(scanned)) {
             let (remedy, subject) = exposure.advice;
-            inquiry.advise(Finding::Environment, remedy.about(subject));
+            analysis.advise(Finding::Environment, remedy.about(subject));
         }
-        steering::check(inquiry, call.cwd, self.steering_files);
+        steering::check(analysis, call.cwd, self.steering_files);
         if let Some(touches) = self.git {
-            git::check_repository(inquiry, call.cwd, scanned, touches);
+            git::check_repository(analysis, call.cwd, scanned, touches);
         }
         match self.output {
-            Output::FolderUnless(files) if steering::find(inquiry, call.cwd, files).is_some() => {
-                Stream::Unknown
+            Output::FolderUnless(files) if steering::find(analysis, call.cwd, files).is_some() => {
+                PipeContent::Unknown
             }
             output => output.of(call, scanned),
         }
@@ -43,8 +43,8 @@ impl Reader {
 
     fn judge_other_operands(
         &self,
-        inquiry: &mut Inquiry<'_>,
-        call: Call<'_>,
+        analysis: &mut Analysis<'_>,
+        call: ProgramCall<'_>,
         scanned: &Scanned<'_>,
     ) {
         let values = || {
@@ -58,26 +58,31 @@ impl Reader {
             Operands::Opened => scanned
                 .operands
                 .iter()
-                .for_each(|file| inquiry.open(file, call.cwd)),
-            Operands::LocalFiles => values().for_each(|file| inquiry.open(file, call.cwd)),
+                .for_each(|file| analysis.note_opened(file, call.cwd)),
+            Operands::LocalFiles => values().for_each(|file| analysis.note_opened(file, call.cwd)),
             Operands::RegistryKeys => {
                 let shown = if scanned.has("/s") {
-                    Shown::Subkeys
+                    KeyScope::Subkeys
                 } else {
-                    Shown::OwnValues
+                    KeyScope::OwnValues
                 };
                 scanned
                     .operands
                     .iter()
-                    .for_each(|key| registry::print(inquiry, key, shown));
+                    .for_each(|key| registry::print(analysis, key, shown));
             }
             _ => {}
         }
-        values().for_each(|path| check_path(inquiry, path));
+        values().for_each(|path| check_path(analysis, path));
     }
 
     /// They can lie anywhere in a tree, and above it in its repository. Without them it would list other files.
-    fn open_ignore_files(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
+    fn open_ignore_files(
+        &self,
+        analysis: &mut Analysis<'_>,
+        call: ProgramCall<'_>,
+        scanned: &Scanned<'_>,
+    ) {
         let reads_them = match self.ignore_files {
             Descent::Never => false,
             Descent::With(flags) => scanned.has(flags),
@@ -90,8 +95,8 @@ impl Reader {
             .copied()
             .chain((scanned.operands.len() <= 1).then_some(&here));
         for tree in trees.filter(|_| reads_them) {
-            inquiry.open(tree, call.cwd);
-            inquiry
+            analysis.note_opened(tree, call.cwd);
+            analysis
                 .uses
                 .repositories
                 .push((tree.clone(), call.cwd.clone()));
@@ -114,7 +119,12 @@ impl Reader {
         }
     }
 
-    fn judge_shown_files(&self, inquiry: &mut Inquiry<'_>, call: Call<'_>, scanned: &Scanned<'_>) {
+    fn judge_shown_files(
+        &self,
+        analysis: &mut Analysis<'_>,
+        call: ProgramCall<'_>,
+        scanned: &Scanned<'_>,
+    ) {
         let descends = match self.descent {
             Descent::Never => false,
             Descent::With(flags) => {
@@ -142,7 +152,7 @@ impl Reader {
             | Operands::One(_) => Vec::new(),
         };
         let reads_pipe =
-            matches!(self.descent, Descent::Always) && !matches!(call.input, Stream::Terminal);
+            matches!(self.descent, Descent::Always) && !matches!(call.input, PipeContent::Terminal);
         shown.extend((descends && shown.is_empty() && !reads_pipe).then_some(&here));
         let is_quiet = scanned
             .named(self.quiet_flags)
@@ -150,9 +160,9 @@ impl Reader {
         for file in shown.iter().filter(|file| !file.is("-")) {
             match (is_quiet, descends) {
                 (true, _) => {
-                    inquiry.open(file, call.cwd);
-                    inquiry.mention(file, call.cwd);
-                    check_path(inquiry, file);
+                    analysis.note_opened(file, call.cwd);
+                    analysis.check_named_secret(file, call.cwd);
+                    check_path(analysis, file);
                 }
                 // On Windows what is searched for is the last name, all through its folder.
                 (false, true)
@@ -160,21 +170,23 @@ impl Reader {
                         .grammar
                         .is_some_and(|grammar| grammar.style == Style::Switches) =>
                 {
-                    inquiry.print(&anywhere_under_parent(file), call.cwd, Reach::File);
+                    analysis.show_contents(&anywhere_under_parent(file), call.cwd, ReadScope::File);
                 }
-                (false, true) => inquiry.search(file, self.picked_names(scanned), call.cwd),
-                (false, false) => inquiry.print(file, call.cwd, Reach::File),
+                (false, true) => {
+                    analysis.search_contents(file, self.picked_names(scanned), call.cwd)
+                }
+                (false, false) => analysis.show_contents(file, call.cwd, ReadScope::File),
             }
         }
         for file in scanned.values(Takes::File).filter(|file| !file.is("-")) {
-            inquiry.print(file, call.cwd, Reach::File);
+            analysis.show_contents(file, call.cwd, ReadScope::File);
         }
         let late_flags = scanned
             .flags
             .iter()
             .filter(|flag| flag.follows_operand && !shown.is_empty());
         for value in late_flags.filter_map(|flag| flag.value.as_ref()) {
-            inquiry.mention(value, call.cwd);
+            analysis.check_named_secret(value, call.cwd);
         }
     }
 }

@@ -1,6 +1,6 @@
 //! What blocked calls would have done. Every row that applies is reported, and the strictest wins.
 
-use crate::shell::files::Change::{Alter, Fill, Move, Remove};
+use crate::shell::files::FileChange::{Alter, Fill, Move, Remove};
 use crate::shell::programs::harm::Effect::*;
 use crate::shell::programs::harm::{Harm, does};
 use crate::verdict::OpaqueReason::{OtherShell, OwnCommand, ShellState};

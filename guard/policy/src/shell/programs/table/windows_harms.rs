@@ -1,6 +1,6 @@
 //! What blocked cmdlets, cmd built-ins and Windows programs would have done.
 
-use crate::shell::files::Change::{Alter, Fill, Move, Remove};
+use crate::shell::files::FileChange::{Alter, Fill, Move, Remove};
 use crate::shell::programs::harm::Effect::*;
 use crate::shell::programs::harm::{Effect, Harm, does};
 use crate::shell::programs::options::Style;

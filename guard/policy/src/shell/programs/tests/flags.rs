@@ -1,6 +1,6 @@
 //! No flag outside a row's list is accepted, in any spelling.
 
-use crate::shell::call::{Call, Cwd, Stream};
+use crate::shell::call::{Cwd, PipeContent, ProgramCall};
 use crate::shell::programs::options::{Grammar, Style, Takes, scan};
 use crate::shell::programs::reader::Reader;
 use crate::shell::programs::table;
@@ -101,11 +101,11 @@ fn is_accepted(row: &Reader, words: &[&str]) -> bool {
     let verb = row.first_verb().split_ascii_whitespace();
     let arguments: Vec<Value> = verb.chain(words.iter().copied()).map(Value::text).collect();
     let program = Value::text("program");
-    let call = Call {
+    let call = ProgramCall {
         program: &program,
         arguments: &arguments,
         cwd: &Cwd::unknown(),
-        input: &Stream::Terminal,
+        input: &PipeContent::Terminal,
     };
     // A row may also turn a call down for its operands, which would hide a fault in reading its flags.
     row.accept(call).is_ok()

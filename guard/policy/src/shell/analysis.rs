@@ -2,7 +2,7 @@
 
 use std::cell::OnceCell;
 
-use super::call::{Call, Cwd};
+use super::call::{Cwd, ProgramCall};
 use super::remote;
 use super::uses::Uses;
 use crate::facts::Unseen;
@@ -25,17 +25,17 @@ const LOOKUP: usize = 256;
 /// The work of laying the L0 table over another system.
 const OTHER_SYSTEM: usize = 32 * 1024;
 
-/// The part that was being judged before [`Inquiry::descend`].
+/// The part that was being judged before [`Analysis::descend`].
 pub struct OuterPart(String);
 
 /// Where a parser could go no further, and why.
 #[derive(Clone, Copy)]
-pub struct Stop {
+pub struct ParseFailure {
     pub at: usize,
     pub why: OpaqueReason,
 }
 
-pub struct Inquiry<'a> {
+pub struct Analysis<'a> {
     pub setting: &'a Setting<'a>,
     strictest: Verdict,
     /// The piece of the action that findings are now laid to.
@@ -55,9 +55,9 @@ pub struct Inquiry<'a> {
     pub calls: Vec<Vec<super::Value>>,
 }
 
-impl<'a> Inquiry<'a> {
-    pub fn new(setting: &'a Setting<'a>) -> Inquiry<'a> {
-        Inquiry {
+impl<'a> Analysis<'a> {
+    pub fn new(setting: &'a Setting<'a>) -> Analysis<'a> {
+        Analysis {
             setting,
             strictest: Verdict {
                 finding: Finding::ReadOnly,
@@ -83,16 +83,16 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Lays the findings that follow to `part`.
-    pub fn turn_to(&mut self, part: &str) {
+    pub fn set_part(&mut self, part: &str) {
         self.part = shortened(part, LONGEST_PART);
     }
 
     /// Whether `script` is short enough to be read.
     #[must_use]
     pub fn begin(&mut self, script: &str) -> bool {
-        self.turn_to(script);
+        self.set_part(script);
         if script.len() > MOST_BYTES {
-            self.opaque(OpaqueReason::OverLimit);
+            self.report_opaque(OpaqueReason::OverLimit);
             return false;
         }
         remote::check_script(self, script);
@@ -101,12 +101,12 @@ impl<'a> Inquiry<'a> {
 
     /// Reports any stop, and says whether to judge what came before it, which may name a worse danger.
     #[must_use]
-    pub fn goes_on_after(&mut self, script: &str, stop: Option<Stop>) -> bool {
-        let Some(Stop { at, why }) = stop else {
+    pub fn report_parse_failure(&mut self, script: &str, stop: Option<ParseFailure>) -> bool {
+        let Some(ParseFailure { at, why }) = stop else {
             return true;
         };
         let line_starts = script[..at].rfind('\n').map_or(0, |newline| newline + 1);
-        self.turn_to(script[line_starts..].lines().next().unwrap_or(script));
+        self.set_part(script[line_starts..].lines().next().unwrap_or(script));
         // The parser has often read a letter or two of what it could not follow.
         let word_starts = script[..at]
             .trim_end()
@@ -162,18 +162,18 @@ impl<'a> Inquiry<'a> {
         self.strictest.finding == Finding::ReadOnly
     }
 
-    pub fn opaque(&mut self, why: OpaqueReason) {
+    pub fn report_opaque(&mut self, why: OpaqueReason) {
         self.report(Finding::Opaque(why));
     }
 
     pub fn report_network(&mut self) {
         self.downloads = true;
-        self.opaque(OpaqueReason::Network);
+        self.report_opaque(OpaqueReason::Network);
     }
 
     pub fn report_unread_code(&mut self) {
         self.runs_code.get_or_insert_with(|| self.part.clone());
-        self.opaque(OpaqueReason::Interpreter);
+        self.report_opaque(OpaqueReason::Interpreter);
     }
 
     pub fn report_closed_variable(&mut self, name: &str) {
@@ -186,14 +186,14 @@ impl<'a> Inquiry<'a> {
     pub fn afford(&mut self, work: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(work);
         if self.work_left == 0 {
-            self.opaque(OpaqueReason::OverLimit);
+            self.report_opaque(OpaqueReason::OverLimit);
         }
         self.work_left > 0
     }
 
     /// Whether there is room to look `call` up in the tables.
     #[must_use]
-    pub(super) fn take_up(&mut self, call: Call<'_>) -> bool {
+    pub(super) fn afford_call(&mut self, call: ProgramCall<'_>) -> bool {
         #[cfg(test)]
         self.calls.push(
             std::iter::once(call.program)
@@ -212,7 +212,7 @@ impl<'a> Inquiry<'a> {
     #[must_use]
     pub fn descend(&mut self) -> Option<OuterPart> {
         if self.level >= MOST_LEVELS {
-            self.opaque(OpaqueReason::OverLimit);
+            self.report_opaque(OpaqueReason::OverLimit);
             return None;
         }
         self.level += 1;
@@ -233,7 +233,7 @@ impl<'a> Inquiry<'a> {
     }
 
     /// Looks at something that runs on `os`. Across the border of WSL, the home, the folder and the disk are unknown.
-    pub fn on_system(&mut self, os: Os, cwd: &Cwd, look: impl FnOnce(&mut Inquiry<'_>, &Cwd)) {
+    pub fn on_system(&mut self, os: Os, cwd: &Cwd, look: impl FnOnce(&mut Analysis<'_>, &Cwd)) {
         if os == self.setting.machine.os() {
             return look(self, cwd);
         }
@@ -257,11 +257,11 @@ impl<'a> Inquiry<'a> {
             facts: &Unseen,
             cwd: None,
         };
-        let mut other = Inquiry {
+        let mut other = Analysis {
             part: self.part.clone(),
             work_left: self.work_left,
             level: self.level,
-            ..Inquiry::new(&setting)
+            ..Analysis::new(&setting)
         };
         other.nested(|other| look(other, &Cwd::unknown()));
         self.work_left = other.work_left;

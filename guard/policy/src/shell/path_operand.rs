@@ -1,7 +1,7 @@
 //! Where an argument points.
 
+use super::analysis::Analysis;
 use super::call::Cwd;
-use super::inquiry::Inquiry;
 use super::remote::check_path;
 use super::value::{Piece, Value};
 use crate::facts::{Kind, follow, resolve};
@@ -15,7 +15,7 @@ const ENTRY: usize = 256;
 /// No system opens a longer path.
 const LONGEST_PATH: usize = 4096;
 
-pub enum Place {
+pub enum PathOperand {
     Path(Spellings),
     Pattern(PathPattern),
     Unknown,
@@ -91,15 +91,15 @@ fn could_climb(pattern: &PathPattern) -> bool {
         .any(|glob| glob.sample().starts_with('.') && glob.matches(b".."))
 }
 
-impl Inquiry<'_> {
+impl Analysis<'_> {
     /// Every place that `value` could mean. Never empty.
-    pub fn places(&mut self, value: &Value, cwd: &Cwd) -> Vec<Place> {
+    pub fn resolve_operand(&mut self, value: &Value, cwd: &Cwd) -> Vec<PathOperand> {
         check_path(self, value);
         let os = self.setting.machine.os();
         let head = native(os, value.head());
         let absolute = AbsPath::parse(os, &head).map(|path| [path]);
         let Some(folders) = absolute.as_ref().map(|path| &path[..]).or(cwd.candidates()) else {
-            return vec![Place::Unknown];
+            return vec![PathOperand::Unknown];
         };
         // A path is resolved once for each parent, and a pattern is tried on each row of the tables.
         let passes = if value.literal().is_some() {
@@ -109,7 +109,7 @@ impl Inquiry<'_> {
         };
         let work = LOOKUP + value.size() * passes;
         if value.size() > LONGEST_PATH || !self.afford(folders.len() * work) {
-            return vec![Place::Unknown];
+            return vec![PathOperand::Unknown];
         }
         let facts = self.setting.facts;
         if value.literal().is_some() {
@@ -118,7 +118,11 @@ impl Inquiry<'_> {
                 entry: resolve(facts, folder, head.as_bytes()),
                 target: follow(facts, folder, head.as_bytes()),
             };
-            return folders.iter().map(spellings).map(Place::Path).collect();
+            return folders
+                .iter()
+                .map(spellings)
+                .map(PathOperand::Path)
+                .collect();
         }
 
         let name_starts = value
@@ -127,7 +131,7 @@ impl Inquiry<'_> {
             .rposition(|byte| os.is_separator(byte))
             .map_or(0, |slash| slash + 1);
         let Some(segments) = segments(os, &value.after(name_starts)) else {
-            return vec![Place::Unknown];
+            return vec![PathOperand::Unknown];
         };
         let base = native(os, &value.head()[..name_starts]);
         let bases = Cwd::any_of(
@@ -145,8 +149,8 @@ impl Inquiry<'_> {
         let is_lost = patterns.first().is_none_or(could_climb);
         patterns
             .into_iter()
-            .map(Place::Pattern)
-            .chain(is_lost.then_some(Place::Unknown))
+            .map(PathOperand::Pattern)
+            .chain(is_lost.then_some(PathOperand::Unknown))
             .collect()
     }
 
@@ -245,10 +249,10 @@ impl Inquiry<'_> {
     }
 
     /// Where `cd target` leads.
-    pub(super) fn moved(&mut self, cwd: &Cwd, target: &Value) -> Cwd {
+    pub(super) fn cwd_after_cd(&mut self, cwd: &Cwd, target: &Value) -> Cwd {
         let mut folders = Vec::new();
-        for place in self.places(target, cwd) {
-            let Place::Path(path) = place else {
+        for place in self.resolve_operand(target, cwd) {
+            let PathOperand::Path(path) = place else {
                 return Cwd::unknown();
             };
             // A shell takes `..` off the text, and asks the disk only if that fails.
