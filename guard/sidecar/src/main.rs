@@ -7,6 +7,7 @@ mod doctor;
 mod host;
 mod judge;
 mod mcp;
+mod output;
 mod review;
 mod setup;
 mod skills;

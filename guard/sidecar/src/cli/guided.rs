@@ -87,8 +87,10 @@ pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
 
 /// Shows a manifest, and applies it in this same process.
 pub fn go_on(call: &mut Call<'_>, common: &Common, planned: Reply) -> Result<Reply, Error> {
-    let Some(session) = planned.json["session"]
-        .as_str()
+    let Some(session) = planned
+        .output
+        .as_ref()
+        .and_then(|output| output["session"].as_str())
         .filter(|_| planned.diagnostic.is_none())
     else {
         return Ok(planned);

@@ -157,10 +157,10 @@ fn dispatch(
 fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
     let printed = if !common.json {
         print(&reply.lines)
-    } else if reply.json.is_null() {
-        Ok(())
+    } else if let Some(output) = &reply.output {
+        print(&[json_text(output)])
     } else {
-        print(&[json_text(&reply.json)])
+        Ok(())
     };
     if !common.json {
         reply

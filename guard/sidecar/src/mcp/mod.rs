@@ -345,10 +345,10 @@ impl State {
             is_served: true,
         };
         let reply = ready(&mut call).map_err(|error| lang.diagnostic(&error))?;
-        if let (Value::Null, Some(diagnostic)) = (&reply.json, reply.diagnostic) {
+        if let (None, Some(diagnostic)) = (&reply.output, reply.diagnostic) {
             return Err(diagnostic);
         }
-        let mut result = self.pages.first(reply.json);
+        let mut result = self.pages.first(reply.output.unwrap_or_default());
         // Last, where a model reads it just before it answers.
         if let Some(step) = next::step(tool.name, &result, lang, asked) {
             result["next"] = step.into();

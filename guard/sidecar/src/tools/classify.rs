@@ -1,53 +1,83 @@
+//! `classify`: the tier of each given path, and the reason for it.
+
 use cleanup_engine::Error;
 use cleanup_engine::appraise::{Classification, classify};
 use cleanup_engine::manifest::Tier;
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::{GivenPath, at_least_one};
 use super::listing::tier_line;
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, Ids, Tool};
+use crate::output::{Output, Reply, TierJson, path_text};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
+#[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct Classify {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<GivenPath>,
 }
 
+#[derive(Serialize, JsonSchema)]
+pub struct ClassifyOutput {
+    items: Vec<ClassificationJson>,
+}
+
+impl Output for ClassifyOutput {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ClassificationJson {
+    id: String,
+    path: String,
+    tier: TierJson,
+    rule: String,
+    why: String,
+    what: Option<String>,
+    loss: Option<String>,
+    exists: bool,
+    bytes: Option<u64>,
+    reclaimable_bytes: Option<u64>,
+    files: Option<u64>,
+}
+
 impl Tool for Classify {
     const NAME: &str = "classify";
     const EFFECT: Effect = Effect::Reads;
+    type Output = ClassifyOutput;
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let items = classify(
-            call.context(),
-            &at_least_one(&self.paths, call.environment)?,
-        )?;
-        let row = |item: &Classification| {
-            let could_go = item.exists && item.tier != Tier::L0;
-            json!({
-                "id": call.ids.of_path(&item.path),
-                "path": item.path,
-                "tier": item.tier,
-                "rule": item.rule,
-                "why": item.description.why,
-                "what": could_go.then_some(&item.description.what),
-                "loss": could_go.then_some(&item.description.loss),
-                "exists": item.exists,
-                "bytes": item.measure.map(|it| it.size.bytes),
-                "reclaimableBytes": item.measure.map(|it| it.reclaimable_bytes),
-                "files": item.measure.map(|it| it.size.files),
-            })
-        };
-        let line = |it: &Classification| {
-            format!(
-                "{} ({})",
-                tier_line(it.tier, &it.path, &it.description.why),
-                it.rule
-            )
-        };
-        Ok(Reply::done(
-            json!({ "items": items.iter().map(row).collect::<Value>() }),
-            items.iter().map(line).collect(),
-        ))
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<ClassifyOutput>, Error> {
+        let paths = at_least_one(&self.paths, call.environment)?;
+        let classified = classify(call.context(), &paths)?;
+
+        let items = classified
+            .iter()
+            .map(|item| ClassificationJson::new(item, call.ids))
+            .collect();
+        let lines = classified.iter().map(line).collect();
+        Ok(Reply::done(ClassifyOutput { items }, lines))
     }
+}
+
+impl ClassificationJson {
+    fn new(item: &Classification, ids: &Ids) -> ClassificationJson {
+        let could_go = item.exists && item.tier != Tier::L0;
+        ClassificationJson {
+            id: ids.of_path(&item.path),
+            path: path_text(&item.path),
+            tier: item.tier.into(),
+            rule: item.rule.clone(),
+            why: item.description.why.clone(),
+            what: could_go.then(|| item.description.what.clone()),
+            loss: could_go.then(|| item.description.loss.clone()),
+            exists: item.exists,
+            bytes: item.measure.map(|measure| measure.size.bytes),
+            reclaimable_bytes: item.measure.map(|measure| measure.reclaimable_bytes),
+            files: item.measure.map(|measure| measure.size.files),
+        }
+    }
+}
+
+fn line(item: &Classification) -> String {
+    let reason = tier_line(item.tier, &item.path, &item.description.why);
+    format!("{reason} ({})", item.rule)
 }

@@ -37,6 +37,7 @@ pub struct Discover {
 impl Tool for Discover {
     const NAME: &str = "discover";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         Some(PathArguments {
@@ -153,10 +154,7 @@ impl Discover {
 }
 
 fn texts(paths: &[std::path::PathBuf]) -> Value {
-    paths
-        .iter()
-        .map(|path| SpelledPath::text_of(path))
-        .collect()
+    crate::output::path_texts(paths).into()
 }
 
 /// One id for all of it, since a long result is cut.

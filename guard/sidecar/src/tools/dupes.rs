@@ -48,6 +48,7 @@ fn wasted(group: &Group) -> u64 {
 impl Tool for Dupes {
     const NAME: &str = "dupes";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         Some(PathArguments {

@@ -17,6 +17,7 @@ pub struct History {
 impl Tool for History {
     const NAME: &str = "history";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let lang = call.lang;

@@ -28,8 +28,10 @@ use cleanup_engine::run::{Person, recover};
 use cleanup_engine::{Context, Environment, Error};
 use serde_json::Value;
 
-use crate::words::{Diagnostic, Lang};
-use crate::{Exit, KNOWLEDGE};
+use crate::KNOWLEDGE;
+use crate::output::Output;
+pub use crate::output::Reply;
+use crate::words::Lang;
 pub use findings::context_lines;
 pub use history::run_summary;
 pub use ids::Ids;
@@ -43,8 +45,9 @@ pub trait Tool: clap::Args + serde::de::DeserializeOwned + schemars::JsonSchema 
     const EFFECT: Effect;
     /// Otherwise it is only a command.
     const IS_FOR_MODELS: bool = true;
+    type Output: Output;
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error>;
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<Self::Output>, Error>;
 
     /// For a tool that takes both bare paths and paths to leave alone, which a command line can mix up.
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
@@ -87,44 +90,6 @@ impl Call<'_> {
     }
 }
 
-/// One result, for a program and for a person.
-pub struct Reply {
-    pub json: Value,
-    pub lines: Vec<String>,
-    /// Lines for the person that are no part of the answer, and so go to stderr.
-    pub asides: Vec<String>,
-    pub exit: Exit,
-    /// Why nothing was done.
-    pub diagnostic: Option<Diagnostic>,
-}
-
-impl Reply {
-    pub fn done(json: Value, lines: Vec<String>) -> Reply {
-        Reply {
-            json,
-            lines,
-            asides: Vec::new(),
-            exit: Exit::Done,
-            diagnostic: None,
-        }
-    }
-
-    pub fn failed(diagnostic: Diagnostic) -> Reply {
-        Reply {
-            exit: Exit::Nothing,
-            diagnostic: Some(diagnostic),
-            ..Reply::done(Value::Null, Vec::new())
-        }
-    }
-
-    fn partly_if(self, is_partial: bool) -> Reply {
-        Reply {
-            exit: if is_partial { Exit::Partly } else { self.exit },
-            ..self
-        }
-    }
-}
-
 /// A tool with its arguments read.
 pub type Ready = Box<dyn FnOnce(&mut Call<'_>) -> Result<Reply, Error>>;
 
@@ -142,7 +107,7 @@ const fn entry<T: Tool>() -> Entry {
     fn ready<T: Tool>(arguments: T) -> Ready {
         Box::new(|call| {
             recover(call.context());
-            arguments.run(call)
+            arguments.run(call).map(Reply::serialized)
         })
     }
     fn from_flags<T: Tool>(matches: &clap::ArgMatches) -> Result<Ready, clap::Error> {

@@ -50,6 +50,7 @@ pub struct Plan {
 impl Tool for Plan {
     const NAME: &str = "plan";
     const EFFECT: Effect = Effect::Records;
+    type Output = serde_json::Value;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         let searches = vec![
@@ -243,7 +244,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
             reasons = lang.list(reasons)
         ));
         return Reply {
-            json: json!(manifest),
+            output: Some(json!(manifest)),
             lines,
             ..Reply::failed(diagnostic)
         };

@@ -22,6 +22,7 @@ pub struct Protect {
 impl Tool for Protect {
     const NAME: &str = "protect";
     const EFFECT: Effect = Effect::Records;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (environment, lang) = (call.environment, call.lang);

@@ -18,6 +18,7 @@ impl Tool for Review {
     const NAME: &str = "review";
     const EFFECT: Effect = Effect::Removes;
     const IS_FOR_MODELS: bool = false;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (environment, lang) = (call.environment, call.lang);

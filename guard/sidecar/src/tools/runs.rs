@@ -63,6 +63,7 @@ pub struct Report {
 impl Tool for Apply {
     const NAME: &str = "apply";
     const EFFECT: Effect = Effect::Removes;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         asking(call, None, |context, person| {
@@ -74,6 +75,7 @@ impl Tool for Apply {
 impl Tool for Restore {
     const NAME: &str = "restore";
     const EFFECT: Effect = Effect::Restores;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let selection = selection(call.environment, None, self.items)?;
@@ -88,6 +90,7 @@ impl Tool for Restore {
 impl Tool for Purge {
     const NAME: &str = "purge";
     const EFFECT: Effect = Effect::Removes;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let selection = selection(call.environment, self.tiers, self.items)?;
@@ -101,6 +104,7 @@ impl Tool for Purge {
 impl Tool for Report {
     const NAME: &str = "report";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let session = Session::open(call.environment, &self.session)?;
@@ -114,7 +118,7 @@ impl Tool for Report {
             reply
                 .lines
                 .push(say!(call.lang, "report-exported", path = named(&copy)));
-            reply.json["exportedTo"] = json!(SpelledPath(copy));
+            reply.output.get_or_insert_default()["exportedTo"] = json!(SpelledPath(copy));
         }
         Ok(Reply {
             exit: Exit::Done,
@@ -138,7 +142,7 @@ fn add_files(lang: Lang, record: &Record, reply: &mut Reply) {
     let rows = files.iter().map(
         |(target, fate)| json!({ "path": target.path, "bytes": target.bytes, "result": fate }),
     );
-    reply.json["files"] = rows.collect();
+    reply.output.get_or_insert_default()["files"] = rows.collect();
 }
 
 /// Naming neither tiers nor items selects the whole run. A list that is given and empty must not.

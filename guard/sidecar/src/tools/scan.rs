@@ -37,6 +37,7 @@ pub struct Scan {
 impl Tool for Scan {
     const NAME: &str = "scan";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (started, lang) = (Instant::now(), call.lang);

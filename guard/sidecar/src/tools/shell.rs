@@ -38,6 +38,7 @@ pub struct Shell {
 impl Tool for Shell {
     const NAME: &str = "shell";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let lang = call.lang;

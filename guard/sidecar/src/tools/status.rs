@@ -13,6 +13,7 @@ pub struct Status {}
 impl Tool for Status {
     const NAME: &str = "status";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (environment, lang) = (call.environment, call.lang);

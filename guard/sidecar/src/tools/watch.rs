@@ -56,6 +56,7 @@ impl Tool for Watch {
     const NAME: &str = "watch";
     const EFFECT: Effect = Effect::Records;
     const IS_FOR_MODELS: bool = false;
+    type Output = serde_json::Value;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
         let (environment, lang) = (call.environment, call.lang);

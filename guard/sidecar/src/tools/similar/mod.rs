@@ -33,6 +33,7 @@ pub struct Similar {
 impl Tool for Similar {
     const NAME: &str = "similar";
     const EFFECT: Effect = Effect::Reads;
+    type Output = serde_json::Value;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         Some(PathArguments {

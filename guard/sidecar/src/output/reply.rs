@@ -1,0 +1,70 @@
+//! What a command hands back to the command line or the MCP server.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use crate::Exit;
+use crate::words::Diagnostic;
+
+/// The result of one command, both as data for a program and as lines for a person.
+pub struct Reply<T = Value> {
+    /// The data. It is `None` when the command failed before it had any.
+    pub output: Option<T>,
+    pub lines: Vec<String>,
+    /// Lines for the person that are no part of the answer, and so go to stderr.
+    pub asides: Vec<String>,
+    pub exit: Exit,
+    /// Why nothing was done, if that is so.
+    pub diagnostic: Option<Diagnostic>,
+}
+
+impl<T> Reply<T> {
+    pub fn done(output: T, lines: Vec<String>) -> Reply<T> {
+        Reply {
+            output: Some(output),
+            lines,
+            asides: Vec::new(),
+            exit: Exit::Done,
+            diagnostic: None,
+        }
+    }
+
+    pub fn failed(diagnostic: Diagnostic) -> Reply<T> {
+        Reply {
+            output: None,
+            lines: Vec::new(),
+            asides: Vec::new(),
+            exit: Exit::Nothing,
+            diagnostic: Some(diagnostic),
+        }
+    }
+
+    /// Marks the command as done only in part, if `is_partial`.
+    pub fn partly_if(mut self, is_partial: bool) -> Reply<T> {
+        if is_partial {
+            self.exit = Exit::Partly;
+        }
+        self
+    }
+
+    pub fn map<U>(self, convert: impl FnOnce(T) -> U) -> Reply<U> {
+        Reply {
+            output: self.output.map(convert),
+            lines: self.lines,
+            asides: self.asides,
+            exit: self.exit,
+            diagnostic: self.diagnostic,
+        }
+    }
+}
+
+impl<T: Serialize> Reply<T> {
+    /// Serialises the output, so that the replies of all commands have one type.
+    pub fn serialized(self) -> Reply {
+        self.map(to_json)
+    }
+}
+
+pub fn to_json(output: impl Serialize) -> Value {
+    serde_json::to_value(output).expect("an output has only text for keys")
+}
