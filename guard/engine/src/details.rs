@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Limits, Names, TaskControl, Watch, survey};
+use cleanup_disk::survey::{Limits, Names, TaskControl, WalkOptions, WatchList, survey};
 use jiff::Timestamp;
 
 use crate::manifest::Project;
@@ -80,12 +80,12 @@ pub(crate) fn project(built: &Built, folder: &Path, control: &TaskControl) -> Op
     let not_sources = Names::new(&[".*".into(), "node_modules".into()]).ok()?;
     let sources = survey(
         path,
-        &Watch::new(vec![folder.to_owned()], not_sources),
-        SAMPLE,
-        0,
+        &WatchList::new(vec![folder.to_owned()], not_sources),
+        WalkOptions::within(SAMPLE),
         control,
     )
-    .ok()?;
+    .ok()?
+    .even_if_partial();
     let last_commit =
         cleanup_disk::stat(&path.join(".git/logs/HEAD")).map_or(0, |log| log.modified);
     Some(Project {

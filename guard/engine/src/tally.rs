@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::PathBuf;
 
 use cleanup_disk::Identity;
-use cleanup_disk::survey::{Limits, TaskControl, Watch, survey};
+use cleanup_disk::survey::{TaskControl, measure};
 
 use crate::manifest::{Disposition, Item, Target};
 
@@ -67,16 +67,10 @@ fn drop_overlaps(items: &mut Vec<Item>) {
 fn credit_links(targets: Vec<&mut Target>, control: &TaskControl) {
     let mut names_seen: HashMap<Identity, u32> = HashMap::new();
     for target in targets {
-        let Ok(tree) = survey(
-            &target.path,
-            &Watch::default(),
-            Limits::default(),
-            0,
-            control,
-        ) else {
+        let Ok(walk) = measure(&target.path, control) else {
             continue;
         };
-        for (identity, file) in tree.linked_elsewhere {
+        for (identity, file) in walk.even_if_partial().linked_elsewhere {
             let seen = names_seen.entry(identity).or_default();
             *seen += file.names_seen;
             target.reclaimable_bytes += if *seen == file.names {

@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use crate::survey::{Limits, Selection, TaskControl, Watch, survey};
+use crate::survey::{Selection, TaskControl, WalkOptions, WatchList, survey};
 
 const MOST_LISTED: u64 = 100_000;
 /// A running program holds these however old they are.
@@ -12,7 +12,7 @@ const LOADED: [&str; 5] = ["dll", "exe", "jar", "node", "pyd"];
 
 /// The `most` files under `folder` that a program is likeliest to have open, and whether they are all there are.
 pub fn likeliest_open(folder: &Path, most: usize) -> io::Result<(Vec<PathBuf>, bool)> {
-    let mut watch = Watch::default();
+    let mut watch = WatchList::default();
     (watch.selection, watch.trusts_listing) = (
         Some(Selection {
             most: Some(MOST_LISTED),
@@ -20,14 +20,15 @@ pub fn likeliest_open(folder: &Path, most: usize) -> io::Result<(Vec<PathBuf>, b
         }),
         true,
     );
-    let mut found = survey(
+    let walk = survey(
         folder,
         &watch,
-        Limits::default(),
-        0,
+        WalkOptions::default(),
         &TaskControl::default(),
     )?;
-    let is_all = found.selected.len() <= most && found.is_whole();
+    let is_whole = walk.is_whole();
+    let mut found = walk.even_if_partial();
+    let is_all = found.selected.len() <= most && is_whole;
     let is_loaded = |path: &Path| {
         path.extension()
             .is_some_and(|it| LOADED.iter().any(|ending| it.eq_ignore_ascii_case(ending)))

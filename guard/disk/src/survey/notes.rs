@@ -7,7 +7,7 @@ use std::sync::Arc;
 
 use super::folder::{Folder, Total};
 use super::top::Top;
-use super::{DEEPEST_SUMMARISED, Failure, MOST_REPORTED, MOST_SUMMARISED, Size, Survey};
+use super::{Failure, Gaps, MOST_REPORTED, Size, Survey, WalkOptions};
 use crate::Stat;
 
 const MOST_UNFINISHED: usize = 50;
@@ -17,6 +17,7 @@ type DiskBytesThenLength = (u64, u64);
 
 pub struct Notes {
     pub survey: Survey,
+    pub gaps: Gaps,
     pub largest_files: Top<(Arc<Folder>, OsString, Stat), DiskBytesThenLength>,
     top_folders: Top<(Arc<Folder>, Size), DiskBytesThenLength>,
     summary: Top<(Arc<Folder>, u64)>,
@@ -25,21 +26,14 @@ pub struct Notes {
 }
 
 impl Notes {
-    pub fn new(top: usize) -> Notes {
+    pub fn new(options: &WalkOptions) -> Notes {
         Notes {
             survey: Survey::default(),
-            largest_files: Top::new(top),
-            top_folders: Top::new(top),
-            summary: Top::new(if top == 0 {
-                0
-            } else {
-                top.max(MOST_SUMMARISED)
-            }),
-            deepest_summarised: if top > MOST_SUMMARISED {
-                DEEPEST_SUMMARISED * 4
-            } else {
-                DEEPEST_SUMMARISED
-            },
+            gaps: Gaps::default(),
+            largest_files: Top::new(options.top),
+            top_folders: Top::new(options.top),
+            summary: Top::new(options.summary.folders),
+            deepest_summarised: options.summary.depth,
             unfinished: Top::new(MOST_UNFINISHED),
         }
     }
@@ -81,15 +75,13 @@ impl Notes {
     pub fn fail(&mut self, path: impl FnOnce() -> PathBuf, error: io::Error) {
         // What went away during the walk takes no space.
         if error.kind() != io::ErrorKind::NotFound {
-            self.survey.error_count += 1;
-            report(
-                &mut self.survey.errors,
-                &mut self.survey.is_overflowing,
-                || Failure {
+            self.gaps.error_count += 1;
+            if self.gaps.errors.len() < MOST_REPORTED {
+                self.gaps.errors.push(Failure {
                     path: path(),
                     error,
-                },
-            );
+                });
+            }
         }
     }
 
@@ -99,15 +91,16 @@ impl Notes {
         self.summary.absorb(other.summary);
         self.unfinished.absorb(other.unfinished);
         self.survey.absorb(other.survey);
+        self.gaps.absorb(other.gaps);
         self
     }
 
-    pub fn into_survey(mut self) -> Survey {
-        self.survey.unfinished.dedup();
-        self.survey
+    pub fn into_results(mut self) -> (Survey, Gaps) {
+        self.gaps.unfinished.dedup();
+        self.gaps
             .unfinished
             .extend(self.unfinished.into_rows().map(|folder| folder.path()));
-        Survey {
+        let survey = Survey {
             largest_files: self
                 .largest_files
                 .into_rows()
@@ -124,7 +117,8 @@ impl Notes {
                 .map(|(folder, bytes)| (folder.path(), bytes))
                 .collect(),
             ..self.survey
-        }
+        };
+        (survey, self.gaps)
     }
 }
 

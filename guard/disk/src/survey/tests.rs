@@ -1,4 +1,5 @@
 use std::fs;
+use std::time::Instant;
 
 use super::*;
 
@@ -14,8 +15,12 @@ fn tree(files: &[(impl AsRef<Path>, usize)]) -> tempfile::TempDir {
     scratch
 }
 
-fn walk(root: &Path, watch: &Watch, limits: Limits) -> Survey {
-    survey(root, watch, limits, 3, &TaskControl::default()).unwrap()
+fn walk(root: &Path, watch: &WatchList, limits: Limits) -> Walk {
+    let options = WalkOptions {
+        top: 3,
+        ..WalkOptions::within(limits)
+    };
+    survey(root, watch, options, &TaskControl::default()).unwrap()
 }
 
 #[test]
@@ -27,7 +32,9 @@ fn hotspots_name_the_culprit_and_not_its_parents_or_its_crumbs() {
     files
         .extend((0..50).map(|package| (format!("shop/node_modules/{package}/index.js"), 20 * KIB)));
     let scratch = tree(&files);
-    let found = walk(scratch.path(), &Watch::default(), Limits::default());
+    let found = walk(scratch.path(), &WatchList::default(), Limits::default())
+        .whole()
+        .unwrap();
     let hotspots: Vec<_> = found
         .hotspots
         .iter()
@@ -48,23 +55,29 @@ fn a_file_is_reclaimable_only_when_all_its_names_are_inside() {
     }
     let part = walk(
         &scratch.path().join("project"),
-        &Watch::default(),
+        &WatchList::default(),
         Limits::default(),
-    );
+    )
+    .whole()
+    .unwrap();
     assert_eq!((part.size.files, part.size.bytes), (3, 72 * 1024));
     assert_eq!(part.size.disk_bytes - part.reclaimable_bytes, 64 * 1024);
-    let whole = walk(scratch.path(), &Watch::default(), Limits::default());
+    let whole = walk(scratch.path(), &WatchList::default(), Limits::default())
+        .whole()
+        .unwrap();
     assert_eq!(whole.size.disk_bytes, whole.reclaimable_bytes);
 }
 
 #[test]
 fn what_is_watched_for_is_reported_and_not_read() {
     let scratch = tree(&[("keep/a", 1), ("other/keep/b", 2), ("x/KEY.PEM", 4)]);
-    let watch = Watch::new(
+    let watch = WatchList::new(
         vec![scratch.path().join("keep")],
         Names::new(&["*.pem".into()]).unwrap(),
     );
-    let mut found = walk(scratch.path(), &watch, Limits::default());
+    let mut found = walk(scratch.path(), &watch, Limits::default())
+        .whole()
+        .unwrap();
     found.hits.sort();
     assert_eq!(
         found.hits,
@@ -107,8 +120,8 @@ fn each_limit_says_that_it_was_hit() {
             None,
         ),
     ] {
-        let found = walk(scratch.path(), &Watch::default(), limits);
-        assert_eq!((found.cut, found.size.bytes == 3), (cut, cut.is_none()));
+        let (found, gaps) = walk(scratch.path(), &WatchList::default(), limits).with_gaps();
+        assert_eq!((gaps.cut, found.size.bytes == 3), (cut, cut.is_none()));
     }
 }
 
@@ -122,11 +135,15 @@ fn a_huge_folder_is_counted_once_however_it_is_shared_out() {
     let control = TaskControl::default();
     let found = survey(
         scratch.path(),
-        &Watch::default(),
-        Limits::default(),
-        3,
+        &WatchList::default(),
+        WalkOptions {
+            summary: SummaryScope::BRIEF,
+            ..WalkOptions::default()
+        },
         &control,
     )
+    .unwrap()
+    .whole()
     .unwrap();
     assert_eq!(
         (found.size.files, found.size.bytes, found.folders),
@@ -134,7 +151,10 @@ fn a_huge_folder_is_counted_once_however_it_is_shared_out() {
     );
     assert_eq!(
         (control.progress(), found.summary.len()),
-        (Progress::Measuring { entries: 4500 }, MOST_SUMMARISED)
+        (
+            Progress::Measuring { entries: 4500 },
+            SummaryScope::BRIEF.folders
+        )
     );
 }
 
@@ -146,14 +166,15 @@ fn whatever_a_stop_left_short_is_named() {
             .collect::<Vec<_>>(),
     );
     for entries in [0, 2, 3, 30, 100, 143] {
-        let found = walk(
+        let (found, gaps) = walk(
             scratch.path(),
-            &Watch::default(),
+            &WatchList::default(),
             Limits {
                 entries: Some(entries),
                 ..Limits::default()
             },
-        );
+        )
+        .with_gaps();
         let short = found
             .top_folders
             .iter()
@@ -162,7 +183,7 @@ fn whatever_a_stop_left_short_is_named() {
         let mut expected: Vec<&Path> = short
             .chain((found.top_folders.len() < 3).then_some(scratch.path()))
             .collect();
-        let mut named: Vec<&Path> = found.unfinished.iter().map(|path| &**path).collect();
+        let mut named: Vec<&Path> = gaps.unfinished.iter().map(|path| &**path).collect();
         [&mut expected, &mut named]
             .into_iter()
             .for_each(|paths| paths.sort());

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cleanup_disk::survey::{Limits, TaskControl, Watch, survey};
+use cleanup_disk::survey::{TaskControl, Walk, measure};
 use cleanup_disk::{Bounds, Presence, TrashSlot};
 use jiff::Timestamp;
 
@@ -68,13 +68,7 @@ impl Intent {
 
 /// A folder that differs from the plan may have been half removed.
 fn has_lost_files(target: &Target, path: &Path) -> bool {
-    let walked = survey(
-        path,
-        &Watch::default(),
-        Limits::default(),
-        0,
-        &TaskControl::default(),
-    );
+    let walked = measure(path, &TaskControl::default()).map(Walk::even_if_partial);
     !walked.is_ok_and(|tree| tree.folders == 0 || tree.fingerprint == target.fingerprint)
 }
 

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use cleanup_disk::program::Invocation;
-use cleanup_disk::survey::{Limits, Selection, Watch, survey};
+use cleanup_disk::survey::{Selection, WalkOptions, WatchList, survey};
 use cleanup_disk::{Account, Processes};
 
 use super::catalog::{About, Cleaner, Probe, Sizing, name_of};
@@ -225,15 +225,17 @@ impl<'a> Installed<'a> {
 
     /// `None` unless all of it could be read.
     fn bytes_at(&self, path: &Path, names: &[String]) -> Option<u64> {
-        let mut watch = Watch::default();
+        let mut watch = WatchList::default();
         watch.selection = Some(Selection::of_names(names).ok()?);
-        let tree = survey(path, &watch, Limits::default(), 0, self.context.control).ok()?;
+        let tree = survey(path, &watch, WalkOptions::default(), self.context.control)
+            .ok()?
+            .whole()?;
         let bytes = tree
             .selected
             .iter()
             .map(|(_, stat)| stat.freed_by_removal())
             .sum();
-        tree.is_whole().then_some(bytes)
+        Some(bytes)
     }
 
     /// What the cleaner takes from, where that can be measured on the disk.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Limits, Watch, survey};
+use cleanup_disk::survey::measure;
 use cleanup_disk::{Processes, Trash, TrashSlot};
 
 use super::{Chore, Owner, Pieces, TRASH, forbidden_at, is_gone, item, share_of, unanswered};
@@ -21,13 +21,7 @@ pub(super) struct Bin<'a>(pub &'a Path);
 fn measured(context: Context<'_>, path: &Path) -> io::Result<Target> {
     let (stat, tree) = (
         cleanup_disk::stat(path)?,
-        survey(
-            path,
-            &Watch::default(),
-            Limits::default(),
-            0,
-            context.control,
-        )?,
+        measure(path, context.control)?.even_if_partial(),
     );
     Ok(Target {
         identity: stat.identity,

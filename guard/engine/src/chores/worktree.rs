@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::Processes;
-use cleanup_disk::survey::{Limits, Names, Watch, survey};
+use cleanup_disk::survey::{Names, WalkOptions, WatchList, measure, survey};
 use cleanup_disk::worktree::{State, Worktree};
 
 use super::{Chore, Owner, Pieces, Source, inspected_again, is_gone, item, refused, unanswered};
@@ -27,13 +27,13 @@ pub fn worktrees_under(
     let names = Names::new(&[".git".into(), "node_modules".into()]).expect("these are plain names");
     let tree = survey(
         top,
-        &Watch::new(exclude.to_vec(), names),
-        Limits::default(),
-        0,
+        &WatchList::new(exclude.to_vec(), names),
+        WalkOptions::default(),
         context.control,
     );
     let marks = tree
         .map_err(Error::reading(top))?
+        .even_if_partial()
         .hits
         .into_iter()
         .filter(|hit| hit.ends_with(".git"));
@@ -185,18 +185,12 @@ impl Owner for Git<'_> {
     }
 
     fn act(&self, context: Context<'_>, _: Job<'_>) -> Result<Option<u64>, Outcome> {
-        let tree = survey(
-            self.0,
-            &Watch::default(),
-            Limits::default(),
-            0,
-            context.control,
-        )?;
+        let tree = measure(self.0, context.control)?;
         Worktree::at(self.0)
             .ok_or(Fate::Gone)?
             .remove(&context.environment.bounds)
             .map_err(refused)?;
-        Ok(tree.is_whole().then_some(tree.reclaimable_bytes))
+        Ok(tree.whole().map(|tree| tree.reclaimable_bytes))
     }
 
     fn verify(&self, _: Context<'_>, job: Job<'_>) -> io::Result<bool> {

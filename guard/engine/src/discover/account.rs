@@ -3,7 +3,7 @@
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Failure, Limits, Names, Survey, Watch, survey};
+use cleanup_disk::survey::{Limits, Names, Walk, WalkOptions, WatchList, survey};
 use cleanup_disk::{Process, mount_point};
 
 use super::Scope;
@@ -71,27 +71,34 @@ pub(super) fn explain(
                 && scope.overlaps(path)
                 && !scope.exclude.iter().any(|it| path.starts_with(it))
         });
-        let watch = Watch::new(scope.exclude.clone(), Names::default());
+        let watch = WatchList::new(scope.exclude.clone(), Names::default());
         let measured = found.into_iter().map(|path| {
             (
-                survey(&path, &watch, limits, 0, appraiser.context.control).ok(),
+                survey(
+                    &path,
+                    &watch,
+                    WalkOptions::within(limits),
+                    appraiser.context.control,
+                )
+                .ok(),
                 path,
             )
         });
         let least = remedy.min_bytes.unwrap_or(SMALLEST_EXPLAINED);
         // What cannot be read in full may be large.
-        let is_small = |tree: &Survey| tree.is_whole() && tree.size.disk_bytes < least;
+        let is_small =
+            |walk: &Walk| matches!(walk, Walk::Whole(tree) if tree.size.disk_bytes < least);
         let (trees, paths): (Vec<_>, Vec<_>) = measured
             .filter(|(tree, _)| !tree.as_ref().is_some_and(is_small))
             .unzip();
-        let bytes = trees
-            .iter()
-            .flatten()
-            .map(|tree| tree.size.disk_bytes)
-            .reduce(u64::saturating_add);
         let is_partial = !trees
             .iter()
-            .all(|tree| tree.as_ref().is_some_and(Survey::is_whole));
+            .all(|tree| tree.as_ref().is_some_and(Walk::is_whole));
+        let bytes = trees
+            .into_iter()
+            .flatten()
+            .map(|walk| walk.even_if_partial().size.disk_bytes)
+            .reduce(u64::saturating_add);
         explained.extend((!paths.is_empty()).then_some(Explained {
             remedy,
             paths,
@@ -132,7 +139,7 @@ impl Account {
         } else {
             top
         };
-        let watch = Watch::new(
+        let watch = WatchList::new(
             targets
                 .chain(exclude.iter().cloned())
                 .chain([own.to_owned()])
@@ -140,29 +147,26 @@ impl Account {
             Names::default(),
         );
         let walk = |folder: &Path, top| {
-            survey(folder, &watch, limits, top, context.control).unwrap_or_else(|error| {
-                let errors = vec![Failure {
-                    path: folder.to_owned(),
-                    error,
-                }];
-                Survey {
-                    error_count: 1,
-                    errors,
-                    ..Survey::default()
-                }
-            })
+            let options = WalkOptions {
+                top,
+                ..WalkOptions::within(limits)
+            };
+            survey(folder, &watch, options, context.control)
+                .unwrap_or_else(|error| Walk::unreadable(folder.to_owned(), error))
         };
 
-        let mut all = walk(own, FOLDERS_NAMED);
+        let mut walked = walk(own, FOLDERS_NAMED);
+        if own != top {
+            walked = walked.join(walk(top, 0));
+        }
+        let (mut all, gaps) = walked.with_gaps();
         let mut folders: Vec<_> = all
             .top_folders
             .drain(..)
             .map(|(path, size)| (path, size.disk_bytes))
             .collect();
         folders.sort_by_key(|(_, bytes)| Reverse(*bytes));
-        if own != top {
-            all.absorb(walk(top, 0));
-        }
+
         let mut held =
             cleanup_disk::deleted_but_open(cleanup_disk::stat(&volume).ok()?.identity.device);
         held.sort_by_key(|(_, bytes)| Reverse(*bytes));
@@ -178,14 +182,14 @@ impl Account {
                 .disk_bytes
                 .saturating_sub(folders.iter().map(|(_, bytes)| bytes).sum()),
             unexplained_bytes: space.used_bytes as i64 - known as i64,
-            unreadable_count: all.error_count,
-            unreadable: all
+            unreadable_count: gaps.error_count,
+            unreadable: gaps
                 .errors
                 .into_iter()
                 .take(FOLDERS_NAMED)
                 .map(|failure| failure.path)
                 .collect(),
-            is_truncated: all.cut.is_some(),
+            is_truncated: gaps.cut.is_some(),
             proposed_bytes,
             folders,
             held,

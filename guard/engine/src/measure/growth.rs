@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{DEEPEST_SUMMARISED, MOST_SUMMARISED};
+use cleanup_disk::survey::SummaryScope;
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
@@ -58,13 +58,13 @@ pub fn since_last_scan(
         ))
     };
     let is_shallow =
-        |(path, _): &(SpelledPath, u64)| path.iter().count() <= DEEPEST_SUMMARISED as usize;
+        |(path, _): &(SpelledPath, u64)| path.iter().count() <= SummaryScope::BRIEF.depth as usize;
     let folders = found
         .summary
         .iter()
         .filter_map(below_root)
         .filter(is_shallow)
-        .take(MOST_SUMMARISED)
+        .take(SummaryScope::BRIEF.folders)
         .collect();
     let now = Summary {
         at: Timestamp::now(),
@@ -118,7 +118,7 @@ fn keep(environment: &Environment, file: &Path, summary: &Summary, is_new: bool)
 
 /// A folder gives way to those in it, when they explain most of its growth.
 fn grown_within(folder: &Path, before: &Summary, now: &Summary) -> Vec<Grown> {
-    let is_whole = before.folders.len() < MOST_SUMMARISED;
+    let is_whole = before.folders.len() < SummaryScope::BRIEF.folders;
     let unlisted = if is_whole {
         0
     } else {
@@ -217,7 +217,8 @@ mod tests {
 
     #[test]
     fn what_the_last_summary_had_no_room_for_is_not_taken_to_have_been_empty() {
-        let before = summary((0..MOST_SUMMARISED).map(|number| (number.to_string(), 10)));
+        let before =
+            summary((0..SummaryScope::BRIEF.folders).map(|number| (number.to_string(), 10)));
         assert_eq!(
             grown(&before, &summary([("just-in", 10), ("large", 100)])),
             ["large 90+"]

@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::inventory::{Inventory, InventoryRoots, Removal};
-use cleanup_disk::survey::{Limits, Survey, TaskControl, Watch, survey};
+use cleanup_disk::survey::{TaskControl, measure};
 use globset::{Glob, GlobSet};
 use jiff::SignedDuration;
 
@@ -73,11 +73,7 @@ impl Quiet {
     }
 
     fn is_shown_by(self, place: &Path, control: &TaskControl) -> bool {
-        let walk = || {
-            survey(place, &Watch::default(), Limits::default(), 0, control)
-                .ok()
-                .filter(Survey::is_whole)
-        };
+        let walk = || measure(place, control).ok()?.whole();
         match self {
             Quiet::Since(time) => walk().is_some_and(|tree| tree.last_modified <= time),
             Quiet::ForStillDays => {

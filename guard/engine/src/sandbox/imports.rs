@@ -6,7 +6,10 @@ use std::path::{Path, PathBuf};
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
-use cleanup_disk::survey::{self, Limits, Names, PathGlob, Selection, TaskControl, Watch};
+use cleanup_disk::survey::{
+    self, Limits, Names, PathGlob, Selection, SummaryScope, TaskControl, Walk, WalkOptions,
+    WatchList,
+};
 use cleanup_disk::{Kind, dupes, git, path_from_bytes};
 
 use super::bindings::cleanup_mode::guard::disk as wit;
@@ -147,15 +150,9 @@ impl wit::Host for ReadOnlyDisk {
             watch.selection = selection.map(selection_of).transpose()?;
             // A walk for top lists is only shown. Any other may end up in a manifest.
             watch.trusts_listing = options.top > 0;
-            survey::survey(
-                &root,
-                &watch,
-                limits_of(options),
-                options.top as usize,
-                &self.control,
-            )
+            survey::survey(&root, &watch, walk_options_of(options), &self.control)
         };
-        let found = walk().map_err(|error| failure(&root, &error))?;
+        let (found, gaps) = walk().map_err(|error| failure(&root, &error))?.with_gaps();
         let folder_rows = |rows: Vec<(PathBuf, survey::Size)>| {
             rows.into_iter()
                 .map(|(path, size)| wit::FolderRow {
@@ -181,7 +178,7 @@ impl wit::Host for ReadOnlyDisk {
             folders: found.folders,
             links: found.links,
             placeholders: found.placeholders,
-            cut: found.cut.map(cut_of),
+            cut: gaps.cut.map(cut_of),
             top_folders: folder_rows(found.top_folders),
             hotspots: folder_rows(found.hotspots),
             largest_files: found.largest_files.into_iter().map(file_row).collect(),
@@ -190,7 +187,7 @@ impl wit::Host for ReadOnlyDisk {
                 .iter()
                 .map(|(path, bytes)| (bytes_of(path), *bytes))
                 .collect(),
-            unfinished: all_bytes(&found.unfinished),
+            unfinished: all_bytes(&gaps.unfinished),
             by_type: found.census.by_type.map(size_of).into(),
             by_age: found.census.by_age.map(size_of).into(),
             hits: all_bytes(&found.hits),
@@ -200,9 +197,9 @@ impl wit::Host for ReadOnlyDisk {
                 .iter()
                 .map(|(path, _)| bytes_of(path))
                 .collect(),
-            error_count: found.error_count,
-            errors: failures(&found.errors),
-            is_overflowing: found.is_overflowing,
+            error_count: gaps.error_count,
+            errors: failures(&gaps.errors),
+            is_overflowing: found.is_overflowing || gaps.error_count > gaps.errors.len() as u64,
         })
     }
 
@@ -217,7 +214,7 @@ impl wit::Host for ReadOnlyDisk {
         roots.sort();
         roots.dedup();
         let limits = limits_of(options);
-        let mut all = survey::Survey::default();
+        let mut all = Walk::default();
         for root in &roots {
             // A root inside another has a walk of its own.
             let walk = self
@@ -227,10 +224,11 @@ impl wit::Host for ReadOnlyDisk {
                         min_bytes: lengths.min,
                         ..Selection::default()
                     });
-                    survey::survey(root, &watch, limits, 0, &self.control)
+                    survey::survey(root, &watch, WalkOptions::within(limits), &self.control)
                 });
-            all.absorb(walk.map_err(|error| failure(root, &error))?);
+            all = all.join(walk.map_err(|error| failure(root, &error))?);
         }
+        let (all, gaps) = all.with_gaps();
         let found = dupes::find(
             all.selected,
             lengths.max,
@@ -238,7 +236,7 @@ impl wit::Host for ReadOnlyDisk {
             limits,
             &self.control,
         );
-        let error_count = all.error_count + found.errors.len() as u64;
+        let error_count = gaps.error_count + found.errors.len() as u64;
         Ok(wit::Duplicates {
             scanned_files: all.size.files,
             group_count: found.group_count,
@@ -246,9 +244,9 @@ impl wit::Host for ReadOnlyDisk {
             reclaimable_bytes: found.reclaimable_bytes,
             unhashed_files: found.unhashed_files,
             groups: found.groups.iter().map(group_of).collect(),
-            cut: all.cut.max(found.cut).map(cut_of),
+            cut: gaps.cut.max(found.cut).map(cut_of),
             error_count,
-            errors: failures(all.errors.iter().chain(&found.errors).take(ERRORS_SHOWN)),
+            errors: failures(gaps.errors.iter().chain(&found.errors).take(ERRORS_SHOWN)),
         })
     }
 }
@@ -259,9 +257,9 @@ impl ReadOnlyDisk {
         wanted: &wit::Watch,
         mut pruned: Vec<PathBuf>,
         options: wit::Options,
-    ) -> io::Result<Watch> {
+    ) -> io::Result<WatchList> {
         pruned.extend(wanted.pruned.iter().cloned().map(path_from_bytes));
-        let mut watch = Watch::new(pruned, self.names(&wanted.names)?);
+        let mut watch = WatchList::new(pruned, self.names(&wanted.names)?);
         watch.noted_folders = self.names(&wanted.noted_folders)?;
         watch.path_globs = wanted
             .path_globs
@@ -303,6 +301,25 @@ fn selection_of(wanted: wit::Selection) -> io::Result<Selection> {
         most: Some(wanted.most),
         ..Selection::of_names(&wanted.names).map_err(io::Error::other)?
     })
+}
+
+fn walk_options_of(options: wit::Options) -> WalkOptions {
+    let top = options.top as usize;
+    let brief = SummaryScope::BRIEF;
+    let summary = match top {
+        0 => SummaryScope::default(),
+        _ if top <= brief.folders => brief,
+        _ => SummaryScope {
+            folders: top,
+            depth: brief.depth * 4,
+        },
+    };
+    WalkOptions {
+        limits: limits_of(options),
+        top,
+        summary,
+        takes_census: top > 0,
+    }
 }
 
 fn limits_of(options: wit::Options) -> Limits {

@@ -5,7 +5,9 @@ use std::path::{Path, PathBuf};
 use std::time::Instant;
 
 use cleanup_disk::Stat;
-use cleanup_disk::survey::{Failure, Limits, Names, Selection, Survey, Watch, survey};
+use cleanup_disk::survey::{
+    Failure, Gaps, Limits, Names, Selection, Survey, Walk, WalkOptions, WatchList, survey,
+};
 use cleanup_similar::Format;
 
 use crate::sandbox::{Classifier, Tier, TierReason, Veto};
@@ -58,12 +60,8 @@ impl Candidates {
         deadline: Option<Instant>,
     ) -> Result<Candidates, Error> {
         let mut classifier = Classifier::here(context)?;
-        let Survey {
-            mut selected,
-            errors,
-            cut,
-            ..
-        } = walk(context, folders, exclude, deadline)?;
+        let (Survey { mut selected, .. }, Gaps { errors, cut, .. }) =
+            walk(context, folders, exclude, deadline)?.with_gaps();
         selected.sort_by(|(one, _), (other, _)| one.cmp(other));
         let stores = model_stores(&selected, folders);
 
@@ -106,7 +104,7 @@ fn walk(
     folders: &[PathBuf],
     exclude: &[PathBuf],
     deadline: Option<Instant>,
-) -> Result<Survey, Error> {
+) -> Result<Walk, Error> {
     let names = |globs: &[String]| Names::new(globs).expect("the globs are constants");
     let wanted: Vec<String> = Format::extensions()
         .map(|it| format!("*.{it}"))
@@ -117,7 +115,7 @@ fn walk(
         .filter_map(|path| cleanup_disk::real_path(path).ok())
         .collect();
     // A folder inside another has a walk of its own.
-    let mut watch = Watch::new([&exclude, folders].concat(), names(&[HIDDEN.into()]));
+    let mut watch = WatchList::new([&exclude, folders].concat(), names(&[HIDDEN.into()]));
     watch.selection = Some(Selection {
         names: Some(names(&wanted)),
         ..Selection::default()
@@ -128,14 +126,15 @@ fn walk(
             deadline,
             ..Limits::default()
         },
-        Survey::default(),
+        Walk::default(),
     );
     for folder in folders
         .iter()
         .filter(|folder| !exclude.iter().any(|excluded| folder.starts_with(excluded)))
     {
-        all.absorb(
-            survey(folder, &watch, limits, 0, context.control).map_err(Error::reading(folder))?,
+        all = all.join(
+            survey(folder, &watch, WalkOptions::within(limits), context.control)
+                .map_err(Error::reading(folder))?,
         );
     }
     Ok(all)

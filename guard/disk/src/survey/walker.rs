@@ -12,7 +12,7 @@ use rayon::Scope;
 
 use super::folder::Folder;
 use super::notes::Notes;
-use super::{Cut, Limits, Linked, Size, Survey, TaskControl, Watch};
+use super::{Cut, Limits, Linked, Size, Survey, TaskControl, Walk, WalkOptions, WatchList};
 use crate::system::{self, Dir};
 use crate::{Identity, Kind, Stat};
 
@@ -23,12 +23,13 @@ const BATCH: usize = 512;
 /// So that a folder of millions is never held in memory.
 const MOST_WAITING_BATCHES: usize = 32;
 
-pub struct Walk<'a> {
+pub struct Walker<'a> {
     root: &'a Path,
     root_stat: Stat,
-    watch: &'a Watch,
+    watch: &'a WatchList,
     limits: Limits,
     top: usize,
+    takes_census: bool,
     control: &'a TaskControl,
     started: i64,
     entries: AtomicU64,
@@ -55,7 +56,7 @@ struct Waiting {
 
 /// One thread's work on one folder.
 struct Visit<'v, 's> {
-    walk: &'s Walk<'s>,
+    walk: &'s Walker<'s>,
     scope: &'v Scope<'s>,
     notes: MutexGuard<'s, Notes>,
     folder: Arc<Folder>,
@@ -70,12 +71,11 @@ fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
     mutex.lock().unwrap_or_else(PoisonError::into_inner)
 }
 
-impl<'a> Walk<'a> {
+impl<'a> Walker<'a> {
     pub fn new(
         root: &'a Path,
-        watch: &'a Watch,
-        limits: Limits,
-        top: usize,
+        watch: &'a WatchList,
+        options: WalkOptions,
         control: &'a TaskControl,
     ) -> io::Result<Self> {
         let root_stat = system::stat(root)?;
@@ -86,15 +86,16 @@ impl<'a> Walk<'a> {
         };
         let (entries, selected, waiting_batches, stop, linked, maybe_linked) = Default::default();
         let notes = (0..=threads)
-            .map(|_| Padded(Mutex::new(Notes::new(top))))
+            .map(|_| Padded(Mutex::new(Notes::new(&options))))
             .collect();
         let started = jiff::Timestamp::now().as_nanosecond() as i64;
-        Ok(Walk {
+        Ok(Walker {
             root,
             root_stat,
             watch,
-            limits,
-            top,
+            limits: options.limits,
+            top: options.top,
+            takes_census: options.takes_census,
             control,
             started,
             entries,
@@ -107,7 +108,7 @@ impl<'a> Walk<'a> {
         })
     }
 
-    pub fn run(self) -> io::Result<Survey> {
+    pub fn run(self) -> io::Result<Walk> {
         match (
             self.root_stat.kind,
             self.root.parent().zip(self.root.file_name()),
@@ -137,9 +138,9 @@ impl<'a> Walk<'a> {
             .notes
             .into_iter()
             .map(|notes| notes.0.into_inner().unwrap_or_else(PoisonError::into_inner));
-        let survey = all
+        let (survey, mut gaps) = all
             .reduce(Notes::merged)
-            .map(Notes::into_survey)
+            .map(Notes::into_results)
             .unwrap_or_default();
         let mut linked_elsewhere = self
             .linked
@@ -147,13 +148,13 @@ impl<'a> Walk<'a> {
             .unwrap_or_else(PoisonError::into_inner);
         linked_elsewhere.retain(|_, file| file.names_seen < file.names);
         let held_outside: u64 = linked_elsewhere.values().map(|file| file.disk_bytes).sum();
-        let cut = survey.cut.max(self.stop.into_inner());
-        Ok(Survey {
+        gaps.cut = gaps.cut.max(self.stop.into_inner());
+        let survey = Survey {
             reclaimable_bytes: survey.size.disk_bytes - held_outside,
             linked_elsewhere,
-            cut,
             ..survey
-        })
+        };
+        Ok(Walk::new(survey, gaps))
     }
 
     fn visit<'v, 's>(&'s self, scope: &'v Scope<'s>, folder: Arc<Folder>) -> Visit<'v, 's> {
@@ -221,7 +222,7 @@ impl<'a> Walk<'a> {
             files: 1,
         };
         survey.last_modified = survey.last_modified.max(stat.modified);
-        if self.top > 0 {
+        if self.takes_census {
             survey
                 .census
                 .count(name, self.started.saturating_sub(stat.modified), size);
@@ -346,7 +347,7 @@ impl Visit<'_, '_> {
     }
 
     fn check_limits(&mut self) -> ControlFlow<()> {
-        let Walk {
+        let Walker {
             limits,
             entries,
             control,
@@ -377,7 +378,7 @@ impl Visit<'_, '_> {
     /// The entry, unless it is to be left out.
     fn look(&mut self, name: &OsStr, stat: &dyn Fn() -> io::Result<Stat>) -> Option<Stat> {
         let (
-            Walk {
+            Walker {
                 watch, root_stat, ..
             },
             path,
@@ -409,7 +410,7 @@ impl Visit<'_, '_> {
             .limits
             .depth
             .is_some_and(|most| self.folder.depth >= most);
-        self.notes.survey.cut = self.notes.survey.cut.max(is_too_deep.then_some(Cut::Depth));
+        self.notes.gaps.cut = self.notes.gaps.cut.max(is_too_deep.then_some(Cut::Depth));
         !is_too_deep
     }
 
@@ -426,7 +427,7 @@ impl Visit<'_, '_> {
         } = self;
         walk.control.count_entries(seen % CHECK_EVERY);
         if is_cut && folder.depth == 0 {
-            notes.survey.unfinished = vec![folder.path()];
+            notes.gaps.unfinished = vec![folder.path()];
         }
         if let Some(total) = folder.finish(own, is_cut, |complete, total| {
             notes.complete(complete, total)

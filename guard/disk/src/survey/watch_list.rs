@@ -10,7 +10,7 @@ use crate::Stat;
 use crate::names::{comparable, folded};
 
 #[derive(Default)]
-pub struct Watch {
+pub struct WatchList {
     /// By last name, so that most entries are passed without building their path.
     pruned: foldhash::HashMap<OsString, Vec<PathBuf>>,
     reported: Names,
@@ -100,13 +100,13 @@ impl Names {
     }
 }
 
-impl Watch {
+impl WatchList {
     /// Neither the `pruned` paths nor anything whose name matches a `reported` glob is read or counted. Each one that
     /// is met becomes a hit.
-    pub fn new(pruned: Vec<PathBuf>, reported: Names) -> Watch {
-        let mut watch = Watch {
+    pub fn new(pruned: Vec<PathBuf>, reported: Names) -> WatchList {
+        let mut watch = WatchList {
             reported,
-            ..Watch::default()
+            ..WatchList::default()
         };
         for path in pruned {
             let path = comparable(&path).into_owned();
