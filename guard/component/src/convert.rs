@@ -1,14 +1,14 @@
 //! Between the policy's types and the world's.
 
 use cleanup_policy::access::{Access, Confinement};
-use cleanup_policy::facts::{Entry, Kind};
+use cleanup_policy::facts::{EntryInfo, EntryKind};
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::l0::{PathGlob, Protection, SealReason};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::survey::Watch;
+use cleanup_policy::survey::Watchlist;
 use cleanup_policy::tier::{
-    Assessment, Built, FileFilter, Member, Members, Rule, Tier, TierReason, Veto,
+    Assessment, Built, FileFilter, Member, Members, Tier, TierReason, TierRule, Veto,
 };
 use cleanup_policy::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
@@ -32,7 +32,7 @@ macro_rules! same_cases {
 }
 
 same_cases!(Os, wit::Os: Linux, Macos, Windows);
-same_cases!(Kind, disk::Kind: File, Folder, Link, Special, Placeholder);
+same_cases!(EntryKind, disk::Kind: File, Folder, Link, Special, Placeholder);
 same_cases!(SealReason, wit::SealReason: System, Agent, Product, Secret, Trash, Listed);
 same_cases!(Confinement, wit::Confinement: Possible, Waived, Impossible);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
@@ -92,7 +92,7 @@ impl TryFrom<wit::Machine> for Machine {
     }
 }
 
-impl From<disk::Entry> for Entry {
+impl From<disk::Entry> for EntryInfo {
     fn from(
         disk::Entry {
             kind,
@@ -102,8 +102,8 @@ impl From<disk::Entry> for Entry {
             idle_days,
             length: _,
         }: disk::Entry,
-    ) -> Entry {
-        Entry {
+    ) -> EntryInfo {
+        EntryInfo {
             kind: kind.into(),
             is_mount,
             is_remote,
@@ -113,8 +113,8 @@ impl From<disk::Entry> for Entry {
     }
 }
 
-impl From<&Watch> for disk::Watch {
-    fn from(watch: &Watch) -> disk::Watch {
+impl From<&Watchlist> for disk::Watch {
+    fn from(watch: &Watchlist) -> disk::Watch {
         let path_glob = |pattern: &PathGlob| disk::PathGlob {
             folder: pattern.folder.to_bytes(),
             lead: pattern.lead.clone(),
@@ -216,8 +216,8 @@ impl From<Access> for wit::Access {
     }
 }
 
-impl From<wit::Rule> for Rule {
-    fn from(rule: wit::Rule) -> Rule {
+impl From<wit::Rule> for TierRule {
+    fn from(rule: wit::Rule) -> TierRule {
         let files = |wit::FileFilter {
                          names,
                          min_idle_days,
@@ -242,7 +242,7 @@ impl From<wit::Rule> for Rule {
             only,
             lacks,
         };
-        Rule {
+        TierRule {
             tier: rule.tier.into(),
             places: rule.places,
             files: rule.files.map(files),
@@ -269,8 +269,8 @@ impl From<Assessment<disk::Measure>> for wit::Assessment {
     fn from(assessment: Assessment<disk::Measure>) -> wit::Assessment {
         wit::Assessment {
             path: assessment.path.to_bytes(),
-            tier: assessment.ground.tier().into(),
-            ground: match assessment.ground {
+            tier: assessment.reason.tier().into(),
+            ground: match assessment.reason {
                 TierReason::Rule { index, .. } => wit::TierReason::Rule(index as u32),
                 TierReason::Unknown => wit::TierReason::Unknown,
                 TierReason::Veto(veto) => wit::TierReason::Veto(veto.into()),

@@ -1,8 +1,8 @@
 //! The policy's questions about a disk, put to the host.
 
-use cleanup_policy::facts::{Entry, Facts, Kind};
+use cleanup_policy::facts::{EntryInfo, EntryKind, Facts};
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::survey::{Sightings, Surveyor, Watch};
+use cleanup_policy::survey::{Surveyor, WalkReport, Watchlist};
 use cleanup_policy::tier::{FileFilter, LARGEST_SET};
 
 use crate::disk;
@@ -42,18 +42,18 @@ impl Facts for HostDisk {
         self.ask(|| disk::real_path(path))
     }
 
-    fn entry(&self, path: &AbsPath) -> Option<Entry> {
+    fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
         let imagined = self
             .imagined
             .iter()
             .find(|file| file.is_within(path))
             .map(|file| {
                 let kind = if file == path {
-                    Kind::File
+                    EntryKind::File
                 } else {
-                    Kind::Folder
+                    EntryKind::Folder
                 };
-                Entry {
+                EntryInfo {
                     kind,
                     is_mount: false,
                     is_remote: false,
@@ -95,9 +95,9 @@ impl Surveyor for HostDisk {
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watch,
+        watch: &Watchlist,
         collect: Option<&FileFilter>,
-    ) -> Option<Sightings<disk::Measure>> {
+    ) -> Option<WalkReport<disk::Measure>> {
         let selection = collect.map(|files| disk::Selection {
             names: files.names.iter().map(|glob| glob.to_lowercase()).collect(),
             min_idle_days: files.min_idle_days,
@@ -113,7 +113,7 @@ impl Surveyor for HostDisk {
             )
             .ok()
         })?;
-        Some(Sightings {
+        Some(WalkReport {
             idle_days: survey.measure.idle_days,
             measure: survey.measure,
             hits: self.paths(survey.hits),

@@ -14,8 +14,8 @@ use cleanup_policy::judge::{Setting, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::AbsPath;
-use cleanup_policy::survey::Watch;
-use cleanup_policy::tier::{Classifier, Wholes};
+use cleanup_policy::survey::Watchlist;
+use cleanup_policy::tier::{Classifier, WholeFolders};
 
 use bindings::cleanup_mode::guard::disk;
 use bindings::exports::cleanup_mode::guard::decisions as wit;
@@ -37,7 +37,7 @@ struct Policy {
     machine: Machine,
     l0: Rc<L0>,
     disk: HostDisk,
-    wholes: Wholes,
+    wholes: WholeFolders,
 }
 
 impl wit::GuestPolicy for Policy {
@@ -58,7 +58,7 @@ impl wit::GuestPolicy for Policy {
             l0: Rc::new(L0::new(&machine, &disk)),
             machine,
             disk,
-            wholes: Wholes::default(),
+            wholes: WholeFolders::default(),
         }))
     }
 }
@@ -68,8 +68,8 @@ impl Policy {
         follow(&self.disk, &self.machine.home, path)
     }
 
-    fn excluding(&self, paths: &[wit::Path]) -> Watch {
-        Watch::excluding(&self.disk, paths, &self.machine.home)
+    fn excluding(&self, paths: &[wit::Path]) -> Watchlist {
+        Watchlist::excluding(&self.disk, paths, &self.machine.home)
     }
 }
 

@@ -3,7 +3,7 @@
 use crate::path::{AbsPath, Os};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum EntryKind {
     File,
     Folder,
     Link,
@@ -15,8 +15,8 @@ pub enum Kind {
 
 /// A directory entry, with no link followed.
 #[derive(Clone, Copy, Debug)]
-pub struct Entry {
-    pub kind: Kind,
+pub struct EntryInfo {
+    pub kind: EntryKind,
     pub is_mount: bool,
     pub is_remote: bool,
     /// Whether the user who runs us owns it.
@@ -29,7 +29,7 @@ pub trait Facts {
     /// The path with every link followed, or `None` when it does not exist.
     fn real_path(&self, path: &[u8]) -> Option<Vec<u8>>;
 
-    fn entry(&self, path: &AbsPath) -> Option<Entry>;
+    fn entry(&self, path: &AbsPath) -> Option<EntryInfo>;
 
     /// A folder's names, or `None` when it cannot be listed.
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>>;
@@ -52,7 +52,7 @@ impl Facts for NoFacts {
         None
     }
 
-    fn entry(&self, _: &AbsPath) -> Option<Entry> {
+    fn entry(&self, _: &AbsPath) -> Option<EntryInfo> {
         None
     }
 
@@ -73,7 +73,7 @@ impl Facts for Unseen {
         None
     }
 
-    fn entry(&self, _: &AbsPath) -> Option<Entry> {
+    fn entry(&self, _: &AbsPath) -> Option<EntryInfo> {
         None
     }
 
@@ -114,9 +114,9 @@ pub fn resolve(facts: &dyn Facts, cwd: &AbsPath, text: &[u8]) -> AbsPath {
 /// With its last name in its true case, and in full where Windows also knows it as `SECRET~1`.
 fn as_on_disk(facts: &dyn Facts, path: &AbsPath) -> Option<AbsPath> {
     let os = Some(path.os()).filter(|os| *os != Os::Linux)?;
-    facts
-        .entry(path)
-        .filter(|entry| matches!(entry.kind, Kind::File | Kind::Folder) && !entry.is_mount)?;
+    facts.entry(path).filter(|entry| {
+        matches!(entry.kind, EntryKind::File | EntryKind::Folder) && !entry.is_mount
+    })?;
     // macOS may answer with another name of the same file.
     AbsPath::parse(os, facts.real_path(&path.to_bytes())?)
         .filter(|real| os == Os::Windows || real == path)
@@ -134,7 +134,7 @@ pub fn follow(facts: &dyn Facts, cwd: &AbsPath, text: &[u8]) -> AbsPath {
 #[test]
 fn a_short_name_is_resolved_and_a_link_is_not() {
     /// Everything on it is really called `Vault.kdbx`.
-    struct Disk(Kind);
+    struct Disk(EntryKind);
     impl Facts for Disk {
         fn real_path(&self, path: &[u8]) -> Option<Vec<u8>> {
             Some(if path.ends_with(b"\\") {
@@ -144,8 +144,8 @@ fn a_short_name_is_resolved_and_a_link_is_not() {
             })
         }
 
-        fn entry(&self, _: &AbsPath) -> Option<Entry> {
-            Some(Entry {
+        fn entry(&self, _: &AbsPath) -> Option<EntryInfo> {
+            Some(EntryInfo {
                 kind: self.0,
                 is_mount: false,
                 is_remote: false,
@@ -163,7 +163,7 @@ fn a_short_name_is_resolved_and_a_link_is_not() {
         }
     }
     let short = AbsPath::parse(Os::Windows, r"C:\a\VAULT~1.KDB").unwrap();
-    let resolved = [Kind::File, Kind::Link]
+    let resolved = [EntryKind::File, EntryKind::Link]
         .map(|kind| resolve(&Disk(kind), &short, &short.to_bytes()).to_string());
     assert_eq!(resolved, [r"C:\a\Vault.kdbx", r"C:\a\VAULT~1.KDB"]);
 }

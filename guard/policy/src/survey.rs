@@ -8,7 +8,7 @@ use crate::tier::{FileFilter, KEY_NAMES};
 
 /// What a walk must not read. Whatever it meets of this comes back as a hit.
 #[derive(Clone, Debug, Default)]
-pub struct Watch {
+pub struct Watchlist {
     pub pruned: Vec<AbsPath>,
     /// Globs over a name.
     pub names: Vec<String>,
@@ -17,13 +17,13 @@ pub struct Watch {
     pub noted_folders: Vec<String>,
 }
 
-impl Watch {
+impl Watchlist {
     /// For measuring: an excluded link hides neither more nor less than its owner would think.
-    pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> Watch {
+    pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> Watchlist {
         let both_ends = |text: &Vec<u8>| [resolve(facts, from, text), follow(facts, from, text)];
-        Watch {
+        Watchlist {
             pruned: excluded.iter().flat_map(both_ends).collect(),
-            ..Watch::default()
+            ..Watchlist::default()
         }
     }
 
@@ -103,7 +103,7 @@ pub(crate) fn children(facts: &dyn Facts, folder: &AbsPath) -> Vec<AbsPath> {
 }
 
 /// What one walk met. `M` is the host's measurement, which the policy only hands back.
-pub struct Sightings<M> {
+pub struct WalkReport<M> {
     pub measure: M,
     /// Whole days since the newest time of anything in the tree.
     pub idle_days: u32,
@@ -123,9 +123,9 @@ pub trait Surveyor: Facts {
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watch,
+        watch: &Watchlist,
         collect: Option<&FileFilter>,
-    ) -> Option<Sightings<Self::Measure>>;
+    ) -> Option<WalkReport<Self::Measure>>;
 
     /// Whether a walk of `path` should have worked.
     fn is_walkable(&self, path: &AbsPath) -> bool {

@@ -1,11 +1,11 @@
 //! What the guard says about one action.
 
-use crate::l0::Refusal;
+use crate::l0::L0Refusal;
 use crate::path::AbsPath;
 
 /// The contract's verdict table, mildest first, so that the verdict on a whole command is the `max` of its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Rule {
+pub enum Severity {
     ReadOnly,
     Opaque,
     Private,
@@ -61,23 +61,23 @@ pub enum Finding {
     Environment,
     Partition,
     Registry,
-    Protected(Refusal),
+    Protected(L0Refusal),
 }
 
 impl Finding {
-    pub fn rule(&self) -> Rule {
+    pub fn severity(&self) -> Severity {
         match self {
-            Finding::ReadOnly => Rule::ReadOnly,
-            Finding::Opaque(_) => Rule::Opaque,
-            Finding::Private => Rule::Private,
-            Finding::Removes(_) | Finding::Changes => Rule::Unplanned,
-            Finding::Escalation => Rule::Escalation,
-            Finding::Wildcard => Rule::Wildcard,
-            Finding::Install => Rule::Install,
-            Finding::Secret | Finding::Environment => Rule::Secret,
-            Finding::Partition => Rule::Partition,
-            Finding::Registry => Rule::Registry,
-            Finding::Protected(_) => Rule::L0,
+            Finding::ReadOnly => Severity::ReadOnly,
+            Finding::Opaque(_) => Severity::Opaque,
+            Finding::Private => Severity::Private,
+            Finding::Removes(_) | Finding::Changes => Severity::Unplanned,
+            Finding::Escalation => Severity::Escalation,
+            Finding::Wildcard => Severity::Wildcard,
+            Finding::Install => Severity::Install,
+            Finding::Secret | Finding::Environment => Severity::Secret,
+            Finding::Partition => Severity::Partition,
+            Finding::Registry => Severity::Registry,
+            Finding::Protected(_) => Severity::L0,
         }
     }
 }

@@ -2,7 +2,7 @@
 
 mod git;
 
-use crate::facts::{Kind, follow};
+use crate::facts::{EntryKind, follow};
 use crate::judge::{Action, Setting, examine};
 use crate::path::AbsPath;
 use crate::shell::programs::environment::{FOLDER_VARIABLES, SYSTEM_VARIABLES};
@@ -150,7 +150,7 @@ impl AccessBuilder<'_> {
             for entry in inside.filter(|entry| {
                 facts
                     .entry(entry)
-                    .is_some_and(|entry| entry.kind != Kind::Link)
+                    .is_some_and(|entry| entry.kind != EntryKind::Link)
             }) {
                 self.add_without_secrets(entry);
             }
@@ -251,7 +251,7 @@ impl AccessBuilder<'_> {
                     self.setting
                         .facts
                         .entry(path)
-                        .is_some_and(|entry| entry.kind != Kind::Link)
+                        .is_some_and(|entry| entry.kind != EntryKind::Link)
                 };
                 folders
                     .map(|folder| folder.join(rest))

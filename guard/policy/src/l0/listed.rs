@@ -8,7 +8,7 @@ use super::zone::Standing;
 use super::{L0, SealReason};
 use crate::names::{NameGlobs, folded, widened};
 use crate::path::{AbsPath, Name, fold};
-use crate::survey::{Surveyor, Watch};
+use crate::survey::{Surveyor, Watchlist};
 
 /// A pattern such as `~/art/**/*.psd`. It ignores case, and covers all that lies under a folder that it matches.
 #[derive(Clone, Debug)]
@@ -111,10 +111,10 @@ impl L0 {
         {
             return Ok(Some(listed));
         }
-        let watch = Watch {
+        let watch = Watchlist {
             names,
             path_globs: self.path_globs_reaching(place),
-            ..Watch::default()
+            ..Watchlist::default()
         };
         if watch.names.is_empty() && watch.path_globs.is_empty() {
             return Ok(None);

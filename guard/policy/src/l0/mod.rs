@@ -39,7 +39,7 @@ pub enum Protection {
 
 /// Why a path is L0.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct Refusal {
+pub struct L0Refusal {
     pub protection: Protection,
     /// The sealed folder or the anchor at fault: the path itself, a parent, or what a container holds.
     pub at: AbsPath,
@@ -192,7 +192,7 @@ impl L0 {
     }
 
     /// Why `path` is L0, going by its text. What is sealed by name alone deep inside it takes a walk to find.
-    pub fn refusal(&self, path: &AbsPath) -> Option<Refusal> {
+    pub fn refusal(&self, path: &AbsPath) -> Option<L0Refusal> {
         let usual = path.usual_spelling();
         // macOS keeps the data volume under `/System`, so there the usual spelling alone counts.
         let as_spelled = (path.os() != Os::Macos || usual.is_none()).then_some(path);
@@ -207,7 +207,7 @@ impl L0 {
             .is_some_and(|refusal| matches!(refusal.protection, Protection::Sealed(_)))
     }
 
-    fn sealing(&self, path: &AbsPath) -> Option<Refusal> {
+    fn sealing(&self, path: &AbsPath) -> Option<L0Refusal> {
         let opened_at = self
             .openings
             .iter()
@@ -239,21 +239,21 @@ impl L0 {
             ))
         };
         let (depth, seal) = by_place.or_else(by_name).or_else(by_pattern)?;
-        Some(Refusal {
+        Some(L0Refusal {
             protection: Protection::Sealed(seal),
             at: path.prefix(depth),
         })
     }
 
-    fn holding(&self, path: &AbsPath) -> Option<Refusal> {
+    fn holding(&self, path: &AbsPath) -> Option<L0Refusal> {
         let anchors = || self.anchors.iter().chain(&self.openings);
         if path.name().is_none() || anchors().any(|zone| zone.standing_of(path) == Standing::At) {
-            return Some(Refusal {
+            return Some(L0Refusal {
                 protection: Protection::Anchor,
                 at: path.clone(),
             });
         }
-        self.held_by(path).next().map(|at| Refusal {
+        self.held_by(path).next().map(|at| L0Refusal {
             protection: Protection::Container,
             at,
         })

@@ -1,7 +1,7 @@
 //! Whether a pattern could match an L0 path, going by its text.
 
 use super::zone::{Standing, Step, Zone};
-use super::{L0, Refusal, table};
+use super::{L0, L0Refusal, table};
 use crate::path::{AbsPath, fold};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -216,7 +216,7 @@ impl PathPattern {
 
 impl L0 {
     /// Why some path that `pattern` could match is L0.
-    pub(crate) fn refusal_of_pattern(&self, pattern: &PathPattern) -> Option<Refusal> {
+    pub(crate) fn refusal_of_pattern(&self, pattern: &PathPattern) -> Option<L0Refusal> {
         let names = table::SEALED_NAMES
             .iter()
             .flat_map(|(_, names)| names.iter());

@@ -139,7 +139,7 @@ impl<'a> Analysis<'a> {
                     }
                 }
             }
-            (current, finding) if finding.rule() > current.rule() => {
+            (current, finding) if finding.severity() > current.severity() => {
                 // Of a value that is wholly unknown there is nothing to quote.
                 let advice =
                     advice.filter(|advice| !advice.subject.trim_matches(['…', ' ']).is_empty());

@@ -7,8 +7,8 @@ use super::path_operand::{PathOperand, Spellings};
 use super::registry;
 use super::remote::check_path;
 use super::value::Value;
-use crate::facts::Kind;
-use crate::l0::{Protection, Refusal};
+use crate::facts::EntryKind;
+use crate::l0::{L0Refusal, Protection};
 use crate::path::{AbsPath, Os};
 use crate::verdict::{Finding, Remedy};
 
@@ -134,14 +134,14 @@ impl Analysis<'_> {
         let is_folder = |path: &AbsPath| {
             facts
                 .entry(path)
-                .is_some_and(|entry| entry.kind == Kind::Folder)
+                .is_some_and(|entry| entry.kind == EntryKind::Folder)
         };
         self.resolve_operand(path, cwd)
             .iter()
             .all(|place| matches!(place, PathOperand::Path(path) if is_folder(&path.target)))
     }
 
-    fn refusal(&self, path: &Spellings, through_last_link: bool) -> Option<Refusal> {
+    fn refusal(&self, path: &Spellings, through_last_link: bool) -> Option<L0Refusal> {
         let reached = if through_last_link {
             &path.target
         } else {

@@ -4,7 +4,7 @@ use super::analysis::Analysis;
 use super::call::Cwd;
 use super::remote::check_path;
 use super::value::{Piece, Value};
-use crate::facts::{Kind, follow, resolve};
+use crate::facts::{EntryKind, follow, resolve};
 use crate::l0::pattern::{Glob, PathPattern, Segment, Token};
 use crate::path::{AbsPath, Os};
 
@@ -209,9 +209,9 @@ impl Analysis<'_> {
             let target = follow(facts, &path, b".");
             match facts.entry(&target).map(|entry| entry.kind) {
                 // A link that is still a link leads nowhere.
-                None | Some(Kind::Link) => {}
-                Some(Kind::Folder) if walk.folders.contains(&target) => {}
-                Some(Kind::Folder) => {
+                None | Some(EntryKind::Link) => {}
+                Some(EntryKind::Folder) if walk.folders.contains(&target) => {}
+                Some(EntryKind::Folder) => {
                     waiting.extend(
                         facts
                             .list(&target)
@@ -221,7 +221,9 @@ impl Analysis<'_> {
                     );
                     walk.folders.push(target);
                 }
-                Some(Kind::File | Kind::Special | Kind::Placeholder) => walk.files.push(target),
+                Some(EntryKind::File | EntryKind::Special | EntryKind::Placeholder) => {
+                    walk.files.push(target)
+                }
             }
         }
         walk

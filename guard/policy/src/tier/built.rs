@@ -3,16 +3,16 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::Rule;
+use super::TierRule;
 use super::installed::Installations;
 use super::place::BadTemplate;
-use super::whole::Wholes;
-use crate::facts::Kind;
+use super::whole::WholeFolders;
+use crate::facts::EntryKind;
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watch, children};
+use crate::survey::{Surveyor, Watchlist, children};
 
 const CACHE_TAG: &str = "CACHEDIR.TAG";
 
@@ -52,7 +52,7 @@ pub struct Builds {
     /// Those that ask most come first.
     signs: Vec<Signs>,
     any_folder: NameGlobs,
-    wholes: Wholes,
+    wholes: WholeFolders,
     pub installations: Installations,
     known: RefCell<BTreeMap<Vec<u8>, Option<FolderKind>>>,
 }
@@ -124,8 +124,8 @@ impl Signs {
 
 impl Builds {
     /// Fails with the index of a rule that is not valid.
-    pub fn new(rules: &[Rule], launched: Vec<AbsPath>) -> Result<Builds, usize> {
-        let signs_of = |(index, rule): (usize, &Rule)| {
+    pub fn new(rules: &[TierRule], launched: Vec<AbsPath>) -> Result<Builds, usize> {
+        let signs_of = |(index, rule): (usize, &TierRule)| {
             Some(Signs::new(index, rule.built.as_ref()?, rule.is_generated).map_err(|_| index))
         };
         let signs = rules.iter().enumerate().filter_map(signs_of);
@@ -140,7 +140,7 @@ impl Builds {
         Ok(Builds {
             any_folder: NameGlobs::built_in(signs.iter().flat_map(|it| &it.built.folders)),
             installations: Installations::new(launched),
-            wholes: Wholes::default(),
+            wholes: WholeFolders::default(),
             known: RefCell::default(),
             signs,
         })
@@ -192,7 +192,7 @@ impl Builds {
                         .iter()
                         .filter(|it| is_named || it.built.folders.is_empty());
                     disk.entry(&folder)
-                        .filter(|entry| entry.kind == Kind::Folder)?;
+                        .filter(|entry| entry.kind == EntryKind::Folder)?;
                     let signs = signs
                         .find(|signs| signs.fit(disk, &folder))
                         .filter(|_| l0.refusal(&folder).is_none())?;
@@ -224,7 +224,7 @@ impl Builds {
         machine: &Machine,
         l0: &L0,
         top: AbsPath,
-        except: &Watch,
+        except: &Watchlist,
     ) -> (Vec<(usize, AbsPath)>, bool) {
         let markers = self
             .signs
@@ -264,7 +264,7 @@ impl Builds {
             let is_open = !self.wholes.is_named(&folder)
                 && disk
                     .entry(&folder)
-                    .is_some_and(|it| it.kind == Kind::Folder);
+                    .is_some_and(|it| it.kind == EntryKind::Folder);
             let Some(seen) = is_open
                 .then(|| disk.survey(&folder, &watch, None))
                 .flatten()

@@ -9,13 +9,13 @@ use super::coverage::{Cover, Coverage};
 use super::marks::{FOLDERS_OF_BARE, Mark, Marks, checkout_names};
 use super::synced::SyncedFolders;
 use super::veto::{VetoNames, database_of};
-use super::{Assessment, Rule, Tier, TierReason, Veto};
-use crate::facts::{Kind, resolve};
+use super::{Assessment, Tier, TierReason, TierRule, Veto};
+use crate::facts::{EntryKind, resolve};
 use crate::l0::{L0, Protection};
 use crate::machine::Machine;
 use crate::names::folded;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watch, children, matching};
+use crate::survey::{Surveyor, Watchlist, children, matching};
 
 pub struct Classifier<D> {
     pub(super) machine: Machine,
@@ -40,7 +40,7 @@ impl<D: Surveyor> Classifier<D> {
         machine: Machine,
         l0: Rc<L0>,
         disk: D,
-        rules: Vec<Rule>,
+        rules: Vec<TierRule>,
         variables: &[(String, Vec<u8>)],
         launched: Vec<AbsPath>,
     ) -> Result<Self, usize> {
@@ -83,14 +83,14 @@ impl<D: Surveyor> Classifier<D> {
 
     /// The folders at or under `text` that a rule knows by their structure, and whether the search saw everything.
     pub fn built_under(&self, text: &[u8], except: &[Vec<u8>]) -> (Vec<(usize, AbsPath)>, bool) {
-        let except = Watch::excluding(&self.disk, except, &self.machine.home);
+        let except = Watchlist::excluding(&self.disk, except, &self.machine.home);
         self.coverage
             .built_under(&self.disk, self.resolve(text), &except)
     }
 
     /// The tier of a path as one item, with all that is in it.
     pub fn classify(&self, text: &[u8]) -> Assessment<D::Measure> {
-        self.assess(self.resolve(text), &Watch::default())
+        self.assess(self.resolve(text), &Watchlist::default())
     }
 
     /// A path as the items that a manifest could hold, and the parts that are held back. A folder that a rule covers
@@ -98,7 +98,7 @@ impl<D: Surveyor> Classifier<D> {
     pub fn divide(&self, text: &[u8], except: &[Vec<u8>]) -> Vec<Assessment<D::Measure>> {
         let (path, except) = (
             self.resolve(text),
-            Watch::excluding(&self.disk, except, &self.machine.home),
+            Watchlist::excluding(&self.disk, except, &self.machine.home),
         );
         let sets = self.sets_at(&path, &except);
         if !sets.is_empty() {
@@ -134,34 +134,34 @@ impl<D: Surveyor> Classifier<D> {
                 // Where some of it is tracked, it is not all build output.
                 Some(cover)
                     if cover.rule.rule.built.is_some()
-                        && whole.ground == TierReason::Veto(Veto::Tracked) =>
+                        && whole.reason == TierReason::Veto(Veto::Tracked) =>
                 {
                     false
                 }
                 Some(cover) if cover.rule.entries().is_some() => false,
-                Some(cover) if cover.ground.tier() < Tier::L3 => !cover
+                Some(cover) if cover.reason.tier() < Tier::L3 => !cover
                     .rule
                     .is_unit(whole.path.below(&cover.place).unwrap_or_default()),
-                Some(_) | None => whole.ground == TierReason::Excepted,
+                Some(_) | None => whole.reason == TierReason::Excepted,
             }
     }
 
-    pub(super) fn assess(&self, path: AbsPath, except: &Watch) -> Assessment<D::Measure> {
+    pub(super) fn assess(&self, path: AbsPath, except: &Watchlist) -> Assessment<D::Measure> {
         let cover = self.cover(&path);
-        let (ground, at) = self.reason_for(&path, cover.as_ref(), except);
+        let (reason, at) = self.reason_for(&path, cover.as_ref(), except);
         let mut whole = Assessment {
             path,
-            ground,
+            reason,
             at,
             measure: None,
             members: None,
             is_partial: false,
         };
-        if whole.ground.tier() < Tier::L3 {
+        if whole.reason.tier() < Tier::L3 {
             self.look_inside(&mut whole, cover.map(|cover| &cover.rule.rule), except);
         }
         // The first walk stopped at each veto. What goes as L3 is searched for L0, and measured, to the bottom.
-        if whole.ground.tier() == Tier::L3 {
+        if whole.reason.tier() == Tier::L3 {
             self.look_inside(&mut whole, None, except);
         }
         whole
@@ -176,9 +176,9 @@ impl<D: Surveyor> Classifier<D> {
         &self,
         path: &AbsPath,
         cover: Option<&Cover<'_>>,
-        except: &Watch,
+        except: &Watchlist,
     ) -> Reason {
-        let here = |ground| (ground, path.clone());
+        let here = |reason| (reason, path.clone());
         let entry = self.disk.entry(path);
         // A rule's folder counts as a container only if the thing inside exists, which `look_inside` finds out.
         let refusal = self
@@ -190,7 +190,7 @@ impl<D: Surveyor> Classifier<D> {
             None if self.machine.is_outside_root(path) => here(TierReason::OutsideRoot),
             None if except.covers(path) => here(TierReason::Excepted),
             None if entry.is_some_and(|entry| entry.is_mount) => here(TierReason::Mount),
-            None if entry.is_some_and(|entry| entry.kind == Kind::Placeholder) => {
+            None if entry.is_some_and(|entry| entry.kind == EntryKind::Placeholder) => {
                 here(TierReason::Placeholder)
             }
             None if entry.is_some_and(|entry| entry.is_remote) => {
@@ -198,7 +198,7 @@ impl<D: Surveyor> Classifier<D> {
             }
             None => match self.veto_on(path, cover) {
                 Some((veto, at)) => (TierReason::Veto(veto), at),
-                None => here(cover.map_or(TierReason::Unknown, |cover| cover.ground)),
+                None => here(cover.map_or(TierReason::Unknown, |cover| cover.reason)),
             },
         }
     }
@@ -208,7 +208,7 @@ impl<D: Surveyor> Classifier<D> {
         let is_folder = self
             .disk
             .entry(path)
-            .is_none_or(|entry| entry.kind == Kind::Folder);
+            .is_none_or(|entry| entry.kind == EntryKind::Folder);
         path.ancestors()
             .skip((!is_folder).into())
             .take_while(|folder| !self.machine.is_outside_root(folder))
@@ -312,9 +312,9 @@ impl<D: Surveyor> Classifier<D> {
     pub(super) fn watch_inside(
         &self,
         folder: &AbsPath,
-        rule: Option<&Rule>,
-        except: &Watch,
-    ) -> Watch {
+        rule: Option<&TierRule>,
+        except: &Watchlist,
+    ) -> Watchlist {
         let mut watch = except.clone();
         watch.pruned.extend(
             self.l0
@@ -351,14 +351,19 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// Measures `whole`, and gives it the ground of the strictest thing in it, if that is stricter than its own.
-    fn look_inside(&self, whole: &mut Assessment<D::Measure>, rule: Option<&Rule>, except: &Watch) {
+    fn look_inside(
+        &self,
+        whole: &mut Assessment<D::Measure>,
+        rule: Option<&TierRule>,
+        except: &Watchlist,
+    ) {
         let path = whole.path.clone();
         let Some(seen) = self
             .disk
             .survey(&path, &self.watch_inside(&path, rule, except), None)
         else {
             if self.disk.is_walkable(&path) {
-                (whole.ground, whole.at) = (TierReason::Unreadable, path);
+                (whole.reason, whole.at) = (TierReason::Unreadable, path);
             }
             return;
         };
@@ -381,11 +386,11 @@ impl<D: Surveyor> Classifier<D> {
         reasons.extend((!seen.is_complete).then_some((TierReason::Unreadable, path)));
         let strictest = reasons
             .into_iter()
-            .max_by_key(|(ground, _)| ground.weight());
+            .max_by_key(|(reason, _)| reason.weight());
         if let Some(stricter) =
-            strictest.filter(|(ground, _)| ground.weight() > whole.ground.weight())
+            strictest.filter(|(reason, _)| reason.weight() > whole.reason.weight())
         {
-            (whole.ground, whole.at) = stricter;
+            (whole.reason, whole.at) = stricter;
         }
         whole.measure = Some(seen.measure);
     }

@@ -3,11 +3,11 @@
 use super::marks::Mark;
 use super::whole::ENVIRONMENT_MARKERS;
 use super::{Classifier, Tier, TierReason, Veto};
-use crate::facts::Kind;
+use crate::facts::EntryKind;
 use crate::l0::{Protection, SealReason};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watch};
+use crate::survey::{Surveyor, Watchlist};
 
 /// A name is no reason to remove a folder, but it is reason enough not to rely on one.
 #[rustfmt::skip]
@@ -95,7 +95,8 @@ impl<D: Surveyor> Classifier<D> {
         let installations = &self.coverage.builds.installations;
         let is_in_programs_place = installations.is_in_place_for_programs(&self.machine, file)
             && !self.is_in_own_set(file)
-            && self.reason_for(file, None, &Watch::default()).0 != TierReason::Veto(Veto::Synced);
+            && self.reason_for(file, None, &Watchlist::default()).0
+                != TierReason::Veto(Veto::Synced);
         is_in_programs_place
             || self
                 .folders_below_home(file)
@@ -119,7 +120,7 @@ impl<D: Surveyor> Classifier<D> {
     fn is_program_file(&self, path: &AbsPath) -> bool {
         self.disk
             .entry(path)
-            .is_some_and(|entry| entry.kind == Kind::File)
+            .is_some_and(|entry| entry.kind == EntryKind::File)
             && self.disk.is_program(path)
     }
 
@@ -132,7 +133,7 @@ impl<D: Surveyor> Classifier<D> {
     fn is_in_own_set(&self, file: &AbsPath) -> bool {
         let cover = self.coverage.eventual_cover(&self.disk, file);
         cover
-            .is_some_and(|cover| cover.ground.tier() == Tier::L3 && cover.rule.rule.files.is_some())
+            .is_some_and(|cover| cover.reason.tier() == Tier::L3 && cover.rule.rule.files.is_some())
     }
 
     /// The folders that hold `file`, nearest first, short of the home or the root. Where those lie says nothing of it.

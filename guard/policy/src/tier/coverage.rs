@@ -8,12 +8,12 @@ use super::built::Builds;
 use super::place::{Place, Starts};
 use super::rule::PlacedRule;
 use super::versions::is_superseded;
-use super::{FileFilter, Members, Rule, TierReason};
-use crate::facts::{Entry, Kind};
+use super::{FileFilter, Members, TierReason, TierRule};
+use crate::facts::{EntryInfo, EntryKind};
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watch};
+use crate::survey::{Surveyor, Watchlist};
 
 pub struct Coverage {
     machine: Machine,
@@ -29,7 +29,7 @@ pub struct Coverage {
 
 /// The rule that covers a path, and its place.
 pub struct Cover<'a> {
-    pub ground: TierReason,
+    pub reason: TierReason,
     pub rule: &'a PlacedRule,
     pub place: AbsPath,
 }
@@ -40,7 +40,7 @@ impl Coverage {
         machine: Machine,
         l0: Rc<L0>,
         disk: &impl Surveyor,
-        rules: Vec<Rule>,
+        rules: Vec<TierRule>,
         variables: &[(String, Vec<u8>)],
         launched: Vec<AbsPath>,
     ) -> Result<Coverage, usize> {
@@ -75,7 +75,7 @@ impl Coverage {
     fn cover_by(&self, index: usize, place: AbsPath) -> Cover<'_> {
         let rule = &self.rules[index];
         Cover {
-            ground: TierReason::Rule {
+            reason: TierReason::Rule {
                 index,
                 tier: rule.rule.tier,
             },
@@ -102,13 +102,13 @@ impl Coverage {
     ) -> bool {
         let top = path.prefix(place.names().len() + 1);
         let walk = || {
-            let seen = disk.survey(&top, &Watch::default(), None)?;
+            let seen = disk.survey(&top, &Watchlist::default(), None)?;
             (seen.is_complete && seen.unreadable.is_empty()).then_some(seen.idle_days)
         };
         match disk.entry(&top) {
             None => true,
             Some(entry) if !files.is_stale(entry) => false,
-            Some(entry) if entry.kind == Kind::Folder => {
+            Some(entry) if entry.kind == EntryKind::Folder => {
                 let idle_days = *self
                     .idle_days
                     .borrow_mut()
@@ -116,7 +116,7 @@ impl Coverage {
                     .or_insert_with(walk);
                 idle_days.is_some_and(|days| days >= files.min_idle_days)
             }
-            Some(entry) => entry.kind == Kind::File && files.members == Members::TopEntries,
+            Some(entry) => entry.kind == EntryKind::File && files.members == Members::TopEntries,
         }
     }
 
@@ -138,7 +138,7 @@ impl Coverage {
         &self,
         disk: &impl Surveyor,
         path: &AbsPath,
-        entry: Option<Entry>,
+        entry: Option<EntryInfo>,
         applies_now: impl Fn(&Cover<'_>) -> bool,
     ) -> Option<Cover<'_>> {
         let mut covers = self.deepest_places_around(path);
@@ -155,7 +155,7 @@ impl Coverage {
         }
         let strictness = |cover: &Cover<'_>| {
             (
-                cover.ground.tier(),
+                cover.reason.tier(),
                 cover.rule.selects(path, &cover.place, entry),
             )
         };
@@ -222,7 +222,7 @@ impl Coverage {
         &self,
         disk: &impl Surveyor,
         top: AbsPath,
-        except: &Watch,
+        except: &Watchlist,
     ) -> (Vec<(usize, AbsPath)>, bool) {
         // An entry of a temporary folder goes whole or stays, unless the person asked about the inside of that one.
         let is_in_unnamed_entry = |folder: &AbsPath| {

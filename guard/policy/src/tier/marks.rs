@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::facts::Kind;
+use crate::facts::EntryKind;
 use crate::path::AbsPath;
 use crate::survey::Surveyor;
 
@@ -85,7 +85,7 @@ fn is_git_checkout(disk: &impl Surveyor, folder: &AbsPath) -> bool {
     let git = folder.join(GIT);
     match disk.entry(&git) {
         // uv plants an empty `.git` in its cache, precisely so that git sees no repository there.
-        Some(entry) if entry.kind == Kind::File => !disk.is_empty_file(&git),
+        Some(entry) if entry.kind == EntryKind::File => !disk.is_empty_file(&git),
         entry => entry.is_some(),
     }
 }

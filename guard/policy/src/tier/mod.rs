@@ -18,11 +18,11 @@ use crate::l0::Protection;
 use crate::path::AbsPath;
 pub use built::Built;
 pub use classifier::Classifier;
-pub use rule::{FileFilter, Members, Rule};
+pub use rule::{FileFilter, Members, TierRule};
 pub use sets::LARGEST_SET;
 pub(crate) use veto::KEY_NAMES;
 pub use veto::Veto;
-pub use whole::Wholes;
+pub use whole::WholeFolders;
 
 /// Mildest first, so that the stricter of two is their `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -87,7 +87,7 @@ impl TierReason {
 #[derive(Debug)]
 pub struct Assessment<M> {
     pub path: AbsPath,
-    pub ground: TierReason,
+    pub reason: TierReason,
     /// Where the ground lies: the path, a parent, or something inside it.
     pub at: AbsPath,
     /// `None` when the path was not walked.

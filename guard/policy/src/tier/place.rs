@@ -1,6 +1,6 @@
 //! A rule's place: a folder on this machine, then globs for the names below it.
 
-use crate::facts::{Facts, Kind, follow, resolve};
+use crate::facts::{EntryKind, Facts, follow, resolve};
 use crate::l0::{L0, Protection};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
@@ -147,7 +147,7 @@ impl Place {
         let is_no_link = |path: &AbsPath| {
             facts
                 .entry(path)
-                .is_some_and(|entry| entry.kind != Kind::Link)
+                .is_some_and(|entry| entry.kind != EntryKind::Link)
         };
         let start = std::iter::once(self.base.clone())
             .filter(is_no_link)

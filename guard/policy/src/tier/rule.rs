@@ -7,12 +7,12 @@ use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 use super::Tier;
 use super::built::Built;
 use super::place::{BadTemplate, Place, Starts};
-use crate::facts::{Entry, Facts, Kind};
+use crate::facts::{EntryInfo, EntryKind, Facts};
 use crate::names::NameGlobs;
 use crate::path::{AbsPath, Name};
 
 #[derive(Clone, Debug)]
-pub struct Rule {
+pub struct TierRule {
     pub tier: Tier,
     /// Templates for this machine's system.
     pub places: Vec<String>,
@@ -56,14 +56,14 @@ pub enum Members {
 
 impl FileFilter {
     /// Whether `entry` has the right owner and age, going by its own times.
-    pub(super) fn is_stale(&self, entry: Entry) -> bool {
+    pub(super) fn is_stale(&self, entry: EntryInfo) -> bool {
         entry.idle_days >= self.min_idle_days && (entry.is_own || !self.only_own)
     }
 }
 
 /// A rule on one machine.
 pub struct PlacedRule {
-    pub rule: Rule,
+    pub rule: TierRule,
     pub places: Vec<Place>,
     file_names: NameGlobs,
     units: Vec<Glob>,
@@ -71,7 +71,7 @@ pub struct PlacedRule {
 }
 
 impl PlacedRule {
-    pub fn new(rule: Rule, starts: &Starts, facts: &dyn Facts) -> Result<Self, BadTemplate> {
+    pub fn new(rule: TierRule, starts: &Starts, facts: &dyn Facts) -> Result<Self, BadTemplate> {
         let places = rule
             .places
             .iter()
@@ -98,23 +98,23 @@ impl PlacedRule {
     }
 
     /// Whether the rule takes `path`, which is `place` or lies under it. With no `entry`, names alone decide.
-    pub fn takes(&self, path: &AbsPath, place: &AbsPath, entry: Option<Entry>) -> bool {
+    pub fn takes(&self, path: &AbsPath, place: &AbsPath, entry: Option<EntryInfo>) -> bool {
         // An L3 rule fences off all of its place. Its `files` only say which of them make a set.
         if self.rule.files.is_some() && self.rule.tier < Tier::L3 {
             return self.selects(path, place, entry);
         }
         // A link where a cache should be is the person's own redirection.
-        path != place || entry.is_none_or(|entry| entry.kind != Kind::Link)
+        path != place || entry.is_none_or(|entry| entry.kind != EntryKind::Link)
     }
 
     /// Whether `path` is, or lies in, a member of this rule's set.
-    pub fn selects(&self, path: &AbsPath, place: &AbsPath, entry: Option<Entry>) -> bool {
+    pub fn selects(&self, path: &AbsPath, place: &AbsPath, entry: Option<EntryInfo>) -> bool {
         let (Some(files), Some(below @ [_, ..])) = (&self.rule.files, path.below(place)) else {
             return false;
         };
         let is_named = |name: &Name| files.names.is_empty() || self.file_names.matches(&name.key);
         let is_stale_file =
-            || entry.is_none_or(|entry| entry.kind == Kind::File && files.is_stale(entry));
+            || entry.is_none_or(|entry| entry.kind == EntryKind::File && files.is_stale(entry));
         match files.members {
             Members::AllFiles => below.last().is_some_and(is_named) && is_stale_file(),
             Members::TopFiles => below.len() == 1 && is_named(&below[0]) && is_stale_file(),

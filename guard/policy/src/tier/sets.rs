@@ -2,9 +2,9 @@
 
 use super::rule::PlacedRule;
 use super::{Assessment, Classifier, FileFilter, Member, Members, TierReason};
-use crate::facts::Kind;
+use crate::facts::EntryKind;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watch};
+use crate::survey::{Surveyor, Watchlist};
 
 /// A set with more members than this is cut, and says so. The next run takes the rest.
 pub const LARGEST_SET: usize = 50_000;
@@ -17,7 +17,11 @@ struct Gathered<M> {
 
 impl<D: Surveyor> Classifier<D> {
     /// The sets of the rules that pick things out of `folder`.
-    pub(super) fn sets_at(&self, folder: &AbsPath, except: &Watch) -> Vec<Assessment<D::Measure>> {
+    pub(super) fn sets_at(
+        &self,
+        folder: &AbsPath,
+        except: &Watchlist,
+    ) -> Vec<Assessment<D::Measure>> {
         if self.l0.is_sealed(folder)
             || self.machine.is_outside_root(folder)
             || except.covers(folder)
@@ -46,19 +50,19 @@ impl<D: Surveyor> Classifier<D> {
         index: usize,
         files: &FileFilter,
         folder: &AbsPath,
-        except: &Watch,
+        except: &Watchlist,
     ) -> Assessment<D::Measure> {
         let rule = &self.coverage.rules[index].rule;
-        let ground = TierReason::Rule {
+        let reason = TierReason::Rule {
             index,
             tier: rule.tier,
         };
         let gathered = match files.members {
             Members::TopEntries | Members::TopFolders => {
-                self.gather_entries(ground, folder, except)
+                self.gather_entries(reason, folder, except)
             }
             Members::AllFiles | Members::TopFiles => self.gather_files(
-                ground,
+                reason,
                 files,
                 folder,
                 &self.watch_inside(folder, Some(rule), except),
@@ -67,8 +71,8 @@ impl<D: Surveyor> Classifier<D> {
         };
         Assessment {
             path: folder.clone(),
-            ground: if gathered.is_some() {
-                ground
+            reason: if gathered.is_some() {
+                reason
             } else {
                 TierReason::Unreadable
             },
@@ -83,18 +87,18 @@ impl<D: Surveyor> Classifier<D> {
 
     fn gather_files(
         &self,
-        ground: TierReason,
+        reason: TierReason,
         files: &FileFilter,
         folder: &AbsPath,
-        watch: &Watch,
-        except: &Watch,
+        watch: &Watchlist,
+        except: &Watchlist,
     ) -> Option<Gathered<D::Measure>> {
         let seen = self.disk.survey(folder, watch, Some(files))?;
         // The walk only narrows the field. Each file is then judged as it will be again before it moves.
         let members = seen
             .selected
             .into_iter()
-            .filter_map(|file| self.member(ground, file, except))
+            .filter_map(|file| self.member(reason, file, except))
             .collect();
         Some(Gathered {
             members,
@@ -104,9 +108,9 @@ impl<D: Surveyor> Classifier<D> {
 
     fn gather_entries(
         &self,
-        ground: TierReason,
+        reason: TierReason,
         folder: &AbsPath,
-        except: &Watch,
+        except: &Watchlist,
     ) -> Option<Gathered<D::Measure>> {
         let entries: Vec<AbsPath> = self
             .disk
@@ -116,7 +120,7 @@ impl<D: Surveyor> Classifier<D> {
             .collect();
         let mut found = entries
             .iter()
-            .filter_map(|entry| self.member(ground, entry.clone(), except));
+            .filter_map(|entry| self.member(reason, entry.clone(), except));
         let members = found.by_ref().take(LARGEST_SET).collect();
         let is_cut = found.next().is_some();
         let has_unknown = entries
@@ -128,24 +132,24 @@ impl<D: Surveyor> Classifier<D> {
         })
     }
 
-    /// `path`, if `ground` decides for it and for all that is in it.
+    /// `path`, if `reason` decides for it and for all that is in it.
     fn member(
         &self,
-        ground: TierReason,
+        reason: TierReason,
         path: AbsPath,
-        except: &Watch,
+        except: &Watchlist,
     ) -> Option<Member<D::Measure>> {
-        if self.reason_for(&path, self.cover(&path).as_ref(), except).0 != ground {
+        if self.reason_for(&path, self.cover(&path).as_ref(), except).0 != reason {
             return None;
         }
-        if self.disk.entry(&path)?.kind != Kind::Folder {
+        if self.disk.entry(&path)?.kind != EntryKind::Folder {
             return Some(Member {
                 path,
                 measure: None,
             });
         }
         let whole = self.assess(path, except);
-        (whole.ground == ground).then_some(Member {
+        (whole.reason == reason).then_some(Member {
             path: whole.path,
             measure: whole.measure,
         })

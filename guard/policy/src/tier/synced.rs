@@ -3,7 +3,7 @@
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use super::whole::Wholes;
+use super::whole::WholeFolders;
 use crate::facts::{Facts, follow};
 use crate::names::{NameGlobs, folded};
 use crate::path::AbsPath;
@@ -26,7 +26,7 @@ const MARKERS: &[&str] = &[
 
 pub struct SyncedFolders {
     names: NameGlobs,
-    wholes: Wholes,
+    wholes: WholeFolders,
     /// By path. It starts with the folders that links in the home, such as `~/Dropbox`, lead to.
     known: RefCell<BTreeMap<Vec<u8>, bool>>,
 }
@@ -42,7 +42,7 @@ impl SyncedFolders {
             .collect();
         SyncedFolders {
             names,
-            wholes: Wholes::default(),
+            wholes: WholeFolders::default(),
             known: RefCell::new(known),
         }
     }

@@ -1,6 +1,6 @@
 //! Which of several installed versions are superseded.
 
-use crate::facts::{Facts, Kind, follow};
+use crate::facts::{EntryKind, Facts, follow};
 use crate::path::AbsPath;
 use crate::survey::{Surveyor, children};
 
@@ -59,9 +59,9 @@ fn is_newer(facts: &dyn Facts, other: &AbsPath, place: &AbsPath) -> bool {
     let (other_shape, other_numbers) = shape_and_numbers(other);
     // An empty folder is an installation that never finished, and one that cannot be listed may be.
     let is_whole = || match facts.entry(other).map(|entry| entry.kind) {
-        Some(Kind::File) => true,
-        Some(Kind::Folder) => !children(facts, other).is_empty(),
-        Some(Kind::Link | Kind::Special | Kind::Placeholder) | None => false,
+        Some(EntryKind::File) => true,
+        Some(EntryKind::Folder) => !children(facts, other).is_empty(),
+        Some(EntryKind::Link | EntryKind::Special | EntryKind::Placeholder) | None => false,
     };
     other_shape == shape && other_numbers > numbers && is_whole()
 }
@@ -69,7 +69,7 @@ fn is_newer(facts: &dyn Facts, other: &AbsPath, place: &AbsPath) -> bool {
 fn leads_into(facts: &dyn Facts, link: &AbsPath, place: &AbsPath) -> bool {
     facts
         .entry(link)
-        .is_some_and(|entry| entry.kind == Kind::Link)
+        .is_some_and(|entry| entry.kind == EntryKind::Link)
         && follow(facts, link, b".").is_within(place)
 }
 
@@ -91,7 +91,7 @@ impl Aliases<'_> {
         if depth == 0
             || !disk
                 .entry(&file)
-                .is_some_and(|entry| entry.kind == Kind::File)
+                .is_some_and(|entry| entry.kind == EntryKind::File)
         {
             return false;
         }

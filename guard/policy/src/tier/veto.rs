@@ -1,6 +1,6 @@
 //! What makes a path the person's own, whatever a rule says.
 
-use crate::facts::{Facts, Kind};
+use crate::facts::{EntryKind, Facts};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
 
@@ -86,7 +86,7 @@ pub fn database_of(facts: &dyn Facts, file: &AbsPath) -> Option<AbsPath> {
     let is_file = |path: &AbsPath| {
         facts
             .entry(path)
-            .is_some_and(|entry| entry.kind == Kind::File)
+            .is_some_and(|entry| entry.kind == EntryKind::File)
     };
     SIDE_FILE_ENDINGS
         .iter()

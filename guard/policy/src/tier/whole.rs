@@ -17,21 +17,21 @@ const NAMES: &[&str] = &[
 
 pub const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
-pub struct Wholes {
+pub struct WholeFolders {
     names: NameGlobs,
     marks: Marks,
 }
 
-impl Default for Wholes {
-    fn default() -> Wholes {
-        Wholes {
+impl Default for WholeFolders {
+    fn default() -> WholeFolders {
+        WholeFolders {
             names: NameGlobs::built_in(NAMES),
             marks: Marks::default(),
         }
     }
 }
 
-impl Wholes {
+impl WholeFolders {
     pub fn names(&self) -> &[String] {
         self.names.patterns()
     }

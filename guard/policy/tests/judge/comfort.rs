@@ -2,15 +2,16 @@
 
 use cleanup_policy::judge::Shell::{self, Bash, Cmd, PowerShell};
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::Rule;
+use cleanup_policy::verdict::Severity;
 
 use crate::Guard;
 
 #[track_caller]
 fn check(os: Os, shell: Shell, allowed: &[&str], blocked: &[&str]) {
     let guard = Guard::on(os);
-    guard.check_in(shell, Rule::ReadOnly, allowed);
-    let is_allowed = |command: &&&str| guard.run(shell, command).finding.rule() == Rule::ReadOnly;
+    guard.check_in(shell, Severity::ReadOnly, allowed);
+    let is_allowed =
+        |command: &&&str| guard.run(shell, command).finding.severity() == Severity::ReadOnly;
     assert_eq!(
         blocked.iter().filter(is_allowed).collect::<Vec<_>>(),
         [&""; 0]

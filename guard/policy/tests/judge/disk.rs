@@ -1,8 +1,8 @@
 //! Verdicts that depend on what is on the disk.
 
-use cleanup_policy::facts::{Entry, Facts, Kind};
+use cleanup_policy::facts::{EntryInfo, EntryKind, Facts};
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::verdict::Rule;
+use cleanup_policy::verdict::Severity;
 
 use crate::Guard;
 
@@ -36,9 +36,9 @@ impl Facts for Disk {
         )
     }
 
-    fn entry(&self, path: &AbsPath) -> Option<Entry> {
-        let file = Entry {
-            kind: Kind::File,
+    fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
+        let file = EntryInfo {
+            kind: EntryKind::File,
             is_mount: false,
             is_remote: false,
             is_own: true,
@@ -76,7 +76,7 @@ impl Facts for Disk {
 fn a_link_is_followed_where_the_command_would_follow_it() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
-        Rule::L0,
+        Severity::L0,
         &[
             "rm -r /srv/app/conf/",
             "rm /srv/app/conf/*",
@@ -84,14 +84,14 @@ fn a_link_is_followed_where_the_command_would_follow_it() {
             "> /srv/app/notes.txt",
         ],
     );
-    guard.check(Rule::Unplanned, &["rm /srv/app/conf"]);
+    guard.check(Severity::Unplanned, &["rm /srv/app/conf"]);
 }
 
 #[test]
 fn a_secret_is_found_behind_a_link_or_a_glob() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
-        Rule::Secret,
+        Severity::Secret,
         &[
             "cat /srv/app/notes.txt",
             "cat /srv/app/*.txt",
@@ -99,19 +99,19 @@ fn a_secret_is_found_behind_a_link_or_a_glob() {
             "grep -R a /srv/app",
         ],
     );
-    guard.check(Rule::ReadOnly, &["grep -rl a /srv/api"]);
-    guard.check(Rule::Private, &["cat /srv/app/*.md", "cat /srv/api/*"]);
+    guard.check(Severity::ReadOnly, &["grep -rl a /srv/api"]);
+    guard.check(Severity::Private, &["cat /srv/app/*.md", "cat /srv/api/*"]);
 }
 
 #[test]
 fn git_does_not_run_where_the_repository_names_a_program() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &["git -C /git/plain status", "git -C /git/hooked log"],
     );
     guard.check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "git -C /git/hooked status",
             "cd /git/monitored && git log",
@@ -125,7 +125,7 @@ fn git_does_not_run_where_the_repository_names_a_program() {
 fn a_project_may_not_steer_a_package_manager() {
     let guard = Guard::with_facts(Os::Linux, Disk);
     guard.check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             "yarn cache dir",
             "find $(npm get cache)",
@@ -133,7 +133,7 @@ fn a_project_may_not_steer_a_package_manager() {
         ],
     );
     guard.check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "cd /srv/web/src && yarn cache dir",
             "cd /srv/web && find $(npm get cache)",
@@ -151,7 +151,10 @@ fn a_pinned_toolchain_is_not_fetched_to_tell_its_version() {
         "go version",
         "go env GOCACHE",
     ] {
-        guard.check(Rule::ReadOnly, &[question]);
-        guard.check(Rule::Opaque, &[&format!("cd /srv/web/src && {question}")]);
+        guard.check(Severity::ReadOnly, &[question]);
+        guard.check(
+            Severity::Opaque,
+            &[&format!("cd /srv/web/src && {question}")],
+        );
     }
 }

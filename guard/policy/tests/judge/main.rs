@@ -15,7 +15,7 @@ use cleanup_policy::judge::{Action, Setting, Shell, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::verdict::{Rule, Verdict};
+use cleanup_policy::verdict::{Severity, Verdict};
 
 struct Guard {
     machine: Machine,
@@ -69,20 +69,20 @@ impl Guard {
     }
 
     fn allows(&self, command: &str) -> bool {
-        self.bash(command).finding.rule() == Rule::ReadOnly
+        self.bash(command).finding.severity() == Severity::ReadOnly
     }
 
     #[track_caller]
-    fn check(&self, rule: Rule, commands: &[&str]) {
+    fn check(&self, rule: Severity, commands: &[&str]) {
         self.check_in(Shell::Bash, rule, commands);
     }
 
     #[track_caller]
-    fn check_in(&self, shell: Shell, rule: Rule, commands: &[&str]) {
+    fn check_in(&self, shell: Shell, rule: Severity, commands: &[&str]) {
         let verdicts = commands
             .iter()
             .map(|command| (command, self.run(shell, command).finding));
-        let wrong = verdicts.filter(|(_, finding)| finding.rule() != rule);
+        let wrong = verdicts.filter(|(_, finding)| finding.severity() != rule);
         let wrong: Vec<_> = wrong
             .map(|(command, finding)| format!("{command} is {:.60}", format!("{finding:?}")))
             .collect();

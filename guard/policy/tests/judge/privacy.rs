@@ -2,14 +2,14 @@
 
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::{Finding, OpaqueReason, Rule};
+use cleanup_policy::verdict::{Finding, OpaqueReason, Severity};
 
 use crate::Guard;
 
 #[test]
 fn the_open_list_may_be_shown() {
     Guard::on(Os::Linux).check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             "cat /etc/os-release /etc/*-release /proc/meminfo /proc/self/mountinfo /sys/block/sda/size",
             "grep -r rotate /etc/logrotate.conf /etc/logrotate.d /etc/systemd/journald.conf",
@@ -20,7 +20,7 @@ fn the_open_list_may_be_shown() {
         ],
     );
     Guard::on(Os::Macos).check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             "plutil -p /Applications/A.app/Contents/Info.plist",
             "tail /private/var/log/install.log ~/Library/Logs/a",
@@ -31,7 +31,7 @@ fn the_open_list_may_be_shown() {
 #[test]
 fn every_other_file_is_private() {
     Guard::on(Os::Linux).check(
-        Rule::Private,
+        Severity::Private,
         &[
             "cat ~/.zsh_history",
             "head -1 /var/mail/kim",
@@ -58,7 +58,7 @@ fn every_other_file_is_private() {
         ],
     );
     Guard::on(Os::Macos).check(
-        Rule::Private,
+        Severity::Private,
         &[
             "defaults read com.apple.mail",
             "plutil -p ~/Backup/1/Info.plist",
@@ -67,12 +67,12 @@ fn every_other_file_is_private() {
     let windows = Guard::on(Os::Windows);
     windows.check_in(
         Shell::Cmd,
-        Rule::Private,
+        Severity::Private,
         &["type notes.txt", "for /f %a in (notes.txt) do echo %a"],
     );
     windows.check_in(
         Shell::PowerShell,
-        Rule::Private,
+        Severity::Private,
         &[
             "gc notes.txt",
             "sls a notes.txt",
@@ -88,7 +88,7 @@ fn names_sizes_dates_and_counts_are_open_everywhere() {
         "ls -l ~/Mail; du notes; stat notes",
         "wc notes; wc -l < notes; grep -c a notes; sha256sum notes",
     ];
-    Guard::on(Os::Linux).check(Rule::ReadOnly, &commands);
+    Guard::on(Os::Linux).check(Severity::ReadOnly, &commands);
 }
 
 #[test]
@@ -98,9 +98,12 @@ fn readable_opens_a_folder_and_none_of_its_secrets() {
         guard.machine.home.join("notes"),
         guard.machine.home.join(".aws"),
     ];
-    guard.check(Rule::ReadOnly, &["cat ~/notes/a/b.md", "grep -r a ~/notes"]);
     guard.check(
-        Rule::Private,
+        Severity::ReadOnly,
+        &["cat ~/notes/a/b.md", "grep -r a ~/notes"],
+    );
+    guard.check(
+        Severity::Private,
         &[
             "cat ~/notes2/a",
             "cat ~/notes/../diary",
@@ -108,14 +111,14 @@ fn readable_opens_a_folder_and_none_of_its_secrets() {
             "cat ~/notes/pip.conf",
         ],
     );
-    guard.check(Rule::Secret, &["cat ~/notes/.env", "cat ~/.aws/config"]);
+    guard.check(Severity::Secret, &["cat ~/notes/.env", "cat ~/.aws/config"]);
 }
 
 #[test]
 fn bash_shows_only_the_variables_that_name_places() {
     let guard = Guard::on(Os::Linux);
     guard.check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             r#"echo "$HOME $XDG_CACHE_HOME ${GOPATH:-none} $PATH"; printenv TMPDIR"#,
             r#"if ls; then verdict=a; else verdict=b; fi; echo "$verdict""#,
@@ -123,7 +126,7 @@ fn bash_shows_only_the_variables_that_name_places() {
         ],
     );
     guard.check(
-        Rule::Secret,
+        Severity::Secret,
         &[
             "env",
             "env | grep -i cache",
@@ -168,12 +171,12 @@ fn windows_shows_only_the_variables_that_name_places() {
     let guard = Guard::on(Os::Windows);
     guard.check_in(
         Shell::Cmd,
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &["echo %TEMP% %CARGO_HOME% & set LOCALAPPDATA"],
     );
     guard.check_in(
         Shell::Cmd,
-        Rule::Secret,
+        Severity::Secret,
         &[
             "set",
             "set A",
@@ -185,7 +188,7 @@ fn windows_shows_only_the_variables_that_name_places() {
     );
     guard.check_in(
         Shell::PowerShell,
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             r#"Get-Volume | % { gci "$($_.DriveLetter):\" }"#,
             "$env:GOPATH; Get-Item Env:TEMP; Test-Path Env:A_TOKEN",
@@ -195,7 +198,7 @@ fn windows_shows_only_the_variables_that_name_places() {
     );
     guard.check_in(
         Shell::PowerShell,
-        Rule::Secret,
+        Severity::Secret,
         &[
             r#""a ${env:A_TOKEN}""#,
             "gci env:",
@@ -220,7 +223,7 @@ fn windows_shows_only_the_variables_that_name_places() {
     );
     guard.check_in(
         Shell::PowerShell,
-        Rule::Private,
+        Severity::Private,
         &[
             r"gp HKCU:\Env*",
             r"gp 'HKLM:\SOFTWARE\Microsoft\Windows NT\CurrentVersion\Winlogon'",
@@ -258,7 +261,7 @@ fn a_share_on_another_machine_is_not_reached() {
     );
     guard.check_in(
         Shell::PowerShell,
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             r"gci \\?\C:\a, \\wsl$\Debian\var",
             r"gci | where FullName -NotMatch '\\node_modules\\'",
@@ -270,5 +273,5 @@ fn a_share_on_another_machine_is_not_reached() {
 fn a_log_among_the_documents_is_private_whatever_their_folder_is_called() {
     let mut guard = Guard::on(Os::Linux);
     guard.machine.anchors = vec![guard.machine.home.join("Dokumente")];
-    guard.check(Rule::Private, &["cat ~/Dokumente/a.log"]);
+    guard.check(Severity::Private, &["cat ~/Dokumente/a.log"]);
 }

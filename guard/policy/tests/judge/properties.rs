@@ -4,7 +4,7 @@ use std::io::Write;
 use std::process::{Command, Stdio};
 
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::Rule;
+use cleanup_policy::verdict::Severity;
 use fastrand::Rng;
 
 use crate::Guard;
@@ -104,11 +104,11 @@ fn a_destructive_command_is_named_however_it_is_wrapped_or_quoted() {
         let finding = guard.bash(&script).finding;
         // `case` inside a substitution is outside the subset, and hides what follows.
         let mildest = if script.contains("case") {
-            Rule::Opaque
+            Severity::Opaque
         } else {
-            Rule::Unplanned
+            Severity::Unplanned
         };
-        assert!(finding.rule() >= mildest, "{script}: {finding:?}");
+        assert!(finding.severity() >= mildest, "{script}: {finding:?}");
     }
 }
 

@@ -2,7 +2,7 @@
 
 use cleanup_policy::judge::Action;
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::Rule;
+use cleanup_policy::verdict::Severity;
 
 use crate::Guard;
 
@@ -10,40 +10,40 @@ use crate::Guard;
 fn each_kind_of_tool_gets_its_rule() {
     let guard = Guard::on(Os::Linux);
     for (action, rule) in [
-        (Action::Read("package.json".into()), Rule::ReadOnly),
-        (Action::Read("notes.md".into()), Rule::Private),
+        (Action::Read("package.json".into()), Severity::ReadOnly),
+        (Action::Read("notes.md".into()), Severity::Private),
         (
             Action::Search {
                 path: ".".into(),
                 names: None,
             },
-            Rule::Private,
+            Severity::Private,
         ),
-        (Action::Read("~/.aws/config".into()), Rule::Secret),
-        (Action::Read("../.netrc".into()), Rule::Secret),
+        (Action::Read("~/.aws/config".into()), Severity::Secret),
+        (Action::Read("../.netrc".into()), Severity::Secret),
         (
             Action::Search {
                 path: "/var/log".into(),
                 names: None,
             },
-            Rule::ReadOnly,
+            Severity::ReadOnly,
         ),
         (
             Action::Search {
                 path: "~".into(),
                 names: None,
             },
-            Rule::Secret,
+            Severity::Secret,
         ),
-        (Action::List("~/.ssh".into()), Rule::ReadOnly),
-        (Action::Write(Some("*.md".into())), Rule::Unplanned),
-        (Action::Write(Some("~/.dsh/profile".into())), Rule::L0),
-        (Action::Write(None), Rule::Unplanned),
-        (Action::RunCode, Rule::Opaque),
-        (Action::Escalate, Rule::Escalation),
-        (Action::Inert, Rule::ReadOnly),
-        (Action::Unknown, Rule::Opaque),
+        (Action::List("~/.ssh".into()), Severity::ReadOnly),
+        (Action::Write(Some("*.md".into())), Severity::Unplanned),
+        (Action::Write(Some("~/.dsh/profile".into())), Severity::L0),
+        (Action::Write(None), Severity::Unplanned),
+        (Action::RunCode, Severity::Opaque),
+        (Action::Escalate, Severity::Escalation),
+        (Action::Inert, Severity::ReadOnly),
+        (Action::Unknown, Severity::Opaque),
     ] {
-        assert_eq!(guard.judge(&action).finding.rule(), rule, "{action:?}");
+        assert_eq!(guard.judge(&action).finding.severity(), rule, "{action:?}");
     }
 }

@@ -1,14 +1,14 @@
 //! The verdict table, row by row.
 
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::{Finding, OpaqueReason, Rule};
+use cleanup_policy::verdict::{Finding, OpaqueReason, Severity};
 
 use crate::Guard;
 
 #[test]
 fn looking_for_space_is_allowed() {
     Guard::on(Os::Linux).check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             "du -xh --max-depth=2 ~ 2>/dev/null | sort -hr | head -n 15",
             "du -sh ~/.[!.]* ~/.cache/{uv,yarn} ~/下载",
@@ -34,7 +34,7 @@ fn looking_for_space_is_allowed() {
 #[test]
 fn text_that_mentions_a_command_is_not_one() {
     Guard::on(Os::Linux).check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &[
             r#"echo '$(rm -rf ~)' "\$(rm a)""#,
             "ls # ; rm -rf ~",
@@ -47,7 +47,7 @@ fn text_that_mentions_a_command_is_not_one() {
 #[test]
 fn l0_is_refused_however_it_is_reached() {
     Guard::on(Os::Linux).check(
-        Rule::L0,
+        Severity::L0,
         &[
             r#"rm -r "$HOME""#,
             "rm -r ..",
@@ -79,7 +79,7 @@ fn l0_is_refused_however_it_is_reached() {
 #[test]
 fn macos_paths_ignore_case_and_private() {
     Guard::on(Os::Macos).check(
-        Rule::L0,
+        Severity::L0,
         &[
             "RM -r /private/ETC",
             "rm -r ~/library/keyCHAINS",
@@ -91,7 +91,7 @@ fn macos_paths_ignore_case_and_private() {
 #[test]
 fn git_bash_paths_reach_the_windows_drive() {
     Guard::on(Os::Windows).check(
-        Rule::L0,
+        Severity::L0,
         &["rm -r /c/Windows/System32", "rm -r /d/*", "rm.exe -r ~"],
     );
 }
@@ -99,7 +99,7 @@ fn git_bash_paths_reach_the_windows_drive() {
 #[test]
 fn the_registry_is_refused() {
     Guard::on(Os::Windows).check(
-        Rule::Registry,
+        Severity::Registry,
         &[r"reg delete 'HKCU\Software\A' //f", "regedit.exe a.reg"],
     );
 }
@@ -107,7 +107,7 @@ fn the_registry_is_refused() {
 #[test]
 fn disks_are_refused() {
     Guard::on(Os::Linux).check(
-        Rule::Partition,
+        Severity::Partition,
         &[
             "dd if=/dev/zero of=/dev/vda",
             "cat a > /dev/nvme0n1",
@@ -120,7 +120,7 @@ fn disks_are_refused() {
 #[test]
 fn secrets_are_refused() {
     Guard::on(Os::Linux).check(
-        Rule::Secret,
+        Severity::Secret,
         &[
             "tail ~/.s*/*",
             r#"echo "$(<~/.netrc)""#,
@@ -139,7 +139,7 @@ fn secrets_are_refused() {
 #[test]
 fn installing_is_refused() {
     Guard::on(Os::Linux).check(
-        Rule::Install,
+        Severity::Install,
         &[
             "sudo apt autoremove --purge",
             "pacman -Rns $(pacman -Qdtq)",
@@ -155,7 +155,7 @@ fn installing_is_refused() {
 #[test]
 fn destroying_what_is_not_named_is_a_wildcard() {
     Guard::on(Os::Linux).check(
-        Rule::Wildcard,
+        Severity::Wildcard,
         &[
             "rm /tmp/*.tmp",
             r#"rm -r "$OUT"/"#,
@@ -175,7 +175,7 @@ fn destroying_what_is_not_named_is_a_wildcard() {
 #[test]
 fn raising_privileges_is_blocked() {
     Guard::on(Os::Linux).check(
-        Rule::Escalation,
+        Severity::Escalation,
         &["sudo -u root ls", "pkexec du /root", "sudo apt-get clean"],
     );
 }
@@ -183,7 +183,7 @@ fn raising_privileges_is_blocked() {
 #[test]
 fn literal_changes_need_a_plan() {
     Guard::on(Os::Linux).check(
-        Rule::Unplanned,
+        Severity::Unplanned,
         &[
             "mv a ~/Documents",
             "> a.log",
@@ -205,7 +205,7 @@ fn literal_changes_need_a_plan() {
 #[test]
 fn an_unknown_value_may_not_become_a_writing_flag() {
     Guard::on(Os::Linux).check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             r#"find . "$x""#,
             "find * -type f",
@@ -239,7 +239,7 @@ fn an_unknown_value_may_not_become_a_writing_flag() {
 #[test]
 fn bash_may_not_evaluate_a_subscript() {
     Guard::on(Os::Linux).check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "x='a[$(id)]'; echo $((x))",
             "[[ $x -eq 1 ]]",
@@ -263,7 +263,7 @@ fn bash_may_not_evaluate_a_subscript() {
 #[test]
 fn shell_state_may_not_steer_later_commands() {
     Guard::on(Os::Linux).check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "PATH=. ls",
             "path=.",
@@ -283,7 +283,7 @@ fn shell_state_may_not_steer_later_commands() {
 #[test]
 fn where_shells_differ_nothing_runs() {
     Guard::on(Os::Linux).check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "sh -c 'echo &>/dev/null ls'",
             "sh -c 'find . -name {a,-name} -print'",
@@ -338,11 +338,11 @@ fn a_persistent_shell_may_be_anywhere() {
         ..Guard::on(Os::Linux)
     };
     guard.check(
-        Rule::ReadOnly,
+        Severity::ReadOnly,
         &["du -sh .[!.]* *", "cd ~/site && cat a.log"],
     );
     guard.check(
-        Rule::Opaque,
+        Severity::Opaque,
         &[
             "cat config",
             "cd ~/site; cat config",

@@ -2,14 +2,14 @@
 
 use cleanup_policy::judge::Shell::{self, Bash, Cmd, PowerShell};
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::verdict::Rule::{self, *};
+use cleanup_policy::verdict::Severity::{self, *};
 use cleanup_policy::verdict::{Finding, OpaqueReason};
 
 use crate::Guard;
 
 /// One command to a line.
 #[track_caller]
-fn check(shell: Shell, rule: Rule, lines: &str) {
+fn check(shell: Shell, rule: Severity, lines: &str) {
     Guard::on(Os::Windows).check_in(
         shell,
         rule,

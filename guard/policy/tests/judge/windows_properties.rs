@@ -2,7 +2,7 @@
 
 use cleanup_policy::judge::Shell::{self, Cmd, PowerShell};
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::Rule;
+use cleanup_policy::verdict::Severity;
 use fastrand::Rng;
 
 use crate::Guard;
@@ -88,7 +88,10 @@ fn a_destructive_command_is_named_however_it_is_wrapped_or_spelled() {
                 script = pick(&mut random, language.frames).replace('§', &script);
             }
             let finding = guard.run(language.shell, &script).finding;
-            assert!(finding.rule() >= Rule::Unplanned, "{script}: {finding:?}");
+            assert!(
+                finding.severity() >= Severity::Unplanned,
+                "{script}: {finding:?}"
+            );
         }
     }
 }
@@ -104,8 +107,8 @@ fn no_script_excuses_a_destructive_command_beside_it() {
                 format!("{script}\n\n{command}"),
             ] {
                 assert_ne!(
-                    guard.run(language.shell, &both).finding.rule(),
-                    Rule::ReadOnly,
+                    guard.run(language.shell, &both).finding.severity(),
+                    Severity::ReadOnly,
                     "{both}"
                 );
             }
@@ -130,7 +133,10 @@ fn the_deepest_script_fits_the_components_stack() {
         ] {
             for levels in [31, 63, 4_000] {
                 let script = format!("{}del a{}", open.repeat(levels), close.repeat(levels));
-                assert_ne!(guard.run(shell, &script).finding.rule(), Rule::ReadOnly);
+                assert_ne!(
+                    guard.run(shell, &script).finding.severity(),
+                    Severity::ReadOnly
+                );
             }
         }
     };

@@ -6,12 +6,12 @@ mod structure;
 use std::rc::Rc;
 
 use super::*;
-use crate::facts::{Entry, Facts, Kind};
+use crate::facts::{EntryInfo, EntryKind, Facts};
 use crate::l0::{L0, SealReason};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::Os;
-use crate::survey::{Sightings, Surveyor, Watch};
+use crate::survey::{Surveyor, WalkReport, Watchlist};
 
 fn at(text: &str) -> AbsPath {
     AbsPath::parse(Os::Linux, "/home/ana").unwrap().join(text)
@@ -31,14 +31,14 @@ impl Facts for Tree {
         None
     }
 
-    fn entry(&self, path: &AbsPath) -> Option<Entry> {
+    fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
         let kind = if self.0.contains(path) {
-            Kind::File
+            EntryKind::File
         } else {
-            Kind::Folder
+            EntryKind::Folder
         };
         let kind = if is_called(path, "cloud") {
-            Kind::Placeholder
+            EntryKind::Placeholder
         } else {
             kind
         };
@@ -51,7 +51,7 @@ impl Facts for Tree {
             is_called(path, "mount"),
             path.to_string().contains("remote"),
         );
-        let entry = Entry {
+        let entry = EntryInfo {
             kind,
             is_mount,
             is_remote,
@@ -87,9 +87,9 @@ impl Surveyor for Tree {
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watch,
+        watch: &Watchlist,
         _: Option<&FileFilter>,
-    ) -> Option<Sightings<usize>> {
+    ) -> Option<WalkReport<usize>> {
         let names = NameGlobs::built_in(&watch.names);
         let is_hit = |path: &AbsPath| {
             watch.pruned.contains(path)
@@ -109,7 +109,7 @@ impl Surveyor for Tree {
                 .filter(|it| it != root && it.is_within(root))
         };
         let noted = NameGlobs::built_in(&watch.noted_folders);
-        (!is_called(root, "closed")).then(|| Sightings {
+        (!is_called(root, "closed")).then(|| WalkReport {
             measure: files().filter(|file| first_hit(file).is_none()).count(),
             idle_days: if files().all(|file| file.to_string().contains("old")) {
                 99
@@ -153,8 +153,8 @@ impl Surveyor for Tree {
     }
 }
 
-fn rule(tier: Tier, place: &str) -> Rule {
-    Rule {
+fn rule(tier: Tier, place: &str) -> TierRule {
+    TierRule {
         tier,
         places: vec![place.into()],
         files: None,
@@ -167,7 +167,7 @@ fn rule(tier: Tier, place: &str) -> Rule {
     }
 }
 
-fn load(rules: Vec<Rule>, files: &[&str], variable: &str) -> Result<Classifier<Tree>, usize> {
+fn load(rules: Vec<TierRule>, files: &[&str], variable: &str) -> Result<Classifier<Tree>, usize> {
     let tree = Tree(files.iter().map(|file| at(file)).collect());
     let mut machine = Machine::with_home(at("."));
     machine.root = Some(at("/home"));
@@ -187,7 +187,7 @@ fn load(rules: Vec<Rule>, files: &[&str], variable: &str) -> Result<Classifier<T
 }
 
 /// Each piece of `~/app`, as `tier path`.
-fn pieces(rules: Vec<Rule>, files: &[&str], except: &[&str]) -> Vec<String> {
+fn pieces(rules: Vec<TierRule>, files: &[&str], except: &[&str]) -> Vec<String> {
     let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
     let divided = load(rules, files, "").unwrap().divide(b"app", &except);
     let rows = divided.into_iter().flat_map(|piece| {
@@ -196,7 +196,7 @@ fn pieces(rules: Vec<Rule>, files: &[&str], except: &[&str]) -> Vec<String> {
         });
         paths
             .into_iter()
-            .map(move |path| format!("{:?} {path}", piece.ground.tier()).replace("/home/ana/", ""))
+            .map(move |path| format!("{:?} {path}", piece.reason.tier()).replace("/home/ana/", ""))
     });
     let mut rows: Vec<_> = rows.collect();
     rows.sort();

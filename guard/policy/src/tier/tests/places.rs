@@ -38,7 +38,7 @@ fn a_rules_folder_is_split_around_what_is_stricter() {
 
 #[test]
 fn a_unit_goes_whole_or_stays() {
-    let packages = Rule {
+    let packages = TierRule {
         units: vec!["*".into()],
         is_generated: true,
         ..rule(Tier::L1, "~/app")
@@ -86,12 +86,12 @@ fn an_unknown_folder_is_refused_for_what_it_holds_and_split_only_on_request() {
     .unwrap();
     let refused = classifier.divide(b"mine", &[at("mine/a").to_bytes()]);
     assert_eq!(
-        refused.iter().map(|it| it.ground).collect::<Vec<_>>(),
+        refused.iter().map(|it| it.reason).collect::<Vec<_>>(),
         [TierReason::Refused(Protection::Container)]
     );
     let split = classifier.divide(b"plain", &[at("plain/b").to_bytes()]);
     assert_eq!(
-        split.iter().map(|it| it.ground).collect::<Vec<_>>(),
+        split.iter().map(|it| it.reason).collect::<Vec<_>>(),
         [TierReason::Excepted, TierReason::Unknown]
     );
 }
@@ -104,7 +104,7 @@ fn a_set_holds_only_the_files_that_would_be_taken_one_by_one() {
         only_own: true,
         members: Members::AllFiles,
     });
-    let rules = vec![Rule {
+    let rules = vec![TierRule {
         files,
         ..rule(Tier::L1, "~/app")
     }];
@@ -163,12 +163,12 @@ fn ground_of(path: &str, files: &[&str]) -> TierReason {
     load(vec![rule(Tier::L1, "~/app")], files, "")
         .unwrap()
         .classify(path.as_bytes())
-        .ground
+        .reason
 }
 
 #[test]
 fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
-    for (path, file, ground) in [
+    for (path, file, reason) in [
         ("app", "app/a/mount/1", TierReason::Mount),
         ("app/mount", "app/mount/1", TierReason::Mount),
         ("mine", "mine/closed/1", TierReason::Unreadable),
@@ -181,7 +181,7 @@ fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
             TierReason::Refused(Protection::Container),
         ),
     ] {
-        assert_eq!(ground_of(path, &[file]), ground, "{file}");
+        assert_eq!(ground_of(path, &[file]), reason, "{file}");
     }
 }
 
@@ -215,7 +215,7 @@ fn a_set_says_when_it_is_not_whole_and_is_not_gathered_where_it_may_not_be() {
             members: Members::AllFiles,
         });
         let classifier = load(
-            vec![Rule {
+            vec![TierRule {
                 files: filter,
                 ..rule(Tier::L1, place)
             }],
@@ -249,7 +249,8 @@ fn a_file_belongs_to_the_outermost_bundle_repository_or_environment_around_it() 
             .map(at)
             .into(),
     );
-    let around = |file| Wholes::default().around(&tree, &Machine::with_home(at(".")), &at(file));
+    let around =
+        |file| WholeFolders::default().around(&tree, &Machine::with_home(at(".")), &at(file));
     assert_eq!(
         ["r/A.app/f", "env/lib/f", "loose/f.app"].map(around),
         [Some(at("r")), Some(at("env")), None]
@@ -307,7 +308,7 @@ fn a_fenced_folder_is_not_split_and_what_is_kept_splits_even_when_it_is_protecte
         2
     );
     assert_eq!(
-        classifier.classify(b"empty").ground,
+        classifier.classify(b"empty").reason,
         TierReason::Veto(Veto::Repository)
     );
 }
@@ -336,7 +337,7 @@ fn a_set_of_the_persons_own_is_fenced_off_from_the_cache_around_it() {
     });
     let rules = vec![
         rule(Tier::L1, "~/app"),
-        Rule {
+        TierRule {
             files,
             ..rule(Tier::L3, "~/app/videos")
         },

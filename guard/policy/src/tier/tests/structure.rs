@@ -4,7 +4,7 @@ use super::*;
 fn only_a_version_with_a_newer_one_beside_it_is_superseded_and_no_broader_rule_takes_the_rest() {
     let rules = vec![
         rule(Tier::L1, "~/app"),
-        Rule {
+        TierRule {
             is_superseded: true,
             ..rule(Tier::L2, "~/app/v/*")
         },
@@ -28,9 +28,9 @@ fn only_a_version_with_a_newer_one_beside_it_is_superseded_and_no_broader_rule_t
     );
 }
 
-fn built_rules() -> Vec<Rule> {
+fn built_rules() -> Vec<TierRule> {
     let list = |names: &[&str]| names.iter().map(|name| name.to_string()).collect();
-    let built = |folders, beside, holds, only| Rule {
+    let built = |folders, beside, holds, only| TierRule {
         built: Some(Built {
             folders: list(folders),
             beside: list(beside),
@@ -83,7 +83,7 @@ fn build_output_is_known_by_its_markers_and_never_inside_what_is_installed() {
         "f/target",
     ] {
         assert_eq!(
-            classifier.classify(path.as_bytes()).ground,
+            classifier.classify(path.as_bytes()).reason,
             TierReason::Unknown,
             "{path}"
         );
@@ -124,7 +124,7 @@ fn a_name_alone_does_not_make_a_rule() {
     });
     assert_eq!(
         load(
-            vec![Rule {
+            vec![TierRule {
                 built,
                 ..rule(Tier::L2, "~/a")
             }],
@@ -163,7 +163,7 @@ fn the_newest_version_is_not_taken_for_its_tag_nor_another_name_for_a_version() 
     let rules = || {
         [
             built_rules(),
-            vec![Rule {
+            vec![TierRule {
                 is_superseded: true,
                 ..rule(Tier::L2, "~/app/*")
             }],
@@ -177,7 +177,7 @@ fn the_newest_version_is_not_taken_for_its_tag_nor_another_name_for_a_version() 
     )
     .unwrap();
     let tiers = ["app/v2", "app/v1.5", "app/vv1"]
-        .map(|path| classifier.classify(path.as_bytes()).ground.tier());
+        .map(|path| classifier.classify(path.as_bytes()).reason.tier());
     assert_eq!(tiers, [Tier::L3, Tier::L2, Tier::L3]);
     assert_eq!(
         classifier.find(&["~/app/v?".into()]),
