@@ -1,10 +1,11 @@
 //! `cargo bench --bench scale`: how time and memory grow from a manifest of 5,000 items to one of 50,000. It reads
 //! the memory from Linux's `/proc`.
 
-#[allow(
+#![allow(
     clippy::disallowed_methods,
     reason = "it changes its own scratch trees"
 )]
+
 #[expect(dead_code, unused_imports, reason = "it serves the tests too")]
 #[path = "cli/support/mod.rs"]
 mod support;

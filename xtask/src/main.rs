@@ -1,5 +1,7 @@
 //! Developer tasks.
 
+#![expect(clippy::disallowed_methods, reason = "it runs the build tools")]
+
 mod bench_guard;
 mod component;
 mod known;

@@ -6,7 +6,7 @@ use directories::{BaseDirs, UserDirs};
 
 use crate::facts::macos::is_privacy_denial;
 use crate::volumes::existing_ancestor;
-use crate::{Account, Bounds, system, with_links_followed};
+use crate::{Bounds, CurrentUser, system, with_links_followed};
 
 /// Every path is absolute, has its links followed and lies within the bounds.
 #[derive(Clone, Debug)]
@@ -72,8 +72,8 @@ impl KnownFolders {
         let is_own_scratch =
             bounds.root().is_some() && system::stat(existing_ancestor(&home)).ok()?.is_own;
         let (own_state, own_data, own_home) =
-            if Account::may_have_borrowed_environment() && !is_own_scratch {
-                let own_home = placed(&Account::registered_home()?)?;
+            if CurrentUser::may_have_borrowed_environment() && !is_own_scratch {
+                let own_home = placed(&CurrentUser::registered_home()?)?;
                 (
                     inside(&own_home.join(system::STATE_IN_HOME))?,
                     inside(&own_home.join(DATA))?,

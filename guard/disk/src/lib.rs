@@ -22,9 +22,7 @@ mod slot;
 mod stat;
 pub mod survey;
 mod threads;
-pub mod transcript;
 mod volumes;
-pub mod worktree;
 
 #[cfg_attr(target_os = "linux", path = "linux/mod.rs")]
 #[cfg_attr(target_os = "macos", path = "macos/mod.rs")]
@@ -35,14 +33,16 @@ mod unix;
 
 pub use bounds::{Bounds, Located};
 pub use folders::KnownFolders;
+pub use git::worktree;
 pub use names::{folded, names_in, with_links_followed, with_parents_followed};
 pub use processes::{Holder, Process, Processes, ancestor_programs, deleted_but_open};
+pub use program::transcript;
 pub use removal::RemovalTally;
-pub use slot::{Parcel, TrashSlot};
-pub use stat::{Identity, Kind, Presence, Stat};
+pub use slot::{ItemToTrash, TrashSlot};
+pub use stat::{FileKind, Identity, Presence, Stat};
 pub use system::trash::Trash;
 pub use system::{
-    Account, CodeAligned, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, Wall,
+    CodeAligned, CurrentUser, MAKE_EXECUTABLE, MOUNT_TABLE, PLATFORM, REGISTRY, Terminal, Wall,
     allocate, commit_frees, create_private_folders, is_in_memory, is_read_only, is_remote,
     is_writable, machine_id, open_to_read, owner_of, path_from_bytes, pool_of, prepare_process,
     purgeable_bytes, real_path, stat, sync_folder, twin_folders, volumes,

@@ -2,21 +2,25 @@
 
 use std::io::{self, ErrorKind, Write};
 use std::path::Path;
-use std::sync::mpsc::channel;
-use std::time::{Duration, Instant};
+use std::sync::mpsc::{RecvTimeoutError, channel};
+use std::time::Duration;
 
-use crate::program::read_whole;
+use crate::program::{read_whole, wait_for};
 use crate::survey::TaskControl;
 use crate::system;
 
-const LOOK_EVERY: Duration = Duration::from_millis(50);
+const MOST_HEADERS: usize = 64;
 
+/// The status and body of an HTTP answer.
 pub struct Response {
     pub status: u16,
     pub body: Vec<u8>,
 }
 
-/// `line` is the method and the target. With no `control`, only `limit` ends the wait.
+/// Sends a request that has no body, and waits for the whole answer.
+///
+/// `line` is the method and the target, as in `GET /info`. With no `control`, only `limit` ends
+/// the wait.
 pub fn request(
     socket: &Path,
     line: &str,
@@ -25,30 +29,34 @@ pub fn request(
 ) -> io::Result<Response> {
     // An answer to version 1.0 comes in one piece, and ends when the connection does.
     let head = format!("{line} HTTP/1.0\r\nHost: localhost\r\nContent-Length: 0\r\n\r\n");
-    let (socket, (sender, answer), started) = (socket.to_owned(), channel(), Instant::now());
-    let exchange = move || {
-        let mut stream = system::connect(&socket)?;
-        stream
-            .write_all(head.as_bytes())
-            .and_then(|()| read_whole(stream))
+    let socket = socket.to_owned();
+    let (sender, answer) = channel();
+    std::thread::Builder::new().spawn(move || sender.send(exchange(&socket, &head)))?;
+
+    let is_cancelled = || control.is_some_and(TaskControl::is_cancelled);
+    let poll = |interval| match answer.recv_timeout(interval) {
+        Ok(bytes) => bytes.map(Some),
+        Err(RecvTimeoutError::Timeout) => Ok(None),
+        Err(RecvTimeoutError::Disconnected) => Err(ErrorKind::BrokenPipe.into()),
     };
-    std::thread::Builder::new().spawn(move || sender.send(exchange()))?;
-    let bytes = loop {
-        match answer.recv_timeout(LOOK_EVERY) {
-            Ok(bytes) => break bytes?,
-            Err(_) if control.is_some_and(TaskControl::is_cancelled) => {
-                return Err(ErrorKind::Interrupted.into());
-            }
-            Err(_) if started.elapsed() > limit => return Err(ErrorKind::TimedOut.into()),
-            Err(_) => {}
-        }
-    };
-    let mut headers = [httparse::EMPTY_HEADER; 64];
+    let bytes = wait_for(limit, is_cancelled, poll)?.into_result()?;
+    parse_response(&bytes)
+}
+
+fn exchange(socket: &Path, head: &str) -> io::Result<Vec<u8>> {
+    let mut stream = system::connect(socket)?;
+    stream.write_all(head.as_bytes())?;
+    read_whole(stream)
+}
+
+fn parse_response(bytes: &[u8]) -> io::Result<Response> {
+    let mut headers = [httparse::EMPTY_HEADER; MOST_HEADERS];
     let mut head = httparse::Response::new(&mut headers);
-    match (head.parse(&bytes).map_err(io::Error::other)?, head.code) {
-        (httparse::Status::Complete(length), Some(status)) => Ok(Response {
+    let parsed = head.parse(bytes).map_err(io::Error::other)?;
+    match (parsed, head.code) {
+        (httparse::Status::Complete(head_length), Some(status)) => Ok(Response {
             status,
-            body: bytes[length..].into(),
+            body: bytes[head_length..].into(),
         }),
         _ => Err(ErrorKind::UnexpectedEof.into()),
     }

@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::{Kind, system};
+use crate::{FileKind, system};
 
 /// The form in which this system's usual file system compares a name or a path.
 pub(crate) fn comparable<Text: AsRef<OsStr> + ?Sized>(text: &Text) -> Cow<'_, Path> {
@@ -58,7 +58,7 @@ pub fn with_parents_followed(path: &Path) -> PathBuf {
 
 pub fn names_in(folder: &Path) -> io::Result<Vec<OsString>> {
     // Listing it would download it.
-    if system::stat(folder)?.kind == Kind::Placeholder {
+    if system::stat(folder)?.kind == FileKind::Placeholder {
         return Err(io::ErrorKind::Unsupported.into());
     }
     system::literal(folder)

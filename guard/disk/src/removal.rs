@@ -5,7 +5,7 @@ use std::io::{self, ErrorKind};
 use std::ops::ControlFlow;
 
 use crate::system::Dir;
-use crate::{Identity, Kind, Located, Stat};
+use crate::{FileKind, Identity, Located, Stat};
 
 /// What a removal did. After an error, some of the tree may be gone.
 #[must_use]
@@ -28,7 +28,7 @@ struct Level {
 pub fn remove(target: &Located, seen: &Stat) -> RemovalTally {
     let mut freed_bytes = 0;
     let result = match seen.kind {
-        Kind::Folder => remove_folder(target, seen, &mut freed_bytes),
+        FileKind::Folder => remove_folder(target, seen, &mut freed_bytes),
         _ => target
             .folder
             .remove_name(&target.name)
@@ -81,7 +81,7 @@ fn enter(parent: &Dir, name: &OsStr, expected: Option<Identity>) -> io::Result<L
     // Everything below is decided on the folder that is held, so a swap after this line changes nothing.
     let held = parent.hold(name)?;
     let stat = held.own_stat()?;
-    if stat.kind != Kind::Folder || expected.is_some_and(|identity| identity != stat.identity) {
+    if stat.kind != FileKind::Folder || expected.is_some_and(|identity| identity != stat.identity) {
         return Err(ErrorKind::StaleNetworkFileHandle.into());
     }
     if stat.is_mount || stat.identity.device != parent.own_stat()?.identity.device {

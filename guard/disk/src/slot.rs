@@ -6,13 +6,13 @@ use std::path::{Path, PathBuf};
 use jiff::Timestamp;
 
 use crate::system::trash::record_of;
-use crate::{Bounds, Identity, Kind, Located, PLATFORM, Presence, Trash, names_in, stat};
+use crate::{Bounds, FileKind, Identity, Located, PLATFORM, Presence, Trash, names_in, stat};
 
 /// Leaves room in 255 bytes for a tag and `.trashinfo`.
 const LONGEST_STEM: usize = 180;
 
 #[derive(Clone, Copy)]
-pub struct Parcel<'a> {
+pub struct ItemToTrash<'a> {
     pub item: &'a Located,
     pub original: &'a Path,
     /// The length of its files.
@@ -64,8 +64,8 @@ impl TrashSlot {
     /// By its record, and else by the mark that a move leaves.
     pub fn arrived_at(&self) -> Option<Timestamp> {
         let recorded = || {
-            let record =
-                record_of(&self.0).filter(|it| stat(it).is_ok_and(|it| it.kind == Kind::File))?;
+            let record = record_of(&self.0)
+                .filter(|it| stat(it).is_ok_and(|it| it.kind == FileKind::File))?;
             let text = std::fs::read_to_string(record).ok()?;
             let local: jiff::civil::DateTime = text
                 .lines()

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     File,
     Folder,
     Link,
@@ -35,7 +35,7 @@ impl Identity {
 /// Times are nanoseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug)]
 pub struct Stat {
-    pub kind: Kind,
+    pub kind: FileKind,
     pub identity: Identity,
     pub length: u64,
     pub disk_bytes: u64,
@@ -52,7 +52,7 @@ pub struct Stat {
 
 impl Stat {
     pub fn has_other_names(&self) -> bool {
-        self.kind != Kind::Folder && self.links > Some(1)
+        self.kind != FileKind::Folder && self.links > Some(1)
     }
 
     /// The disk bytes that removing this one name gives back.
@@ -68,7 +68,7 @@ impl Stat {
     /// the wrapping sum of its entries'. It is stored in manifests, so the arithmetic stays as it is.
     pub fn fingerprint(&self) -> u64 {
         // A move alters `changed` on the folder that is moved, and on every name of a file that is.
-        let time = if self.kind == Kind::Folder || self.has_other_names() {
+        let time = if self.kind == FileKind::Folder || self.has_other_names() {
             self.modified
         } else {
             self.changed
@@ -84,7 +84,7 @@ impl Stat {
     /// The newest of its times. `mv`, `cp -a` and `unzip` keep old modification times, and cannot keep the others.
     pub fn last_used(&self) -> i64 {
         // Any search reads folders and links, so only a file's access time means that it was used.
-        let read = if self.kind == Kind::File {
+        let read = if self.kind == FileKind::File {
             self.accessed
         } else {
             i64::MIN

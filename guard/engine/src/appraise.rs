@@ -238,10 +238,10 @@ impl<'a> Appraiser<'a> {
 
 fn kind_of(stat: &Stat) -> Kind {
     match stat.kind {
-        cleanup_disk::Kind::File => Kind::File,
-        cleanup_disk::Kind::Folder => Kind::Folder,
-        cleanup_disk::Kind::Link => Kind::Link,
-        cleanup_disk::Kind::Special | cleanup_disk::Kind::Placeholder => Kind::Other,
+        cleanup_disk::FileKind::File => Kind::File,
+        cleanup_disk::FileKind::Folder => Kind::Folder,
+        cleanup_disk::FileKind::Link => Kind::Link,
+        cleanup_disk::FileKind::Special | cleanup_disk::FileKind::Placeholder => Kind::Other,
     }
 }
 

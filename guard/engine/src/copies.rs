@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Kind as DiskKind, is_in_memory, mount_point, with_links_followed};
+use cleanup_disk::{FileKind, is_in_memory, mount_point, with_links_followed};
 
 use crate::Error;
 use crate::appraise::Appraiser;
@@ -59,7 +59,7 @@ pub(crate) fn pieces(
     let going: HashSet<PathBuf> = planned.chain(groups.iter().flat_map(extras_of)).collect();
     let stays = |file: &&PathBuf| {
         !file.ancestors().any(|it| going.contains(it))
-            && cleanup_disk::stat(file).is_ok_and(|it| it.kind == DiskKind::File)
+            && cleanup_disk::stat(file).is_ok_and(|it| it.kind == FileKind::File)
     };
 
     let (mut sets, mut pieces) = (BTreeMap::<_, Item>::new(), Vec::new());

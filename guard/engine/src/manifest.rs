@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cleanup_disk::{Account, Holder, Identity};
+use cleanup_disk::{CurrentUser, Holder, Identity};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
@@ -272,7 +272,7 @@ pub(crate) fn binding(environment: &Environment) -> String {
         .map(sandbox::bytes_of)
         .unwrap_or_default();
     hex::encode(Sha256::digest(
-        [cleanup_disk::machine_id(), Account::id().into(), root].join(&0),
+        [cleanup_disk::machine_id(), CurrentUser::id().into(), root].join(&0),
     ))
 }
 

@@ -4,6 +4,10 @@
 //! is an argument, and the disk is seen only through [`facts::Facts`].
 
 #![forbid(unsafe_code)]
+#![cfg_attr(
+    test,
+    allow(clippy::disallowed_methods, reason = "tests ask the real shells")
+)]
 
 pub mod access;
 pub mod facts;

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::compare::CHUNK;
 use crate::survey::TaskControl;
-use crate::{Kind, system};
+use crate::{FileKind, system};
 
 /// Whether `a` and `b` are two regular files, and not two ways to one, with the same bytes from start to end of the
 /// comparison.
@@ -17,7 +17,7 @@ pub fn are_copies(a: &Path, b: &Path, control: &TaskControl) -> io::Result<bool>
         && times[0] == times[1]
         && (system::is_remote(a) || system::is_remote(b));
     let are_two_files =
-        seen.iter().all(|stat| stat.kind == Kind::File) && seen[0].identity != seen[1].identity;
+        seen.iter().all(|stat| stat.kind == FileKind::File) && seen[0].identity != seen[1].identity;
     if !are_two_files || may_be_one || seen[0].length != seen[1].length {
         return Ok(false);
     }

@@ -5,7 +5,7 @@ use std::io;
 use bytes::Buf;
 
 use super::malformed;
-use crate::{Identity, Kind, Stat};
+use crate::{FileKind, Identity, Stat};
 
 /// What is asked for, from `sys/attr.h`.
 pub mod wanted {
@@ -36,7 +36,7 @@ pub fn with_flags(stat: Stat, flags: u32) -> Stat {
         stat
     } else {
         Stat {
-            kind: Kind::Placeholder,
+            kind: FileKind::Placeholder,
             length: 0,
             disk_bytes: 0,
             ..stat
@@ -92,16 +92,16 @@ fn entry(mut fields: &[u8], device: u64, user: u32) -> Option<(&[u8], Option<Sta
     let [owner, flags] = words(&mut fields)?;
     let inode = fields.try_get_u64_le().ok()?;
     let kind = match vnode_type {
-        1 => Kind::File,
-        2 => Kind::Folder,
-        5 => Kind::Link,
-        _ => Kind::Special,
+        1 => FileKind::File,
+        2 => FileKind::Folder,
+        5 => FileKind::Link,
+        _ => FileKind::Special,
     };
     let (links, disk_bytes, length, is_mount) = match (kind, of_folder, of_file) {
-        (Kind::Folder, wanted::OF_FOLDER, 0) => {
+        (FileKind::Folder, wanted::OF_FOLDER, 0) => {
             (1, 0, 0, words(&mut fields)? != [0] && flags & FIRMLINK == 0)
         }
-        (Kind::File | Kind::Link | Kind::Special, 0, wanted::OF_FILE) => (
+        (FileKind::File | FileKind::Link | FileKind::Special, 0, wanted::OF_FILE) => (
             fields.try_get_u32_le().ok()?,
             fields.try_get_u64_le().ok()?,
             fields.try_get_u64_le().ok()?,
@@ -234,10 +234,10 @@ mod tests {
                 .1
                 .map(|it| (it.kind, it.is_mount, it.disk_bytes))
         });
-        let placeholder = Some((Kind::Placeholder, false, 0));
+        let placeholder = Some((FileKind::Placeholder, false, 0));
         let expected = [
-            Some((Kind::Folder, false, 0)),
-            Some((Kind::Folder, true, 0)),
+            Some((FileKind::Folder, false, 0)),
+            Some((FileKind::Folder, true, 0)),
             placeholder,
             placeholder,
             None,

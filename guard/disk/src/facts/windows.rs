@@ -5,7 +5,7 @@ use std::io;
 use bytes::Buf;
 
 use super::malformed;
-use crate::{Identity, Kind, Stat};
+use crate::{FileKind, Identity, Stat};
 
 /// From `winnt.h`.
 mod attribute {
@@ -71,27 +71,27 @@ impl Entry {
         self.is_reparse_point() && !is_local_content
     }
 
-    pub fn kind(&self) -> Kind {
+    pub fn kind(&self) -> FileKind {
         let listed_only = if self.links.is_none() {
             attribute::RECALL_ON_OPEN
         } else {
             0
         };
         match () {
-            () if self.is_redirected() && self.tag & tag::NAME_SURROGATE != 0 => Kind::Link,
+            () if self.is_redirected() && self.tag & tag::NAME_SURROGATE != 0 => FileKind::Link,
             () if self.has(attribute::OFFLINE | attribute::RECALL_ON_DATA_ACCESS | listed_only) => {
-                Kind::Placeholder
+                FileKind::Placeholder
             }
-            () if self.has(attribute::DIRECTORY) => Kind::Folder,
-            () if self.is_redirected() => Kind::Special,
-            () => Kind::File,
+            () if self.has(attribute::DIRECTORY) => FileKind::Folder,
+            () if self.is_redirected() => FileKind::Special,
+            () => FileKind::File,
         }
     }
 
     /// Whether `allocated` may be wrong, so that the file itself has to be asked.
     pub fn is_packed(&self) -> bool {
         let is_hollow = self.allocated == 0 && self.length > LONGEST_RESIDENT;
-        self.kind() == Kind::File
+        self.kind() == FileKind::File
             && (is_hollow || self.has(attribute::COMPRESSED | attribute::SPARSE))
     }
 
@@ -99,7 +99,7 @@ impl Entry {
         let (kind, nanoseconds) = (self.kind(), |ticks: i64| {
             ticks.saturating_sub(TICKS_TO_1970).saturating_mul(100)
         });
-        let has_contents = kind == Kind::File;
+        let has_contents = kind == FileKind::File;
         // Where files have no ids, one must not be taken for another's second name.
         let has_id = ![0, u64::MAX].contains(&self.id);
         Stat {
@@ -122,7 +122,7 @@ impl Entry {
             }),
             is_own: true,
             // Like a mount, a redirected folder is never entered or moved.
-            is_mount: kind == Kind::Folder && self.is_redirected(),
+            is_mount: kind == FileKind::Folder && self.is_redirected(),
         }
     }
 }
@@ -216,24 +216,48 @@ mod tests {
     #[test]
     fn only_what_is_on_this_disk_is_entered_or_counted() {
         for (attributes, tag, kind, is_mount, disk_bytes) in [
-            (0, JUNCTION, Kind::File, false, 8192),
-            (DIRECTORY, 0, Kind::Folder, false, 0),
-            (DIRECTORY | REPARSE_POINT, JUNCTION, Kind::Link, false, 0),
-            (REPARSE_POINT, SYMLINK, Kind::Link, false, 0),
-            (DIRECTORY | REPARSE_POINT, PROJECTED, Kind::Folder, true, 0),
-            (REPARSE_POINT, APP_ALIAS, Kind::Special, false, 0),
-            (REPARSE_POINT, tag::OVERLAY, Kind::File, false, 8192),
-            (REPARSE_POINT, ONEDRIVE, Kind::File, false, 8192),
-            (DIRECTORY | REPARSE_POINT, ONEDRIVE, Kind::Folder, false, 0),
+            (0, JUNCTION, FileKind::File, false, 8192),
+            (DIRECTORY, 0, FileKind::Folder, false, 0),
             (
-                REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS,
-                ONEDRIVE,
-                Kind::Placeholder,
+                DIRECTORY | REPARSE_POINT,
+                JUNCTION,
+                FileKind::Link,
                 false,
                 0,
             ),
-            (RECALL_ON_DATA_ACCESS, 0, Kind::Placeholder, false, 0),
-            (DIRECTORY | RECALL_ON_OPEN, 0, Kind::Placeholder, false, 0),
+            (REPARSE_POINT, SYMLINK, FileKind::Link, false, 0),
+            (
+                DIRECTORY | REPARSE_POINT,
+                PROJECTED,
+                FileKind::Folder,
+                true,
+                0,
+            ),
+            (REPARSE_POINT, APP_ALIAS, FileKind::Special, false, 0),
+            (REPARSE_POINT, tag::OVERLAY, FileKind::File, false, 8192),
+            (REPARSE_POINT, ONEDRIVE, FileKind::File, false, 8192),
+            (
+                DIRECTORY | REPARSE_POINT,
+                ONEDRIVE,
+                FileKind::Folder,
+                false,
+                0,
+            ),
+            (
+                REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS,
+                ONEDRIVE,
+                FileKind::Placeholder,
+                false,
+                0,
+            ),
+            (RECALL_ON_DATA_ACCESS, 0, FileKind::Placeholder, false, 0),
+            (
+                DIRECTORY | RECALL_ON_OPEN,
+                0,
+                FileKind::Placeholder,
+                false,
+                0,
+            ),
         ] {
             let stat = listed(attributes, tag).stat(1);
             assert_eq!(
@@ -248,7 +272,7 @@ mod tests {
                 ..listed(RECALL_ON_OPEN, 0)
             }
             .kind(),
-            Kind::File
+            FileKind::File
         );
     }
 

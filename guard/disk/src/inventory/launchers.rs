@@ -6,7 +6,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::InventoryRoots;
-use crate::{Kind, system, with_links_followed, with_parents_followed};
+use crate::{FileKind, system, with_links_followed, with_parents_followed};
 
 /// A launcher says what it starts near its top.
 const BYTES_READ: u64 = 4096;
@@ -64,7 +64,7 @@ fn targets_of(launcher: &Path, home: &Path) -> Vec<PathBuf> {
 fn start_of_text(file: &Path) -> Option<String> {
     let stat = system::stat(file)
         .ok()
-        .filter(|stat| stat.kind == Kind::File)?;
+        .filter(|stat| stat.kind == FileKind::File)?;
     let mut start = Vec::new();
     system::open_to_read(file, &stat)
         .ok()?

@@ -18,7 +18,7 @@ use crate::program::Invocation;
 pub struct Inventory {
     /// Of packages, programs, launchers and bundles.
     pub installed: BTreeSet<String>,
-    pub removed: BTreeMap<String, Removal>,
+    pub removed: BTreeMap<String, Uninstallation>,
     /// Folders that have a child for each app of a sandbox, named as the app is, with the sandbox's own list of apps.
     pub sandboxes: Vec<(PathBuf, PathBuf)>,
     /// What commands, menu entries and services lead to, and the folders of `PATH`.
@@ -30,7 +30,7 @@ pub struct Inventory {
 }
 
 #[derive(Clone, Debug)]
-pub struct Removal {
+pub struct Uninstallation {
     pub record: PathBuf,
     pub at: Option<jiff::Timestamp>,
 }
@@ -89,7 +89,7 @@ impl Inventory {
     fn add_removal(&mut self, name: &str, record: &Path, at: Option<jiff::Timestamp>) {
         self.removed.insert(
             name.to_lowercase(),
-            Removal {
+            Uninstallation {
                 record: record.to_owned(),
                 at,
             },

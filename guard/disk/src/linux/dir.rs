@@ -15,7 +15,7 @@ use rustix::fs::{
 use rustix::io::Errno;
 
 use super::{UID, is_remote};
-use crate::{Identity, Kind, Stat};
+use crate::{FileKind, Identity, Stat};
 
 const NO_LINK: OFlags = OFlags::NOFOLLOW.union(OFlags::CLOEXEC);
 /// Enough to name things relative to a folder, and needs no permission to read it.
@@ -175,10 +175,10 @@ fn stat_with(
     };
     Ok(Stat {
         kind: match FileType::from_raw_mode(raw.stx_mode.into()) {
-            FileType::RegularFile => Kind::File,
-            FileType::Directory => Kind::Folder,
-            FileType::Symlink => Kind::Link,
-            _ => Kind::Special,
+            FileType::RegularFile => FileKind::File,
+            FileType::Directory => FileKind::Folder,
+            FileType::Symlink => FileKind::Link,
+            _ => FileKind::Special,
         },
         identity: Identity {
             device: rustix::fs::makedev(raw.stx_dev_major, raw.stx_dev_minor),

@@ -14,7 +14,7 @@ use rustix::fs::{Mode, OFlags};
 
 use super::{UID, create_private_folders, is_writable, stat};
 use crate::volumes::{existing_ancestor, mount_point};
-use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot, with_links_followed};
+use crate::{Bounds, FileKind, ItemToTrash, KnownFolders, Room, TrashSlot, with_links_followed};
 
 const ESCAPED_IN_RECORD: &AsciiSet = &NON_ALPHANUMERIC
     .remove(b'/')
@@ -51,7 +51,7 @@ impl Trash {
     /// Like [`Trash::serving`], but a trash of ours that is closed to us comes first, since it may hold things.
     pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
         let is_ours = |trash: &Trash| {
-            stat(&trash.folder).is_ok_and(|found| found.kind == Kind::Folder && found.is_own)
+            stat(&trash.folder).is_ok_and(|found| found.kind == FileKind::Folder && found.is_own)
         };
         Trash::near(folder, folders, bounds)
             .into_iter()
@@ -99,7 +99,7 @@ impl Trash {
     fn is_usable(&self) -> bool {
         // Someone else's folder, or a link, could hand the files to them.
         let is_ours = |path: &Path| match stat(path) {
-            Ok(found) => found.kind == Kind::Folder && found.is_own,
+            Ok(found) => found.kind == FileKind::Folder && found.is_own,
             Err(error) => error.kind() == io::ErrorKind::NotFound,
         };
         is_ours(&self.folder)
@@ -143,11 +143,11 @@ impl Trash {
     /// record is left.
     pub fn put(
         &self,
-        parcel: Parcel<'_>,
+        parcel: ItemToTrash<'_>,
         slot: TrashSlot,
         bounds: &Bounds,
     ) -> io::Result<TrashSlot> {
-        let Parcel { item, original, .. } = parcel;
+        let ItemToTrash { item, original, .. } = parcel;
         self.parts()
             .iter()
             .try_for_each(|part| create_private_folders(part))?;

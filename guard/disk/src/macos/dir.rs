@@ -13,7 +13,7 @@ use rustix::io::Errno;
 
 use super::UID;
 use crate::facts::macos::{listing, wanted, with_flags};
-use crate::{Identity, Kind, Stat};
+use crate::{FileKind, Identity, Stat};
 
 const FOLDER: OFlags = OFlags::DIRECTORY.union(OFlags::CLOEXEC);
 
@@ -83,7 +83,7 @@ impl Dir {
             AtFlags::SYMLINK_NOFOLLOW,
         )?);
         Ok(Stat {
-            is_mount: stat.kind == Kind::Folder && stat.identity.device != self.device,
+            is_mount: stat.kind == FileKind::Folder && stat.identity.device != self.device,
             ..stat
         })
     }
@@ -164,7 +164,7 @@ pub fn open_to_read(path: &Path, seen: &Stat) -> io::Result<File> {
     )?;
     let now = described(rustix::fs::fstat(&file)?);
     let is_same = now.identity.is_still(&seen.identity)
-        && (now.kind, now.length) == (Kind::File, seen.length);
+        && (now.kind, now.length) == (FileKind::File, seen.length);
     if is_same {
         Ok(file.into())
     } else {
@@ -178,7 +178,7 @@ pub fn stat(path: &Path) -> io::Result<Stat> {
     let is_apart =
         |parent: &Path| rustix::fs::stat(parent).is_ok_and(|parent| parent.st_dev != own.st_dev);
     Ok(Stat {
-        is_mount: stat.kind == Kind::Folder && path.parent().is_some_and(is_apart),
+        is_mount: stat.kind == FileKind::Folder && path.parent().is_some_and(is_apart),
         ..stat
     })
 }
@@ -188,10 +188,10 @@ fn described(raw: rustix::fs::Stat) -> Stat {
         |seconds: i64, rest: i64| seconds.saturating_mul(1_000_000_000).saturating_add(rest);
     let born = Some(nanoseconds(raw.st_birthtime, raw.st_birthtime_nsec));
     let kind = match FileType::from_raw_mode(raw.st_mode) {
-        FileType::RegularFile => Kind::File,
-        FileType::Directory => Kind::Folder,
-        FileType::Symlink => Kind::Link,
-        _ => Kind::Special,
+        FileType::RegularFile => FileKind::File,
+        FileType::Directory => FileKind::Folder,
+        FileType::Symlink => FileKind::Link,
+        _ => FileKind::Special,
     };
     let stat = Stat {
         kind,
@@ -201,7 +201,7 @@ fn described(raw: rustix::fs::Stat) -> Stat {
             born,
         },
         // A listing gives a folder none, and the two must agree.
-        length: if kind == Kind::Folder {
+        length: if kind == FileKind::Folder {
             0
         } else {
             raw.st_size as u64

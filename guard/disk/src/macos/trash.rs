@@ -8,7 +8,7 @@ use objc2_foundation::{NSError, NSFileManager, NSURL};
 
 use super::{UID, create_private_folders, is_remote, is_writable, stat};
 use crate::volumes::mount_point;
-use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot};
+use crate::{Bounds, FileKind, ItemToTrash, KnownFolders, Room, TrashSlot};
 
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trash {
@@ -35,7 +35,7 @@ impl Trash {
             (top, top.join(".Trashes").join(UID.to_string()))
         };
         let is_usable = match stat(&trash) {
-            Ok(found) => found.kind == Kind::Folder && found.is_own,
+            Ok(found) => found.kind == FileKind::Folder && found.is_own,
             Err(_) => is_writable(parent) || trash.parent().is_some_and(is_writable),
         };
         (is_usable && !is_remote(folder) && bounds.contains(&trash))
@@ -78,7 +78,7 @@ impl Trash {
 
     pub fn put(
         &self,
-        parcel: Parcel<'_>,
+        parcel: ItemToTrash<'_>,
         slot: TrashSlot,
         bounds: &Bounds,
     ) -> io::Result<TrashSlot> {
@@ -93,7 +93,7 @@ impl Trash {
         let seen = parcel.item.stat()?;
         let landed = autoreleasepool(|_| {
             // Told that a link is a folder, it would end the name with a slash, and take what the link points to.
-            let item = NSURL::from_path(parcel.original, seen.kind == Kind::Folder, None)
+            let item = NSURL::from_path(parcel.original, seen.kind == FileKind::Folder, None)
                 .ok_or(ErrorKind::InvalidInput)?;
             let mut landed = None;
             let moved = NSFileManager::defaultManager()

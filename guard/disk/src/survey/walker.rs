@@ -14,7 +14,7 @@ use super::folder::Folder;
 use super::notes::Notes;
 use super::{Cut, Limits, Linked, Size, Survey, TaskControl, Walk, WalkOptions, WatchList};
 use crate::system::{self, Dir};
-use crate::{Identity, Kind, Stat};
+use crate::{FileKind, Identity, Stat};
 
 /// The clock and the progress counter are consulted once in this many entries.
 const CHECK_EVERY: u64 = 128;
@@ -79,7 +79,7 @@ impl<'a> Walker<'a> {
         control: &'a TaskControl,
     ) -> io::Result<Self> {
         let root_stat = system::stat(root)?;
-        let threads = if root_stat.kind == Kind::Folder {
+        let threads = if root_stat.kind == FileKind::Folder {
             rayon::current_num_threads()
         } else {
             0
@@ -113,7 +113,7 @@ impl<'a> Walker<'a> {
             self.root_stat.kind,
             self.root.parent().zip(self.root.file_name()),
         ) {
-            (Kind::Folder, _) | (_, None) => {
+            (FileKind::Folder, _) | (_, None) => {
                 let dir = Dir::open(self.root, &self.root_stat)?;
                 let root = Folder::root(self.root.into(), self.top);
                 rayon::in_place_scope(|scope| {
@@ -195,12 +195,12 @@ impl<'a> Walker<'a> {
 
     /// Notes one entry of `folder`, and returns what it adds to it.
     fn count(&self, folder: &Arc<Folder>, name: &OsStr, stat: &Stat, notes: &mut Notes) -> Size {
-        let (survey, is_file) = (&mut notes.survey, stat.kind == Kind::File);
+        let (survey, is_file) = (&mut notes.survey, stat.kind == FileKind::File);
         survey.fingerprint = survey.fingerprint.wrapping_add(stat.fingerprint());
         survey.last_used = survey.last_used.max(stat.last_used());
-        survey.folders += u64::from(stat.kind == Kind::Folder);
-        survey.links += u64::from(stat.kind == Kind::Link);
-        survey.placeholders += u64::from(stat.kind == Kind::Placeholder);
+        survey.folders += u64::from(stat.kind == FileKind::Folder);
+        survey.links += u64::from(stat.kind == FileKind::Link);
+        survey.placeholders += u64::from(stat.kind == FileKind::Placeholder);
         if self
             .watch
             .modified_before
@@ -254,7 +254,7 @@ impl<'a> Walker<'a> {
 
     fn is_first_name(&self, stat: &Stat) -> bool {
         let names = match stat.links {
-            None if stat.kind == Kind::File => {
+            None if stat.kind == FileKind::File => {
                 return lock(&self.maybe_linked).insert(stat.identity.inode);
             }
             Some(names) if stat.has_other_names() => names,
@@ -329,7 +329,7 @@ impl Visit<'_, '_> {
         self.check_limits()?;
         let walk = self.walk;
         match self.look(name, stat) {
-            Some(stat) if stat.kind == Kind::Folder && self.may_enter() => {
+            Some(stat) if stat.kind == FileKind::Folder && self.may_enter() => {
                 let child = Waiting {
                     parent: dir.clone(),
                     folder: self.folder.child(name.into(), walk.top),
@@ -391,13 +391,13 @@ impl Visit<'_, '_> {
         let stat = stat().map_err(|error| self.notes.fail(path, error)).ok()?;
         // A btrfs subvolume is no mount, and has a device of its own.
         if stat.is_mount
-            || (stat.kind == Kind::Folder && stat.identity.device != root_stat.identity.device)
+            || (stat.kind == FileKind::Folder && stat.identity.device != root_stat.identity.device)
         {
             self.notes.mount(path);
             return None;
         }
-        if stat.kind == Kind::Placeholder
-            || (stat.kind == Kind::Folder && watch.noted_folders.matches(name))
+        if stat.kind == FileKind::Placeholder
+            || (stat.kind == FileKind::Folder && watch.noted_folders.matches(name))
         {
             self.notes.hit(path);
         }

@@ -9,9 +9,9 @@ use uzers::os::unix::UserExt;
 pub static UID: LazyLock<u32> = LazyLock::new(|| rustix::process::geteuid().as_raw());
 
 #[derive(Clone, Copy, Debug)]
-pub struct Account;
+pub struct CurrentUser;
 
-impl Account {
+impl CurrentUser {
     pub fn id() -> String {
         UID.to_string()
     }
@@ -22,7 +22,7 @@ impl Account {
 
     /// Whether the environment may be another user's, as under `sudo`.
     pub(crate) fn may_have_borrowed_environment() -> bool {
-        Account::is_administrator()
+        CurrentUser::is_administrator()
     }
 
     /// The home of the user who started us through `sudo` or `pkexec`.

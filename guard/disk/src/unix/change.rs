@@ -9,7 +9,7 @@ use rustix::fs::{AtFlags, Mode, RenameFlags};
 use rustix::io::Errno;
 
 use crate::system::Dir;
-use crate::{Kind, Located, Stat};
+use crate::{FileKind, Located, Stat};
 
 pub fn rename(from: &Located, to: &Located) -> io::Result<()> {
     let rename = || {
@@ -26,7 +26,7 @@ pub fn rename(from: &Located, to: &Located) -> io::Result<()> {
         Err(Errno::ACCESS)
             if from
                 .stat()
-                .is_ok_and(|stat| stat.kind == Kind::Folder && stat.is_own) =>
+                .is_ok_and(|stat| stat.kind == FileKind::Folder && stat.is_own) =>
         {
             let held = from.folder.hold(&from.name)?;
             let mode = held.mode()?;
@@ -48,7 +48,7 @@ impl Dir {
     pub fn remove_name(&self, name: &OsStr) -> io::Result<()> {
         match rustix::fs::unlinkat(&self.fd, name, AtFlags::empty()) {
             // That is how macOS says it.
-            Err(Errno::PERM) if self.stat(name).is_ok_and(|it| it.kind == Kind::Folder) => {
+            Err(Errno::PERM) if self.stat(name).is_ok_and(|it| it.kind == FileKind::Folder) => {
                 Err(Errno::ISDIR.into())
             }
             removed => Ok(removed?),

@@ -14,7 +14,7 @@ use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command};
 
-pub use account::{Account, UID};
+pub use account::{CurrentUser, UID};
 pub use change::rename;
 use rustix::process::{Pid, Resource, Rlimit, Signal};
 pub use terminal::Terminal;

@@ -18,9 +18,9 @@ use super::succeeded;
 pub(super) static SID: LazyLock<Option<String>> = LazyLock::new(|| sid().ok());
 
 #[derive(Clone, Copy, Debug)]
-pub struct Account;
+pub struct CurrentUser;
 
-impl Account {
+impl CurrentUser {
     pub fn id() -> String {
         SID.clone().unwrap_or_default()
     }

@@ -18,7 +18,7 @@ use windows_sys::Win32::Storage::FileSystem::*;
 use super::dir::{Dir, TO_LIST};
 use super::handle::{Opening, checked, describe};
 use super::{error, is_one_of, succeeded};
-use crate::{Kind, Located, Stat};
+use crate::{FileKind, Located, Stat};
 
 const LONGEST_NAME: usize = 255;
 
@@ -72,7 +72,7 @@ pub fn rename(from: &Located, to: &Located) -> io::Result<()> {
             .is_ok()
     };
     checked(status).map_err(|error| {
-        if kind == Kind::Folder && may_add() {
+        if kind == FileKind::Folder && may_add() {
             denial_as_busy(error)
         } else {
             error
@@ -90,9 +90,9 @@ fn denial_as_busy(cause: io::Error) -> io::Error {
 
 impl Dir {
     /// Opens a name in order to take it away. That fails for a file which any program has open.
-    fn seize(&self, name: &OsStr) -> io::Result<(File, Kind)> {
+    fn seize(&self, name: &OsStr) -> io::Result<(File, FileKind)> {
         let shared = Opening::with(DELETE);
-        let opening = if self.stat(name)?.kind == Kind::File {
+        let opening = if self.stat(name)?.kind == FileKind::File {
             Opening {
                 sharing: 0,
                 ..shared
@@ -106,14 +106,14 @@ impl Dir {
 
     pub fn remove_name(&self, name: &OsStr) -> io::Result<()> {
         match self.seize(name)? {
-            (_, Kind::Folder) => Err(ErrorKind::IsADirectory.into()),
+            (_, FileKind::Folder) => Err(ErrorKind::IsADirectory.into()),
             (item, _) => self.delete(&item, name),
         }
     }
 
     pub fn remove_empty_folder(&self, name: &OsStr) -> io::Result<()> {
         match self.seize(name)? {
-            (folder, Kind::Folder) => self.delete(&folder, name),
+            (folder, FileKind::Folder) => self.delete(&folder, name),
             _ => Err(ErrorKind::NotADirectory.into()),
         }
     }

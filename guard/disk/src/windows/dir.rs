@@ -22,7 +22,7 @@ use windows_sys::Win32::Storage::FileSystem::{
 use super::handle::{Opening, describe};
 use super::{error, is_one_of, succeeded};
 use crate::facts::windows::{NAME_OFFSET, listing};
-use crate::{Kind, Stat};
+use crate::{FileKind, Stat};
 
 pub(super) const TO_LIST: Opening = Opening::with(FILE_LIST_DIRECTORY);
 const _: () = assert!(NAME_OFFSET == std::mem::offset_of!(FILE_ID_BOTH_DIR_INFO, FileName));
@@ -40,7 +40,7 @@ impl Dir {
     pub(super) fn of(handle: File) -> io::Result<Dir> {
         match describe(&handle)? {
             Stat {
-                kind: Kind::Folder,
+                kind: FileKind::Folder,
                 is_mount: false,
                 identity,
                 ..
@@ -125,7 +125,9 @@ impl Dir {
                 let (name, entry) = entry?;
                 let (name, listed) = (OsString::from_wide(&name), entry.stat(self.volume));
                 let stat = || match listed.kind {
-                    Kind::File | Kind::Folder if is_exact && !listed.is_mount => self.stat(&name),
+                    FileKind::File | FileKind::Folder if is_exact && !listed.is_mount => {
+                        self.stat(&name)
+                    }
                     // The page file cannot be opened at all.
                     _ if entry.is_packed() => Ok(Stat {
                         disk_bytes: self.stat(&name).unwrap_or(listed).disk_bytes,
@@ -172,7 +174,8 @@ pub fn open_to_read(path: &Path, seen: &Stat) -> io::Result<File> {
     }
     .at(path)?;
     let now = describe(&file)?;
-    let is_same = (now.kind, now.identity, now.length) == (Kind::File, seen.identity, seen.length);
+    let is_same =
+        (now.kind, now.identity, now.length) == (FileKind::File, seen.identity, seen.length);
     if is_same {
         Ok(file)
     } else {

@@ -23,7 +23,7 @@ use std::path::Path;
 use std::process::{Child, Command};
 
 pub use crate::no_wall::Wall;
-pub use account::Account;
+pub use account::CurrentUser;
 pub use change::rename;
 pub use dir::{Dir, is_writable, open_to_read, stat, sync_folder};
 pub use drives::{

@@ -17,7 +17,7 @@ use super::handle::Opening;
 use super::paths::terminated;
 use super::{error, stat, text_in};
 use crate::facts::in_use::likeliest_open;
-use crate::{Identity, Kind, Process};
+use crate::{FileKind, Identity, Process};
 
 /// Each file costs the Restart Manager about a millisecond.
 const MOST_FILES_ASKED: usize = 256;
@@ -48,9 +48,9 @@ pub fn nameless_files(_pid: u32) -> impl Iterator<Item = (Identity, u64)> {
 /// A program that has `path` open, or something under it. An error means that one might.
 pub fn user_of(path: &Path) -> io::Result<Option<Process>> {
     let (files, is_all) = match stat(path)?.kind {
-        Kind::Folder => likeliest_open(path, MOST_FILES_ASKED)?,
+        FileKind::Folder => likeliest_open(path, MOST_FILES_ASKED)?,
         // A set has thousands of files, so only one that cannot be had alone is asked about.
-        Kind::File => match (Opening {
+        FileKind::File => match (Opening {
             sharing: 0,
             ..Opening::with(DELETE)
         })
@@ -59,7 +59,7 @@ pub fn user_of(path: &Path) -> io::Result<Option<Process>> {
             Ok(_) => return Ok(None),
             Err(_) => (vec![path.to_owned()], false),
         },
-        Kind::Link | Kind::Special | Kind::Placeholder => return Ok(None),
+        FileKind::Link | FileKind::Special | FileKind::Placeholder => return Ok(None),
     };
     match Session::start()?.user_of(&files)? {
         None if !is_all => Err(ErrorKind::Unsupported.into()),

@@ -27,7 +27,7 @@ pub fn real_path(path: &Path) -> io::Result<PathBuf> {
         |name: &OsStr| name != ".." && matches!(name.as_encoded_bytes().last(), Some(b'.' | b' '));
     if let Some((parent, name)) = path.parent().zip(path.file_name())
         && path.iter().any(is_odd)
-        && super::stat(path).is_ok_and(|found| found.kind != crate::Kind::Link)
+        && super::stat(path).is_ok_and(|found| found.kind != crate::FileKind::Link)
     {
         return Ok(real_path(parent)?.join(name));
     }

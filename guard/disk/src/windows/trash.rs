@@ -20,7 +20,7 @@ use crate::facts::recycle_bin::{
     ITEM_MARK, RECORD_MARK, Settings, item_name, record, recorded_bytes,
 };
 use crate::volumes::{existing_ancestor, mount_point};
-use crate::{Bounds, Kind, KnownFolders, Parcel, Room, TrashSlot, names_in};
+use crate::{Bounds, FileKind, ItemToTrash, KnownFolders, Room, TrashSlot, names_in};
 
 const VOLUME_SETTINGS: &str =
     r"HKCU\Software\Microsoft\Windows\CurrentVersion\Explorer\BitBucket\Volume";
@@ -56,7 +56,7 @@ impl Trash {
         } else {
             existing_ancestor(&bin)
         };
-        let is_usable = stat(nearest).is_ok_and(|it| it.kind == Kind::Folder && !it.is_mount)
+        let is_usable = stat(nearest).is_ok_and(|it| it.kind == FileKind::Folder && !it.is_mount)
             && is_writable(nearest);
         let capacity = settings(&mount).capacity(space(&mount).ok()?.total_bytes)?;
         (is_usable && bounds.contains(&bin)).then_some(Trash {
@@ -117,7 +117,7 @@ impl Trash {
 
     pub fn put(
         &self,
-        parcel: Parcel<'_>,
+        parcel: ItemToTrash<'_>,
         slot: TrashSlot,
         bounds: &Bounds,
     ) -> io::Result<TrashSlot> {

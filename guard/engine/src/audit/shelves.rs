@@ -8,7 +8,7 @@ use std::io::{self, ErrorKind, Read, Seek, SeekFrom, Write};
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
-use cleanup_disk::{Kind, Room, create_private_folders, is_full, sync_folder};
+use cleanup_disk::{FileKind, Room, create_private_folders, is_full, sync_folder};
 
 use crate::environment::write_whole;
 use crate::{Environment, Error, short_id};
@@ -65,7 +65,7 @@ pub(super) fn sessions_folder(environment: &Environment) -> PathBuf {
 
 /// Anyone can make a folder of this name, so only our own is trusted.
 fn is_ours(spare: &Path) -> bool {
-    cleanup_disk::stat(spare).is_ok_and(|found| found.kind == Kind::Folder && found.is_own)
+    cleanup_disk::stat(spare).is_ok_and(|found| found.kind == FileKind::Folder && found.is_own)
 }
 
 fn spare_folders(environment: &Environment) -> impl Iterator<Item = PathBuf> {

@@ -8,7 +8,7 @@ use std::time::Duration;
 
 use cleanup_disk::program::Invocation;
 use cleanup_disk::survey::{Selection, WalkOptions, WatchList, survey};
-use cleanup_disk::{Account, Processes};
+use cleanup_disk::{CurrentUser, Processes};
 
 use super::catalog::{About, Cleaner, Probe, Sizing, name_of};
 use super::users::{LocalUser, users_with};
@@ -53,7 +53,7 @@ fn program_at(template: &str, environment: &Environment) -> Option<PathBuf> {
         located(template, environment, &known)?
     };
     let found = cleanup_disk::stat(&cleanup_disk::real_path(&program).ok()?).ok()?;
-    (found.is_own || !Account::is_administrator()).then_some(program)
+    (found.is_own || !CurrentUser::is_administrator()).then_some(program)
 }
 
 impl<'a> Installed<'a> {
@@ -199,8 +199,8 @@ impl<'a> Installed<'a> {
             invocation = user.running(invocation);
         }
         let ended = invocation.run(Some(self.context.control))?;
-        let output = if probe.ends_declined && !ended.output.is_empty() {
-            ended.output
+        let output = if probe.ends_declined && !ended.stdout.is_empty() {
+            ended.stdout
         } else {
             ended.into_stdout()?
         };
@@ -258,7 +258,7 @@ impl<'a> Installed<'a> {
     fn needs_privilege(&self) -> bool {
         let is_own_root = self.context.environment.bounds.root().is_some()
             && cleanup_disk::is_writable(&self.place);
-        self.cleaner.needs_root && !Account::is_administrator() && !is_own_root
+        self.cleaner.needs_root && !CurrentUser::is_administrator() && !is_own_root
     }
 
     /// `None` when there is nothing to do.

@@ -71,7 +71,7 @@ fn docker(environment: &Environment) -> Endpoint {
 
 fn podman(environment: &Environment) -> Endpoint {
     let runtime =
-        variable("XDG_RUNTIME_DIR").filter(|_| !cleanup_disk::Account::is_administrator());
+        variable("XDG_RUNTIME_DIR").filter(|_| !cleanup_disk::CurrentUser::is_administrator());
     let usual = format!(
         "unix://{}/podman/podman.sock",
         runtime.unwrap_or("/run".into())

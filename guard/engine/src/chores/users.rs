@@ -5,7 +5,7 @@ use std::io;
 use std::path::PathBuf;
 
 use cleanup_disk::program::{Invocation, User};
-use cleanup_disk::{Account, Presence};
+use cleanup_disk::{CurrentUser, Presence};
 
 use crate::Environment;
 
@@ -17,11 +17,13 @@ pub(super) struct LocalUser {
 
 /// Each user who has, or may have, `folder` in their data folder. Empty unless we are the administrator.
 pub(super) fn users_with(folder: &str, environment: &Environment) -> io::Result<Vec<LocalUser>> {
-    if !Account::is_administrator() {
+    if !CurrentUser::is_administrator() {
         return Ok(Vec::new());
     }
     let mut homes = vec![environment.folders.own_home.clone()];
-    homes.extend(Account::home_of_sudo_caller().and_then(|home| environment.bounds.place(&home)));
+    homes.extend(
+        CurrentUser::home_of_sudo_caller().and_then(|home| environment.bounds.place(&home)),
+    );
     homes.extend(unless_missing(homes_in_passwd(environment))?);
     homes.extend(unless_missing(folders_in_home(environment))?);
     let mut homes_by_data: BTreeMap<_, _> = homes

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cleanup_disk::Processes;
 use cleanup_disk::survey::{Names, WalkOptions, WatchList, measure, survey};
-use cleanup_disk::worktree::{State, Worktree};
+use cleanup_disk::worktree::{Worktree, WorktreeState};
 
 use super::{Chore, Owner, Pieces, Source, inspected_again, is_gone, item, refused, unanswered};
 use crate::appraise::{Appraiser, whole};
@@ -52,7 +52,7 @@ fn is_main(folder: &Path) -> bool {
 }
 
 /// A reason, and where it applies.
-fn flaw<'a>(path: &'a Path, state: &'a State) -> Option<(&'static str, &'a Path)> {
+fn flaw<'a>(path: &'a Path, state: &'a WorktreeState) -> Option<(&'static str, &'a Path)> {
     let flaws = [
         (codes::WORKTREE_LOCKED, state.is_locked.then_some(path)),
         (

@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::inventory::{Inventory, InventoryRoots, Removal};
+use cleanup_disk::inventory::{Inventory, InventoryRoots, Uninstallation};
 use cleanup_disk::survey::{TaskControl, measure};
 use globset::{Glob, GlobSet};
 use jiff::SignedDuration;
@@ -65,7 +65,7 @@ enum Quiet {
 }
 
 impl Quiet {
-    fn after(removal: &Removal) -> Quiet {
+    fn after(removal: &Uninstallation) -> Quiet {
         let latest = removal
             .at
             .and_then(|at| at.checked_add(SLACK).ok()?.as_nanosecond().try_into().ok());

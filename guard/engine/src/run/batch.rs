@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::survey::Step;
-use cleanup_disk::{Bounds, Kind, Located, Stat};
+use cleanup_disk::{Bounds, FileKind, Located, Stat};
 
 use super::confirm::Confirmed;
 use super::volumes;
@@ -62,7 +62,7 @@ pub fn destroy(located: &Located, target: &Target, done: Fate) -> Result<Outcome
             freed_bytes,
             ..done.into()
         }),
-        Err(error) if seen.kind == Kind::Folder => Err(Outcome {
+        Err(error) if seen.kind == FileKind::Folder => Err(Outcome {
             freed_bytes,
             ..Fate::Partial.because(error.into())
         }),

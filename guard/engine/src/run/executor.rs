@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Parcel, Processes, Trash, TrashSlot};
+use cleanup_disk::{ItemToTrash, Processes, Trash, TrashSlot};
 
 use super::batch::{Job, Worker, carry_out, destroy, grip};
 use super::confirm::Confirmed;
@@ -170,7 +170,7 @@ impl Worker for Executor<'_> {
         let trash = self
             .trash_for(path)
             .ok_or(Fate::SkippedChanged.because(Cause::TrashChanged))?;
-        let parcel = Parcel {
+        let parcel = ItemToTrash {
             item: &located,
             original: path,
             bytes: job.target.bytes,

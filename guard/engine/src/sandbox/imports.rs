@@ -10,7 +10,7 @@ use cleanup_disk::survey::{
     self, Limits, Names, PathGlob, Selection, SummaryScope, TaskControl, Walk, WalkOptions,
     WatchList,
 };
-use cleanup_disk::{Kind, dupes, git, path_from_bytes};
+use cleanup_disk::{FileKind, dupes, git, path_from_bytes};
 
 use super::bindings::cleanup_mode::guard::disk as wit;
 use super::{all_bytes, bytes_of};
@@ -44,7 +44,7 @@ pub(crate) fn days_since(time: i64) -> u32 {
 /// At most `length` bytes from the start of a regular file. Reading them leaves its times as they are.
 fn start_of(path: &Path, length: u64) -> io::Result<Vec<u8>> {
     let stat = cleanup_disk::stat(path)?;
-    if stat.kind != Kind::File {
+    if stat.kind != FileKind::File {
         return Err(io::ErrorKind::InvalidInput.into());
     }
     let mut start = Vec::new();
@@ -70,11 +70,11 @@ impl wit::Host for ReadOnlyDisk {
         let path = path_from_bytes(path);
         Ok(cleanup_disk::stat(&path).ok().map(|stat| wit::Entry {
             kind: match stat.kind {
-                Kind::File => wit::Kind::File,
-                Kind::Folder => wit::Kind::Folder,
-                Kind::Link => wit::Kind::Link,
-                Kind::Special => wit::Kind::Special,
-                Kind::Placeholder => wit::Kind::Placeholder,
+                FileKind::File => wit::Kind::File,
+                FileKind::Folder => wit::Kind::Folder,
+                FileKind::Link => wit::Kind::Link,
+                FileKind::Special => wit::Kind::Special,
+                FileKind::Placeholder => wit::Kind::Placeholder,
             },
             length: stat.length,
             is_mount: stat.is_mount,

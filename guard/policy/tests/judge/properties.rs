@@ -177,6 +177,7 @@ fn the_deepest_script_fits_the_components_stack() {
 
 /// `bash -n` parses, and runs nothing.
 fn bash_accepts(script: &str) -> bool {
+    #[expect(clippy::disallowed_methods, reason = "it asks the real shell")]
     let mut bash = Command::new("bash")
         .arg("-n")
         .stdin(Stdio::piped())

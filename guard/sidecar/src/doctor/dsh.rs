@@ -1,14 +1,13 @@
 //! Checks each DSH profile that has our bundle, however it was installed.
 
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
 use cleanup_engine::disk::with_links_followed;
 use cleanup_engine::{Environment, SpelledPath, inert};
 use serde_json::{Value, json};
 
 use super::hook::{DELETE, READ};
-use super::programs::{output_of, version_of};
+use super::programs::{invocation_of, output_of, version_of};
 use super::{Check, Examined, Finding, Status};
 use crate::setup::dsh::{BUNDLE, PACKAGE, POINTER};
 use crate::words::{Lang, named, say};
@@ -69,7 +68,7 @@ fn guard(bundle: &Path, lang: Lang) -> Finding {
     let verdict_on = |command: &str| {
         let request = json!({ "call": { "host": "dsh", "tool": "clean_shell", "input": { "command": command } } });
         let output = output_of(
-            Command::new(&program).args(["judge", "--jsonl"]),
+            &invocation_of(&program).with(["judge", "--jsonl"]),
             &request.to_string(),
             lang,
         )?;

@@ -2,13 +2,13 @@
 
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
-use std::process::Command;
 
+use cleanup_engine::disk::program::Invocation;
 use cleanup_engine::sandbox::Os;
 use cleanup_engine::{SpelledPath, inert};
 use serde_json::Value;
 
-use super::programs::output_of;
+use super::programs::{invocation_of, output_of};
 use super::{Finding, Status};
 use crate::host::HookHost;
 use crate::judge::protocol;
@@ -101,7 +101,7 @@ impl<'a> Installed<'a> {
         let event = protocol::shell_event(self.host, probe, &SpelledPath::text_of(self.folder));
         let line = self.handler["command"].as_str().unwrap_or_default();
         let output = output_of(
-            shell_of(self.host).arg(line).current_dir(self.folder),
+            &shell_of(self.host).with([line]).in_folder(self.folder),
             &event.to_string(),
             lang,
         )?;
@@ -123,7 +123,7 @@ impl<'a> Installed<'a> {
 }
 
 /// The shell that the host gives a hook's line to.
-fn shell_of(host: HookHost) -> Command {
+fn shell_of(host: HookHost) -> Invocation {
     let (program, flags): (OsString, &[&str]) = match host {
         _ if Os::REAL == Os::Windows => {
             let program = which::which("pwsh").map_or("powershell".into(), Into::into);
@@ -135,7 +135,5 @@ fn shell_of(host: HookHost) -> Command {
             (std::env::var_os("SHELL").unwrap_or("sh".into()), &["-c"])
         }
     };
-    let mut shell = Command::new(program);
-    shell.args(flags);
-    shell
+    invocation_of(program).with(flags)
 }

@@ -1,13 +1,12 @@
 //! Asks the host and our own server for their versions.
 
-use std::io::Write;
-use std::path::Path;
-use std::process::{Command, Output, Stdio};
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use cleanup_engine::disk::program::{Invocation, ProgramOutput};
 use cleanup_engine::inert;
 use serde_json::{Value, json};
-use wait_timeout::ChildExt;
 
 use super::{Finding, Status};
 use crate::host::{HookHost, OWN_NAME};
@@ -27,25 +26,19 @@ fn tried_version(host: HookHost) -> Option<&'static str> {
     }
 }
 
-/// For a short input and a short answer. An error is the cause, in words.
-pub fn output_of(command: &mut Command, input: &str, lang: Lang) -> Result<Output, String> {
-    let cause = |error| lang.io_cause(&error);
-    let mut child = command
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .stderr(Stdio::piped())
-        .spawn()
-        .map_err(cause)?;
-    // A program that ends without reading says why in its output.
-    _ = child
-        .stdin
-        .take()
-        .map(|mut stdin| writeln!(stdin, "{input}"));
-    if child.wait_timeout(PATIENCE).map_err(cause)?.is_none() {
-        _ = child.kill().and_then(|()| child.wait());
-        return Err(say!(lang, "doctor-no-answer"));
-    }
-    child.wait_with_output().map_err(cause)
+/// Prepares to run `program` as a host would, with all of our variables.
+pub fn invocation_of(program: impl Into<PathBuf>) -> Invocation {
+    Invocation::inheriting(program, PATIENCE)
+}
+
+/// Runs a program with one short line of input. An error is the cause, in words.
+pub fn output_of(program: &Invocation, line: &str, lang: Lang) -> Result<ProgramOutput, String> {
+    program
+        .run_in_foreground(format!("{line}\n").as_bytes())
+        .map_err(|error| match error.kind() {
+            ErrorKind::TimedOut => say!(lang, "doctor-no-answer"),
+            _ => lang.io_cause(&error),
+        })
 }
 
 pub fn host_version(host: HookHost, lang: Lang) -> Finding {
@@ -59,7 +52,7 @@ pub fn host_version(host: HookHost, lang: Lang) -> Finding {
 }
 
 pub fn version_of(command: &str, title: &str, tried: &str, lang: Lang) -> Finding {
-    let ask = |program| output_of(Command::new(program).arg("--version"), "", lang).ok();
+    let ask = |program| output_of(&invocation_of(program).with(["--version"]), "", lang).ok();
     let said = which::which(command)
         .ok()
         .and_then(ask)
@@ -132,11 +125,11 @@ pub fn server(host: HookHost, folder: &Path, lang: Lang) -> Result<Finding, Diag
         )
     };
     let output = output_of(
-        Command::new(program).args(arguments).current_dir(folder),
+        &invocation_of(program).with(arguments).in_folder(folder),
         &greeting.to_string(),
         lang,
     );
-    let Output { stdout, stderr, .. } = output.map_err(broken)?;
+    let ProgramOutput { stdout, stderr, .. } = output.map_err(broken)?;
     let answer: Value = serde_json::from_slice(&stdout).unwrap_or_default();
     match answer["result"]["serverInfo"]["version"].as_str() {
         Some(version) if version == ours => Ok((Status::Ok, say!(lang, "doctor-server"))),

@@ -3,8 +3,9 @@
 use std::ffi::OsString;
 use std::io::ErrorKind;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
+use std::time::Duration;
 
+use cleanup_engine::disk::program::{Invocation, ProgramOutput};
 use cleanup_engine::{Environment, Error, SpelledPath, inert};
 use include_dir::{Dir, include_dir};
 use serde_json::json;
@@ -95,13 +96,12 @@ fn unpack(folder: &Path) -> Result<(), Error> {
     write().map_err(Error::writing(folder))
 }
 
-fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<Output, Diagnostic> {
-    // On Windows it is `dsh.cmd`, which `Command` does not look for.
-    let detail = match Command::new(which::which("dsh").unwrap_or("dsh".into()))
-        .args(arguments)
-        .stdin(Stdio::null())
-        .output()
-    {
+fn dsh<const N: usize>(arguments: [OsString; N], lang: Lang) -> Result<ProgramOutput, Diagnostic> {
+    // On Windows it is `dsh.cmd`, which only `which` looks for.
+    let program = which::which("dsh").unwrap_or("dsh".into());
+    // An install may download for long, and the person can end it with Ctrl-C.
+    let dsh = Invocation::inheriting(program, Duration::MAX).with(arguments);
+    let detail = match dsh.run_in_foreground(b"") {
         Ok(output) if output.status.success() => return Ok(output),
         Ok(output) => {
             let said = [output.stdout, output.stderr].concat();

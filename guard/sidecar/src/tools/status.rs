@@ -1,4 +1,4 @@
-use cleanup_engine::disk::{self, Account, Space, Volume, Wall};
+use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
 use cleanup_engine::{Error, SpelledPath};
 use serde_json::json;
 
@@ -127,7 +127,7 @@ impl Tool for Status {
         let json = json!({
             "version": env!("CARGO_PKG_VERSION"),
             "platform": disk::PLATFORM,
-            "isAdministrator": Account::is_administrator(),
+            "isAdministrator": CurrentUser::is_administrator(),
             "shellIsConfined": shell_is_confined,
             "home": SpelledPath::text_of(&environment.folders.home),
             "root": environment.bounds.root().map(SpelledPath::text_of),

@@ -57,6 +57,7 @@ fn powershell_word(path: &Path) -> String {
 
 #[test]
 #[ignore = "needs pwsh"]
+#[expect(clippy::disallowed_methods, reason = "it asks the real shell")]
 fn powershell_reads_each_word_back() {
     let names = [
         "plan",

@@ -9,7 +9,7 @@ use std::sync::Mutex;
 use std::time::{Duration, Instant};
 
 use cleanup_disk::survey::Step;
-use cleanup_disk::{Kind, Stat};
+use cleanup_disk::{FileKind, Stat};
 pub use cleanup_similar::{File, Group, Reason, Relation, ScreenshotSign, Skip, limits};
 use cleanup_similar::{Format, Sketch};
 use rayon::prelude::*;
@@ -35,7 +35,7 @@ impl Folders {
     pub fn at(paths: &[PathBuf]) -> Result<Folders, Error> {
         let folder = |path: &Path| {
             let real = cleanup_disk::real_path(path)?;
-            let is_folder = cleanup_disk::stat(&real)?.kind == Kind::Folder;
+            let is_folder = cleanup_disk::stat(&real)?.kind == FileKind::Folder;
             if is_folder {
                 Ok(real)
             } else {

@@ -1,13 +1,11 @@
 //! Files are parsed in a second process of this program, so that a crash, a hang or a vast appetite for memory costs
 //! only the file that caused it. It gets bytes on its input, opens no file, and writes back a sketch.
 
-use std::io::{self, BufReader, Read, Write};
-use std::process::{Child, ChildStdin, Command, Stdio};
-use std::sync::mpsc::{Receiver, RecvTimeoutError, channel};
+use std::io::{self, Read, Write};
 use std::thread;
-use std::time::{Duration, Instant};
 
 use cleanup_disk::memory::{OUT_OF_MEMORY, cap_memory};
+use cleanup_disk::program::{Coprocess, Invocation, Waited};
 use cleanup_similar::{Format, Sketch, Skip, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
@@ -16,7 +14,6 @@ use serde::de::DeserializeOwned;
 pub const PARSER_ARGUMENT: &str = "--parse-for-similar";
 /// Parsers recurse.
 const STACK_BYTES: usize = 32 << 20;
-const LOOK_UP_EVERY: Duration = Duration::from_millis(50);
 
 type Answer = Result<Sketch, Skip>;
 
@@ -45,7 +42,7 @@ pub fn serve() -> io::Result<()> {
 
 /// Starts a second process when it needs one, and uses it again for as long as that survives.
 #[derive(Default)]
-pub(super) struct Parser(Option<Process>);
+pub(super) struct Parser(Option<Coprocess<Answer>>);
 
 impl Parser {
     /// Returns within [`limits::TIME`], and soon after `must_stop` does. It fails when no process can be started.
@@ -55,77 +52,35 @@ impl Parser {
         bytes: &[u8],
         must_stop: impl Fn() -> bool,
     ) -> io::Result<Answer> {
-        let mut process = self.0.take().map_or_else(Process::start, Ok)?;
-        let started = Instant::now();
-        if write_message(&mut process.requests, &format)
-            .and_then(|()| write_frame(&mut process.requests, bytes))
-            .is_err()
-        {
-            return process.cause_of_end().map(Err);
+        let mut process = self.0.take().map_or_else(start_process, Ok)?;
+        let sent = write_message(process.requests(), &format)
+            .and_then(|()| write_frame(process.requests(), bytes));
+        if sent.is_err() {
+            return cause_of_end(process).map(Err);
         }
-        loop {
-            match process.answers.recv_timeout(LOOK_UP_EVERY) {
-                Ok(answer) => {
-                    self.0 = Some(process);
-                    return Ok(answer);
-                }
-                Err(RecvTimeoutError::Disconnected) => return process.cause_of_end().map(Err),
-                Err(RecvTimeoutError::Timeout)
-                    if must_stop() || started.elapsed() > limits::TIME =>
-                {
-                    return Ok(Err(Skip::TooSlow));
-                }
-                Err(RecvTimeoutError::Timeout) => {}
+        match process.next_answer(must_stop)? {
+            Waited::Done(Some(answer)) => {
+                self.0 = Some(process);
+                Ok(answer)
             }
+            Waited::Done(None) => cause_of_end(process).map(Err),
+            Waited::Cancelled | Waited::OutOfTime => Ok(Err(Skip::TooSlow)),
         }
     }
 }
 
-/// Dropping it ends the process.
-struct Process {
-    child: Child,
-    requests: ChildStdin,
-    answers: Receiver<Answer>,
+/// A parser's panic may quote the file, so it matters that a coprocess's errors go nowhere.
+fn start_process() -> io::Result<Coprocess<Answer>> {
+    Invocation::inheriting(std::env::current_exe()?, limits::TIME)
+        .with([PARSER_ARGUMENT])
+        .start(read_message)
 }
 
-impl Process {
-    fn start() -> io::Result<Process> {
-        let mut command = Command::new(std::env::current_exe()?);
-        // A parser's panic may quote the file, so its errors go nowhere.
-        command
-            .arg(PARSER_ARGUMENT)
-            .stdin(Stdio::piped())
-            .stdout(Stdio::piped())
-            .stderr(Stdio::null());
-        let mut child = command.spawn()?;
-        let requests = child.stdin.take().expect("it was piped");
-        let mut output = BufReader::new(child.stdout.take().expect("it was piped"));
-        let (sender, answers) = channel();
-        let process = Process {
-            child,
-            requests,
-            answers,
-        };
-        let forward = move || {
-            std::iter::from_fn(|| read_message(&mut output).ok())
-                .try_for_each(|answer| sender.send(answer))
-        };
-        thread::Builder::new().spawn(forward)?;
-        Ok(process)
-    }
-
-    fn cause_of_end(mut self) -> io::Result<Skip> {
-        Ok(if self.child.wait()?.code() == Some(OUT_OF_MEMORY) {
-            Skip::TooLarge
-        } else {
-            Skip::Broken
-        })
-    }
-}
-
-impl Drop for Process {
-    fn drop(&mut self) {
-        _ = self.child.kill().and_then(|()| self.child.wait());
+fn cause_of_end(process: Coprocess<Answer>) -> io::Result<Skip> {
+    if process.exit_status()?.code() == Some(OUT_OF_MEMORY) {
+        Ok(Skip::TooLarge)
+    } else {
+        Ok(Skip::Broken)
     }
 }
 

@@ -1,19 +1,22 @@
-//! Runs a model's command. Unlike a program whose answer we parse, this one's output is of use even when it is cut
-//! short, and nothing that it starts may outlive it.
+//! Runs a model's command, and keeps the start of what it prints.
+//!
+//! Unlike an answer that we parse, this output is of use even when it is cut short. Nothing that
+//! the command starts may outlive it.
 
 use std::io::{self, Read};
 use std::path::PathBuf;
 use std::process::Child;
 use std::sync::mpsc::{Receiver, RecvTimeoutError, SyncSender, sync_channel};
-use std::time::Instant;
+use std::thread;
 
-use crate::program::{Invocation, LOOK_EVERY};
+use super::Invocation;
+use super::wait::{Waited, poll_exit, wait_for};
 use crate::survey::TaskControl;
 use crate::{Wall, system};
 
 const CHUNK_BYTES: usize = 8 << 10;
 
-/// All that a [`Wall`] lets through, besides listing folders.
+/// What a command behind a [`Wall`] may do, besides listing folders.
 #[derive(Default)]
 pub struct Openings {
     /// The files and trees that may be read and run. One that is not there is passed over.
@@ -24,9 +27,10 @@ pub struct Openings {
     pub services: bool,
 }
 
+/// Why a command is no longer running.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Ending {
-    /// `None` when a signal ended it.
+    /// It ended by itself with this exit code, which is `None` when a signal ended it.
     Exited(Option<i32>),
     OutOfTime,
     TooMuchOutput,
@@ -40,6 +44,7 @@ pub struct Excerpt {
     pub is_cut: bool,
 }
 
+/// What a command printed, and how it ended.
 #[derive(Debug)]
 pub struct Transcript {
     pub ending: Ending,
@@ -47,18 +52,20 @@ pub struct Transcript {
     pub errors: Excerpt,
 }
 
-/// How many bytes of each stream are kept. Too much output stops the command, and too many errors do not, since `du`
-/// complains of every folder that it may not enter and still gives its answer.
+/// How many bytes of each stream are kept.
+///
+/// Too much output stops the command. Too many errors do not, since `du` complains of every folder
+/// that it may not enter and still gives its answer.
 #[derive(Clone, Copy)]
 pub struct OutputLimits {
     pub output: usize,
     pub errors: usize,
 }
 
-#[derive(Clone, Copy)]
-enum Stream {
-    Output,
-    Errors,
+/// Some bytes from one of a command's two streams.
+enum Chunk {
+    Output(Vec<u8>),
+    Errors(Vec<u8>),
 }
 
 impl Excerpt {
@@ -70,6 +77,7 @@ impl Excerpt {
 }
 
 impl Invocation {
+    /// Runs the command, behind `wall` if there is one, and then kills whatever it left running.
     pub fn transcribe(
         &self,
         wall: Option<Wall>,
@@ -88,43 +96,42 @@ impl Invocation {
             }
         };
         let mut child = command.spawn()?;
-        let transcript = chunks_from(&mut child)
-            .and_then(|chunks| self.follow(&mut child, &chunks, most, control));
+        let transcript = self.record(&mut child, most, control);
+
         // When everything has ended by itself, there is nothing left to kill.
         _ = kill_all(&mut child);
-        // A process that waits for a dead disk cannot be killed, so it is reaped aside.
-        _ = std::thread::Builder::new().spawn(move || child.wait());
+        // A process that waits for a dead disk cannot be killed, so another thread reaps it.
+        _ = thread::Builder::new().spawn(move || child.wait());
         transcript
     }
 
-    fn follow(
+    fn record(
         &self,
         child: &mut Child,
-        chunks: &Receiver<(Stream, Vec<u8>)>,
         most: OutputLimits,
         control: &TaskControl,
     ) -> io::Result<Transcript> {
-        let started = Instant::now();
+        let chunks = chunks_from(child)?;
         let mut output = Excerpt::default();
         let mut errors = Excerpt::default();
-        let ending = loop {
-            match chunks.recv_timeout(LOOK_EVERY) {
-                Ok((Stream::Output, chunk)) => output.add(&chunk, most.output),
-                Ok((Stream::Errors, chunk)) => errors.add(&chunk, most.errors),
+
+        let poll = |interval| {
+            match chunks.recv_timeout(interval) {
+                Ok(Chunk::Output(bytes)) => output.add(&bytes, most.output),
+                Ok(Chunk::Errors(bytes)) => errors.add(&bytes, most.errors),
                 Err(RecvTimeoutError::Timeout) => {}
-                // A job in the background holds the streams open, so its output is waited for too.
-                Err(RecvTimeoutError::Disconnected) => match child.try_wait()? {
-                    Some(status) => break Ending::Exited(status.code()),
-                    None => std::thread::sleep(LOOK_EVERY),
-                },
+                // A background job holds the streams open, so its output is waited for too.
+                Err(RecvTimeoutError::Disconnected) => {
+                    let status = poll_exit(child, interval)?;
+                    return Ok(status.map(|status| Ending::Exited(status.code())));
+                }
             }
-            if output.is_cut {
-                break Ending::TooMuchOutput;
-            } else if control.is_cancelled() {
-                break Ending::Cancelled;
-            } else if started.elapsed() > self.limit {
-                break Ending::OutOfTime;
-            }
+            Ok(output.is_cut.then_some(Ending::TooMuchOutput))
+        };
+        let ending = match wait_for(self.limit, || control.is_cancelled(), poll)? {
+            Waited::Done(ending) => ending,
+            Waited::Cancelled => Ending::Cancelled,
+            Waited::OutOfTime => Ending::OutOfTime,
         };
         Ok(Transcript {
             ending,
@@ -134,26 +141,27 @@ impl Invocation {
     }
 }
 
-fn chunks_from(child: &mut Child) -> io::Result<Receiver<(Stream, Vec<u8>)>> {
+/// Merges both streams of `child` into one channel, which closes when they both have.
+fn chunks_from(child: &mut Child) -> io::Result<Receiver<Chunk>> {
     let (sender, chunks) = sync_channel(1);
-    forward(Stream::Output, child.stdout.take(), sender.clone())?;
-    forward(Stream::Errors, child.stderr.take(), sender)?;
+    forward(child.stdout.take(), Chunk::Output, sender.clone())?;
+    forward(child.stderr.take(), Chunk::Errors, sender)?;
     Ok(chunks)
 }
 
 fn forward(
-    stream: Stream,
     pipe: Option<impl Read + Send + 'static>,
-    sender: SyncSender<(Stream, Vec<u8>)>,
+    to_chunk: fn(Vec<u8>) -> Chunk,
+    sender: SyncSender<Chunk>,
 ) -> io::Result<()> {
     let mut pipe = pipe.ok_or(io::ErrorKind::BrokenPipe)?;
-    let work = move || {
+    thread::Builder::new().spawn(move || {
         let mut buffer = [0; CHUNK_BYTES];
         while let Ok(length @ 1..) = pipe.read(&mut buffer) {
-            if sender.send((stream, buffer[..length].to_vec())).is_err() {
+            if sender.send(to_chunk(buffer[..length].to_vec())).is_err() {
                 break;
             }
         }
-    };
-    std::thread::Builder::new().spawn(work).map(drop)
+    })?;
+    Ok(())
 }
