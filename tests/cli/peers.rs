@@ -92,7 +92,7 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
         await (await import(module)).fillDeveloperCaches({ root, home, env: { TMPDIR: `${root}/tmp` } });";
     let module = concat!(
         env!("CARGO_MANIFEST_DIR"),
-        "/../../tests/dsh/support/caches.js"
+        "/../../tests/js/dsh/support/caches.js"
     );
     let mut node = Command::new("node");
     output_of(

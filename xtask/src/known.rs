@@ -68,7 +68,7 @@ impl App {
 
     fn is_proved(&self) -> bool {
         workspace()
-            .join(format!("tests/proofs/apps/{}.js", self.id))
+            .join(format!("tests/js/proofs/apps/{}.js", self.id))
             .exists()
     }
 

@@ -1,4 +1,4 @@
-//! What the files hold. `tests/dsh/package.test.js` installs them.
+//! What the files hold. `tests/js/dsh/package.test.js` installs them.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};

@@ -12,7 +12,7 @@ use super::{Check, Examined, Finding, Status};
 use crate::setup::dsh::{BUNDLE, PACKAGE, POINTER};
 use crate::words::{Lang, named, say};
 
-/// The version that `tests/dsh/run` pins.
+/// The version that `tests/js/run dsh` pins.
 const TRIED_VERSION: &str = "0.2.1-rc.2";
 
 pub fn examine_profiles(environment: &Environment, lang: Lang) -> Vec<Examined> {

@@ -16,7 +16,7 @@ use crate::words::{Diagnostic, Lang, named, say};
 
 const PATIENCE: Duration = Duration::from_secs(30);
 
-/// The version that `tests/hosts/run` pins.
+/// The version that `tests/js/run hosts` pins.
 fn tried_version(host: HookHost) -> Option<&'static str> {
     match host {
         HookHost::Claude => Some("2.1.358"),

@@ -1,0 +1,17 @@
+// Paths are relative to the repository's root, from which `tests/js/run lint` starts ESLint.
+
+import js from "@eslint/js";
+import globals from "globals";
+
+export default [
+  { ignores: ["**/target/"] },
+  js.configs.recommended,
+  {
+    languageOptions: { globals: globals.nodeBuiltin },
+    rules: { eqeqeq: "error", "no-shadow": "error", "prefer-const": "error" },
+  },
+  {
+    files: ["guard/page/web/*.js", "tests/js/page/*.js"],
+    languageOptions: { globals: globals.browser },
+  },
+];
