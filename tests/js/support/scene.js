@@ -18,7 +18,8 @@ export function onMachine(body, fillHome) {
       await machine.handOver();
       await body(machine, t);
     } finally {
-      await machine.remove();
+      // Added last, so that it runs once the body's own hooks have stopped their servers.
+      t.after(() => machine.remove());
     }
   };
 }
