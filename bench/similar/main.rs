@@ -1,6 +1,7 @@
 //! Measures precision, recall and scaling. `bench/similar/run` gathers the sources and starts it.
 
 mod documents;
+#[path = "../../tests/cli/similar/make.rs"]
 mod make;
 mod photos;
 mod score;

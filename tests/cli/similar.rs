@@ -1,6 +1,5 @@
 //! Look-alike photos and documents.
 
-#[path = "../similar/make.rs"]
 mod make;
 
 use fastrand::Rng;
