@@ -1,11 +1,11 @@
-//! One page that needs nothing from anywhere else. It shows a scan or a run, and behind a [`Gate`] it can act too.
+//! One page that needs nothing from anywhere else. It shows a scan or a run, and behind a [`PageServer`] it can act too.
 
 #![forbid(unsafe_code)]
 
-mod gate;
+mod server;
 
-pub use gate::{Asked, Gate};
 use serde_json::Value;
+pub use server::{PageRequest, PageServer};
 
 const FRAME: &str = include_str!("../web/frame.html");
 const STYLE: &str = include_str!("../web/style.css");

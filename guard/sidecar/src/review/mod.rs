@@ -10,7 +10,7 @@ use std::time::{Duration, Instant};
 use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::sandbox::Os;
 use cleanup_engine::{Environment, disk};
-use cleanup_page::Gate;
+use cleanup_page::PageServer;
 
 use crate::words::{Lang, page};
 use desk::Desk;
@@ -20,7 +20,7 @@ const LONGEST_SILENCE: Duration = Duration::from_secs(600);
 const LOOK_EVERY: Duration = Duration::from_millis(100);
 
 pub struct Review {
-    gate: Gate,
+    server: PageServer,
     desk: Desk,
     /// Holds the secret.
     pub link: String,
@@ -42,9 +42,9 @@ pub fn browse(file: &Path) -> io::Result<()> {
 impl Review {
     /// With no `session` it starts at the history.
     pub fn new(environment: &Environment, lang: Lang, session: Option<&str>) -> io::Result<Review> {
-        let (gate, link) = Gate::open(page::document(lang, "session", session.into()))?;
+        let (server, link) = PageServer::open(page::document(lang, "session", session.into()))?;
         Ok(Review {
-            gate,
+            server,
             desk: Desk::new(environment.clone(), lang),
             link,
             doorway: None,
@@ -69,12 +69,12 @@ impl Review {
     pub fn serve(mut self, control: &TaskControl) -> io::Result<()> {
         let mut heard = Instant::now();
         while heard.elapsed() < LONGEST_SILENCE && !control.is_cancelled() && !self.desk.is_closed {
-            if let Some(mut asked) = self.gate.next(LOOK_EVERY)? {
+            if let Some(mut asked) = self.server.next(LOOK_EVERY)? {
                 heard = Instant::now();
                 let answer = self.desk.answer(&asked.verb, asked.body.take());
                 asked.answer(&answer);
             }
-            self.doorway.take_if(|_| self.gate.is_entered());
+            self.doorway.take_if(|_| self.server.is_entered());
         }
         Ok(())
     }

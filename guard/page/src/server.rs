@@ -11,7 +11,7 @@ use crate::random_text;
 
 const LONGEST_BODY: u64 = 16 << 20;
 
-pub struct Gate {
+pub struct PageServer {
     server: Server,
     host: String,
     page: String,
@@ -21,20 +21,20 @@ pub struct Gate {
 }
 
 /// A request from the person's tab.
-pub struct Asked {
+pub struct PageRequest {
     pub verb: String,
     pub body: Value,
     request: Request,
 }
 
-impl Gate {
+impl PageServer {
     /// Also returns the link that holds the secret.
-    pub fn open(page: String) -> io::Result<(Gate, String)> {
+    pub fn open(page: String) -> io::Result<(PageServer, String)> {
         let server = Server::http("127.0.0.1:0").map_err(io::Error::other)?;
         let (host, key) = (server.server_addr().to_string(), random_text());
         let link = format!("http://{host}/#{key}");
         Ok((
-            Gate {
+            PageServer {
                 server,
                 host,
                 page,
@@ -50,7 +50,7 @@ impl Gate {
     }
 
     /// `None` if nothing came in time, or what came has been dealt with here.
-    pub fn next(&mut self, patience: Duration) -> io::Result<Option<Asked>> {
+    pub fn next(&mut self, patience: Duration) -> io::Result<Option<PageRequest>> {
         let Some(mut request) = self.server.recv_timeout(patience)? else {
             return Ok(None);
         };
@@ -90,7 +90,7 @@ impl Gate {
                     request.as_reader().take(LONGEST_BODY),
                 )) {
                     Ok(body) => {
-                        return Ok(Some(Asked {
+                        return Ok(Some(PageRequest {
                             verb,
                             body,
                             request,
@@ -109,7 +109,7 @@ impl Gate {
     }
 }
 
-impl Asked {
+impl PageRequest {
     pub fn answer(self, body: &Value) {
         send(self.request, 200, "application/json", body.to_string());
     }
