@@ -9,7 +9,7 @@ use crate::support::{Client, Scratch, assert_says, column, is_root, results, say
 const JOURNAL: &str = "var/log/journal/0123456789abcdef0123456789abcdef";
 
 /// dpkg's records of `packages`, of which all but the first came as dependencies.
-fn install(scratch: &Scratch, packages: &[&str]) {
+pub fn install(scratch: &Scratch, packages: &[&str]) {
     let empty = "etc/apt/apt.conf.d etc/apt/preferences.d var/cache/apt/archives/partial var/lib/apt/lists var/lib/dpkg/updates var/log/apt";
     empty
         .split(' ')

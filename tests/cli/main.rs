@@ -61,6 +61,8 @@ mod serving;
 #[cfg(target_os = "linux")]
 mod shell;
 mod similar;
+#[cfg(target_os = "linux")]
+mod snapshots;
 #[cfg_attr(
     not(target_os = "linux"),
     expect(dead_code, reason = "some of it serves Linux's tests alone")

@@ -102,10 +102,37 @@ impl Terminal {
         self.answer("[y/N]", &format!("{answer}\r"))
     }
 
+    /// Answers each question with the next letter of `answers`, or else with a no. Returns the exit
+    /// status, and the text that is left on the screen.
+    pub fn converse(mut self, answers: &str) -> (u32, String) {
+        const PROMPT: &str = "[y/N] ";
+        let mut answers = answers.chars();
+        let mut printed = String::new();
+        loop {
+            let seen = self.watch(|text| text.ends_with(PROMPT));
+            printed += &seen;
+            if !seen.ends_with(PROMPT) {
+                return (self.finish().0, left_on_screen(&printed));
+            }
+            let answer = answers.next().unwrap_or('n');
+            write!(self.keys, "{answer}\r").unwrap();
+        }
+    }
+
     /// The exit status, and the rest of what was printed.
     pub fn finish(mut self) -> (u32, String) {
         let rest = self.watch(|_| false);
         self.keys.write_all(b"\x03").ok();
         (self.status.join().unwrap(), rest)
     }
+}
+
+/// Drops colours, and the progress line, which is wiped before anything else is printed.
+fn left_on_screen(printed: &str) -> String {
+    const WIPE_LINE: &str = "\x1b[2K";
+    let lines = printed.lines().map(|line| {
+        let last_drawn = line.rsplit(WIPE_LINE).next().unwrap();
+        console::strip_ansi_codes(last_drawn).replace('\r', "") + "\n"
+    });
+    lines.collect()
 }
