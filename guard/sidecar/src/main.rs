@@ -4,7 +4,7 @@
 
 mod cli;
 mod doctor;
-mod host;
+mod hosts;
 mod judge;
 mod mcp;
 mod output;

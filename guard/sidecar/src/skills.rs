@@ -1,18 +1,17 @@
 //! The skills, which are compiled into the program.
 
-use include_dir::{Dir, include_dir};
+use std::path::Path;
+
+use include_dir::{Dir, File, include_dir};
 
 pub static SKILLS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../skills");
 
-/// The text of one `SKILL.md`.
+/// One `SKILL.md`.
 #[derive(Clone, Copy)]
-pub struct Skill(&'static str);
+pub struct Skill(&'static File<'static>);
 
 pub fn all() -> impl Iterator<Item = Skill> {
-    SKILLS
-        .dirs()
-        .flat_map(Dir::files)
-        .filter_map(|file| file.contents_utf8().map(Skill))
+    SKILLS.dirs().flat_map(Dir::files).map(Skill)
 }
 
 pub fn named(name: &str) -> Option<Skill> {
@@ -20,16 +19,26 @@ pub fn named(name: &str) -> Option<Skill> {
 }
 
 impl Skill {
-    /// A field of its front matter.
+    /// Its path from a host's folder of skills, such as `cleanup/SKILL.md`.
+    pub fn path(self) -> &'static Path {
+        self.0.path()
+    }
+
+    pub fn text(self) -> &'static str {
+        self.0.contents_utf8().unwrap_or_default()
+    }
+
+    /// A field of its front matter. It is empty if there is no such field.
     pub fn field(self, key: &str) -> &'static str {
-        self.0
+        self.text()
             .lines()
             .find_map(|line| line.strip_prefix(key)?.strip_prefix(": "))
             .unwrap_or_default()
     }
 
-    /// What follows its front matter.
+    /// The text that follows its front matter.
     pub fn body(self) -> &'static str {
-        self.0.splitn(3, "---").last().unwrap_or_default().trim()
+        let after_front_matter = self.text().splitn(3, "---").last();
+        after_front_matter.unwrap_or_default().trim()
     }
 }

@@ -18,25 +18,22 @@ use crate::sandbox::{Machine, Os, SealReason, bytes_of};
 
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
-/// Each lists folders that a host agent runs from or keeps its profile in. They can only add protection.
-const HOST_VARIABLES: [&str; 5] = [
-    "CLEANUP_MODE_HOST_PATHS",
-    "DSH_HOME",
-    "CLAUDE_CONFIG_DIR",
-    "CODEX_HOME",
-    "CURSOR_CONFIG_DIR",
-];
+
+/// Lists the places that belong to chat hosts, each with the reason for sealing it. The engine knows
+/// no host by name, so its caller supplies this.
+pub type HostPlaces = fn(&KnownFolders) -> Vec<(PathBuf, SealReason)>;
 
 #[derive(Clone, Debug)]
 pub struct Environment {
     pub bounds: Bounds,
     pub folders: KnownFolders,
     pub state: PathBuf,
+    host_places: HostPlaces,
     pub(crate) held: crate::audit::Held,
 }
 
 impl Environment {
-    pub fn find(root: Option<&Path>) -> Result<Environment, Error> {
+    pub fn find(root: Option<&Path>, host_places: HostPlaces) -> Result<Environment, Error> {
         cleanup_disk::prepare_process();
         let within = |root| Bounds::within(root).map_err(Error::reading(root));
         let bounds = root.map_or(Ok(Bounds::whole_machine()), within)?;
@@ -49,6 +46,7 @@ impl Environment {
             bounds,
             folders,
             state,
+            host_places,
             held: Default::default(),
         })
     }
@@ -167,11 +165,7 @@ impl Environment {
         sealed.extend(
             [data.join("keyrings"), self.doorway()].map(|folder| (folder, SealReason::Secret)),
         );
-        sealed.extend(
-            self.host_folders()
-                .into_iter()
-                .map(|path| (path, SealReason::Agent)),
-        );
+        sealed.extend((self.host_places)(&self.folders));
         sealed.extend(listed.map(|path| (path, SealReason::Listed)));
         let mut readable = config.readable_places(home);
         readable.push(self.state.join("audit"));
@@ -199,17 +193,6 @@ impl Environment {
                 .collect(),
             readable: readable.iter().map(|path| bytes_of(path)).collect(),
         }
-    }
-
-    /// Where the environment says that a host agent runs from, or has moved its profile to.
-    fn host_folders(&self) -> Vec<PathBuf> {
-        let lists: Vec<_> = HOST_VARIABLES.iter().filter_map(env::var_os).collect();
-        let mut folders: Vec<PathBuf> = lists.iter().flat_map(env::split_paths).collect();
-        // Gemini CLI's variable stands for the home, and Cursor's command follows `XDG_CONFIG_HOME` on Linux.
-        folders.extend(env::var_os("GEMINI_CLI_HOME").map(|home| Path::new(&home).join(".gemini")));
-        folders.extend((Os::REAL == Os::Linux).then(|| self.folders.config.join("cursor")));
-        folders.retain(|folder| folder.is_absolute());
-        folders
     }
 }
 

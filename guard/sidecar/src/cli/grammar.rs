@@ -4,10 +4,9 @@ use std::ffi::OsString;
 
 use clap::error::{ContextKind, ErrorKind};
 use clap::{Arg, ArgAction, Args, Command, ValueEnum};
-use cleanup_engine::Environment;
 
-use crate::host::HookHost;
-use crate::judge::{Setting, hook};
+use crate::hosts::{self, HookHost};
+use crate::judge::{Circumstances, hook};
 use crate::setup;
 use crate::tools::{Entry, TOOLS};
 use crate::words::{Diagnostic, Lang, quoted, say};
@@ -34,7 +33,7 @@ pub struct JudgeArguments {
     #[arg(long)]
     jsonl: bool,
     #[command(flatten)]
-    pub setting: Setting,
+    pub circumstances: Circumstances,
 }
 
 #[derive(Args)]
@@ -70,9 +69,9 @@ fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
         .args([help, version])
         .subcommands(TOOLS.iter().map(command_of))
         .subcommand(JudgeArguments::augment_args(Command::new("judge")))
-        .subcommand(hook::Arguments::augment_args(Command::new("hook")))
+        .subcommand(hook::HookArguments::augment_args(Command::new("hook")))
         .subcommand(Command::new("mcp"))
-        .subcommand(setup::Arguments::augment_args(Command::new("setup")))
+        .subcommand(setup::SetupArguments::augment_args(Command::new("setup")))
         .subcommand(Command::new("doctor"))
         .subcommand(CompletionsArguments::augment_args(Command::new(
             "completions",
@@ -126,7 +125,7 @@ pub fn explain() -> Option<Mistake> {
         .flat_map(|it| it.splitn(2, '='))
         .skip_while(|it| *it != "--lang")
         .skip(1);
-    let environment = Environment::find(
+    let environment = hosts::find_environment(
         std::env::var_os(ROOT_VARIABLE)
             .as_deref()
             .map(AsRef::as_ref),

@@ -16,7 +16,7 @@ use cleanup_engine::{Environment, Error};
 use crate::judge::{self, Judge, Subject, hook};
 use crate::tools::{Call, Ids, Reply, TOOLS};
 use crate::words::{Diagnostic, Lang, json_text};
-use crate::{Exit, mcp};
+use crate::{Exit, hosts, mcp};
 use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
 
 pub fn run() -> Exit {
@@ -27,11 +27,11 @@ pub fn run() -> Exit {
     let root = common.root.clone().map(PathBuf::from);
     if let Some(("hook", matches)) = matches.subcommand() {
         let find_environment = move |lang: Lang| {
-            Environment::find(root.as_deref()).map_err(|error| lang.diagnostic(&error))
+            hosts::find_environment(root.as_deref()).map_err(|error| lang.diagnostic(&error))
         };
         return hook::answer(parsed(matches), common.lang, find_environment);
     }
-    let environment = Environment::find(root.as_deref());
+    let environment = hosts::find_environment(root.as_deref());
     let lang = Lang::choose(common.lang, environment.as_ref().ok());
     // A package's build asks for these two, and may have no home.
     let outcome = match matches.subcommand() {
@@ -60,7 +60,7 @@ fn reject(
 ) -> Exit {
     if let Some(host) = hook.filter(|_| !std::io::stdin().is_terminal()) {
         return hook::answer(
-            hook::Arguments {
+            hook::HookArguments {
                 host,
                 confine: false,
             },
@@ -87,27 +87,19 @@ fn dispatch(
         Some(("mcp", _)) => return mcp::serve(environment, common.lang).map(|()| Exit::Done),
         Some(("judge", matches)) => {
             let JudgeArguments {
-                command, setting, ..
+                command,
+                circumstances,
+                ..
             } = parsed(matches);
             let mut judge = Judge::new(&environment);
             let Some(command) = command else {
-                return judge::serve(&mut judge, &setting, lang).map_err(broken_stream);
+                return judge::serve(&mut judge, &circumstances, lang).map_err(broken_stream);
             };
-            let ruling = judge.rule(&setting, Subject::Command(command), lang);
-            let mut lines = vec![format!(
-                "{} ({}): {}",
-                ruling.verdict.code(),
-                ruling.rule,
-                ruling.reason
-            )];
-            lines.extend(Some(ruling.instead.clone()).filter(|instead| !instead.is_empty()));
-            Reply {
-                exit: ruling.exit(),
-                ..Reply::done(ruling.json(), lines)
-            }
+            let ruling = judge.rule(&circumstances, Subject::Command(command), lang);
+            ruling.into_reply().serialized()
         }
         Some(("setup", matches)) => crate::setup::run(parsed(matches), &environment, lang)?,
-        Some(("doctor", _)) => crate::doctor::run(&environment, lang),
+        Some(("doctor", _)) => crate::doctor::run(&environment, lang).serialized(),
         subcommand => {
             start_walkers().map_err(|error| lang.diagnostic(&Error::NoThread(error)))?;
             let ids = Ids::default();

@@ -4,164 +4,156 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::disk::with_links_followed;
 use cleanup_engine::{Environment, SpelledPath, inert};
+use include_dir::{Dir, File};
+use serde::Deserialize;
 use serde_json::{Value, json};
 
-use super::hook::{DELETE, READ};
-use super::programs::{invocation_of, output_of, version_of};
-use super::{Check, Examined, Finding, Status};
-use crate::setup::dsh::{BUNDLE, PACKAGE, POINTER};
+use super::check::{Check, Diagnosis, HostReport};
+use super::hook::{DELETE_PROBE, READ_PROBE, diagnose_probes};
+use super::programs::{compare_version, invocation_of, output_of};
+use crate::hosts::Host;
+use crate::setup::dsh::{BUNDLE, NAME, PACKAGE, POINTER_FILE, Pointer};
 use crate::words::{Lang, named, say};
 
-/// The version that `tests/js/run dsh` pins.
+const TITLE: &str = "DSH";
+/// The version that the DSH test suite pins.
 const TRIED_VERSION: &str = "0.2.1-rc.2";
 
-pub fn examine_profiles(environment: &Environment, lang: Lang) -> Vec<Examined> {
-    let moved = std::env::var_os("DSH_HOME")
-        .map(PathBuf::from)
-        .filter(|path| path.is_absolute());
-    let profiles = moved
-        .unwrap_or(environment.folders.home.join(".dsh"))
-        .join("profiles");
-    let mut folders = entries_of(&profiles);
-    folders.retain(|folder| {
-        json_in(&folder.join("package.json"))["dependencies"][PACKAGE].is_string()
-    });
-    folders.iter().map(|folder| examine(folder, lang)).collect()
+pub fn examine_profiles(environment: &Environment, lang: Lang) -> Vec<HostReport> {
+    let dsh = Host::named(NAME).expect("presets/ has a folder for DSH");
+    let dsh_home = dsh.profile().named_place(&environment.folders.home);
+    entries_of(&dsh_home.join("profiles"))
+        .iter()
+        .filter(|profile| has_our_bundle(profile))
+        .map(|profile| examine(profile, lang))
+        .collect()
 }
 
-fn examine(profile: &Path, lang: Lang) -> Examined {
+fn has_our_bundle(profile: &Path) -> bool {
+    json_in(&profile.join("package.json"))["dependencies"][PACKAGE].is_string()
+}
+
+fn examine(profile: &Path, lang: Lang) -> HostReport {
     let bundle = with_links_followed(&profile.join("node_modules").join(PACKAGE));
     let decisive = vec![
-        Check::new("hook", guard(&bundle, lang)),
-        Check::new("enabled", enabled(profile, lang)),
+        Check::new("hook", probe(&bundle, lang)),
+        Check::new("enabled", bundle_enabled(profile, lang)),
     ];
     let others = vec![
-        Check::new("files", files(&bundle, lang)),
-        Check::new("version", version_of("dsh", "DSH", TRIED_VERSION, lang)),
+        Check::new("files", compare_files(&bundle, lang)),
+        Check::new("version", compare_version(NAME, TITLE, TRIED_VERSION, lang)),
     ];
-    Examined::new(("dsh", "DSH"), profile, decisive, others, lang)
+    HostReport::new(NAME, TITLE, profile, decisive, others, lang)
 }
 
-fn enabled(profile: &Path, lang: Lang) -> Finding {
+fn bundle_enabled(profile: &Path, lang: Lang) -> Diagnosis {
     let file = profile.join("package.json");
-    let bundles = &json_in(&file)["dsh"]["profile"]["bundles"];
-    if bundles
-        .as_array()
-        .is_some_and(|bundles| bundles.contains(&json!(PACKAGE)))
-    {
-        return (Status::Ok, say!(lang, "doctor-dsh-enabled"));
+    let package = json_in(&file);
+    let bundles = package["dsh"]["profile"]["bundles"].as_array();
+    if bundles.is_some_and(|bundles| bundles.contains(&PACKAGE.into())) {
+        Diagnosis::ok(say!(lang, "doctor-dsh-enabled"))
+    } else {
+        Diagnosis::failed(say!(lang, "doctor-dsh-disabled", path = named(&file)))
     }
-    (
-        Status::Failed,
-        say!(lang, "doctor-dsh-disabled", path = named(&file)),
-    )
 }
 
 /// Asks the program that the plugin would start about a delete and a read, as the plugin would.
-fn guard(bundle: &Path, lang: Lang) -> Finding {
+fn probe(bundle: &Path, lang: Lang) -> Diagnosis {
     let Some(program) = program_of(bundle) else {
-        return (
-            Status::Failed,
-            say!(lang, "doctor-dsh-no-program", path = named(bundle)),
-        );
+        return Diagnosis::failed(say!(lang, "doctor-dsh-no-program", path = named(bundle)));
     };
-    let verdict_on = |command: &str| {
-        let request = json!({ "call": { "host": "dsh", "tool": "clean_shell", "input": { "command": command } } });
-        let output = output_of(
-            &invocation_of(&program).with(["judge", "--jsonl"]),
-            &request.to_string(),
-            lang,
-        )?;
-        serde_json::from_slice::<Value>(&output.stdout)
-            .map_err(|_| inert(String::from_utf8_lossy(&output.stderr).trim()))
-    };
-    match (verdict_on(DELETE), verdict_on(READ)) {
-        (Err(cause), _) | (_, Err(cause)) => (
-            Status::Failed,
-            say!(
-                lang,
-                "doctor-dsh-broken",
-                path = named(&program),
-                cause = cause
-            ),
-        ),
-        (Ok(delete), _) if delete["verdict"] == "allow" => {
-            (Status::Failed, say!(lang, "doctor-hook-open"))
+    let delete = denial_of(&program, DELETE_PROBE, lang);
+    let read = denial_of(&program, READ_PROBE, lang);
+    match (delete, read) {
+        (Ok(delete), Ok(read)) => diagnose_probes(delete, read, lang),
+        (Err(cause), _) | (_, Err(cause)) => {
+            let path = named(&program);
+            Diagnosis::failed(say!(lang, "doctor-dsh-broken", path = path, cause = cause))
         }
-        (_, Ok(read)) if read["verdict"] == "allow" => (Status::Ok, say!(lang, "doctor-hook")),
-        (_, Ok(read)) => (
-            Status::Failed,
-            say!(
-                lang,
-                "doctor-hook-shut",
-                detail = inert(read["reason"].as_str().unwrap_or_default())
-            ),
-        ),
     }
 }
 
-/// In the order of `findProgram` in the plugin.
+/// What `doctor` needs of an answer of `judge --jsonl`. It may come from another version.
+#[derive(Deserialize)]
+struct ProbeAnswer {
+    verdict: String,
+    #[serde(default)]
+    reason: String,
+}
+
+/// Returns the reason, if `command` is denied. An error says in words why no verdict came.
+fn denial_of(program: &Path, command: &str, lang: Lang) -> Result<Option<String>, String> {
+    let call = json!({ "host": NAME, "tool": "clean_shell", "input": { "command": command } });
+    let request = json!({ "call": call });
+    let judge = invocation_of(program).with(["judge", "--jsonl"]);
+    let output = output_of(&judge, &request.to_string(), lang)?;
+    match serde_json::from_slice::<ProbeAnswer>(&output.stdout) {
+        Ok(answer) if answer.verdict == "allow" => Ok(None),
+        Ok(answer) => Ok(Some(answer.reason)),
+        Err(_) => Err(inert(String::from_utf8_lossy(&output.stderr).trim())),
+    }
+}
+
+/// Finds the program in the same places, and the same order, as the plugin's `findProgram`.
 fn program_of(bundle: &Path) -> Option<PathBuf> {
     if !bundle.join("package.json").exists() {
         return None;
     }
-    let named = std::env::var_os("CLEANUP_MODE_BIN")
-        .filter(|path| !path.is_empty())
-        .map(PathBuf::from);
-    let recorded = || serde_json::from_value(json_in(&bundle.join(POINTER))["program"].take()).ok();
-    named
-        .or_else(|| recorded().map(|SpelledPath(path)| path))
-        .or_else(|| packaged_program(bundle))
+    if let Some(named) = std::env::var_os("CLEANUP_MODE_BIN")
+        && !named.is_empty()
+    {
+        return Some(named.into());
+    }
+    if let Ok(Pointer { program }) = serde_json::from_value(json_in(&bundle.join(POINTER_FILE))) {
+        let SpelledPath(program) = program;
+        return Some(program);
+    }
+    packaged_program(bundle)
 }
 
-/// The package for this system lies inside the bundle, or beside it.
+/// Finds the program in the npm package for this system, which lies inside the bundle or beside it.
 fn packaged_program(bundle: &Path) -> Option<PathBuf> {
-    let packages = [
-        entries_of(&bundle.join("node_modules")),
-        entries_of(bundle.parent()?),
-    ]
-    .concat();
-    let is_for_a_system = |package: &&PathBuf| {
-        package
-            .file_name()
-            .is_some_and(|name| name.to_string_lossy().starts_with(&format!("{PACKAGE}-")))
-    };
+    let mut packages = entries_of(&bundle.join("node_modules"));
+    packages.extend(entries_of(bundle.parent()?));
     let name = format!("cleanup-mode{}", std::env::consts::EXE_SUFFIX);
     packages
         .iter()
-        .filter(is_for_a_system)
+        .filter(|package| is_package_for_a_system(package))
         .map(|package| package.join("bin").join(&name))
         .find(|file| file.exists())
 }
 
-/// A plugin from another version may not ask for the confinement that this program offers.
-fn files(bundle: &Path, lang: Lang) -> Finding {
-    let code = BUNDLE.dirs().flat_map(|folder| folder.files());
-    let is_stale = |file: &&include_dir::File<'_>| {
-        std::fs::read(bundle.join(file.path())).ok().as_deref() != Some(file.contents())
-    };
-    match code.filter(is_stale).count() {
-        0 => (Status::Ok, say!(lang, "doctor-dsh-files")),
-        count => (
-            Status::Warning,
-            say!(lang, "doctor-dsh-files-differ", count = count),
-        ),
+fn is_package_for_a_system(package: &Path) -> bool {
+    let name = package.file_name().unwrap_or_default().to_string_lossy();
+    name.starts_with(&format!("{PACKAGE}-"))
+}
+
+/// Compares the plugin's code with ours. A plugin from another version may not ask for the
+/// confinement that this program offers.
+fn compare_files(bundle: &Path, lang: Lang) -> Diagnosis {
+    let code = BUNDLE.dirs().flat_map(Dir::files);
+    match code.filter(|file| !is_installed(file, bundle)).count() {
+        0 => Diagnosis::ok(say!(lang, "doctor-dsh-files")),
+        count => Diagnosis::warning(say!(lang, "doctor-dsh-files-differ", count = count)),
     }
 }
 
-fn entries_of(folder: &Path) -> Vec<PathBuf> {
-    let mut entries: Vec<PathBuf> = folder
-        .read_dir()
-        .into_iter()
-        .flatten()
-        .flatten()
-        .map(|entry| entry.path())
-        .collect();
-    entries.sort();
-    entries
+fn is_installed(file: &File<'_>, bundle: &Path) -> bool {
+    std::fs::read(bundle.join(file.path())).is_ok_and(|installed| installed == file.contents())
 }
 
-/// Null when the file is missing or is not JSON.
+/// The paths in a folder, sorted. A folder that cannot be listed has none.
+fn entries_of(folder: &Path) -> Vec<PathBuf> {
+    let Ok(entries) = folder.read_dir() else {
+        return Vec::new();
+    };
+    let mut paths: Vec<PathBuf> = entries.flatten().map(|entry| entry.path()).collect();
+    paths.sort();
+    paths
+}
+
+/// Returns null when the file is missing or is not JSON.
 fn json_in(file: &Path) -> Value {
-    serde_json::from_slice(&std::fs::read(file).unwrap_or_default()).unwrap_or_default()
+    let bytes = std::fs::read(file).unwrap_or_default();
+    serde_json::from_slice(&bytes).unwrap_or_default()
 }

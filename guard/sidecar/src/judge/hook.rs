@@ -7,64 +7,52 @@ use std::mem::ManuallyDrop;
 use std::sync::mpsc;
 use std::time::Duration;
 
-use cleanup_engine::{Environment, inert};
+use cleanup_engine::Environment;
 
-use super::{Decision, Judge, LONGEST_REQUEST, Ruling, Setting, Subject, protocol, without_mark};
+use super::{Circumstances, Decision, Judge, LONGEST_REQUEST, Ruling, Subject};
+use super::{event, without_byte_order_mark};
 use crate::Exit;
-use crate::host::HookHost;
+use crate::hosts::HookHost;
 use crate::words::{Diagnostic, Lang, say};
 
-/// Well within the time that the presets give a hook.
+/// How long a verdict may take. It is well within the time that the presets give a hook.
 const DEADLINE: Duration = Duration::from_secs(20);
-/// As much as a main thread has: the component runs on this stack.
+/// The component runs on the judging thread's stack, which gets as much as a main thread has.
 const STACK_BYTES: usize = 8 << 20;
 
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct HookArguments {
     pub host: HookHost,
     #[arg(long)]
     pub confine: bool,
 }
 
+/// Reads the event from stdin, and prints the answer. `asked` is the language of `--lang`.
 pub fn answer(
-    Arguments { host, confine }: Arguments,
+    arguments: HookArguments,
     asked: Option<Lang>,
     find_environment: impl FnOnce(Lang) -> Result<Environment, Diagnostic> + Send + 'static,
 ) -> Exit {
-    let plain = Lang::choose(asked, None);
+    let host = arguments.host;
+    // The config may name a language, but a failure can come before the config is read.
+    let fallback_lang = Lang::choose(asked, None);
     let judged = finished_within(DEADLINE, move || {
-        match (read_event(), find_environment(plain)) {
-            (event, Ok(environment)) => {
+        let event = read_event();
+        match find_environment(fallback_lang) {
+            Ok(environment) => {
                 let lang = Lang::choose(asked, Some(&environment));
                 (rule(host, event, &environment, lang), lang)
             }
-            (_, Err(diagnostic)) => (Ruling::unjudged(diagnostic, plain), plain),
+            Err(failure) => (Ruling::unjudged(failure, fallback_lang), fallback_lang),
         }
     });
-    let (ruling, lang) = judged.unwrap_or_else(|| {
-        (
-            Ruling::unjudged(
-                Diagnostic::new(say!(plain, "hook-silent"), say!(plain, "hook-see-doctor")),
-                plain,
-            ),
-            plain,
-        )
-    });
-    let answer = match ruling.verdict {
-        Decision::Allow => {
-            protocol::no_objection(host, ruling.confined_input.as_ref().filter(|_| confine))
-        }
-        Decision::Block | Decision::Refuse => protocol::denial(host, &ruling.denial(lang)) + "\n",
-    };
-    if io::stdout().write_all(answer.as_bytes()).is_ok() {
-        return Exit::Done;
+    match judged {
+        Some((ruling, lang)) => print_answer(&arguments, &ruling, lang),
+        None => print_answer(&arguments, &no_verdict(fallback_lang), fallback_lang),
     }
-    // Each host also takes status 2, with a reason on stderr, as a denial.
-    _ = writeln!(io::stderr(), "{}", ruling.denial(lang));
-    Exit::Nothing
 }
 
-/// `None` if the work panics or takes too long.
+/// Runs `work` on a thread of its own. Returns `None` if it panics or takes too long.
 fn finished_within<T: Send + 'static>(
     time: Duration,
     work: impl FnOnce() -> T + Send + 'static,
@@ -91,27 +79,40 @@ fn rule(
     environment: &Environment,
     lang: Lang,
 ) -> Ruling {
-    match event
+    let parsed = event
         .map_err(serde_json::Error::io)
-        .and_then(|event| protocol::read(host, without_mark(&event)))
-    {
-        Ok((call, cwd)) => {
-            // The process ends with its answer, so unmapping the guard's memory first would only delay that.
-            let mut judge = ManuallyDrop::new(Judge::new(environment));
-            judge.rule(
-                &Setting {
-                    cwd,
-                    ..Setting::default()
-                },
-                Subject::Call(call),
-                lang,
-            )
-        }
-        Err(error) => Ruling::unjudged(
-            say!(lang, "error-request", detail = inert(&error.to_string())).into(),
-            lang,
-        ),
+        .and_then(|bytes| event::parse(host, without_byte_order_mark(&bytes)));
+    let event = match parsed {
+        Ok(event) => event,
+        Err(error) => return Ruling::malformed(&error, lang),
+    };
+    let circumstances = Circumstances {
+        cwd: event.cwd,
+        ..Circumstances::default()
+    };
+    // The process ends with its answer, so unmapping the guard's memory would only delay that.
+    let mut judge = ManuallyDrop::new(Judge::new(environment));
+    judge.rule(&circumstances, Subject::Call(event.call), lang)
+}
+
+fn no_verdict(lang: Lang) -> Ruling {
+    let failure = Diagnostic::new(say!(lang, "hook-silent"), say!(lang, "hook-see-doctor"));
+    Ruling::unjudged(failure, lang)
+}
+
+fn print_answer(arguments: &HookArguments, ruling: &Ruling, lang: Lang) -> Exit {
+    let protocol = &arguments.host.definition().hook;
+    let answer = match ruling.verdict {
+        Decision::Allow if arguments.confine => protocol.let_pass(ruling.confined_input.as_ref()),
+        Decision::Allow => protocol.let_pass(None),
+        Decision::Block | Decision::Refuse => protocol.deny(&ruling.denial(lang)) + "\n",
+    };
+    if io::stdout().write_all(answer.as_bytes()).is_ok() {
+        return Exit::Done;
     }
+    // Each host also takes status 2, with a reason on stderr, as a denial.
+    _ = writeln!(io::stderr(), "{}", ruling.denial(lang));
+    Exit::Nothing
 }
 
 #[test]

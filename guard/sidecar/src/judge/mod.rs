@@ -1,39 +1,45 @@
-//! `cleanup-mode judge`. Whatever goes wrong here comes out as a block.
+//! `cleanup-mode judge` and `cleanup-mode hook`: asks the guard about one command or tool call.
+//!
+//! Whatever goes wrong here comes out as a block.
 
+mod call;
+mod event;
 pub mod hook;
-mod host_tools;
-pub mod protocol;
+mod ruling;
 mod stream;
 
 use std::path::Path;
 
 use cleanup_engine::environment::config::Config;
-use cleanup_engine::sandbox::{Action, Finding, Guard, Machine, Os, Shell, Verdict, bytes_of};
-use cleanup_engine::{Environment, Error, commands::verdict_log};
+use cleanup_engine::sandbox::{Action, Finding, Guard, Machine, Os, Verdict, bytes_of};
+use cleanup_engine::{Environment, Error};
 use serde::Deserialize;
-use serde_json::{Value, json};
 
-use crate::Exit;
-use crate::words::{Diagnostic, Lang, say};
-use host_tools::HostCall;
+use crate::hosts::profile;
+use crate::hosts::tools::ShellName;
+use crate::words::Lang;
+use call::HostCall;
+use ruling::Decision;
+pub use ruling::Ruling;
 pub use stream::serve;
 
-/// Far above the longest command that is judged, so that the guard, not this, is what refuses a long one.
+/// The most bytes that are read of one request. It is far above the longest command that is judged,
+/// so that a long command is refused by the guard, with its reason, and not here.
 const LONGEST_REQUEST: u64 = 16 << 20;
 
-/// A working folder, if it is known.
-type Cwd = Option<Vec<u8>>;
+/// The home of an imagined Windows machine. The real home is no path at all there.
+const IMAGINED_WINDOWS_HOME: &[u8] = br"C:\Users\Default";
 
 /// Windows PowerShell starts what it pipes with a byte-order mark.
-fn without_mark(request: &[u8]) -> &[u8] {
+fn without_byte_order_mark(request: &[u8]) -> &[u8] {
     request
         .strip_prefix("\u{feff}".as_bytes())
         .unwrap_or(request)
 }
 
-/// Where a command would run. Each defaults to the real one.
+/// Where a command would run. Each field defaults to the real one.
 #[derive(Clone, Default, clap::Args, Deserialize)]
-pub struct Setting {
+pub struct Circumstances {
     #[arg(long)]
     os: Option<OsName>,
     #[arg(long)]
@@ -44,6 +50,18 @@ pub struct Setting {
     cwd: Option<String>,
 }
 
+impl Circumstances {
+    /// Takes from `defaults` each field that is not given.
+    fn or(self, defaults: Circumstances) -> Circumstances {
+        Circumstances {
+            os: self.os.or(defaults.os),
+            shell: self.shell.or(defaults.shell),
+            home: self.home.or(defaults.home),
+            cwd: self.cwd.or(defaults.cwd),
+        }
+    }
+}
+
 #[derive(Clone, Copy, clap::ValueEnum, Deserialize)]
 #[serde(rename_all = "lowercase")]
 enum OsName {
@@ -52,136 +70,43 @@ enum OsName {
     Windows,
 }
 
-#[derive(Clone, Copy, clap::ValueEnum, Deserialize)]
-#[serde(rename_all = "lowercase")]
-enum ShellName {
-    Bash,
-    Powershell,
-    Cmd,
-    /// The system's usual one.
-    #[value(skip)]
-    Native,
-}
-
-impl ShellName {
-    fn on(self, os: Os) -> Shell {
-        match self {
-            ShellName::Powershell => Shell::Powershell,
-            ShellName::Cmd => Shell::Cmd,
-            ShellName::Native if os == Os::Windows => Shell::Powershell,
-            ShellName::Bash | ShellName::Native => Shell::Bash,
+impl From<OsName> for Os {
+    fn from(name: OsName) -> Os {
+        match name {
+            OsName::Linux => Os::Linux,
+            OsName::Macos => Os::Macos,
+            OsName::Windows => Os::Windows,
         }
     }
 }
 
+/// What is to be judged.
 pub enum Subject {
     Command(String),
     Call(HostCall),
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Decision {
-    Allow,
-    /// Not this way.
-    Block,
-    /// Not at all.
-    Refuse,
-}
-
-impl Decision {
-    pub fn code(self) -> &'static str {
+impl Subject {
+    /// What the log says was judged. Of a tool call that is only the name, because its arguments
+    /// may hold a file's contents.
+    fn for_log(&self) -> &str {
         match self {
-            Decision::Allow => "allow",
-            Decision::Block => "block",
-            Decision::Refuse => "refuse",
+            Subject::Command(command) => command,
+            Subject::Call(call) => &call.tool,
         }
     }
 }
 
-pub struct Ruling {
-    pub verdict: Decision,
-    pub rule: &'static str,
-    pub reason: String,
-    pub instead: String,
-    /// For an allowed call to a host's shell, the arguments that would run it behind the kernel's wall.
-    pub confined_input: Option<Value>,
-}
-
-impl Ruling {
-    pub fn json(&self) -> Value {
-        json!({ "verdict": self.verdict.code(), "rule": self.rule, "reason": self.reason, "instead": self.instead })
-    }
-
-    pub fn exit(&self) -> Exit {
-        if self.verdict == Decision::Allow {
-            Exit::Done
-        } else {
-            Exit::Partly
-        }
-    }
-
-    /// What a model is told when its call is stopped.
-    pub fn denial(&self, lang: Lang) -> String {
-        say!(
-            lang,
-            "hook-denial",
-            rule = self.rule,
-            reason = &self.reason,
-            instead = &self.instead
-        )
-    }
-
-    /// Records what was not allowed.
-    pub fn log(&self, environment: &Environment, what: &str) {
-        if self.verdict != Decision::Allow
-            && let Err(error) = verdict_log::append(
-                environment,
-                &[self.verdict.code(), self.rule, what, &self.reason],
-            )
-        {
-            tracing::warn!(%error, "a verdict was not logged");
-        }
-    }
-
-    pub fn of(verdict: &Verdict, lang: Lang) -> Ruling {
-        let (decision, rule) = match verdict.finding {
-            Finding::Protected(_) => (Decision::Refuse, "l0"),
-            Finding::Registry => (Decision::Refuse, "registry"),
-            Finding::Partition => (Decision::Refuse, "partition"),
-            Finding::Secret | Finding::Environment => (Decision::Refuse, "secret"),
-            Finding::Install => (Decision::Refuse, "install"),
-            Finding::Wildcard => (Decision::Block, "wildcard"),
-            Finding::Escalation => (Decision::Block, "escalation"),
-            Finding::Removes(_) | Finding::Changes => (Decision::Block, "unplanned"),
-            Finding::Private => (Decision::Block, "private"),
-            Finding::Opaque(_) => (Decision::Block, "opaque"),
-            Finding::ReadOnly => (Decision::Allow, "read-only"),
-        };
-        let (reason, instead) = lang.verdict(verdict);
-        Ruling {
-            verdict: decision,
-            rule,
-            reason,
-            instead,
-            confined_input: None,
-        }
-    }
-
-    fn unjudged(Diagnostic { error, hint }: Diagnostic, lang: Lang) -> Ruling {
-        let instead = hint.unwrap_or_else(|| say!(lang, "instead-mend"));
-        Ruling {
-            verdict: Decision::Block,
-            rule: "opaque",
-            reason: error,
-            instead,
-            confined_input: None,
-        }
-    }
+/// One thing that a subject may do, and the folder that it would do it in.
+struct Interpretation {
+    action: Action,
+    /// The working folder, if it is known.
+    cwd: Option<Vec<u8>>,
 }
 
 pub struct Judge<'a> {
     environment: &'a Environment,
-    /// Kept for as long as the requests describe the same machine.
+    /// The guard is kept for as long as the requests describe the same machine.
     guard: Option<(Machine, Guard)>,
 }
 
@@ -193,68 +118,82 @@ impl<'a> Judge<'a> {
         }
     }
 
-    pub fn rule(&mut self, setting: &Setting, subject: Subject, lang: Lang) -> Ruling {
-        let mut ruling = match self.verdict(setting, &subject) {
+    /// Judges `subject`, and logs it unless it is allowed.
+    pub fn rule(&mut self, circumstances: &Circumstances, subject: Subject, lang: Lang) -> Ruling {
+        let mut ruling = match self.verdict(circumstances, &subject) {
             Ok(verdict) => Ruling::of(&verdict, lang),
             Err(error) => Ruling::unjudged(lang.diagnostic(&error), lang),
         };
-        // Of a tool call only the name: its arguments may hold a file's contents, and the reason names the part.
-        let (Subject::Command(what) | Subject::Call(HostCall { tool: what, .. })) = &subject;
-        ruling.log(self.environment, what);
+        ruling.log(self.environment, subject.for_log());
         if let (Decision::Allow, Subject::Call(call)) = (ruling.verdict, &subject) {
             ruling.confined_input = call.confined_input(self.environment, lang);
         }
         ruling
     }
 
-    fn verdict(&mut self, setting: &Setting, subject: &Subject) -> Result<Verdict, Error> {
+    fn verdict(
+        &mut self,
+        circumstances: &Circumstances,
+        subject: &Subject,
+    ) -> Result<Verdict, Error> {
         let config = self.environment.config()?;
-        let machine = self.machine(setting, &config);
-        let cwd = match &setting.cwd {
+        let machine = self.machine(circumstances, &config);
+        let cwd = self.working_folder(circumstances, &machine)?;
+        let stated = match subject {
+            Subject::Command(command) => {
+                let shell = circumstances.shell.unwrap_or(ShellName::Native);
+                let action = Action::Run((shell.on(machine.os), command.clone()));
+                Interpretation { action, cwd }
+            }
+            Subject::Call(call) => call.interpret(machine.os, cwd, &config.extra_tools),
+        };
+        let may_run_anywhere = matches!(subject, Subject::Call(call) if call.may_run_anywhere());
+
+        // A guard that fails is not put back, so the next request gets a new one.
+        let mut guard = match self.guard.take() {
+            Some((opened_for, guard)) if opened_for == machine => guard,
+            Some(_) | None => Guard::open(&machine, Default::default())?,
+        };
+        let mut verdict = guard.judge(stated.cwd.as_ref(), &stated.action)?;
+        if may_run_anywhere && verdict.finding == Finding::ReadOnly {
+            verdict = guard.judge(None, &stated.action)?;
+        }
+        self.guard = Some((machine, guard));
+        Ok(verdict)
+    }
+
+    /// The real machine, or one that the caller imagines.
+    fn machine(&self, circumstances: &Circumstances, config: &Config) -> Machine {
+        let real = self.environment.machine(config);
+        let os = circumstances.os.map_or(Os::REAL, Os::from);
+        let home = match &circumstances.home {
+            Some(home) => home.clone().into_bytes(),
+            None if os == Os::REAL => return real,
+            None if os == Os::Windows => IMAGINED_WINDOWS_HOME.into(),
+            None => real.home.clone(),
+        };
+        let mut machine = if os == Os::REAL {
+            Machine { home, ..real }
+        } else {
+            Machine::imagined(os, home)
+        };
+        let hosts_places = profile::sealed_places_in(&machine.home);
+        machine.sealed.extend(hosts_places);
+        machine
+    }
+
+    fn working_folder(
+        &self,
+        circumstances: &Circumstances,
+        machine: &Machine,
+    ) -> Result<Option<Vec<u8>>, Error> {
+        Ok(match &circumstances.cwd {
             Some(cwd) if machine.is_real => {
                 Some(bytes_of(&self.environment.absolute(Path::new(cwd))?))
             }
             Some(cwd) => Some(cwd.clone().into_bytes()),
             None if machine.is_real => std::env::current_dir().ok().map(|cwd| bytes_of(&cwd)),
             None => Some(machine.home.clone()),
-        };
-        let ((action, cwd), other_reading) = match subject {
-            Subject::Command(command) => {
-                let shell = setting.shell.unwrap_or(ShellName::Native).on(machine.os);
-                ((Action::Run((shell, command.clone())), cwd), None)
-            }
-            Subject::Call(call) => call.readings(machine.os, cwd, &config.extra_tools),
-        };
-        // A guard that fails is dropped here, and the next request gets a new one.
-        let mut guard = match self.guard.take() {
-            Some((opened_for, guard)) if opened_for == machine => guard,
-            Some(_) | None => Guard::open(&machine, Default::default())?,
-        };
-        let mut verdict = guard.judge(cwd.as_ref(), &action)?;
-        if let Some((action, cwd)) = other_reading.filter(|_| verdict.finding == Finding::ReadOnly)
-        {
-            verdict = guard.judge(cwd.as_ref(), &action)?;
-        }
-        self.guard = Some((machine, guard));
-        Ok(verdict)
-    }
-
-    fn machine(&self, setting: &Setting, config: &Config) -> Machine {
-        let real = self.environment.machine(config);
-        let os = setting.os.map_or(Os::REAL, |os| match os {
-            OsName::Linux => Os::Linux,
-            OsName::Macos => Os::Macos,
-            OsName::Windows => Os::Windows,
-        });
-        let home = setting.home.clone().map(String::into_bytes);
-        match os {
-            _ if os == Os::REAL => Machine {
-                home: home.unwrap_or(real.home),
-                ..real
-            },
-            // The real home is no path at all there.
-            Os::Windows => Machine::imagined(os, home.unwrap_or(br"C:\Users\Default".into())),
-            Os::Linux | Os::Macos => Machine::imagined(os, home.unwrap_or(real.home)),
-        }
+        })
     }
 }

@@ -2,92 +2,101 @@
 
 use std::io::{self, BufRead, Read, Write};
 
-use cleanup_engine::inert;
-use serde::Deserialize;
+use serde::de::Error as _;
+use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
-use super::{HostCall, Judge, LONGEST_REQUEST, Ruling, Setting, Subject, without_mark};
+use super::without_byte_order_mark;
+use super::{Circumstances, HostCall, Judge, LONGEST_REQUEST, Ruling, Subject};
 use crate::Exit;
-use crate::words::{Lang, json_text, say};
+use crate::output::to_json;
+use crate::words::{Lang, json_text};
 
 #[derive(Deserialize)]
-struct Request {
+struct StreamRequest {
     command: Option<String>,
     call: Option<HostCall>,
     #[serde(flatten)]
-    setting: Setting,
+    circumstances: Circumstances,
 }
 
-/// `defaults` are the flags, for the requests that do not say.
-pub fn serve(judge: &mut Judge<'_>, defaults: &Setting, lang: Lang) -> io::Result<Exit> {
-    let (mut input, mut output, mut exit) = (io::stdin().lock(), io::stdout().lock(), Exit::Done);
-    loop {
-        let mut line = Vec::new();
-        if input
-            .by_ref()
-            .take(LONGEST_REQUEST)
-            .read_until(b'\n', &mut line)?
-            == 0
-        {
-            return Ok(exit);
-        }
-        if line.len() as u64 == LONGEST_REQUEST && !line.ends_with(b"\n") {
-            input.skip_until(b'\n')?;
-        }
-        let line = without_mark(&line).trim_ascii();
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct StreamAnswer<'a> {
+    #[serde(flatten)]
+    ruling: &'a Ruling,
+    /// The request's own `id`, or null.
+    id: Value,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    confined_input: Option<&'a Value>,
+}
+
+/// Answers until stdin ends, and returns the worst status of any request. `defaults` and `lang` come
+/// from the flags, and apply to the requests that do not say otherwise.
+pub fn serve(judge: &mut Judge<'_>, defaults: &Circumstances, lang: Lang) -> io::Result<Exit> {
+    let mut input = io::stdin().lock();
+    let mut output = io::stdout().lock();
+    let mut worst = Exit::Done;
+    while let Some(line) = read_line(&mut input)? {
+        let line = without_byte_order_mark(&line).trim_ascii();
         if line.is_empty() {
             continue;
         }
-        let object = serde_json::from_slice::<Value>(line);
-        let field = |name: &str| {
-            object
-                .as_ref()
-                .map_or(Value::Null, |object| object[name].clone())
-        };
-        let (id, lang) = (
-            field("id"),
-            field("lang")
-                .as_str()
-                .and_then(Lang::from_tag)
-                .unwrap_or(lang),
-        );
-        let (ruling, status) = match object.and_then(|object| read(object, defaults)) {
-            Ok((setting, subject)) => {
-                let ruling = judge.rule(&setting, subject, lang);
-                let status = ruling.exit();
-                (ruling, status)
-            }
-            Err(error) => {
-                let diagnostic = say!(lang, "error-request", detail = inert(&error.to_string()));
-                (Ruling::unjudged(diagnostic.into(), lang), Exit::Nothing)
-            }
-        };
-        exit = exit.max(status);
-        let mut answer = ruling.json();
-        answer["id"] = id;
-        if let Some(input) = ruling.confined_input {
-            answer["confinedInput"] = input;
-        }
-        writeln!(output, "{}", json_text(&answer))?;
+        let (answer, exit) = answer(judge, line, defaults, lang);
+        writeln!(output, "{answer}")?;
+        worst = worst.max(exit);
     }
+    Ok(worst)
 }
 
-fn read(object: Value, defaults: &Setting) -> serde_json::Result<(Setting, Subject)> {
-    let Request {
-        command,
-        call,
-        setting,
-    } = serde_json::from_value(object)?;
-    let subject = command.map(Subject::Command).or(call.map(Subject::Call));
-    let defaults = defaults.clone();
-    let setting = Setting {
-        os: setting.os.or(defaults.os),
-        shell: setting.shell.or(defaults.shell),
-        home: setting.home.or(defaults.home),
-        cwd: setting.cwd.or(defaults.cwd),
+/// Returns `None` at the end of the input. A line that is too long is cut, and so fails to parse.
+fn read_line(input: &mut impl BufRead) -> io::Result<Option<Vec<u8>>> {
+    let mut line = Vec::new();
+    let mut limited = input.by_ref().take(LONGEST_REQUEST);
+    if limited.read_until(b'\n', &mut line)? == 0 {
+        return Ok(None);
+    }
+    if line.len() as u64 == LONGEST_REQUEST && !line.ends_with(b"\n") {
+        input.skip_until(b'\n')?;
+    }
+    Ok(Some(line))
+}
+
+fn answer(
+    judge: &mut Judge<'_>,
+    line: &[u8],
+    defaults: &Circumstances,
+    default_lang: Lang,
+) -> (String, Exit) {
+    // These two are read apart from the rest, because the answer to a malformed request needs them.
+    let object = serde_json::from_slice::<Value>(line);
+    let fields = object.as_ref().unwrap_or(&Value::Null);
+    let id = fields["id"].clone();
+    let lang = fields["lang"].as_str().and_then(Lang::from_tag);
+    let lang = lang.unwrap_or(default_lang);
+
+    let (ruling, exit) = match object.and_then(parse) {
+        Ok((circumstances, subject)) => {
+            let ruling = judge.rule(&circumstances.or(defaults.clone()), subject, lang);
+            let exit = ruling.exit();
+            (ruling, exit)
+        }
+        Err(error) => (Ruling::malformed(&error, lang), Exit::Nothing),
     };
-    Ok((
-        setting,
-        subject.ok_or(serde::de::Error::missing_field("command"))?,
-    ))
+    let answer = StreamAnswer {
+        ruling: &ruling,
+        id,
+        confined_input: ruling.confined_input.as_ref(),
+    };
+    (json_text(&to_json(answer)), exit)
+}
+
+fn parse(object: Value) -> serde_json::Result<(Circumstances, Subject)> {
+    let request: StreamRequest = serde_json::from_value(object)?;
+    let subject = match (request.command, request.call) {
+        (Some(command), _) => Subject::Command(command),
+        (None, Some(call)) => Subject::Call(call),
+        (None, None) => return Err(serde_json::Error::missing_field("command")),
+    };
+    Ok((request.circumstances, subject))
 }

@@ -12,7 +12,7 @@ use cleanup_engine::manifest::Tier;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use reply::Reply;
+pub use reply::{Reply, to_json};
 
 /// The result of a tool. The tool's output schema over MCP is derived from this type.
 ///

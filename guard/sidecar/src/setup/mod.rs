@@ -1,27 +1,29 @@
 //! `cleanup-mode setup`: installs the preset into a chat host, or takes it out again.
 
-pub mod document;
 pub mod dsh;
-pub mod folder;
+pub mod installation;
 mod merge;
-pub mod preset;
+mod preset;
 pub mod receipt;
+pub mod settings;
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
+use cleanup_engine::Environment;
 use cleanup_engine::disk::with_links_followed;
-use cleanup_engine::{Environment, SpelledPath};
-use serde_json::json;
+use serde::Serialize;
 
-use crate::Exit;
-use crate::host::{HookHost, Host};
-use crate::tools::Reply;
+use crate::hosts::{HookHost, Host};
+use crate::output::{Reply, path_text, path_texts};
 use crate::words::{Diagnostic, Lang, named, own_command, quoted, say};
-use folder::Folder;
+use installation::Installation;
 use receipt::Receipt;
 
+const DEFAULT_DSH_PROFILE: &str = "web";
+
 #[derive(clap::Args)]
-pub struct Arguments {
+pub struct SetupArguments {
     host: Host,
     dir: Option<PathBuf>,
     #[arg(long, value_name = "NAME")]
@@ -30,151 +32,154 @@ pub struct Arguments {
     undo: bool,
 }
 
+#[derive(Serialize)]
+struct SetupOutput {
+    host: HookHost,
+    folder: String,
+    /// The files that were changed or made.
+    written: Vec<String>,
+    /// The keys of the person's settings that ours stand in for.
+    replaced: BTreeSet<String>,
+    /// What the person has yet to do, in order.
+    next: [String; 2],
+}
+
+#[derive(Serialize)]
+struct UndoSetupOutput {
+    host: HookHost,
+    folder: String,
+    /// The files in which something of ours stays.
+    kept: Vec<String>,
+}
+
 pub fn run(
-    Arguments {
-        host,
-        dir,
-        profile,
-        undo,
-    }: Arguments,
+    arguments: SetupArguments,
     environment: &Environment,
     lang: Lang,
 ) -> Result<Reply, Diagnostic> {
-    let Host::Hooked(host) = host else {
-        let profile = profile.as_deref().unwrap_or("web");
-        return if undo {
-            dsh::undo(profile, lang)
-        } else {
-            dsh::install(dir, profile, environment, lang)
-        };
+    let Some(host) = arguments.host.with_hook() else {
+        return run_for_dsh(arguments, environment, lang);
     };
-    if profile.is_some() {
+    if arguments.profile.is_some() {
         return Err(say!(lang, "usage-unexpected", argument = quoted("--profile")).into());
     }
-    let dir = dir.unwrap_or(format!("~/cleanup-mode-{}", host.name()).into());
-    let path = with_links_followed(
-        &environment
-            .absolute(&dir)
-            .map_err(|error| lang.diagnostic(&error))?,
-    );
-    let receipt = Receipt::find(environment, host, &path, lang)?;
-    if undo {
-        let missing = || {
-            say!(
-                lang,
-                "setup-not-there",
-                host = host.title(),
-                path = named(&path)
-            )
-        };
-        let receipt =
-            receipt.ok_or_else(|| Diagnostic::new(missing(), say!(lang, "hint-not-there")))?;
-        return take_out(Folder {
-            environment,
-            lang,
-            receipt,
-        });
+    let folder = resolve_folder(host, arguments.dir, environment, lang)?;
+    let receipt = Receipt::find(environment, host, &folder, lang)?;
+
+    if arguments.undo {
+        let receipt = receipt.ok_or_else(|| never_set_up(host, &folder, lang))?;
+        return undo(&Installation::new(receipt, environment, lang)).map(Reply::serialized);
     }
-    check_place(host, &path, environment, lang)?;
-    install(Folder {
-        environment,
-        lang,
-        receipt: receipt.unwrap_or(Receipt::blank(host, &path)),
-    })
+    check_folder(host, &folder, environment, lang)?;
+    let receipt = receipt.unwrap_or_else(|| Receipt::blank(host, &folder));
+    install(Installation::new(receipt, environment, lang)).map(Reply::serialized)
 }
 
-fn check_place(
+fn run_for_dsh(
+    arguments: SetupArguments,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<Reply, Diagnostic> {
+    let profile = arguments.profile.as_deref().unwrap_or(DEFAULT_DSH_PROFILE);
+    let reply = if arguments.undo {
+        dsh::undo(profile, lang)?
+    } else {
+        dsh::install(arguments.dir, profile, environment, lang)?
+    };
+    Ok(reply.serialized())
+}
+
+/// The folder that was named, or else the host's default one, with links followed.
+fn resolve_folder(
     host: HookHost,
-    path: &Path,
+    given: Option<PathBuf>,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<PathBuf, Diagnostic> {
+    let folder = given.unwrap_or_else(|| format!("~/cleanup-mode-{}", host.name()).into());
+    match environment.absolute(&folder) {
+        Ok(folder) => Ok(with_links_followed(&folder)),
+        Err(error) => Err(lang.diagnostic(&error)),
+    }
+}
+
+fn never_set_up(host: HookHost, folder: &Path, lang: Lang) -> Diagnostic {
+    let path = named(folder);
+    let error = say!(lang, "setup-not-there", host = host.title(), path = path);
+    Diagnostic::new(error, say!(lang, "hint-not-there"))
+}
+
+/// Refuses a folder outside the root, and one whose settings would reach everyday sessions.
+fn check_folder(
+    host: HookHost,
+    folder: &Path,
     environment: &Environment,
     lang: Lang,
 ) -> Result<(), Diagnostic> {
-    let profile = host.profile(environment);
-    // Hosts also read the settings of the folders above the one that they start in.
-    let reaches_all_sessions = environment.folders.home.starts_with(path)
-        || path.starts_with(&profile)
-        || profile.starts_with(with_links_followed(&path.join(host.dot_folder())));
-    let error = match environment.bounds.contains(path) {
-        false => say!(lang, "setup-outside", path = named(path)),
-        true if reaches_all_sessions => say!(
-            lang,
-            "setup-global",
-            path = named(path),
-            host = host.title()
-        ),
-        true => return Ok(()),
+    let path = named(folder);
+    let error = if !environment.bounds.contains(folder) {
+        say!(lang, "setup-outside", path = path)
+    } else if reaches_all_sessions(host, folder, &environment.folders.home) {
+        say!(lang, "setup-global", path = path, host = host.title())
+    } else {
+        return Ok(());
     };
     Err(Diagnostic::new(error, say!(lang, "hint-own-folder")))
 }
 
-fn install(mut folder: Folder<'_>) -> Result<Reply, Diagnostic> {
-    let writes = folder.draft()?;
-    folder.install(&writes)?;
-
-    let Folder {
-        environment,
-        lang,
-        receipt,
-    } = &folder;
-    let (host, replaced) = (receipt.host, receipt.replaced_keys());
-    let steps = [
-        say!(lang, format!("setup-next-{}", host.name())),
-        say!(
-            lang,
-            "setup-next-doctor",
-            command = own_command(environment, &["doctor".as_ref()])
-        ),
-    ];
-    let mut lines = vec![say!(
-        lang,
-        "setup-ready",
-        host = host.title(),
-        path = named(&receipt.folder)
-    )];
-    if !replaced.is_empty() {
-        lines.push(say!(
-            lang,
-            "setup-replaced",
-            keys = lang.list(replaced.iter().map(|key| quoted(key)))
-        ));
-    }
-    lines.extend(
-        steps
-            .iter()
-            .zip(1..)
-            .map(|(step, number)| format!("{number}. {step}")),
-    );
-    let written: Vec<_> = writes
-        .into_iter()
-        .map(|(path, _)| SpelledPath(path))
-        .collect();
-    let json = json!({ "host": host, "folder": receipt.folder, "written": written, "replaced": replaced, "next": steps });
-    Ok(Reply::done(json, lines))
+fn reaches_all_sessions(host: HookHost, folder: &Path, home: &Path) -> bool {
+    let profile = host.profile().place(home);
+    let settings_folder = with_links_followed(&folder.join(&host.profile().folder));
+    // Hosts also read the settings of the folders above the one that they start in.
+    home.starts_with(folder) || folder.starts_with(&profile) || profile.starts_with(settings_folder)
 }
 
-fn take_out(folder: Folder<'_>) -> Result<Reply, Diagnostic> {
-    let kept = folder.undo()?;
-    let Folder { lang, receipt, .. } = &folder;
-    let mut lines = vec![say!(
-        lang,
-        "setup-undone",
-        host = receipt.host.title(),
-        path = named(&receipt.folder)
-    )];
-    lines.extend(
-        kept.iter()
-            .map(|path| say!(lang, "setup-kept", path = named(path))),
-    );
-    let exit = if kept.is_empty() {
-        Exit::Done
-    } else {
-        Exit::Partly
+fn install(mut installation: Installation<'_>) -> Result<Reply<SetupOutput>, Diagnostic> {
+    let drafts = installation.draft()?;
+    installation.install(&drafts)?;
+
+    let lang = installation.lang;
+    let receipt = &installation.receipt;
+    let doctor = own_command(installation.environment, &["doctor".as_ref()]);
+    let output = SetupOutput {
+        host: receipt.host,
+        folder: path_text(&receipt.folder),
+        written: drafts.iter().map(|draft| path_text(&draft.path)).collect(),
+        replaced: receipt.replaced_keys(),
+        next: [
+            say!(lang, format!("setup-next-{}", receipt.host.name())),
+            say!(lang, "setup-next-doctor", command = doctor),
+        ],
     };
-    Ok(Reply {
-        exit,
-        ..Reply::done(
-            json!({ "host": receipt.host, "folder": receipt.folder, "kept": kept }),
-            lines,
-        )
-    })
+
+    let title = receipt.host.title();
+    let path = named(&receipt.folder);
+    let mut lines = vec![say!(lang, "setup-ready", host = title, path = path)];
+    if !output.replaced.is_empty() {
+        let keys = lang.list(output.replaced.iter().map(|key| quoted(key)));
+        lines.push(say!(lang, "setup-replaced", keys = keys));
+    }
+    for (index, step) in output.next.iter().enumerate() {
+        lines.push(format!("{}. {step}", index + 1));
+    }
+    Ok(Reply::done(output, lines))
+}
+
+fn undo(installation: &Installation<'_>) -> Result<Reply<UndoSetupOutput>, Diagnostic> {
+    let kept = installation.undo()?;
+
+    let lang = installation.lang;
+    let receipt = &installation.receipt;
+    let title = receipt.host.title();
+    let path = named(&receipt.folder);
+    let mut lines = vec![say!(lang, "setup-undone", host = title, path = path)];
+    for file in &kept {
+        lines.push(say!(lang, "setup-kept", path = named(file)));
+    }
+    let output = UndoSetupOutput {
+        host: receipt.host,
+        folder: path_text(&receipt.folder),
+        kept: path_texts(&kept),
+    };
+    Ok(Reply::done(output, lines).partly_if(!kept.is_empty()))
 }

@@ -7,22 +7,25 @@ use cleanup_engine::{Environment, Error, SpelledPath, inert, short_id};
 use serde::{Deserialize, Serialize};
 use sha2::{Digest, Sha256};
 
-use super::document::unusable;
 use super::merge::{Change, dotted};
-use crate::host::HookHost;
+use super::settings::unusable;
+use crate::hosts::HookHost;
 use crate::words::{Diagnostic, Lang, say};
 
-const RECEIPTS: &str = "hosts";
+const RECEIPTS_FOLDER: &str = "hosts";
 
-/// Paths start at `folder`. Each run adds to the receipt before it writes, so one that was cut short can be undone.
+/// The record by which a setup is undone. It is a stored format, and its paths start at `folder`.
+///
+/// Each run adds to the receipt before it writes, so a run that was cut short can be undone too.
 #[derive(Serialize, Deserialize)]
 pub struct Receipt {
     pub host: HookHost,
     pub folder: SpelledPath,
+    /// What was merged into each settings file, in order.
     pub(super) changes: BTreeMap<PathBuf, Vec<Change>>,
     /// The hash of each text that we ever wrote to a file of our own.
     pub(super) texts: BTreeMap<PathBuf, BTreeSet<String>>,
-    /// The files and folders that were not there.
+    /// The files and folders that were not there before.
     pub(super) created: BTreeSet<PathBuf>,
     /// The files that had a byte-order mark.
     pub(super) marked: BTreeSet<PathBuf>,
@@ -30,25 +33,23 @@ pub struct Receipt {
 
 impl Receipt {
     pub fn blank(host: HookHost, folder: &Path) -> Receipt {
-        let (changes, texts, created, marked) = Default::default();
         Receipt {
             host,
             folder: SpelledPath(folder.into()),
-            changes,
-            texts,
-            created,
-            marked,
+            changes: BTreeMap::new(),
+            texts: BTreeMap::new(),
+            created: BTreeSet::new(),
+            marked: BTreeSet::new(),
         }
     }
 
+    /// Where this receipt is stored.
     pub fn path(&self, environment: &Environment) -> PathBuf {
-        environment.state.join(RECEIPTS).join(format!(
-            "{}-{}.json",
-            self.host.name(),
-            short_id([&*self.folder])
-        ))
+        let name = format!("{}-{}.json", self.host.name(), short_id([&*self.folder]));
+        environment.state.join(RECEIPTS_FOLDER).join(name)
     }
 
+    /// Returns `None` if the folder was not set up for this host.
     pub fn find(
         environment: &Environment,
         host: HookHost,
@@ -56,22 +57,21 @@ impl Receipt {
         lang: Lang,
     ) -> Result<Option<Receipt>, Diagnostic> {
         let path = Receipt::blank(host, folder).path(environment);
-        path.exists()
-            .then(|| Receipt::read(&path, lang))
-            .transpose()
+        if !path.exists() {
+            return Ok(None);
+        }
+        Receipt::read(&path, lang).map(Some)
     }
 
+    /// Reads every receipt, in the order of their names.
     pub fn all(environment: &Environment, lang: Lang) -> Vec<Result<Receipt, Diagnostic>> {
-        let paths = environment
-            .state
-            .join(RECEIPTS)
-            .read_dir()
-            .into_iter()
+        let Ok(entries) = environment.state.join(RECEIPTS_FOLDER).read_dir() else {
+            return Vec::new();
+        };
+        let paths: BTreeSet<PathBuf> = entries
             .flatten()
-            .flatten()
-            .map(|entry| entry.path());
-        let paths: BTreeSet<_> = paths
-            .filter(|path| path.extension().is_some_and(|it| it == "json"))
+            .map(|entry| entry.path())
+            .filter(|path| path.extension() == Some("json".as_ref()))
             .collect();
         paths.iter().map(|path| Receipt::read(path, lang)).collect()
     }
@@ -80,34 +80,44 @@ impl Receipt {
         let bytes = std::fs::read(path)
             .map_err(|error| lang.diagnostic(&Error::Read(path.into(), error)))?;
         serde_json::from_slice(&bytes).map_err(|error| {
-            unusable(
-                path,
-                &say!(lang, "config-syntax", detail = inert(&error.to_string())),
-                lang,
-            )
+            let cause = say!(lang, "config-syntax", detail = inert(&error.to_string()));
+            unusable(path, &cause, lang)
         })
+    }
+
+    /// Records that `text` is about to be written at `place`.
+    pub(super) fn note_text(&mut self, place: &Path, text: &[u8]) {
+        let hashes = self.texts.entry(place.into()).or_default();
+        hashes.insert(sha256_hex(text));
     }
 
     pub(super) fn has_written(&self, place: &Path, text: &[u8]) -> bool {
         self.texts
             .get(place)
-            .is_some_and(|hashes| hashes.contains(&hash(text)))
+            .is_some_and(|hashes| hashes.contains(&sha256_hex(text)))
     }
 
-    /// The person's settings that ours stand in for.
+    /// Records which of `place` and the folders above it do not exist yet.
+    pub(super) fn note_what_is_missing(&mut self, place: &Path) {
+        for ancestor in place.ancestors() {
+            if !self.folder.join(ancestor).exists() {
+                self.created.insert(ancestor.into());
+            }
+        }
+    }
+
+    /// The keys of the person's settings that ours stand in for.
     pub fn replaced_keys(&self) -> BTreeSet<String> {
-        let replaced = |change: &Change| match change {
-            Change::Replace { at, .. } => Some(dotted(at)),
-            Change::Add { .. } | Change::Append { .. } => None,
-        };
-        self.changes
-            .values()
-            .flatten()
-            .filter_map(replaced)
+        let changes = self.changes.values().flatten();
+        changes
+            .filter_map(|change| match change {
+                Change::Replace { at, .. } => Some(dotted(at)),
+                Change::Add { .. } | Change::Append { .. } => None,
+            })
             .collect()
     }
 }
 
-pub fn hash(bytes: &[u8]) -> String {
+pub fn sha256_hex(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }

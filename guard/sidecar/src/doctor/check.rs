@@ -1,0 +1,133 @@
+//! The results of `doctor`'s checks.
+
+use std::path::Path;
+
+use console::{Alignment, pad_str};
+use serde::Serialize;
+
+use crate::output::path_text;
+use crate::words::{Diagnostic, Lang, named, say};
+
+/// The width of the column that shows a check's status.
+const STATUS_COLUMNS: usize = 8;
+
+/// How a check came out, from best to worst.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Health {
+    Ok,
+    Warning,
+    Unknown,
+    Failed,
+}
+
+/// What a check found, and a sentence that says so.
+#[derive(Serialize)]
+pub struct Diagnosis {
+    status: Health,
+    detail: String,
+}
+
+impl Diagnosis {
+    pub fn ok(detail: String) -> Diagnosis {
+        let status = Health::Ok;
+        Diagnosis { status, detail }
+    }
+
+    pub fn warning(detail: String) -> Diagnosis {
+        let status = Health::Warning;
+        Diagnosis { status, detail }
+    }
+
+    pub fn unknown(detail: String) -> Diagnosis {
+        let status = Health::Unknown;
+        Diagnosis { status, detail }
+    }
+
+    pub fn failed(detail: String) -> Diagnosis {
+        let status = Health::Failed;
+        Diagnosis { status, detail }
+    }
+}
+
+/// An error fails its check.
+impl From<Diagnostic> for Diagnosis {
+    fn from(diagnostic: Diagnostic) -> Diagnosis {
+        Diagnosis::failed(diagnostic.error)
+    }
+}
+
+#[derive(Serialize)]
+pub struct Check {
+    #[serde(rename = "check")]
+    name: &'static str,
+    #[serde(flatten)]
+    diagnosis: Diagnosis,
+}
+
+impl Check {
+    pub fn new(name: &'static str, diagnosis: Diagnosis) -> Check {
+        Check { name, diagnosis }
+    }
+
+    pub fn line(&self, lang: Lang) -> String {
+        let status = match self.diagnosis.status {
+            Health::Ok => say!(lang, "doctor-ok"),
+            Health::Warning => say!(lang, "doctor-warning"),
+            Health::Unknown => say!(lang, "doctor-unknown"),
+            Health::Failed => say!(lang, "doctor-failed"),
+        };
+        let status = pad_str(&status, STATUS_COLUMNS, Alignment::Left, None);
+        format!("  {status} {}", self.diagnosis.detail)
+    }
+}
+
+pub fn worst<'a>(checks: impl IntoIterator<Item = &'a Check>) -> Health {
+    let statuses = checks.into_iter().map(|check| check.diagnosis.status);
+    statuses.max().unwrap_or(Health::Ok)
+}
+
+/// The checks of one folder that was set up, or of one DSH profile.
+#[derive(Serialize)]
+pub struct HostReport {
+    host: &'static str,
+    folder: String,
+    /// Whether the guard is in the path. It is `None` when that is unknown.
+    guarded: Option<bool>,
+    pub checks: Vec<Check>,
+    /// The line that a person reads above the checks.
+    #[serde(skip)]
+    pub heading: String,
+}
+
+impl HostReport {
+    /// `decisive` has the checks that say whether the guard is in the path.
+    pub fn new(
+        name: &'static str,
+        title: &str,
+        folder: &Path,
+        decisive: Vec<Check>,
+        others: Vec<Check>,
+        lang: Lang,
+    ) -> HostReport {
+        let (guarded, verdict) = match worst(&decisive) {
+            Health::Ok | Health::Warning => (Some(true), say!(lang, "doctor-guarded")),
+            Health::Unknown => (None, say!(lang, "doctor-maybe-guarded")),
+            Health::Failed => (Some(false), say!(lang, "doctor-unguarded")),
+        };
+        let heading = say!(
+            lang,
+            "doctor-host",
+            host = title,
+            path = named(folder),
+            verdict = verdict
+        );
+        HostReport {
+            host: name,
+            folder: path_text(folder),
+            guarded,
+            checks: decisive.into_iter().chain(others).collect(),
+            heading,
+        }
+    }
+}

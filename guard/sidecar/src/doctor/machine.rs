@@ -1,0 +1,88 @@
+//! The checks that concern no one host: our own files, the trash and the kernel's wall.
+
+use std::path::PathBuf;
+
+use cleanup_engine::{Environment, disk};
+
+use super::check::{Check, Diagnosis};
+use crate::words::{Lang, named, quoted, say};
+
+pub fn checks(environment: &Environment, lang: Lang) -> Vec<Check> {
+    vec![
+        Check::new("state", state(environment, lang)),
+        Check::new("config", config(environment, lang)),
+        Check::new("readable", readable(environment, lang)),
+        Check::new("trash", trash(environment, lang)),
+        Check::new("confinement", confinement(lang)),
+    ]
+}
+
+/// The state folder must be writable, or else the nearest folder in which it would be made.
+fn state(environment: &Environment, lang: Lang) -> Diagnosis {
+    let path = named(&environment.state);
+    let nearest = environment.state.ancestors().find(|folder| folder.exists());
+    if nearest.is_some_and(|folder| folder.is_dir() && disk::is_writable(folder)) {
+        Diagnosis::ok(say!(lang, "doctor-state", path = path))
+    } else {
+        Diagnosis::failed(say!(lang, "doctor-state-closed", path = path))
+    }
+}
+
+/// `config.json` must be valid, and what it protects should exist.
+fn config(environment: &Environment, lang: Lang) -> Diagnosis {
+    let protected = match environment.config() {
+        Ok(config) => config.protected,
+        Err(error) => return lang.diagnostic(&error).into(),
+    };
+    let missing: Vec<String> = protected
+        .iter()
+        .filter(|entry| entry.is_missing(&environment.folders.home))
+        .map(|entry| quoted(&entry.path))
+        .collect();
+    if missing.is_empty() {
+        return Diagnosis::ok(say!(lang, "doctor-config"));
+    }
+    let paths = lang.list(missing);
+    Diagnosis::warning(say!(lang, "doctor-protected-missing", paths = paths))
+}
+
+/// Says what the person has opened to a model. A fault in the file is left to [`config`].
+fn readable(environment: &Environment, lang: Lang) -> Diagnosis {
+    let home = &environment.folders.home;
+    let places = match environment.config() {
+        Ok(config) => config.readable_places(home),
+        Err(_) => Vec::new(),
+    };
+    let missing: Vec<&PathBuf> = places.iter().filter(|place| !place.exists()).collect();
+
+    if !missing.is_empty() {
+        let paths = lang.list(missing.iter().map(|place| named(place)));
+        Diagnosis::warning(say!(lang, "doctor-readable-missing", paths = paths))
+    } else if places.iter().any(|place| home.starts_with(place)) {
+        Diagnosis::warning(say!(lang, "doctor-readable-home"))
+    } else if places.is_empty() {
+        Diagnosis::ok(say!(lang, "doctor-readable-none"))
+    } else {
+        let paths = lang.list(places.iter().map(|place| named(place)));
+        Diagnosis::ok(say!(lang, "doctor-readable", paths = paths))
+    }
+}
+
+fn trash(environment: &Environment, lang: Lang) -> Diagnosis {
+    let home = &environment.folders.home;
+    if let Some(folder) = environment.unreadable_trash(home) {
+        return Diagnosis::warning(say!(lang, "trash-unreadable", path = named(&folder)));
+    }
+    match environment.trash_for(home) {
+        Some(trash) => Diagnosis::ok(say!(lang, "doctor-trash", path = named(trash.folder()))),
+        None => Diagnosis::warning(say!(lang, "doctor-no-trash")),
+    }
+}
+
+fn confinement(lang: Lang) -> Diagnosis {
+    if disk::Wall::is_available() {
+        Diagnosis::ok(say!(lang, "doctor-wall"))
+    } else {
+        Diagnosis::warning(say!(lang, "shell-no-wall"))
+    }
+}
