@@ -1,4 +1,4 @@
-//! The verdict on one tool call.
+//! The entry point for judging one tool call of a host agent.
 
 use crate::facts::Facts;
 use crate::l0::L0;
@@ -9,6 +9,7 @@ use crate::shell::{
 };
 use crate::verdict::{Finding, OpaqueReason, Verdict};
 
+/// The language that a command is written in.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Shell {
     Bash,
@@ -43,41 +44,38 @@ pub enum Action {
     Unknown,
 }
 
-/// Where an action would happen.
+/// The machine and the folder in which an action would happen.
 pub struct Setting<'a> {
     pub machine: &'a Machine,
     pub l0: &'a L0,
-    /// [`crate::facts::NoFacts`] when the machine is not the real one.
+    /// The disk. It is [`crate::facts::NoFacts`] when the machine is not the real one.
     pub facts: &'a dyn Facts,
-    /// `None` in a persistent shell, which an earlier command may have moved.
+    /// The working folder. It is `None` in a persistent shell, which an earlier command may have
+    /// moved.
     pub cwd: Option<AbsPath>,
 }
 
-/// Runs nothing. The only trees that it lists are open ones whose contents would be shown, up to a limit.
+/// Returns the strictest finding about `action`, without running any of it.
+///
+/// The only trees that it lists are those on the open list whose contents would be shown, and only
+/// up to a limit.
 pub fn judge(setting: &Setting<'_>, action: &Action) -> Verdict {
     examine(setting, action).verdict()
 }
 
+/// Reads `action`, and returns all that was learnt: the findings, and the programs and files that
+/// it uses.
 pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Analysis<'a> {
     let mut analysis = Analysis::new(setting);
     let cwd = Cwd::any_of(setting.cwd.clone());
     match action {
-        Action::Run {
-            shell: Shell::Bash,
-            command,
-        } => bash::run(&mut analysis, command, &cwd),
-        Action::Run {
-            shell: Shell::PowerShell,
-            command,
-        } => powershell::run(&mut analysis, command, &cwd),
-        Action::Run {
-            shell: Shell::Cmd,
-            command,
-        } => {
-            analysis.on_system(Os::Windows, &cwd, |analysis, cwd| {
+        Action::Run { shell, command } => match shell {
+            Shell::Bash => bash::run(&mut analysis, command, &cwd),
+            Shell::PowerShell => powershell::run(&mut analysis, command, &cwd),
+            Shell::Cmd => analysis.on_system(Os::Windows, &cwd, |analysis, cwd| {
                 cmd::run(analysis, command, cwd)
-            });
-        }
+            }),
+        },
         Action::Read(path) => {
             analysis.set_part(path);
             analysis.show_contents(&tool_path(setting, path), &cwd, ReadScope::File);
@@ -103,17 +101,14 @@ pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Analysis
     analysis
 }
 
-/// A tool's path is literal, but some hosts expand a leading `~`.
+/// Reads a path that was given to a tool. It is literal, except that some hosts expand a leading
+/// `~`.
 fn tool_path(setting: &Setting<'_>, path: &str) -> Value {
-    match path.strip_prefix('~') {
-        Some(rest)
-            if rest
-                .bytes()
-                .next()
-                .is_none_or(|byte| setting.machine.os().is_separator(byte)) =>
-        {
-            Value::text(&setting.machine.home.to_string()).then_text(rest)
-        }
-        _ => Value::text(path),
+    let os = setting.machine.os();
+    if let Some(rest) = path.strip_prefix('~')
+        && rest.bytes().next().is_none_or(|byte| os.is_separator(byte))
+    {
+        return Value::text(&setting.machine.home.to_string()).then_text(rest);
     }
+    Value::text(path)
 }

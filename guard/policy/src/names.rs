@@ -10,7 +10,7 @@ use crate::path::{AbsPath, fold};
 pub struct NameGlobs {
     patterns: Vec<String>,
     globs: Vec<Glob>,
-    /// Compiled on first use: of hundreds of rules, few meet a path.
+    /// The set is compiled on first use, because few of the hundreds of rules ever meet a path.
     set: OnceCell<GlobSet>,
 }
 
@@ -22,7 +22,8 @@ impl NameGlobs {
             .into_iter()
             .map(|text| folded(text.as_ref()))
             .collect();
-        // Folding both sides, not asking for a case-insensitive match, keeps most globs off the regex engine.
+        // Both the glob and the name are folded. A case-insensitive match would send most globs to
+        // the slower regex engine.
         let globs = patterns
             .iter()
             .map(|text| GlobBuilder::new(text).backslash_escape(false).build());
@@ -33,12 +34,13 @@ impl NameGlobs {
         })
     }
 
-    /// For the tables that are compiled in, which the tests load.
+    /// Like [`Self::new`], for globs that are known to be valid, such as a table that is compiled
+    /// in. It panics on any other.
     pub fn built_in<S: AsRef<str>>(patterns: impl IntoIterator<Item = S>) -> NameGlobs {
         NameGlobs::new(patterns).expect("built-in globs are valid")
     }
 
-    /// The index of the first glob that matches.
+    /// Returns the index of the first glob that matches `name`.
     pub fn find(&self, name: &[u8]) -> Option<usize> {
         let set = self
             .set
@@ -52,22 +54,27 @@ impl NameGlobs {
         self.find(name).is_some()
     }
 
+    /// Whether the last name of `path` matches. A volume's root has none, and never does.
     pub fn matches_last_of(&self, path: &AbsPath) -> bool {
         path.name().is_some_and(|name| self.matches(&name.key))
     }
 
+    /// Returns the globs as text, folded as a walk needs them.
     pub fn patterns(&self) -> &[String] {
         &self.patterns
     }
 }
 
-/// A glob as a walk needs it, which folds each name before it matches.
+/// Returns a glob in lower case and composed form, since each name is folded that way before it is
+/// matched.
 pub fn folded(pattern: &str) -> String {
     String::from_utf8_lossy(&fold(pattern.as_bytes())).into_owned()
 }
 
-/// Rewrites a person's glob so that it covers at least what they meant. Globs match bytes, so `?` and `[微企]`
-/// would miss a Chinese character; they become alternatives that take one of any length.
+/// Rewrites a person's glob so that it covers at least what they meant.
+///
+/// Globs match bytes, so `?` and `[微企]` would miss a Chinese character. They become alternatives
+/// that take one character of any length.
 pub fn widened(pattern: &str) -> String {
     let mut wide = String::new();
     let mut rest = pattern;
@@ -97,7 +104,7 @@ pub fn widened(pattern: &str) -> String {
     wide
 }
 
-/// One byte, or two to four that are not printable ASCII.
+/// A glob for one UTF-8 character: any one byte, or two to four that are not printable ASCII.
 const ONE_CHARACTER: &str = "{?,[! -~][! -~],[! -~][! -~][! -~],[! -~][! -~][! -~][! -~]}";
 
 #[cfg(test)]

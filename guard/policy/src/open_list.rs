@@ -1,14 +1,15 @@
-//! The few files whose contents a model may see. Every other file is private.
+//! The open list: the few files whose contents a model may see. Every other file is private.
 //!
-//! A secret is refused before this list is asked, so nothing here, and nothing in `readable`, can open one.
+//! A secret is refused before this list is asked, so nothing here, and nothing in
+//! [`Machine::readable`], can open one.
 
 use crate::facts::{Facts, follow};
 use crate::l0::pattern::name_fits;
-use crate::l0::zone::{Standing, Zone};
+use crate::l0::zone::{Relation, Zone};
 use crate::machine::Machine;
 use crate::path::{AbsPath, fold};
 
-/// Each is open with all that lies under it. They are written as in the L0 table.
+/// The places that are open, with all that lies under them. They are written as in the L0 table.
 #[rustfmt::skip]
 const PLACES: &[&str] = &[
     // The system's public facts.
@@ -32,8 +33,10 @@ const PLACES: &[&str] = &[
     "~/.local/state/dsh-clean/audit", "~/Library/Application Support/dsh-clean/audit", "~/AppData/Local/dsh-clean/audit",
 ];
 
-/// Project manifests and markers, in lower case and with at most one `*`. Build scripts, `requirements.txt` and most
-/// lock files are left out, because people write passwords and private addresses into them.
+/// The names of project manifests and markers, in lower case and with at most one `*`.
+///
+/// Build scripts, `requirements.txt` and most lock files are left out, because people write
+/// passwords and private addresses into them.
 #[rustfmt::skip]
 const MANIFESTS: &[&str] = &[
     "package.json", "pnpm-workspace.yaml", "tsconfig.json", "cargo.toml", "cargo.lock", "go.mod", "go.work",
@@ -43,7 +46,8 @@ const MANIFESTS: &[&str] = &[
     "*.trashinfo",
 ];
 
-/// A log under a folder of one of these names is likely to be a diary or a conversation, or may have been one.
+/// Folders in which a log is private, because it is likely to be a diary or a conversation, or may
+/// have been one.
 #[rustfmt::skip]
 const PERSONAL_FOLDERS: &[&str] = &[
     "documents", "desktop", "文档", "桌面", "irclogs", "chatlogs", "*weechat", "hexchat", ".irssi", ".znc", ".purple",
@@ -52,7 +56,8 @@ const PERSONAL_FOLDERS: &[&str] = &[
     "mobile documents", "trash", ".trash*", "$recycle.bin",
 ];
 
-/// These are no secrets by nature, but often hold a token. Making their folder readable does not open them.
+/// Files that are not secrets by nature, but often hold a token. They are open only when they are
+/// listed themselves, and not when their folder is.
 #[rustfmt::skip]
 const MAY_HOLD_TOKENS: &[&str] = &[
     "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".condarc", ".gitconfig", ".gitmodules", "*_history", "*_history.txt",
@@ -67,6 +72,7 @@ const OUR_SKILLS: &[&str] = &[
 ];
 const ARCHIVE_ENDINGS: &[&str] = &[".gz", ".xz", ".bz2", ".zst"];
 
+/// The open list, laid over one machine.
 pub struct OpenList {
     places: Vec<Zone>,
     /// Documents and its like, wherever this person keeps them and whatever they are called.
@@ -77,35 +83,25 @@ pub struct OpenList {
 
 impl OpenList {
     pub fn new(machine: &Machine, facts: &dyn Facts) -> OpenList {
-        let with_target = |path: &AbsPath| {
-            let target = follow(facts, path, b".");
-            let usual = target.usual_spelling();
-            [Some(path.clone()), Some(target), usual]
-                .into_iter()
-                .flatten()
-                .map(|spelling| Zone::at(&spelling))
-        };
-        let homes: Vec<Zone> = with_target(&machine.home).collect();
+        let zones_of = |path: &AbsPath| zones_with_link_target(facts, path);
+        let homes: Vec<Zone> = zones_of(&machine.home).collect();
         let mut tops = vec![Zone::top(machine.os())];
-        tops.extend(machine.root.iter().flat_map(with_target));
+        tops.extend(machine.root.iter().flat_map(zones_of));
 
-        let mut places: Vec<Zone> = machine.readable.iter().flat_map(with_target).collect();
+        let mut places: Vec<Zone> = machine.readable.iter().flat_map(zones_of).collect();
         for place in PLACES {
             match place.strip_prefix('~') {
                 Some(in_home) => places.extend(homes.iter().map(|home| home.then(in_home))),
                 None => places.extend(tops.iter().map(|top| top.then(place))),
             }
         }
-        let is_downloads = |folder: &&AbsPath| {
-            folder
-                .name()
-                .is_some_and(|name| fold(&name.key) == b"downloads")
-        };
+
         let libraries = machine
             .anchors
             .iter()
-            .filter(|folder| !is_downloads(folder) && **folder != machine.home);
-        let libraries = libraries.flat_map(with_target).collect();
+            .filter(|folder| !is_downloads(folder) && **folder != machine.home)
+            .flat_map(zones_of)
+            .collect();
         OpenList {
             places,
             libraries,
@@ -117,13 +113,13 @@ impl OpenList {
     pub fn has_file(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
         let Some((name, folders)) = names.split_last() else {
-            return self.has_place(path);
+            return self.is_in_open_place(path);
         };
         let is_in_git_folder = folders.last().is_some_and(|folder| folder == ".git");
         if fits_any(MAY_HOLD_TOKENS, name) || (name == "config" && is_in_git_folder) {
-            return stands_in_any(&self.places, path, &[Standing::At]);
+            return is_related_to_any(&self.places, path, &[Relation::At]);
         }
-        self.has_place(path)
+        self.is_in_open_place(path)
             || self.is_release_file(path, name)
             || fits_any(MANIFESTS, name)
             || (is_log_name(name) && !self.is_personal(path, folders))
@@ -132,7 +128,7 @@ impl OpenList {
             || (name == "head" && is_in_git_folder)
     }
 
-    /// Whether a search of `path` is worth a look at the files under it. Each of those has to be open too.
+    /// Whether a search of `path` could be allowed. Each file under it then has to be open too.
     pub fn may_have_tree(&self, path: &AbsPath) -> bool {
         let names = lower_case_names(path);
         let is_log_folder = names
@@ -145,28 +141,50 @@ impl OpenList {
         folders
             .iter()
             .any(|folder| fits_any(PERSONAL_FOLDERS, folder))
-            || stands_in_any(&self.libraries, path, &[Standing::Inside])
+            || is_related_to_any(&self.libraries, path, &[Relation::Inside])
     }
 
-    fn has_place(&self, path: &AbsPath) -> bool {
-        stands_in_any(&self.places, path, &[Standing::At, Standing::Inside])
+    fn is_in_open_place(&self, path: &AbsPath) -> bool {
+        is_related_to_any(&self.places, path, &[Relation::At, Relation::Inside])
     }
 
-    /// Each distribution has its own, such as `/etc/redhat-release`.
+    /// Whether `path` names the distribution. Each has its own such file, as in
+    /// `/etc/redhat-release`.
     fn is_release_file(&self, path: &AbsPath, name: &str) -> bool {
         let is_settings_folder =
-            |folder: AbsPath| stands_in_any(&self.settings_folders, &folder, &[Standing::At]);
+            |folder: AbsPath| is_related_to_any(&self.settings_folders, &folder, &[Relation::At]);
         name.ends_with("release") && path.parent().is_some_and(is_settings_folder)
     }
 }
 
-fn stands_in_any(zones: &[Zone], path: &AbsPath, standings: &[Standing]) -> bool {
-    let stands_in = |path: &AbsPath| {
+/// Yields a zone for `path`, for where it leads if it is a link, and for the usual spelling of
+/// that.
+fn zones_with_link_target(facts: &dyn Facts, path: &AbsPath) -> impl Iterator<Item = Zone> + use<> {
+    let target = follow(facts, path, b".");
+    let usual = target.usual_spelling();
+    [path.clone(), target]
+        .into_iter()
+        .chain(usual)
+        .map(|spelling| Zone::at(&spelling))
+}
+
+fn is_downloads(folder: &AbsPath) -> bool {
+    folder
+        .name()
+        .is_some_and(|name| fold(&name.key) == b"downloads")
+}
+
+/// Whether `path`, under either of its spellings, has one of `relations` to some zone.
+fn is_related_to_any(zones: &[Zone], path: &AbsPath, relations: &[Relation]) -> bool {
+    let is_related = |path: &AbsPath| {
         zones
             .iter()
-            .any(|zone| standings.contains(&zone.standing_of(path)))
+            .any(|zone| relations.contains(&zone.relation_of(path)))
     };
-    stands_in(path) || path.usual_spelling().is_some_and(|usual| stands_in(&usual))
+    is_related(path)
+        || path
+            .usual_spelling()
+            .is_some_and(|usual| is_related(&usual))
 }
 
 fn lower_case_names(path: &AbsPath) -> Vec<String> {
@@ -180,7 +198,7 @@ fn fits_any(rows: &[&str], name: &str) -> bool {
     rows.iter().any(|row| name_fits(row, name.as_bytes()))
 }
 
-/// `a.log`, and its rotated forms such as `a.log.1` and `a.log-20260101.gz`.
+/// Whether `name` is like `a.log`, or a rotated form such as `a.log.1` or `a.log-20260101.gz`.
 fn is_log_name(name: &str) -> bool {
     let unpacked = ARCHIVE_ENDINGS
         .iter()
@@ -196,7 +214,10 @@ fn is_log_name(name: &str) -> bool {
         .is_some_and(|stem| !is_database(stem))
 }
 
-/// An iPhone's backup has an `Info.plist` too, with the phone's number in it, so the bundle is what counts.
+/// Whether the file is the metadata of a macOS app.
+///
+/// It has to lie in a bundle, because an iPhone's backup has an `Info.plist` too, with the phone's
+/// number in it.
 fn describes_an_app(name: &str, folders: &[String]) -> bool {
     // `defaults read` takes the name without its ending.
     let is_metadata = fits_any(&["info.plist", "info", "version.plist"], name);

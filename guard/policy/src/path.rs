@@ -1,4 +1,4 @@
-//! Absolute paths of three systems, compared by component.
+//! Absolute paths of Linux, macOS and Windows, compared name by name as each system would.
 
 use std::fmt;
 use std::sync::Arc;
@@ -17,7 +17,7 @@ impl Os {
         byte == b'/' || (self == Os::Windows && byte == b'\\')
     }
 
-    /// The form in which this system's usual file system compares a name.
+    /// Returns the form in which this system's usual file system compares `name`.
     pub fn key(self, name: &[u8]) -> Vec<u8> {
         match self {
             Os::Linux => name.to_vec(),
@@ -35,7 +35,8 @@ impl Os {
     }
 }
 
-/// Lower case, composed. Bytes that are not UTF-8 stay as they are.
+/// Returns `name` in lower case and in Unicode's composed form. Bytes that are not UTF-8 stay as
+/// they are.
 pub fn fold(name: &[u8]) -> Vec<u8> {
     match str::from_utf8(name) {
         Ok(text) if !text.is_ascii() => text
@@ -48,21 +49,35 @@ pub fn fold(name: &[u8]) -> Vec<u8> {
     }
 }
 
-/// One component. It is shared, since a path's parents are made over and over.
+/// One component of a path. It is cheap to clone, because a path's parents are made over and over.
 #[derive(Clone, Debug)]
-pub struct Name(Arc<Forms>);
+pub struct Name(Arc<NameForms>);
 
-/// As it was spelled, and as it compares.
+/// The two forms of a [`Name`].
 #[derive(Debug)]
-pub struct Forms {
+pub struct NameForms {
+    /// The name as it was written.
     pub spelled: Vec<u8>,
+    /// The name as the file system compares it. See [`Os::key`].
     pub key: Vec<u8>,
 }
 
-impl std::ops::Deref for Name {
-    type Target = Forms;
+impl Name {
+    fn new(spelled: Vec<u8>, key: Vec<u8>) -> Name {
+        Name(Arc::new(NameForms { spelled, key }))
+    }
 
-    fn deref(&self) -> &Forms {
+    /// Makes the first name of a Windows path: a drive or a share.
+    fn of_volume(spelled: Vec<u8>) -> Name {
+        let key = fold(&spelled);
+        Name::new(spelled, key)
+    }
+}
+
+impl std::ops::Deref for Name {
+    type Target = NameForms;
+
+    fn deref(&self) -> &NameForms {
         &self.0
     }
 }
@@ -75,9 +90,11 @@ impl PartialEq for Name {
 
 impl Eq for Name {}
 
-/// An absolute path with no `.`, `..` or empty component. On Windows the first name is the drive or the share.
+/// An absolute path with no `.`, `..` or empty component. On Windows the first name is the drive or
+/// the share.
 ///
-/// It is normalised by its text alone. [`crate::facts::resolve`] also follows the links among its parents.
+/// It is normalised by its text alone. [`crate::facts::resolve`] also follows the links among its
+/// parents.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct AbsPath {
     os: Os,
@@ -85,7 +102,7 @@ pub struct AbsPath {
 }
 
 impl AbsPath {
-    /// `None` when `text` is not absolute on `os`.
+    /// Parses an absolute path. Returns `None` when `text` is not absolute on `os`.
     pub fn parse(os: Os, text: impl AsRef<[u8]>) -> Option<AbsPath> {
         let text = text.as_ref();
         let (names, rest) = match os {
@@ -95,39 +112,39 @@ impl AbsPath {
         Some(AbsPath { os, names }.descend(rest))
     }
 
-    /// Where `text` leads when this is the working folder.
+    /// Returns where `text` leads when this is the working folder. An absolute `text` replaces this
+    /// path.
     pub fn join(&self, text: impl AsRef<[u8]>) -> AbsPath {
         let text = text.as_ref();
-        AbsPath::parse(self.os, text).unwrap_or_else(|| match text.first() {
-            Some(&first) if self.os.is_separator(first) => {
-                self.prefix(self.root_depth()).descend(text)
-            }
-            _ => self.clone().descend(text),
-        })
+        if let Some(absolute) = AbsPath::parse(self.os, text) {
+            return absolute;
+        }
+        let start = match text.first() {
+            // On Windows, `\a` starts at the top of the working drive.
+            Some(&first) if self.os.is_separator(first) => self.prefix(self.root_depth()),
+            _ => self.clone(),
+        };
+        start.descend(text)
     }
 
+    /// Appends each name of `relative`. A `..` takes one off, but never the drive.
     fn descend(mut self, relative: &[u8]) -> AbsPath {
         let os = self.os;
         for part in relative.split(|&byte| os.is_separator(byte)) {
             if part == b".." {
-                self.names
-                    .truncate(self.names.len().saturating_sub(1).max(self.root_depth()));
+                let parent_depth = self.names.len().saturating_sub(1);
+                self.names.truncate(parent_depth.max(self.root_depth()));
             } else if part != b"." {
                 let key = os.key(part);
                 if !key.is_empty() {
-                    self.names.push(Name(
-                        Forms {
-                            spelled: part.to_vec(),
-                            key,
-                        }
-                        .into(),
-                    ));
+                    self.names.push(Name::new(part.to_vec(), key));
                 }
             }
         }
         self
     }
 
+    /// Returns how many names a volume's root has: one on Windows, and none elsewhere.
     fn root_depth(&self) -> usize {
         usize::from(self.os == Os::Windows)
     }
@@ -140,12 +157,12 @@ impl AbsPath {
         &self.names
     }
 
-    /// The last component. A volume's root has none.
+    /// Returns the last component. A volume's root has none.
     pub fn name(&self) -> Option<&Name> {
         self.names[self.root_depth()..].last()
     }
 
-    /// The ancestor made of the first `depth` names.
+    /// Returns the ancestor that is made of the first `depth` names.
     pub fn prefix(&self, depth: usize) -> AbsPath {
         AbsPath {
             os: self.os,
@@ -157,20 +174,18 @@ impl AbsPath {
         self.name().map(|_| self.prefix(self.names.len() - 1))
     }
 
-    /// This path, then each parent up to the root.
+    /// Yields this path, then each parent up to the root.
     pub fn ancestors(&self) -> impl Iterator<Item = AbsPath> {
         std::iter::successors(Some(self.clone()), AbsPath::parent)
     }
 
-    /// The names that lead from `folder` to here: empty for `folder` itself, `None` outside it.
+    /// Returns the names that lead from `folder` to here: none for `folder` itself, and `None`
+    /// outside it.
     pub fn below(&self, folder: &AbsPath) -> Option<&[Name]> {
         let (start, rest) = self.names.split_at_checked(folder.names.len())?;
-        // Paths tend to begin alike, so the end tells them apart sooner.
-        start
-            .iter()
-            .rev()
-            .eq(folder.names.iter().rev())
-            .then_some(rest)
+        // Paths tend to begin alike, so comparing from the end tells them apart sooner.
+        let starts_with_folder = start.iter().rev().eq(folder.names.iter().rev());
+        starts_with_folder.then_some(rest)
     }
 
     /// Whether this is `folder` or lies under it.
@@ -190,77 +205,74 @@ impl AbsPath {
         }
     }
 
-    /// The same place under its usual name, when this is a view of it: `/private/etc` and the data volume on
-    /// macOS, a Windows drive as WSL and Git Bash show it.
+    /// Returns the same place under its usual name, when this path is another view of it.
+    ///
+    /// On macOS those are `/private/etc` and its like, and the data volume. On Linux they are the
+    /// Windows drives, as WSL and Git Bash show them.
     pub fn usual_spelling(&self) -> Option<AbsPath> {
-        let keys: Vec<&[u8]> = self
-            .names
-            .iter()
-            .take(3)
-            .map(|name| name.key.as_slice())
-            .collect();
-        let without = |count: usize| AbsPath {
-            os: self.os,
-            names: self.names[count..].to_vec(),
-        };
-        let on_drive = |letter: u8, count: usize| {
-            AbsPath::parse(
-                Os::Windows,
-                [&[letter, b':'][..], &without(count).to_bytes()].concat(),
-            )
-        };
+        let first_names = self.names.iter().take(3);
+        let keys: Vec<&[u8]> = first_names.map(|name| name.key.as_slice()).collect();
         match (self.os, keys.as_slice()) {
             (Os::Macos, [b"system", b"volumes", b"data"]) => {
-                without(3).usual_spelling().or(Some(without(3)))
+                let from_top = self.without_first(3);
+                from_top.usual_spelling().or(Some(from_top))
             }
-            (Os::Macos, [b"private", b"etc" | b"var" | b"tmp", ..]) => Some(without(1)),
-            (Os::Linux, [b"mnt" | b"cygdrive", [letter], ..]) => on_drive(*letter, 2),
-            (Os::Linux, [[letter], ..]) => on_drive(*letter, 1),
+            (Os::Macos, [b"private", b"etc" | b"var" | b"tmp", ..]) => Some(self.without_first(1)),
+            (Os::Linux, [b"mnt" | b"cygdrive", [letter], ..]) => {
+                self.without_first(2).on_drive(*letter)
+            }
+            (Os::Linux, [[letter], ..]) => self.without_first(1).on_drive(*letter),
             _ => None,
         }
+    }
+
+    fn without_first(&self, count: usize) -> AbsPath {
+        AbsPath {
+            os: self.os,
+            names: self.names[count..].to_vec(),
+        }
+    }
+
+    /// Returns this POSIX path as a path on the Windows drive `letter`.
+    fn on_drive(&self, letter: u8) -> Option<AbsPath> {
+        let drive: &[u8] = &[letter, b':'];
+        AbsPath::parse(Os::Windows, [drive, &self.to_bytes()].concat())
     }
 }
 
 /// Splits `C:\x`, `\\server\share\x` and their `\\?\` forms into the volume and the rest.
 fn split_windows_volume(text: &[u8]) -> Option<(Name, &[u8])> {
     let is_separator = |byte: &u8| Os::Windows.is_separator(*byte);
-    let volume = |spelled: Vec<u8>| {
-        Name(
-            Forms {
-                key: fold(&spelled),
-                spelled,
-            }
-            .into(),
-        )
-    };
-    let share = match text {
+    match text {
+        // `C:\x`
         [letter, b':', rest @ ..]
             if letter.is_ascii_alphabetic() && rest.first().is_none_or(is_separator) =>
         {
-            return Some((volume(text[..2].to_vec()), rest));
+            Some((Name::of_volume(text[..2].to_vec()), rest))
         }
+        // `\\?\UNC\server\share\x` and `\\?\C:\x`
         [a, b, b'?' | b'.', c, rest @ ..] if [a, b, c].into_iter().all(is_separator) => {
+            let is_unc =
+                rest.len() > 4 && rest[..3].eq_ignore_ascii_case(b"unc") && is_separator(&rest[3]);
             match rest {
-                [unc @ .., _]
-                    if unc.len() > 3
-                        && unc[..3].eq_ignore_ascii_case(b"unc")
-                        && is_separator(&unc[3]) =>
-                {
-                    &rest[4..]
-                }
-                [_, b':', ..] => return split_windows_volume(rest),
-                _ => return None,
+                _ if is_unc => split_share(&rest[4..]),
+                [_, b':', ..] => split_windows_volume(rest),
+                _ => None,
             }
         }
-        [a, b, rest @ ..] if is_separator(a) && is_separator(b) => rest,
-        _ => return None,
-    };
-    let mut parts = share.splitn(3, is_separator);
-    let (server, share) = (parts.next()?, parts.next()?);
-    Some((
-        volume([br"\\", server, br"\", share].concat()),
-        parts.next().unwrap_or_default(),
-    ))
+        // `\\server\share\x`
+        [a, b, rest @ ..] if is_separator(a) && is_separator(b) => split_share(rest),
+        _ => None,
+    }
+}
+
+/// Splits `server\share\x` into the volume `\\server\share` and the rest.
+fn split_share(text: &[u8]) -> Option<(Name, &[u8])> {
+    let mut parts = text.splitn(3, |&byte| Os::Windows.is_separator(byte));
+    let server = parts.next()?;
+    let share = parts.next()?;
+    let volume = Name::of_volume([br"\\", server, br"\", share].concat());
+    Some((volume, parts.next().unwrap_or_default()))
 }
 
 impl fmt::Display for AbsPath {

@@ -1,4 +1,5 @@
-//! Walks: what the policy tells one to leave unread, and what it learns from one.
+//! Walks of a tree. The host does the walking: the policy tells it what to look out for, and reads
+//! its report.
 
 use crate::facts::{Facts, follow, resolve};
 use crate::l0::{L0, PathGlob, Protection, SealReason};
@@ -6,9 +7,11 @@ use crate::names::NameGlobs;
 use crate::path::AbsPath;
 use crate::tier::{FileFilter, KEY_NAMES};
 
-/// What a walk must not read. Whatever it meets of this comes back as a hit.
+/// What a walk must look out for. It reports each match as a hit, and does not read it unless it is
+/// a noted folder.
 #[derive(Clone, Debug, Default)]
 pub struct Watchlist {
+    /// Exact paths.
     pub pruned: Vec<AbsPath>,
     /// Globs over a name.
     pub names: Vec<String>,
@@ -18,7 +21,10 @@ pub struct Watchlist {
 }
 
 impl Watchlist {
-    /// For measuring: an excluded link hides neither more nor less than its owner would think.
+    /// Makes a list of the paths that the person has excluded, which are relative to `from`.
+    ///
+    /// Where one is a link, both the link and what it leads to are excluded, as its owner would
+    /// expect.
     pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> Watchlist {
         let both_ends = |text: &Vec<u8>| [resolve(facts, from, text), follow(facts, from, text)];
         Watchlist {
@@ -27,8 +33,11 @@ impl Watchlist {
         }
     }
 
-    /// For comparing contents under `roots`. Secrets are never opened, and a copy in the trash is no copy to keep.
-    /// Returns the roots that may be read at all.
+    /// Adds what a comparison of contents under `roots` must not open, and returns the roots that
+    /// may be read at all.
+    ///
+    /// Secrets and keys are never opened. Nor is the trash, because a copy there is no copy to
+    /// keep.
     pub fn guard_contents(
         &mut self,
         l0: &L0,
@@ -36,61 +45,57 @@ impl Watchlist {
         mut roots: Vec<AbsPath>,
     ) -> Vec<AbsPath> {
         let keys = NameGlobs::built_in(KEY_NAMES);
-        let is_unopened = |path: &AbsPath| {
-            l0.reaches_secret(path, false)
-                || l0.refusal(path).is_some_and(|refusal| {
-                    refusal.protection == Protection::Sealed(SealReason::Trash)
-                })
-                || keys.matches_last_of(path)
-        };
-        roots.retain(|root| !is_unopened(root) && !self.covers(root));
-        for seal in [SealReason::Secret, SealReason::Trash] {
-            let places = roots.iter().flat_map(|root| l0.sealed_under(root, seal));
-            self.pruned
-                .extend(places.flat_map(|place| matching(facts, &place)));
-            self.names.extend(
-                l0.sealed_names()
-                    .iter()
-                    .filter(|(_, why)| *why == seal)
-                    .map(|(glob, _)| glob.clone()),
-            );
+        roots.retain(|root| {
+            let is_closed = l0.reaches_secret(root, false)
+                || is_in_trash(l0, root)
+                || keys.matches_last_of(root);
+            !is_closed && !self.covers(root)
+        });
+
+        for reason in [SealReason::Secret, SealReason::Trash] {
+            for place in roots.iter().flat_map(|root| l0.sealed_under(root, reason)) {
+                self.pruned.extend(existing_matches(facts, &place));
+            }
+            self.names.extend(l0.names_sealed_as(reason).cloned());
         }
         self.names
             .extend(KEY_NAMES.iter().map(|&glob| glob.to_owned()));
         roots
     }
 
+    /// Whether `path` is one of the pruned paths, or lies under one.
     pub fn covers(&self, path: &AbsPath) -> bool {
         self.pruned.iter().any(|pruned| path.is_within(pruned))
     }
 }
 
-/// What exists of a place from the L0 table, such as `/home/*/.aws`, in which a trailing `*` is any ending.
-pub(crate) fn matching(facts: &dyn Facts, place: &AbsPath) -> Vec<AbsPath> {
+fn is_in_trash(l0: &L0, path: &AbsPath) -> bool {
+    l0.refusal(path)
+        .is_some_and(|refusal| refusal.protection == Protection::Sealed(SealReason::Trash))
+}
+
+/// Returns the existing paths that match a place from the L0 table, such as `/home/*/.aws`. A
+/// trailing `*` is any ending.
+pub(crate) fn existing_matches(facts: &dyn Facts, place: &AbsPath) -> Vec<AbsPath> {
     let top = place.ancestors().last().unwrap_or_else(|| place.clone());
-    let steps = &place.names()[top.names().len()..];
-    let mut found = steps.iter().fold(vec![top], |parents, step| {
-        match step.key.strip_suffix(b"*") {
-            None => parents
-                .iter()
-                .map(|parent| parent.join(&step.spelled))
+    let names_below_top = &place.names()[top.names().len()..];
+
+    let mut found = vec![top];
+    for wanted in names_below_top {
+        let parents = found.iter();
+        found = match wanted.key.strip_suffix(b"*") {
+            None => parents.map(|parent| parent.join(&wanted.spelled)).collect(),
+            Some(start) => parents
+                .flat_map(|parent| children(facts, parent))
+                .filter(|child| child.name().is_some_and(|name| name.key.starts_with(start)))
                 .collect(),
-            Some(start) => {
-                let is_match =
-                    |child: &AbsPath| child.name().is_some_and(|name| name.key.starts_with(start));
-                parents
-                    .iter()
-                    .flat_map(|parent| children(facts, parent))
-                    .filter(is_match)
-                    .collect()
-            }
-        }
-    });
+        };
+    }
     found.retain(|path| facts.entry(path).is_some());
     found
 }
 
-/// Nothing, when `folder` cannot be listed.
+/// Returns the paths directly in `folder`, or none when it cannot be listed.
 pub(crate) fn children(facts: &dyn Facts, folder: &AbsPath) -> Vec<AbsPath> {
     // Windows can hold a name such as `...`, which reads as the folder itself.
     facts
@@ -98,7 +103,7 @@ pub(crate) fn children(facts: &dyn Facts, folder: &AbsPath) -> Vec<AbsPath> {
         .unwrap_or_default()
         .iter()
         .map(|name| folder.join(name))
-        .filter(|it| it != folder)
+        .filter(|child| child != folder)
         .collect()
 }
 
@@ -107,23 +112,34 @@ pub struct WalkReport<M> {
     pub measure: M,
     /// Whole days since the newest time of anything in the tree.
     pub idle_days: u32,
+    /// What matched the [`Watchlist`].
     pub hits: Vec<AbsPath>,
     pub mounts: Vec<AbsPath>,
     pub unreadable: Vec<AbsPath>,
+    /// The files that passed the [`FileFilter`], if one was given.
     pub selected: Vec<AbsPath>,
     /// False when the walk was cut short, or a list above is not whole.
     pub is_complete: bool,
 }
 
-/// The facts that take a walk or another program to find. Classifying needs them; judging a command never does.
+impl<M> WalkReport<M> {
+    /// Whether the walk ran to its end, and could read all that it met.
+    pub fn saw_everything(&self) -> bool {
+        self.is_complete && self.unreadable.is_empty()
+    }
+}
+
+/// A disk that also answers the questions that take a walk or another program. Classifying needs
+/// them; judging a command never does.
 pub trait Surveyor: Facts {
     type Measure;
 
-    /// `None` when `root` itself cannot be read.
+    /// Walks the tree at `root`, and collects the files that pass `collect`. Returns `None` when
+    /// `root` itself cannot be read.
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watchlist,
+        watchlist: &Watchlist,
         collect: Option<&FileFilter>,
     ) -> Option<WalkReport<Self::Measure>>;
 
@@ -137,9 +153,10 @@ pub trait Surveyor: Facts {
     /// Whether the file starts with the signature of a `CACHEDIR.TAG`.
     fn is_cache_tag(&self, path: &AbsPath) -> bool;
 
-    /// Whether the file starts as machine code or a script does. One that cannot be read may.
+    /// Whether the file starts as machine code or a script does. One that cannot be read counts as
+    /// a program.
     fn is_program(&self, path: &AbsPath) -> bool;
 
-    /// The tracked files at or under `path`. `None` when git cannot tell.
+    /// Returns the tracked files at or under `path`, or `None` when git cannot tell.
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>>;
 }

@@ -3,7 +3,9 @@
 use crate::l0::L0Refusal;
 use crate::path::AbsPath;
 
-/// The contract's verdict table, mildest first, so that the verdict on a whole command is the `max` of its parts.
+/// How serious a finding is. Only `ReadOnly` is allowed.
+///
+/// The mildest comes first, so the verdict on a whole command is the `max` of its parts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Severity {
     ReadOnly,
@@ -43,9 +45,11 @@ pub enum OpaqueReason {
     OwnCommand,
 }
 
+/// What an action, or one part of it, was found to do.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Finding {
     ReadOnly,
+    /// The guard cannot tell what it does.
     Opaque(OpaqueReason),
     /// It shows the contents of something that is not on the open list.
     Private,
@@ -53,14 +57,21 @@ pub enum Finding {
     Removes(Vec<AbsPath>),
     /// It changes literal paths or the system's state in some other way.
     Changes,
+    /// It asks for more privileges.
     Escalation,
+    /// It deletes or changes things that it does not name one by one.
     Wildcard,
+    /// It installs or removes software.
     Install,
+    /// It shows a key, a password or a token.
     Secret,
     /// It shows variables other than those that name places, or an address that may hold a token.
     Environment,
+    /// It changes disks or partitions.
     Partition,
+    /// It changes the Windows registry.
     Registry,
+    /// It changes an L0 path.
     Protected(L0Refusal),
 }
 
@@ -82,6 +93,7 @@ impl Finding {
     }
 }
 
+/// The strictest finding about an action, with the part that caused it.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Verdict {
     pub finding: Finding,
@@ -90,7 +102,7 @@ pub struct Verdict {
     pub advice: Option<Advice>,
 }
 
-/// What to change in this very command.
+/// A change to a blocked command that the model could try.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advice {
     pub remedy: Remedy,
@@ -98,6 +110,7 @@ pub struct Advice {
     pub subject: String,
 }
 
+/// The kinds of advice. In each, "this" is the [`Advice::subject`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Remedy {
     /// The call is allowed without these arguments.

@@ -1,7 +1,7 @@
-//! The files that git reads for one repository, which its settings can spread over the disk.
+//! Adds the files that git reads for one repository. Its settings can spread them over the disk.
 
 use super::AccessBuilder;
-use crate::facts::follow;
+use crate::facts::{follow, holds};
 use crate::path::AbsPath;
 use crate::shell::Cwd;
 
@@ -13,14 +13,17 @@ const KEYS_OF_FILES: [&str; 3] = ["path", "excludesfile", "attributesfile"];
 const MOST_INCLUDES: usize = 10;
 
 impl AccessBuilder<'_> {
-    /// Adds the repository at or above `folder`. Git compares the work tree with the index, so that is added too.
+    /// Adds the repository at or above `folder`. Git compares the work tree with the index, so that
+    /// is added too.
     pub(super) fn add_repository(&mut self, folder: &AbsPath) {
         for file in PERSONAL_SETTINGS.iter().chain(&PERSONAL_LISTS) {
             for path in self.paths_of(file, &Cwd::unknown()) {
                 self.add_git_settings(&path, MOST_INCLUDES);
             }
         }
-        let is_top = |folder: &AbsPath| self.has(folder, ".git") || self.is_git_folder(folder);
+
+        let facts = self.setting.facts;
+        let is_top = |folder: &AbsPath| holds(facts, folder, ".git") || self.is_git_folder(folder);
         let Some(top) = folder.ancestors().find(is_top) else {
             return;
         };
@@ -32,7 +35,8 @@ impl AccessBuilder<'_> {
         self.add_without_secrets(top);
     }
 
-    /// In a linked work tree, `.git` is a file that points into the main one.
+    /// Returns the folder that holds the repository's objects. In a linked work tree, `.git` is a
+    /// file that points into the main one.
     fn git_folder_of(&self, top: &AbsPath) -> Option<AbsPath> {
         let facts = self.setting.facts;
         let pointer = facts.text_of(&top.join(".git")).unwrap_or_default();
@@ -42,41 +46,35 @@ impl AccessBuilder<'_> {
             .find(|folder| self.is_git_folder(folder))
     }
 
+    /// Adds a file of git's settings, and each file that it names in turn.
     fn add_git_settings(&mut self, file: &AbsPath, includes_left: usize) {
         let facts = self.setting.facts;
         let target = follow(facts, file, b".");
-        let (Some(text), Some(folder)) = (facts.text_of(&target), file.parent()) else {
+        let Some(text) = facts.text_of(&target) else {
+            return;
+        };
+        let Some(folder) = file.parent() else {
             return;
         };
         self.add_without_secrets(target);
-        let settings = text
-            .lines()
-            .filter_map(|line| line.rsplit(']').next()?.split_once('='));
-        for (key, value) in settings.filter(|_| includes_left > 0) {
-            if KEYS_OF_FILES
-                .iter()
-                .any(|known| key.trim().eq_ignore_ascii_case(known))
-            {
-                let value = value.trim().trim_matches('"');
-                let in_home = value
-                    .strip_prefix("~/")
-                    .map(|rest| self.setting.machine.home.join(rest));
-                self.add_git_settings(
-                    &in_home.unwrap_or_else(|| folder.join(value)),
-                    includes_left - 1,
-                );
-            }
+        if includes_left == 0 {
+            return;
+        }
+
+        for named in text.lines().filter_map(file_named_by) {
+            let path = match named.strip_prefix("~/") {
+                Some(in_home) => self.setting.machine.home.join(in_home),
+                None => folder.join(named),
+            };
+            self.add_git_settings(&path, includes_left - 1);
         }
     }
 
-    /// A clone that was made with `--shared` keeps its objects in another repository.
+    /// Adds the objects that a clone made with `--shared` keeps in another repository.
     fn add_borrowed_objects(&mut self, objects: &AbsPath) {
         let facts = self.setting.facts;
-        for line in facts
-            .text_of(&objects.join("info/alternates"))
-            .unwrap_or_default()
-            .lines()
-        {
+        let alternates = facts.text_of(&objects.join("info/alternates"));
+        for line in alternates.unwrap_or_default().lines() {
             let borrowed = follow(facts, objects, line.as_bytes());
             if borrowed
                 .parent()
@@ -88,10 +86,17 @@ impl AccessBuilder<'_> {
     }
 
     fn is_git_folder(&self, folder: &AbsPath) -> bool {
-        self.has(folder, "HEAD") && self.has(folder, "objects")
+        let facts = self.setting.facts;
+        holds(facts, folder, "HEAD") && holds(facts, folder, "objects")
     }
+}
 
-    fn has(&self, folder: &AbsPath, name: &str) -> bool {
-        self.setting.facts.entry(&folder.join(name)).is_some()
-    }
+/// Returns the file that one line of git's settings names, if its key is one of [`KEYS_OF_FILES`].
+fn file_named_by(line: &str) -> Option<&str> {
+    // A setting may follow its `[section]` on the same line.
+    let (key, value) = line.rsplit(']').next()?.split_once('=')?;
+    let names_file = KEYS_OF_FILES
+        .iter()
+        .any(|known| key.trim().eq_ignore_ascii_case(known));
+    names_file.then(|| value.trim().trim_matches('"'))
 }

@@ -1,24 +1,26 @@
-//! The person's protected list: its patterns over paths, and what it covers of a store that another program cleans.
+//! The person's protected list: its patterns over paths, and a search for what it covers in a
+//! folder that another program would clean.
 
 use std::cell::OnceCell;
 
 use globset::{Candidate, GlobBuilder, GlobMatcher};
 
-use super::zone::Standing;
 use super::{L0, SealReason};
 use crate::names::{NameGlobs, folded, widened};
 use crate::path::{AbsPath, Name, fold};
 use crate::survey::{Surveyor, Watchlist};
 
-/// A pattern such as `~/art/**/*.psd`. It ignores case, and covers all that lies under a folder that it matches.
+/// A pattern such as `~/art/**/*.psd`. It ignores case, and covers all that lies under a folder
+/// that it matches.
 #[derive(Clone, Debug)]
 pub struct PathGlob {
     pub folder: AbsPath,
-    /// The names that `glob` expects before those below `folder`, each with a `/` after it. It is empty unless `folder`
-    /// is another name for a folder deeper in the pattern.
+    /// The names that `glob` expects before those below `folder`, each with a `/` after it.
+    ///
+    /// It is empty unless `folder` is a twin of a folder that lies deeper in the pattern.
     pub lead: String,
     pub glob: String,
-    /// Compiled on first use: most paths lie outside `folder`.
+    /// The glob, compiled on first use, since most paths lie outside `folder`.
     matcher: OnceCell<GlobMatcher>,
 }
 
@@ -46,7 +48,8 @@ impl PathGlob {
         }
     }
 
-    /// The same pattern for paths under `here`, which is another name for the folder `there`.
+    /// Returns the same pattern for paths under `here`, which is another name for the folder
+    /// `there`.
     pub(super) fn under_twin(&self, here: &AbsPath, there: &AbsPath) -> Option<PathGlob> {
         if let Some(names) = self.folder.below(there) {
             let folder = names
@@ -57,8 +60,8 @@ impl PathGlob {
                 ..self.clone()
             });
         }
-        let step = |name: &Name| String::from_utf8_lossy(&fold(&name.key)).into_owned() + "/";
-        let lead = there.below(&self.folder)?.iter().map(step).collect();
+        let with_slash = |name: &Name| String::from_utf8_lossy(&fold(&name.key)).into_owned() + "/";
+        let lead = there.below(&self.folder)?.iter().map(with_slash).collect();
         Some(PathGlob {
             folder: here.clone(),
             lead,
@@ -66,7 +69,7 @@ impl PathGlob {
         })
     }
 
-    /// How many names of `path` make the first file or folder on its way that matches.
+    /// Returns the depth of the outermost match that is `path` or holds it.
     pub(crate) fn depth_of_match(&self, path: &AbsPath) -> Option<usize> {
         let below = path.below(&self.folder)?;
         let matcher = self
@@ -85,7 +88,7 @@ impl PathGlob {
 }
 
 impl L0 {
-    /// The protected patterns that could match something under `folder`.
+    /// Returns the protected patterns that could match something under `folder`.
     pub fn path_globs_reaching(&self, folder: &AbsPath) -> Vec<PathGlob> {
         let reaches = |pattern: &&PathGlob| {
             folder.is_within(&pattern.folder) || pattern.folder.is_within(folder)
@@ -93,55 +96,51 @@ impl L0 {
         self.path_globs.iter().filter(reaches).cloned().collect()
     }
 
-    /// What the protected list covers at, above or inside `place`, whatever else seals it. Fails with a part of `place`
-    /// that could not be searched.
+    /// Returns something at, above or inside `place` that the protected list covers, even if it is
+    /// also sealed for another reason.
+    ///
+    /// The error is a part of `place` that could not be searched.
     pub fn listed_at(
         &self,
         disk: &impl Surveyor,
         place: &AbsPath,
     ) -> Result<Option<AbsPath>, AbsPath> {
-        let by_name = self
-            .name_patterns
-            .iter()
-            .filter(|(_, seal)| *seal == SealReason::Listed);
-        let names: Vec<String> = by_name.map(|(glob, _)| glob.clone()).collect();
-        if let Some(listed) = self
-            .listed_above(place, &names)
-            .or_else(|| self.sealed_under(place, SealReason::Listed).next())
-        {
+        let names: Vec<String> = self.names_sealed_as(SealReason::Listed).cloned().collect();
+        if let Some(listed) = self.listed_at_or_above(place, &names) {
             return Ok(Some(listed));
         }
-        let watch = Watchlist {
+        if let Some(listed) = self.sealed_under(place, SealReason::Listed).next() {
+            return Ok(Some(listed));
+        }
+
+        // What a glob matches inside `place` takes a walk to find.
+        let watchlist = Watchlist {
             names,
             path_globs: self.path_globs_reaching(place),
             ..Watchlist::default()
         };
-        if watch.names.is_empty() && watch.path_globs.is_empty() {
+        if watchlist.names.is_empty() && watchlist.path_globs.is_empty() {
             return Ok(None);
         }
-        let mut seen = disk
-            .survey(place, &watch, None)
+        let mut report = disk
+            .survey(place, &watchlist, None)
             .ok_or_else(|| place.clone())?;
-        match (seen.hits.pop(), seen.unreadable.pop()) {
+        match (report.hits.pop(), report.unreadable.pop()) {
             (None, Some(unreadable)) => Err(unreadable),
-            (None, None) if !seen.is_complete => Err(place.clone()),
+            (None, None) if !report.is_complete => Err(place.clone()),
             (listed, _) => Ok(listed),
         }
     }
 
-    fn listed_above(&self, path: &AbsPath, names: &[String]) -> Option<AbsPath> {
+    fn listed_at_or_above(&self, path: &AbsPath, names: &[String]) -> Option<AbsPath> {
         let mut zones = self.zones_sealed_as(SealReason::Listed);
-        let by_place =
-            zones.find(|zone| matches!(zone.standing_of(path), Standing::At | Standing::Inside));
-        let by_pattern = || {
-            self.path_globs
-                .iter()
-                .find_map(|pattern| pattern.depth_of_match(path))
-        };
+        if let Some(zone) = zones.find(|zone| zone.covers(path)) {
+            return Some(path.prefix(zone.depth()));
+        }
+        if let Some(refusal) = self.sealed_by_pattern(path) {
+            return Some(refusal.at);
+        }
         let names = NameGlobs::built_in(names);
-        let depth = by_place.map(|zone| zone.steps.len()).or_else(by_pattern);
-        depth
-            .map(|depth| path.prefix(depth))
-            .or_else(|| path.ancestors().find(|above| names.matches_last_of(above)))
+        path.ancestors().find(|above| names.matches_last_of(above))
     }
 }

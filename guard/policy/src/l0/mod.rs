@@ -1,5 +1,16 @@
 //! L0: the places that are refused, whoever asks.
+//!
+//! A *sealed* place is refused with all that is in it, as `/usr` and `~/.ssh` are. An *anchor*,
+//! such as Documents, must itself stay, while what is in it may go. A *container* is a folder that
+//! holds either. An *opening* is a folder inside a sealed place whose contents are not sealed, such
+//! as `C:\Windows\Temp`.
+//!
+//! `build` lays the compiled-in `table` over one machine, as a list of `zone`s. It adds what is
+//! only known at run time, and `twins` then repeats it all under the second names of bind mounts.
+//! After that, [`L0::refusal`] answers for a path, `pattern` for a shell's wildcard, `secrets` for
+//! what may not be shown, and `listed` for the person's protected list.
 
+mod build;
 mod listed;
 pub(crate) mod pattern;
 pub(crate) mod secrets;
@@ -9,27 +20,29 @@ pub(crate) mod zone;
 
 use std::cell::OnceCell;
 
-use crate::facts::{Facts, follow};
-use crate::machine::Machine;
-use crate::names::{NameGlobs, folded, widened};
-use crate::path::{AbsPath, Name, Os};
+use crate::names::NameGlobs;
+use crate::path::{AbsPath, Os};
 pub use listed::PathGlob;
-use zone::{Standing, Zone};
+use zone::{Relation, Zone};
 
 /// Why a whole subtree is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum SealReason {
     System,
+    /// It belongs to a host agent.
     Agent,
+    /// It belongs to this program.
     Product,
     Secret,
     Trash,
-    /// On the person's protected list.
+    /// It is on the person's protected list.
     Listed,
 }
 
+/// The way in which a path is protected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Protection {
+    /// It is a sealed place, or lies in one.
     Sealed(SealReason),
     /// The folder itself must stay; what is in it may go.
     Anchor,
@@ -41,165 +54,41 @@ pub enum Protection {
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct L0Refusal {
     pub protection: Protection,
-    /// The sealed folder or the anchor at fault: the path itself, a parent, or what a container holds.
+    /// The sealed folder or the anchor at fault: the path itself, a parent, or what a container
+    /// holds.
     pub at: AbsPath,
 }
 
-/// The compiled-in table, laid over one machine.
+/// The protected places of one machine.
 pub struct L0 {
-    /// Sealed by the table, but for the openings.
+    /// The sealed places that an opening can lie in: the table's, and the host agents' folders.
     sealed: Vec<(Zone, SealReason)>,
-    /// Sealed at run time. Nothing opens these.
-    pinned: Vec<(Zone, SealReason)>,
+    /// The sealed places that no opening applies to. They are only known at run time.
+    always_sealed: Vec<(Zone, SealReason)>,
     anchors: Vec<Zone>,
     openings: Vec<Zone>,
-    /// Not refused, and never to be shown.
+    /// Places whose contents must never be shown. That alone does not make them L0.
     unprintable: Vec<Zone>,
+    /// Globs that seal a name wherever it lies.
     name_patterns: Vec<(String, SealReason)>,
+    /// The protected list's patterns over paths.
     path_globs: Vec<PathGlob>,
-    /// Compiled on first use: most commands never need it.
-    names: OnceCell<NameGlobs>,
-}
-
-/// On macOS a path is judged under its usual spelling, and walked under its real one, so a zone needs both.
-fn spellings(path: &AbsPath) -> impl Iterator<Item = AbsPath> + use<> {
-    [
-        Some(path.clone()),
-        path.usual_spelling().filter(|_| path.os() == Os::Macos),
-    ]
-    .into_iter()
-    .flatten()
+    /// `name_patterns`, compiled on first use, since most commands never need them.
+    compiled_names: OnceCell<NameGlobs>,
 }
 
 impl L0 {
-    pub fn new(machine: &Machine, facts: &dyn Facts) -> L0 {
-        let built_in = table::SEALED_NAMES
-            .iter()
-            .flat_map(|(seal, names)| names.iter().map(|&n| (n.into(), *seal)));
-        // A glob that does not compile must not protect less, so it stands for every name.
-        let usable = |glob: String| {
-            if globset::Glob::new(&glob).is_ok() {
-                glob
-            } else {
-                "*".into()
-            }
-        };
-        let listed = machine
-            .protected_globs
-            .iter()
-            .map(|glob| (usable(widened(&folded(glob))), SealReason::Listed));
-        let mut l0 = L0 {
-            sealed: Vec::new(),
-            pinned: Vec::new(),
-            anchors: Vec::new(),
-            openings: Vec::new(),
-            unprintable: Vec::new(),
-            name_patterns: built_in.chain(listed).collect(),
-            path_globs: Vec::new(),
-            names: OnceCell::new(),
-        };
-        // A link to a place and the place behind it are protected alike.
-        let with_target = |path: &AbsPath| {
-            let target = follow(facts, path, b".");
-            let places = [Some(path.clone()), (target != *path).then_some(target)]
-                .into_iter()
-                .flatten();
-            places
-                .flat_map(|place| spellings(&place))
-                .map(|place| Zone::at(&place))
-        };
-
-        let os = machine.os();
-        let mut tops = vec![Zone::top(os)];
-        tops.extend(
-            machine
-                .root
-                .iter()
-                .flat_map(spellings)
-                .map(|root| Zone::at(&root)),
-        );
-        l0.lay_table(os, &tops, with_target(&machine.home).collect());
-        if os == Os::Linux {
-            // WSL shows Windows drives here.
-            l0.lay_table(Os::Windows, &[Zone::top(Os::Windows)], Vec::new());
-        }
-        for (seal, patterns) in table::EVERY_SYSTEM
-            .sealed
-            .iter()
-            .chain(table::of(os).sealed)
-        {
-            let in_home = patterns
-                .iter()
-                .filter_map(|pattern| Some(machine.home.join(pattern.strip_prefix("~/")?)));
-            // Most are absent, and following a path costs a system call for each of its names.
-            for place in in_home.filter(|place| facts.entry(place).is_some()) {
-                l0.sealed
-                    .extend(with_target(&place).skip(1).map(|zone| (zone, *seal)));
-            }
-        }
-        for (path, seal) in &machine.sealed {
-            let zones = if *seal == SealReason::Agent {
-                &mut l0.sealed
-            } else {
-                &mut l0.pinned
-            };
-            zones.extend(with_target(path).map(|zone| (zone, *seal)));
-        }
-        l0.anchors.extend(
-            machine
-                .anchors
-                .iter()
-                .chain(&machine.root)
-                .flat_map(with_target),
-        );
-        for (folder, glob) in &machine.protected_patterns {
-            l0.path_globs.extend(
-                spellings(&follow(facts, folder, b".")).map(|folder| PathGlob::new(folder, glob)),
-            );
-        }
-        l0.extend_to_twins(machine);
-        l0
-    }
-
-    fn lay_table(&mut self, os: Os, tops: &[Zone], mut homes: Vec<Zone>) {
-        homes.extend(
-            tops.iter()
-                .flat_map(|top| table::of(os).homes.iter().map(|home| top.then(home))),
-        );
-        let zones = |pattern: &'static str| {
-            let (bases, rest) = pattern
-                .strip_prefix('~')
-                .map_or((tops, pattern), |rest| (&homes[..], rest));
-            bases.iter().map(move |base| base.then(rest))
-        };
-        for table in [table::of(os), &table::EVERY_SYSTEM] {
-            for (seal, patterns) in table.sealed {
-                self.sealed.extend(
-                    patterns
-                        .iter()
-                        .copied()
-                        .flat_map(zones)
-                        .map(|zone| (zone, *seal)),
-                );
-            }
-            self.anchors
-                .extend(table.anchors.iter().copied().flat_map(zones));
-            self.openings
-                .extend(table.openings.iter().copied().flat_map(zones));
-        }
-        self.unprintable
-            .extend(secrets::PLACES.iter().copied().flat_map(zones));
-    }
-
-    /// Why `path` is L0, going by its text. What is sealed by name alone deep inside it takes a walk to find.
+    /// Returns why `path` is L0, going by its text alone.
+    ///
+    /// Something deep inside it may still be sealed by its name. Finding that takes a walk.
     pub fn refusal(&self, path: &AbsPath) -> Option<L0Refusal> {
         let usual = path.usual_spelling();
         // macOS keeps the data volume under `/System`, so there the usual spelling alone counts.
         let as_spelled = (path.os() != Os::Macos || usual.is_none()).then_some(path);
-        as_spelled
-            .into_iter()
-            .chain(&usual)
-            .find_map(|path| self.sealing(path).or_else(|| self.holding(path)))
+        as_spelled.into_iter().chain(&usual).find_map(|path| {
+            self.refusal_as_sealed(path)
+                .or_else(|| self.refusal_as_anchor_or_container(path))
+        })
     }
 
     pub fn is_sealed(&self, path: &AbsPath) -> bool {
@@ -207,101 +96,122 @@ impl L0 {
             .is_some_and(|refusal| matches!(refusal.protection, Protection::Sealed(_)))
     }
 
-    fn sealing(&self, path: &AbsPath) -> Option<L0Refusal> {
-        let opened_at = self
+    fn refusal_as_sealed(&self, path: &AbsPath) -> Option<L0Refusal> {
+        self.sealed_by_place(path)
+            .or_else(|| self.sealed_by_name(path))
+            .or_else(|| self.sealed_by_pattern(path))
+    }
+
+    fn sealed_by_place(&self, path: &AbsPath) -> Option<L0Refusal> {
+        // An opening lifts the seals at or above it, and not those that lie deeper.
+        let opened_depth = self
             .openings
             .iter()
-            .filter(|zone| zone.standing_of(path) == Standing::Inside);
-        let opened_depth = opened_at.map(|zone| zone.steps.len()).max().unwrap_or(0);
+            .filter(|zone| zone.relation_of(path) == Relation::Inside)
+            .map(Zone::depth)
+            .max()
+            .unwrap_or(0);
         let still_sealed = self
             .sealed
             .iter()
-            .filter(|(zone, _)| zone.steps.len() > opened_depth);
-        let by_place = self
-            .pinned
-            .iter()
-            .chain(still_sealed)
-            .find_map(|(zone, seal)| {
-                matches!(zone.standing_of(path), Standing::At | Standing::Inside)
-                    .then_some((zone.steps.len(), *seal))
-            });
-        let by_name = || {
-            let seal_at =
-                |(at, name): (usize, &Name)| Some((at + 1, self.seal_of_name(&name.key)?));
-            path.names().iter().enumerate().find_map(seal_at)
-        };
-        let by_pattern = || {
-            Some((
-                self.path_globs
-                    .iter()
-                    .find_map(|glob| glob.depth_of_match(path))?,
-                SealReason::Listed,
-            ))
-        };
-        let (depth, seal) = by_place.or_else(by_name).or_else(by_pattern)?;
-        Some(L0Refusal {
-            protection: Protection::Sealed(seal),
-            at: path.prefix(depth),
+            .filter(|(zone, _)| zone.depth() > opened_depth);
+
+        let mut zones = self.always_sealed.iter().chain(still_sealed);
+        let (zone, reason) = zones.find(|(zone, _)| zone.covers(path))?;
+        Some(L0Refusal::sealed(*reason, path.prefix(zone.depth())))
+    }
+
+    fn sealed_by_name(&self, path: &AbsPath) -> Option<L0Refusal> {
+        path.names().iter().enumerate().find_map(|(index, name)| {
+            let reason = self.seal_reason_of_name(&name.key)?;
+            Some(L0Refusal::sealed(reason, path.prefix(index + 1)))
         })
     }
 
-    fn holding(&self, path: &AbsPath) -> Option<L0Refusal> {
-        let anchors = || self.anchors.iter().chain(&self.openings);
-        if path.name().is_none() || anchors().any(|zone| zone.standing_of(path) == Standing::At) {
+    fn sealed_by_pattern(&self, path: &AbsPath) -> Option<L0Refusal> {
+        let depth = self
+            .path_globs
+            .iter()
+            .find_map(|glob| glob.depth_of_match(path))?;
+        Some(L0Refusal::sealed(SealReason::Listed, path.prefix(depth)))
+    }
+
+    fn refusal_as_anchor_or_container(&self, path: &AbsPath) -> Option<L0Refusal> {
+        let is_volume_root = path.name().is_none();
+        let mut anchors = self.anchors.iter().chain(&self.openings);
+        if is_volume_root || anchors.any(|zone| zone.relation_of(path) == Relation::At) {
             return Some(L0Refusal {
                 protection: Protection::Anchor,
                 at: path.clone(),
             });
         }
-        self.held_by(path).next().map(|at| L0Refusal {
+        self.protected_under(path).next().map(|at| L0Refusal {
             protection: Protection::Container,
             at,
         })
     }
 
-    /// The sealed places and anchors beneath `folder`, whether or not they exist.
-    pub fn held_by(&self, folder: &AbsPath) -> impl Iterator<Item = AbsPath> {
+    /// Yields the sealed places and anchors beneath `folder`, whether or not they exist.
+    pub fn protected_under(&self, folder: &AbsPath) -> impl Iterator<Item = AbsPath> {
         self.protected_zones()
-            .filter_map(|zone| zone.seen_from(folder))
+            .filter_map(|zone| zone.path_under(folder))
     }
 
-    /// The places beneath `folder` that are sealed for this reason.
+    /// Yields the places beneath `folder` that are sealed for `reason`, whether or not they exist.
     pub fn sealed_under(
         &self,
         folder: &AbsPath,
         reason: SealReason,
     ) -> impl Iterator<Item = AbsPath> {
         self.zones_sealed_as(reason)
-            .filter_map(|zone| zone.seen_from(folder))
+            .filter_map(|zone| zone.path_under(folder))
     }
 
-    /// Every sealed zone, then every anchor.
+    /// Yields every sealed zone, then every anchor.
     fn protected_zones(&self) -> impl Iterator<Item = &Zone> + Clone {
-        self.pinned
+        self.always_sealed
             .iter()
             .chain(&self.sealed)
             .map(|(zone, _)| zone)
             .chain(&self.anchors)
     }
 
-    fn zones_sealed_as(&self, reason: SealReason) -> impl Iterator<Item = &Zone> + Clone {
-        self.pinned
+    fn zones_sealed_as(&self, wanted: SealReason) -> impl Iterator<Item = &Zone> + Clone {
+        self.always_sealed
             .iter()
             .chain(&self.sealed)
-            .filter(move |(_, seal)| *seal == reason)
+            .filter(move |(_, reason)| *reason == wanted)
             .map(|(zone, _)| zone)
     }
 
-    fn seal_of_name(&self, name: &[u8]) -> Option<SealReason> {
+    fn seal_reason_of_name(&self, name: &[u8]) -> Option<SealReason> {
         let names = self
-            .names
+            .compiled_names
             .get_or_init(|| NameGlobs::built_in(self.name_patterns.iter().map(|(glob, _)| glob)));
-        names.find(name).map(|index| self.name_patterns[index].1)
+        let (_, reason) = self.name_patterns[names.find(name)?];
+        Some(reason)
     }
 
-    /// The globs that seal a name wherever it lies, each with its reason.
-    pub fn sealed_names(&self) -> &[(String, SealReason)] {
-        &self.name_patterns
+    /// Yields the globs that seal a name wherever it lies.
+    pub fn sealed_names(&self) -> impl Iterator<Item = &String> {
+        self.name_patterns.iter().map(|(glob, _)| glob)
+    }
+
+    /// Yields the globs that seal a name for this reason, wherever it lies.
+    pub fn names_sealed_as(&self, wanted: SealReason) -> impl Iterator<Item = &String> {
+        self.name_patterns
+            .iter()
+            .filter(move |(_, reason)| *reason == wanted)
+            .map(|(glob, _)| glob)
+    }
+}
+
+impl L0Refusal {
+    fn sealed(reason: SealReason, at: AbsPath) -> L0Refusal {
+        L0Refusal {
+            protection: Protection::Sealed(reason),
+            at,
+        }
     }
 }
 

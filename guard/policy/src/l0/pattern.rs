@@ -1,21 +1,36 @@
-//! Whether a pattern could match an L0 path, going by its text.
+//! Decides whether a shell's wildcard could match an L0 path, going by its text alone.
+//!
+//! A pattern is turned into a few sample paths, one for each protected place that it could reach.
+//! Those are then judged like any other path.
 
-use super::zone::{Standing, Step, Zone};
+use super::zone::{NameTest, Zone};
 use super::{L0, L0Refusal, table};
 use crate::path::{AbsPath, fold};
 
+/// One element of a [`Glob`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Token {
     Is(char),
+    /// `?`
     AnyCharacter,
+    /// `*`
     AnyRun,
+}
+
+impl Token {
+    fn letter(&self) -> Option<char> {
+        match self {
+            Token::Is(letter) => Some(*letter),
+            Token::AnyCharacter | Token::AnyRun => None,
+        }
+    }
 }
 
 /// A glob over one name. It ignores case, which can only make it match more.
 #[derive(Clone, Debug)]
 pub struct Glob {
     tokens: Vec<Token>,
-    /// A shell's wildcard skips a leading dot. A search's does not.
+    /// Whether a wildcard can match a leading dot. A search's can, and a shell's cannot.
     matches_hidden: bool,
 }
 
@@ -27,31 +42,16 @@ impl Glob {
         }
     }
 
-    /// The name itself, when there is no wildcard.
+    /// Returns the name itself, when the glob has no wildcard.
     pub fn literal(&self) -> Option<String> {
-        self.tokens
-            .iter()
-            .map(|token| {
-                if let Token::Is(letter) = token {
-                    Some(letter)
-                } else {
-                    None
-                }
-            })
-            .collect()
+        self.tokens.iter().map(Token::letter).collect()
     }
 
-    /// One name that it matches.
+    /// Returns one name that the glob matches.
     pub fn sample(&self) -> String {
         self.tokens
             .iter()
-            .map(|token| {
-                if let Token::Is(letter) = token {
-                    *letter
-                } else {
-                    '_'
-                }
-            })
+            .map(|token| token.letter().unwrap_or('_'))
             .collect()
     }
 
@@ -63,19 +63,17 @@ impl Glob {
         self.prefixes_matching(start).contains(&true)
     }
 
-    /// For each count of leading tokens, whether those match all of `text`.
+    /// Returns a list whose item `n` says whether the first `n` tokens match all of `text`.
+    ///
+    /// It takes one pass over `text`, so no glob can make it backtrack.
     fn prefixes_matching(&self, text: &[u8]) -> Vec<bool> {
         let text: Vec<char> = String::from_utf8_lossy(&fold(text)).chars().collect();
         let mut reached = vec![false; self.tokens.len() + 1];
         reached[0] = self.matches_hidden
             || text.first() != Some(&'.')
             || self.tokens.first() == Some(&Token::Is('.'));
-        let skip_empty_runs = |reached: &mut [bool]| {
-            for (at, token) in self.tokens.iter().enumerate() {
-                reached[at + 1] |= reached[at] && *token == Token::AnyRun;
-            }
-        };
-        skip_empty_runs(&mut reached);
+        self.skip_empty_runs(&mut reached);
+
         for letter in text {
             for (at, token) in self.tokens.iter().enumerate().rev() {
                 reached[at + 1] = match token {
@@ -85,13 +83,22 @@ impl Glob {
                 };
             }
             reached[0] = false;
-            skip_empty_runs(&mut reached);
+            self.skip_empty_runs(&mut reached);
         }
         reached
     }
 
-    /// Whether it is written to find the names that `wanted` describes. `*` could match `a.kdbx` in any folder, and
-    /// `*.json` could match `logins.json`, so to count, a glob has to spell out some of what sets the name apart.
+    /// Carries each match past a `*` that follows it, since that can match nothing.
+    fn skip_empty_runs(&self, reached: &mut [bool]) {
+        for (at, token) in self.tokens.iter().enumerate() {
+            reached[at + 1] |= reached[at] && *token == Token::AnyRun;
+        }
+    }
+
+    /// Whether the glob is written to find the names that the table's row `wanted` describes.
+    ///
+    /// That it could match one is not enough: `*` could match `a.kdbx` in any folder, and `*.json`
+    /// could match `logins.json`. It has to spell out some of what sets the name apart.
     pub(super) fn aims_at(&self, wanted: &str) -> bool {
         let is_any_type = self.tokens == [Token::AnyRun, Token::Is('.'), Token::AnyRun];
         let spells_something = !is_any_type
@@ -108,13 +115,13 @@ impl Glob {
         spells_something && (matches_example || name_fits(wanted, &fold(self.sample().as_bytes())))
     }
 
-    /// A name that both this and `step` accept.
-    fn meeting(&self, step: &Step) -> Option<Vec<u8>> {
-        match step {
-            Step::Is(key) => self.matches(key).then(|| key.clone()),
-            Step::StartsWith(start) if start.is_empty() => Some(self.sample().into()),
-            Step::StartsWith(start) => self.could_start_with(start).then(|| start.clone()),
-            Step::AnyDrive => None,
+    /// Returns a name that both this glob and `test` accept, if there is one.
+    fn name_accepted_by(&self, test: &NameTest) -> Option<Vec<u8>> {
+        match test {
+            NameTest::Is(key) => self.matches(key).then(|| key.clone()),
+            NameTest::StartsWith(start) if start.is_empty() => Some(self.sample().into()),
+            NameTest::StartsWith(start) => self.could_start_with(start).then(|| start.clone()),
+            NameTest::AnyDrive => None,
         }
     }
 }
@@ -129,12 +136,15 @@ pub(crate) fn name_fits(row: &str, name: &[u8]) -> bool {
     }
 }
 
+/// What a pattern asks of the path between two separators.
 #[derive(Clone, Debug)]
 pub enum Segment {
     Name(Glob),
+    /// Any number of folders, as with `**`.
     AnyDepth,
 }
 
+/// A path with wildcards in it.
 #[derive(Clone, Debug)]
 pub struct PathPattern {
     /// The part before the first wildcard.
@@ -144,16 +154,13 @@ pub struct PathPattern {
 
 impl PathPattern {
     pub fn globs(&self) -> impl Iterator<Item = &Glob> {
-        self.segments.iter().filter_map(|segment| {
-            if let Segment::Name(glob) = segment {
-                Some(glob)
-            } else {
-                None
-            }
+        self.segments.iter().filter_map(|segment| match segment {
+            Segment::Name(glob) => Some(glob),
+            Segment::AnyDepth => None,
         })
     }
 
-    /// One path that this matches.
+    /// Returns one path that the pattern matches.
     pub fn sample(&self) -> AbsPath {
         self.globs().fold(self.base.clone(), |path, glob| {
             path.join(format!("./{}", glob.sample()))
@@ -167,19 +174,20 @@ impl PathPattern {
             .any(|segment| matches!(segment, Segment::AnyDepth))
     }
 
-    /// A path that this matches, led by `steps` for as far as they go.
-    fn path_along(&self, steps: &[Step]) -> Option<AbsPath> {
-        let mut steps = steps.iter();
+    /// Returns a path that the pattern matches, and whose names pass `tests` for as far as those
+    /// go.
+    fn path_along(&self, tests: &[NameTest]) -> Option<AbsPath> {
+        let mut tests = tests.iter();
         let mut path = self.base.clone();
         for segment in &self.segments {
             let names = match segment {
-                Segment::Name(glob) => match steps.next() {
-                    Some(step) => glob.meeting(step)?,
+                Segment::Name(glob) => match tests.next() {
+                    Some(test) => glob.name_accepted_by(test)?,
                     None => glob.sample().into(),
                 },
-                Segment::AnyDepth => steps
+                Segment::AnyDepth => tests
                     .by_ref()
-                    .map(Step::sample)
+                    .map(NameTest::sample)
                     .collect::<Vec<_>>()
                     .join(&b'/'),
             };
@@ -188,9 +196,11 @@ impl PathPattern {
         Some(path)
     }
 
-    /// Paths that this matches: an ordinary one, and one for each zone that it can reach. Whatever holds for a path
-    /// can then be asked of a pattern, by asking it of these.
-    pub(super) fn witnesses<'a>(
+    /// Returns paths that the pattern matches: an ordinary one, and one for each zone that it can
+    /// reach.
+    ///
+    /// A question about a path can then be asked of the pattern, by asking it of these.
+    pub(super) fn samples_reaching<'a>(
         &self,
         zones: impl Iterator<Item = &'a Zone> + Clone,
     ) -> Vec<AbsPath> {
@@ -198,24 +208,20 @@ impl PathPattern {
             base,
             segments: self.segments.clone(),
         });
-        let mut found = Vec::new();
+        let mut samples = Vec::new();
         for pattern in std::iter::once(self).chain(&usual) {
-            let beneath = zones
-                .clone()
-                .filter(|zone| zone.standing_of(&pattern.base) == Standing::Above);
-            let routes = beneath.map(|zone| &zone.steps[pattern.base.names().len()..]);
-            found.extend(
-                std::iter::once(&[][..])
-                    .chain(routes)
-                    .filter_map(|steps| pattern.path_along(steps)),
-            );
+            samples.extend(pattern.path_along(&[]));
+            for zone in zones.clone().filter(|zone| zone.is_below(&pattern.base)) {
+                let below_base = &zone.tests[pattern.base.names().len()..];
+                samples.extend(pattern.path_along(below_base));
+            }
         }
-        found
+        samples
     }
 }
 
 impl L0 {
-    /// Why some path that `pattern` could match is L0.
+    /// Returns why some path that `pattern` could match is L0.
     pub(crate) fn refusal_of_pattern(&self, pattern: &PathPattern) -> Option<L0Refusal> {
         let names = table::SEALED_NAMES
             .iter()
@@ -223,7 +229,7 @@ impl L0 {
         let aimed_at = names.filter(|name| pattern.globs().any(|glob| glob.aims_at(name)));
         let by_name = aimed_at.map(|name| pattern.base.join(name));
         pattern
-            .witnesses(self.protected_zones())
+            .samples_reaching(self.protected_zones())
             .into_iter()
             .chain(by_name)
             .find_map(|path| self.refusal(&path))

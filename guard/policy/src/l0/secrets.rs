@@ -1,13 +1,14 @@
 //! Files whose contents must not reach a model.
 //!
-//! All that is sealed as a secret is one. These tables add files that may be deleted or listed, and not shown.
+//! They are all that is sealed as [`SealReason::Secret`], and the files in the tables here. Being
+//! in these tables does not make a file L0: it only may not be shown.
 
-use super::pattern::{PathPattern, name_fits};
-use super::zone::{Standing, Zone};
+use super::pattern::{Glob, PathPattern, name_fits};
+use super::zone::{Relation, Zone};
 use super::{L0, SealReason, table};
 use crate::path::{AbsPath, fold};
 
-/// In the notation of the L0 table.
+/// Places that hold secrets, in the notation of the L0 table.
 #[rustfmt::skip]
 pub const PLACES: &[&str] = &[
     "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd", "/etc/security/opasswd",
@@ -27,7 +28,7 @@ pub const PLACES: &[&str] = &[
     "~/.terraform.d/credentials*", "~/.oci", "~/.aliyun", "~/Library/Cookies",
 ];
 
-/// Lower case, with at most one `*`.
+/// The names of files that hold secrets, in lower case and with at most one `*`.
 #[rustfmt::skip]
 const FILE_NAMES: &[&str] = &[
     "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks",
@@ -40,20 +41,21 @@ const FILE_NAMES: &[&str] = &[
 /// Endings that mark the public half or the blank form of a secret.
 const PUBLIC_ENDINGS: &[&str] = &[".pub", ".example", ".sample", ".template"];
 
-fn sealed_names() -> impl Iterator<Item = &'static str> {
+fn sealed_secret_names() -> impl Iterator<Item = &'static str> {
     let rows = table::SEALED_NAMES
         .iter()
-        .filter(|(seal, _)| *seal == SealReason::Secret);
+        .filter(|(reason, _)| *reason == SealReason::Secret);
     rows.flat_map(|(_, names)| names.iter().copied())
 }
 
+/// Whether a file of this name is taken for a secret, wherever it lies.
 pub fn is_secret_name(name: &[u8]) -> bool {
     let name = fold(name);
     let is_public = PUBLIC_ENDINGS
         .iter()
         .any(|ending| name.ends_with(ending.as_bytes()));
     !is_public
-        && sealed_names()
+        && sealed_secret_names()
             .chain(FILE_NAMES.iter().copied())
             .any(|row| name_fits(row, &name))
 }
@@ -64,35 +66,39 @@ impl L0 {
             .chain(&self.unprintable)
     }
 
-    /// Whether reading `path`, and with `descending` all that lies under it, reaches a secret that is known by its
-    /// place or by a name in `path`.
+    /// Whether reading `path` reaches a secret. With `descending`, all that lies under it is read
+    /// too.
+    ///
+    /// This finds the secrets that are known by their place, or by a name in `path`. It lists no
+    /// folder.
     pub fn reaches_secret(&self, path: &AbsPath, descending: bool) -> bool {
-        let by_place = |path: &AbsPath| {
-            self.secret_zones()
-                .any(|zone| match zone.standing_of(path) {
-                    Standing::At | Standing::Inside => true,
-                    Standing::Above => descending,
-                    Standing::Apart => false,
-                })
-        };
-        let is_sealed = |name: &[u8]| sealed_names().any(|row| name_fits(row, name));
+        let by_place = |path: &AbsPath| self.reaches_secret_zone(path, descending);
+        let is_sealed = |name: &[u8]| sealed_secret_names().any(|row| name_fits(row, name));
         by_place(path)
             || path.usual_spelling().is_some_and(|usual| by_place(&usual))
             || path.name().is_some_and(|name| is_secret_name(&name.key))
             || path.names().iter().any(|name| is_sealed(&fold(&name.key)))
     }
 
+    fn reaches_secret_zone(&self, path: &AbsPath, descending: bool) -> bool {
+        self.secret_zones()
+            .any(|zone| match zone.relation_of(path) {
+                Relation::At | Relation::Inside => true,
+                Relation::Above => descending,
+                Relation::Apart => false,
+            })
+    }
+
+    /// Like [`Self::reaches_secret`], for any path that `pattern` could match.
     pub(crate) fn pattern_reaches_secret(&self, pattern: &PathPattern, descending: bool) -> bool {
-        pattern
-            .globs()
-            .any(|glob| sealed_names().any(|row| glob.aims_at(row)))
-            || pattern
-                .globs()
-                .last()
-                .is_some_and(|glob| FILE_NAMES.iter().any(|row| glob.aims_at(row)))
-            || pattern
-                .witnesses(self.secret_zones())
-                .iter()
-                .any(|path| self.reaches_secret(path, descending))
+        let aims_at_sealed = |glob: &Glob| sealed_secret_names().any(|row| glob.aims_at(row));
+        let aims_at_file = |glob: &Glob| FILE_NAMES.iter().any(|row| glob.aims_at(row));
+        if pattern.globs().any(aims_at_sealed) || pattern.globs().last().is_some_and(aims_at_file) {
+            return true;
+        }
+        let samples = pattern.samples_reaching(self.secret_zones());
+        samples
+            .iter()
+            .any(|path| self.reaches_secret(path, descending))
     }
 }

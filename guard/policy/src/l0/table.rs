@@ -1,19 +1,24 @@
 //! The places that are L0 on every machine.
 //!
-//! `~` is any login user's home, `?:` any drive, and a trailing `*` any ending. Everything is written with `/`.
+//! `~` is any login user's home, `?:` any drive, and a trailing `*` any ending. Everything is
+//! written with `/`.
 
 use super::SealReason;
 use crate::path::Os;
 
-pub struct Table {
+/// The protected places of one system.
+pub struct L0Table {
+    /// Where the homes of all login users lie. A row that starts with `~` applies in each.
     pub homes: &'static [&'static str],
+    /// Places that are refused with all that is in them.
     pub sealed: &'static [(SealReason, &'static [&'static str])],
+    /// Folders that must stay, while what is in them may go.
     pub anchors: &'static [&'static str],
     /// Folders inside sealed ones whose contents are not L0. The folders themselves are anchors.
     pub openings: &'static [&'static str],
 }
 
-pub fn of(os: Os) -> &'static Table {
+pub fn of(os: Os) -> &'static L0Table {
     match os {
         Os::Linux => &LINUX,
         Os::Macos => &MACOS,
@@ -21,7 +26,7 @@ pub fn of(os: Os) -> &'static Table {
     }
 }
 
-/// Sealed wherever they lie. Each is a glob over one name.
+/// The names that are sealed wherever they lie. Each is a glob over one name.
 #[rustfmt::skip]
 pub const SEALED_NAMES: &[(SealReason, &[&str])] = &[
     (SealReason::Secret, &[
@@ -33,7 +38,7 @@ pub const SEALED_NAMES: &[(SealReason, &[&str])] = &[
 ];
 
 #[rustfmt::skip]
-pub const EVERY_SYSTEM: Table = Table {
+pub const EVERY_SYSTEM: L0Table = L0Table {
     homes: &[],
     sealed: &[
         (SealReason::Secret, &[
@@ -51,7 +56,7 @@ pub const EVERY_SYSTEM: Table = Table {
 };
 
 #[rustfmt::skip]
-const LINUX: Table = Table {
+const LINUX: L0Table = L0Table {
     homes: &["/home/*", "/root"],
     sealed: &[
         (SealReason::System, &[
@@ -67,7 +72,7 @@ const LINUX: Table = Table {
 };
 
 #[rustfmt::skip]
-const MACOS: Table = Table {
+const MACOS: L0Table = L0Table {
     homes: &["/Users/*", "/var/root"],
     sealed: &[
         (SealReason::System, &[
@@ -83,7 +88,7 @@ const MACOS: Table = Table {
 };
 
 #[rustfmt::skip]
-const WINDOWS: Table = Table {
+const WINDOWS: L0Table = L0Table {
     homes: &["?:/Users/*"],
     sealed: &[
         (SealReason::System, &[

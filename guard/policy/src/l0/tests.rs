@@ -1,5 +1,6 @@
 use super::*;
 use crate::facts::NoFacts;
+use crate::machine::Machine;
 
 fn machine(os: Os) -> Machine {
     let home = match os {
@@ -104,7 +105,7 @@ fn on_macos_what_is_protected_under_one_spelling_is_under_all() {
     let mut machine = machine(Os::Macos);
     machine.root = Some(machine.home.join("/private/tmp/image"));
     machine.sealed = ["/private/tmp/mine", "/System/Volumes/Data/work"]
-        .map(|it| (machine.home.join(it), SealReason::Listed))
+        .map(|place| (machine.home.join(place), SealReason::Listed))
         .into();
     for text in [
         "/private/tmp/mine/a",

@@ -1,32 +1,43 @@
-//! One row of the L0 table, and how a path stands to it.
+//! A zone is a place from a table, such as `/home/*/.ssh`, which can stand for many paths.
 
 use crate::path::{AbsPath, Name, Os};
 
-/// A test for one component.
+/// What a zone asks of one name of a path.
 #[derive(Clone, Debug)]
-pub enum Step {
+pub enum NameTest {
     Is(Vec<u8>),
     StartsWith(Vec<u8>),
+    /// A drive such as `C:`, or its administrative share such as `\\server\c$`.
     AnyDrive,
 }
 
-impl Step {
-    fn accepts(&self, os: Os, name: &Name) -> bool {
-        match self {
-            Step::Is(key) => {
-                name.key == *key || (os == Os::Windows && could_abbreviate(&name.key, key))
-            }
-            Step::StartsWith(start) => name.key.starts_with(start),
-            Step::AnyDrive => name.key.ends_with(b":") || name.key.ends_with(b"$"),
+impl NameTest {
+    fn parse(os: Os, part: &str) -> NameTest {
+        if part == "?:" {
+            return NameTest::AnyDrive;
+        }
+        match part.strip_suffix('*') {
+            Some(start) => NameTest::StartsWith(os.key(start.as_bytes())),
+            None => NameTest::Is(os.key(part.as_bytes())),
         }
     }
 
-    /// One name that it accepts.
+    fn accepts(&self, os: Os, name: &Name) -> bool {
+        match self {
+            NameTest::Is(key) => {
+                name.key == *key || (os == Os::Windows && could_abbreviate(&name.key, key))
+            }
+            NameTest::StartsWith(start) => name.key.starts_with(start),
+            NameTest::AnyDrive => name.key.ends_with(b":") || name.key.ends_with(b"$"),
+        }
+    }
+
+    /// Returns one name that this test accepts.
     pub fn sample(&self) -> Vec<u8> {
         match self {
-            Step::Is(key) => key.clone(),
-            Step::StartsWith(start) => [start, &b"*"[..]].concat(),
-            Step::AnyDrive => b"c:".to_vec(),
+            NameTest::Is(key) => key.clone(),
+            NameTest::StartsWith(start) => [start, &b"*"[..]].concat(),
+            NameTest::AnyDrive => b"c:".to_vec(),
         }
     }
 }
@@ -46,92 +57,109 @@ fn could_abbreviate(short: &[u8], long: &[u8]) -> bool {
         && squeezed.starts_with(&short[..tilde])
 }
 
+/// Where a path lies in relation to a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Standing {
+pub enum Relation {
     /// The path is a folder above the zone.
     Above,
+    /// The path is the zone's own file or folder.
     At,
     Inside,
+    /// Neither holds the other.
     Apart,
 }
 
+/// A place, as one test for each name from the top down.
 #[derive(Clone, Debug)]
 pub struct Zone {
     os: Os,
-    pub steps: Vec<Step>,
+    pub tests: Vec<NameTest>,
 }
 
 impl Zone {
+    /// Returns the zone that is exactly `path`.
     pub fn at(path: &AbsPath) -> Zone {
         Zone {
             os: path.os(),
-            steps: path
+            tests: path
                 .names()
                 .iter()
-                .map(|name| Step::Is(name.key.clone()))
+                .map(|name| NameTest::Is(name.key.clone()))
                 .collect(),
         }
     }
 
+    /// Returns the zone of no names, from which a table's absolute rows start.
     pub fn top(os: Os) -> Zone {
         Zone {
             os,
-            steps: Vec::new(),
+            tests: Vec::new(),
         }
     }
 
-    /// This zone followed by `pattern`, in the table's notation.
+    /// Returns this zone followed by `pattern`, which is in the table's notation.
     pub fn then(&self, pattern: &str) -> Zone {
-        let step = |part: &str| match part.strip_suffix('*') {
-            _ if part == "?:" => Step::AnyDrive,
-            Some(start) => Step::StartsWith(self.os.key(start.as_bytes())),
-            None => Step::Is(self.os.key(part.as_bytes())),
-        };
-        // A root stands for every drive.
-        let is_step = |part: &&str| !part.is_empty() && (*part != "?:" || self.steps.is_empty());
-        let added = pattern.split('/').filter(is_step).map(step);
+        // A root stands for every drive, so `?:` is left out beneath one.
+        let added = pattern
+            .split('/')
+            .filter(|part| !part.is_empty() && (*part != "?:" || self.tests.is_empty()))
+            .map(|part| NameTest::parse(self.os, part));
         Zone {
             os: self.os,
-            steps: self.steps.iter().cloned().chain(added).collect(),
+            tests: self.tests.iter().cloned().chain(added).collect(),
         }
     }
 
-    pub fn standing_of(&self, path: &AbsPath) -> Standing {
-        let agrees = |(step, name): (&Step, &Name)| step.accepts(self.os, name);
-        if path.os() != self.os || !self.steps.iter().zip(path.names()).rev().all(agrees) {
-            return Standing::Apart;
+    /// Returns how many names the zone's own path has.
+    pub fn depth(&self) -> usize {
+        self.tests.len()
+    }
+
+    /// Whether `path` is the zone or lies inside it.
+    pub fn covers(&self, path: &AbsPath) -> bool {
+        matches!(self.relation_of(path), Relation::At | Relation::Inside)
+    }
+
+    pub fn relation_of(&self, path: &AbsPath) -> Relation {
+        let agrees = |(test, name): (&NameTest, &Name)| test.accepts(self.os, name);
+        // Paths tend to begin alike, so comparing from the end tells them apart sooner.
+        if path.os() != self.os || !self.tests.iter().zip(path.names()).rev().all(agrees) {
+            return Relation::Apart;
         }
-        match path.names().len().cmp(&self.steps.len()) {
-            std::cmp::Ordering::Less => Standing::Above,
-            std::cmp::Ordering::Equal => Standing::At,
-            std::cmp::Ordering::Greater => Standing::Inside,
+        match path.names().len().cmp(&self.tests.len()) {
+            std::cmp::Ordering::Less => Relation::Above,
+            std::cmp::Ordering::Equal => Relation::At,
+            std::cmp::Ordering::Greater => Relation::Inside,
         }
     }
 
-    /// The same zone under `to`, if it lies at or under `from`.
+    /// Returns the same zone under `to`, if it lies at or under `from`.
     pub fn moved(&self, from: &AbsPath, to: &AbsPath) -> Option<Zone> {
-        let is_under = matches!(self.standing_of(from), Standing::Above | Standing::At);
-        let rest = self.steps.get(from.names().len()..).filter(|_| is_under)?;
+        let is_under = matches!(self.relation_of(from), Relation::Above | Relation::At);
+        let rest = self.tests.get(from.names().len()..).filter(|_| is_under)?;
         Some(Zone {
             os: self.os,
-            steps: [&Zone::at(to).steps, rest].concat(),
+            tests: [&Zone::at(to).tests, rest].concat(),
         })
     }
 
     pub fn is_below(&self, folder: &AbsPath) -> bool {
-        self.standing_of(folder) == Standing::Above
+        self.relation_of(folder) == Relation::Above
     }
 
-    /// The zone as a path under `folder`, with `*` for a step that is not one name. `None` unless `folder` is above it.
-    pub fn seen_from(&self, folder: &AbsPath) -> Option<AbsPath> {
-        let descend = |path: AbsPath, step: &Step| match step {
-            Step::Is(_) | Step::StartsWith(_) => path.join(step.sample()),
-            Step::AnyDrive => path,
-        };
-        self.is_below(folder).then(|| {
-            self.steps[folder.names().len()..]
-                .iter()
-                .fold(folder.clone(), descend)
-        })
+    /// Returns the zone as a path, if it lies beneath `folder`. A test that accepts many names is
+    /// written with a `*`.
+    pub fn path_under(&self, folder: &AbsPath) -> Option<AbsPath> {
+        if !self.is_below(folder) {
+            return None;
+        }
+        let mut path = folder.clone();
+        for test in &self.tests[folder.names().len()..] {
+            match test {
+                NameTest::Is(_) | NameTest::StartsWith(_) => path = path.join(test.sample()),
+                NameTest::AnyDrive => {}
+            }
+        }
+        Some(path)
     }
 }

@@ -1,4 +1,5 @@
-//! Build output, dependencies and environments, known by the files around them and not by where they lie.
+//! Build folders: output, dependencies and environments, which are known by the files around them
+//! and not by where they lie.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
@@ -7,7 +8,7 @@ use super::TierRule;
 use super::installed::Installations;
 use super::place::BadTemplate;
 use super::whole::WholeFolders;
-use crate::facts::EntryKind;
+use crate::facts::{EntryKind, holds, is_kind};
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::names::NameGlobs;
@@ -16,21 +17,24 @@ use crate::survey::{Surveyor, Watchlist, children};
 
 const CACHE_TAG: &str = "CACHEDIR.TAG";
 
-/// Each list is globs over a name, and an empty one asks nothing.
+/// What a rule's build folders look like. Each list holds globs over a name, and an empty list asks
+/// nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Built {
+    /// The folder has one of these names.
     pub folders: Vec<String>,
     /// One of these is in the folder above.
     pub beside: Vec<String>,
     /// One of these is in it.
     pub holds: Vec<String>,
-    /// Nothing else is in it.
+    /// Nothing but these is in it.
     pub only: Vec<String>,
-    /// Plain names, none of which is in it.
+    /// None of these is in it. They are plain names, not globs.
     pub lacks: Vec<String>,
 }
 
-struct Signs {
+/// One rule's [`Built`], with its globs parsed.
+struct BuildMatcher {
     rule: usize,
     built: Built,
     /// Whether it is downloaded, as dependencies are. A project needs those in order to run.
@@ -41,131 +45,132 @@ struct Signs {
     only: NameGlobs,
 }
 
-/// What a folder that has the signs of a rule turns out to be.
+/// What a folder that looks like a build folder turns out to be.
 #[derive(Clone, Copy)]
 enum FolderKind {
+    /// A build folder of the rule with this index.
     Built(usize),
+    /// Part of a program that the person runs.
     Installed,
 }
 
-pub struct Builds {
-    /// Those that ask most come first.
-    signs: Vec<Signs>,
-    any_folder: NameGlobs,
-    wholes: WholeFolders,
+/// Recognises and finds the build folders of all rules.
+pub struct BuildFolders {
+    /// The matchers that ask most come first, so that the most specific rule wins.
+    matchers: Vec<BuildMatcher>,
+    /// The folder names of all the matchers together.
+    folder_names: NameGlobs,
+    whole_folders: WholeFolders,
     pub installations: Installations,
+    /// What each folder was found to be, so that it is looked at once.
     known: RefCell<BTreeMap<Vec<u8>, Option<FolderKind>>>,
 }
 
-impl Signs {
-    fn new(rule: usize, built: &Built, is_generated: bool) -> Result<Signs, BadTemplate> {
+impl BuildMatcher {
+    fn new(rule: usize, built: &Built, is_generated: bool) -> Result<BuildMatcher, BadTemplate> {
         // A name alone is no evidence.
         if built.holds.is_empty() && (built.beside.is_empty() || built.folders.is_empty()) {
             return Err(BadTemplate);
         }
         let globs = |list: &[String]| NameGlobs::new(list).map_err(|_| BadTemplate);
-        let (folders, beside, holds) = (
-            globs(&built.folders)?,
-            globs(&built.beside)?,
-            globs(&built.holds)?,
-        );
-        Ok(Signs {
+        Ok(BuildMatcher {
             rule,
-            folders,
-            beside,
-            holds,
+            folders: globs(&built.folders)?,
+            beside: globs(&built.beside)?,
+            holds: globs(&built.holds)?,
             only: globs(&built.only)?,
             built: built.clone(),
             is_generated,
         })
     }
 
-    fn fit(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
-        let is_marker = |path: &AbsPath| {
-            let is_tag = path
-                .name()
-                .is_some_and(|name| name.spelled.eq_ignore_ascii_case(CACHE_TAG.as_bytes()));
-            if is_tag {
-                disk.is_cache_tag(path)
-            } else {
-                disk.entry(path).is_some()
-            }
-        };
-        let has = |globs: &NameGlobs, folder: &AbsPath| {
-            globs.patterns().is_empty()
-                || children(disk, folder)
-                    .iter()
-                    .any(|it| globs.matches_last_of(it) && is_marker(it))
-        };
-        let is_held = match self.built.folders.is_empty() {
-            // This is asked of every folder on the way to a path, so it lists none.
-            true => self
-                .built
-                .holds
-                .iter()
-                .any(|name| is_marker(&folder.join(name))),
-            false => self.folders.matches_last_of(folder) && has(&self.holds, folder),
-        };
-        is_held
+    /// Whether the rule takes a folder of any name, going by a marker in it.
+    fn takes_any_name(&self) -> bool {
+        self.built.folders.is_empty()
+    }
+
+    fn matches(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
+        self.has_name_and_marker(disk, folder)
             && folder
                 .parent()
-                .is_some_and(|project| has(&self.beside, &project))
-            && self
+                .is_some_and(|project| has_marker(disk, &project, &self.beside))
+            && !self
                 .built
                 .lacks
                 .iter()
-                .all(|name| disk.entry(&folder.join(name)).is_none())
-            && (self.built.only.is_empty()
-                || children(disk, folder)
-                    .iter()
-                    .all(|it| self.only.matches_last_of(it)))
+                .any(|name| holds(disk, folder, name))
+            && self.holds_nothing_else(disk, folder)
+    }
+
+    fn has_name_and_marker(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
+        if self.takes_any_name() {
+            // This is asked of every folder on the way to a path, so it must not list one.
+            let mut markers = self.built.holds.iter();
+            markers.any(|name| is_true_marker(disk, &folder.join(name)))
+        } else {
+            self.folders.matches_last_of(folder) && has_marker(disk, folder, &self.holds)
+        }
+    }
+
+    fn holds_nothing_else(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
+        self.built.only.is_empty()
+            || children(disk, folder)
+                .iter()
+                .all(|child| self.only.matches_last_of(child))
     }
 }
 
-impl Builds {
-    /// Fails with the index of a rule that is not valid.
-    pub fn new(rules: &[TierRule], launched: Vec<AbsPath>) -> Result<Builds, usize> {
-        let signs_of = |(index, rule): (usize, &TierRule)| {
-            Some(Signs::new(index, rule.built.as_ref()?, rule.is_generated).map_err(|_| index))
-        };
-        let signs = rules.iter().enumerate().filter_map(signs_of);
-        let mut signs = signs.collect::<Result<Vec<_>, _>>()?;
-        signs.sort_by_key(|it| {
+/// Whether `folder` holds one of `markers`, or there are none to ask for.
+fn has_marker(disk: &impl Surveyor, folder: &AbsPath, markers: &NameGlobs) -> bool {
+    markers.patterns().is_empty()
+        || children(disk, folder)
+            .iter()
+            .any(|child| markers.matches_last_of(child) && is_true_marker(disk, child))
+}
+
+/// Whether a marker exists. A `CACHEDIR.TAG` counts only with its signature.
+fn is_true_marker(disk: &impl Surveyor, path: &AbsPath) -> bool {
+    let is_tag = path
+        .name()
+        .is_some_and(|name| name.spelled.eq_ignore_ascii_case(CACHE_TAG.as_bytes()));
+    if is_tag {
+        disk.is_cache_tag(path)
+    } else {
+        disk.entry(path).is_some()
+    }
+}
+
+impl BuildFolders {
+    /// Loads those of `rules` that describe build folders, or fails with the index of one that is
+    /// not valid.
+    pub fn new(rules: &[TierRule], launched: Vec<AbsPath>) -> Result<BuildFolders, usize> {
+        let mut matchers = Vec::new();
+        for (index, rule) in rules.iter().enumerate() {
+            if let Some(built) = &rule.built {
+                let matcher = BuildMatcher::new(index, built, rule.is_generated);
+                matchers.push(matcher.map_err(|_| index)?);
+            }
+        }
+        matchers.sort_by_key(|matcher| {
+            let built = &matcher.built;
             (
-                it.built.folders.is_empty(),
-                it.built.only.is_empty(),
-                it.built.holds.is_empty(),
+                built.folders.is_empty(),
+                built.only.is_empty(),
+                built.holds.is_empty(),
             )
         });
-        Ok(Builds {
-            any_folder: NameGlobs::built_in(signs.iter().flat_map(|it| &it.built.folders)),
+
+        let folder_names = matchers.iter().flat_map(|matcher| &matcher.built.folders);
+        Ok(BuildFolders {
+            folder_names: NameGlobs::built_in(folder_names),
             installations: Installations::new(launched),
-            wholes: WholeFolders::default(),
+            whole_folders: WholeFolders::default(),
             known: RefCell::default(),
-            signs,
+            matchers,
         })
     }
 
-    /// Whether a command of the person's needs `folder`, which makes it part of an installed program.
-    fn is_launched(&self, signs: &Signs, l0: &L0, folder: &AbsPath) -> bool {
-        let runs_with_it = |project: AbsPath| {
-            // With no marker beside it, the folder above may hold many unrelated things.
-            if signs.built.beside.is_empty() {
-                self.installations
-                    .launched_directly_from(&project)
-                    .next()
-                    .is_some()
-            } else {
-                self.installations.is_launched_from(&project)
-            }
-        };
-        let project = folder
-            .parent()
-            .filter(|project| signs.is_generated && l0.refusal(project).is_none());
-        self.installations.is_launched_from(folder) || project.is_some_and(runs_with_it)
-    }
-
-    /// The outermost such folder that is `path` or holds it, with the index of its rule.
+    /// Returns the outermost build folder that is `path` or holds it, with the index of its rule.
     pub fn around(
         &self,
         disk: &impl Surveyor,
@@ -178,46 +183,81 @@ impl Builds {
         }
         let folders: Vec<AbsPath> = path
             .ancestors()
-            .take_while(|it| !machine.is_outside_root(it))
+            .take_while(|folder| !machine.is_outside_root(folder))
             .collect();
         for folder in folders.into_iter().rev() {
-            let kind = *self
-                .known
-                .borrow_mut()
-                .entry(folder.to_bytes())
-                .or_insert_with(|| {
-                    let is_named = self.any_folder.matches_last_of(&folder);
-                    let mut signs = self
-                        .signs
-                        .iter()
-                        .filter(|it| is_named || it.built.folders.is_empty());
-                    disk.entry(&folder)
-                        .filter(|entry| entry.kind == EntryKind::Folder)?;
-                    let signs = signs
-                        .find(|signs| signs.fit(disk, &folder))
-                        .filter(|_| l0.refusal(&folder).is_none())?;
-                    Some(if self.is_launched(signs, l0, &folder) {
-                        FolderKind::Installed
-                    } else {
-                        FolderKind::Built(signs.rule)
-                    })
-                });
-            match kind {
+            match self.remembered_kind_of(disk, l0, &folder) {
                 Some(FolderKind::Built(rule)) => return Some((rule, folder)),
-                Some(FolderKind::Installed) => break,
-                // What lies in a package, a bundle or a deployed program is part of it, whatever it looks like.
-                None if self.wholes.is_named(&folder)
-                    || self.installations.is_deployed(disk, machine, &folder) =>
-                {
-                    break;
-                }
+                Some(FolderKind::Installed) => return None,
                 None => {}
+            }
+            // What lies in a package, a bundle or a deployed program is part of it, whatever it
+            // looks like.
+            if self.whole_folders.is_named(&folder)
+                || self.installations.is_deployed(disk, machine, &folder)
+            {
+                return None;
             }
         }
         None
     }
 
-    /// Every such folder at or under `top`, and whether the search saw everything.
+    fn remembered_kind_of(
+        &self,
+        disk: &impl Surveyor,
+        l0: &L0,
+        folder: &AbsPath,
+    ) -> Option<FolderKind> {
+        let mut known = self.known.borrow_mut();
+        *known
+            .entry(folder.to_bytes())
+            .or_insert_with(|| self.kind_of(disk, l0, folder))
+    }
+
+    fn kind_of(&self, disk: &impl Surveyor, l0: &L0, folder: &AbsPath) -> Option<FolderKind> {
+        if !is_kind(disk, folder, EntryKind::Folder) {
+            return None;
+        }
+        let has_known_name = self.folder_names.matches_last_of(folder);
+        let matcher = self
+            .matchers
+            .iter()
+            .filter(|matcher| has_known_name || matcher.takes_any_name())
+            .find(|matcher| matcher.matches(disk, folder))?;
+
+        if l0.refusal(folder).is_some() {
+            None
+        } else if self.is_launched(matcher, l0, folder) {
+            Some(FolderKind::Installed)
+        } else {
+            Some(FolderKind::Built(matcher.rule))
+        }
+    }
+
+    /// Whether a command of the person's needs `folder`, which makes it part of an installed
+    /// program.
+    fn is_launched(&self, matcher: &BuildMatcher, l0: &L0, folder: &AbsPath) -> bool {
+        if self.installations.is_launched_from(folder) {
+            return true;
+        }
+
+        // A program that is started from the project needs the project's dependencies too.
+        let Some(project) = folder.parent() else {
+            return false;
+        };
+        if !matcher.is_generated || l0.refusal(&project).is_some() {
+            return false;
+        }
+        if matcher.built.beside.is_empty() {
+            // With no marker beside it, the folder above may hold many unrelated things.
+            let mut launched = self.installations.launched_directly_from(&project);
+            launched.next().is_some()
+        } else {
+            self.installations.is_launched_from(&project)
+        }
+    }
+
+    /// Returns every build folder at or under `top`, and whether the search saw everything.
     pub fn under(
         &self,
         disk: &impl Surveyor,
@@ -226,62 +266,79 @@ impl Builds {
         top: AbsPath,
         except: &Watchlist,
     ) -> (Vec<(usize, AbsPath)>, bool) {
-        let markers = self
-            .signs
-            .iter()
-            .filter(|it| it.built.folders.is_empty())
-            .flat_map(|it| &it.built.holds);
-        let markers = NameGlobs::built_in(markers);
-        let mut watch = except.clone();
-        let sealed = l0.sealed_names().iter().map(|(glob, _)| glob);
-        let names = self
-            .any_folder
-            .patterns()
-            .iter()
-            .chain(markers.patterns())
-            .chain(self.wholes.names())
-            .chain(sealed);
-        watch.names.extend(names.cloned().chain([".git".into()]));
-        let is_passed = |it: &AbsPath| {
-            self.installations.is_installed_or_served(machine, it) || l0.is_sealed(it)
-        };
-        watch.pruned.extend(
-            [machine.top(), machine.home.clone()]
-                .iter()
-                .flat_map(|it| children(disk, it))
-                .filter(is_passed),
-        );
+        let markers = self.markers_of_unnamed_folders();
+        let watchlist = self.search_watchlist(disk, machine, l0, &markers, except);
 
-        let (mut found, mut waiting, mut is_complete) = (BTreeMap::new(), vec![top], true);
+        let mut found = BTreeMap::new();
+        let mut is_complete = true;
+        let mut waiting = vec![top];
         while let Some(folder) = waiting.pop() {
-            if is_passed(&folder) || except.covers(&folder) {
+            if self.is_never_searched(machine, l0, &folder) || except.covers(&folder) {
                 continue;
             }
             if let Some((rule, built)) = self.around(disk, machine, l0, &folder) {
                 found.insert(built.to_bytes(), (rule, built));
                 continue;
             }
-            let is_open = !self.wholes.is_named(&folder)
-                && disk
-                    .entry(&folder)
-                    .is_some_and(|it| it.kind == EntryKind::Folder);
-            let Some(seen) = is_open
-                .then(|| disk.survey(&folder, &watch, None))
-                .flatten()
-            else {
+            if self.whole_folders.is_named(&folder) || !is_kind(disk, &folder, EntryKind::Folder) {
+                continue;
+            }
+            let Some(report) = disk.survey(&folder, &watchlist, None) else {
                 continue;
             };
-            is_complete &= seen.is_complete && seen.unreadable.is_empty();
-            for hit in seen.hits {
-                if markers.matches_last_of(&hit) {
-                    let marked = self.around(disk, machine, l0, &hit);
-                    found.extend(marked.map(|(rule, built)| (built.to_bytes(), (rule, built))));
-                } else {
+
+            is_complete &= report.saw_everything();
+            for hit in report.hits {
+                if !markers.matches_last_of(&hit) {
                     // A folder that is only called `build` may still hold projects.
                     waiting.push(hit);
+                } else if let Some((rule, built)) = self.around(disk, machine, l0, &hit) {
+                    found.insert(built.to_bytes(), (rule, built));
                 }
             }
         }
         (found.into_values().collect(), is_complete)
+    }
+
+    /// Returns the markers, such as `pyvenv.cfg`, that can make a build folder of one with any
+    /// name.
+    fn markers_of_unnamed_folders(&self) -> NameGlobs {
+        let unnamed = self
+            .matchers
+            .iter()
+            .filter(|matcher| matcher.takes_any_name());
+        NameGlobs::built_in(unnamed.flat_map(|matcher| &matcher.built.holds))
+    }
+
+    /// Returns where a search stops its walk: at what may be a build folder, and at what it must
+    /// not enter.
+    fn search_watchlist(
+        &self,
+        disk: &impl Surveyor,
+        machine: &Machine,
+        l0: &L0,
+        markers: &NameGlobs,
+        except: &Watchlist,
+    ) -> Watchlist {
+        let mut watchlist = except.clone();
+        let names = &mut watchlist.names;
+        names.extend_from_slice(self.folder_names.patterns());
+        names.extend_from_slice(markers.patterns());
+        names.extend_from_slice(self.whole_folders.names());
+        names.extend(l0.sealed_names().cloned());
+        names.push(".git".into());
+
+        for folder in [&machine.top(), &machine.home] {
+            for child in children(disk, folder) {
+                if self.is_never_searched(machine, l0, &child) {
+                    watchlist.pruned.push(child);
+                }
+            }
+        }
+        watchlist
+    }
+
+    fn is_never_searched(&self, machine: &Machine, l0: &L0, folder: &AbsPath) -> bool {
+        self.installations.is_installed_or_served(machine, folder) || l0.is_sealed(folder)
     }
 }

@@ -1,11 +1,11 @@
-//! The rules on one machine: which of them covers a path, and where they apply.
+//! Finds the rule that covers a path, and the places where each rule applies.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 use std::rc::Rc;
 
-use super::built::Builds;
-use super::place::{Place, Starts};
+use super::built::BuildFolders;
+use super::place::{RulePlace, StartFolders};
 use super::rule::PlacedRule;
 use super::versions::is_superseded;
 use super::{FileFilter, Members, TierReason, TierRule};
@@ -15,27 +15,40 @@ use crate::machine::Machine;
 use crate::path::AbsPath;
 use crate::survey::{Surveyor, Watchlist};
 
+/// The key in the index of places for one that is the top of a volume.
+const NO_LANDMARK: &[u8] = b"";
+
+/// All the rules, placed on one machine.
 pub struct Coverage {
     machine: Machine,
     l0: Rc<L0>,
-    pub starts: Starts,
-    pub builds: Builds,
+    pub starts: StartFolders,
+    pub builds: BuildFolders,
     pub rules: Vec<PlacedRule>,
-    /// The indices of each rule and place, so that a path meets a few of them and not all.
+    /// The index of each rule and of its place, by the place's landmark. With it, a path is
+    /// compared with a few places and not with all.
     by_landmark: BTreeMap<Vec<u8>, Vec<(usize, usize)>>,
-    /// For how many days all of a folder has been idle. It is walked once, however many paths in it are classified.
+    /// For how many days all of a folder has been idle, or `None` where some of it could not be
+    /// read. A folder is walked once, however many paths in it are classified.
     idle_days: RefCell<BTreeMap<Vec<u8>, Option<u32>>>,
 }
 
-/// The rule that covers a path, and its place.
-pub struct Cover<'a> {
+/// A rule that covers a path.
+pub struct RuleMatch<'a> {
     pub reason: TierReason,
-    pub rule: &'a PlacedRule,
+    pub placed: &'a PlacedRule,
+    /// The instance of the rule's place that is the path or holds it.
     pub place: AbsPath,
 }
 
+impl RuleMatch<'_> {
+    pub fn rule(&self) -> &TierRule {
+        &self.placed.rule
+    }
+}
+
 impl Coverage {
-    /// Fails with the index of a rule that is not valid.
+    /// Places `rules`, or fails with the index of one that is not valid.
     pub fn new(
         machine: Machine,
         l0: Rc<L0>,
@@ -44,52 +57,42 @@ impl Coverage {
         variables: &[(String, Vec<u8>)],
         launched: Vec<AbsPath>,
     ) -> Result<Coverage, usize> {
-        let starts = Starts::new(&machine, &l0, disk, variables);
-        let builds = Builds::new(&rules, launched)?;
-        let place = |(index, rule)| PlacedRule::new(rule, &starts, disk).map_err(|_| index);
+        let starts = StartFolders::new(&machine, &l0, disk, variables);
+        let builds = BuildFolders::new(&rules, launched)?;
         let rules: Vec<PlacedRule> = rules
             .into_iter()
             .enumerate()
-            .map(place)
+            .map(|(index, rule)| PlacedRule::new(rule, &starts, disk).map_err(|_| index))
             .collect::<Result<_, _>>()?;
-        let mut by_landmark = BTreeMap::<_, Vec<_>>::new();
-        for (index, rule) in rules.iter().enumerate() {
-            for (at, place) in rule.places.iter().enumerate() {
-                by_landmark
-                    .entry(place.landmark().unwrap_or_default().to_vec())
-                    .or_default()
-                    .push((index, at));
-            }
-        }
         Ok(Coverage {
             machine,
             l0,
             starts,
             builds,
+            by_landmark: index_by_landmark(&rules),
             rules,
-            by_landmark,
             idle_days: RefCell::default(),
         })
     }
 
-    fn cover_by(&self, index: usize, place: AbsPath) -> Cover<'_> {
-        let rule = &self.rules[index];
-        Cover {
-            reason: TierReason::Rule {
-                index,
-                tier: rule.rule.tier,
-            },
-            rule,
+    fn match_of(&self, index: usize, place: AbsPath) -> RuleMatch<'_> {
+        let placed = &self.rules[index];
+        let tier = placed.rule.tier;
+        RuleMatch {
+            reason: TierReason::Rule { index, tier },
+            placed,
             place,
         }
     }
 
-    fn is_due(&self, disk: &impl Surveyor, rule: &PlacedRule, place: &AbsPath) -> bool {
-        let is_replaced = || {
-            is_superseded(disk, place, &rule.rule.default_named_in)
-                && !self.builds.installations.is_launched_from(place)
-        };
-        !rule.rule.is_superseded || is_replaced()
+    /// Whether `rule` applies to `place` today. A rule for old versions waits until a newer one has
+    /// come, and nothing starts the old one.
+    fn is_due(&self, disk: &impl Surveyor, rule: &TierRule, place: &AbsPath) -> bool {
+        if !rule.is_superseded {
+            return true;
+        }
+        is_superseded(disk, place, &rule.default_named_in)
+            && !self.builds.installations.is_launched_from(place)
     }
 
     /// Whether the entry of `place` that `path` lies in is old enough, with all that is in it.
@@ -101,141 +104,142 @@ impl Coverage {
         path: &AbsPath,
     ) -> bool {
         let top = path.prefix(place.names().len() + 1);
-        let walk = || {
-            let seen = disk.survey(&top, &Watchlist::default(), None)?;
-            (seen.is_complete && seen.unreadable.is_empty()).then_some(seen.idle_days)
-        };
         match disk.entry(&top) {
             None => true,
             Some(entry) if !files.is_stale(entry) => false,
             Some(entry) if entry.kind == EntryKind::Folder => {
-                let idle_days = *self
-                    .idle_days
-                    .borrow_mut()
-                    .entry(top.to_bytes())
-                    .or_insert_with(walk);
+                let idle_days = self.idle_days_of_tree(disk, &top);
                 idle_days.is_some_and(|days| days >= files.min_idle_days)
             }
             Some(entry) => entry.kind == EntryKind::File && files.members == Members::TopEntries,
         }
     }
 
-    /// Of the rules with the most specific place, the strictest that takes `path`. What they leave, such as the newest
-    /// version, no broader rule takes. Only a path that no place decides is known by its structure.
-    pub fn cover(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<Cover<'_>> {
-        self.best_cover(disk, path, disk.entry(path), |cover| {
-            let is_stale = |files| self.is_in_stale_entry(disk, files, &cover.place, path);
-            self.is_due(disk, cover.rule, &cover.place) && cover.rule.entries().is_none_or(is_stale)
+    fn idle_days_of_tree(&self, disk: &impl Surveyor, folder: &AbsPath) -> Option<u32> {
+        let mut known = self.idle_days.borrow_mut();
+        *known.entry(folder.to_bytes()).or_insert_with(|| {
+            let report = disk.survey(folder, &Watchlist::default(), None)?;
+            report.saw_everything().then_some(report.idle_days)
         })
     }
 
-    /// The rule that will cover `path` once it is old enough, or once a newer version has come.
-    pub fn eventual_cover(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<Cover<'_>> {
-        self.best_cover(disk, path, None, |_| true)
+    /// Returns the rule that covers `path` today.
+    pub fn current_match(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<RuleMatch<'_>> {
+        self.best_match(disk, path, disk.entry(path), |matched| {
+            let is_stale = |files| self.is_in_stale_entry(disk, files, &matched.place, path);
+            self.is_due(disk, matched.rule(), &matched.place)
+                && matched.placed.entry_filter().is_none_or(is_stale)
+        })
     }
 
-    fn best_cover(
+    /// Returns the rule that will cover `path` once it is old enough, or once a newer version has
+    /// come.
+    pub fn eventual_match(&self, disk: &impl Surveyor, path: &AbsPath) -> Option<RuleMatch<'_>> {
+        self.best_match(disk, path, None, |_| true)
+    }
+
+    /// Of the rules with the most specific place, returns the strictest that takes `path`.
+    ///
+    /// What those rules leave, such as the newest version, no broader rule takes. Only a path that
+    /// no place decides can be known as build output.
+    fn best_match(
         &self,
         disk: &impl Surveyor,
         path: &AbsPath,
         entry: Option<EntryInfo>,
-        applies_now: impl Fn(&Cover<'_>) -> bool,
-    ) -> Option<Cover<'_>> {
-        let mut covers = self.deepest_places_around(path);
-        let is_decided = covers.iter().any(|cover| cover.rule.rule.files.is_none());
-        covers.retain(|cover| cover.rule.takes(path, &cover.place, entry) && applies_now(cover));
-        // A rule that names an entry knows more of it than one that takes whatever is left.
-        let names_entries =
-            |cover: &Cover<'_>| cover.rule.entries().map(|files| !files.names.is_empty());
-        if covers
-            .iter()
-            .any(|cover| names_entries(cover) == Some(true))
-        {
-            covers.retain(|cover| names_entries(cover) != Some(false));
+        applies_now: impl Fn(&RuleMatch<'_>) -> bool,
+    ) -> Option<RuleMatch<'_>> {
+        let mut matches = self.deepest_places_around(path);
+        let is_decided_by_place = matches.iter().any(|matched| matched.rule().files.is_none());
+        matches.retain(|matched| {
+            matched.placed.takes(path, &matched.place, entry) && applies_now(matched)
+        });
+        prefer_named_entries(&mut matches);
+
+        let strictest = matches.into_iter().max_by_key(|matched| {
+            let is_in_set = matched.placed.selects(path, &matched.place, entry);
+            (matched.reason.tier(), is_in_set)
+        });
+        if strictest.is_some() || is_decided_by_place {
+            return strictest;
         }
-        let strictness = |cover: &Cover<'_>| {
-            (
-                cover.reason.tier(),
-                cover.rule.selects(path, &cover.place, entry),
-            )
-        };
-        match covers.into_iter().max_by_key(strictness) {
-            None if !is_decided => self
-                .builds
-                .around(disk, &self.machine, &self.l0, path)
-                .map(|(rule, place)| self.cover_by(rule, place)),
-            cover => cover,
-        }
+        let (rule, folder) = self.builds.around(disk, &self.machine, &self.l0, path)?;
+        Some(self.match_of(rule, folder))
     }
 
-    fn deepest_places_around(&self, path: &AbsPath) -> Vec<Cover<'_>> {
-        let home = &self.machine.home;
-        let landmarks = path.names().iter().map(|name| &*name.key).chain([&[][..]]);
-        let mut near: Vec<_> = landmarks
-            .filter_map(|key| self.by_landmark.get(key))
+    /// Returns the rules whose place is the deepest of all that are `path` or hold it.
+    fn deepest_places_around(&self, path: &AbsPath) -> Vec<RuleMatch<'_>> {
+        let names = path.names().iter().map(|name| name.key.as_slice());
+        let mut candidates: Vec<_> = names
+            .chain([NO_LANDMARK])
+            .filter_map(|landmark| self.by_landmark.get(landmark))
             .flatten()
             .collect();
-        near.sort();
-        let covers = near.into_iter().filter_map(|&(rule, at)| {
-            Some(self.cover_by(rule, self.rules[rule].places[at].around(path)?))
-        });
-        // A home that lies in `/tmp` is still a home.
-        let mut covers: Vec<_> = covers
-            .filter(|it| !(home.is_within(&it.place) && path.is_within(home)))
-            .collect();
-        let depth = covers.iter().map(|cover| cover.place.names().len()).max();
-        covers.retain(|cover| Some(cover.place.names().len()) == depth);
-        covers
+        candidates.sort();
+
+        let home = &self.machine.home;
+        let mut matches = Vec::new();
+        for &(rule, place) in candidates {
+            let Some(instance) = self.rules[rule].places[place].around(path) else {
+                continue;
+            };
+            // A home that lies in `/tmp` is still a home.
+            if !(home.is_within(&instance) && path.is_within(home)) {
+                matches.push(self.match_of(rule, instance));
+            }
+        }
+
+        let depth = matches
+            .iter()
+            .map(|matched| matched.place.names().len())
+            .max();
+        matches.retain(|matched| Some(matched.place.names().len()) == depth);
+        matches
     }
 
-    /// Each rule's index, with each of its places that exists.
+    /// Returns each rule's index, with each of its places that exists and is due.
     pub fn places(&self, disk: &impl Surveyor) -> Vec<(usize, AbsPath)> {
         let mut found = Vec::new();
-        for (index, rule) in self.rules.iter().enumerate() {
-            let due = self
-                .instances(disk, &rule.places)
-                .into_iter()
-                .filter(|place| self.is_due(disk, rule, place));
-            found.extend(due.map(|place| (index, place)));
+        for (index, placed) in self.rules.iter().enumerate() {
+            for place in self.instances(disk, &placed.places) {
+                if self.is_due(disk, &placed.rule, &place) {
+                    found.push((index, place));
+                }
+            }
         }
         found
     }
 
-    /// What exists of places that belong to no rule. `None` when a template is not valid.
+    /// Returns the existing paths that match `templates`, or `None` when one is not valid.
     pub fn find(&self, disk: &impl Surveyor, templates: &[String]) -> Option<Vec<AbsPath>> {
-        let places = templates
-            .iter()
-            .map(|template| Place::all(template, false, &self.starts, disk).ok());
-        Some(
-            self.instances(
-                disk,
-                &places
-                    .collect::<Option<Vec<_>>>()?
-                    .into_iter()
-                    .flatten()
-                    .collect::<Vec<_>>(),
-            ),
-        )
+        let mut places = Vec::new();
+        for template in templates {
+            places.extend(RulePlace::all(template, false, &self.starts, disk).ok()?);
+        }
+        Some(self.instances(disk, &places))
     }
 
+    /// Returns the build folders at or under `top`, and whether the search saw everything.
     pub fn built_under(
         &self,
         disk: &impl Surveyor,
         top: AbsPath,
         except: &Watchlist,
     ) -> (Vec<(usize, AbsPath)>, bool) {
-        // An entry of a temporary folder goes whole or stays, unless the person asked about the inside of that one.
-        let is_in_unnamed_entry = |folder: &AbsPath| {
-            let covers = self.deepest_places_around(folder);
-            covers
-                .iter()
-                .any(|cover| cover.rule.entries().is_some() && cover.place.is_within(&top))
-        };
         let (mut found, is_complete) =
             self.builds
                 .under(disk, &self.machine, &self.l0, top.clone(), except);
-        found.retain(|(_, folder)| !is_in_unnamed_entry(folder));
+        // An entry of a temporary folder goes whole or stays, unless the person asked about the
+        // inside of that one.
+        found.retain(|(_, folder)| !self.is_in_whole_entry_under(&top, folder));
         (found, is_complete)
+    }
+
+    /// Whether `folder` lies in an entry that goes whole, of a place at or under `top`.
+    fn is_in_whole_entry_under(&self, top: &AbsPath, folder: &AbsPath) -> bool {
+        self.deepest_places_around(folder)
+            .iter()
+            .any(|matched| matched.placed.entry_filter().is_some() && matched.place.is_within(top))
     }
 
     /// Whether the age of `entry` was asked for, and some of it could not be read.
@@ -243,7 +247,7 @@ impl Coverage {
         self.idle_days.borrow().get(&entry.to_bytes()) == Some(&None)
     }
 
-    fn instances(&self, disk: &impl Surveyor, places: &[Place]) -> Vec<AbsPath> {
+    fn instances(&self, disk: &impl Surveyor, places: &[RulePlace]) -> Vec<AbsPath> {
         let mut found: Vec<AbsPath> = places
             .iter()
             .flat_map(|place| place.instances(disk))
@@ -252,5 +256,33 @@ impl Coverage {
         found.sort_by_cached_key(AbsPath::to_bytes);
         found.dedup();
         found
+    }
+}
+
+fn index_by_landmark(rules: &[PlacedRule]) -> BTreeMap<Vec<u8>, Vec<(usize, usize)>> {
+    let mut index = BTreeMap::<_, Vec<_>>::new();
+    for (rule_index, rule) in rules.iter().enumerate() {
+        for (place_index, place) in rule.places.iter().enumerate() {
+            let landmark = place.landmark().unwrap_or(NO_LANDMARK).to_vec();
+            index
+                .entry(landmark)
+                .or_default()
+                .push((rule_index, place_index));
+        }
+    }
+    index
+}
+
+/// Drops the rules that take any entry, if another picks this entry by its name and so knows more
+/// about it.
+fn prefer_named_entries(matches: &mut Vec<RuleMatch<'_>>) {
+    let picks_by_name = |matched: &RuleMatch<'_>| {
+        matched
+            .placed
+            .entry_filter()
+            .is_some_and(|files| !files.names.is_empty())
+    };
+    if matches.iter().any(picks_by_name) {
+        matches.retain(|matched| picks_by_name(matched) || matched.placed.entry_filter().is_none());
     }
 }

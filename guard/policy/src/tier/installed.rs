@@ -1,17 +1,21 @@
-//! Software that is installed or deployed. It can look just like a project, and no build makes it again.
+//! Software that is installed or deployed. It can look just like a project, and no build makes it
+//! again.
 
 use std::cell::RefCell;
 use std::collections::BTreeMap;
 
-use crate::facts::Facts;
+use crate::facts::{Facts, holds};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
 
+/// The folders at the top of the disk where programs are installed.
 const PROGRAMS_UNDER_TOP: &[&str] = &["opt", "Applications", "Library", "ProgramData"];
-/// These hold what is served, and people's files as well.
+/// The folders at the top of the disk that hold what is served, and people's files as well.
 const SERVED_UNDER_TOP: &[&str] = &["srv", "var"];
+/// The folders in the home where programs are installed and keep their files.
 const PROGRAMS_UNDER_HOME: &[&str] = &[".*", "AppData", "Applications", "Library", "scoop", "snap"];
+/// The exceptions to [`PROGRAMS_UNDER_HOME`].
 const NO_PROGRAMS_UNDER_HOME: &[&str] = &[".cache", ".venv", ".venvs", ".virtualenvs"];
 
 /// Web roots, plugin folders and unpacked AppImages.
@@ -20,8 +24,9 @@ const DEPLOYED_NAMES: &[&str] = &[
     "public_html", "htdocs", "httpdocs", "wp-content", ".obsidian", "app.asar.unpacked", "squashfs-root", "*.AppDir",
 ];
 
-/// What lies at the top of a conda installation, an Electron app, an AppImage, a JetBrains IDE, a Windows program,
-/// WordPress, MediaWiki, Drupal, Nextcloud, Ghost, and a release by Capistrano or Deployer.
+/// What lies at the top of a conda installation, an Electron app, an AppImage, a JetBrains IDE, a
+/// Windows program, WordPress, MediaWiki, Drupal, Nextcloud, Ghost, and a release by Capistrano or
+/// Deployer.
 #[rustfmt::skip]
 const DEPLOYED_MARKERS: &[&str] = &[
     "conda-meta", "resources.pak", "chrome-sandbox", "resources/app/package.json", "AppRun", "product-info.json",
@@ -35,8 +40,10 @@ pub struct Installations {
     programs_under_home: NameGlobs,
     no_programs_under_home: NameGlobs,
     deployed_names: NameGlobs,
-    /// What the person's commands, menu entries and services lead to, and the folders of their `PATH`.
+    /// What the person's commands, menu entries and services lead to, and the folders of their
+    /// `PATH`.
     launched: Vec<AbsPath>,
+    /// Whether each folder was found to be deployed, so that it is looked at once.
     known: RefCell<BTreeMap<Vec<u8>, bool>>,
 }
 
@@ -76,24 +83,23 @@ impl Installations {
         if machine.home.is_within(folder) || machine.anchors.contains(folder) {
             return false;
         }
-        *self
-            .known
-            .borrow_mut()
-            .entry(folder.to_bytes())
-            .or_insert_with(|| {
-                self.deployed_names.matches_last_of(folder)
-                    || DEPLOYED_MARKERS
-                        .iter()
-                        .any(|marker| facts.entry(&folder.join(marker)).is_some())
-            })
+        let mut known = self.known.borrow_mut();
+        *known.entry(folder.to_bytes()).or_insert_with(|| {
+            self.deployed_names.matches_last_of(folder)
+                || DEPLOYED_MARKERS
+                    .iter()
+                    .any(|marker| holds(facts, folder, marker))
+        })
     }
 
+    /// Whether something that the person launches lies at or under `folder`.
     pub fn is_launched_from(&self, folder: &AbsPath) -> bool {
         self.launched
             .iter()
             .any(|launched| launched.is_within(folder))
     }
 
+    /// Yields what the person launches that lies in `folder` itself, and no deeper.
     pub fn launched_directly_from(&self, folder: &AbsPath) -> impl Iterator<Item = &AbsPath> {
         self.launched
             .iter()

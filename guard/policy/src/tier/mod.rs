@@ -1,14 +1,27 @@
-//! Tiers. In order: L0, then vetoes, then the most specific rule, and whatever is left is L3.
+//! Gives a path its tier, which says how safe it is to remove.
+//!
+//! [`Classifier`] asks these in order, and the first that applies decides:
+//!
+//! 1. Is it refused? That is L0: a protected place, a mount or a cloud placeholder.
+//! 2. Does a veto make it the person's own, as with a key or a repository? That is L3 (`veto`).
+//! 3. Does a knowledge rule cover it (`coverage`)? A rule knows a folder by where it lies
+//!    (`place`), or by the files around it (`built`). The rule gives the tier.
+//! 4. Whatever is left is unknown, and L3.
+//!
+//! A folder is then walked (`contents`), and takes the tier of the strictest thing in it. A rule
+//! may also pick a set of files out of a folder that itself stays (`sets`). For the duplicate
+//! finder, `copies` and `whole` say which copies can be relied on and which must not be taken.
 
 mod built;
 mod classifier;
+mod contents;
 mod copies;
 mod coverage;
 mod installed;
-mod marks;
 mod place;
 mod rule;
 mod sets;
+mod stores;
 mod synced;
 mod versions;
 mod veto;
@@ -24,32 +37,38 @@ pub(crate) use veto::KEY_NAMES;
 pub use veto::Veto;
 pub use whole::WholeFolders;
 
-/// Mildest first, so that the stricter of two is their `max`.
+/// How safe it is to remove something. The mildest comes first, so the stricter of two is their
+/// `max`.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Tier {
-    /// Regenerates itself.
+    /// It regenerates itself.
     L1,
-    /// Safe, with a visible consequence.
+    /// It is safe to remove, with a consequence that the person can see.
     L2,
-    /// The person's data, or unknown.
+    /// It is the person's data, or unknown.
     L3,
-    /// Refused.
+    /// It is refused.
     L0,
 }
 
 /// What decided a tier.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum TierReason {
+    /// The knowledge rule with this index covers it.
     Rule {
         index: usize,
         tier: Tier,
     },
+    /// No rule covers it.
     Unknown,
     Veto(Veto),
+    /// It is a protected place.
     Refused(Protection),
+    /// It is, or holds, another volume.
     Mount,
     /// Removing it frees nothing here, and removes it from the cloud.
     Placeholder,
+    /// It lies outside the folder that stands for the machine.
     OutsideRoot,
     /// It could not be looked into, so it could hold anything.
     Unreadable,
@@ -71,26 +90,29 @@ impl TierReason {
         }
     }
 
-    /// Orders grounds by tier, and within one by which the person most needs to hear of. A refusal outranks a wish to
-    /// keep something, which would only split the folder.
+    /// Returns a key that orders reasons by tier, and within a tier by how much the person needs to
+    /// hear of them.
     fn weight(self) -> (Tier, bool) {
-        let is_lesser = match self.tier() {
-            Tier::L0 => self == TierReason::Excepted,
+        let matters_more = match self.tier() {
+            // A refusal outranks a wish to keep something, which would only split the folder.
+            Tier::L0 => self != TierReason::Excepted,
+            // A removal that would spread to other machines outranks every other veto.
             Tier::L1 | Tier::L2 | Tier::L3 => {
-                !matches!(self, TierReason::Veto(Veto::Synced | Veto::Remote))
+                matches!(self, TierReason::Veto(Veto::Synced | Veto::Remote))
             }
         };
-        (self.tier(), !is_lesser)
+        (self.tier(), matters_more)
     }
 }
 
+/// The tier of one path, with its reason. `M` is the host's measurement of a tree.
 #[derive(Debug)]
 pub struct Assessment<M> {
     pub path: AbsPath,
     pub reason: TierReason,
-    /// Where the ground lies: the path, a parent, or something inside it.
+    /// Where the reason lies: the path, a parent, or something inside it.
     pub at: AbsPath,
-    /// `None` when the path was not walked.
+    /// The size of the tree, or `None` when it was not walked.
     pub measure: Option<M>,
     /// The members of a set. `path` is then their folder, which stays.
     pub members: Option<Vec<Member<M>>>,
@@ -98,10 +120,11 @@ pub struct Assessment<M> {
     pub is_partial: bool,
 }
 
+/// One file or folder of a set.
 #[derive(Debug)]
 pub struct Member<M> {
     pub path: AbsPath,
-    /// Only a folder has been walked.
+    /// The size of a folder. A file is not walked, and has `None`.
     pub measure: Option<M>,
 }
 

@@ -1,131 +1,161 @@
-//! A rule's place: a folder on this machine, then globs for the names below it.
+//! Turns a rule's template, such as `{cache}/pip/http*`, into places on this machine.
 
-use crate::facts::{EntryKind, Facts, follow, resolve};
-use crate::l0::{L0, Protection};
+use crate::facts::{Facts, follow, is_present_and_no_link, resolve};
+use crate::l0::{L0, L0Refusal, Protection};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
-use crate::path::AbsPath;
+use crate::path::{AbsPath, Os};
 use crate::survey::children;
 
-/// A place that cannot be right on any machine.
+/// The error for a rule that cannot be right on any machine.
 #[derive(Debug)]
 pub struct BadTemplate;
 
-pub struct Place {
+/// A folder on this machine, then a glob for each name below it. A path that fits is an *instance*
+/// of the place.
+pub struct RulePlace {
     base: AbsPath,
     globs: Vec<NameGlobs>,
 }
 
-/// The folders that templates start with.
-pub struct Starts(Vec<(String, AbsPath)>);
+/// The folders that a template can start with, each under its name in a template. The top of the
+/// disk comes first, and its name is empty.
+pub struct StartFolders(Vec<(String, AbsPath)>);
 
-impl Starts {
-    /// A variable may have several values. One that could not be a folder of an app's own is dropped.
+impl StartFolders {
+    /// Takes `variables`, of which one may have several values. A value that could not be an app's
+    /// own folder is dropped.
     pub fn new(
         machine: &Machine,
         l0: &L0,
         facts: &dyn Facts,
         variables: &[(String, Vec<u8>)],
-    ) -> Starts {
-        let usable = |(name, value): &(String, Vec<u8>)| {
-            let folder = follow(facts, &AbsPath::parse(machine.os(), value)?, b".");
-            let is_anchor = l0
-                .refusal(&folder)
-                .is_some_and(|refusal| refusal.protection == Protection::Anchor);
-            let is_library = ["{documents}", "{downloads}"].contains(&name.as_str());
-            // In a home that is `/home` itself, these look like other users' homes.
-            let is_usual = [("{cache}", ".cache"), ("{config}", ".config")]
-                .iter()
-                .any(|(known, usual)| name == known && folder == machine.home.join(usual));
-            ((is_library || is_usual || !is_anchor) && !machine.home.is_within(&folder))
-                .then(|| (name.clone(), folder))
-        };
-        let fixed = [
+    ) -> StartFolders {
+        let mut starts = vec![
             (String::new(), machine.top()),
             ("~".into(), machine.home.clone()),
         ];
-        Starts(
-            fixed
-                .into_iter()
-                .chain(variables.iter().filter_map(usable))
-                .collect(),
-        )
+        for (name, value) in variables {
+            let Some(path) = AbsPath::parse(machine.os(), value) else {
+                continue;
+            };
+            let folder = follow(facts, &path, b".");
+            if is_usable_start(machine, l0, name, &folder) {
+                starts.push((name.clone(), folder));
+            }
+        }
+        StartFolders(starts)
     }
 
+    /// Returns the first folder that `name` stands for.
     pub fn folder(&self, name: &str) -> Option<&AbsPath> {
+        self.folders(name).next()
+    }
+
+    fn folders<'s>(&'s self, name: &str) -> impl Iterator<Item = &'s AbsPath> {
         self.0
             .iter()
-            .find(|(known, _)| known == name)
+            .filter(move |(known, _)| known == name)
             .map(|(_, folder)| folder)
+    }
+
+    fn os(&self) -> Os {
+        let (_, top) = &self.0[0];
+        top.os()
     }
 }
 
-impl Place {
-    /// One for each folder that the start of `template` stands for: `/`, `~`, `D:`, `{folder}` or `$VARIABLE`. A set
-    /// leaves its folder standing, so its place may be a known folder itself.
+/// Whether the variable `name` may stand for `folder`. One that is set to the home or to Documents
+/// must not aim a rule at the person's files.
+fn is_usable_start(machine: &Machine, l0: &L0, name: &str, folder: &AbsPath) -> bool {
+    if machine.home.is_within(folder) {
+        return false;
+    }
+    let may_be_anchor = match name {
+        "{documents}" | "{downloads}" => true,
+        // In a home that is `/home` itself, these look like other users' homes.
+        "{cache}" => *folder == machine.home.join(".cache"),
+        "{config}" => *folder == machine.home.join(".config"),
+        _ => false,
+    };
+    let is_anchor = |refusal: L0Refusal| refusal.protection == Protection::Anchor;
+    may_be_anchor || !l0.refusal(folder).is_some_and(is_anchor)
+}
+
+/// Splits a template into its start and the names after it, and rejects one that could take
+/// anything.
+fn split_template(template: &str, is_set: bool) -> Result<(&str, Vec<&str>), BadTemplate> {
+    let mut parts = template.split('/');
+    let start = parts.next().ok_or(BadTemplate)?;
+    let names: Vec<&str> = parts.collect();
+
+    let has_known_start =
+        start.is_empty() || start.starts_with(['~', '{', '$']) || start.ends_with(':');
+    let takes_anything = match names.first() {
+        // A set leaves its folder standing, so its place may be a known folder itself.
+        None => !(is_set && start.starts_with('{')),
+        // A variable can name any folder, so only what its program puts there may be taken.
+        Some(first) => *first == "*" && start.starts_with('$'),
+    };
+    let has_bad_name = names
+        .iter()
+        .any(|name| ["", ".", ".."].contains(name) || name.contains("**"));
+    if !has_known_start || takes_anything || has_bad_name {
+        return Err(BadTemplate);
+    }
+    Ok((start, names))
+}
+
+impl RulePlace {
+    /// Returns one place for each folder that the start of `template` stands for: `/`, `~`, `D:`,
+    /// `{folder}` or `$VARIABLE`.
     pub fn all(
         template: &str,
-        is_of_set: bool,
-        starts: &Starts,
+        is_set: bool,
+        starts: &StartFolders,
         facts: &dyn Facts,
-    ) -> Result<Vec<Place>, BadTemplate> {
-        let mut parts = template.split('/');
-        let start = parts.next().filter(|start| {
-            start.is_empty() || start.starts_with(['~', '{', '$']) || start.ends_with(':')
-        });
-        let (start, parts) = (start.ok_or(BadTemplate)?, parts.collect::<Vec<_>>());
-        // A variable can name any folder, so only what its program puts there may be taken.
-        let takes_anything = match parts.first() {
-            None => !(is_of_set && start.starts_with('{')),
-            Some(first) => *first == "*" && start.starts_with('$'),
-        };
-        if takes_anything
-            || parts
-                .iter()
-                .any(|part| ["", ".", ".."].contains(part) || part.contains("**"))
-        {
-            return Err(BadTemplate);
-        }
-        let (literal, globs) = parts.split_at(
-            parts
-                .iter()
-                .take_while(|part| !part.contains(['*', '?', '[', '{']))
-                .count(),
-        );
-        let globs = || {
-            globs
-                .iter()
-                .map(|glob| NameGlobs::new([glob]).map_err(|_| BadTemplate))
-                .collect::<Result<_, _>>()
-        };
-        // The place itself is never followed: `~/.cache/pip` may be a link to anything.
-        let locate = if literal.len() == parts.len() {
-            resolve
-        } else {
-            follow
-        };
-        let place = |(_, folder): &(String, AbsPath)| {
-            Ok(Place {
-                base: locate(facts, folder, &folder.join(literal.join("/")).to_bytes()),
-                globs: globs()?,
-            })
-        };
-        let drive = AbsPath::parse(starts.0[0].1.os(), start).map(|top| (start.to_owned(), top));
-        starts
-            .0
+    ) -> Result<Vec<RulePlace>, BadTemplate> {
+        let (start, names) = split_template(template, is_set)?;
+        let literal_count = names
             .iter()
-            .filter(|(name, _)| name == start)
-            .chain(&drive)
-            .map(place)
+            .take_while(|name| !name.contains(['*', '?', '[', '{']))
+            .count();
+        let (literal, globs) = names.split_at(literal_count);
+
+        let drive = AbsPath::parse(starts.os(), start);
+        let folders = starts.folders(start).chain(&drive);
+        folders
+            .map(|folder| RulePlace::under(folder, literal, globs, facts))
             .collect()
     }
 
-    /// The last name before any glob. Every path in this place has it. The top of a volume has none.
+    fn under(
+        folder: &AbsPath,
+        literal: &[&str],
+        globs: &[&str],
+        facts: &dyn Facts,
+    ) -> Result<RulePlace, BadTemplate> {
+        let text = folder.join(literal.join("/")).to_bytes();
+        // The place itself is never followed: `~/.cache/pip` may be a link to anything.
+        let base = if globs.is_empty() {
+            resolve(facts, folder, &text)
+        } else {
+            follow(facts, folder, &text)
+        };
+        let globs = globs
+            .iter()
+            .map(|glob| NameGlobs::new([glob]).map_err(|_| BadTemplate))
+            .collect::<Result<_, _>>()?;
+        Ok(RulePlace { base, globs })
+    }
+
+    /// Returns the last name before any glob, which every path in this place has. The top of a
+    /// volume has none.
     pub fn landmark(&self) -> Option<&[u8]> {
         self.base.name().map(|name| &*name.key)
     }
 
-    /// The instance of this place that is `path` or holds it.
+    /// Returns the instance of this place that is `path` or holds it.
     pub fn around(&self, path: &AbsPath) -> Option<AbsPath> {
         let below = path.below(&self.base)?.get(..self.globs.len())?;
         let is_match = self
@@ -142,26 +172,19 @@ impl Place {
         is_deeper && (self.base.is_within(folder) || folder.is_within(&self.base))
     }
 
-    /// The instances that exist, with no link entered or taken.
+    /// Returns the instances that exist. No link is entered or returned.
     pub fn instances(&self, facts: &dyn Facts) -> Vec<AbsPath> {
-        let is_no_link = |path: &AbsPath| {
-            facts
-                .entry(path)
-                .is_some_and(|entry| entry.kind != EntryKind::Link)
-        };
-        let start = std::iter::once(self.base.clone())
-            .filter(is_no_link)
-            .collect();
-        self.globs
-            .iter()
-            .fold(start, |parents: Vec<AbsPath>, glob| {
-                let is_match = |child: &AbsPath| glob.matches_last_of(child);
-                parents
-                    .iter()
-                    .flat_map(|parent| children(facts, parent))
-                    .filter(is_match)
-                    .filter(is_no_link)
-                    .collect()
-            })
+        if !is_present_and_no_link(facts, &self.base) {
+            return Vec::new();
+        }
+        let mut found = vec![self.base.clone()];
+        for glob in &self.globs {
+            found = found
+                .iter()
+                .flat_map(|parent| children(facts, parent))
+                .filter(|child| glob.matches_last_of(child) && is_present_and_no_link(facts, child))
+                .collect();
+        }
+        found
     }
 }

@@ -1,4 +1,4 @@
-//! A knowledge rule, as far as it decides anything.
+//! The part of a knowledge rule that decides a tier. Its wording stays outside the sandbox.
 
 use std::cell::OnceCell;
 
@@ -6,7 +6,7 @@ use globset::{Candidate, Glob, GlobBuilder, GlobSet};
 
 use super::Tier;
 use super::built::Built;
-use super::place::{BadTemplate, Place, Starts};
+use super::place::{BadTemplate, RulePlace, StartFolders};
 use crate::facts::{EntryInfo, EntryKind, Facts};
 use crate::names::NameGlobs;
 use crate::path::{AbsPath, Name};
@@ -14,29 +14,34 @@ use crate::path::{AbsPath, Name};
 #[derive(Clone, Debug)]
 pub struct TierRule {
     pub tier: Tier,
-    /// Templates for this machine's system.
+    /// Templates of the rule's places on this machine's system, such as `{cache}/pip/http*`.
     pub places: Vec<String>,
-    /// Makes the rule take some files under its places, and not the places.
+    /// If set, the rule takes some files under its places, and not the places themselves.
     pub files: Option<FileFilter>,
-    /// Makes the rule take folders wherever they lie.
+    /// If set, the rule takes folders that look like this, wherever they lie.
     pub built: Option<Built>,
-    /// Makes the rule take only a place that has a newer version beside it.
+    /// Whether the rule takes a place only when a newer version lies beside it.
     pub is_superseded: bool,
-    /// Where the version that is the default is named, from the folder that holds the versions.
+    /// The files or links that say which version is the default, relative to the folder that holds
+    /// the versions.
     pub default_named_in: Vec<String>,
     /// Names of files that mark their folder as something that no download brings back.
     pub local_markers: Vec<String>,
-    /// Globs over the path below a place. Such a folder goes whole or stays.
+    /// Globs over the path below a place. A folder that matches is never split: it goes whole or
+    /// stays.
     pub units: Vec<String>,
-    /// Its contents are downloaded or built, so a name such as `test.pem` says nothing about them.
+    /// Whether its contents are downloaded or built, so that a name such as `test.pem` says nothing
+    /// about them.
     pub is_generated: bool,
 }
 
+/// Picks the members of a set out of a rule's place.
 #[derive(Clone, Debug)]
 pub struct FileFilter {
-    /// None takes any name.
+    /// Globs over a member's name. An empty list takes any name.
     pub names: Vec<String>,
     pub min_idle_days: u32,
+    /// Whether a member must belong to the user who runs us.
     pub only_own: bool,
     pub members: Members,
 }
@@ -50,7 +55,7 @@ pub enum Members {
     TopFiles,
     /// The files and folders that lie directly in the place. Each goes whole or stays.
     TopEntries,
-    /// The same, without the files.
+    /// The folders that lie directly in the place. Each goes whole or stays.
     TopFolders,
 }
 
@@ -61,43 +66,45 @@ impl FileFilter {
     }
 }
 
-/// A rule on one machine.
+/// A rule whose templates have been filled in for one machine.
 pub struct PlacedRule {
     pub rule: TierRule,
-    pub places: Vec<Place>,
+    pub places: Vec<RulePlace>,
     file_names: NameGlobs,
     units: Vec<Glob>,
     compiled_units: OnceCell<GlobSet>,
 }
 
 impl PlacedRule {
-    pub fn new(rule: TierRule, starts: &Starts, facts: &dyn Facts) -> Result<Self, BadTemplate> {
-        let places = rule
-            .places
+    pub fn new(
+        rule: TierRule,
+        starts: &StartFolders,
+        facts: &dyn Facts,
+    ) -> Result<Self, BadTemplate> {
+        let is_set = rule.files.is_some();
+        let mut places = Vec::new();
+        for template in &rule.places {
+            places.extend(RulePlace::all(template, is_set, starts, facts)?);
+        }
+
+        let file_names = rule.files.iter().flat_map(|files| &files.names);
+        let file_names = NameGlobs::new(file_names).map_err(|_| BadTemplate)?;
+        let units = rule
+            .units
             .iter()
-            .map(|template| Place::all(template, rule.files.is_some(), starts, facts));
-        let unit = |glob: &String| {
-            GlobBuilder::new(glob)
-                .literal_separator(true)
-                .backslash_escape(false)
-                .build()
-        };
-        let units = rule.units.iter().map(unit).collect::<Result<_, _>>();
+            .map(|glob| unit_glob(glob))
+            .collect::<Result<_, _>>()?;
         Ok(PlacedRule {
-            places: places
-                .collect::<Result<Vec<_>, _>>()?
-                .into_iter()
-                .flatten()
-                .collect(),
-            file_names: NameGlobs::new(rule.files.iter().flat_map(|files| &files.names))
-                .map_err(|_| BadTemplate)?,
-            units: units.map_err(|_| BadTemplate)?,
-            compiled_units: OnceCell::new(),
             rule,
+            places,
+            file_names,
+            units,
+            compiled_units: OnceCell::new(),
         })
     }
 
-    /// Whether the rule takes `path`, which is `place` or lies under it. With no `entry`, names alone decide.
+    /// Whether the rule takes `path`, which is `place` or lies under it. With no `entry`, names
+    /// alone decide.
     pub fn takes(&self, path: &AbsPath, place: &AbsPath, entry: Option<EntryInfo>) -> bool {
         // An L3 rule fences off all of its place. Its `files` only say which of them make a set.
         if self.rule.files.is_some() && self.rule.tier < Tier::L3 {
@@ -109,9 +116,13 @@ impl PlacedRule {
 
     /// Whether `path` is, or lies in, a member of this rule's set.
     pub fn selects(&self, path: &AbsPath, place: &AbsPath, entry: Option<EntryInfo>) -> bool {
-        let (Some(files), Some(below @ [_, ..])) = (&self.rule.files, path.below(place)) else {
+        let Some(files) = &self.rule.files else {
             return false;
         };
+        let Some(below @ [_, ..]) = path.below(place) else {
+            return false;
+        };
+
         let is_named = |name: &Name| files.names.is_empty() || self.file_names.matches(&name.key);
         let is_stale_file =
             || entry.is_none_or(|entry| entry.kind == EntryKind::File && files.is_stale(entry));
@@ -123,14 +134,15 @@ impl PlacedRule {
         }
     }
 
-    /// The filter, if the rule's members are whole entries.
-    pub fn entries(&self) -> Option<&FileFilter> {
+    /// Returns the rule's filter, if its members are entries of the place that each go whole.
+    pub fn entry_filter(&self) -> Option<&FileFilter> {
         self.rule
             .files
             .as_ref()
             .filter(|files| matches!(files.members, Members::TopEntries | Members::TopFolders))
     }
 
+    /// Whether the folder with these names below the rule's place is one that is never split.
     pub fn is_unit(&self, below_place: &[Name]) -> bool {
         let names: Vec<&[u8]> = below_place.iter().map(|name| name.key.as_slice()).collect();
         let units = self
@@ -138,4 +150,12 @@ impl PlacedRule {
             .get_or_init(|| GlobSet::new(&self.units).expect("each glob was parsed"));
         !names.is_empty() && units.is_match_candidate(&Candidate::from_bytes(&names.join(&b'/')))
     }
+}
+
+fn unit_glob(glob: &str) -> Result<Glob, BadTemplate> {
+    GlobBuilder::new(glob)
+        .literal_separator(true)
+        .backslash_escape(false)
+        .build()
+        .map_err(|_| BadTemplate)
 }

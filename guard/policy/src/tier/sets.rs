@@ -1,6 +1,7 @@
-//! Sets: what a rule picks out of a folder that itself stays.
+//! Sets: the files or entries that a rule picks out of a folder that itself stays, such as old
+//! logs.
 
-use super::rule::PlacedRule;
+use super::place::RulePlace;
 use super::{Assessment, Classifier, FileFilter, Member, Members, TierReason};
 use crate::facts::EntryKind;
 use crate::path::AbsPath;
@@ -9,14 +10,14 @@ use crate::survey::{Surveyor, Watchlist};
 /// A set with more members than this is cut, and says so. The next run takes the rest.
 pub const LARGEST_SET: usize = 50_000;
 
-struct Gathered<M> {
+struct SetMembers<M> {
     members: Vec<Member<M>>,
     /// Whether there may be more.
     is_partial: bool,
 }
 
 impl<D: Surveyor> Classifier<D> {
-    /// The sets of the rules that pick things out of `folder`.
+    /// Returns the sets of the rules that pick things out of `folder`.
     pub(super) fn sets_at(
         &self,
         folder: &AbsPath,
@@ -28,21 +29,17 @@ impl<D: Surveyor> Classifier<D> {
         {
             return Vec::new();
         }
-        let is_here = |rule: &PlacedRule| {
-            rule.places
-                .iter()
-                .any(|place| place.around(folder).as_ref() == Some(folder))
-        };
-        let here = self
-            .coverage
-            .rules
-            .iter()
-            .enumerate()
-            .filter(|(_, rule)| is_here(rule));
-        here.filter_map(|(index, rule)| {
-            Some(self.set_of(index, rule.rule.files.as_ref()?, folder, except))
-        })
-        .collect()
+
+        let is_here = |place: &RulePlace| place.around(folder).as_ref() == Some(folder);
+        let mut sets = Vec::new();
+        for (index, placed) in self.coverage.rules.iter().enumerate() {
+            if let Some(files) = &placed.rule.files
+                && placed.places.iter().any(is_here)
+            {
+                sets.push(self.set_of(index, files, folder, except));
+            }
+        }
+        sets
     }
 
     fn set_of(
@@ -57,31 +54,32 @@ impl<D: Surveyor> Classifier<D> {
             index,
             tier: rule.tier,
         };
-        let gathered = match files.members {
+        let found = match files.members {
             Members::TopEntries | Members::TopFolders => {
                 self.gather_entries(reason, folder, except)
             }
-            Members::AllFiles | Members::TopFiles => self.gather_files(
-                reason,
-                files,
-                folder,
-                &self.watch_inside(folder, Some(rule), except),
-                except,
-            ),
+            Members::AllFiles | Members::TopFiles => {
+                let watchlist = self.watchlist_for(folder, Some(rule), except);
+                self.gather_files(reason, files, folder, &watchlist, except)
+            }
         };
-        Assessment {
+
+        let unreadable = Assessment {
             path: folder.clone(),
-            reason: if gathered.is_some() {
-                reason
-            } else {
-                TierReason::Unreadable
-            },
+            reason: TierReason::Unreadable,
             at: folder.clone(),
             measure: None,
-            is_partial: gathered
-                .as_ref()
-                .is_some_and(|gathered| gathered.is_partial),
-            members: gathered.map(|gathered| gathered.members),
+            members: None,
+            is_partial: false,
+        };
+        match found {
+            Some(found) => Assessment {
+                reason,
+                members: Some(found.members),
+                is_partial: found.is_partial,
+                ..unreadable
+            },
+            None => unreadable,
         }
     }
 
@@ -90,19 +88,21 @@ impl<D: Surveyor> Classifier<D> {
         reason: TierReason,
         files: &FileFilter,
         folder: &AbsPath,
-        watch: &Watchlist,
+        watchlist: &Watchlist,
         except: &Watchlist,
-    ) -> Option<Gathered<D::Measure>> {
-        let seen = self.disk.survey(folder, watch, Some(files))?;
-        // The walk only narrows the field. Each file is then judged as it will be again before it moves.
-        let members = seen
+    ) -> Option<SetMembers<D::Measure>> {
+        let report = self.disk.survey(folder, watchlist, Some(files))?;
+        let is_partial = !report.saw_everything();
+        // The walk only narrows the field. Each file is then judged as it will be again before it
+        // moves.
+        let members = report
             .selected
             .into_iter()
             .filter_map(|file| self.member(reason, file, except))
             .collect();
-        Some(Gathered {
+        Some(SetMembers {
             members,
-            is_partial: !seen.is_complete || !seen.unreadable.is_empty(),
+            is_partial,
         })
     }
 
@@ -111,7 +111,7 @@ impl<D: Surveyor> Classifier<D> {
         reason: TierReason,
         folder: &AbsPath,
         except: &Watchlist,
-    ) -> Option<Gathered<D::Measure>> {
+    ) -> Option<SetMembers<D::Measure>> {
         let entries: Vec<AbsPath> = self
             .disk
             .list(folder)?
@@ -126,20 +126,21 @@ impl<D: Surveyor> Classifier<D> {
         let has_unknown = entries
             .iter()
             .any(|entry| self.coverage.is_of_unknown_age(entry));
-        Some(Gathered {
+        Some(SetMembers {
             members,
             is_partial: is_cut || has_unknown,
         })
     }
 
-    /// `path`, if `reason` decides for it and for all that is in it.
+    /// Returns `path` as a member, if `reason` is what decides for it and for all that is in it.
     fn member(
         &self,
         reason: TierReason,
         path: AbsPath,
         except: &Watchlist,
     ) -> Option<Member<D::Measure>> {
-        if self.reason_for(&path, self.cover(&path).as_ref(), except).0 != reason {
+        let (own_reason, _) = self.reason_for(&path, self.match_rule(&path).as_ref(), except);
+        if own_reason != reason {
             return None;
         }
         if self.disk.entry(&path)?.kind != EntryKind::Folder {

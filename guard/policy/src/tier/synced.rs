@@ -4,11 +4,12 @@ use std::cell::RefCell;
 use std::collections::BTreeMap;
 
 use super::whole::WholeFolders;
-use crate::facts::{Facts, follow};
+use crate::facts::{Facts, follow, holds};
 use crate::names::{NameGlobs, folded};
 use crate::path::AbsPath;
 use crate::survey::children;
 
+/// The names that clients give their synced folders.
 #[rustfmt::skip]
 const USUAL_NAMES: &[&str] = &[
     "Dropbox", "Dropbox (*)", "* Dropbox", "OneDrive", "OneDrive - *", "OneDrive-*", "iCloudDrive", "iCloud Drive",
@@ -26,8 +27,11 @@ const MARKERS: &[&str] = &[
 
 pub struct SyncedFolders {
     names: NameGlobs,
-    wholes: WholeFolders,
-    /// By path. It starts with the folders that links in the home, such as `~/Dropbox`, lead to.
+    /// The usual names and the markers together, folded for a walk.
+    signs: Vec<String>,
+    whole_folders: WholeFolders,
+    /// Whether each folder was found to be synced. It starts with the folders that links in the
+    /// home, such as `~/Dropbox`, lead to.
     known: RefCell<BTreeMap<Vec<u8>, bool>>,
 }
 
@@ -40,35 +44,33 @@ impl SyncedFolders {
         let known = in_home
             .map(|child| (follow(facts, &child, b".").to_bytes(), true))
             .collect();
+        let signs = USUAL_NAMES.iter().chain(MARKERS).map(|glob| folded(glob));
         SyncedFolders {
             names,
-            wholes: WholeFolders::default(),
+            signs: signs.collect(),
+            whole_folders: WholeFolders::default(),
             known: RefCell::new(known),
         }
     }
 
-    /// The folder names that a walk should report.
-    pub fn signs() -> Vec<String> {
-        USUAL_NAMES
-            .iter()
-            .chain(MARKERS)
-            .map(|glob| folded(glob))
-            .collect()
+    /// Returns the folder names that a walk should report, because they may mean a synced folder.
+    pub fn signs(&self) -> &[String] {
+        &self.signs
     }
 
+    /// Whether `folder` is the top of a synced folder.
     pub fn has(&self, facts: &dyn Facts, folder: &AbsPath) -> bool {
-        *self
-            .known
-            .borrow_mut()
-            .entry(folder.to_bytes())
-            .or_insert_with(|| {
-                // `node_modules/dropbox` is a library.
-                let is_named = self.names.matches_last_of(folder)
-                    && !folder.ancestors().any(|it| self.wholes.is_named(&it));
-                is_named
-                    || MARKERS
-                        .iter()
-                        .any(|marker| facts.entry(&folder.join(marker)).is_some())
-            })
+        let mut known = self.known.borrow_mut();
+        *known.entry(folder.to_bytes()).or_insert_with(|| {
+            self.has_usual_name(folder) || MARKERS.iter().any(|marker| holds(facts, folder, marker))
+        })
+    }
+
+    fn has_usual_name(&self, folder: &AbsPath) -> bool {
+        // `node_modules/dropbox` is a library.
+        self.names.matches_last_of(folder)
+            && !folder
+                .ancestors()
+                .any(|above| self.whole_folders.is_named(&above))
     }
 }

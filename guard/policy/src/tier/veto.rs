@@ -1,9 +1,17 @@
-//! What makes a path the person's own, whatever a rule says.
+//! Vetoes: the signs that a path is the person's own, which make it L3 whatever a rule says.
 
-use crate::facts::{EntryKind, Facts};
+use std::cell::RefCell;
+use std::collections::BTreeMap;
+
+use super::Classifier;
+use super::coverage::RuleMatch;
+use super::stores::StoreKind;
+use crate::facts::{EntryKind, Facts, holds, is_kind};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
+use crate::survey::Surveyor;
 
+/// Why a path is taken for the person's own.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Veto {
     Key,
@@ -11,12 +19,15 @@ pub enum Veto {
     VirtualDisk,
     /// It may hold work that was never pushed.
     Repository,
+    /// Git tracks it.
     Tracked,
     /// It lies in a repository, and git could not say whether it is tracked.
     GitUnknown,
     /// It was put into a store of downloads on this machine, so no download brings it back.
     LocalOnly,
+    /// A client mirrors it to a cloud or to other devices, where a removal would spread.
     Synced,
+    /// It lies on a network volume.
     Remote,
 }
 
@@ -26,8 +37,8 @@ pub const KEY_NAMES: &[&str] = &[
     "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
 ];
 
-/// Of SQLite, Access, SQL Server, DuckDB, Firebird, Realm, LiteDB, Redis, MySQL, PostgreSQL, MongoDB, LevelDB and
-/// RocksDB, in that order.
+/// The files of SQLite, Access, SQL Server, DuckDB, Firebird, Realm, LiteDB, Redis, MySQL,
+/// PostgreSQL, MongoDB, LevelDB and RocksDB, in that order.
 #[rustfmt::skip]
 const DATABASE_NAMES: &[&str] = &[
     "*.sqlite", "*.sqlite3", "*.db", "*.db3", "*.s3db", "*.sl3", "*.sqlitedb", "*.mdb", "*.accdb", "*.laccdb", "*.mdf",
@@ -36,7 +47,8 @@ const DATABASE_NAMES: &[&str] = &[
     "manifest-[0-9][0-9][0-9][0-9][0-9][0-9]",
 ];
 
-/// What a database's name is followed by in the name of a file that holds its latest changes.
+/// A side file holds a database's latest changes. Its name is the database's, with one of these
+/// endings.
 const SIDE_FILE_ENDINGS: [&str; 4] = ["-wal", "-shm", "-journal", ".wal"];
 const SIDE_FILE_NAMES: &[&str] = &["*-wal", "*-shm", "*-journal", "*.wal"];
 
@@ -51,21 +63,139 @@ const BY_NAME: &[(Veto, &[&str])] = &[
     ),
 ];
 
+/// A veto, and the path where it lies.
+type VetoAt = (Veto, AbsPath);
+
+impl<D: Surveyor> Classifier<D> {
+    /// Returns the first veto that `path` has by its name or its parents. It does not look inside.
+    pub(super) fn veto_on(
+        &self,
+        path: &AbsPath,
+        matched: Option<&RuleMatch<'_>>,
+    ) -> Option<VetoAt> {
+        let folders = self.folders_around(path);
+        if let Some(folder) = folders
+            .iter()
+            .find(|folder| self.synced.has(&self.disk, folder))
+        {
+            return Some((Veto::Synced, folder.clone()));
+        }
+
+        let is_generated = matched.is_some_and(|matched| matched.rule().is_generated);
+        if !is_generated && let Some(veto) = self.veto_on_file(path) {
+            return Some((veto, path.clone()));
+        }
+        self.veto_by_store(path, &folders, matched)
+            .or_else(|| self.veto_by_local_marker(&folders, matched?))
+    }
+
+    /// Returns `path` if it may be a folder, and each folder above it on this machine, nearest
+    /// first.
+    fn folders_around(&self, path: &AbsPath) -> Vec<AbsPath> {
+        let may_be_folder = self
+            .disk
+            .entry(path)
+            .is_none_or(|entry| entry.kind == EntryKind::Folder);
+        path.ancestors()
+            .skip(if may_be_folder { 0 } else { 1 })
+            .take_while(|folder| !self.machine.is_outside_root(folder))
+            .collect()
+    }
+
+    fn veto_on_file(&self, path: &AbsPath) -> Option<Veto> {
+        let by_name = self.veto_names.of_file(&path.name()?.key);
+        by_name.or_else(|| database_of(&self.disk, path).map(|_| Veto::Database))
+    }
+
+    /// Returns the veto that comes from a repository or a database among `folders`.
+    ///
+    /// Lying in a repository is a veto only by default. Where a rule's place lies inside the
+    /// repository, the rule holds for all that git does not track.
+    fn veto_by_store(
+        &self,
+        path: &AbsPath,
+        folders: &[AbsPath],
+        matched: Option<&RuleMatch<'_>>,
+    ) -> Option<VetoAt> {
+        let rule = matched.map(RuleMatch::rule);
+        let is_generated = rule.is_some_and(|rule| rule.is_generated);
+        let is_built = rule.is_some_and(|rule| rule.built.is_some());
+        for folder in folders {
+            let place_inside = matched
+                .map(|matched| &matched.place)
+                .filter(|place| !folder.is_within(place));
+            match (self.stores.kind_at(&self.disk, folder), place_inside) {
+                (Some(StoreKind::Git), Some(place)) => {
+                    return self.veto_by_git(path, place, folder);
+                }
+                // Only git is asked what it tracks, so under another system build output could be
+                // anything.
+                (Some(StoreKind::Checkout), Some(_)) if is_built => {
+                    return Some((Veto::GitUnknown, path.clone()));
+                }
+                (Some(StoreKind::Git | StoreKind::Checkout), None) => {
+                    return Some((Veto::Repository, folder.clone()));
+                }
+                (Some(StoreKind::Bare), None) if !is_generated => {
+                    return Some((Veto::Repository, folder.clone()));
+                }
+                (Some(StoreKind::Database), None) if !is_generated => {
+                    return Some((Veto::Database, folder.clone()));
+                }
+                (Some(StoreKind::Checkout | StoreKind::Bare | StoreKind::Database) | None, _) => {}
+            }
+        }
+        None
+    }
+
+    /// Returns a veto if git tracks something at or under `path`, or cannot tell.
+    fn veto_by_git(&self, path: &AbsPath, place: &AbsPath, work_tree: &AbsPath) -> Option<VetoAt> {
+        let mut by_place = self.tracked.0.borrow_mut();
+        let tracked = by_place
+            .entry(place.to_bytes())
+            .or_insert_with(|| self.disk.git_tracked(work_tree, place));
+        let Some(files) = tracked else {
+            return Some((Veto::GitUnknown, path.clone()));
+        };
+        let file = files.iter().find(|file| file.is_within(path))?;
+        Some((Veto::Tracked, file.clone()))
+    }
+
+    fn veto_by_local_marker(&self, folders: &[AbsPath], matched: &RuleMatch<'_>) -> Option<VetoAt> {
+        let markers = &matched.rule().local_markers;
+        let marked = folders
+            .iter()
+            .take_while(|folder| folder.is_within(&matched.place))
+            .find(|folder| markers.iter().any(|name| holds(&self.disk, folder, name)))?;
+        Some((Veto::LocalOnly, marked.clone()))
+    }
+}
+
+/// What git tracks under each rule's place, or `None` where it cannot tell. Git is asked once,
+/// however many files of a set are classified.
+#[derive(Default)]
+pub struct TrackedFiles(RefCell<BTreeMap<Vec<u8>, Option<Vec<AbsPath>>>>);
+
+/// The file names that are a veto by themselves.
 pub struct VetoNames {
     files: NameGlobs,
+    /// The veto of each glob in `files`.
     vetoes: Vec<Veto>,
 }
 
 impl VetoNames {
     pub fn new() -> VetoNames {
-        let rows = || {
-            BY_NAME
-                .iter()
-                .flat_map(|(veto, globs)| globs.iter().map(move |glob| (*veto, glob)))
-        };
+        let mut globs = Vec::new();
+        let mut vetoes = Vec::new();
+        for (veto, names) in BY_NAME {
+            for name in *names {
+                globs.push(name);
+                vetoes.push(*veto);
+            }
+        }
         VetoNames {
-            files: NameGlobs::built_in(rows().map(|(_, glob)| glob)),
-            vetoes: rows().map(|(veto, _)| veto).collect(),
+            files: NameGlobs::built_in(globs),
+            vetoes,
         }
     }
 
@@ -78,20 +208,19 @@ impl VetoNames {
     }
 }
 
-/// The database that `file` makes up together with others beside it: `file` itself if it has a side file, whatever it
-/// is called, or the one whose side file it is.
+/// Returns the database that `file` is part of, going by side files.
+///
+/// That is `file` itself if it has a side file, whatever it is called, or the file whose side file
+/// it is.
 pub fn database_of(facts: &dyn Facts, file: &AbsPath) -> Option<AbsPath> {
     let name = &file.name()?.spelled;
     let folder = file.parent()?;
-    let is_file = |path: &AbsPath| {
-        facts
-            .entry(path)
-            .is_some_and(|entry| entry.kind == EntryKind::File)
-    };
-    SIDE_FILE_ENDINGS
-        .iter()
-        .find_map(|ending| match name.strip_suffix(ending.as_bytes()) {
-            Some(main) => Some(folder.join(main)).filter(is_file),
-            None => is_file(&folder.join([name, ending.as_bytes()].concat())).then(|| file.clone()),
-        })
+    let is_file = |path: &AbsPath| is_kind(facts, path, EntryKind::File);
+    SIDE_FILE_ENDINGS.iter().find_map(|ending| {
+        if let Some(database_name) = name.strip_suffix(ending.as_bytes()) {
+            return Some(folder.join(database_name)).filter(is_file);
+        }
+        let side_file = folder.join([name, ending.as_bytes()].concat());
+        is_file(&side_file).then(|| file.clone())
+    })
 }

@@ -1,7 +1,9 @@
-//! Folders that break when one file is taken out: bundles, repositories, environments and databases.
+//! Whole folders: those that break when one file is taken out, such as bundles, repositories,
+//! environments and databases.
 
-use super::marks::Marks;
+use super::stores::Stores;
 use super::veto::database_of;
+use crate::facts::holds;
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
@@ -15,23 +17,25 @@ const NAMES: &[&str] = &[
     "site-packages", "dist-packages", "steamapps",
 ];
 
+/// What lies at the top of an environment of Python or conda.
 pub const ENVIRONMENT_MARKERS: [&str; 2] = ["pyvenv.cfg", "conda-meta"];
 
 pub struct WholeFolders {
     names: NameGlobs,
-    marks: Marks,
+    stores: Stores,
 }
 
 impl Default for WholeFolders {
     fn default() -> WholeFolders {
         WholeFolders {
             names: NameGlobs::built_in(NAMES),
-            marks: Marks::default(),
+            stores: Stores::default(),
         }
     }
 }
 
 impl WholeFolders {
+    /// Returns the globs for the folders that are whole by their name alone.
     pub fn names(&self) -> &[String] {
         self.names.patterns()
     }
@@ -40,27 +44,28 @@ impl WholeFolders {
         self.names.matches_last_of(folder)
     }
 
-    /// The outermost one that `file` lies in.
+    /// Returns the outermost whole folder that `file` lies in, or else the database that it is part
+    /// of.
     pub fn around(
         &self,
         disk: &impl Surveyor,
         machine: &Machine,
         file: &AbsPath,
     ) -> Option<AbsPath> {
-        let is_whole = |folder: &AbsPath| {
-            self.is_named(folder)
-                || self.marks.of(disk, folder).is_some()
-                || ENVIRONMENT_MARKERS
-                    .iter()
-                    .any(|marker| disk.entry(&folder.join(marker)).is_some())
-        };
-        let folders = file
+        let outermost = file
             .ancestors()
             .skip(1)
-            .take_while(|folder| !machine.is_outside_root(folder));
-        folders
-            .filter(is_whole)
-            .last()
-            .or_else(|| database_of(disk, file))
+            .take_while(|folder| !machine.is_outside_root(folder))
+            .filter(|folder| self.is_whole(disk, folder))
+            .last();
+        outermost.or_else(|| database_of(disk, file))
+    }
+
+    fn is_whole(&self, disk: &impl Surveyor, folder: &AbsPath) -> bool {
+        self.is_named(folder)
+            || self.stores.kind_at(disk, folder).is_some()
+            || ENVIRONMENT_MARKERS
+                .iter()
+                .any(|marker| holds(disk, folder, marker))
     }
 }

@@ -1,4 +1,5 @@
-//! What holds for every command, tried on generated ones. The seeds are fixed, so a failure repeats.
+//! What holds for every command, tried on generated ones. The seeds are fixed, so a failure
+//! repeats.
 
 use std::io::Write;
 use std::process::{Command, Stdio};

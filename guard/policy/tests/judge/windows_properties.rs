@@ -55,7 +55,8 @@ impl Language {
         let (name, arguments) = pick(random, self.destroyers);
         let mut command = String::new();
         for (index, letter) in name.chars().enumerate() {
-            // In PowerShell a name that starts with a quote is a string, and two quotes in a row are one.
+            // In PowerShell a name that starts with a quote is a string, and two quotes in a row
+            // are one.
             let (open, close) = if index % 2 == 0 {
                 ("", "")
             } else {

@@ -1,4 +1,5 @@
-//! The awk programs that only print: no `system`, `getline`, pipe or redirection, and no choosing of other files.
+//! The awk programs that only print: no `system`, `getline`, pipe or redirection, and no choosing
+//! of other files.
 
 use super::sed::{past_regex, past_text};
 
@@ -18,7 +19,8 @@ const AMBIGUOUS_BEFORE_SLASH: &[&str] = &[
 ];
 const CONDITIONS: &[&str] = &["if", "while", "for", "switch"];
 
-/// What a `/` would be here. Getting that wrong would let a regex pass for code, or code for a regex.
+/// What a `/` would be here. Getting that wrong would let a regex pass for code, or code for a
+/// regex.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Slash {
     Divides,
@@ -55,7 +57,8 @@ fn check(program: &str) -> Option<()> {
             '.' if rest.starts_with(|next: char| next.is_ascii_alphabetic()) => return None,
             _ if FORBIDDEN_NAMES.contains(&token) => return None,
             _ if AMBIGUOUS_BEFORE_SLASH.contains(&token) => {
-                // A newline may have ended the last `print`, and one in the head of a `for` redirects too.
+                // A newline may have ended the last `print`, and one in the head of a `for`
+                // redirects too.
                 printing_at = printing_at.max(token.starts_with("print").then_some(brackets.len()));
                 Slash::Ambiguous
             }
@@ -65,7 +68,8 @@ fn check(program: &str) -> Option<()> {
                 Slash::Divides
             }
             '/' if slash == Slash::OpensRegex => {
-                // Some awks end a regex at a `/` inside `[ ]`, so it must end at one place either way.
+                // Some awks end a regex at a `/` inside `[ ]`, so it must end at one place either
+                // way.
                 rest =
                     past_regex(rest, '/').filter(|after| Some(*after) == past_text(rest, '/'))?;
                 Slash::Ambiguous

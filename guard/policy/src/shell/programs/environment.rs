@@ -1,6 +1,8 @@
-//! Which variables a command may set, which of those that it inherits it may read, and what is known of them.
+//! Which variables a command may set, which of those that it inherits it may read, and what is
+//! known of them.
 //!
-//! Setting a variable that is already exported changes it for every later program, with no `export`.
+//! Setting a variable that is already exported changes it for every later program, with no
+//! `export`.
 
 use super::options::is_listed;
 use crate::shell::analysis::Analysis;
@@ -13,14 +15,16 @@ const STEERING_NAMES: &str = "path cdpath fpath manpath mailpath module_path fig
 const STEERING_STARTS: &[&str] = &["npm_", "pnpm_", "yarn_", "zsh_", "zle_", "dis_", "__"];
 const STEERING_ENDINGS: &[&str] = &["_proxy", "_functions"];
 
-/// These words name a place or an amount. A script may set an upper-case name that is made of them, and read it unset.
+/// These words name a place or an amount. A script may set an upper-case name that is made of them,
+/// and read it unset.
 const PLAIN_WORDS: &str = "DIR DIRS FOLDER FOLDERS FILE FILES TARGET TARGETS ROOT BASE TOP CACHE CACHES BUILD DIST OUT \
     LOG LOGS SIZE SIZES TOTAL SUM COUNT LIMIT MAX MIN DAYS AGE DEPTH THRESHOLD BYTES KB MB GB FREE USED AVAIL BEFORE \
     AFTER NOW OLD NEW SRC DEST DST PROJECT PROJECTS PROJ REPO REPOS APPS DOWNLOADS DL WORK PATHS MY SCAN TRASH JUNK \
     DERIVED BIG BIGGEST LARGE LARGEST MOUNT MOUNTS POINT DISK DISKS DRIVE DRIVES VOLUME VOLUMES PARTITION USAGE SPACE \
     PERCENT PCT INODE INODES AVAILABLE CAPACITY DIRECTORY DIRECTORIES SUBDIR PARENT KIB MIB GIB TB";
 
-/// A script may also set a name that is made of these. It may not read one unset, since `APP_CODE` can be a token.
+/// A script may also set a name that is made of these. It may not read one unset, since `APP_CODE`
+/// can be a token.
 const OWN_WORDS: &str = "APP CODE DATA PATTERN NAME ITEM ITEMS LIST RESULT SEARCH STORE SNAPS SNAPSHOT SNAPSHOTS \
     IMAGES CONTAINERS PACKAGES PKG PKGS KERNEL KERNELS ORPHANS CURRENT LATEST OLDEST NEWEST LAST FIRST START END STAMP \
     TIMESTAMP TODAY CUTOFF HOURS MINUTES ELAPSED FOUND FREED SAVED SAVINGS RECLAIMABLE DIFF DELTA NUM NUMBER HUMAN RAW \
@@ -29,7 +33,8 @@ const OWN_WORDS: &str = "APP CODE DATA PATTERN NAME ITEM ITEMS LIST RESULT SEARC
     SUPPORT DESKTOP DOCUMENTS PHOTOS MUSIC MEDIA XCODE SIM SIMULATORS FS DEV DF DU RED GREEN YELLOW BLUE CYAN BOLD \
     RESET NC SEP";
 
-/// Whatever comes before it, a name that ends in one of these holds an amount, and so no program, path or address.
+/// Whatever comes before it, a name that ends in one of these holds an amount, and so no program,
+/// path or address.
 const AMOUNT_WORDS: &str =
     "SIZE SIZES BYTES KB MB GB KIB MIB GIB COUNT TOTAL USAGE USED FREE PCT PERCENT BEFORE AFTER";
 /// The shell, the loader and git act on some amounts too, as with `GIT_CONFIG_COUNT`.
@@ -54,8 +59,8 @@ pub const SYSTEM_VARIABLES: &str = "HOME PWD OLDPWD PATH SHELL HOSTNAME OSTYPE M
 
 const NUMBER_VARIABLES: &str = "UID EUID PPID RANDOM SECONDS";
 
-/// Whether the environment's value of `name` may be shown. Only Windows ignores case, but no secret differs from one
-/// of these names by its case alone.
+/// Whether the environment's value of `name` may be shown. Only Windows ignores case, but no secret
+/// differs from one of these names by its case alone.
 pub fn is_open_variable(name: &str) -> bool {
     let name = name.to_ascii_uppercase();
     [FOLDER_VARIABLES, SYSTEM_VARIABLES, NUMBER_VARIABLES]
@@ -63,7 +68,8 @@ pub fn is_open_variable(name: &str) -> bool {
         .any(|names| is_listed(names, &name))
 }
 
-/// Whether a script may read `name` without having set it. An earlier command may have set one with an everyday name.
+/// Whether a script may read `name` without having set it. An earlier command may have set one with
+/// an everyday name.
 pub fn may_be_inherited(name: &str) -> bool {
     let is_position = name.bytes().all(|byte| byte.is_ascii_digit());
     is_position
@@ -85,7 +91,8 @@ fn has_everyday_name(upper_case: &str) -> bool {
     names_folder || is_made_of(upper_case, &[PLAIN_WORDS])
 }
 
-/// Whether every word of the name is in one of `lists`. A word may have an ending run into it, as in `LOGDIR`.
+/// Whether every word of the name is in one of `lists`. A word may have an ending run into it, as
+/// in `LOGDIR`.
 fn is_made_of(upper_case: &str, lists: &[&str]) -> bool {
     let is_known = |word: &str| lists.iter().any(|list| is_listed(list, word));
     let is_compound = |word: &str| {
@@ -140,7 +147,8 @@ pub fn only_affects_display(name: &str, value: &Value) -> bool {
         .chars()
         .all(|letter| letter.is_ascii_alphanumeric() || "_-+.".contains(letter));
     match name {
-        // In other encodings a backslash can be half of a character, and the shell would read quotes differently.
+        // In other encodings a backslash can be half of a character, and the shell would read
+        // quotes differently.
         "LANG" | "LC_ALL" | "LC_COLLATE" | "LC_NUMERIC" | "LC_TIME" | "LC_MESSAGES"
         | "LC_CTYPE" => {
             matches!(value, "C" | "POSIX")

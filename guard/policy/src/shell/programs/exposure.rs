@@ -14,7 +14,8 @@ const PLAIN_FIELDS: &[&str] = &[
     ".Config.Image", ".Config.Volumes", ".HostConfig.LogConfig", ".HostConfig.Binds", ".Mountpoint", ".Scope",
 ];
 
-/// `inspect` prints a container's variables or a volume's password, and `history` the lines that set an image's.
+/// `inspect` prints a container's variables or a volume's password, and `history` the lines that
+/// set an image's.
 pub const CONTAINER_DETAILS: Exposure = Exposure {
     happens: |scanned| {
         let mut formats = values_of(scanned, "-f --format").peekable();
@@ -123,7 +124,8 @@ fn values_of<'s>(
         .map(|flag| flag.value.as_ref().and_then(Value::literal))
 }
 
-/// Whether a Go template names some fields, all of them plain. A lone `.` or `$` is the whole record.
+/// Whether a Go template names some fields, all of them plain. A lone `.` or `$` is the whole
+/// record.
 fn shows_only_plain_fields(template: &str) -> bool {
     let is_part_of_path = |letter: char| letter.is_alphanumeric() || "._$".contains(letter);
     let is_plain = |path: &str| {
@@ -132,7 +134,8 @@ fn shows_only_plain_fields(template: &str) -> bool {
                 .is_some_and(|rest| rest.is_empty() || rest.starts_with('.'))
         })
     };
-    // A `}}` inside a string would not end the action, so everything after the first `{{` counts as code.
+    // A `}}` inside a string would not end the action, so everything after the first `{{` counts as
+    // code.
     let Some((_, code)) = template.split_once("{{") else {
         return false;
     };

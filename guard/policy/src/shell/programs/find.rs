@@ -78,7 +78,8 @@ impl Search<'_> {
                     .then_text("/")
                     .then_all(&wanted),
             );
-            // A root is found too. For a folder such as `/tmp`, what lies beneath it already tells the story.
+            // A root is found too. For a folder such as `/tmp`, what lies beneath it already tells
+            // the story.
             let last_name = |path: &str| {
                 path.trim_end_matches('/')
                     .rsplit('/')
@@ -153,7 +154,8 @@ pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> PipeContent 
                 rest = after;
             }
             (Some(test), Some((value, after))) if is_listed(WITH_VALUE, test) => {
-                // A value that vanishes makes a value of the next word, and a word of the value after that.
+                // A value that vanishes makes a value of the next word, and a word of the value
+                // after that.
                 let shifts = value.count == WordCount::Any && could_act;
                 if shifts || (value.count != WordCount::One && could_steer(value)) {
                     analysis.report_opaque(OpaqueReason::UnknownValue);

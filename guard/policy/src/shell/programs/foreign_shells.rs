@@ -57,7 +57,8 @@ fn judge_cmd(analysis: &mut Analysis<'_>, mut tail: &str, cwd: &Cwd) {
             }
         }
     }
-    // It drops the first quote and the last, unless they are around a program's path, which is never allowed.
+    // It drops the first quote and the last, unless they are around a program's path, which is
+    // never allowed.
     let unquoted = tail.strip_prefix('"').map(|rest| {
         rest.rsplit_once('"')
             .map_or(rest.into(), |(a, b)| [a, b].concat())
@@ -177,7 +178,8 @@ fn judge_wsl(analysis: &mut Analysis<'_>, command: LinuxCommand<'_>, cwd: &Cwd) 
     });
 }
 
-/// It puts each name into its command between quotes, which is safe only while the command has none of its own.
+/// It puts each name into its command between quotes, which is safe only while the command has none
+/// of its own.
 fn judge_forfiles(analysis: &mut Analysis<'_>, words: &[String], cwd: &Cwd) {
     let words: Vec<String> = words.iter().map(|word| word.to_ascii_lowercase()).collect();
     let mut folder = ".";
@@ -231,7 +233,8 @@ fn judge_forfiles(analysis: &mut Analysis<'_>, words: &[String], cwd: &Cwd) {
     }
 }
 
-/// Whether the command is `echo`, perhaps behind tests of a file's size or kind. A name could not be tested safely.
+/// Whether the command is `echo`, perhaps behind tests of a file's size or kind. A name could not
+/// be tested safely.
 fn only_echoes(command: &str) -> bool {
     let is_plain = |operand: &&str| {
         is_listed("@fsize @isdir true false", operand)

@@ -15,7 +15,8 @@ pub const LEADING_FLAGS: &str = "-C= --no-pager -P --no-optional-locks";
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Touches {
     History,
-    /// The files too: that refreshes the index, which has a hook, and enters submodules, which have their own config.
+    /// The files too: that refreshes the index, which has a hook, and enters submodules, which have
+    /// their own config.
     WorkTree,
 }
 

@@ -1,6 +1,7 @@
 //! A row of the table that names what a blocked call would have done.
 //!
-//! Matching is loose on purpose. The call is blocked whatever is found here, and a miss only leaves it `opaque`.
+//! Matching is loose on purpose. The call is blocked whatever is found here, and a miss only leaves
+//! it `opaque`.
 
 use super::names::Names;
 use super::options::{Style, is_listed};
@@ -51,8 +52,8 @@ pub enum Effect {
 
 pub struct Harm {
     pub names: Names,
-    /// Alternatives separated by commas, each of words that must all be among the arguments. A word may end in `*`,
-    /// and `=-S` is `-S` outside a cluster.
+    /// Alternatives separated by commas, each of words that must all be among the arguments. A word
+    /// may end in `*`, and `=-S` is `-S` outside a cluster.
     triggers: &'static str,
     /// Flags whose next argument is no operand.
     valued_flags: &'static str,
@@ -70,7 +71,8 @@ pub const fn does(effect: Effect, names: &'static str) -> Harm {
     }
 }
 
-/// Whether `argument` is `trigger`, perhaps clustered or abbreviated, and if so the value attached to it.
+/// Whether `argument` is `trigger`, perhaps clustered or abbreviated, and if so the value attached
+/// to it.
 fn matched(trigger: &str, argument: &Value) -> Option<Value> {
     let head = argument.head();
     let (given, value_starts) = head

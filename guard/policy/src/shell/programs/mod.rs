@@ -1,7 +1,8 @@
 //! The policy on one call, whichever shell it came from.
 //!
-//! A call is allowed only by a [`reader::Reader`] that accepts every argument, or by being a wrapper around calls that
-//! are. The table of [`harm`]s allows nothing: it gives a blocked call its true name.
+//! A call is allowed only by a [`reader::Reader`] that accepts every argument, or by being a
+//! wrapper around calls that are. The table of [`harm`]s allows nothing: it gives a blocked call
+//! its true name.
 
 mod awk;
 pub mod environment;
@@ -155,7 +156,8 @@ fn judge_by_table(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>
     }
 }
 
-/// When a reader accepts the call, returns its arguments and what is known of its output. Otherwise it is blocked.
+/// When a reader accepts the call, returns its arguments and what is known of its output. Otherwise
+/// it is blocked.
 fn judge_by_rows<'v>(
     analysis: &mut Analysis<'_>,
     name: &str,
@@ -198,7 +200,8 @@ fn judge_by_rows<'v>(
     None
 }
 
-/// The name that the tables would list a program under: `/bin/RM` and `rm.exe` are `rm`, and `pip3.12` is `pip3`.
+/// The name that the tables would list a program under: `/bin/RM` and `rm.exe` are `rm`, and
+/// `pip3.12` is `pip3`.
 fn usual_name(spelled: &str, os: Os) -> String {
     let file = spelled.rsplit(['/', '\\']).next().unwrap_or(spelled);
     let name = if os == Os::Linux && !file.ends_with(".exe") {

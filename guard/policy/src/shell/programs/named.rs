@@ -1,11 +1,12 @@
-//! Reads arguments in Windows's two manners, against a list written as [`super::options`] describes.
+//! Reads arguments in Windows's two manners, against a list written as [`super::options`]
+//! describes.
 
 use super::options::{Flag, Grammar, Scanned, Takes};
 use crate::shell::value::{Piece, Value};
 use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 
-/// Those that every cmdlet has, less the ones that assign a variable. A cmdlet's own parameter would win over a short
-/// prefix of one, so these are not abbreviated.
+/// Those that every cmdlet has, less the ones that assign a variable. A cmdlet's own parameter
+/// would win over a short prefix of one, so these are not abbreviated.
 const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob= -InformationAction= \
     -ProgressAction=";
 

@@ -1,6 +1,7 @@
 //! The program names that a row of a table is about.
 
-/// Names separated by spaces, with a filter made at compile time so that most rows are passed over unread.
+/// Names separated by spaces, with a filter made at compile time so that most rows are passed over
+/// unread.
 #[derive(Clone, Copy)]
 pub struct Names {
     pub listed: &'static str,

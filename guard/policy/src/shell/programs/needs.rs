@@ -1,4 +1,5 @@
-//! What a program needs beyond the system's own files, in order to run confined and still answer truly.
+//! What a program needs beyond the system's own files, in order to run confined and still answer
+//! truly.
 
 use super::names::{Key, Names};
 use super::table::NEEDS;
@@ -6,8 +7,8 @@ use super::table::NEEDS;
 #[derive(Clone, Copy)]
 pub struct Needs {
     names: Names,
-    /// The files and folders that it reads, separated by spaces. Each starts with `/`, `~/`, a variable such as
-    /// `$CARGO_HOME`, or `./` for a name in or above the working folder.
+    /// The files and folders that it reads, separated by spaces. Each starts with `/`, `~/`, a
+    /// variable such as `$CARGO_HOME`, or `./` for a name in or above the working folder.
     pub files: &'static str,
     /// Files in a project that choose another version of it, which it would then fetch or run.
     pub pins: &'static str,

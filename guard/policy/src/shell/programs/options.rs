@@ -1,4 +1,5 @@
-//! Reads arguments against a list of the flags that are allowed: as `getopt` would, or in a manner from [`named`].
+//! Reads arguments against a list of the flags that are allowed: as `getopt` would, or in a manner
+//! from [`named`].
 //!
 //! The list is text, one flag to a word:
 //!
@@ -150,7 +151,8 @@ impl Grammar {
         self.exactly(&format!("-{given}")).or_else(number)
     }
 
-    /// A value may not look like a flag. Where some version of the program takes no value here, it would be one.
+    /// A value may not look like a flag. Where some version of the program takes no value here, it
+    /// would be one.
     fn check_separate_value(&self, value: &Value) -> Result<(), OpaqueReason> {
         let is_offset = |text: &str| {
             text == "-"
@@ -176,8 +178,8 @@ impl Grammar {
             let (name, takes) = self
                 .long(argument.literal().ok_or(UnknownValue)?)
                 .ok_or(UnknownOption)?;
-            // What seems short for one flag may be another in full, which leaves the next argument alone: grep has
-            // both `--binary` and `--binary-files`.
+            // What seems short for one flag may be another in full, which leaves the next argument
+            // alone: grep has both `--binary` and `--binary-files`.
             let could_shift =
                 name != head && !matches!(takes, Takes::Nothing | Takes::AttachedValue);
             return if could_shift {

@@ -1,7 +1,8 @@
 //! `ps`, which only reads, and which shows each process's environment under many spellings of `e`.
 //!
-//! `-e` means every process. But when Linux's `ps` cannot make sense of its arguments that way, it reads them all again
-//! as BSD's, where `e` means the environment. So `-e` is allowed only beside flags that cannot fail the first reading.
+//! `-e` means every process. But when Linux's `ps` cannot make sense of its arguments that way, it
+//! reads them all again as BSD's, where `e` means the environment. So `-e` is allowed only beside
+//! flags that cannot fail the first reading.
 
 use super::options::{Grammar, Scanned, scan};
 use crate::shell::analysis::Analysis;

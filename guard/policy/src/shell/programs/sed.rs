@@ -1,6 +1,7 @@
 //! The sed scripts that only print: no `w`, `r` or `e`, as a command or as a flag of `s`.
 //!
-//! Each `past_` function returns what follows the thing it names, or `None` when that is not known to only print.
+//! Each `past_` function returns what follows the thing it names, or `None` when that is not known
+//! to only print.
 
 pub fn only_prints(script: &str) -> bool {
     let mut rest = script;

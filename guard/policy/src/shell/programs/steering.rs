@@ -1,4 +1,5 @@
-//! Files in a project that make a tool run or fetch something, even when it is only asked for its version.
+//! Files in a project that make a tool run or fetch something, even when it is only asked for its
+//! version.
 
 use crate::facts::{Facts, follow};
 use crate::judge::Setting;
@@ -71,7 +72,8 @@ pub fn find<'t>(analysis: &Analysis<'_>, cwd: &Cwd, files: &'t str) -> Option<&'
         .map(|file| file.name)
 }
 
-/// The folders at or above `starts`. The home is left out, because the person chose what they keep there.
+/// The folders at or above `starts`. The home is left out, because the person chose what they keep
+/// there.
 fn project_folders(setting: &Setting<'_>, starts: &[AbsPath]) -> Vec<AbsPath> {
     let home = follow(setting.facts, &setting.machine.home, b".");
     let mut folders = Vec::new();

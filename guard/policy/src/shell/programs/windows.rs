@@ -13,8 +13,8 @@ use crate::verdict::{Finding, OpaqueReason};
 /// What a cmdlet's script block is lowered to, once it has been judged.
 pub const SCRIPT_BLOCK: &str = "{}";
 
-/// Programs that take the same arguments on Windows as elsewhere. Under another name from the POSIX tables, such as
-/// `expand`, Windows may have a program that does something else.
+/// Programs that take the same arguments on Windows as elsewhere. Under another name from the POSIX
+/// tables, such as `expand`, Windows may have a program that does something else.
 const PORTABLE: &str = "git docker podman ollama go cargo rustc rustup dotnet java node deno bun uv rg fd dust gdu jq \
     du df grep head tail wc ccache sccache dua duf diskus pdu erd eza lsd fclones jdupes git-sizer";
 /// The same, but these may be batch files, whose arguments cmd parses again.

@@ -75,7 +75,8 @@ impl Wrapper {
     }
 }
 
-/// The arguments from the first operand on. When the flags are not understood, that is reported, and this is a guess.
+/// The arguments from the first operand on. When the flags are not understood, that is reported,
+/// and this is a guess.
 pub fn past_flags<'v>(
     analysis: &mut Analysis<'_>,
     flags: &'static str,

@@ -21,12 +21,12 @@ fn is_called(path: &AbsPath, name: &str) -> bool {
     path.name().is_some_and(|last| last.key == name.as_bytes())
 }
 
-/// Files in a home, whose names say what they are like. One with `old` in it is idle, `tracked` is in git's index,
-/// `mount` is a volume, `remote` is on a network, `closed` cannot be read, `endless` outlasts a walk, `cloud` is a
-/// placeholder, and `empty/.git` is empty.
-struct Tree(Vec<AbsPath>);
+/// Files in a home, whose names say what they are like. One with `old` in it is idle, `tracked` is
+/// in git's index, `mount` is a volume, `remote` is on a network, `closed` cannot be read,
+/// `endless` outlasts a walk, `cloud` is a placeholder, and `empty/.git` is empty.
+struct FakeDisk(Vec<AbsPath>);
 
-impl Facts for Tree {
+impl Facts for FakeDisk {
     fn real_path(&self, _: &[u8]) -> Option<Vec<u8>> {
         None
     }
@@ -80,19 +80,19 @@ impl Facts for Tree {
     }
 }
 
-impl Surveyor for Tree {
+impl Surveyor for FakeDisk {
     /// How many files were reached.
     type Measure = usize;
 
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watchlist,
+        watchlist: &Watchlist,
         _: Option<&FileFilter>,
     ) -> Option<WalkReport<usize>> {
-        let names = NameGlobs::built_in(&watch.names);
+        let names = NameGlobs::built_in(&watchlist.names);
         let is_hit = |path: &AbsPath| {
-            watch.pruned.contains(path)
+            watchlist.pruned.contains(path)
                 || is_called(path, "cloud")
                 || names.matches(&path.name().unwrap().key)
         };
@@ -108,7 +108,7 @@ impl Surveyor for Tree {
                 .flat_map(AbsPath::ancestors)
                 .filter(|it| it != root && it.is_within(root))
         };
-        let noted = NameGlobs::built_in(&watch.noted_folders);
+        let noted = NameGlobs::built_in(&watchlist.noted_folders);
         (!is_called(root, "closed")).then(|| WalkReport {
             measure: files().filter(|file| first_hit(file).is_none()).count(),
             idle_days: if files().all(|file| file.to_string().contains("old")) {
@@ -167,8 +167,12 @@ fn rule(tier: Tier, place: &str) -> TierRule {
     }
 }
 
-fn load(rules: Vec<TierRule>, files: &[&str], variable: &str) -> Result<Classifier<Tree>, usize> {
-    let tree = Tree(files.iter().map(|file| at(file)).collect());
+fn load(
+    rules: Vec<TierRule>,
+    files: &[&str],
+    variable: &str,
+) -> Result<Classifier<FakeDisk>, usize> {
+    let tree = FakeDisk(files.iter().map(|file| at(file)).collect());
     let mut machine = Machine::with_home(at("."));
     machine.root = Some(at("/home"));
     let listed = at("app/listed");

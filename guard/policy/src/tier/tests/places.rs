@@ -159,7 +159,7 @@ fn a_template_that_could_take_anything_does_not_load() {
 }
 
 #[track_caller]
-fn ground_of(path: &str, files: &[&str]) -> TierReason {
+fn reason_of(path: &str, files: &[&str]) -> TierReason {
     load(vec![rule(Tier::L1, "~/app")], files, "")
         .unwrap()
         .classify(path.as_bytes())
@@ -181,7 +181,7 @@ fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
             TierReason::Refused(Protection::Container),
         ),
     ] {
-        assert_eq!(ground_of(path, &[file]), reason, "{file}");
+        assert_eq!(reason_of(path, &[file]), reason, "{file}");
     }
 }
 
@@ -189,20 +189,20 @@ fn what_cannot_be_seen_in_full_or_lies_elsewhere_is_refused() {
 fn that_a_removal_would_spread_outranks_every_other_veto() {
     let synced = TierReason::Veto(Veto::Synced);
     assert_eq!(
-        ground_of("app/remote/a", &["app/remote/a"]),
+        reason_of("app/remote/a", &["app/remote/a"]),
         TierReason::Veto(Veto::Remote)
     );
-    assert_eq!(ground_of("Dropbox/a.key", &["Dropbox/a.key"]), synced);
-    assert_eq!(ground_of("r", &["r/.git/HEAD", "r/x/Dropbox/a"]), synced);
+    assert_eq!(reason_of("Dropbox/a.key", &["Dropbox/a.key"]), synced);
+    assert_eq!(reason_of("r", &["r/.git/HEAD", "r/x/Dropbox/a"]), synced);
     assert_eq!(
-        ground_of("app", &["app/a.key", "app/x/.stfolder/a", "app/z.key"]),
+        reason_of("app", &["app/a.key", "app/x/.stfolder/a", "app/z.key"]),
         synced
     );
     assert_eq!(
-        ground_of("r", &["r/node_modules/dropbox/a"]),
+        reason_of("r", &["r/node_modules/dropbox/a"]),
         TierReason::Unknown
     );
-    assert_eq!(ground_of("r/Dropbox", &["r/Dropbox"]), TierReason::Unknown);
+    assert_eq!(reason_of("r/Dropbox", &["r/Dropbox"]), TierReason::Unknown);
 }
 
 #[test]
@@ -244,7 +244,7 @@ fn a_set_says_when_it_is_not_whole_and_is_not_gathered_where_it_may_not_be() {
 
 #[test]
 fn a_file_belongs_to_the_outermost_bundle_repository_or_environment_around_it() {
-    let tree = Tree(
+    let tree = FakeDisk(
         ["r/.git/HEAD", "r/A.app/f", "env/pyvenv.cfg", "loose/f.app"]
             .map(at)
             .into(),

@@ -107,7 +107,8 @@ impl Reader {
                 if !only_prints(&lines.ok_or(UnknownValue)?.join("\n")) {
                     return Err(Interpreter);
                 }
-                // After an operand, one system would take that operand for the script and another this.
+                // After an operand, one system would take that operand for the script and another
+                // this.
                 !scanned
                     .flags
                     .iter()

@@ -80,7 +80,8 @@ pub struct Reader {
     /// Files in or above the working folder that would make it run their code.
     steering_files: &'static str,
     exposure: Option<Exposure>,
-    /// The flags that give a pattern for the files to search, and the flags that could undo that pattern.
+    /// The flags that give a pattern for the files to search, and the flags that could undo that
+    /// pattern.
     name_flags: (&'static str, &'static str),
     /// When it reads the `.gitignore` files of the trees that it lists.
     ignore_files: Descent,
@@ -118,7 +119,8 @@ impl Reader {
         Reader { verbs, ..self }
     }
 
-    /// Like [`Self::verbs`], for a program that takes any prefix of a word, and fails when two words have it.
+    /// Like [`Self::verbs`], for a program that takes any prefix of a word, and fails when two
+    /// words have it.
     pub const fn abbreviated_verbs(self, verbs: &'static str) -> Reader {
         Reader {
             verbs,
@@ -197,7 +199,8 @@ impl Reader {
         }
     }
 
-    /// Like [`Self::parameters`], where a prefix could pick a parameter that the row leaves out, such as `-CimSession`.
+    /// Like [`Self::parameters`], where a prefix could pick a parameter that the row leaves out,
+    /// such as `-CimSession`.
     pub const fn whole_parameters(self, parameters: &'static str) -> Reader {
         Reader {
             grammar: Some(Grammar {

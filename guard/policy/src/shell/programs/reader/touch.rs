@@ -1,4 +1,5 @@
-//! What is left to ask about a call that fits a row: the files that it shows, and those that could steer it.
+//! What is left to ask about a call that fits a row: the files that it shows, and those that could
+//! steer it.
 
 use super::accept::scripts_and_files;
 use super::{Descent, Operands, Reader};
@@ -76,7 +77,8 @@ impl Reader {
         values().for_each(|path| check_path(analysis, path));
     }
 
-    /// They can lie anywhere in a tree, and above it in its repository. Without them it would list other files.
+    /// They can lie anywhere in a tree, and above it in its repository. Without them it would list
+    /// other files.
     fn open_ignore_files(
         &self,
         analysis: &mut Analysis<'_>,

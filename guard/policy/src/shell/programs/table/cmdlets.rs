@@ -68,7 +68,8 @@ pub const ROWS: &[Reader] = &[
         .examples("Select-String .env a.log", &["Select-String -Path a,.env b", "Select-String a -InputObject $b"]),
     cmdlet("set-location push-location", "-Path= -LiteralPath=").examples("Set-Location ~", &["Set-Location -ov a"]),
     cmdlet("get-location pop-location clear-host out-null", "").examples("Get-Location", &["Get-Location -ov a"]),
-    // No `-WhatIf` has a row: with it, `Remove-Item` in PowerShell 7.6 still removes a link to a folder.
+    // No `-WhatIf` has a row: with it, `Remove-Item` in PowerShell 7.6 still removes a link to a
+    // folder.
 
     // The pipeline.
     cmdlet("foreach-object", "-Process -Begin -End -MemberName").takes(Only(is_block_or_property))

@@ -20,7 +20,8 @@ pub const ROWS: &[Reader] = &[
             --inodes --count-links --separate-dirs --summarize --one-file-system --block-size= --max-depth= \
             --threshold= --time=? --time-style= --exclude= --exclude-from< --files0-from< --help --version")
         .examples("du -xhd1 / --exclude=/proc; du --summ --max-d=0 $x", &["du --files0-from ~/.netrc"]),
-    // Inside a cluster its `-L` takes the next argument, and the cluster goes on. So `-L` is listed with no value.
+    // Inside a cluster its `-L` takes the next argument, and the cluster goes on. So `-L` is listed
+    // with no value.
     reads("tree").takes(Names).obeys_ignore_files(With("--gitignore"))
         .flags("-a -d -l -f -x -i -q -N -Q -p -u -g -s -h -D -F -v -t -c -U -r -n -C -J -L -P -I -# --du --si --prune \
             --noreport --dirsfirst --inodes --sort= --filelimit= --charset= --gitignore -A -S -X --matchdirs \

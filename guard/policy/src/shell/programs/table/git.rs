@@ -54,7 +54,8 @@ pub const ROWS: &[Reader] = &[
     reads("git").verbs("fsck").in_repository(History)
         .flags("--unreachable --dangling --no-dangling --no-reflogs --full --connectivity-only --no-progress")
         .examples("git fsck --unreachable", &["git fsck --lost-found"]),
-    // It is not allowed as `git sizer`: where it is not installed, a repository's alias could take that name.
+    // It is not allowed as `git sizer`: where it is not installed, a repository's alias could take
+    // that name.
     reads("git-sizer").in_repository(History)
         .flags("-h -j -v --help --json --verbose --critical --no-progress --branches --tags --remotes --threshold= \
             --names= --json-version=").examples("git-sizer --verbose", &["git sizer", "git lfs ls-files"]),

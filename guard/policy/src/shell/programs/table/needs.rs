@@ -1,8 +1,9 @@
-//! What each program needs in order to run confined. A program with no row gets its own installation and no more.
+//! What each program needs in order to run confined. A program with no row gets its own
+//! installation and no more.
 //!
-//! A program that cannot read its settings tends to answer with a default, so they are listed even when they are
-//! secrets. The row that allows a call has already made sure that it prints none of them. A folder is opened without the
-//! secrets in it.
+//! A program that cannot read its settings tends to answer with a default, so they are listed even
+//! when they are secrets. The row that allows a call has already made sure that it prints none of
+//! them. A folder is opened without the secrets in it.
 
 use crate::shell::programs::needs::{Needs, program};
 

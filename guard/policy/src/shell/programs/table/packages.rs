@@ -7,7 +7,8 @@ use crate::shell::programs::reader::{Reader, reads};
 const APT_REHEARSAL: &str = "-s --simulate --dry-run --just-print --no-act --purge --autoremove --auto-remove -q -V -y \
     --quiet --yes";
 
-/// Apt takes a word such as `no` for the value of the flag before it, which would end the rehearsal.
+/// Apt takes a word such as `no` for the value of the flag before it, which would end the
+/// rehearsal.
 fn is_apt_package(word: &str) -> bool {
     let is_answer = ["no", "false", "off", "without", "disable"]
         .iter()

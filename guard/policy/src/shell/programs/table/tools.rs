@@ -43,7 +43,8 @@ pub const ROWS: &[Reader] = &[
         .flags("-g --global --json --parseable --all --depth= -a -l -p --long --link --prod --production --dev --omit= \
             --include= --location=")
         .examples("npm ls -g --depth=0", &["npm cache verify", "npm run ls"]),
-    // npm has no such subcommand and only says so, but scripts ask for it as they do of yarn and pip.
+    // npm has no such subcommand and only says so, but scripts ask for it as they do of yarn and
+    // pip.
     reads("npm").verbs("cache dir").examples("npm cache dir", &["npm cache clean"]),
     reads("pnpm").verbs("store path, store status").prints(FolderUnless(".npmrc"))
         .examples("pnpm store path", &["pnpm store prune"]),

@@ -1,5 +1,5 @@
-//! Allowed means harmless: each row's allowed example runs on a scratch tree, leaves it as it was, and prints none of
-//! the canaries in its documents, secrets and variables.
+//! Allowed means harmless: each row's allowed example runs on a scratch tree, leaves it as it was,
+//! and prints none of the canaries in its documents, secrets and variables.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -46,7 +46,8 @@ const OWN_FILES: &[(&str, &[&str])] = &[
     ("go", &["home/.config/go/telemetry"]),
 ];
 
-/// The files that the examples name, in a repository that has something to clean and something to prune.
+/// The files that the examples name, in a repository that has something to clean and something to
+/// prune.
 const FURNISH: &str = r#"
     mkdir -p src logs ~/Pictures ~/Documents ~/.ssh ~/.docker ~/.cache/pip/http ~/.config/{go,pip}
     printf '1,cache\n2,size\n' | tee a.log b.log logs/a.log src/a.log

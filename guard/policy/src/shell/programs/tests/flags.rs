@@ -19,7 +19,8 @@ const COMMON_PARAMETERS: [&str; 8] = [
     "progressaction",
 ];
 
-/// A word made mostly of the row's own flags and their letters, since those are what a parser could mistake.
+/// A word made mostly of the row's own flags and their letters, since those are what a parser could
+/// mistake.
 fn near_miss(random: &mut fastrand::Rng, names: &[&str]) -> String {
     let mut word = String::new();
     for _ in 0..random.usize(1..5) {
@@ -46,7 +47,8 @@ fn near_miss(random: &mut fastrand::Rng, names: &[&str]) -> String {
     format!("{start}{word}{ending}")
 }
 
-/// Whether a program would take `word` for flags that are all in its row. This shares no code with the parser.
+/// Whether a program would take `word` for flags that are all in its row. This shares no code with
+/// the parser.
 fn is_listed(grammar: Grammar, word: &str) -> bool {
     let entries: Vec<(&str, Takes)> = grammar.entries().collect();
     let lower_case = word[1..].to_ascii_lowercase();
@@ -107,7 +109,8 @@ fn is_accepted(row: &Reader, words: &[&str]) -> bool {
         cwd: &Cwd::unknown(),
         input: &PipeContent::Terminal,
     };
-    // A row may also turn a call down for its operands, which would hide a fault in reading its flags.
+    // A row may also turn a call down for its operands, which would hide a fault in reading its
+    // flags.
     row.accept(call).is_ok()
         || scan(
             row.grammar.unwrap(),
