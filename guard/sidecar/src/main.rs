@@ -1,4 +1,16 @@
-//! `cleanup-mode`: the command line, the MCP server and the judge, as thin faces on one table of tools.
+//! `cleanup-mode`: the command line, the MCP server and the judge, on one table of tools.
+//!
+//! The modules form layers, and each imports only those above it in this list:
+//!
+//! | Module | Job |
+//! |---|---|
+//! | `words`, `skills`, `hosts` | The messages, the skills' texts, and what is known of each host |
+//! | `output` | The types of the JSON results |
+//! | `review` | The server behind the review page |
+//! | `tools` | One file for each tool |
+//! | `judge` | Decides whether a host may run a command or call a tool |
+//! | `setup`, then `doctor` | Install a host's preset, and check it |
+//! | `mcp`, then `cli` | The two ways in |
 
 #![forbid(unsafe_code)]
 
@@ -15,27 +27,30 @@ mod tools;
 mod words;
 
 use std::process::ExitCode;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use cleanup_engine::disk::memory::CappedAllocator;
+use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::measure::similar::{PARSER_ARGUMENT, serve_as_parser};
 use cleanup_engine::rules::Knowledge;
+use cleanup_engine::{Context, Environment};
 use include_dir::{Dir, include_dir};
 use tracing::level_filters::LevelFilter;
+
+use words::Lang;
 
 #[global_allocator]
 static ALLOCATOR: CappedAllocator = CappedAllocator;
 
-/// Parsed on first use: judging a command never needs it.
+/// The rules that ship with the program. They are parsed on first use, since judging a command
+/// never needs them.
 static KNOWLEDGE: LazyLock<Knowledge> = LazyLock::new(|| {
     static APPS: Dir<'_> = include_dir!("$CARGO_MANIFEST_DIR/../../knowledge/apps");
     let apps = APPS
         .files()
         .filter_map(|file| Some((file.path(), file.contents_utf8()?)));
-    let (topics, kinds) = (
-        include_str!("../../../knowledge/topics.toml"),
-        include_str!("../../../knowledge/kinds.toml"),
-    );
+    let topics = include_str!("../../../knowledge/topics.toml");
+    let kinds = include_str!("../../../knowledge/kinds.toml");
     Knowledge::parse(topics, kinds, apps).expect("the tests load the shipped rules")
 });
 
@@ -43,9 +58,9 @@ static KNOWLEDGE: LazyLock<Knowledge> = LazyLock::new(|| {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 enum Exit {
     Done = 0,
-    /// Done in part, or a command judged not allowed.
+    /// The work was done in part, or a judged command is not allowed.
     Partly = 1,
-    /// Bad input, or nothing could be done.
+    /// The input was bad, or nothing could be done.
     Nothing = 2,
     /// `watch` has left a manifest for a person to apply.
     Prepared = 3,
@@ -54,10 +69,16 @@ enum Exit {
 
 fn main() -> ExitCode {
     if std::env::args_os().skip(1).eq([PARSER_ARGUMENT]) {
-        // It ends with an error when its input does, and only the process that started it listens.
+        // The parser ends with an error when its input ends, and only its parent is listening.
         _ = serve_as_parser();
         return ExitCode::SUCCESS;
     }
+    start_logging();
+    ExitCode::from(cli::run() as u8)
+}
+
+/// Logs to stderr at the level in `CLEANUP_MODE_LOG`. Without that variable nothing is logged.
+fn start_logging() {
     let level = std::env::var("CLEANUP_MODE_LOG")
         .ok()
         .and_then(|level| level.parse().ok());
@@ -65,5 +86,18 @@ fn main() -> ExitCode {
         .with_writer(std::io::stderr)
         .with_max_level(level.unwrap_or(LevelFilter::OFF))
         .init();
-    ExitCode::from(cli::run() as u8)
+}
+
+/// What the engine needs for one piece of work, with the shipped rules.
+fn engine_context<'a>(
+    environment: &'a Environment,
+    lang: &'a Lang,
+    control: &'a Arc<TaskControl>,
+) -> Context<'a> {
+    Context {
+        environment,
+        shipped: &KNOWLEDGE,
+        narrator: lang,
+        control,
+    }
 }

@@ -2,17 +2,18 @@
 
 use std::ffi::OsString;
 
-use clap::error::{ContextKind, ErrorKind};
-use clap::{Arg, ArgAction, Args, Command, ValueEnum};
+use clap::{Arg, ArgAction, Args, Command};
 
-use crate::hosts::{self, HookHost};
 use crate::judge::{Circumstances, hook};
 use crate::setup;
-use crate::tools::{Entry, TOOLS};
-use crate::words::{Diagnostic, Lang, quoted, say};
+use crate::tools::{TOOLS, ToolEntry};
+use crate::words::{Lang, say};
 
+pub const ROOT_VARIABLE: &str = "CLEANUP_MODE_ROOT";
+
+// The flags that every command takes, and the request for the guided cleanup.
 #[derive(Args)]
-pub struct Common {
+pub struct GlobalArguments {
     #[arg(value_name = "REQUEST")]
     pub request: Option<String>,
     #[arg(long, global = true)]
@@ -23,8 +24,6 @@ pub struct Common {
     #[arg(long, global = true, value_name = "DIR", env = ROOT_VARIABLE, hide_env = true)]
     pub root: Option<OsString>,
 }
-
-const ROOT_VARIABLE: &str = "CLEANUP_MODE_ROOT";
 
 #[derive(Args)]
 pub struct JudgeArguments {
@@ -41,18 +40,18 @@ pub struct CompletionsArguments {
     pub shell: clap_complete::Shell,
 }
 
-/// The grammar for parsing. A tool's flags are built only when it is the one that was called, which shortens
-/// every hook's start.
+/// The grammar for parsing. A tool's flags are built only when it is the one that was called, which
+/// shortens every hook's start.
 pub fn lazy() -> Command {
-    with_tools(|tool| Command::new(tool.name).defer(tool.flags))
+    with_tools(|tool| Command::new(tool.name).defer(tool.add_flags))
 }
 
 /// The whole grammar, without help texts.
 pub fn bare() -> Command {
-    with_tools(|tool| (tool.flags)(Command::new(tool.name)))
+    with_tools(|tool| (tool.add_flags)(Command::new(tool.name)))
 }
 
-fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
+fn with_tools(command_of: fn(&ToolEntry) -> Command) -> Command {
     let help = Arg::new("help")
         .short('h')
         .long("help")
@@ -62,7 +61,7 @@ fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
         .short('V')
         .long("version")
         .action(ArgAction::Version);
-    Common::augment_args(Command::new("cleanup-mode"))
+    GlobalArguments::augment_args(Command::new("cleanup-mode"))
         .version(env!("CARGO_PKG_VERSION"))
         .disable_help_flag(true)
         .disable_version_flag(true)
@@ -79,114 +78,35 @@ fn with_tools(command_of: fn(&Entry) -> Command) -> Command {
         .subcommand(Command::new("man"))
 }
 
-pub fn worded(command: Command, lang: Lang) -> Command {
+/// Gives `command` and its subcommands their help texts.
+pub fn with_help(command: Command, lang: Lang) -> Command {
     let name = command.get_name().to_owned();
-    let describe = |argument: Arg| {
-        let heading = if argument.is_positional() {
-            say!(lang, "help-arguments")
-        } else {
-            say!(lang, "help-options")
-        };
-        let help = lang.argument_help(&name, argument.get_id().as_str());
-        let takes_values = argument.get_action().takes_values();
-        argument
-            .help(help)
-            .long_help(None)
-            .help_heading(heading)
-            .hide_possible_values(takes_values)
-    };
+    let usage = say!(lang, "help-usage");
     command
         .about(say!(lang, format!("help-{name}")))
         .long_about(None)
-        .help_template(format!(
-            "{{about}}\n\n{} {{usage}}\n\n{{all-args}}",
-            say!(lang, "help-usage")
-        ))
+        .help_template(format!("{{about}}\n\n{usage} {{usage}}\n\n{{all-args}}"))
         .subcommand_help_heading(say!(lang, "help-commands"))
-        .mut_args(describe)
-        .mut_subcommands(|subcommand| worded(subcommand, lang))
+        .mut_args(|argument| argument_with_help(argument, &name, lang))
+        .mut_subcommands(|subcommand| with_help(subcommand, lang))
 }
 
-/// What is wrong with a command line, and what can still be read from it.
-pub struct Mistake {
-    pub diagnostic: Diagnostic,
-    pub lang: Lang,
-    /// The host, if the line was meant as its hook.
-    pub hook: Option<HookHost>,
-}
-
-/// For a command line that did not parse. Where it asked for the help or the version, this prints that.
-pub fn explain() -> Option<Mistake> {
-    let arguments: Vec<String> = std::env::args_os()
-        .map(|it| it.to_string_lossy().into_owned())
-        .collect();
-    let mut after_flag = arguments
-        .iter()
-        .flat_map(|it| it.splitn(2, '='))
-        .skip_while(|it| *it != "--lang")
-        .skip(1);
-    let environment = hosts::find_environment(
-        std::env::var_os(ROOT_VARIABLE)
-            .as_deref()
-            .map(AsRef::as_ref),
-    )
-    .ok();
-    let lang = Lang::choose(
-        after_flag.next().and_then(Lang::from_tag),
-        environment.as_ref(),
-    );
-    let error = worded(bare(), lang)
-        .try_get_matches()
-        .expect_err("help texts change nothing that parses");
-    let about = |kind| {
-        error
-            .get(kind)
-            .map(|value| quoted(&value.to_string()))
-            .unwrap_or_default()
+fn argument_with_help(argument: Arg, command: &str, lang: Lang) -> Arg {
+    let heading = if argument.is_positional() {
+        say!(lang, "help-arguments")
+    } else {
+        say!(lang, "help-options")
     };
-    let argument = about(ContextKind::InvalidArg) + &about(ContextKind::InvalidSubcommand);
-    let mistake = match error.kind() {
-        ErrorKind::DisplayHelp | ErrorKind::DisplayVersion => {
-            let cause = super::unless_reader_left(error.print()).err()?;
-            return Some(Mistake {
-                diagnostic: lang.broken_stream(&cause),
-                lang,
-                hook: None,
-            });
-        }
-        ErrorKind::MissingRequiredArgument => say!(lang, "usage-missing", argument = argument),
-        ErrorKind::InvalidValue | ErrorKind::ValueValidation => {
-            say!(
-                lang,
-                "usage-value",
-                argument = argument,
-                value = about(ContextKind::InvalidValue)
-            )
-        }
-        ErrorKind::InvalidUtf8 => say!(lang, "usage-encoding"),
-        _ => say!(lang, "usage-unexpected", argument = argument),
-    };
-    let hint = match error.get(ContextKind::SuggestedArg) {
-        Some(near) => say!(lang, "hint-near", name = quoted(&near.to_string())),
-        None => say!(lang, "hint-usage"),
-    };
-    Some(Mistake {
-        diagnostic: Diagnostic::new(mistake, hint),
-        lang,
-        hook: hook_in(&arguments),
-    })
-}
-
-fn hook_in(arguments: &[String]) -> Option<HookHost> {
-    let grammar = bare();
-    let mut words = arguments
-        .iter()
-        .skip_while(|word| grammar.find_subcommand(word).is_none());
-    words.next().filter(|command| *command == "hook")?;
-    words.find_map(|word| HookHost::from_str(word, true).ok())
+    let help = lang.argument_help(command, argument.get_id().as_str());
+    let takes_values = argument.get_action().takes_values();
+    argument
+        .help(help)
+        .long_help(None)
+        .help_heading(heading)
+        .hide_possible_values(takes_values)
 }
 
 #[test]
 fn every_command_and_argument_has_help() {
-    worded(bare(), Lang::Zh).debug_assert();
+    with_help(bare(), Lang::Zh).debug_assert();
 }

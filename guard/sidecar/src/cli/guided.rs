@@ -1,183 +1,214 @@
-//! The guided cleanup: the nine steps with no model.
+//! The guided cleanup: the nine steps at a terminal, with no model.
 
 use std::collections::BTreeSet;
-use std::io::Write;
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::Error;
-use cleanup_engine::discover::{Search, discover};
-use cleanup_engine::manifest::{Manifest, estimate};
+use cleanup_engine::discover::{Discovery, Search, discover};
+use cleanup_engine::manifest::{Item, Manifest, estimate};
 use cleanup_engine::plan::{Request, Wish, plan};
 use cleanup_engine::rules::Focus;
 use cleanup_engine::run::recover;
+use cleanup_engine::{Error, disk};
 use dialoguer::{Input, MultiSelect};
+use serde::Serialize;
 
-use super::grammar::Common;
+use super::grammar::GlobalArguments;
+use super::print::{print_diagnostic, to_stderr, to_stdout};
 use super::progress::paused;
 use super::terminal::asking;
-use crate::tools::{Apply, Call, Reply, Tool, context_lines, manifest_reply, next_step};
+use crate::output::{ItemJson, ManifestOutput, Reply};
+use crate::tools::{ApplyArguments, Call, Tool, context_lines, how_to_apply, manifest_reply};
 use crate::words::{Lang, named, quoted, say, size};
 use crate::{Exit, KNOWLEDGE};
 
-pub fn run(call: &mut Call<'_>, common: &Common) -> Result<Reply, Error> {
+/// The result when it never came to a manifest. `session` is null, and `items` is empty.
+#[derive(Serialize)]
+struct NothingToCleanOutput {
+    session: Option<String>,
+    items: Vec<ItemJson>,
+    message: String,
+}
+
+pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error> {
     let lang = call.lang;
+    // A broken configuration is reported before the person is asked anything.
     call.environment.config()?;
     recover(call.context());
-    let mut search = Search::default();
-    if let Some(request) = &common.request {
-        search.focus = Focus::understand(request, &KNOWLEDGE.with_own_rules(call.environment)?)?;
-        search.older_than_days = search.focus.older_than_days;
-        tell(common, &understood(&search.focus, lang));
-    }
-    if call.person.is_some() && console::Term::stderr().is_term() {
-        if common.request.is_none() && !choose_topics(&mut search.focus, lang)? {
-            return Ok(nothing(say!(lang, "guided-nothing-chosen")));
-        }
-        search.exclude = choose_kept(call, &mut search.focus)?;
+
+    let Some(search) = choose_search(call, global)? else {
+        return Ok(nothing_to_clean(say!(lang, "guided-nothing-chosen")));
+    };
+
+    let found = discover(call.context(), &search)?;
+    let mut lines = context_lines(lang, &found);
+    lines.extend(not_suggested_line(lang, &found));
+    tell(global, &lines);
+    if found.items.is_empty() {
+        let message = say!(lang, "guided-nothing-found", places = found.examined.len());
+        return Ok(nothing_to_clean(message));
     }
 
-    let manifest = {
-        let found = discover(call.context(), &search)?;
-        let mut lines = context_lines(lang, &found);
-        let left_out = found
-            .items
-            .iter()
-            .filter(|item| !found.suggested.contains(&item.id));
-        let apps: BTreeSet<String> = left_out
-            .clone()
-            .filter_map(|item| item.app.as_deref().map(quoted))
-            .collect();
-        let total = size(estimate(left_out));
-        lines.extend(
-            (!apps.is_empty())
-                .then(|| say!(lang, "guided-more", size = total, apps = lang.list(apps))),
-        );
-        tell(common, &lines);
-        if found.items.is_empty() {
-            return Ok(nothing(say!(
-                lang,
-                "guided-nothing-found",
-                places = found.examined.len()
-            )));
-        }
-        let wishes = found.suggested_items().map(Wish::from).collect();
-        let manifest = plan(
-            call.context(),
-            &Request {
-                wishes,
-                except: found.kept,
-                ..Request::default()
-            },
-        )?;
-        Manifest {
-            refused: [manifest.refused, found.skipped, found.inaccessible].concat(),
-            ..manifest
-        }
-    };
-    let mut shown = Reply {
-        exit: Exit::Done,
-        ..manifest_reply(call, &manifest)
-    };
+    let manifest = plan_suggested(call, found)?;
+    let mut planned = manifest_reply(call, &manifest);
+    planned.exit = Exit::Done;
     if call.person.is_none() || search.focus.is_only_looking {
-        shown.lines.push(next_step(call, &manifest));
-        return Ok(shown);
+        planned.lines.push(how_to_apply(call, &manifest));
+        return Ok(planned.serialized());
     }
-    go_on(call, common, shown)
+    show_and_apply(call, global, planned)
 }
 
-/// Shows a manifest, and applies it in this same process.
-pub fn go_on(call: &mut Call<'_>, common: &Common, planned: Reply) -> Result<Reply, Error> {
-    let Some(session) = planned
-        .output
-        .as_ref()
-        .and_then(|output| output["session"].as_str())
-        .filter(|_| planned.diagnostic.is_none())
-    else {
-        return Ok(planned);
+/// Shows a manifest, and applies it in this same process. An empty one is returned as it is.
+pub fn show_and_apply(
+    call: &mut Call<'_>,
+    global: &GlobalArguments,
+    planned: Reply<ManifestOutput>,
+) -> Result<Reply, Error> {
+    let manifest = planned.output.as_ref();
+    let Some(session) = manifest.and_then(ManifestOutput::session_to_apply) else {
+        return Ok(planned.serialized());
     };
-    tell(common, &planned.lines);
-    Apply {
-        session: session.into(),
-    }
-    .run(call)
+    tell(global, &planned.lines);
+    let applied = ApplyArguments { session }.run(call)?;
+    Ok(applied.serialized())
 }
 
-/// With `--json`, stdout is for the result alone.
-fn tell(common: &Common, lines: &[String]) {
-    paused(|| match common.json {
-        true => lines
-            .iter()
-            .for_each(|line| _ = writeln!(std::io::stderr(), "{line}")),
-        // If the output is broken, printing the result says so.
-        false => _ = super::print(lines),
+/// Works out what to look for, from the request and from the person's answers. It returns `None`
+/// if they chose no topic.
+fn choose_search(call: &Call<'_>, global: &GlobalArguments) -> Result<Option<Search>, Error> {
+    let mut search = Search::default();
+    if let Some(request) = &global.request {
+        let knowledge = KNOWLEDGE.with_own_rules(call.environment)?;
+        search.focus = Focus::understand(request, &knowledge)?;
+        search.older_than_days = search.focus.older_than_days;
+        tell(global, &understood_lines(&search.focus, call.lang));
+    }
+
+    let can_ask = call.person.is_some() && console::Term::stderr().is_term();
+    if !can_ask {
+        return Ok(Some(search));
+    }
+    if global.request.is_none() {
+        search.focus.wanted = choose_topics(call.lang)?;
+        if search.focus.wanted.is_empty() {
+            return Ok(None);
+        }
+    }
+    search.exclude = choose_kept(call, &mut search.focus)?;
+    Ok(Some(search))
+}
+
+/// Plans the suggested items. What the discovery left out is listed among the refusals.
+fn plan_suggested(call: &Call<'_>, found: Discovery) -> Result<Manifest, Error> {
+    let request = Request {
+        wishes: found.suggested_items().map(Wish::from).collect(),
+        except: found.kept,
+        ..Request::default()
+    };
+    let mut manifest = plan(call.context(), &request)?;
+    manifest.refused.extend(found.skipped);
+    manifest.refused.extend(found.inaccessible);
+    Ok(manifest)
+}
+
+/// Names the apps that have more to clean than was suggested.
+fn not_suggested_line(lang: Lang, found: &Discovery) -> Option<String> {
+    let items: Vec<&Item> = found
+        .items
+        .iter()
+        .filter(|item| !found.suggested.contains(&item.id))
+        .collect();
+    let apps: BTreeSet<String> = items
+        .iter()
+        .filter_map(|item| item.app.as_deref().map(quoted))
+        .collect();
+    if apps.is_empty() {
+        return None;
+    }
+    let total = size(estimate(items));
+    Some(say!(
+        lang,
+        "guided-more",
+        size = total,
+        apps = lang.list(apps)
+    ))
+}
+
+/// Prints lines on the way to the result. With `--json`, stdout is for the result alone.
+fn tell(global: &GlobalArguments, lines: &[String]) {
+    paused(|| {
+        if global.json {
+            to_stderr(lines);
+        } else {
+            // If stdout is broken, printing the result says so.
+            _ = to_stdout(lines);
+        }
     });
 }
 
-fn nothing(line: String) -> Reply {
-    Reply::done(
-        serde_json::json!({ "session": null, "items": [], "message": line }),
-        vec![line],
-    )
+fn nothing_to_clean(message: String) -> Reply {
+    let lines = vec![message.clone()];
+    let output = NothingToCleanOutput {
+        session: None,
+        items: Vec::new(),
+        message,
+    };
+    Reply::done(output, lines).serialized()
 }
 
-fn understood(focus: &Focus, lang: Lang) -> Vec<String> {
-    let name = |id: &String| {
-        let topic = KNOWLEDGE
-            .topics
-            .iter()
-            .find(|topic| topic.id == *id)
-            .map(|topic| &topic.name);
-        topic
-            .or(KNOWLEDGE.app(id).map(|app| &app.name))
-            .map_or_else(|| quoted(id), |name| lang.pick(name).into())
-    };
-    let names = |ids: &[String], paths: &[String]| {
-        lang.list(
-            ids.iter()
-                .map(name)
-                .chain(paths.iter().map(|it| quoted(it))),
-        )
-    };
-    let mut lines = match focus.wanted.is_empty() && focus.under.is_empty() {
-        true => vec![say!(lang, "guided-everything")],
-        false => vec![say!(
-            lang,
-            "guided-understood",
-            topics = names(&focus.wanted, &focus.under)
-        )],
-    };
-    lines.extend(
-        focus
-            .older_than_days
-            .map(|days| say!(lang, "guided-older-than", days = days)),
-    );
-    let kept = names(&focus.unwanted, &focus.kept);
-    lines.extend((!kept.is_empty()).then(|| say!(lang, "guided-leaving", topics = &kept)));
+/// Repeats what was understood of the request, so that the person can spot a misreading.
+fn understood_lines(focus: &Focus, lang: Lang) -> Vec<String> {
+    let mut lines = Vec::new();
+    if focus.wanted.is_empty() && focus.under.is_empty() {
+        lines.push(say!(lang, "guided-everything"));
+    } else {
+        let wanted = subject_list(&focus.wanted, &focus.under, lang);
+        lines.push(say!(lang, "guided-understood", topics = wanted));
+    }
+    if let Some(days) = focus.older_than_days {
+        lines.push(say!(lang, "guided-older-than", days = days));
+    }
+    let kept = subject_list(&focus.unwanted, &focus.kept, lang);
+    if !kept.is_empty() {
+        lines.push(say!(lang, "guided-leaving", topics = kept));
+    }
     lines
 }
 
-/// False when the person chose none.
-fn choose_topics(focus: &mut Focus, lang: Lang) -> Result<bool, Error> {
-    let topics = KNOWLEDGE
-        .topics
-        .iter()
-        .map(|topic| (lang.pick(&topic.name), true));
-    let prompt = MultiSelect::new()
-        .with_prompt(say!(lang, "guided-topics"))
-        .items_checked(topics);
-    let chosen = asking(|| prompt.interact_opt())
-        .map_err(|_| Error::Interrupted)?
-        .unwrap_or_default();
-    focus.wanted = chosen
-        .iter()
-        .map(|&index| KNOWLEDGE.topics[index].id.clone())
-        .collect();
-    Ok(!chosen.is_empty())
+/// Lists topics and apps by their names, followed by `paths`.
+fn subject_list(ids: &[String], paths: &[String], lang: Lang) -> String {
+    let names = ids.iter().map(|id| subject_name(id, lang));
+    lang.list(names.chain(paths.iter().map(|path| quoted(path))))
 }
 
-/// Returns the paths to keep. An app or a topic to keep goes into `focus`.
+fn subject_name(id: &str, lang: Lang) -> String {
+    if let Some(topic) = KNOWLEDGE.topics.iter().find(|topic| topic.id == id) {
+        lang.pick(&topic.name).into()
+    } else if let Some(app) = KNOWLEDGE.app(id) {
+        lang.pick(&app.name).into()
+    } else {
+        quoted(id)
+    }
+}
+
+/// Asks which topics to clean, and returns their ids.
+fn choose_topics(lang: Lang) -> Result<Vec<String>, Error> {
+    let topics = &KNOWLEDGE.topics;
+    let all_ticked = topics.iter().map(|topic| (lang.pick(&topic.name), true));
+    let prompt = MultiSelect::new()
+        .with_prompt(say!(lang, "guided-topics"))
+        .items_checked(all_ticked);
+
+    let chosen = asking(|| prompt.interact_opt()).map_err(|_| Error::Interrupted)?;
+    let indices = chosen.unwrap_or_default().into_iter();
+    Ok(indices.map(|index| topics[index].id.clone()).collect())
+}
+
+/// Asks what to keep until the person enters an empty line, and returns the paths that they named.
+/// An app or a topic that they name goes into `focus`.
 fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error> {
-    let (lang, mut kept) = (call.lang, Vec::new());
+    let lang = call.lang;
+    let mut kept = Vec::new();
     loop {
         let prompt = Input::<String>::new()
             .with_prompt(say!(lang, "guided-keep"))
@@ -188,24 +219,27 @@ fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error
         if typed.is_empty() {
             return Ok(kept);
         }
+
         let path = call.environment.absolute(Path::new(typed))?;
-        let Focus {
-            wanted, unwanted, ..
-        } = Focus::understand(typed, &KNOWLEDGE).unwrap_or_default();
-        let subjects = if typed.contains(std::path::is_separator) {
-            Vec::new()
+        let subjects = subjects_in(typed);
+        if !subjects.is_empty() {
+            let topics = lang.list(subjects.clone());
+            to_stderr(&[say!(lang, "guided-leaving", topics = topics)]);
+            focus.unwanted.extend(subjects);
+        } else if let Err(error) = disk::stat(&path) {
+            print_diagnostic(&lang.diagnostic(&Error::Read(path, error)), lang);
         } else {
-            [wanted, unwanted].concat()
-        };
-        let note = match (cleanup_engine::disk::stat(&path), subjects.is_empty()) {
-            (_, false) => say!(lang, "guided-leaving", topics = lang.list(subjects.clone())),
-            (Ok(_), true) => {
-                kept.push(path.clone());
-                say!(lang, "guided-leaving", topics = named(&path))
-            }
-            (Err(error), true) => lang.diagnostic(&Error::Read(path, error)).text(lang),
-        };
-        focus.unwanted.extend(subjects);
-        _ = writeln!(std::io::stderr(), "{note}");
+            to_stderr(&[say!(lang, "guided-leaving", topics = named(&path))]);
+            kept.push(path);
+        }
     }
+}
+
+/// The ids of the apps and topics that `typed` names. Text with a separator is a path, and names none.
+fn subjects_in(typed: &str) -> Vec<String> {
+    if typed.contains(std::path::is_separator) {
+        return Vec::new();
+    }
+    let focus = Focus::understand(typed, &KNOWLEDGE).unwrap_or_default();
+    [focus.wanted, focus.unwanted].concat()
 }

@@ -3,10 +3,12 @@
 mod grammar;
 mod guided;
 mod manual;
+mod print;
 mod progress;
 mod terminal;
+mod usage;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal};
 use std::path::PathBuf;
 
 use clap::{ArgMatches, FromArgMatches};
@@ -14,61 +16,51 @@ use cleanup_engine::disk::start_walkers;
 use cleanup_engine::{Environment, Error};
 
 use crate::judge::{self, Judge, Subject, hook};
-use crate::tools::{Call, Ids, Reply, TOOLS};
-use crate::words::{Diagnostic, Lang, json_text};
-use crate::{Exit, hosts, mcp};
-use grammar::{Common, CompletionsArguments, JudgeArguments, Mistake};
+use crate::output::Reply;
+use crate::tools::{self, Call, Ids, PlanArguments, TOOLS, Tool};
+use crate::words::{Diagnostic, Lang};
+use crate::{Exit, doctor, hosts, mcp, setup};
+use grammar::{CompletionsArguments, GlobalArguments, JudgeArguments};
+use print::{print_diagnostic, print_reply};
+use usage::UsageError;
 
+/// Runs the command that this process was started with.
 pub fn run() -> Exit {
     let Ok(matches) = grammar::lazy().try_get_matches() else {
-        return grammar::explain().map_or(Exit::Done, reject);
+        return usage::explain().map_or(Exit::Done, reject);
     };
-    let common: Common = parsed(&matches);
-    let root = common.root.clone().map(PathBuf::from);
+    let global: GlobalArguments = parsed(&matches);
+    let root = global.root.clone().map(PathBuf::from);
+
+    // A hook must answer its host whatever goes wrong, so it finds the environment itself.
     if let Some(("hook", matches)) = matches.subcommand() {
         let find_environment = move |lang: Lang| {
             hosts::find_environment(root.as_deref()).map_err(|error| lang.diagnostic(&error))
         };
-        return hook::answer(parsed(matches), common.lang, find_environment);
+        return hook::answer(parsed(matches), global.lang, find_environment);
     }
+
     let environment = hosts::find_environment(root.as_deref());
-    let lang = Lang::choose(common.lang, environment.as_ref().ok());
-    // A package's build asks for these two, and may have no home.
-    let outcome = match matches.subcommand() {
-        Some(("man", _)) => Ok(show(&manual::page(lang), &common, lang)),
-        Some(("completions", matches)) => Ok(show(
-            &manual::completions(parsed::<CompletionsArguments>(matches).shell, lang),
-            &common,
-            lang,
-        )),
-        _ => environment
-            .map_err(|error| lang.diagnostic(&error))
-            .and_then(|environment| dispatch(&matches, &common, environment, lang)),
-    };
-    outcome.unwrap_or_else(|diagnostic| {
-        complain(&diagnostic, lang);
+    let lang = Lang::choose(global.lang, environment.as_ref().ok());
+    dispatch(&matches, &global, environment, lang).unwrap_or_else(|diagnostic| {
+        print_diagnostic(&diagnostic, lang);
         Exit::Nothing
     })
 }
 
-fn reject(
-    Mistake {
-        diagnostic,
-        lang,
-        hook,
-    }: Mistake,
-) -> Exit {
-    if let Some(host) = hook.filter(|_| !std::io::stdin().is_terminal()) {
-        return hook::answer(
-            hook::HookArguments {
-                host,
-                confine: false,
-            },
-            Some(lang),
-            |_| Err(diagnostic),
-        );
+/// Reports a command line that did not parse. If a host meant it as a hook, the host is told to
+/// block the call.
+fn reject(error: UsageError) -> Exit {
+    if let Some(host) = error.hook
+        && !io::stdin().is_terminal()
+    {
+        let arguments = hook::HookArguments {
+            host,
+            confine: false,
+        };
+        return hook::answer(arguments, Some(error.lang), |_| Err(error.diagnostic));
     }
-    complain(&diagnostic, lang);
+    print_diagnostic(&error.diagnostic, error.lang);
     Exit::Nothing
 }
 
@@ -78,116 +70,87 @@ fn parsed<T: FromArgMatches>(matches: &ArgMatches) -> T {
 
 fn dispatch(
     matches: &ArgMatches,
-    common: &Common,
-    environment: Environment,
+    global: &GlobalArguments,
+    environment: Result<Environment, Error>,
     lang: Lang,
 ) -> Result<Exit, Diagnostic> {
-    let broken_stream = |error: io::Error| lang.broken_stream(&error);
+    let environment = environment.map_err(|error| lang.diagnostic(&error));
     let reply = match matches.subcommand() {
-        Some(("mcp", _)) => return mcp::serve(environment, common.lang).map(|()| Exit::Done),
-        Some(("judge", matches)) => {
-            let JudgeArguments {
-                command,
-                circumstances,
-                ..
-            } = parsed(matches);
-            let mut judge = Judge::new(&environment);
-            let Some(command) = command else {
-                return judge::serve(&mut judge, &circumstances, lang).map_err(broken_stream);
-            };
-            let ruling = judge.rule(&circumstances, Subject::Command(command), lang);
-            ruling.into_reply().serialized()
+        // These two need no environment. A package's build asks for them, and may have no home.
+        Some(("man", _)) => manual::page(lang),
+        Some(("completions", matches)) => {
+            let CompletionsArguments { shell } = parsed(matches);
+            manual::completions(shell, lang)
         }
-        Some(("setup", matches)) => crate::setup::run(parsed(matches), &environment, lang)?,
-        Some(("doctor", _)) => crate::doctor::run(&environment, lang).serialized(),
-        subcommand => {
-            start_walkers().map_err(|error| lang.diagnostic(&Error::NoThread(error)))?;
-            let ids = Ids::default();
-            let control = terminal::cancel_on_interrupt();
-            let mut call = Call {
-                environment: &environment,
-                lang,
-                control,
-                person: terminal::person(lang),
-                ids: &ids,
-                timeout_ms: None,
-                is_served: false,
-            };
-            let tool = subcommand.and_then(|(name, matches)| {
-                Some((TOOLS.iter().find(|it| it.name == name)?, matches))
-            });
-            let _progress = progress::show(&call);
-            let reply = match tool {
-                Some((tool, matches)) => {
-                    let reply = (tool.from_flags)(matches)
-                        .expect("the grammar was built from this table")(
-                        &mut call
-                    );
-                    match matches.try_get_one("apply") {
-                        Ok(Some(true)) => {
-                            reply.and_then(|planned| guided::go_on(&mut call, common, planned))
-                        }
-                        Ok(_) | Err(_) => reply,
-                    }
-                }
-                None => guided::run(&mut call, common),
-            };
-            let reply = reply.unwrap_or_else(|error| Reply::failed(lang.diagnostic(&error)));
-            Reply {
-                exit: if call.control.is_cancelled() {
-                    Exit::Interrupted
-                } else {
-                    reply.exit
-                },
-                ..reply
-            }
-        }
+        Some(("mcp", _)) => return mcp::serve(environment?, global.lang).map(|()| Exit::Done),
+        Some(("judge", matches)) => return run_judge(parsed(matches), global, &environment?, lang),
+        Some(("setup", matches)) => setup::run(parsed(matches), &environment?, lang)?,
+        Some(("doctor", _)) => doctor::run(&environment?, lang).serialized(),
+        tool => run_at_terminal(tool, global, &environment?, lang)?,
     };
-    Ok(show(&reply, common, lang))
+    Ok(print_reply(&reply, global.json, lang))
 }
 
-fn show(reply: &Reply, common: &Common, lang: Lang) -> Exit {
-    let printed = if !common.json {
-        print(&reply.lines)
-    } else if let Some(output) = &reply.output {
-        print(&[json_text(output)])
-    } else {
-        Ok(())
+/// Judges the one command that was given, or else each line of standard input.
+fn run_judge(
+    arguments: JudgeArguments,
+    global: &GlobalArguments,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<Exit, Diagnostic> {
+    let mut judge = Judge::new(environment);
+    let Some(command) = arguments.command else {
+        return judge::serve(&mut judge, &arguments.circumstances, lang)
+            .map_err(|error| lang.broken_stream(&error));
     };
-    if !common.json {
-        reply
-            .asides
-            .iter()
-            .for_each(|line| _ = writeln!(io::stderr(), "{line}"));
+
+    let ruling = judge.rule(&arguments.circumstances, Subject::Command(command), lang);
+    let reply = ruling.into_reply();
+    Ok(print_reply(&reply.serialized(), global.json, lang))
+}
+
+/// Runs a tool, or the guided cleanup if none was named, with progress, questions and Ctrl-C.
+fn run_at_terminal(
+    tool: Option<(&str, &ArgMatches)>,
+    global: &GlobalArguments,
+    environment: &Environment,
+    lang: Lang,
+) -> Result<Reply, Diagnostic> {
+    start_walkers().map_err(|error| lang.diagnostic(&Error::NoThread(error)))?;
+    let mut call = Call {
+        environment,
+        lang,
+        control: terminal::cancel_on_interrupt(),
+        person: terminal::person(lang),
+        ids: &Ids::default(),
+        timeout_ms: None,
+        is_served: false,
+    };
+
+    let _spinner = progress::Spinner::start(call.control.clone(), lang);
+    let result = match tool {
+        Some((name, matches)) => run_tool(name, matches, global, &mut call),
+        None => guided::run(&mut call, global),
+    };
+
+    let mut reply = result.unwrap_or_else(|error| Reply::failed(lang.diagnostic(&error)));
+    if call.control.is_cancelled() {
+        reply.exit = Exit::Interrupted;
     }
-    reply
-        .diagnostic
-        .iter()
-        .for_each(|diagnostic| complain(diagnostic, lang));
-    let Err(error) = printed else {
-        return reply.exit;
-    };
-    complain(&lang.broken_stream(&error), lang);
-    reply.exit.max(Exit::Partly)
+    Ok(reply)
 }
 
-fn print(lines: &[String]) -> io::Result<()> {
-    let mut stdout = io::stdout().lock();
-    let written = lines.iter().try_for_each(|line| writeln!(stdout, "{line}"));
-    unless_reader_left(written.and_then(|()| stdout.flush()))
-}
-
-/// A reader that has gone, as `head` does, is no error.
-fn unless_reader_left(written: io::Result<()>) -> io::Result<()> {
-    written.or_else(|error| {
-        if error.kind() == io::ErrorKind::BrokenPipe {
-            Ok(())
-        } else {
-            Err(error)
-        }
-    })
-}
-
-fn complain(diagnostic: &Diagnostic, lang: Lang) {
-    _ = writeln!(std::io::stderr(), "{}", diagnostic.text(lang));
+fn run_tool(
+    name: &str,
+    matches: &ArgMatches,
+    global: &GlobalArguments,
+    call: &mut Call<'_>,
+) -> Result<Reply, Error> {
+    if name == PlanArguments::NAME && parsed::<PlanArguments>(matches).apply {
+        let planned = tools::run_from_flags::<PlanArguments>(matches, call)?;
+        return guided::show_and_apply(call, global, planned);
+    }
+    let tool = TOOLS.iter().find(|tool| tool.name == name);
+    let tool = tool.expect("the grammar was built from this table");
+    (tool.run_from_flags)(matches, call)
 }

@@ -1,61 +1,74 @@
-//! Something to look at while the work goes on. It is on stderr, if that is a terminal.
+//! A spinner that shows how the work goes. It is drawn on stderr, if that is a terminal.
 
-use std::sync::mpsc::{RecvTimeoutError, Sender, channel};
-use std::sync::{Mutex, PoisonError};
-use std::thread::JoinHandle;
+use std::sync::mpsc::{Receiver, RecvTimeoutError, Sender, channel};
+use std::sync::{Arc, Mutex, PoisonError};
+use std::thread::{self, JoinHandle};
 use std::time::Duration;
 
+use cleanup_engine::disk::survey::TaskControl;
 use indicatif::ProgressBar;
 
-use crate::tools::Call;
+use crate::words::Lang;
 
 const TICK: Duration = Duration::from_millis(100);
 
-/// The line that is on the screen now. Whoever holds the lock has the screen.
+/// The spinner's line, if it is on the screen now. Whoever holds the lock has the screen.
 static LINE: Mutex<Option<ProgressBar>> = Mutex::new(None);
 
-/// Clears the line, and draws none during `print`.
+/// Clears the spinner's line, and draws none during `print`.
 pub fn paused<T>(print: impl FnOnce() -> T) -> T {
     let mut line = LINE.lock().unwrap_or_else(PoisonError::into_inner);
-    line.take().inspect(ProgressBar::finish_and_clear);
+    if let Some(line) = line.take() {
+        line.finish_and_clear();
+    }
     print()
 }
 
 /// Shows progress until it is dropped.
-pub struct Shown(Option<(Sender<()>, JoinHandle<()>)>);
-
-pub fn show(call: &Call<'_>) -> Shown {
-    let (control, lang, (alive, ticks)) = (call.control.clone(), call.lang, channel());
-    let draw = move || {
-        let mut drawn = 0;
-        while ticks.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
-            let mut line = LINE.lock().unwrap_or_else(PoisonError::into_inner);
-            // After a question it only comes back once the work has gone on.
-            if std::mem::replace(&mut drawn, control.work_done()) < drawn || line.is_some() {
-                let line = line.get_or_insert_with(ProgressBar::new_spinner);
-                line.set_message(lang.progress(control.progress()));
-                line.tick();
-            }
-        }
-    };
-    if !console::Term::stderr().is_term() {
-        return Shown(None);
-    }
-    // The work can do without its spinner when no thread is to be had.
-    Shown(
-        std::thread::Builder::new()
-            .spawn(draw)
-            .ok()
-            .map(|drawing| (alive, drawing)),
-    )
+pub struct Spinner {
+    stop: Sender<()>,
+    thread: Option<JoinHandle<()>>,
 }
 
-impl Drop for Shown {
-    fn drop(&mut self) {
-        if let Some((alive, drawing)) = self.0.take() {
-            drop(alive);
-            _ = drawing.join();
-            paused(|| ());
+impl Spinner {
+    /// Starts to draw, unless stderr is no terminal or no thread is to be had. The work can do
+    /// without its spinner.
+    pub fn start(control: Arc<TaskControl>, lang: Lang) -> Option<Spinner> {
+        if !console::Term::stderr().is_term() {
+            return None;
         }
+        let (stop, stopped) = channel();
+        let thread = thread::Builder::new()
+            .spawn(move || draw_until(&stopped, &control, lang))
+            .ok()?;
+        Some(Spinner {
+            stop,
+            thread: Some(thread),
+        })
+    }
+}
+
+impl Drop for Spinner {
+    fn drop(&mut self) {
+        _ = self.stop.send(());
+        if let Some(thread) = self.thread.take() {
+            _ = thread.join();
+        }
+        paused(|| ());
+    }
+}
+
+fn draw_until(stopped: &Receiver<()>, control: &TaskControl, lang: Lang) {
+    let mut work_seen = 0;
+    while stopped.recv_timeout(TICK) == Err(RecvTimeoutError::Timeout) {
+        let mut line = LINE.lock().unwrap_or_else(PoisonError::into_inner);
+        let work_done = control.work_done();
+        // After a question, the line comes back only once the work has gone on.
+        if line.is_some() || work_done > work_seen {
+            let line = line.get_or_insert_with(ProgressBar::new_spinner);
+            line.set_message(lang.progress(control.progress()));
+            line.tick();
+        }
+        work_seen = work_done;
     }
 }

@@ -110,7 +110,7 @@ impl HostCall {
         prefixes
             .iter()
             .filter_map(|prefix| self.tool.strip_prefix(prefix))
-            .any(crate::mcp::is_own_tool)
+            .any(crate::tools::is_own_tool)
     }
 
     fn text(&self, argument: &str) -> Option<String> {

@@ -5,7 +5,6 @@
 mod call;
 mod event;
 pub mod hook;
-mod ruling;
 mod stream;
 
 use std::path::Path;
@@ -17,10 +16,9 @@ use serde::Deserialize;
 
 use crate::hosts::profile;
 use crate::hosts::tools::ShellName;
+use crate::output::{Decision, Ruling};
 use crate::words::Lang;
 use call::HostCall;
-use ruling::Decision;
-pub use ruling::Ruling;
 pub use stream::serve;
 
 /// The most bytes that are read of one request. It is far above the longest command that is judged,

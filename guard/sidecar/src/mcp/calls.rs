@@ -1,102 +1,98 @@
 //! A tool call works on a thread of its own, and stops at each question until the answer comes.
 //!
-//! From revision 2026-07-28 a question ends the request, and its answer comes with a retry. The call is kept meanwhile,
-//! so the yes reaches the very question that was shown, and no step before it is done twice.
+//! From revision 2026-07-28 of the protocol, a question ends the request, and its answer comes with
+//! a retry. The call is kept meanwhile, so the yes reaches the very question that was shown, and no
+//! step before it is done twice.
 
 use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::run::{Person, Prompt};
-use serde_json::{Map, Value};
+use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
+use super::request::ToolRequest;
 use crate::words::Diagnostic;
 
-/// Each holds a thread, and a client may never come back. Past this many, the oldest question counts as unanswered.
+/// How many calls may wait for an answer. Each holds a thread, and a client may never come back, so
+/// past this many the oldest question counts as unanswered.
 const MOST_WAITING: usize = 16;
 
-pub enum Event {
+/// What the server hears from a call.
+pub enum CallEvent {
     Question(String),
     Finished(Result<Value, Diagnostic>),
 }
 
-enum Message {
+/// What the thread sends. A question comes with the channel for its answer.
+enum ThreadMessage {
     Question(String, oneshot::Sender<bool>),
     Finished(Result<Value, Diagnostic>),
 }
 
 /// The server's end of a call. Dropping it cancels the work, and answers any question with a no.
 pub struct RunningCall {
-    tool: String,
-    arguments: Map<String, Value>,
+    request: ToolRequest,
     control: Arc<TaskControl>,
-    messages: mpsc::UnboundedReceiver<Message>,
+    messages: mpsc::UnboundedReceiver<ThreadMessage>,
     open_question: Option<(String, oneshot::Sender<bool>)>,
 }
 
-/// The working thread's end.
+/// The working thread's end of a call. To the engine, it is the person who is asked.
 #[derive(Clone)]
-pub struct Worker {
+pub struct CallThread {
     pub control: Arc<TaskControl>,
-    messages: mpsc::UnboundedSender<Message>,
+    messages: mpsc::UnboundedSender<ThreadMessage>,
 }
 
 impl RunningCall {
-    pub fn new(tool: &str, arguments: Map<String, Value>) -> (RunningCall, Worker) {
-        let (sender, messages) = mpsc::unbounded_channel();
-        let worker = Worker {
+    pub fn new(request: ToolRequest) -> (RunningCall, CallThread) {
+        let (sender, receiver) = mpsc::unbounded_channel();
+        let call = RunningCall {
+            request,
             control: Arc::default(),
+            messages: receiver,
+            open_question: None,
+        };
+        let thread = CallThread {
+            control: call.control(),
             messages: sender,
         };
-        let control = worker.control.clone();
-        (
-            RunningCall {
-                tool: tool.into(),
-                arguments,
-                control,
-                messages,
-                open_question: None,
-            },
-            worker,
-        )
+        (call, thread)
     }
 
     pub fn control(&self) -> Arc<TaskControl> {
         self.control.clone()
     }
 
-    /// A question comes again until it is answered. `None` if the work has panicked.
-    pub async fn next_event(&mut self) -> Option<Event> {
+    /// Waits for the call's next question or its result. A question is returned again until it is
+    /// answered. `None` means that the work has panicked.
+    pub async fn next_event(&mut self) -> Option<CallEvent> {
         if self.open_question.is_none() {
             match self.messages.recv().await? {
-                Message::Question(text, answer) => self.open_question = Some((text, answer)),
-                Message::Finished(result) => return Some(Event::Finished(result)),
+                ThreadMessage::Question(text, answer) => self.open_question = Some((text, answer)),
+                ThreadMessage::Finished(result) => return Some(CallEvent::Finished(result)),
             }
         }
         self.open_question
             .as_ref()
-            .map(|(text, _)| Event::Question(text.clone()))
+            .map(|(text, _)| CallEvent::Question(text.clone()))
     }
 
     pub fn answer(&mut self, yes: bool) {
-        // The work may have been cancelled, and no longer be listening.
-        _ = self
-            .open_question
-            .take()
-            .map(|(_, answer)| answer.send(yes));
+        if let Some((_, answer)) = self.open_question.take() {
+            // The work may have been cancelled, and no longer be listening.
+            _ = answer.send(yes);
+        }
     }
 
     /// Cancels the work, and waits until it has written its audit.
     pub async fn abandon(mut self) {
         self.control.cancel();
-        while let Some(Event::Question(_)) = self.next_event().await {
+        while let Some(CallEvent::Question(_)) = self.next_event().await {
             self.answer(false);
         }
-    }
-
-    fn is(&self, tool: &str, arguments: &Map<String, Value>) -> bool {
-        self.tool == tool && self.arguments == *arguments
     }
 }
 
@@ -106,21 +102,21 @@ impl Drop for RunningCall {
     }
 }
 
-impl Worker {
+impl CallThread {
     pub fn finish(&self, result: Result<Value, Diagnostic>) {
         // Nobody listens once the client has gone.
-        _ = self.messages.send(Message::Finished(result));
+        _ = self.messages.send(ThreadMessage::Finished(result));
     }
 }
 
-impl Person for Worker {
+impl Person for CallThread {
     fn agrees(&mut self, prompt: &Prompt) -> bool {
-        let (question, answer) = oneshot::channel();
-        let is_sent = self
-            .messages
-            .send(Message::Question(prompt.text.clone(), question))
-            .is_ok();
-        is_sent && answer.blocking_recv().unwrap_or(false)
+        let (sender, answer) = oneshot::channel();
+        let question = ThreadMessage::Question(prompt.text.clone(), sender);
+        if self.messages.send(question).is_err() {
+            return false;
+        }
+        answer.blocking_recv().unwrap_or(false)
     }
 }
 
@@ -129,7 +125,8 @@ impl Person for Worker {
 pub struct WaitingCalls(Mutex<VecDeque<(String, RunningCall)>>);
 
 impl WaitingCalls {
-    /// Returns a token that cannot be guessed, so that no answer can be sent ahead of its question.
+    /// Keeps `call` until its answer comes, and returns its token. The token cannot be guessed, so
+    /// no answer can be sent ahead of its question.
     pub fn keep(&self, call: RunningCall) -> Result<String, getrandom::Error> {
         let mut random = [0; 16];
         getrandom::fill(&mut random)?;
@@ -140,19 +137,14 @@ impl WaitingCalls {
         Ok(token)
     }
 
-    /// Takes the waiting call to `tool` with these arguments, whatever its token.
-    pub fn take_any(&self, tool: &str, arguments: &Map<String, Value>) -> Option<RunningCall> {
-        self.take_where(|_, call| call.is(tool, arguments))
+    /// Takes the waiting call that made the same request, whatever its token.
+    pub fn take_any(&self, request: &ToolRequest) -> Option<RunningCall> {
+        self.take_where(|_, call| call.request == *request)
     }
 
-    /// A token works once, and only for the call that it came from.
-    pub fn take(
-        &self,
-        token: &str,
-        tool: &str,
-        arguments: &Map<String, Value>,
-    ) -> Option<RunningCall> {
-        self.take_where(|given, call| given == token && call.is(tool, arguments))
+    /// Takes the call that waits under `token`. A token works once, and only for the same request.
+    pub fn take(&self, token: &str, request: &ToolRequest) -> Option<RunningCall> {
+        self.take_where(|issued, call| issued == token && call.request == *request)
     }
 
     fn take_where(&self, fits: impl Fn(&str, &RunningCall) -> bool) -> Option<RunningCall> {

@@ -1,84 +1,74 @@
-//! The tools as a client lists them, described by the command line's help unless a model needs other words.
+//! The tools as a client lists them.
+//!
+//! A tool is described by the command line's help, unless a model needs other words.
 
 use rmcp::model::{Tool, ToolAnnotations};
-use serde_json::{Map, Value, json};
+use schemars::SchemaGenerator;
 
-use super::MORE;
-use super::results::Results;
-use crate::tools::{Effect, TOOLS, by_tool_name};
+use super::pages::{MoreArguments, MoreOutput};
+use super::schemas::{self, DeriveSchema};
+use crate::tools::{Effect, MORE_TOOL, TOOL_PREFIX, TOOLS, ToolEntry, by_tool_name};
 use crate::words::{Lang, say};
 
+/// What the listing of one tool is made from.
+struct ListedTool {
+    command: &'static str,
+    effect: Effect,
+    input_schema: DeriveSchema,
+    output_schema: DeriveSchema,
+}
+
 pub fn tools(lang: Lang) -> Vec<Tool> {
-    let commands = TOOLS
+    TOOLS
         .iter()
         .filter(|tool| tool.is_for_models)
-        .map(|tool| (tool.name, tool.effect));
-    let results = Results::load();
-    let tool = |(command, effect)| {
-        let asks = matches!(effect, Effect::Restores | Effect::Removes);
-        let result = results.schema(if asks { "report" } else { command });
-        describe(lang, command, effect).with_raw_output_schema(result.into())
-    };
-    commands
-        .chain([(MORE.trim_start_matches("clean_"), Effect::Reads)])
-        .map(tool)
+        .map(ListedTool::of)
+        .chain([ListedTool::more()])
+        .map(|tool| tool.describe(lang))
         .collect()
 }
 
-/// The schema of a tool's arguments, with the `lang` that every tool takes.
-fn arguments_of(tool: &str) -> Value {
-    let mut schema = match by_tool_name(tool) {
-        Some(entry) => (entry.schema)().to_value(),
-        None => json!({ "properties": { "cursor": { "type": "string" } }, "required": ["cursor"] }),
-    };
-    schema["properties"]["lang"] = json!({ "type": "string", "enum": ["zh", "en"] });
-    schema
-}
-
+/// The names of the arguments of `tool`, which must be one of the server's own.
 pub fn argument_names(tool: &str) -> Vec<String> {
-    arguments_of(tool)["properties"]
-        .as_object()
-        .into_iter()
-        .flat_map(Map::keys)
-        .cloned()
-        .collect()
+    let tool = by_tool_name(tool).map_or_else(ListedTool::more, ListedTool::of);
+    schemas::argument_names(tool.input_schema)
 }
 
-fn describe(lang: Lang, command: &str, effect: Effect) -> Tool {
-    let generated = arguments_of(&format!("clean_{command}"));
-    let mut properties = generated["properties"]
-        .as_object()
-        .cloned()
-        .unwrap_or_default();
-    // Model providers accept only a small part of JSON Schema, so only that part is kept.
-    for (name, property) in &mut properties {
-        let kind = property["type"].get(0).unwrap_or(&property["type"]);
-        let help = lang.help_for_model(&format!("{command}-{name}"));
-        let mut plain = json!({ "type": kind, "description": help.unwrap_or_else(|| lang.argument_help(command, name)) });
-        for key in ["items", "enum"]
-            .into_iter()
-            .filter(|key| !property[key].is_null())
-        {
-            plain[key] = property[key].clone();
+impl ListedTool {
+    fn of(tool: &ToolEntry) -> ListedTool {
+        ListedTool {
+            command: tool.name,
+            effect: tool.effect,
+            input_schema: tool.input_schema,
+            output_schema: tool.output_schema,
         }
-        *property = plain;
     }
-    let required = generated.get("required").cloned().unwrap_or(json!([]));
-    let schema = [
-        ("type", json!("object")),
-        ("properties", properties.into()),
-        ("required", required),
-    ];
-    let schema: Map<_, _> = schema
-        .into_iter()
-        .map(|(key, value)| (key.to_owned(), value))
-        .collect();
-    let hints = ToolAnnotations::new()
-        .read_only(effect == Effect::Reads)
-        .destructive(effect == Effect::Removes)
-        .open_world(false);
-    let help = lang
-        .help_for_model(command)
-        .unwrap_or_else(|| say!(lang, format!("help-{command}")));
-    Tool::new(format!("clean_{command}"), help, schema).annotate(hints)
+
+    fn more() -> ListedTool {
+        ListedTool {
+            command: MORE_TOOL.trim_start_matches(TOOL_PREFIX),
+            effect: Effect::Reads,
+            input_schema: SchemaGenerator::into_root_schema_for::<MoreArguments>,
+            output_schema: SchemaGenerator::into_root_schema_for::<MoreOutput>,
+        }
+    }
+
+    fn describe(&self, lang: Lang) -> Tool {
+        let command = self.command;
+        let help = lang
+            .help_for_model(command)
+            .unwrap_or_else(|| say!(lang, format!("help-{command}")));
+        let input_schema = schemas::input(self.input_schema, |argument| {
+            lang.help_for_model(&format!("{command}-{argument}"))
+                .unwrap_or_else(|| lang.argument_help(command, argument))
+        });
+        let annotations = ToolAnnotations::new()
+            .read_only(self.effect == Effect::Reads)
+            .destructive(self.effect == Effect::Removes)
+            .open_world(false);
+
+        Tool::new(format!("{TOOL_PREFIX}{command}"), help, input_schema)
+            .with_raw_output_schema(schemas::output(self.output_schema).into())
+            .annotate(annotations)
+    }
 }

@@ -1,34 +1,32 @@
-//! The step that follows a result, spelled out, since a small model otherwise describes a call, or repeats one.
+//! Spells out the step that follows a result. Without it, a small model tends to describe a call
+//! instead of making it, or to repeat one.
 
 use serde_json::{Value, json};
 
+use crate::output::NextStep;
 use crate::words::{Lang, say};
 
-/// `asked` is the call's own `lang`, which the next call must repeat for the questions to be in it.
-pub fn step(command: &str, result: &Value, lang: Lang, asked: Option<Lang>) -> Option<String> {
-    let written = |mut arguments: Value| {
-        if let Some(asked) = asked {
-            arguments["lang"] = json!(asked);
+/// The instruction for `step`. `asked` is the `lang` argument of the call that led to it, which the
+/// next call has to repeat so that the questions are in that language.
+pub fn instruction(step: &NextStep, lang: Lang, asked: Option<Lang>) -> String {
+    match step {
+        NextStep::OnlyTell => say!(lang, "next-only-tell"),
+        NextStep::Plan { id } => {
+            let arguments = with_lang(json!({ "ids": [id] }), asked);
+            say!(lang, "next-plan", arguments = arguments)
         }
-        arguments.to_string()
-    };
-    match command {
-        "discover" if result["onlyLooking"] == true => Some(say!(lang, "next-only-tell")),
-        "discover" => {
-            let id = result["suggested"]["id"].as_str()?;
-            Some(say!(
-                lang,
-                "next-plan",
-                arguments = written(json!({ "ids": [id] }))
-            ))
+        NextStep::Apply { session } => {
+            let arguments = with_lang(json!({ "session": session }), asked);
+            say!(lang, "next-apply", arguments = arguments)
         }
-        "plan" if result["items"][0].is_object() => Some(say!(
-            lang,
-            "next-apply",
-            arguments = written(json!({ "session": result["session"] }))
-        )),
-        "plan" => Some(say!(lang, "next-nothing-planned")),
-        "apply" | "report" if result["state"] == "applied" => Some(say!(lang, "next-answer")),
-        _ => None,
+        NextStep::NothingPlanned => say!(lang, "next-nothing-planned"),
+        NextStep::Answer => say!(lang, "next-answer"),
     }
+}
+
+fn with_lang(mut arguments: Value, asked: Option<Lang>) -> String {
+    if let Some(asked) = asked {
+        arguments["lang"] = asked.tag().into();
+    }
+    arguments.to_string()
 }

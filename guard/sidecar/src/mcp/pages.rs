@@ -1,129 +1,175 @@
 //! Cuts a result to what a model can take in, and keeps the rest for `clean_more`.
 
 use std::collections::VecDeque;
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+use serde_json::Value;
+
+use crate::output::{ModelOutput, OmittedList, Output, to_json};
 
 const BUDGET_TOKENS: usize = 3_600;
-/// A longer list of the apps that are not installed only buries what was found.
-const MOST_UNAVAILABLE: usize = 5;
-const UNAVAILABLE: &str = "/coverage/unavailable";
-/// Older cursors stop working.
+/// About what one entry of `more` adds to a result.
+const TOKENS_PER_CURSOR: usize = 25;
+/// A list in the least useful part of a result counts as this many times its size.
+const LEAST_USEFUL_WEIGHT: usize = 10;
+/// How many cursors are kept. Older ones stop working.
 const KEPT_CURSORS: usize = 1_000;
 
+#[derive(Default, Deserialize, JsonSchema)]
+pub struct MoreArguments {
+    pub cursor: String,
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct MoreOutput {
+    items: Vec<Value>,
+}
+
+impl Output for MoreOutput {}
+
+/// A result as a model gets it: the tool's own fields, then those that the server adds.
+#[derive(Serialize)]
+struct PagedResult {
+    #[serde(flatten)]
+    result: Value,
+    #[serde(flatten)]
+    added: PageFields,
+}
+
+/// The fields that the server may add to any result.
+#[derive(Serialize, JsonSchema)]
+pub struct PageFields {
+    /// How many rows were left out, over all the lists.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    omitted: Option<usize>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    more: Vec<CursorJson>,
+    /// What to do next. It comes last, where a model reads it just before it answers.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    next: Option<String>,
+}
+
+/// The way to the rows that were left out of one list.
+#[derive(Serialize, JsonSchema)]
+struct CursorJson {
+    list: String,
+    omitted: usize,
+    cursor: String,
+}
+
+/// The rows that were left out of earlier results, each list under its cursor.
 #[derive(Default)]
-pub struct Pages(Mutex<Rest>);
+pub struct Pages(Mutex<KeptLists>);
 
 #[derive(Default)]
-struct Rest {
-    issued: u64,
+struct KeptLists {
+    cursors_issued: u64,
+    /// The newest is first.
     lists: VecDeque<(String, Vec<Value>)>,
 }
 
 impl Pages {
-    /// Lists are largest first, so it is their tails that go.
-    pub fn first(&self, mut result: Value) -> Value {
-        let mut tails: Vec<(String, Vec<Value>)> = Vec::new();
-        // What is frozen for the executor tells a model nothing. A set's files are one call away.
-        for (index, item) in result
-            .get_mut("items")
-            .and_then(Value::as_array_mut)
+    /// As much of `output` as fits, with cursors for the rest and the instruction `next`.
+    pub fn first(&self, mut output: ModelOutput, next: Option<String>) -> Value {
+        cut_to_budget(&mut output);
+
+        let more: Vec<CursorJson> = output
+            .omitted
             .into_iter()
-            .flatten()
-            .enumerate()
-        {
-            let targets = item
-                .as_object_mut()
-                .and_then(|item| item.shift_remove("targets"));
-            if let Some(Value::Array(targets)) = targets.filter(|_| item["kind"] == "set") {
-                tails.push((
-                    format!("/items/{index}/targets"),
-                    targets.iter().map(member).collect(),
-                ));
-            }
-        }
-        if let Some(Value::Array(absent)) = result.pointer_mut(UNAVAILABLE)
-            && absent.len() > MOST_UNAVAILABLE
-        {
-            tails.push((UNAVAILABLE.into(), absent.split_off(MOST_UNAVAILABLE)));
-        }
-        while tokens(&result) + tails.len() * 25 > BUDGET_TOKENS
-            && let Some((_, pointer)) = heaviest_list(&result, "")
-            && let Some(list) = result.pointer_mut(&pointer).and_then(Value::as_array_mut)
-        {
-            let mut tail = list.split_off(list.len() * 3 / 4);
-            if let Some(earlier) = tails.iter().position(|(list, _)| *list == pointer) {
-                tail.extend(tails.remove(earlier).1);
-            }
-            tails.push((pointer, tail));
-        }
-
-        if !tails.is_empty() {
-            result["omitted"] = json!(tails.iter().map(|(_, tail)| tail.len()).sum::<usize>());
-            let rest = &mut *self.0.lock().unwrap_or_else(PoisonError::into_inner);
-            let way = |(list, tail): (String, Vec<Value>)| json!({ "list": list[1..], "omitted": tail.len(), "cursor": rest.keep(tail) });
-            result["more"] = tails.into_iter().map(way).collect();
-        }
-        result
+            .map(|list| self.kept().keep(list))
+            .collect();
+        let total = more.iter().map(|list| list.omitted).sum();
+        let omitted = (!more.is_empty()).then_some(total);
+        to_json(PagedResult {
+            result: output.json,
+            added: PageFields {
+                omitted,
+                more,
+                next,
+            },
+        })
     }
 
-    pub fn next(&self, cursor: &str) -> Option<Value> {
-        let rest = self.0.lock().unwrap_or_else(PoisonError::into_inner);
-        let rows = rest
-            .lists
-            .iter()
-            .find(|(known, _)| known == cursor)?
-            .1
-            .clone();
-        drop(rest);
-        Some(self.first(json!({ "items": rows })))
+    /// The page that `cursor` stands for, unless the cursor is unknown or too old.
+    pub fn at(&self, cursor: &str) -> Option<Value> {
+        let items = self.kept().rows(cursor)?;
+        Some(self.first(ModelOutput::new(MoreOutput { items }), None))
+    }
+
+    fn kept(&self) -> MutexGuard<'_, KeptLists> {
+        self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }
 
-impl Rest {
-    fn keep(&mut self, rows: Vec<Value>) -> String {
-        self.issued += 1;
+impl KeptLists {
+    fn keep(&mut self, list: OmittedList) -> CursorJson {
+        self.cursors_issued += 1;
+        let json = CursorJson {
+            list: list.pointer.trim_start_matches('/').into(),
+            omitted: list.rows.len(),
+            cursor: format!("c{}", self.cursors_issued),
+        };
         self.lists.truncate(KEPT_CURSORS);
-        let cursor = format!("c{}", self.issued);
-        self.lists.push_front((cursor.clone(), rows));
-        cursor
+        self.lists.push_front((json.cursor.clone(), list.rows));
+        json
+    }
+
+    fn rows(&self, cursor: &str) -> Option<Vec<Value>> {
+        let (_, rows) = self.lists.iter().find(|(known, _)| known == cursor)?;
+        Some(rows.clone())
     }
 }
 
-/// A set's file: its path, with the copy that stays if there is one.
-fn member(target: &Value) -> Value {
-    match target.get("keeper") {
-        Some(keeper) => json!({ "path": target["path"], "keeper": keeper }),
-        None => target["path"].clone(),
+/// Moves the last quarter of the heaviest list to `output.omitted`, again and again until the
+/// result fits. Lists are sorted largest first, so their ends matter least.
+fn cut_to_budget(output: &mut ModelOutput) {
+    let ModelOutput {
+        json,
+        omitted,
+        least_useful,
+        ..
+    } = output;
+    while tokens(json) + omitted.len() * TOKENS_PER_CURSOR > BUDGET_TOKENS
+        && let Some((_, pointer)) = heaviest_list(json, "", *least_useful)
+        && let Some(Value::Array(list)) = json.pointer_mut(&pointer)
+    {
+        let mut rows = list.split_off(list.len() * 3 / 4);
+        if let Some(earlier) = omitted.iter().position(|list| list.pointer == pointer) {
+            rows.extend(omitted.remove(earlier).rows);
+        }
+        omitted.push(OmittedList { pointer, rows });
     }
 }
 
-/// Paths and JSON take about three bytes a token, and so does a Chinese character.
+/// Estimates the tokens in `value`. Paths, JSON and Chinese all take about three bytes a token.
 fn tokens(value: &Value) -> usize {
     value.to_string().len() / 3
 }
 
-/// The weight and JSON pointer of the list to shorten. A list keeps its first row, and only then is that row's turn.
-fn heaviest_list(value: &Value, pointer: &str) -> Option<(usize, String)> {
-    match value {
-        Value::Array(rows) if rows.len() > 1 => Some((tokens(value), pointer.into())),
-        Value::Array(rows) => heaviest_list(rows.first()?, &format!("{pointer}/0")),
-        Value::Object(fields) => {
-            let (weight, list) = fields
-                .iter()
-                .filter_map(|(key, it)| heaviest_list(it, &format!("{pointer}/{key}")))
-                .max()?;
-            // What was examined matters less than what was found.
-            Some((
-                if pointer == "/coverage" {
-                    weight * 10
-                } else {
-                    weight
-                },
-                list,
-            ))
-        }
-        _ => None,
+/// The weight and the JSON pointer of the list to shorten next, within the `value` at `pointer`.
+///
+/// A list always keeps its first row. Once only that row is left, the lists inside it are cut.
+fn heaviest_list(
+    value: &Value,
+    pointer: &str,
+    least_useful: Option<&str>,
+) -> Option<(usize, String)> {
+    let (weight, list) = match value {
+        Value::Array(rows) if rows.len() > 1 => (tokens(value), pointer.into()),
+        Value::Array(rows) => heaviest_list(rows.first()?, &format!("{pointer}/0"), least_useful)?,
+        Value::Object(fields) => fields
+            .iter()
+            .filter_map(|(key, field)| {
+                heaviest_list(field, &format!("{pointer}/{key}"), least_useful)
+            })
+            .max()?,
+        _ => return None,
+    };
+    if least_useful == Some(pointer) {
+        Some((weight * LEAST_USEFUL_WEIGHT, list))
+    } else {
+        Some((weight, list))
     }
 }

@@ -11,8 +11,6 @@ pub fn all() -> Vec<Prompt> {
 }
 
 pub fn named(name: &str) -> Option<GetPromptResult> {
-    Some(GetPromptResult::new(vec![PromptMessage::new_text(
-        Role::User,
-        skills::named(name)?.body(),
-    )]))
+    let message = PromptMessage::new_text(Role::User, skills::named(name)?.body());
+    Some(GetPromptResult::new(vec![message]))
 }

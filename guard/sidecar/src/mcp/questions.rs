@@ -10,9 +10,10 @@ use serde_json::json;
 
 use crate::words::{Lang, say};
 
-/// The form's one field, and the question's key in a result.
+/// The name of the form's one field. It is also the question's key in a result.
 const CONFIRM: &str = "confirm";
 
+/// Whether the client can show the person a form.
 pub fn can_be_asked(context: &RequestContext<RoleServer>) -> bool {
     let elicitation = context
         .client_capabilities()
@@ -20,19 +21,22 @@ pub fn can_be_asked(context: &RequestContext<RoleServer>) -> bool {
     elicitation.is_some_and(|elicitation| elicitation.supports_form())
 }
 
-/// Whether the client's revision lets a server send it requests. Later ones take a question as a result.
+/// Whether the client's revision of the protocol lets a server send it requests. Later revisions
+/// take a question as a result instead.
 pub fn takes_requests(context: &RequestContext<RoleServer>) -> bool {
     context
         .protocol_version()
         .is_none_or(|version| version.has_initialize())
 }
 
-/// Asks by a request. Cancelling the call withdraws it, so that the client can take the question off the screen.
+/// Asks by sending the client a request. Cancelling the call withdraws that request, so that the
+/// client can take the question off the screen.
 pub async fn ask(context: &RequestContext<RoleServer>, text: String, lang: Lang) -> bool {
     let request = ServerRequest::ElicitRequest(form(text, lang));
+    let options = PeerRequestOptions::no_options();
     let Ok(mut open) = context
         .peer
-        .send_cancellable_request(request, PeerRequestOptions::no_options())
+        .send_cancellable_request(request, options)
         .await
     else {
         return false;
@@ -47,16 +51,14 @@ pub async fn ask(context: &RequestContext<RoleServer>, text: String, lang: Lang)
     }
 }
 
-/// Asks by a result, which the client answers by making the call again with `token`.
+/// Asks by returning a result, which the client answers by making the call again with `token`.
 pub fn as_result(text: String, token: String, lang: Lang) -> InputRequiredResult {
-    let question = (
-        CONFIRM.to_owned(),
-        InputRequest::Elicitation(form(text, lang)),
-    );
-    InputRequiredResult::new(Some([question].into()), Some(token))
+    let question = InputRequest::Elicitation(form(text, lang));
+    let questions = [(CONFIRM.to_owned(), question)];
+    InputRequiredResult::new(Some(questions.into()), Some(token))
 }
 
-/// Whether a retry's answer is a clear yes. `None` when it brings no answer.
+/// Whether a retry's answer is a clear yes. It is `None` when the retry brings no answer.
 pub fn answer_among(responses: Option<&InputResponses>) -> Option<bool> {
     let answer = responses?.get(CONFIRM)?.clone();
     Some(serde_json::from_value(answer).is_ok_and(|answer| is_yes(&answer)))
@@ -77,9 +79,7 @@ fn form(message: String, lang: Lang) -> ElicitRequest {
 }
 
 fn is_yes(answer: &ElicitResult) -> bool {
-    answer.action == ElicitationAction::Accept
-        && answer
-            .content
-            .as_ref()
-            .is_some_and(|content| content[CONFIRM] == true)
+    let content = answer.content.as_ref();
+    let is_ticked = content.is_some_and(|content| content[CONFIRM] == true);
+    answer.action == ElicitationAction::Accept && is_ticked
 }

@@ -1,5 +1,7 @@
-//! MCP on stdio, one message a line. The library's own transport drops a line that it cannot parse, and the client
-//! then waits for ever. This one answers it with an error.
+//! MCP on stdio, one message a line.
+//!
+//! The library's own transport drops a line that it cannot parse, and the client then waits for
+//! ever. This one answers such a line with an error.
 
 use std::io::{self, BufRead, Read, Write};
 use std::thread;
@@ -15,24 +17,25 @@ use tokio::sync::mpsc;
 
 use crate::words::{Lang, say, size};
 
+const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const LONGEST_LINE: u64 = 16 << 20;
-/// In characters. The parser's message can quote the request.
+/// An error shows at most this many characters of the parser's message, which can quote the request.
 const LONGEST_DETAIL: usize = 200;
 
-pub struct Stdio {
+pub struct StdioTransport {
     incoming: mpsc::Receiver<ClientJsonRpcMessage>,
 }
 
-impl Stdio {
+impl StdioTransport {
     /// Starts the thread that reads standard input.
-    pub fn start(lang: Lang) -> io::Result<Stdio> {
+    pub fn start(lang: Lang) -> io::Result<StdioTransport> {
         let (sender, incoming) = mpsc::channel(1);
         thread::Builder::new().spawn(move || forward_messages(&sender, lang))?;
-        Ok(Stdio { incoming })
+        Ok(StdioTransport { incoming })
     }
 }
 
-impl Transport<RoleServer> for Stdio {
+impl Transport<RoleServer> for StdioTransport {
     type Error = io::Error;
 
     fn send(
@@ -59,7 +62,7 @@ fn write_line(message: &impl Serialize) -> io::Result<()> {
     stdout.flush()
 }
 
-/// Runs until the input ends or the server stops.
+/// Hands each line of standard input to the server, until the input ends or the server stops.
 fn forward_messages(server: &mpsc::Sender<ClientJsonRpcMessage>, lang: Lang) -> io::Result<()> {
     let mut stdin = io::stdin().lock();
     loop {
@@ -72,27 +75,32 @@ fn forward_messages(server: &mpsc::Sender<ClientJsonRpcMessage>, lang: Lang) -> 
             return Ok(());
         }
         let is_too_long = length as u64 == LONGEST_LINE && !line.ends_with(b"\n");
-        let line = line
-            .strip_prefix("\u{feff}".as_bytes())
-            .unwrap_or(&line)
-            .trim_ascii();
-        let message = if is_too_long {
+        if is_too_long {
             stdin.skip_until(b'\n')?;
-            reject(
-                line,
-                &say!(lang, "error-request-size", size = size(LONGEST_LINE)),
-                lang,
-            )?
-        } else if line.is_empty() {
-            None
-        } else {
-            serde_json::from_slice(line)
-                .map(Some)
-                .or_else(|error| reject(line, &error.to_string(), lang))?
-        };
-        if message.is_some_and(|message| server.blocking_send(message).is_err()) {
+        }
+
+        if let Some(message) = parse(&line, is_too_long, lang)?
+            && server.blocking_send(message).is_err()
+        {
             return Ok(());
         }
+    }
+}
+
+/// The message for the server that `line` amounts to, if any. A bad line is answered here.
+fn parse(line: &[u8], is_too_long: bool, lang: Lang) -> io::Result<Option<ClientJsonRpcMessage>> {
+    let line = line.strip_prefix(BYTE_ORDER_MARK).unwrap_or(line);
+    let line = line.trim_ascii();
+    if is_too_long {
+        let detail = say!(lang, "error-request-size", size = size(LONGEST_LINE));
+        return reject(line, &detail, lang);
+    }
+    if line.is_empty() {
+        return Ok(None);
+    }
+    match serde_json::from_slice(line) {
+        Ok(message) => Ok(Some(message)),
+        Err(error) => reject(line, &error.to_string(), lang),
     }
 }
 
@@ -105,8 +113,8 @@ struct Envelope {
     error: Option<IgnoredAny>,
 }
 
-/// Sends the client an error. If the line was its answer to a question of ours, the error is returned for our own
-/// server instead, and there counts as a no.
+/// Sends the client an error about `line`. If the line was its answer to a question of ours, the
+/// error is returned for our own server instead, and there counts as a no.
 fn reject(line: &[u8], detail: &str, lang: Lang) -> io::Result<Option<ClientJsonRpcMessage>> {
     let detail: String = detail.chars().take(LONGEST_DETAIL).collect();
     let text = say!(lang, "error-request", detail = inert(&detail));
@@ -116,6 +124,7 @@ fn reject(line: &[u8], detail: &str, lang: Lang) -> io::Result<Option<ClientJson
     } else {
         ErrorData::parse_error(text, None)
     };
+
     let envelope: Envelope = serde_json::from_slice(line).unwrap_or_default();
     if envelope.method.is_none() && (envelope.result.is_some() || envelope.error.is_some()) {
         return Ok(Some(ClientJsonRpcMessage::error(error, envelope.id)));

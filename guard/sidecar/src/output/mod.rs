@@ -1,23 +1,51 @@
 //! The JSON that the contract promises, as types of its own.
 //!
 //! No engine type is serialised into a result, so renaming a field in the engine breaks no client.
-//! A type that only one tool returns stands in that tool's file. This folder has the shared ones.
+//! A type that only one tool returns stands in that tool's file. This folder has the shared ones,
+//! each beside its one conversion from the engine's type.
 
+mod codes;
+mod for_model;
+mod item;
+mod manifest;
+mod protection;
 mod reply;
+mod ruling;
+mod run;
+pub mod run_text;
 
 use std::path::Path;
 
 use cleanup_engine::SpelledPath;
-use cleanup_engine::manifest::Tier;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use codes::{FateJson, StageJson, TierJson};
+pub use for_model::{ModelOutput, NextStep, OmittedList};
+pub use item::{ChoreJson, ItemJson, ProcessJson, ProofJson, RefusalJson};
+pub use manifest::ManifestOutput;
+pub use protection::ProtectionJson;
 pub use reply::{Reply, to_json};
+pub use ruling::{Decision, Ruling};
+pub use run::RunOutput;
 
 /// The result of a tool. The tool's output schema over MCP is derived from this type.
 ///
-/// Most results need no method: `impl Output for ScanOutput {}` is enough.
-pub trait Output: Serialize + JsonSchema {}
+/// The methods matter only over MCP, and most results need none: `impl Output for X {}` is enough.
+pub trait Output: Serialize + JsonSchema {
+    /// The JSON pointer of the part to shorten first when the result is too long for a model.
+    const LEAST_USEFUL: Option<&str> = None;
+
+    /// What a model should do after it has read this result, if that is known.
+    fn next_step(&self) -> Option<NextStep> {
+        None
+    }
+
+    /// Takes out what a model does not need at first, and returns the lists that it may ask for.
+    fn omit_details(&mut self) -> Vec<OmittedList> {
+        Vec::new()
+    }
+}
 
 impl Output for serde_json::Value {}
 
@@ -30,21 +58,7 @@ pub fn path_texts(paths: &[impl AsRef<Path>]) -> Vec<String> {
     paths.iter().map(|path| path_text(path.as_ref())).collect()
 }
 
-#[derive(Clone, Copy, Serialize, JsonSchema)]
-pub enum TierJson {
-    L1,
-    L2,
-    L3,
-    L0,
-}
-
-impl From<Tier> for TierJson {
-    fn from(tier: Tier) -> TierJson {
-        match tier {
-            Tier::L1 => TierJson::L1,
-            Tier::L2 => TierJson::L2,
-            Tier::L3 => TierJson::L3,
-            Tier::L0 => TierJson::L0,
-        }
-    }
+/// For `skip_serializing_if`, on a flag that appears only when it is set.
+fn is_false(flag: &bool) -> bool {
+    !flag
 }

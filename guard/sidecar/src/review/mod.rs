@@ -1,7 +1,9 @@
-//! The review page: one more channel for the same questions. It can narrow a manifest, and never add to one.
+//! The review page: one more channel for the same questions that a terminal asks.
+//!
+//! The page can narrow a manifest, and can never add to one.
 
-mod desk;
-mod work;
+mod api;
+mod job;
 
 use std::io::{self, Write};
 use std::path::Path;
@@ -11,84 +13,107 @@ use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::sandbox::Os;
 use cleanup_engine::{Environment, disk};
 use cleanup_page::PageServer;
+use tempfile::NamedTempFile;
 
 use crate::words::{Lang, page};
-use desk::Desk;
+use api::ReviewApi;
 
-/// An open tab gives a sign of life far more often.
+/// The server stops after this long without a request. An open tab sends one far more often.
 const LONGEST_SILENCE: Duration = Duration::from_secs(600);
-const LOOK_EVERY: Duration = Duration::from_millis(100);
+/// How long the server waits for a request before it checks whether to stop.
+const POLL_INTERVAL: Duration = Duration::from_millis(100);
 
-pub struct Review {
+/// A page that is being served on the loopback address.
+pub struct ReviewPage {
     server: PageServer,
-    desk: Desk,
-    /// Holds the secret.
+    api: ReviewApi,
+    /// The page's address, which holds the secret that lets a browser in.
     pub link: String,
-    /// A private file that leads to the link, so that the secret is on no command line.
-    doorway: Option<tempfile::NamedTempFile>,
+    /// A private file that redirects to the link, so that the secret is on no command line.
+    launch_file: Option<NamedTempFile>,
 }
 
-/// Whether a browser that we start would be in front of the person.
-pub fn has_desktop(environment: &Environment) -> bool {
-    let is_set = |name: &str| std::env::var_os(name).is_some_and(|value| !value.is_empty());
-    let always_has_one = Os::REAL != Os::Linux && environment.bounds.root().is_none();
-    !is_set("SSH_CONNECTION") && (always_has_one || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
-}
-
-pub fn browse(file: &Path) -> io::Result<()> {
-    open::that_detached(file)
-}
-
-impl Review {
-    /// With no `session` it starts at the history.
-    pub fn new(environment: &Environment, lang: Lang, session: Option<&str>) -> io::Result<Review> {
+impl ReviewPage {
+    /// Starts to listen. With no `session`, the page opens at the history.
+    pub fn new(
+        environment: &Environment,
+        lang: Lang,
+        session: Option<&str>,
+    ) -> io::Result<ReviewPage> {
         let (server, link) = PageServer::open(page::document(lang, "session", session.into()))?;
-        Ok(Review {
+        Ok(ReviewPage {
             server,
-            desk: Desk::new(environment.clone(), lang),
+            api: ReviewApi::new(environment.clone(), lang),
             link,
-            doorway: None,
+            launch_file: None,
         })
     }
 
     pub fn open_browser(&mut self, environment: &Environment) -> io::Result<()> {
-        disk::create_private_folders(&environment.doorway())?;
+        let folder = environment.doorway();
+        disk::create_private_folders(&folder)?;
         let mut file = tempfile::Builder::new()
             .prefix("review-")
             .suffix(".html")
-            .tempfile_in(environment.doorway())?;
+            .tempfile_in(folder)?;
         write!(
             file,
             r#"<!doctype html><meta http-equiv="refresh" content="0;url={}">"#,
             self.link
         )?;
-        browse(self.doorway.insert(file).path())
+
+        let file = self.launch_file.insert(file);
+        browse(file.path())
     }
 
-    /// Until the person closes it, their tab has gone, or `control` is cancelled.
+    /// Answers the page until the person closes it, their tab has gone, or `control` is cancelled.
     pub fn serve(mut self, control: &TaskControl) -> io::Result<()> {
-        let mut heard = Instant::now();
-        while heard.elapsed() < LONGEST_SILENCE && !control.is_cancelled() && !self.desk.is_closed {
-            if let Some(mut asked) = self.server.next(LOOK_EVERY)? {
-                heard = Instant::now();
-                let answer = self.desk.answer(&asked.verb, asked.body.take());
-                asked.answer(&answer);
+        let mut last_request = Instant::now();
+        while last_request.elapsed() < LONGEST_SILENCE
+            && !control.is_cancelled()
+            && !self.api.is_closed
+        {
+            if let Some(mut request) = self.server.next(POLL_INTERVAL)? {
+                last_request = Instant::now();
+                let answer = self.api.answer(&request.verb, request.body.take());
+                request.answer(&answer);
             }
-            self.doorway.take_if(|_| self.server.is_entered());
+            if self.server.is_entered() {
+                // Dropping the file deletes it, and the browser no longer needs it.
+                self.launch_file = None;
+            }
         }
         Ok(())
     }
 }
 
-/// For a host that cannot ask. The page then lasts as long as the server does. False if there is no browser for it.
-pub fn offer(environment: &Environment, lang: Lang, session: &str) -> bool {
-    let start = || {
-        let mut review = Review::new(environment, lang, Some(session))?;
-        review.open_browser(environment)?;
-        std::thread::Builder::new().spawn(|| review.serve(&TaskControl::default()))
-    };
-    has_desktop(environment)
-        && start()
-            .inspect_err(|error| tracing::warn!(%error, "the review page did not open"))
-            .is_ok()
+/// Opens the page of `session` in a browser, for a host that cannot ask the person itself. It is
+/// served for as long as this process lasts at most. Returns whether it was opened.
+pub fn open_in_background(environment: &Environment, lang: Lang, session: &str) -> bool {
+    if !has_desktop(environment) {
+        return false;
+    }
+    let started = ReviewPage::new(environment, lang, Some(session)).and_then(|mut page| {
+        page.open_browser(environment)?;
+        std::thread::Builder::new().spawn(|| page.serve(&TaskControl::default()))
+    });
+    if let Err(error) = &started {
+        tracing::warn!(%error, "the review page did not open");
+    }
+    started.is_ok()
+}
+
+/// Whether a browser that this process starts would be in front of the person.
+pub fn has_desktop(environment: &Environment) -> bool {
+    let always_has_one = Os::REAL != Os::Linux && environment.bounds.root().is_none();
+    !is_set("SSH_CONNECTION") && (always_has_one || is_set("DISPLAY") || is_set("WAYLAND_DISPLAY"))
+}
+
+fn is_set(variable: &str) -> bool {
+    std::env::var_os(variable).is_some_and(|value| !value.is_empty())
+}
+
+/// Opens `file` in the person's browser, and does not wait for it.
+pub fn browse(file: &Path) -> io::Result<()> {
+    open::that_detached(file)
 }

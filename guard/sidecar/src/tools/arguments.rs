@@ -1,7 +1,7 @@
 //! Arguments that several tools take.
 
 use std::ffi::OsString;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cleanup_engine::{Environment, Error, SpelledPath, checked_exceptions};
 use schemars::JsonSchema;
@@ -14,12 +14,9 @@ pub struct GivenPath(#[schemars(with = "String")] SpelledPath);
 impl From<OsString> for GivenPath {
     fn from(argument: OsString) -> GivenPath {
         // A script may hand back a path as our JSON spelled it.
-        match argument
-            .to_str()
-            .filter(|text| !std::path::Path::new(text).exists())
-        {
-            Some(text) => GivenPath(text.to_owned().into()),
-            None => GivenPath(PathBuf::from(argument).into()),
+        match argument.to_str() {
+            Some(text) if !Path::new(text).exists() => GivenPath(text.to_owned().into()),
+            Some(_) | None => GivenPath(PathBuf::from(argument).into()),
         }
     }
 }
@@ -34,6 +31,7 @@ impl GivenPath {
     }
 }
 
+/// Makes each path absolute, with a leading `~` read as the home folder.
 pub fn absolute(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
     paths
         .iter()
@@ -41,12 +39,13 @@ pub fn absolute(paths: &[GivenPath], environment: &Environment) -> Result<Vec<Pa
         .collect()
 }
 
-/// Like [`absolute`], for what is to be left alone.
+/// Like [`absolute`], for paths that are to be left alone. One that does not exist is an error,
+/// since a mistyped exception would keep nothing.
 pub fn exceptions(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
     checked_exceptions(&absolute(paths, environment)?)
 }
 
-/// Like [`absolute`], where naming nothing is a mistake.
+/// Like [`absolute`], but naming no path is an error.
 pub fn at_least_one(paths: &[GivenPath], environment: &Environment) -> Result<Vec<PathBuf>, Error> {
     if paths.is_empty() {
         Err(Error::EmptyPath)
@@ -55,6 +54,7 @@ pub fn at_least_one(paths: &[GivenPath], environment: &Environment) -> Result<Ve
     }
 }
 
+// The two filters that the tools which search all take.
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct Narrowing {

@@ -12,7 +12,7 @@ use super::{Call, Effect, Ids, Tool};
 use crate::output::{Output, Reply, TierJson, path_text};
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
-pub struct Classify {
+pub struct ClassifyArguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<GivenPath>,
 }
@@ -40,7 +40,7 @@ struct ClassificationJson {
     files: Option<u64>,
 }
 
-impl Tool for Classify {
+impl Tool for ClassifyArguments {
     const NAME: &str = "classify";
     const EFFECT: Effect = Effect::Reads;
     type Output = ClassifyOutput;

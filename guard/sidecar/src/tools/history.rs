@@ -1,106 +1,163 @@
+//! `history`: the earlier runs, or those among them that took a given path.
+
 use std::path::Path;
 
-use cleanup_engine::audit::{Fate, Record, Stage, history};
+use cleanup_engine::audit::{Fate, Key, Record, history};
 use cleanup_engine::disk::{Presence, with_parents_followed};
 use cleanup_engine::{Error, SpelledPath};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::GivenPath;
-use super::{Call, Effect, Reply, Tool};
-use crate::words::{Lang, named, quoted, say, size};
+use super::{Call, Effect, Tool};
+use crate::output::{FateJson, Output, Reply, StageJson, path_text, run_text};
+use crate::words::{Lang, named, quoted, say};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
-pub struct History {
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct HistoryArguments {
     path: Option<GivenPath>,
 }
 
-impl Tool for History {
-    const NAME: &str = "history";
-    const EFFECT: Effect = Effect::Reads;
-    type Output = serde_json::Value;
+#[derive(Serialize, JsonSchema)]
+pub struct HistoryOutput {
+    sessions: Vec<SessionJson>,
+}
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let lang = call.lang;
-        let wanted = self
-            .path
-            .map(|path| path.absolute(call.environment))
-            .transpose()?;
-        let wanted = wanted.as_deref().map(with_parents_followed);
-        let (mut sessions, mut lines) = (Vec::new(), Vec::new());
-        for (session, record) in history(call.environment)? {
-            let (mut row, summary) = match &record {
-                Ok(record) => run_summary(lang, record),
-                Err(error) => {
-                    let error = lang.diagnostic(error).error;
-                    (json!({ "state": "unreadable", "error": error }), error)
-                }
-            };
-            row["session"] = json!(session);
-            let mut run_lines = vec![format!("{}  {summary}", quoted(&session))];
-            if let (Some(path), Ok(record)) = (&wanted, &record) {
-                let (taken, taken_lines) = taken(lang, record, path);
-                if taken.is_empty() {
-                    continue;
-                }
-                row["taken"] = taken.into();
-                run_lines.extend(taken_lines);
-            }
-            sessions.push(row);
-            lines.extend(run_lines);
+impl Output for HistoryOutput {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged, rename_all_fields = "camelCase")]
+enum SessionJson {
+    Readable {
+        state: StageJson,
+        planned_at: Option<String>,
+        items: usize,
+        estimated_bytes: u64,
+        restorable: usize,
+        session: String,
+        #[serde(skip_serializing_if = "Vec::is_empty")]
+        taken: Vec<TakenJson>,
+    },
+    Unreadable {
+        /// This is always `unreadable`.
+        state: &'static str,
+        error: String,
+        session: String,
+    },
+}
+
+impl SessionJson {
+    fn readable(session: String, record: &Record, taken: &[Taken<'_>]) -> SessionJson {
+        let manifest = &record.manifest;
+        SessionJson::Readable {
+            state: record.stage.into(),
+            planned_at: manifest.planned_at.map(|time| time.to_string()),
+            items: manifest.items.len(),
+            estimated_bytes: manifest.estimated_bytes,
+            restorable: record.restorable().count(),
+            session,
+            taken: taken.iter().map(TakenJson::from).collect(),
         }
-        lines.extend(sessions.is_empty().then(|| match &wanted {
-            Some(path) => say!(lang, "history-none-took", path = named(path)),
-            None => say!(lang, "history-empty"),
-        }));
-        Ok(Reply::done(json!({ "sessions": sessions }), lines))
     }
 }
 
-pub fn run_summary(lang: Lang, record: &Record) -> (Value, String) {
-    let (manifest, restorable) = (&record.manifest, record.restorable().count());
-    let stage = match record.stage {
-        Stage::Planned => say!(lang, "stage-planned"),
-        Stage::Expired => say!(lang, "stage-expired"),
-        Stage::Unfinished => say!(lang, "stage-unfinished"),
-        Stage::Applied => say!(lang, "stage-applied"),
-        Stage::Legacy => say!(lang, "stage-legacy"),
-    };
-    let row = json!({
-        "state": record.stage,
-        "plannedAt": manifest.planned_at,
-        "items": manifest.items.len(),
-        "estimatedBytes": manifest.estimated_bytes,
-        "restorable": restorable,
-    });
-    let (count, total) = (manifest.items.len(), size(manifest.estimated_bytes));
-    (
-        row,
-        say!(
-            lang,
-            "history-row",
-            stage = stage,
-            count = count,
-            size = total,
-            restorable = restorable
-        ),
-    )
+#[derive(Serialize, JsonSchema)]
+struct TakenJson {
+    path: String,
+    result: FateJson,
+    location: Option<String>,
 }
 
-/// What the run took at, above or under `path`, and what became of it.
-fn taken(lang: Lang, record: &Record, path: &Path) -> (Vec<Value>, Vec<String>) {
-    let row = |key| {
-        let (target, outcome): (&SpelledPath, _) = (record.path_of(key), record.outcome_of(key));
+impl From<&Taken<'_>> for TakenJson {
+    fn from(taken: &Taken<'_>) -> TakenJson {
+        TakenJson {
+            path: path_text(taken.path),
+            result: taken.fate.into(),
+            location: taken.location.as_deref().map(path_text),
+        }
+    }
+}
+
+impl Tool for HistoryArguments {
+    const NAME: &str = "history";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = HistoryOutput;
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<HistoryOutput>, Error> {
+        let lang = call.lang;
+        let wanted = match self.path {
+            Some(path) => Some(with_parents_followed(&path.absolute(call.environment)?)),
+            None => None,
+        };
+
+        let mut sessions = Vec::new();
+        let mut lines = Vec::new();
+        for (session, record) in history(call.environment)? {
+            match record {
+                Ok(record) => {
+                    let keys = wanted.iter().flat_map(|path| record.that_took(path));
+                    let taken: Vec<_> = keys.map(|key| Taken::new(&record, key)).collect();
+                    if wanted.is_some() && taken.is_empty() {
+                        continue;
+                    }
+                    lines.push(session_line(&session, &run_text::summary(lang, &record)));
+                    lines.extend(taken.iter().map(|taken| taken.line(lang)));
+                    sessions.push(SessionJson::readable(session, &record, &taken));
+                }
+                Err(error) => {
+                    let error = lang.diagnostic(&error).error;
+                    lines.push(session_line(&session, &error));
+                    sessions.push(SessionJson::Unreadable {
+                        state: "unreadable",
+                        error,
+                        session,
+                    });
+                }
+            }
+        }
+
+        if sessions.is_empty() {
+            lines.push(match &wanted {
+                Some(path) => say!(lang, "history-none-took", path = named(path)),
+                None => say!(lang, "history-empty"),
+            });
+        }
+        Ok(Reply::done(HistoryOutput { sessions }, lines))
+    }
+}
+
+fn session_line(session: &str, summary: &str) -> String {
+    format!("{}  {summary}", quoted(session))
+}
+
+/// Something that a run took at, above or under the given path, and where it is now.
+struct Taken<'a> {
+    path: &'a Path,
+    fate: Fate,
+    location: Option<SpelledPath>,
+}
+
+impl Taken<'_> {
+    fn new(record: &Record, key: Key) -> Taken<'_> {
+        let path = record.path_of(key);
         let has_left_trash =
             record.slots.contains_key(&key) && record.presence_in_trash(key) == Presence::Absent;
-        let (fate, location) = if has_left_trash {
-            (Fate::Gone, None)
-        } else {
-            (outcome.fate, outcome.location)
-        };
-        (
-            json!({ "path": target, "result": fate, "location": location }),
-            format!("  {}  {}", named(target), lang.fate(fate)),
-        )
-    };
-    record.that_took(path).map(row).unzip()
+        if has_left_trash {
+            return Taken {
+                path,
+                fate: Fate::Gone,
+                location: None,
+            };
+        }
+        let outcome = record.outcome_of(key);
+        Taken {
+            path,
+            fate: outcome.fate,
+            location: outcome.location,
+        }
+    }
+
+    fn line(&self, lang: Lang) -> String {
+        format!("  {}  {}", named(self.path), lang.fate(self.fate))
+    }
 }

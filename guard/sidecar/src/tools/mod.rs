@@ -1,162 +1,116 @@
-//! The table of tools. A tool's arguments are one struct, which is both its flags and its JSON schema.
+//! The table of tools, which the command line and the MCP server both serve.
+//!
+//! A tool is one file. Its arguments are one struct, which gives both its flags and its input
+//! schema, and its result is another, which gives its output schema. To add a tool, write that
+//! file and list it in [`TOOLS`].
 
 mod arguments;
 mod breakdown;
 mod classify;
 mod discover;
 mod dupes;
-mod findings;
 mod history;
 mod ids;
 mod listing;
 mod plan;
 mod protect;
 mod review;
-pub mod run_reply;
 mod runs;
 mod scan;
 mod shell;
 mod similar;
 mod status;
 mod stray_paths;
+mod table;
 mod watch;
 
 use std::sync::Arc;
 
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::run::{Person, recover};
+use cleanup_engine::run::Person;
 use cleanup_engine::{Context, Environment, Error};
-use serde_json::Value;
+use schemars::JsonSchema;
+use serde::de::DeserializeOwned;
 
-use crate::KNOWLEDGE;
 use crate::output::Output;
-pub use crate::output::Reply;
+use crate::output::Reply;
 use crate::words::Lang;
-pub use findings::context_lines;
-pub use history::run_summary;
+pub use discover::context_lines;
 pub use ids::Ids;
-pub use plan::{manifest_reply, next_step};
-pub use runs::Apply;
+pub use plan::{PlanArguments, how_to_apply, manifest_reply};
+pub use runs::ApplyArguments;
 use stray_paths::PathArguments;
+pub use table::{MORE_TOOL, TOOL_PREFIX, ToolEntry, by_tool_name, is_own_tool, run_from_flags};
 
-pub trait Tool: clap::Args + serde::de::DeserializeOwned + schemars::JsonSchema + 'static {
-    /// The command. Over MCP it is `clean_<NAME>`.
+/// Every tool, in the order in which the help and an MCP client list them.
+pub static TOOLS: &[ToolEntry] = &[
+    ToolEntry::of::<status::StatusArguments>(),
+    ToolEntry::of::<scan::Scan>(),
+    ToolEntry::of::<dupes::Dupes>(),
+    ToolEntry::of::<discover::DiscoverArguments>(),
+    ToolEntry::of::<classify::ClassifyArguments>(),
+    ToolEntry::of::<protect::ProtectArguments>(),
+    ToolEntry::of::<plan::PlanArguments>(),
+    ToolEntry::of::<runs::ApplyArguments>(),
+    ToolEntry::of::<runs::RestoreArguments>(),
+    ToolEntry::of::<runs::PurgeArguments>(),
+    ToolEntry::of::<history::HistoryArguments>(),
+    ToolEntry::of::<runs::ReportArguments>(),
+    ToolEntry::of::<similar::Similar>(),
+    ToolEntry::of::<shell::ShellArguments>(),
+    ToolEntry::of::<watch::WatchArguments>(),
+    ToolEntry::of::<review::ReviewArguments>(),
+];
+
+/// A tool, implemented by the struct of its arguments.
+///
+/// The help for each argument is in `locales/`. Comment on such a struct with `//`, since clap
+/// would take a doc comment for help.
+pub trait Tool: clap::Args + DeserializeOwned + JsonSchema {
+    /// The tool's command. Over MCP its name is `clean_<NAME>`.
     const NAME: &str;
     const EFFECT: Effect;
-    /// Otherwise it is only a command.
+    /// Whether the tool is offered over MCP. Otherwise it is only a command.
     const IS_FOR_MODELS: bool = true;
     type Output: Output;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<Self::Output>, Error>;
 
-    /// For a tool that takes both bare paths and paths to leave alone, which a command line can mix up.
+    /// The tool's bare paths and its paths to leave alone, if it takes both. A command line can
+    /// mix the two up, so they are checked before the tool runs.
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         None
     }
 }
 
+/// The most that a tool can change. An MCP client gets it as the tool's annotations.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Effect {
     Reads,
-    /// Writes only our own state.
+    /// The tool writes only this program's own state.
     Records,
-    /// Puts a person's files back, after asking them. It overwrites nothing.
+    /// The tool puts a person's files back, after asking them. It overwrites nothing.
     Restores,
-    /// Takes a person's files, after asking them.
+    /// The tool takes a person's files, after asking them.
     Removes,
 }
 
+/// What a tool is given to run with, beside its arguments.
 pub struct Call<'a> {
     pub environment: &'a Environment,
     pub lang: Lang,
     pub control: Arc<TaskControl>,
-    /// `None` when there is no way to ask.
+    /// Who answers the tool's questions. It is `None` when there is no way to ask.
     pub person: Option<Box<dyn Person + 'a>>,
     pub ids: &'a Ids,
-    /// How long a walk may take unless the call says otherwise.
+    /// How long a walk may take, unless the arguments say otherwise.
     pub timeout_ms: Option<u64>,
-    /// Whether this process outlasts its answer.
+    /// Whether the call came over MCP, so that this process outlasts its answer.
     pub is_served: bool,
 }
 
 impl Call<'_> {
     pub fn context(&self) -> Context<'_> {
-        Context {
-            environment: self.environment,
-            shipped: &KNOWLEDGE,
-            narrator: &self.lang,
-            control: &self.control,
-        }
+        crate::engine_context(self.environment, &self.lang, &self.control)
     }
-}
-
-/// A tool with its arguments read.
-pub type Ready = Box<dyn FnOnce(&mut Call<'_>) -> Result<Reply, Error>>;
-
-pub struct Entry {
-    pub name: &'static str,
-    pub effect: Effect,
-    pub is_for_models: bool,
-    pub flags: fn(clap::Command) -> clap::Command,
-    pub schema: fn() -> schemars::Schema,
-    pub from_flags: fn(&clap::ArgMatches) -> Result<Ready, clap::Error>,
-    pub from_json: fn(Value) -> Result<Ready, serde_path_to_error::Error<serde_json::Error>>,
-}
-
-const fn entry<T: Tool>() -> Entry {
-    fn ready<T: Tool>(arguments: T) -> Ready {
-        Box::new(|call| {
-            recover(call.context());
-            arguments.run(call).map(Reply::serialized)
-        })
-    }
-    fn from_flags<T: Tool>(matches: &clap::ArgMatches) -> Result<Ready, clap::Error> {
-        let mut arguments = T::from_arg_matches(matches)?;
-        let matches = matches.clone();
-        Ok(Box::new(move |call| {
-            if let Some(paths) = arguments.path_arguments() {
-                paths.settle(&matches, call.environment)?;
-            }
-            ready(arguments)(call)
-        }))
-    }
-    Entry {
-        name: T::NAME,
-        effect: T::EFFECT,
-        is_for_models: T::IS_FOR_MODELS,
-        flags: T::augment_args,
-        schema: || {
-            let settings = schemars::generate::SchemaSettings::default()
-                .with(|it| it.inline_subschemas = true);
-            settings.into_generator().into_root_schema_for::<T>()
-        },
-        from_flags: from_flags::<T>,
-        from_json: |arguments| serde_path_to_error::deserialize::<_, T>(arguments).map(ready),
-    }
-}
-
-pub static TOOLS: [Entry; 16] = [
-    entry::<status::Status>(),
-    entry::<scan::Scan>(),
-    entry::<dupes::Dupes>(),
-    entry::<discover::Discover>(),
-    entry::<classify::Classify>(),
-    entry::<protect::Protect>(),
-    entry::<plan::Plan>(),
-    entry::<runs::Apply>(),
-    entry::<runs::Restore>(),
-    entry::<runs::Purge>(),
-    entry::<history::History>(),
-    entry::<runs::Report>(),
-    entry::<similar::Similar>(),
-    entry::<shell::Shell>(),
-    entry::<watch::Watch>(),
-    entry::<review::Review>(),
-];
-
-/// The tool that a model calls by this name.
-pub fn by_tool_name(name: &str) -> Option<&'static Entry> {
-    TOOLS
-        .iter()
-        .find(|tool| tool.is_for_models && name.strip_prefix("clean_") == Some(tool.name))
 }

@@ -1,5 +1,7 @@
+//! `plan`: freezes a choice of paths and ids into a manifest. It removes nothing.
+
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 use cleanup_engine::Error;
 use cleanup_engine::audit::Session;
@@ -10,18 +12,25 @@ use cleanup_engine::manifest::Manifest;
 use cleanup_engine::plan::{Request, Wish, plan};
 use cleanup_engine::rules::Focus;
 use cleanup_engine::sandbox::{Guard, Options, codes};
-use serde_json::json;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::arguments::{GivenPath, absolute};
 use super::dupes::{DEFAULT_LENGTHS, files_of};
 use super::ids::{Equals, Meaning};
 use super::listing::{item_lines, refusal_lines};
-use super::{Call, Effect, PathArguments, Reply, Tool};
-use crate::words::{Diagnostic, own_command, privilege_hint, say};
+use super::{Call, Effect, PathArguments, Tool};
+use crate::Exit;
+use crate::output::run_text::apply_command;
+use crate::output::{ManifestOutput, Reply};
+use crate::words::{Diagnostic, Lang, privilege_hint, say};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
+/// How many refusals the error about an empty manifest quotes.
+const REASONS_SHOWN: usize = 3;
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Plan {
+pub struct PlanArguments {
     #[arg(value_name = "PATH", required_unless_present_any = ["ids", "dupes", "worktrees", "retry"])]
     #[serde(default)]
     paths: Vec<GivenPath>,
@@ -44,13 +53,13 @@ pub struct Plan {
     // The command line goes on to `apply` by itself.
     #[arg(long)]
     #[serde(skip)]
-    apply: bool,
+    pub apply: bool,
 }
 
-impl Tool for Plan {
+impl Tool for PlanArguments {
     const NAME: &str = "plan";
     const EFFECT: Effect = Effect::Records;
-    type Output = serde_json::Value;
+    type Output = ManifestOutput;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         let searches = vec![
@@ -65,25 +74,28 @@ impl Tool for Plan {
         })
     }
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        if [&self.paths, &self.dupes, &self.worktrees]
-            .iter()
-            .all(|it| it.is_empty())
-            && self.ids.is_empty()
-            && self.retry.is_none()
-        {
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<ManifestOutput>, Error> {
+        if self.names_nothing() {
             return Err(Error::EmptyPath);
         }
         let manifest = plan(call.context(), &self.request(call)?)?;
         let mut reply = manifest_reply(call, &manifest);
         if !manifest.items.is_empty() && !self.apply {
-            reply.lines.push(next_step(call, &manifest));
+            reply.lines.push(how_to_apply(call, &manifest));
         }
         Ok(reply)
     }
 }
 
-impl Plan {
+impl PlanArguments {
+    fn names_nothing(&self) -> bool {
+        self.paths.is_empty()
+            && self.ids.is_empty()
+            && self.dupes.is_empty()
+            && self.worktrees.is_empty()
+            && self.retry.is_none()
+    }
+
     fn request(&self, call: &Call<'_>) -> Result<Request, Error> {
         let wishes = absolute(&self.paths, call.environment)?
             .into_iter()
@@ -206,73 +218,52 @@ fn equal_files(call: &Call<'_>, roots: &[PathBuf]) -> Result<Vec<Equals>, Error>
         .collect())
 }
 
-/// The command with which a person applies `manifest` at their terminal.
-pub fn apply_command(call: &Call<'_>, manifest: &Manifest) -> String {
-    let arguments: Vec<&Path> = match manifest.held_in_memory {
-        // No other process can open it, so that one plans the same again.
-        true => ["plan", "--apply"]
-            .map(Path::new)
-            .into_iter()
-            .chain(manifest.items.iter().map(|it| &*it.path))
-            .collect(),
-        false => vec!["apply".as_ref(), manifest.session.as_ref()],
-    };
-    own_command(call.environment, &arguments)
+/// The line that tells a person how to apply `manifest`.
+pub fn how_to_apply(call: &Call<'_>, manifest: &Manifest) -> String {
+    let command = apply_command(call.environment, manifest);
+    say!(call.lang, "plan-next", command = command)
 }
 
-pub fn next_step(call: &Call<'_>, manifest: &Manifest) -> String {
-    say!(
-        call.lang,
-        "plan-next",
-        command = apply_command(call, manifest)
-    )
-}
+/// Presents a manifest. An empty one counts as a failure, and still lists what was refused.
+pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply<ManifestOutput> {
+    let mut lines = item_lines(call.lang, &manifest.items);
+    lines.extend(refusal_lines(call.lang, &manifest.refused));
+    let mut reply = Reply::done(manifest.into(), lines);
 
-pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply {
-    let (lang, items) = (call.lang, &manifest.items);
-    let mut lines = item_lines(lang, items);
-    lines.extend(refusal_lines(lang, &manifest.refused));
-    if items.is_empty() {
-        let reasons = manifest
-            .refused
-            .iter()
-            .take(3)
-            .map(|refusal| refusal.why.clone());
-        let diagnostic = Diagnostic::from(say!(
-            lang,
-            "error-nothing-planned",
-            reasons = lang.list(reasons)
-        ));
-        return Reply {
-            output: Some(json!(manifest)),
-            lines,
-            ..Reply::failed(diagnostic)
-        };
+    if manifest.items.is_empty() {
+        reply.exit = Exit::Nothing;
+        reply.diagnostic = Some(nothing_planned(call.lang, manifest));
+        return reply;
     }
-    let total = lang.size_of(items);
-    lines.extend([
-        String::new(),
-        say!(
-            lang,
-            "plan-total",
-            session = &manifest.session,
-            count = items.len(),
-            size = total
-        ),
-    ]);
-    lines.extend(
-        manifest
-            .held_in_memory
-            .then(|| say!(lang, "plan-in-memory")),
-    );
-    lines.extend(privilege_hint(
-        lang,
-        call.environment,
-        items.iter().filter(|it| it.needs_privilege),
-    ));
+
+    reply.lines.extend(total_lines(call, manifest));
     let is_short = manifest
         .refused
         .iter()
         .any(|refusal| refusal.rule != codes::EXCEPTED);
-    Reply::done(json!(manifest), lines).partly_if(is_short)
+    reply.partly_if(is_short)
+}
+
+fn nothing_planned(lang: Lang, manifest: &Manifest) -> Diagnostic {
+    let refusals = manifest.refused.iter().take(REASONS_SHOWN);
+    let reasons = lang.list(refusals.map(|refusal| refusal.why.clone()));
+    say!(lang, "error-nothing-planned", reasons = reasons).into()
+}
+
+fn total_lines(call: &Call<'_>, manifest: &Manifest) -> Vec<String> {
+    let lang = call.lang;
+    let total = say!(
+        lang,
+        "plan-total",
+        session = &manifest.session,
+        count = manifest.items.len(),
+        size = lang.size_of(&manifest.items)
+    );
+    let mut lines = vec![String::new(), total];
+    if manifest.held_in_memory {
+        lines.push(say!(lang, "plan-in-memory"));
+    }
+    let privileged = manifest.items.iter().filter(|item| item.needs_privilege);
+    lines.extend(privilege_hint(lang, call.environment, privileged));
+    lines
 }

@@ -1,14 +1,18 @@
-use cleanup_engine::Error;
+//! `protect`: adds paths and globs to the list of what is never removed.
+
 use cleanup_engine::environment::config::protect;
 use cleanup_engine::environment::protection::Protection;
-use serde_json::json;
+use cleanup_engine::{Environment, Error};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::arguments::{GivenPath, absolute};
-use super::{Call, Effect, Reply, Tool};
+use super::{Call, Effect, Tool};
+use crate::output::{Output, ProtectionJson, Reply};
 use crate::words::{named, quoted, say};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
-pub struct Protect {
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct ProtectArguments {
     #[arg(value_name = "PATH", required_unless_present = "globs")]
     #[serde(default)]
     paths: Vec<GivenPath>,
@@ -19,53 +23,72 @@ pub struct Protect {
     reason: Option<String>,
 }
 
-impl Tool for Protect {
+#[derive(Serialize, JsonSchema)]
+pub struct ProtectOutput {
+    /// The whole list, with the new entries.
+    protected: Vec<ProtectionJson>,
+    /// The new entries that name nothing on the disk, and so may be misspelt.
+    missing: Vec<String>,
+}
+
+impl Output for ProtectOutput {}
+
+impl Tool for ProtectArguments {
     const NAME: &str = "protect";
     const EFFECT: Effect = Effect::Records;
-    type Output = serde_json::Value;
+    type Output = ProtectOutput;
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (environment, lang) = (call.environment, call.lang);
-        let paths = absolute(&self.paths, environment)?;
-        let by_path = paths
-            .iter()
-            .map(|path| Protection::of_path(path, self.reason.clone()));
-        // `*.ai` with no folder means that name anywhere, as in `protect --globs '*.psd' '*.ai'`.
-        let is_name_glob = |text: &String| text.contains('*') && !text.contains(['/', '\\']);
-        let globs = self
-            .globs
-            .iter()
-            .cloned()
-            .chain(self.paths.iter().map(GivenPath::text).filter(is_name_glob));
-        let by_glob = globs.map(|glob| Protection::of_glob(&glob, self.reason.clone()));
-        let entries: Vec<Protection> = by_path.chain(by_glob).collect();
-        if entries.is_empty() {
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<ProtectOutput>, Error> {
+        let environment = call.environment;
+        let added = self.entries(environment)?;
+        if added.is_empty() {
             return Err(Error::EmptyPath);
         }
-        let mut lines: Vec<String> = entries
-            .iter()
-            .map(|it| say!(lang, "protect-added", path = quoted(&it.path)))
-            .collect();
-        protect(environment, entries.clone())?;
+        protect(environment, added.clone())?;
 
-        let missing: Vec<&str> = entries
+        let missing: Vec<String> = added
             .iter()
             .filter(|entry| entry.is_missing(&environment.folders.home))
-            .map(|entry| entry.path.as_str())
+            .map(|entry| entry.path.clone())
             .collect();
-        lines.extend(
-            missing
-                .iter()
-                .map(|path| say!(lang, "protect-missing", path = quoted(path))),
-        );
-        lines.push(say!(
-            lang,
-            "protect-undo",
-            path = named(&environment.config_path())
-        ));
-        Ok(Reply::done(
-            json!({ "protected": environment.config()?.protected, "missing": missing }),
-            lines,
-        ))
+        let lines = lines(call, &added, &missing);
+        let config = environment.config()?;
+        let protected = config.protected.iter().map(ProtectionJson::from).collect();
+        Ok(Reply::done(ProtectOutput { protected, missing }, lines))
     }
+}
+
+impl ProtectArguments {
+    fn entries(&self, environment: &Environment) -> Result<Vec<Protection>, Error> {
+        let mut entries = Vec::new();
+        for path in absolute(&self.paths, environment)? {
+            entries.push(Protection::of_path(&path, self.reason.clone()));
+        }
+
+        // In `protect --globs '*.psd' '*.ai'` the second glob arrives as a path. It has no folder,
+        // so it means that name anywhere.
+        let stray_globs = self
+            .paths
+            .iter()
+            .map(GivenPath::text)
+            .filter(|text| text.contains('*') && !text.contains(['/', '\\']));
+        for glob in self.globs.iter().cloned().chain(stray_globs) {
+            entries.push(Protection::of_glob(&glob, self.reason.clone()));
+        }
+        Ok(entries)
+    }
+}
+
+fn lines(call: &Call<'_>, added: &[Protection], missing: &[String]) -> Vec<String> {
+    let lang = call.lang;
+    let mut lines = Vec::new();
+    for entry in added {
+        lines.push(say!(lang, "protect-added", path = quoted(&entry.path)));
+    }
+    for path in missing {
+        lines.push(say!(lang, "protect-missing", path = quoted(path)));
+    }
+    let config_path = call.environment.config_path();
+    lines.push(say!(lang, "protect-undo", path = named(&config_path)));
+    lines
 }

@@ -1,141 +1,241 @@
+//! `status`: the volumes and their free space, the protected list, and where the state is kept.
+
+use std::path::PathBuf;
+
 use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
-use cleanup_engine::{Error, SpelledPath};
-use serde_json::json;
+use cleanup_engine::environment::protection::Protection;
+use cleanup_engine::{Environment, Error};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
-use super::watch::{Lack, USUAL_PERCENT};
-use super::{Call, Effect, Reply, Tool};
-use crate::words::{named, quoted, say, size};
+use super::watch::{DEFAULT_MIN_FREE_PERCENT, Shortage};
+use super::{Call, Effect, Tool};
+use crate::output::{Output, ProtectionJson, Reply, path_text};
+use crate::words::{Lang, named, quoted, say, size};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
-pub struct Status {}
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct StatusArguments {}
 
-impl Tool for Status {
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct StatusOutput {
+    version: &'static str,
+    platform: &'static str,
+    is_administrator: bool,
+    shell_is_confined: bool,
+    home: String,
+    root: Option<String>,
+    state_dir: String,
+    hints: Vec<String>,
+    volumes: Vec<VolumeJson>,
+    protected: Vec<ProtectionJson>,
+}
+
+impl Output for StatusOutput {}
+
+/// A volume's figures. One that is unknown, or was not asked for, is null.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct VolumeJson {
+    volume: String,
+    file_system: String,
+    is_remote: bool,
+    total_bytes: Option<u64>,
+    free_bytes: Option<u64>,
+    total_inodes: Option<u64>,
+    free_inodes: Option<u64>,
+    low_on: Option<Vec<Shortage>>,
+    purgeable_bytes: Option<u64>,
+    has_trash: Option<bool>,
+    trash: Option<String>,
+    trash_free_bytes: Option<u64>,
+    trash_items: Option<usize>,
+}
+
+impl From<&VolumeStatus> for VolumeJson {
+    fn from(status: &VolumeStatus) -> VolumeJson {
+        let space = status.space;
+        let space_with_inodes = space.filter(|space| space.total_names.is_some());
+        let trash = status.trash.as_ref();
+        VolumeJson {
+            volume: path_text(&status.volume.mount),
+            file_system: status.volume.file_system.clone(),
+            is_remote: status.volume.is_remote,
+            total_bytes: space.map(|space| space.total_bytes),
+            free_bytes: space.map(|space| space.free_bytes),
+            total_inodes: space.and_then(|space| space.total_names),
+            free_inodes: space_with_inodes.map(|space| space.room.names),
+            low_on: status.shortages(),
+            purgeable_bytes: status.purgeable_bytes,
+            has_trash: status.was_asked.then_some(trash.is_some()),
+            trash: trash.map(|trash| path_text(&trash.folder)),
+            trash_free_bytes: trash.and_then(|trash| trash.free_bytes),
+            trash_items: trash.and_then(|trash| trash.item_count),
+        }
+    }
+}
+
+impl Tool for StatusArguments {
     const NAME: &str = "status";
     const EFFECT: Effect = Effect::Reads;
-    type Output = serde_json::Value;
+    type Output = StatusOutput;
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (environment, lang) = (call.environment, call.lang);
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<StatusOutput>, Error> {
+        let environment = call.environment;
+        let lang = call.lang;
         let protected = environment.config()?.protected;
-        let (mut volumes, mut volume_lines) = (Vec::new(), Vec::new());
-        let mut hints = Vec::from_iter(access_hint(call));
-        for Volume {
-            mount,
-            file_system,
-            is_remote,
-        } in environment.volumes()?
-        {
-            // Asking a server that is gone never returns.
-            let is_safe_to_ask = !is_remote || disk::mount_point(&environment.state) == mount;
-            let top = &environment.top_of(&mount);
-            if is_safe_to_ask && !mount.is_dir() {
-                continue;
-            }
-            let (space, trash) = if is_safe_to_ask {
-                (disk::space(&mount), environment.trash_for(top))
-            } else {
-                (None, None)
-            };
-            let about_trash = match &trash {
-                Some(trash) => say!(lang, "status-trash", path = named(trash.folder())),
-                None => say!(lang, "status-no-trash"),
-            };
-            volume_lines.push(match space {
-                Some(Space {
-                    total_bytes,
-                    free_bytes,
-                    ..
-                }) => {
-                    let free = say!(
-                        lang,
-                        "status-free",
-                        free = size(free_bytes),
-                        total = size(total_bytes)
-                    );
-                    let used = gauge(total_bytes.saturating_sub(free_bytes), total_bytes);
-                    format!("{used} {}  {free}  {about_trash}", named(&mount))
-                }
-                None => format!(
-                    "{:27} {}  {}",
-                    "",
-                    named(&mount),
-                    say!(lang, "status-not-asked")
-                ),
+        let volumes: Vec<VolumeStatus> = environment
+            .volumes()?
+            .into_iter()
+            .filter_map(|volume| VolumeStatus::read(environment, volume))
+            .collect();
+
+        let output = StatusOutput {
+            version: env!("CARGO_PKG_VERSION"),
+            platform: disk::PLATFORM,
+            is_administrator: CurrentUser::is_administrator(),
+            shell_is_confined: Wall::is_available(),
+            home: path_text(&environment.folders.home),
+            root: environment.bounds.root().map(path_text),
+            state_dir: path_text(&environment.state),
+            hints: hints(call, &volumes),
+            volumes: volumes.iter().map(VolumeJson::from).collect(),
+            protected: protected.iter().map(ProtectionJson::from).collect(),
+        };
+
+        let mut lines = head_lines(call, &output);
+        let volume_lines = volumes.iter().flat_map(|volume| volume.lines(lang));
+        lines.extend(section(say!(lang, "status-volumes"), volume_lines));
+        lines.extend(protected_lines(lang, &protected));
+        Ok(Reply::done(output, lines))
+    }
+}
+
+fn hints(call: &Call<'_>, volumes: &[VolumeStatus]) -> Vec<String> {
+    let mut hints = Vec::from_iter(access_hint(call));
+    for volume in volumes {
+        if let Some(folder) = &volume.unreadable_trash {
+            hints.push(say!(call.lang, "trash-unreadable", path = named(folder)));
+        }
+    }
+    hints
+}
+
+fn head_lines(call: &Call<'_>, output: &StatusOutput) -> Vec<String> {
+    let lang = call.lang;
+    let home = named(&call.environment.folders.home);
+    let state = named(&call.environment.state);
+    let mut lines = vec![say!(lang, "status-head", home = home, state = state)];
+    if let Some(root) = call.environment.bounds.root() {
+        lines.push(say!(lang, "status-root", path = named(root)));
+    }
+    lines.extend(output.hints.iter().cloned());
+    if !output.shell_is_confined {
+        lines.push(say!(lang, "shell-no-wall"));
+    }
+    lines
+}
+
+fn protected_lines(lang: Lang, protected: &[Protection]) -> Vec<String> {
+    let rows = protected
+        .iter()
+        .map(|entry| format!("  {}", quoted(&entry.path)));
+    section(say!(lang, "status-protected"), rows)
+}
+
+/// What could be learnt about one volume.
+struct VolumeStatus {
+    volume: Volume,
+    /// Whether the volume was asked at all. If not, every field below is `None`.
+    was_asked: bool,
+    space: Option<Space>,
+    purgeable_bytes: Option<u64>,
+    trash: Option<TrashStatus>,
+    unreadable_trash: Option<PathBuf>,
+}
+
+struct TrashStatus {
+    folder: PathBuf,
+    free_bytes: Option<u64>,
+    item_count: Option<usize>,
+}
+
+impl VolumeStatus {
+    /// Asks a volume for its figures. It returns `None` for a mount that is not a folder.
+    fn read(environment: &Environment, volume: Volume) -> Option<VolumeStatus> {
+        // Asking a server that is gone never returns. The one that holds our state is known to work.
+        if volume.is_remote && disk::mount_point(&environment.state) != volume.mount {
+            return Some(VolumeStatus {
+                volume,
+                was_asked: false,
+                space: None,
+                purgeable_bytes: None,
+                trash: None,
+                unreadable_trash: None,
             });
-            let lacks = space.map(|space| Lack::of(&space, USUAL_PERCENT));
-            volume_lines.extend(
-                lacks
-                    .iter()
-                    .flatten()
-                    .map(|lack| format!("{:27} ! {}", "", lack.words(lang))),
-            );
-            let unreadable = is_safe_to_ask
-                .then(|| environment.unreadable_trash(top))
-                .flatten();
-            hints.extend(
-                unreadable
-                    .as_ref()
-                    .map(|folder| say!(lang, "trash-unreadable", path = named(folder))),
-            );
-            let purgeable = space.and_then(|_| disk::purgeable_bytes(&mount));
-            let worth_saying = purgeable.filter(|bytes| *bytes > 0);
-            volume_lines.extend(worth_saying.map(|it| {
-                format!(
-                    "{:27} {}",
-                    "",
-                    say!(lang, "status-purgeable", size = size(it))
-                )
-            }));
-            volumes.push(json!({
-                "volume": SpelledPath(mount),
-                "fileSystem": file_system,
-                "isRemote": is_remote,
-                "totalBytes": space.map(|space| space.total_bytes),
-                "freeBytes": space.map(|space| space.free_bytes),
-                "totalInodes": space.and_then(|space| space.total_names),
-                "freeInodes": space.and_then(|space| space.total_names.and(Some(space.room.names))),
-                "lowOn": lacks,
-                "purgeableBytes": purgeable,
-                "hasTrash": is_safe_to_ask.then_some(trash.is_some()),
-                "trash": trash.as_ref().map(|trash| SpelledPath::text_of(trash.folder())),
-                "trashFreeBytes": trash.as_ref().and_then(|trash| trash.free_quota()),
-                "trashItems": trash.filter(|_| unreadable.is_none()).and_then(|trash| trash.item_count()),
-            }));
+        }
+        if !volume.mount.is_dir() {
+            return None;
         }
 
-        let mut lines = vec![say!(
-            lang,
-            "status-head",
-            home = named(&environment.folders.home),
-            state = named(&environment.state)
-        )];
-        lines.extend(
-            environment
-                .bounds
-                .root()
-                .map(|root| say!(lang, "status-root", path = named(root))),
-        );
-        lines.extend(hints.clone());
-        let shell_is_confined = Wall::is_available();
-        lines.extend((!shell_is_confined).then(|| say!(lang, "shell-no-wall")));
-        lines.extend(section(say!(lang, "status-volumes"), volume_lines));
-        lines.extend(section(
-            say!(lang, "status-protected"),
-            protected.iter().map(|it| format!("  {}", quoted(&it.path))),
-        ));
-        let json = json!({
-            "version": env!("CARGO_PKG_VERSION"),
-            "platform": disk::PLATFORM,
-            "isAdministrator": CurrentUser::is_administrator(),
-            "shellIsConfined": shell_is_confined,
-            "home": SpelledPath::text_of(&environment.folders.home),
-            "root": environment.bounds.root().map(SpelledPath::text_of),
-            "stateDir": SpelledPath::text_of(&environment.state),
-            "hints": hints,
-            "volumes": volumes,
-            "protected": protected,
+        let top = environment.top_of(&volume.mount);
+        let space = disk::space(&volume.mount);
+        let unreadable_trash = environment.unreadable_trash(&top);
+        let trash = environment.trash_for(&top).map(|trash| TrashStatus {
+            folder: trash.folder().to_owned(),
+            free_bytes: trash.free_quota(),
+            item_count: trash.item_count().filter(|_| unreadable_trash.is_none()),
         });
-        Ok(Reply::done(json, lines))
+        Some(VolumeStatus {
+            was_asked: true,
+            space,
+            purgeable_bytes: space.and_then(|_| disk::purgeable_bytes(&volume.mount)),
+            trash,
+            unreadable_trash,
+            volume,
+        })
     }
+
+    fn shortages(&self) -> Option<Vec<Shortage>> {
+        Some(Shortage::of(&self.space?, DEFAULT_MIN_FREE_PERCENT))
+    }
+
+    fn lines(&self, lang: Lang) -> Vec<String> {
+        let mount = named(&self.volume.mount);
+        let Some(space) = self.space else {
+            let note = say!(lang, "status-not-asked");
+            return vec![without_gauge(&format!("{mount}  {note}"))];
+        };
+
+        let used = gauge(
+            space.total_bytes.saturating_sub(space.free_bytes),
+            space.total_bytes,
+        );
+        let free = say!(
+            lang,
+            "status-free",
+            free = size(space.free_bytes),
+            total = size(space.total_bytes)
+        );
+        let trash = match &self.trash {
+            Some(trash) => say!(lang, "status-trash", path = named(&trash.folder)),
+            None => say!(lang, "status-no-trash"),
+        };
+        let mut lines = vec![format!("{used} {mount}  {free}  {trash}")];
+
+        for shortage in self.shortages().unwrap_or_default() {
+            lines.push(without_gauge(&format!("! {}", shortage.words(lang))));
+        }
+        if let Some(bytes @ 1..) = self.purgeable_bytes {
+            let note = say!(lang, "status-purgeable", size = size(bytes));
+            lines.push(without_gauge(&note));
+        }
+        lines
+    }
+}
+
+/// Indents `text` so that it lines up with the rows that start with a gauge.
+fn without_gauge(text: &str) -> String {
+    format!("{:27} {text}", "")
 }

@@ -1,5 +1,7 @@
-//! A bare path straight after a flag's value. The grammar takes it for something to act on, and the person has usually
-//! meant one more value, as with `--except album/a album/b`, `--except album/*` or `--dupes photos backup`.
+//! Decides what a bare path means when it comes straight after a flag's value.
+//!
+//! The grammar takes it for something to act on. The person has usually meant one more value of the
+//! flag, as with `--except album/a album/b`, `--except album/*` or `--dupes photos backup`.
 
 use std::path::PathBuf;
 
@@ -11,8 +13,9 @@ use super::arguments::GivenPath;
 
 /// The paths of one command line.
 pub struct PathArguments<'a> {
-    /// The flag that names something to leave alone, and its values.
+    /// The flag that names something to leave alone.
     pub flag: &'static str,
+    /// The values of that flag.
     pub kept: &'a mut Vec<GivenPath>,
     /// The bare paths.
     pub paths: &'a mut Vec<GivenPath>,
@@ -21,6 +24,7 @@ pub struct PathArguments<'a> {
 }
 
 impl PathArguments<'_> {
+    /// Moves each bare path to the list that the person meant it for.
     pub fn settle(mut self, matches: &ArgMatches, environment: &Environment) -> Result<(), Error> {
         let paths = std::mem::take(self.paths).into_iter();
         let mut bare: Vec<BarePath> = paths
@@ -33,35 +37,36 @@ impl PathArguments<'_> {
         self.settle_exceptions(bare, matches, environment)
     }
 
-    /// Decides each bare path that follows an exception. One that holds the exception is what the flag was about,
-    /// and one inside something else that is worked on is kept too. Any other is an error.
+    /// Decides about each bare path that follows an exception.
+    ///
+    /// One inside something else that is worked on is another exception. One that holds the
+    /// exception is what the exception was about, and is worked on. Any other is an error.
     fn settle_exceptions(
         self,
         bare: Vec<BarePath>,
         matches: &ArgMatches,
         environment: &Environment,
     ) -> Result<(), Error> {
-        let place_of = |path: &GivenPath| {
-            path.absolute(environment)
-                .map(|path| with_links_followed(&path))
-        };
         let searched = self.searches.iter().flat_map(|(_, folders)| folders.iter());
         let worked_on = bare.iter().map(|bare| &bare.path).chain(searched);
-        let all_places: Vec<PathBuf> = worked_on.map(place_of).collect::<Result<_, _>>()?;
+        let all_places: Vec<PathBuf> = worked_on
+            .map(|path| resolved(path, environment))
+            .collect::<Result<_, _>>()?;
+
         let mut kept_positions = positions(matches, self.flag);
         for BarePath { path, position } in bare {
             let Some(before) = kept_positions.iter().position(|kept| kept + 1 == position) else {
                 self.paths.push(path);
                 continue;
             };
-            let place = place_of(&path)?;
-            if all_places
+            let place = resolved(&path, environment)?;
+            let is_inside_another = all_places
                 .iter()
-                .any(|other| place.starts_with(other) && place != *other)
-            {
+                .any(|other| place.starts_with(other) && place != *other);
+            if is_inside_another {
                 self.kept.push(path);
                 kept_positions.push(position);
-            } else if place_of(&self.kept[before])?.starts_with(&place) {
+            } else if resolved(&self.kept[before], environment)?.starts_with(&place) {
                 self.paths.push(path);
             } else {
                 return Err(Error::AmbiguousPath {
@@ -76,20 +81,31 @@ impl PathArguments<'_> {
 
 struct BarePath {
     path: GivenPath,
-    /// Its place among the words of the command line.
+    /// The path's index among the words of the command line.
     position: usize,
+}
+
+fn resolved(path: &GivenPath, environment: &Environment) -> Result<PathBuf, Error> {
+    Ok(with_links_followed(&path.absolute(environment)?))
 }
 
 fn positions(matches: &ArgMatches, argument: &str) -> Vec<usize> {
     matches.indices_of(argument).into_iter().flatten().collect()
 }
 
-/// Takes out each unbroken row of paths that starts straight after one of `values`.
-fn take_following(bare: &mut Vec<BarePath>, mut values: Vec<usize>) -> Vec<GivenPath> {
-    let follows = |bare: &mut BarePath| {
-        let is_next = values.iter().any(|value| value + 1 == bare.position);
-        values.extend(is_next.then_some(bare.position));
-        is_next
-    };
-    bare.extract_if(.., follows).map(|bare| bare.path).collect()
+/// Takes out each unbroken row of paths that starts straight after a flag's value.
+fn take_following(bare: &mut Vec<BarePath>, mut value_positions: Vec<usize>) -> Vec<GivenPath> {
+    let mut taken = Vec::new();
+    for path in std::mem::take(bare) {
+        if value_positions
+            .iter()
+            .any(|value| value + 1 == path.position)
+        {
+            value_positions.push(path.position);
+            taken.push(path.path);
+        } else {
+            bare.push(path);
+        }
+    }
+    taken
 }

@@ -6,8 +6,8 @@ use cleanup_engine::{Environment, inert};
 use serde::{Serialize, Serializer};
 use serde_json::Value;
 
+use super::Reply;
 use crate::Exit;
-use crate::output::Reply;
 use crate::words::{Diagnostic, Lang, say};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Serialize for Decision {
 /// The result of `judge`.
 #[derive(Serialize)]
 pub struct Ruling {
-    pub(super) verdict: Decision,
+    pub verdict: Decision,
     rule: &'static str,
     reason: String,
     /// What to do instead. It may be empty.
@@ -46,7 +46,7 @@ pub struct Ruling {
     /// For an allowed call to a host's shell, the arguments that would run the same command behind
     /// the kernel's wall.
     #[serde(skip)]
-    pub(super) confined_input: Option<Value>,
+    pub confined_input: Option<Value>,
 }
 
 impl Ruling {
@@ -75,7 +75,7 @@ impl Ruling {
     }
 
     /// The block for a request that a failure kept from being judged.
-    pub(super) fn unjudged(failure: Diagnostic, lang: Lang) -> Ruling {
+    pub fn unjudged(failure: Diagnostic, lang: Lang) -> Ruling {
         Ruling {
             verdict: Decision::Block,
             rule: "opaque",
@@ -86,7 +86,7 @@ impl Ruling {
     }
 
     /// The block for a request that could not be parsed.
-    pub(super) fn malformed(error: &serde_json::Error, lang: Lang) -> Ruling {
+    pub fn malformed(error: &serde_json::Error, lang: Lang) -> Ruling {
         let failure = say!(lang, "error-request", detail = inert(&error.to_string()));
         Ruling::unjudged(failure.into(), lang)
     }

@@ -1,0 +1,216 @@
+//! The server's answer to each request of the protocol.
+
+use std::convert::Infallible;
+use std::sync::Arc;
+use std::time::Duration;
+
+use cleanup_engine::disk::survey::TaskControl;
+use rmcp::model::{
+    CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
+    GetPromptResponse, Implementation, InputResponses, ListPromptsResult, ListToolsResult,
+    PaginatedRequestParams, ProgressNotificationParam, ServerCapabilities, ServerConfig,
+};
+use rmcp::service::RequestContext;
+use rmcp::{ErrorData, RoleServer, ServerHandler};
+use serde_json::Value;
+
+use super::calls::{CallEvent, RunningCall};
+use super::request::ToolRequest;
+use super::state::ServerState;
+use super::{catalog, prompts, questions};
+use crate::tools::is_own_tool;
+use crate::words::{Diagnostic, Lang, json_text, quoted, say};
+
+const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
+
+pub struct McpHandler {
+    state: Arc<ServerState>,
+}
+
+impl ServerHandler for McpHandler {
+    fn get_info(&self) -> ServerConfig {
+        let capabilities = ServerCapabilities::builder()
+            .enable_prompts()
+            .enable_tools()
+            .build();
+        let program = Implementation::new("cleanup-mode", env!("CARGO_PKG_VERSION"));
+        ServerConfig::new(capabilities)
+            .with_server_info(program)
+            .with_instructions(say!(self.state.lang(None), "mcp-instructions"))
+    }
+
+    async fn list_prompts(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListPromptsResult, ErrorData> {
+        Ok(ListPromptsResult::with_all_items(prompts::all()))
+    }
+
+    async fn get_prompt(
+        &self,
+        params: GetPromptRequestParams,
+        _: RequestContext<RoleServer>,
+    ) -> Result<GetPromptResponse, ErrorData> {
+        let Some(prompt) = prompts::named(&params.name) else {
+            let lang = self.state.lang(None);
+            let error = say!(lang, "error-prompt", name = quoted(&params.name));
+            return Err(ErrorData::invalid_params(error, None));
+        };
+        Ok(prompt.into())
+    }
+
+    async fn list_tools(
+        &self,
+        _: Option<PaginatedRequestParams>,
+        _: RequestContext<RoleServer>,
+    ) -> Result<ListToolsResult, ErrorData> {
+        let tools = catalog::tools(self.state.lang(None));
+        Ok(ListToolsResult::with_all_items(tools))
+    }
+
+    async fn call_tool(
+        &self,
+        params: CallToolRequestParams,
+        context: RequestContext<RoleServer>,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let mut request = ToolRequest {
+            tool: params.name.into(),
+            arguments: params.arguments.unwrap_or_default(),
+        };
+        let lang = self.state.lang(request.asked_lang());
+        if !is_own_tool(&request.tool) {
+            let error = say!(lang, "error-tool", name = quoted(&request.tool));
+            return Err(ErrorData::invalid_params(error, None));
+        }
+        if let Err(diagnostic) = request.refuse_unknown_arguments(lang) {
+            return Ok(failure(&diagnostic, lang));
+        }
+        request.drop_null_arguments();
+
+        let call = match &params.request_state {
+            None => self.start(request, &context, lang).await,
+            Some(token) => self.resume(token, &request, params.input_responses.as_ref(), lang),
+        };
+        match call {
+            Ok(call) => self.follow(call, &context, lang).await,
+            Err(diagnostic) => Ok(failure(&diagnostic, lang)),
+        }
+    }
+}
+
+impl McpHandler {
+    pub fn new(state: Arc<ServerState>) -> McpHandler {
+        McpHandler { state }
+    }
+
+    async fn start(
+        &self,
+        request: ToolRequest,
+        context: &RequestContext<RoleServer>,
+        lang: Lang,
+    ) -> Result<RunningCall, Diagnostic> {
+        // A client that makes a call afresh will not come back to that call's earlier question.
+        if let Some(earlier) = self.state.waiting.take_any(&request) {
+            earlier.abandon().await;
+        }
+        self.state
+            .start(request, questions::can_be_asked(context))
+            .map_err(|error| lang.diagnostic(&error))
+    }
+
+    /// Takes up the call that is waiting under `token`, and hands it the answer to its question.
+    fn resume(
+        &self,
+        token: &str,
+        request: &ToolRequest,
+        responses: Option<&InputResponses>,
+        lang: Lang,
+    ) -> Result<RunningCall, Diagnostic> {
+        let Some(mut call) = self.state.waiting.take(token, request) else {
+            return Err(say!(lang, "error-stale-question").into());
+        };
+        // A retry that brings no answer is given the question again.
+        if let Some(yes) = questions::answer_among(responses) {
+            call.answer(yes);
+        }
+        Ok(call)
+    }
+
+    /// Relays a call's progress and questions until it ends, or until it has a question that the
+    /// client must be handed as a result.
+    async fn follow(
+        &self,
+        mut call: RunningCall,
+        context: &RequestContext<RoleServer>,
+        lang: Lang,
+    ) -> Result<CallToolResponse, ErrorData> {
+        let control = call.control();
+        let mut work_reported = 0;
+        loop {
+            let event = tokio::select! {
+                event = call.next_event() => event,
+                never = report_progress(context, &control, &mut work_reported, lang) => match never {},
+                () = context.ct.cancelled(), if !control.is_cancelled() => {
+                    control.cancel();
+                    continue;
+                }
+            };
+            let Some(event) = event else {
+                return Err(ErrorData::internal_error(say!(lang, "hook-silent"), None));
+            };
+
+            match event {
+                CallEvent::Finished(Ok(result)) => return Ok(success(result)),
+                CallEvent::Finished(Err(diagnostic)) => return Ok(failure(&diagnostic, lang)),
+                CallEvent::Question(_) if control.is_cancelled() => call.answer(false),
+                CallEvent::Question(text) if questions::takes_requests(context) => {
+                    let yes = questions::ask(context, text, lang).await;
+                    // The work has to know of a cancellation before it asks its next question.
+                    if context.ct.is_cancelled() {
+                        control.cancel();
+                    }
+                    call.answer(yes);
+                }
+                CallEvent::Question(text) => {
+                    let token = self.state.waiting.keep(call);
+                    let token = token
+                        .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
+                    return Ok(questions::as_result(text, token, lang).into());
+                }
+            }
+        }
+    }
+}
+
+fn success(result: Value) -> CallToolResponse {
+    let mut answer = CallToolResult::success(vec![ContentBlock::text(json_text(&result))]);
+    answer.structured_content = Some(result);
+    answer.into()
+}
+
+fn failure(diagnostic: &Diagnostic, lang: Lang) -> CallToolResponse {
+    CallToolResult::error(vec![ContentBlock::text(diagnostic.body(lang))]).into()
+}
+
+/// Sends progress notifications for as long as it is awaited, if the client gave a token for them.
+async fn report_progress(
+    context: &RequestContext<RoleServer>,
+    control: &TaskControl,
+    reported: &mut u64,
+    lang: Lang,
+) -> Infallible {
+    let Some(token) = context.meta.get_progress_token() else {
+        return std::future::pending().await;
+    };
+    loop {
+        tokio::time::sleep(PROGRESS_INTERVAL).await;
+        // Each notification must have a larger number than the last, over all the steps of a call.
+        if control.work_done() > *reported {
+            *reported = control.work_done();
+            let note = ProgressNotificationParam::new(token.clone(), *reported as f64)
+                .with_message(lang.progress(control.progress()));
+            _ = context.peer.notify_progress(note).await;
+        }
+    }
+}

@@ -1,0 +1,152 @@
+//! The fields of a result whose value is one of a few fixed words.
+
+use cleanup_engine::audit::{Fate, Stage};
+use cleanup_engine::manifest::{Disposition, Kind, Tier};
+use cleanup_engine::rules::After;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+/// How much care a path needs, from a cache (`L1`) to something that is never removed (`L0`).
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+pub enum TierJson {
+    L1,
+    L2,
+    L3,
+    L0,
+}
+
+impl From<Tier> for TierJson {
+    fn from(tier: Tier) -> TierJson {
+        match tier {
+            Tier::L1 => TierJson::L1,
+            Tier::L2 => TierJson::L2,
+            Tier::L3 => TierJson::L3,
+            Tier::L0 => TierJson::L0,
+        }
+    }
+}
+
+/// What an item is.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum KindJson {
+    File,
+    Folder,
+    Link,
+    Set,
+    Chore,
+    Other,
+}
+
+impl From<Kind> for KindJson {
+    fn from(kind: Kind) -> KindJson {
+        match kind {
+            Kind::File => KindJson::File,
+            Kind::Folder => KindJson::Folder,
+            Kind::Link => KindJson::Link,
+            Kind::Set => KindJson::Set,
+            Kind::Chore => KindJson::Chore,
+            Kind::Other => KindJson::Other,
+        }
+    }
+}
+
+/// What applying a manifest will do with an item.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum DispositionJson {
+    Trash,
+    Permanent,
+    Keep,
+}
+
+impl From<Disposition> for DispositionJson {
+    fn from(disposition: Disposition) -> DispositionJson {
+        match disposition {
+            Disposition::Trash => DispositionJson::Trash,
+            Disposition::Permanent => DispositionJson::Permanent,
+            Disposition::Keep => DispositionJson::Keep,
+        }
+    }
+}
+
+/// What the person has to do once an item is gone.
+#[derive(Clone, Copy, Serialize, JsonSchema)]
+#[serde(rename_all = "lowercase")]
+pub enum AfterJson {
+    Relogin,
+    Reboot,
+}
+
+impl From<After> for AfterJson {
+    fn from(after: After) -> AfterJson {
+        match after {
+            After::Relogin => AfterJson::Relogin,
+            After::Reboot => AfterJson::Reboot,
+        }
+    }
+}
+
+/// How far a run has come.
+#[derive(Clone, Copy, PartialEq, Eq, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum StageJson {
+    Planned,
+    Expired,
+    Unfinished,
+    Applied,
+    Legacy,
+}
+
+impl From<Stage> for StageJson {
+    fn from(stage: Stage) -> StageJson {
+        match stage {
+            Stage::Planned => StageJson::Planned,
+            Stage::Expired => StageJson::Expired,
+            Stage::Unfinished => StageJson::Unfinished,
+            Stage::Applied => StageJson::Applied,
+            Stage::Legacy => StageJson::Legacy,
+        }
+    }
+}
+
+/// What became of an item, or of one of its files.
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
+#[serde(rename_all = "snake_case")]
+pub enum FateJson {
+    Trashed,
+    Deleted,
+    Restored,
+    Purged,
+    Declined,
+    SkippedChanged,
+    SkippedLocked,
+    SkippedProtected,
+    SkippedExists,
+    NeedsPrivilege,
+    Gone,
+    Partial,
+    NotAttempted,
+    Failed,
+}
+
+impl From<Fate> for FateJson {
+    fn from(fate: Fate) -> FateJson {
+        match fate {
+            Fate::Trashed => FateJson::Trashed,
+            Fate::Deleted => FateJson::Deleted,
+            Fate::Restored => FateJson::Restored,
+            Fate::Purged => FateJson::Purged,
+            Fate::Declined => FateJson::Declined,
+            Fate::SkippedChanged => FateJson::SkippedChanged,
+            Fate::SkippedLocked => FateJson::SkippedLocked,
+            Fate::SkippedProtected => FateJson::SkippedProtected,
+            Fate::SkippedExists => FateJson::SkippedExists,
+            Fate::NeedsPrivilege => FateJson::NeedsPrivilege,
+            Fate::Gone => FateJson::Gone,
+            Fate::Partial => FateJson::Partial,
+            Fate::NotAttempted => FateJson::NotAttempted,
+            Fate::Failed => FateJson::Failed,
+        }
+    }
+}

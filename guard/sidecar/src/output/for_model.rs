@@ -1,0 +1,56 @@
+//! What the MCP server needs to know of a result, taken from it while it still has its type.
+
+use serde::Serialize;
+use serde_json::Value;
+
+use super::{Output, to_json};
+
+/// A result that has been serialised for a model.
+pub struct ModelOutput {
+    pub json: Value,
+    pub omitted: Vec<OmittedList>,
+    /// See [`Output::LEAST_USEFUL`].
+    pub least_useful: Option<&'static str>,
+    pub next_step: Option<NextStep>,
+}
+
+impl ModelOutput {
+    pub fn new<T: Output>(mut output: T) -> ModelOutput {
+        let next_step = output.next_step();
+        let omitted = output.omit_details();
+        ModelOutput {
+            json: to_json(output),
+            omitted,
+            least_useful: T::LEAST_USEFUL,
+            next_step,
+        }
+    }
+}
+
+/// What a model should do after a result.
+pub enum NextStep {
+    /// Report what was found and stop, since the person only asked to look.
+    OnlyTell,
+    /// Plan what this id stands for.
+    Plan { id: String },
+    /// Apply the manifest of this session.
+    Apply { session: String },
+    /// Explain why the manifest is empty.
+    NothingPlanned,
+    /// Tell the person how the cleanup went.
+    Answer,
+}
+
+/// Rows that were taken out of a result. A model can fetch them with `clean_more`.
+pub struct OmittedList {
+    /// The JSON pointer of the list that the rows belong to.
+    pub pointer: String,
+    pub rows: Vec<Value>,
+}
+
+impl OmittedList {
+    pub fn new(pointer: String, rows: impl IntoIterator<Item: Serialize>) -> OmittedList {
+        let rows = rows.into_iter().map(to_json).collect();
+        OmittedList { pointer, rows }
+    }
+}

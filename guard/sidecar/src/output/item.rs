@@ -1,0 +1,331 @@
+//! An item and a refusal, as `discover` and `plan` return them.
+
+use cleanup_engine::chores::{Chore, Object};
+use cleanup_engine::disk::{Holder, Process};
+use cleanup_engine::manifest::{Item, Project, Refusal, Target};
+use cleanup_engine::rules::Proof;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::codes::{AfterJson, DispositionJson, KindJson, TierJson};
+use super::{OmittedList, is_false, path_text};
+
+/// One thing that can be removed: a file, a folder, a set of files or a chore.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ItemJson {
+    id: String,
+    tier: TierJson,
+    path: String,
+    kind: KindJson,
+    rule: String,
+    what: String,
+    why: String,
+    loss: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chore: Option<ChoreJson>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<ProjectJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<ProofJson>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<AfterJson>,
+    bytes: u64,
+    reclaimable_bytes: u64,
+    #[serde(skip_serializing_if = "is_false")]
+    size_is_unknown: bool,
+    files: u64,
+    disposition: DispositionJson,
+    #[serde(skip_serializing_if = "is_false")]
+    disk_is_full: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    trash_is_full: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    in_use_by: Option<HolderJson>,
+    #[serde(skip_serializing_if = "is_false")]
+    needs_privilege: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    partial: bool,
+    #[serde(skip_serializing_if = "is_false")]
+    chosen_by_age: bool,
+    /// Only the command line prints these, so the schema for MCP leaves them out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    targets: Option<Vec<TargetJson>>,
+}
+
+impl From<&Item> for ItemJson {
+    fn from(item: &Item) -> ItemJson {
+        ItemJson {
+            id: item.id.clone(),
+            tier: item.tier.into(),
+            path: path_text(&item.path),
+            kind: item.kind.into(),
+            rule: item.rule.clone(),
+            what: item.description.what.clone(),
+            why: item.description.why.clone(),
+            loss: item.description.loss.clone(),
+            evidence: item.evidence.as_deref().map(path_text),
+            app: item.app.clone(),
+            chore: item.chore.as_ref().map(ChoreJson::from),
+            names: item.names.clone(),
+            project: item.project.as_ref().map(ProjectJson::from),
+            proof: item.proof.as_ref().map(ProofJson::from),
+            after: item.after.map(AfterJson::from),
+            bytes: item.bytes,
+            reclaimable_bytes: item.reclaimable_bytes,
+            size_is_unknown: item.size_is_unknown,
+            files: item.files,
+            disposition: item.disposition.into(),
+            disk_is_full: item.disk_is_full,
+            trash_is_full: item.trash_is_full,
+            in_use_by: item.in_use_by.as_ref().map(HolderJson::from),
+            needs_privilege: item.needs_privilege,
+            partial: item.partial,
+            chosen_by_age: item.chosen_by_age,
+            targets: Some(item.targets.iter().map(TargetJson::from).collect()),
+        }
+    }
+}
+
+impl ItemJson {
+    /// Takes the targets out of a result's `items`, since they tell a model nothing. The files of
+    /// each set are returned, so that they stay one call away.
+    pub fn omit_targets<'a>(items: impl IntoIterator<Item = &'a mut ItemJson>) -> Vec<OmittedList> {
+        let mut omitted = Vec::new();
+        for (index, item) in items.into_iter().enumerate() {
+            let targets = item.targets.take().unwrap_or_default();
+            if item.kind == KindJson::Set {
+                let files = targets.into_iter().map(SetFileJson::from);
+                omitted.push(OmittedList::new(format!("/items/{index}/targets"), files));
+            }
+        }
+        omitted
+    }
+}
+
+/// One path that is moved: the item itself, or one file of a set.
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct TargetJson {
+    path: String,
+    identity: IdentityJson,
+    bytes: u64,
+    reclaimable_bytes: u64,
+    files: u64,
+    fingerprint: u64,
+    last_modified: i64,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    keeper: Option<String>,
+}
+
+#[derive(Serialize)]
+struct IdentityJson {
+    device: u64,
+    inode: u64,
+    born: Option<i64>,
+}
+
+impl From<&Target> for TargetJson {
+    fn from(target: &Target) -> TargetJson {
+        TargetJson {
+            path: path_text(&target.path),
+            identity: IdentityJson {
+                device: target.identity.device,
+                inode: target.identity.inode,
+                born: target.identity.born,
+            },
+            bytes: target.bytes,
+            reclaimable_bytes: target.reclaimable_bytes,
+            files: target.files,
+            fingerprint: target.fingerprint,
+            last_modified: target.last_modified,
+            keeper: target.keeper.as_deref().map(path_text),
+        }
+    }
+}
+
+/// One file of a set, as a model gets it: its path, with the copy that stays if there is one.
+#[derive(Serialize)]
+#[serde(untagged)]
+enum SetFileJson {
+    Path(String),
+    Copy { path: String, keeper: String },
+}
+
+impl From<TargetJson> for SetFileJson {
+    fn from(TargetJson { path, keeper, .. }: TargetJson) -> SetFileJson {
+        match keeper {
+            Some(keeper) => SetFileJson::Copy { path, keeper },
+            None => SetFileJson::Path(path),
+        }
+    }
+}
+
+/// What another program, or the trash, is asked to remove.
+#[derive(Serialize, JsonSchema)]
+#[serde(
+    tag = "owner",
+    rename_all = "camelCase",
+    rename_all_fields = "camelCase"
+)]
+pub enum ChoreJson {
+    Git {
+        branch: String,
+    },
+    Engine {
+        socket: String,
+        object: ContainerObjectJson,
+        ids: Vec<String>,
+    },
+    Cleaner {
+        commands: Vec<String>,
+        entries: Vec<Vec<String>>,
+        keep_bytes: Option<u64>,
+    },
+    Trash {
+        volume: String,
+        oldest: Option<String>,
+    },
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub enum ContainerObjectJson {
+    Container,
+    Image,
+    BuildCache,
+}
+
+impl From<&Chore> for ChoreJson {
+    fn from(chore: &Chore) -> ChoreJson {
+        match chore {
+            Chore::Git { branch } => ChoreJson::Git {
+                branch: branch.clone(),
+            },
+            Chore::Engine {
+                socket,
+                object,
+                ids,
+            } => ChoreJson::Engine {
+                socket: path_text(socket),
+                object: match object {
+                    Object::Container => ContainerObjectJson::Container,
+                    Object::Image => ContainerObjectJson::Image,
+                    Object::BuildCache => ContainerObjectJson::BuildCache,
+                },
+                ids: ids.clone(),
+            },
+            Chore::Cleaner {
+                commands,
+                entries,
+                keep_bytes,
+            } => ChoreJson::Cleaner {
+                commands: commands.clone(),
+                entries: entries.clone(),
+                keep_bytes: *keep_bytes,
+            },
+            Chore::Trash { volume, oldest } => ChoreJson::Trash {
+                volume: path_text(volume),
+                oldest: oldest.map(|time| time.to_string()),
+            },
+        }
+    }
+}
+
+/// The project that an item was built from.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct ProjectJson {
+    path: String,
+    last_active: String,
+    lock_file: Option<String>,
+}
+
+impl From<&Project> for ProjectJson {
+    fn from(project: &Project) -> ProjectJson {
+        ProjectJson {
+            path: path_text(&project.path),
+            last_active: project.last_active.to_string(),
+            lock_file: project.lock_file.clone(),
+        }
+    }
+}
+
+/// The evidence that the app which owned an item is no longer installed.
+#[derive(Serialize, JsonSchema)]
+pub struct ProofJson {
+    owner: String,
+    record: Option<String>,
+    checked: Vec<String>,
+}
+
+impl From<&Proof> for ProofJson {
+    fn from(proof: &Proof) -> ProofJson {
+        ProofJson {
+            owner: proof.owner.clone(),
+            record: proof.record.as_deref().map(path_text),
+            checked: proof.checked.clone(),
+        }
+    }
+}
+
+/// What is using an item.
+#[derive(Serialize, JsonSchema)]
+#[serde(untagged)]
+enum HolderJson {
+    Process(ProcessJson),
+    Socket { socket: String },
+}
+
+impl From<&Holder> for HolderJson {
+    fn from(holder: &Holder) -> HolderJson {
+        match holder {
+            Holder::Process(process) => HolderJson::Process(process.into()),
+            Holder::Socket { socket } => HolderJson::Socket {
+                socket: socket.clone(),
+            },
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ProcessJson {
+    name: String,
+    pid: u32,
+}
+
+impl From<&Process> for ProcessJson {
+    fn from(process: &Process) -> ProcessJson {
+        ProcessJson {
+            name: process.name.clone(),
+            pid: process.pid,
+        }
+    }
+}
+
+/// Something that was asked for, or found, and left out.
+#[derive(Serialize, JsonSchema)]
+pub struct RefusalJson {
+    path: String,
+    tier: TierJson,
+    rule: String,
+    why: String,
+}
+
+impl From<&Refusal> for RefusalJson {
+    fn from(refusal: &Refusal) -> RefusalJson {
+        RefusalJson {
+            path: path_text(&refusal.path),
+            tier: refusal.tier.into(),
+            rule: refusal.rule.clone(),
+            why: refusal.why.clone(),
+        }
+    }
+}

@@ -1,0 +1,115 @@
+//! A run, as `apply`, `restore`, `purge` and `report` return it.
+
+use std::collections::BTreeMap;
+
+use cleanup_engine::audit::{Row, Stage};
+use cleanup_engine::run::Report;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::codes::{AfterJson, FateJson, StageJson, TierJson};
+use super::{NextStep, Output, is_false, path_text};
+use crate::words::Lang;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct RunOutput {
+    session: String,
+    state: StageJson,
+    estimated_bytes: u64,
+    trashed_bytes: Option<u64>,
+    removed_bytes: Option<u64>,
+    free_before: Option<u64>,
+    free_after: Option<u64>,
+    after: Option<AfterJson>,
+    unseen_processes: bool,
+    /// Why nothing was done, or why the space was not freed.
+    message: Option<String>,
+    hints: Vec<String>,
+    audit_dir: String,
+    items: Vec<RunItemJson>,
+}
+
+impl RunOutput {
+    pub fn new(
+        report: &Report,
+        rows: &[Row<'_>],
+        message: Option<String>,
+        hints: Vec<String>,
+        lang: Lang,
+    ) -> RunOutput {
+        let record = &report.record;
+        // A legacy run has no journal, so what it moved is unknown.
+        let has_journal = record.stage != Stage::Legacy;
+        RunOutput {
+            session: record.manifest.session.clone(),
+            state: record.stage.into(),
+            estimated_bytes: record.manifest.estimated_bytes,
+            trashed_bytes: record.trashed_bytes().filter(|_| has_journal),
+            removed_bytes: has_journal.then(|| record.removed_bytes()),
+            free_before: report.free.before,
+            free_after: report.free.after,
+            after: record.needs_afterwards().map(AfterJson::from),
+            unseen_processes: record.has_unseen_processes,
+            message,
+            hints,
+            audit_dir: path_text(&record.folder),
+            items: rows.iter().map(|row| RunItemJson::new(row, lang)).collect(),
+        }
+    }
+}
+
+impl Output for RunOutput {
+    fn next_step(&self) -> Option<NextStep> {
+        (self.state == StageJson::Applied).then_some(NextStep::Answer)
+    }
+}
+
+/// One item of the manifest, and what became of it.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct RunItemJson {
+    id: String,
+    path: String,
+    tier: TierJson,
+    bytes: u64,
+    files: u64,
+    result: FateJson,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    error: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    location: Option<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
+    #[serde(skip_serializing_if = "is_false")]
+    size_is_unknown: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    freed_bytes: Option<u64>,
+    /// How many targets had each result. Only an item with several targets has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    counts: Option<BTreeMap<FateJson, usize>>,
+}
+
+impl RunItemJson {
+    fn new(row: &Row<'_>, lang: Lang) -> RunItemJson {
+        let item = row.item;
+        let counts = row
+            .counts
+            .iter()
+            .map(|(&fate, &count)| (fate.into(), count));
+        RunItemJson {
+            id: item.id.clone(),
+            path: path_text(&item.path),
+            tier: item.tier.into(),
+            bytes: item.bytes,
+            files: item.files,
+            result: row.outcome.fate.into(),
+            error: lang.detail(row),
+            location: row.outcome.location.as_deref().map(path_text),
+            names: item.labels().into_iter().map(String::from).collect(),
+            size_is_unknown: item.size_is_unknown,
+            freed_bytes: row.outcome.freed_bytes,
+            counts: (item.targets.len() > 1).then(|| counts.collect()),
+        }
+    }
+}

@@ -1,0 +1,145 @@
+//! A discovery as lines for a person.
+
+use cleanup_engine::discover::{Account, AppShare, Discovery, Explained, Goal};
+use cleanup_engine::inert;
+use cleanup_engine::manifest::{Item, estimate};
+
+use crate::tools::listing::{gauge, item_lines, refusal_lines, section};
+use crate::words::{Lang, named, quoted, say, size};
+
+const EXPLAINED_PATHS_SHOWN: usize = 3;
+const PROJECT_FOLDERS_SHOWN: usize = 8;
+
+pub fn discovery_lines(lang: Lang, found: &Discovery) -> Vec<String> {
+    let left_out = [&found.skipped[..], &found.inaccessible].concat();
+    let total = say!(
+        lang,
+        "discover-total",
+        count = found.items.len(),
+        size = size(estimate(&found.items)),
+        places = found.examined.len()
+    );
+
+    let mut lines = item_lines(lang, &found.items);
+    lines.extend(refusal_lines(lang, &left_out));
+    lines.extend(app_lines(lang, &found.apps));
+    lines.extend(context_lines(lang, found));
+    lines.extend([String::new(), total]);
+    lines
+}
+
+/// What a discovery tells a person beside its proposals. The guided cleanup shows it too.
+pub fn context_lines(lang: Lang, found: &Discovery) -> Vec<String> {
+    let own = found.own.iter().map(|item| own_line(lang, item));
+    let explained = found
+        .explained
+        .iter()
+        .flat_map(|explained| explained_lines(lang, explained));
+
+    let mut lines = section(say!(lang, "discover-own"), own);
+    lines.extend(section(say!(lang, "discover-explained"), explained));
+    if let Some(account) = &found.account {
+        lines.extend(account_lines(lang, account));
+    }
+    if !found.project_folders.is_empty() {
+        let shown = found.project_folders.iter().take(PROJECT_FOLDERS_SHOWN);
+        let folders = lang.list(shown.map(|folder| named(folder)));
+        lines.push(String::new());
+        lines.push(say!(lang, "discover-projects", folders = folders));
+    }
+    if let Some(goal) = &found.goal {
+        lines.push(goal_line(lang, goal, found.suggested.len()));
+    }
+    lines
+}
+
+fn app_lines(lang: Lang, apps: &[AppShare]) -> Vec<String> {
+    let largest = apps.first().map_or(0, |app| app.bytes);
+    let rows = apps.iter().map(|app| {
+        let name = inert(lang.pick(&app.name));
+        format!("{} {name}", gauge(app.bytes, largest))
+    });
+    section(say!(lang, "discover-apps"), rows)
+}
+
+fn own_line(lang: Lang, item: &Item) -> String {
+    format!(
+        "{:>10}  {}  {} ({})",
+        size(item.reclaimable_bytes),
+        item.description.what,
+        lang.subject(item),
+        item.id
+    )
+}
+
+fn explained_lines(lang: Lang, explained: &Explained) -> [String; 2] {
+    let mut amount = lang.size_if_known(explained.bytes);
+    if explained.is_partial && explained.bytes.is_some() {
+        amount.push('+');
+    }
+    let what = inert(lang.pick(&explained.remedy.what));
+    let shown = explained.paths.iter().take(EXPLAINED_PATHS_SHOWN);
+    let paths = lang.list(shown.map(|path| named(path)));
+    [
+        format!("{amount:>10}  {what}  {paths}"),
+        format!("{:12}{}", "", lang.remedy(&explained.remedy)),
+    ]
+}
+
+fn goal_line(lang: Lang, goal: &Goal, suggested_count: usize) -> String {
+    let wanted = size(goal.bytes);
+    match goal.short_by {
+        0 => say!(lang, "goal-reached", size = wanted, count = suggested_count),
+        short => say!(
+            lang,
+            "goal-out-of-reach",
+            size = wanted,
+            short = size(short)
+        ),
+    }
+}
+
+fn account_lines(lang: Lang, account: &Account) -> Vec<String> {
+    let heading = say!(
+        lang,
+        "account-head",
+        path = named(&account.volume),
+        used = size(account.used_bytes),
+        free = size(account.free_bytes)
+    );
+    let mut rows: Vec<String> = account_shares(lang, account)
+        .into_iter()
+        .map(|(bytes, label)| format!("{} {label}", gauge(bytes, account.used_bytes)))
+        .collect();
+    if account.is_truncated {
+        rows.push(say!(lang, "walk-truncated", limit = "timeoutMs"));
+    }
+    section(heading, rows)
+}
+
+/// The parts of a volume's used space, each as its size and its label.
+fn account_shares(lang: Lang, account: &Account) -> Vec<(u64, String)> {
+    let mut shares = vec![(account.proposed_bytes, say!(lang, "account-proposed"))];
+    for (path, bytes) in &account.folders {
+        shares.push((*bytes, named(path)));
+    }
+    shares.push((account.rest_bytes, say!(lang, "account-rest")));
+    for (process, bytes) in &account.held {
+        let name = quoted(&process.name);
+        let pid = process.pid.to_string();
+        shares.push((*bytes, say!(lang, "account-held", name = name, pid = pid)));
+    }
+
+    // The files add up to more than the volume uses when some of them share blocks.
+    let label = if account.unexplained_bytes < 0 {
+        say!(lang, "account-shared")
+    } else {
+        say!(
+            lang,
+            "account-unexplained",
+            count = account.unreadable_count
+        )
+    };
+    shares.push((account.unexplained_bytes.unsigned_abs(), label));
+    shares
+}

@@ -1,0 +1,146 @@
+//! The reply that every tool about a run gives: its lines, its hints and its exit status.
+
+use std::path::Path;
+
+use cleanup_engine::audit::{Fate, Record, Row, Shelf, Stage};
+use cleanup_engine::run::Report;
+
+use crate::Exit;
+use crate::output::run_text::purge_failure;
+use crate::output::{Reply, RunOutput};
+use crate::tools::Call;
+use crate::words::{Diagnostic, Lang, named, own_command, privilege_hint, say, size};
+
+/// Presents a report. `diagnostic` says why nothing was done, if that is so.
+pub fn run_reply(
+    call: &Call<'_>,
+    report: &Report,
+    diagnostic: Option<Diagnostic>,
+) -> Reply<RunOutput> {
+    let lang = call.lang;
+    let record = &report.record;
+    let rows = record.rows_of(report.outcomes.iter().cloned());
+    let hints = hints(call, record, &rows);
+
+    let message = match &diagnostic {
+        Some(diagnostic) => Some(diagnostic.text(lang)),
+        None => purge_failure(lang, report),
+    };
+    let output = RunOutput::new(report, &rows, message, hints.clone(), lang);
+    let lines = rows
+        .iter()
+        .flat_map(|row| row_lines(lang, row, record.stage));
+    let mut reply = Reply::done(output, lines.collect());
+
+    if diagnostic.is_some() {
+        reply.exit = Exit::Nothing;
+        reply.diagnostic = diagnostic;
+    } else {
+        reply.exit = exit_status(report);
+        reply.lines.extend(total_lines(lang, report));
+        reply.lines.extend(hints);
+    }
+    reply
+}
+
+fn exit_status(report: &Report) -> Exit {
+    let fates: Vec<Fate> = report
+        .outcomes
+        .iter()
+        .map(|(_, outcome)| outcome.fate)
+        .collect();
+    let did_any = fates
+        .iter()
+        .any(|fate| fate.is_as_asked() || *fate == Fate::Partial);
+    let did_all = fates.iter().all(|fate| fate.is_as_asked());
+
+    if !did_any {
+        Exit::Nothing
+    } else if did_all && report.purge_failure.is_none() {
+        Exit::Done
+    } else {
+        Exit::Partly
+    }
+}
+
+fn row_lines(lang: Lang, row: &Row<'_>, stage: Stage) -> Vec<String> {
+    let Row { item, outcome, .. } = row;
+    let amount = match outcome.freed_bytes {
+        Some(bytes) => size(bytes),
+        None if stage == Stage::Legacy => size(item.bytes),
+        None => lang.item_size(item),
+    };
+    let subject = lang.subject(item);
+    let result = lang.fate(outcome.fate);
+    let mut lines = vec![format!("{:?} {amount:>10} {subject}  {result}", item.tier)];
+
+    if let Some(detail) = lang.detail(row) {
+        lines.push(format!("     {detail}"));
+    }
+    if let Some(location) = &outcome.location
+        && outcome.fate == Fate::Restored
+        && *location != item.path
+    {
+        let note = say!(lang, "restored-as", path = named(location));
+        lines.push(format!("     {note}"));
+    }
+    lines
+}
+
+fn total_lines(lang: Lang, report: &Report) -> Vec<String> {
+    let record = &report.record;
+    let mut lines = vec![String::new()];
+    lines.extend(lang.figures(record, report.free));
+    lines.extend(purge_failure(lang, report));
+    lines.push(say!(lang, "report-audit", path = named(&record.folder)));
+    lines
+}
+
+/// What the person may want to do next, each with its command.
+fn hints(call: &Call<'_>, record: &Record, rows: &[Row<'_>]) -> Vec<String> {
+    let lang = call.lang;
+    let mut hints = Vec::new();
+
+    match &record.overflow {
+        Some(Shelf::Folder(folder)) => {
+            hints.push(say!(lang, "hint-audit-elsewhere", path = named(folder)))
+        }
+        Some(Shelf::Memory) => hints.push(say!(lang, "hint-audit-in-memory")),
+        None => {}
+    }
+
+    if record.restorable().next().is_some() {
+        let restore = command_on_run(call, &["restore"], record);
+        let purge = command_on_run(call, &["purge"], record);
+        hints.push(say!(lang, "hint-trash", restore = restore, purge = purge));
+    }
+
+    if rows
+        .iter()
+        .any(|row| row.counts.contains_key(&Fate::SkippedExists))
+    {
+        let command = command_on_run(call, &["restore", "--beside"], record);
+        hints.push(say!(lang, "hint-beside", command = command));
+    }
+
+    let has_acted = !record.outcomes.is_empty() && record.fault.is_none();
+    if has_acted && record.left_in_place().next().is_some() {
+        let command = command_on_run(call, &["plan", "--retry"], record);
+        hints.push(say!(lang, "hint-retry", command = command));
+    }
+
+    let privileged = rows
+        .iter()
+        .filter(|row| row.counts.contains_key(&Fate::NeedsPrivilege))
+        .map(|row| row.item)
+        .filter(|item| item.path.exists());
+    hints.extend(privilege_hint(lang, call.environment, privileged));
+    hints
+}
+
+/// The command line of `words`, followed by the run's session.
+fn command_on_run(call: &Call<'_>, words: &[&str], record: &Record) -> String {
+    let mut arguments: Vec<&Path> = words.iter().map(Path::new).collect();
+    arguments.push(Path::new(&record.manifest.session));
+    own_command(call.environment, &arguments)
+}

@@ -1,0 +1,120 @@
+//! `report`: what an earlier run did.
+
+use std::cmp::Reverse;
+
+use cleanup_engine::Error;
+use cleanup_engine::audit::{Fate, Record, Session};
+use cleanup_engine::manifest::Target;
+use cleanup_engine::run::Report;
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::reply::run_reply;
+use crate::Exit;
+use crate::output::{FateJson, NextStep, Output, Reply, RunOutput, path_text};
+use crate::tools::arguments::GivenPath;
+use crate::tools::listing::section;
+use crate::tools::{Call, Effect, Tool};
+use crate::words::{Lang, named, say};
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct ReportArguments {
+    session: String,
+    #[arg(long)]
+    #[serde(default)]
+    files: bool,
+    // Only the command line has this, since a model may write nowhere.
+    #[arg(long, value_name = "DIR")]
+    #[serde(skip)]
+    export: Option<GivenPath>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ReportOutput {
+    #[serde(flatten)]
+    run: RunOutput,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    files: Option<Vec<ReportedFileJson>>,
+    /// Only the command line can export, so the schema for MCP leaves this out.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    #[schemars(skip)]
+    exported_to: Option<String>,
+}
+
+impl Output for ReportOutput {
+    fn next_step(&self) -> Option<NextStep> {
+        self.run.next_step()
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+struct ReportedFileJson {
+    path: String,
+    bytes: u64,
+    result: FateJson,
+}
+
+impl From<(&Target, Fate)> for ReportedFileJson {
+    fn from((target, fate): (&Target, Fate)) -> ReportedFileJson {
+        ReportedFileJson {
+            path: path_text(&target.path),
+            bytes: target.bytes,
+            result: fate.into(),
+        }
+    }
+}
+
+impl Tool for ReportArguments {
+    const NAME: &str = "report";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = ReportOutput;
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<ReportOutput>, Error> {
+        let lang = call.lang;
+        let session = Session::open(call.environment, &self.session)?;
+        let report = Report::of_run(session.read()?, None);
+        let mut reply = run_reply(call, &report, None);
+        // The report itself has succeeded, however the run went.
+        reply.exit = Exit::Done;
+
+        let mut files = None;
+        if self.files {
+            let targets = targets_by_size(&report.record);
+            reply.lines.extend(file_lines(lang, &targets));
+            files = Some(targets.into_iter().map(ReportedFileJson::from).collect());
+        }
+
+        let mut exported_to = None;
+        if let Some(destination) = self.export {
+            let copy = session.export(&destination.absolute(call.environment)?)?;
+            reply
+                .lines
+                .push(say!(lang, "report-exported", path = named(&copy)));
+            exported_to = Some(path_text(&copy));
+        }
+
+        Ok(reply.map(|run| ReportOutput {
+            run,
+            files,
+            exported_to,
+        }))
+    }
+}
+
+/// Every target of the run with what became of it, largest first.
+fn targets_by_size(record: &Record) -> Vec<(&Target, Fate)> {
+    let mut targets: Vec<_> = record
+        .keys()
+        .filter_map(|key| Some((record.target(key)?, record.outcome_of(key).fate)))
+        .collect();
+    targets.sort_by_key(|(target, _)| Reverse((target.reclaimable_bytes, target.bytes)));
+    targets
+}
+
+fn file_lines(lang: Lang, targets: &[(&Target, Fate)]) -> Vec<String> {
+    let rows = targets
+        .iter()
+        .map(|(target, fate)| format!("  {}  {}", lang.file_line(target), lang.fate(*fate)));
+    section(say!(lang, "report-files"), rows)
+}

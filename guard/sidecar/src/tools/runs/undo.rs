@@ -1,0 +1,132 @@
+//! `restore` and `purge`: the two ways in which a run's files leave the trash.
+
+use std::path::PathBuf;
+
+use cleanup_engine::manifest::Tier;
+use cleanup_engine::run::{self, Selection};
+use cleanup_engine::{Environment, Error, SpelledPath};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
+
+use super::ask_and_act;
+use crate::output::{Output, Reply, RunOutput};
+use crate::tools::arguments::GivenPath;
+use crate::tools::{Call, Effect, Tool};
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct RestoreArguments {
+    session: String,
+    #[arg(long, value_name = "ID|PATH")]
+    items: Option<Vec<GivenPath>>,
+    #[arg(long)]
+    #[serde(default)]
+    beside: bool,
+}
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
+pub struct PurgeArguments {
+    session: String,
+    #[arg(long, value_name = "TIER", value_delimiter = ',', ignore_case = true)]
+    tiers: Option<Vec<TrashedTier>>,
+    #[arg(long, value_name = "ID|PATH")]
+    items: Option<Vec<GivenPath>>,
+}
+
+#[derive(Clone, Copy, clap::ValueEnum, Deserialize, JsonSchema)]
+#[value(rename_all = "UPPER")]
+enum TrashedTier {
+    L1,
+    L2,
+    L3,
+}
+
+impl From<TrashedTier> for Tier {
+    fn from(tier: TrashedTier) -> Tier {
+        match tier {
+            TrashedTier::L1 => Tier::L1,
+            TrashedTier::L2 => Tier::L2,
+            TrashedTier::L3 => Tier::L3,
+        }
+    }
+}
+
+/// The run after a restore or a purge. Unlike an apply, it leaves a model no next step.
+#[derive(Serialize, JsonSchema)]
+#[serde(transparent)]
+pub struct UndoOutput(RunOutput);
+
+impl Output for UndoOutput {}
+
+impl Tool for RestoreArguments {
+    const NAME: &str = "restore";
+    const EFFECT: Effect = Effect::Restores;
+    type Output = UndoOutput;
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
+        let selection = selection(call.environment, None, self.items)?;
+        let mut arguments = command_line(Self::NAME, &self.session, &selection);
+        if self.beside {
+            arguments.push("--beside".into());
+        }
+
+        let reply = ask_and_act(call, Some(&arguments), |context, person| {
+            run::restore(context, &self.session, &selection, self.beside, person)
+        })?;
+        Ok(reply.map(UndoOutput))
+    }
+}
+
+impl Tool for PurgeArguments {
+    const NAME: &str = "purge";
+    const EFFECT: Effect = Effect::Removes;
+    type Output = UndoOutput;
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
+        let selection = selection(call.environment, self.tiers, self.items)?;
+        let arguments = command_line(Self::NAME, &self.session, &selection);
+
+        let reply = ask_and_act(call, Some(&arguments), |context, person| {
+            run::purge(context, &self.session, &selection, person)
+        })?;
+        Ok(reply.map(UndoOutput))
+    }
+}
+
+/// The part of a run that the arguments name.
+///
+/// Naming neither tiers nor items selects the whole run. A list that is given but empty must not
+/// do that, so it is an error.
+fn selection(
+    environment: &Environment,
+    tiers: Option<Vec<TrashedTier>>,
+    items: Option<Vec<GivenPath>>,
+) -> Result<Selection, Error> {
+    if tiers.as_ref().is_some_and(Vec::is_empty) || items.as_ref().is_some_and(Vec::is_empty) {
+        return Err(Error::EmptySelection);
+    }
+
+    let mut selection = Selection {
+        tiers: tiers.into_iter().flatten().map(Tier::from).collect(),
+        items: Vec::new(),
+    };
+    for given in items.unwrap_or_default() {
+        let path = given.absolute(environment)?;
+        selection.items.push((given.text(), path));
+    }
+    Ok(selection)
+}
+
+/// The arguments that make the same request on the command line.
+fn command_line(command: &str, session: &str, selection: &Selection) -> Vec<PathBuf> {
+    let mut words = vec![command.to_owned(), session.to_owned()];
+    for tier in &selection.tiers {
+        words.push(format!("--tiers={tier:?}"));
+    }
+    for (given, _) in &selection.items {
+        words.push(format!("--items={given}"));
+    }
+    words
+        .into_iter()
+        .map(|word| SpelledPath::from(word).0)
+        .collect()
+}
