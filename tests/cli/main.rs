@@ -72,6 +72,8 @@ mod undoing;
 #[cfg(target_os = "linux")]
 mod unknown;
 #[cfg(target_os = "linux")]
+mod upgrading;
+#[cfg(target_os = "linux")]
 mod wall;
 #[cfg(target_os = "linux")]
 mod watching;
