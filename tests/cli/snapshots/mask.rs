@@ -60,7 +60,8 @@ static PATTERNS: LazyLock<Vec<(Regex, &str)>> = LazyLock::new(|| {
     let compile = |&(pattern, stand_in)| (Regex::new(pattern).unwrap(), stand_in);
     VARYING_TEXT.iter().map(compile).collect()
 });
-static SESSION: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\d{8}-\d{6}-[0-9a-f]{6}").unwrap());
+pub static SESSION: LazyLock<Regex> =
+    LazyLock::new(|| Regex::new(r"\d{8}-\d{6}-[0-9a-f]{6}").unwrap());
 static ID: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b[0-9a-f]{12}\b").unwrap());
 static BYTE_COUNT: LazyLock<Regex> = LazyLock::new(|| Regex::new(r"\b\d{7,9}\b").unwrap());
 

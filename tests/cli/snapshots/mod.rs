@@ -7,9 +7,11 @@ mod chores;
 mod commands;
 mod looking;
 mod mask;
+mod picture;
 mod planning;
 mod running;
 mod transcript;
+mod walkthrough;
 
 use fastrand::Rng;
 

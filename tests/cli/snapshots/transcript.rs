@@ -71,7 +71,7 @@ impl Transcript {
         self.ask(tool, arguments, "");
     }
 
-    /// Calls a tool. `answers` has a `y` or an `n` for each question, and any further one gets a no.
+    /// Calls a tool. `answers` has a letter for each question, and any further one gets a no.
     pub fn ask(&mut self, tool: &str, arguments: Value, answers: &str) {
         if self.surface == Surface::Mcp {
             return self.call_over_mcp(tool, &arguments, answers);
