@@ -14,4 +14,9 @@ export default [
     files: ["guard/page/web/*.js", "tests/js/page/*.js"],
     languageOptions: { globals: globals.browser },
   },
+  {
+    // The page's modules have no address to be relative to. See guard/page/src/document.rs.
+    files: ["guard/page/web/*.js"],
+    rules: { "no-restricted-imports": ["error", { patterns: ["./*"] }] },
+  },
 ];

@@ -1,6 +1,6 @@
 //! Serves the page on loopback, to the one browser tab that brings the secret first.
 
-use std::io::{self, Read};
+use std::io::{self, BufReader, Read};
 use std::time::Duration;
 
 use serde_json::{Value, json};
@@ -11,124 +11,149 @@ use crate::random_text;
 
 const LONGEST_BODY: u64 = 16 << 20;
 
+/// The web server of one review.
+///
+/// Its link holds a secret, which a tab trades once for a token. Every later request must carry
+/// that token, in a header: a cookie would also go to every other port of this machine.
 pub struct PageServer {
     server: Server,
+    /// The address and port, as a `Host` header has them.
     host: String,
     page: String,
-    /// The secret, and once that is spent the token that it bought. A cookie would also go to every other port.
+    /// What a request must carry: the secret until a tab has entered, and then the token.
     key: String,
     is_entered: bool,
 }
 
-/// A request from the person's tab.
+/// A request from the person's tab, which waits for its [`answer`](PageRequest::answer).
 pub struct PageRequest {
+    /// What the tab asks for, such as `view` or `apply`.
     pub verb: String,
     pub body: Value,
     request: Request,
 }
 
+/// What to do with a request.
+enum Route {
+    ShowPage,
+    Enter,
+    PassOn { verb: String },
+    Refuse,
+}
+
 impl PageServer {
-    /// Also returns the link that holds the secret.
+    /// Starts to listen on a free port. It also returns the link that holds the secret.
     pub fn open(page: String) -> io::Result<(PageServer, String)> {
         let server = Server::http("127.0.0.1:0").map_err(io::Error::other)?;
-        let (host, key) = (server.server_addr().to_string(), random_text());
+        let host = server.server_addr().to_string();
+        let key = random_text();
         let link = format!("http://{host}/#{key}");
-        Ok((
-            PageServer {
-                server,
-                host,
-                page,
-                key,
-                is_entered: false,
-            },
-            link,
-        ))
+        let server = PageServer { server, host, page, key, is_entered: false };
+        Ok((server, link))
     }
 
+    /// Whether a tab has spent the secret.
     pub fn is_entered(&self) -> bool {
         self.is_entered
     }
 
-    /// `None` if nothing came in time, or what came has been dealt with here.
-    pub fn next(&mut self, patience: Duration) -> io::Result<Option<PageRequest>> {
-        let Some(mut request) = self.server.recv_timeout(patience)? else {
+    /// Waits for one request. It returns `None` if none came in time, or if the server has
+    /// answered it by itself.
+    pub fn next(&mut self, timeout: Duration) -> io::Result<Option<PageRequest>> {
+        let Some(request) = self.server.recv_timeout(timeout)? else {
             return Ok(None);
         };
-        let header = |name| {
-            request
-                .headers()
-                .iter()
-                .find(|it| it.field.equiv(name))
-                .map(|it| it.value.as_str())
-        };
-        let origin = format!("http://{}", self.host);
-        // Digests take the same time to compare, however much of a guess is right.
-        let has_key =
-            header("Authorization").map(Sha256::digest) == Some(Sha256::digest(&self.key));
-        let is_trusted = has_key && header("Origin") == Some(&origin);
-        let is_for_us = header("Host") == Some(&self.host);
-        match (
-            request.method(),
-            request.url().trim_start_matches('/').to_owned(),
-        ) {
-            (Method::Get, path) if is_for_us && path.is_empty() => {
-                send(request, 200, "text/html", self.page.clone())
-            }
-            (Method::Post, verb)
-                if is_for_us && is_trusted && !self.is_entered && verb == "enter" =>
-            {
-                (self.key, self.is_entered) = (random_text(), true);
-                send(
-                    request,
-                    200,
-                    "application/json",
-                    json!({ "token": self.key }).to_string(),
-                );
-            }
-            (Method::Post, verb) if is_for_us && is_trusted && self.is_entered => {
-                match serde_json::from_reader(io::BufReader::new(
-                    request.as_reader().take(LONGEST_BODY),
-                )) {
-                    Ok(body) => {
-                        return Ok(Some(PageRequest {
-                            verb,
-                            body,
-                            request,
-                        }));
-                    }
-                    Err(_) => send(request, 400, "text/plain", String::new()),
-                }
-            }
-            // A stranger who never finishes their request must not hold up the person.
-            _ => {
-                _ = std::thread::Builder::new()
-                    .spawn(|| send(request, 403, "text/plain", String::new()))
-            }
+        match self.route(&request) {
+            Route::ShowPage => send(request, 200, "text/html", self.page.clone()),
+            Route::Enter => self.trade_secret_for_token(request),
+            Route::PassOn { verb } => return Ok(PageRequest::read(verb, request)),
+            Route::Refuse => refuse(request),
         }
         Ok(None)
+    }
+
+    fn route(&self, request: &Request) -> Route {
+        // Another `Host` is a web site whose name was pointed at loopback.
+        if header(request, "Host") != Some(&self.host) {
+            return Route::Refuse;
+        }
+        let verb = request.url().trim_start_matches('/');
+        if *request.method() == Method::Get && verb.is_empty() {
+            return Route::ShowPage;
+        }
+        if *request.method() != Method::Post || !self.is_trusted(request) {
+            return Route::Refuse;
+        }
+
+        if self.is_entered {
+            Route::PassOn { verb: verb.into() }
+        } else if verb == "enter" {
+            Route::Enter
+        } else {
+            Route::Refuse
+        }
+    }
+
+    /// Whether the request comes from our own page, and carries the key.
+    fn is_trusted(&self, request: &Request) -> bool {
+        // Digests take the same time to compare, however much of a guess is right.
+        let offered = header(request, "Authorization").map(Sha256::digest);
+        let has_key = offered == Some(Sha256::digest(&self.key));
+        let origin = format!("http://{}", self.host);
+        has_key && header(request, "Origin") == Some(&origin)
+    }
+
+    fn trade_secret_for_token(&mut self, request: Request) {
+        self.key = random_text();
+        self.is_entered = true;
+        send_json(request, &json!({ "token": self.key }));
     }
 }
 
 impl PageRequest {
+    /// Reads the body. A request whose body is not JSON gets an error, and gives `None`.
+    fn read(verb: String, mut request: Request) -> Option<PageRequest> {
+        let reader = BufReader::new(request.as_reader().take(LONGEST_BODY));
+        let Ok(body) = serde_json::from_reader(reader) else {
+            send(request, 400, "text/plain", String::new());
+            return None;
+        };
+        Some(PageRequest { verb, body, request })
+    }
+
     pub fn answer(self, body: &Value) {
-        send(self.request, 200, "application/json", body.to_string());
+        send_json(self.request, body);
     }
 }
 
-fn send(request: Request, status: u16, kind: &str, body: String) {
+fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
+    let found = request.headers().iter().find(|header| header.field.equiv(name))?;
+    Some(found.value.as_str())
+}
+
+/// Refuses on a thread of its own, so that a stranger who never finishes their request does not
+/// hold up the person.
+fn refuse(request: Request) {
+    _ = std::thread::Builder::new().spawn(|| send(request, 403, "text/plain", String::new()));
+}
+
+fn send_json(request: Request, body: &Value) {
+    send(request, 200, "application/json", body.to_string());
+}
+
+fn send(request: Request, status: u16, media_type: &str, body: String) {
+    let content_type = format!("{media_type}; charset=utf-8");
     let headers = [
-        ("Content-Type", &*format!("{kind}; charset=utf-8")),
+        ("Content-Type", content_type.as_str()),
         ("Cache-Control", "no-store"),
         ("Content-Security-Policy", "frame-ancestors 'none'"),
         ("Cross-Origin-Opener-Policy", "same-origin"),
         ("X-Content-Type-Options", "nosniff"),
     ];
-    let headers = headers
-        .into_iter()
-        .filter_map(|(name, value)| Header::from_bytes(name, value).ok());
+    let mut response = Response::from_data(body).with_status_code(status);
+    for (name, value) in headers {
+        response.add_header(Header::from_bytes(name, value).expect("these headers are ASCII"));
+    }
     // A tab that was closed is no error.
-    _ = request.respond(headers.fold(
-        Response::from_data(body).with_status_code(status),
-        Response::with_header,
-    ));
+    _ = request.respond(response);
 }

@@ -1,3 +1,5 @@
+// The data and words of the page, and small helpers to draw with.
+
 /** @import { Page } from "./types.js" */
 
 /** @type {Page} */
@@ -7,7 +9,7 @@ export const page = JSON.parse(document.getElementById("data")?.textContent ?? "
 export const word = (key) => page.words[key] ?? key;
 
 /**
- * A string among the children becomes text, never markup.
+ * Makes an element. A string among the children becomes text, never markup.
  *
  * @template {keyof HTMLElementTagNameMap} Tag
  * @param {Tag} tag

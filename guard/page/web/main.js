@@ -1,7 +1,9 @@
-import { page } from "./dom.js";
-import { review } from "./review.js";
-import { shown } from "./view.js";
+// Shows the view that the document holds. A document without one asks its server.
+
+import { page } from "page/dom.js";
+import { startReview } from "page/review.js";
+import { drawView } from "page/view.js";
 
 document.documentElement.lang = page.lang;
-if (page.view) document.body.append(shown(page.view));
-else review();
+if (page.view) document.body.append(drawView(page.view));
+else startReview();

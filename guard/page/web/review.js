@@ -1,16 +1,18 @@
 // The page with a server behind it: choosing, the questions, and the history.
 
-/** @import { Row, View, Work } from "./types.js" */
+/** @import { Row, Selection, View, Work } from "./types.js" */
 
-import { button, element, page, sizeText, word } from "./dom.js";
-import { shown } from "./view.js";
+import { button, element, page, sizeText, word } from "page/dom.js";
+import { drawView } from "page/view.js";
 
-const LOOK_EVERY_MS = 150;
-const SIGN_OF_LIFE_MS = 30_000;
+const POLL_MS = 150;
+const KEEP_ALIVE_MS = 30_000;
 
 const notice = element("p", { role: "alert" });
 
 /**
+ * Sends a request to the server. A refusal becomes an error in the person's words.
+ *
  * @param {string} verb
  * @param {object} [body]
  */
@@ -60,44 +62,62 @@ async function showRun(session) {
   /** @type {View} */
   const view = await ask("view", { session });
   const ticked = new Set(view.rows.filter((row) => row.canTick));
-  const keyOf = (/** @type {Row} */ { item, target }) => ({ item, target });
-  const start = (/** @type {string} */ verb) => async () => {
-    notice.textContent = "";
-    await ask(verb, { session, keys: [...ticked].map(keyOf) });
-    await follow();
-    await showRun(session);
-  };
-  const actions = view.canApply
-    ? [button(word("apply"), start("apply"), "primary")]
-    : [
-        button(word("restore"), start("restore"), "primary"),
-        button(word("purge"), start("purge"), "danger"),
-      ];
+  const actions = actionButtons(view, (verb) => act(verb, session, [...ticked]));
   const tally = element("output");
-  const onChange = () => {
-    const bytes = [...ticked].reduce((sum, row) => sum + (row.bytes ?? 0), 0);
-    tally.textContent = `${word("chosen")} ${ticked.size} · ${sizeText(bytes)}`;
-    for (const action of actions) action.disabled = ticked.size === 0;
+
+  /** @type {Selection} */
+  const selection = {
+    ticked,
+    onChange() {
+      const bytes = [...ticked].reduce((sum, row) => sum + (row.bytes ?? 0), 0);
+      tally.textContent = `${word("chosen")} ${ticked.size} · ${sizeText(bytes)}`;
+      for (const action of actions) action.disabled = ticked.size === 0;
+    },
   };
-  const protect = view.canApply
-    ? (/** @type {Row} */ row) => ask("protect", { session, keys: [keyOf(row)] })
-    : undefined;
-  onChange();
-  present(
-    shown(view, [tally, ...actions, button(word("history"), showHistory), closeButton()], {
-      ticked,
-      onChange,
-      protect,
-    }),
-  );
+  if (view.canApply) selection.protect = (row) => ask("protect", { session, keys: [keyOf(row)] });
+  selection.onChange();
+
+  const controls = [tally, ...actions, button(word("history"), showHistory), closeButton()];
+  present(drawView(view, controls, selection));
 }
 
-/** Puts each question to the person, and shows the progress, until the work is over. */
-async function follow() {
-  const [text, choices] = [
-    element("pre", { id: "question", tabIndex: 0 }),
-    element("div", { className: "bar" }),
+/**
+ * @param {View} view
+ * @param {(verb: string) => unknown} onPress
+ */
+function actionButtons(view, onPress) {
+  if (view.canApply) return [button(word("apply"), () => onPress("apply"), "primary")];
+  return [
+    button(word("restore"), () => onPress("restore"), "primary"),
+    button(word("purge"), () => onPress("purge"), "danger"),
   ];
+}
+
+/**
+ * Applies, restores or purges the rows, and then shows the run as it has become.
+ *
+ * @param {string} verb
+ * @param {string} session
+ * @param {Row[]} rows
+ */
+async function act(verb, session, rows) {
+  notice.textContent = "";
+  await ask(verb, { session, keys: rows.map(keyOf) });
+  await followWork();
+  await showRun(session);
+}
+
+/**
+ * Returns what the server knows a row by.
+ *
+ * @param {Row} row
+ */
+const keyOf = ({ item, target }) => ({ item, target });
+
+/** Puts each question to the person, and shows the progress, until the work is over. */
+async function followWork() {
+  const text = element("pre", { id: "question", tabIndex: 0 });
+  const choices = element("div", { className: "bar" });
   const dialog = element("dialog", { ariaLabel: word("question") }, text, choices);
   const stop = button(word("stop"), () => ask("stop"));
   document.body.append(dialog);
@@ -112,24 +132,24 @@ async function follow() {
     if (!dialog.open) dialog.showModal();
     text.textContent = question?.text ?? progress ?? "";
     if (question) {
-      const yes = await answerIn(dialog, choices, question.isIrreversible);
+      const yes = await waitForAnswer(dialog, choices, question.isIrreversible);
       choices.replaceChildren(stop);
       await ask("answer", { number: question.number, yes });
     } else {
-      await new Promise((resolve) => setTimeout(resolve, LOOK_EVERY_MS));
+      await new Promise((resolve) => setTimeout(resolve, POLL_MS));
     }
   }
 }
 
 /**
- * "No" has the focus, and Escape is no.
+ * Offers yes and no, and waits for one. "No" has the focus, and Escape is no.
  *
  * @param {HTMLDialogElement} dialog
  * @param {HTMLElement} choices
  * @param {boolean} isIrreversible
  * @returns {Promise<boolean>}
  */
-function answerIn(dialog, choices, isIrreversible) {
+function waitForAnswer(dialog, choices, isIrreversible) {
   return new Promise((resolve) => {
     const no = button(word("no"), () => resolve(false));
     const yes = button(word("yes"), () => resolve(true), isIrreversible ? "danger" : "primary");
@@ -142,7 +162,7 @@ function answerIn(dialog, choices, isIrreversible) {
   });
 }
 
-export async function review() {
+export async function startReview() {
   addEventListener("unhandledrejection", ({ reason }) => {
     document.querySelector("dialog")?.remove();
     notice.textContent = reason.message;
@@ -151,8 +171,8 @@ export async function review() {
   const secret = location.hash.slice(1);
   history.replaceState(null, "", "/");
   if (secret) sessionStorage.setItem("token", (await ask("enter", {}, secret)).token);
-  setInterval(() => ask("work").catch(() => {}), SIGN_OF_LIFE_MS);
+  setInterval(() => ask("work").catch(() => {}), KEEP_ALIVE_MS);
   // After a reload a question may still be open.
-  await follow();
+  await followWork();
   await (page.session ? showRun(page.session) : showHistory());
 }

@@ -1,146 +1,186 @@
-// The rows, a page at a time, so that 50,000 are as quick as 50.
+// The table of rows. It draws a page at a time, so that 50,000 rows are as quick as 50.
 
-/** @import { Row, View } from "./types.js" */
+/** @import { Row, Selection, View } from "./types.js" */
 
-import { button, element, sizeText, word } from "./dom.js";
+import { button, element, sizeText, word } from "page/dom.js";
 
 const PAGE_ROWS = 100;
 
-/**
- * @typedef {object} Choosing
- * @property {Set<Row>} ticked
- * @property {() => void} onChange
- * @property {((row: Row) => Promise<unknown>) | undefined} protect
- */
+export class Table {
+  #view;
+  #selection;
+  /** Every row, largest first. */
+  #rows;
+  /** Each item's notes in lower case, to search in. */
+  #notes;
+  #hasResults;
 
-/**
- * @param {View} view
- * @param {Choosing} [choosing] Without it the table only shows.
- */
-export function table(view, choosing) {
-  const all = view.rows.toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
-  const notesOf = view.items.map((item) => item.notes.join("\n").toLowerCase());
-  const hasResults = all.some((row) => row.result);
-  const search = element("input", {
+  /** @type {string[]} The folder that the map has zoomed to. */
+  #folder = [];
+  /** @type {Row[]} The rows that lie in that folder and match the search. */
+  #matching = [];
+  /** The index among those of the first row that is drawn. */
+  #first = 0;
+
+  #search = element("input", {
     type: "search",
     placeholder: word("search"),
     ariaLabel: word("search"),
+    oninput: () => this.#filter(),
   });
-  const [body, position] = [
-    element("tbody"),
-    element("span", { role: "status", className: "faint" }),
-  ];
-  const [back, forth] = [
-    button(word("previous"), () => turn(-1)),
-    button(word("next"), () => turn(1)),
-  ];
-  /** @type {string[]} */
-  let within = [];
-  let [matching, first] = [all, 0];
+  #body = element("tbody");
+  #position = element("span", { role: "status", className: "faint" });
+  #previous = button(word("previous"), () => this.#drawFrom(this.#first - PAGE_ROWS));
+  #next = button(word("next"), () => this.#drawFrom(this.#first + PAGE_ROWS));
+
+  /**
+   * @param {View} view
+   * @param {Selection} [selection] Without it nothing can be ticked.
+   */
+  constructor(view, selection) {
+    this.#view = view;
+    this.#selection = selection;
+    this.#rows = view.rows.toSorted((a, b) => (b.bytes ?? 0) - (a.bytes ?? 0));
+    this.#notes = view.items.map((item) => item.notes.join("\n").toLowerCase());
+    this.#hasResults = view.rows.some((row) => row.result);
+
+    const table = element("table", {}, this.#head(), this.#body);
+    this.section = element(
+      "section",
+      {},
+      this.#toolbar(),
+      element("div", { className: "rows" }, table),
+      element("div", { className: "bar" }, this.#previous, this.#next, this.#position),
+    );
+  }
+
+  /**
+   * Shows only the rows inside a folder.
+   *
+   * @param {string[]} folder The names on the way to it.
+   */
+  narrowTo(folder) {
+    this.#folder = folder;
+    this.#filter();
+  }
+
+  #toolbar() {
+    const bar = element("div", { className: "bar" }, this.#search);
+    if (this.#selection) {
+      bar.append(button(word("tick"), () => this.#tickMatching(true)));
+      bar.append(button(word("untick"), () => this.#tickMatching(false)));
+    }
+    return bar;
+  }
+
+  #head() {
+    const titles = [this.#view.items[0]?.tier ? word("tier") : "", word("item"), word("size")];
+    if (this.#selection) titles.unshift(word("chosen"));
+    if (this.#hasResults) titles.push(word("result"));
+    const cells = titles.map((title) => element("th", { scope: "col" }, title));
+    return element("thead", {}, element("tr", {}, ...cells));
+  }
+
+  #filter() {
+    const wanted = this.#search.value.trim().toLowerCase();
+    const itemMatches = this.#notes.map((notes) => notes.includes(wanted));
+    this.#matching = this.#rows.filter((row) => {
+      if (!this.#folder.every((name, depth) => row.names[depth] === name)) return false;
+      if (itemMatches[row.item]) return true;
+      return `${row.label} ${row.result ?? ""}`.toLowerCase().includes(wanted);
+    });
+    this.#drawFrom(0);
+  }
+
+  /** @param {number} first */
+  #drawFrom(first) {
+    const total = this.#matching.length;
+    const rows = this.#matching.slice(first, first + PAGE_ROWS);
+    this.#first = first;
+    this.#body.replaceChildren(...rows.map((row) => this.#drawRow(row)));
+    this.#position.textContent = `${Math.min(first + 1, total)}–${first + rows.length} / ${total}`;
+    this.#previous.disabled = first === 0;
+    this.#next.disabled = first + PAGE_ROWS >= total;
+  }
+
+  /** @param {Row} row */
+  #drawRow(row) {
+    const tier = this.#view.items[row.item]?.tier;
+    const checkbox = element("input", {
+      type: "checkbox",
+      ariaLabel: row.label,
+      disabled: !row.canTick,
+      checked: this.#selection?.ticked.has(row) ?? false,
+    });
+    checkbox.onchange = () => this.#tick([row], checkbox.checked);
+    return element(
+      "tr",
+      {},
+      this.#selection && element("td", {}, checkbox),
+      element("td", {}, tier && element("span", { className: `chip ${tier}` }, tier)),
+      element("td", { className: "name" }, this.#labelWithNotes(row, checkbox)),
+      element("td", { className: "size" }, sizeText(row.bytes)),
+      this.#hasResults && element("td", { className: "result" }, row.result),
+    );
+  }
+
+  /**
+   * @param {Row} row
+   * @param {HTMLInputElement} checkbox
+   */
+  #labelWithNotes(row, checkbox) {
+    const notes = [...(this.#view.items[row.item]?.notes ?? []), row.keeper].filter(Boolean);
+    if (notes.length === 0) return row.label;
+
+    const paragraphs = notes.map((note) => element("p", { className: "faint" }, note));
+    const summary = element("summary", {}, row.label);
+    return element("details", {}, summary, ...paragraphs, this.#keepButtons(row, checkbox));
+  }
+
+  /**
+   * The buttons that keep a row: for this run, or for good.
+   *
+   * @param {Row} row
+   * @param {HTMLInputElement} checkbox
+   */
+  #keepButtons(row, checkbox) {
+    const bar = element("div", { className: "bar" });
+    const protect = this.#selection?.protect;
+    if (!protect || !row.canTick) return bar;
+
+    const untick = () => {
+      checkbox.checked = false;
+      this.#tick([row], false);
+    };
+    if (row.keeper) bar.append(button(word("keep-copy"), untick));
+    bar.append(
+      button(word("protect"), async () => {
+        untick();
+        await protect(row);
+        row.canTick = false;
+        checkbox.disabled = true;
+      }),
+    );
+    return bar;
+  }
+
+  /** @param {boolean} isTicked */
+  #tickMatching(isTicked) {
+    this.#tick(this.#matching, isTicked);
+    this.#drawFrom(this.#first);
+  }
 
   /**
    * @param {Row[]} rows
    * @param {boolean} isTicked
    */
-  function tick(rows, isTicked) {
-    for (const row of rows) if (row.canTick) choosing?.ticked[isTicked ? "add" : "delete"](row);
-    choosing?.onChange();
+  #tick(rows, isTicked) {
+    if (!this.#selection) return;
+    for (const row of rows) {
+      if (!row.canTick) continue;
+      if (isTicked) this.#selection.ticked.add(row);
+      else this.#selection.ticked.delete(row);
+    }
+    this.#selection.onChange();
   }
-
-  /** @param {Row} row */
-  function line(row) {
-    const { tier, notes } = view.items[row.item] ?? { notes: [] };
-    const box = element("input", {
-      type: "checkbox",
-      ariaLabel: row.label,
-      disabled: !row.canTick,
-    });
-    box.checked = choosing?.ticked.has(row) ?? false;
-    box.onchange = () => tick([row], box.checked);
-    const keep = () => tick([row], (box.checked = false));
-    const protect = async () => {
-      keep();
-      await choosing?.protect?.(row);
-      [row.canTick, box.disabled] = [false, true];
-    };
-    const isOffered = choosing?.protect && row.canTick;
-    const actions = element(
-      "div",
-      { className: "bar" },
-      isOffered && row.keeper && button(word("keep-copy"), keep),
-      isOffered && button(word("protect"), protect),
-    );
-    const paragraphs = [...notes, row.keeper].flatMap((note) =>
-      note ? element("p", { className: "faint" }, note) : [],
-    );
-    const name =
-      paragraphs.length > 0
-        ? element("details", {}, element("summary", {}, row.label), ...paragraphs, actions)
-        : row.label;
-    return element(
-      "tr",
-      {},
-      choosing && element("td", {}, box),
-      element("td", {}, tier && element("span", { className: `chip ${tier}` }, tier)),
-      element("td", { className: "name" }, name),
-      element("td", { className: "size" }, sizeText(row.bytes)),
-      hasResults && element("td", { className: "result" }, row.result),
-    );
-  }
-
-  /** @param {number} pages */
-  function turn(pages) {
-    first += pages * PAGE_ROWS;
-    const shown = matching.slice(first, first + PAGE_ROWS);
-    body.replaceChildren(...shown.map(line));
-    position.textContent = `${Math.min(first + 1, matching.length)}–${first + shown.length} / ${matching.length}`;
-    [back.disabled, forth.disabled] = [first === 0, first + PAGE_ROWS >= matching.length];
-  }
-
-  function filter() {
-    const wanted = search.value.trim().toLowerCase();
-    const itemMatches = notesOf.map((notes) => notes.includes(wanted));
-    const says = (/** @type {Row} */ row) =>
-      itemMatches[row.item] || `${row.label} ${row.result ?? ""}`.toLowerCase().includes(wanted);
-    matching = all.filter((row) => within.every((name, at) => row.names[at] === name) && says(row));
-    first = 0;
-    turn(0);
-  }
-
-  search.oninput = filter;
-  const tickAll = (/** @type {boolean} */ isTicked) => () => (tick(matching, isTicked), turn(0));
-  const heads = [
-    choosing && "chosen",
-    view.items[0]?.tier ? "tier" : "",
-    "item",
-    "size",
-    hasResults && "result",
-  ];
-  const head = element(
-    "tr",
-    {},
-    ...heads.map(
-      (key) => typeof key === "string" && element("th", { scope: "col" }, key && word(key)),
-    ),
-  );
-  return {
-    section: element(
-      "section",
-      {},
-      element(
-        "div",
-        { className: "bar" },
-        search,
-        choosing && button(word("tick"), tickAll(true)),
-        choosing && button(word("untick"), tickAll(false)),
-      ),
-      element("div", { className: "rows" }, element("table", {}, element("thead", {}, head), body)),
-      element("div", { className: "bar" }, back, forth, position),
-    ),
-    /** @param {string[]} names */
-    narrowTo(names) {
-      within = names;
-      filter();
-    },
-  };
 }

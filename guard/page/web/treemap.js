@@ -2,7 +2,7 @@
 
 /** @import { View } from "./types.js" */
 
-import { button, element, sizeText, word } from "./dom.js";
+import { button, element, sizeText, word } from "page/dom.js";
 
 const MOST_TILES = 150;
 
@@ -17,7 +17,11 @@ const MOST_TILES = 150;
  */
 const emptyPlace = (name, bytes = 0) => ({ name, bytes, byTier: new Map(), children: new Map() });
 
-/** @param {View} view */
+/**
+ * Builds the tree of folders from the rows' paths.
+ *
+ * @param {View} view
+ */
 function treeOf({ rows, items }) {
   const top = emptyPlace("");
   for (const { names, bytes, item } of rows) {
@@ -31,12 +35,24 @@ function treeOf({ rows, items }) {
     }
     place.bytes += bytes ?? 0;
   }
-  /** @type {Place[]} */
-  const all = [top];
-  for (const place of all) for (const child of place.children.values()) all.push(child);
-  for (const place of all.reverse())
-    place.bytes = Math.max(place.bytes, bytesOf([...place.children.values()]));
+  addUpFolders(top);
   return top;
+}
+
+/**
+ * Makes each folder at least as large as its children. It does not recurse, since a tree can be
+ * thousands of levels deep.
+ *
+ * @param {Place} top
+ */
+function addUpFolders(top) {
+  const parentsFirst = [top];
+  for (const place of parentsFirst) {
+    for (const child of place.children.values()) parentsFirst.push(child);
+  }
+  for (const place of parentsFirst.reverse()) {
+    place.bytes = Math.max(place.bytes, bytesOf([...place.children.values()]));
+  }
 }
 
 /** @param {Place[]} places */
@@ -49,7 +65,7 @@ const bytesOf = (places) => places.reduce((sum, place) => sum + place.bytes, 0);
  * @param {Box} box
  * @returns {[Place, Box][]}
  */
-function laidOut(places, box) {
+function layOut(places, box) {
   if (places.length < 2) return places.map((place) => [place, box]);
   const total = bytesOf(places);
   let count = 1;
@@ -61,11 +77,12 @@ function laidOut(places, box) {
       : /** @type {const} */ (["y", "height"]);
   const first = { ...box, [side]: box[side] * share };
   const second = { ...box, [start]: box[start] + first[side], [side]: box[side] - first[side] };
-  return [...laidOut(places.slice(0, count), first), ...laidOut(places.slice(count), second)];
+  return [...layOut(places.slice(0, count), first), ...layOut(places.slice(count), second)];
 }
 
 /**
- * The places that `place` leads through before there is a choice, and the one where there is.
+ * Follows `place` down for as long as one child holds all its bytes, and returns the places passed.
+ * The map shows such a chain as one tile, like `.cache/pip/http-v2`.
  *
  * @param {Place} place
  */
@@ -79,77 +96,102 @@ function chainFrom(place) {
 }
 
 /**
- * Bands of colour, in the shares that the tiers have.
+ * Returns a CSS gradient with a band of colour for each tier, as tall as that tier's share.
  *
  * @param {Place} place
  */
-function colours({ byTier, bytes }) {
+function tierBands({ byTier, bytes }) {
+  const bands = [];
   let reached = 0;
-  const bands = [...byTier]
-    .sort()
-    .map(([tier, share]) => `var(--${tier}) 0 ${((reached += share) * 100) / bytes}%`);
+  for (const [tier, share] of [...byTier].sort()) {
+    reached += share;
+    bands.push(`var(--${tier}) 0 ${(reached * 100) / bytes}%`);
+  }
   return bands.length > 0 ? `linear-gradient(${bands.join()})` : "";
+}
+
+/** @param {Place[]} chain */
+function labelOf(chain) {
+  const path = chain.map((place) => place.name).join("/");
+  // The top place has no name, and must not put a slash before `~` or a drive.
+  return path.replace(/^\/(?=~|\w:)/, "") || word("all");
+}
+
+/**
+ * Draws a folder's largest children, and one tile for all the rest.
+ *
+ * @param {Place} folder
+ * @param {(chain: Place[]) => void} onPick
+ */
+function drawTiles(folder, onPick) {
+  const largest = [...folder.children.values()]
+    .filter((child) => child.bytes > 0)
+    .sort((a, b) => b.bytes - a.bytes)
+    .slice(0, MOST_TILES);
+  const isLeaf = largest.length === 0;
+  const rest = emptyPlace(isLeaf ? folder.name : word("rest"), folder.bytes - bytesOf(largest));
+  if (isLeaf) rest.byTier = folder.byTier;
+
+  const places = rest.bytes > 0 ? [...largest, rest] : largest;
+  return layOut(places, { x: 0, y: 0, width: 100, height: 100 }).map(([place, box]) => {
+    const chain = chainFrom(place);
+    const tile = drawTile(place, labelOf(chain), box);
+    tile.disabled = place === rest;
+    tile.onclick = () => onPick(chain);
+    return tile;
+  });
+}
+
+/**
+ * @param {Place} place
+ * @param {string} label
+ * @param {Box} box In percent of the map.
+ */
+function drawTile(place, label, box) {
+  const lines = [label, sizeText(place.bytes)];
+  const spans = lines.map((line) => element("span", {}, line));
+  const tile = element("button", { className: "tile", title: lines.join("\n") }, ...spans);
+  Object.assign(tile.style, {
+    left: `${box.x}%`,
+    top: `${box.y}%`,
+    width: `${box.width}%`,
+    height: `${box.height}%`,
+    backgroundImage: tierBands(place),
+  });
+  return tile;
+}
+
+/** @param {View} view */
+function drawLegend({ items }) {
+  const tiers = [...new Set(items.flatMap((item) => item.tier ?? []))].sort();
+  const chips = tiers.map((tier) =>
+    element("span", { className: `chip ${tier}` }, `${tier} ${word(tier.toLowerCase())}`),
+  );
+  return element("div", { className: "bar" }, ...chips);
 }
 
 /**
  * @param {View} view
- * @param {(names: string[]) => void} onZoom
+ * @param {(folder: string[]) => void} onZoom Gets the names on the way to the folder now shown.
  */
-export function treemap(view, onZoom) {
+export function drawTreemap(view, onZoom) {
   const trail = element("nav", { className: "bar", ariaLabel: word("map") });
   const area = element("div", { className: "map" });
 
-  /** @param {Place[][]} steps A chain for each zoom. */
-  function zoom(steps, hasFocus = true) {
-    const here = steps.at(-1)?.at(-1) ?? emptyPlace("");
-    const label = (/** @type {Place[]} */ chain) =>
-      chain
-        .map((it) => it.name)
-        .join("/")
-        .replace(/^\/(?=~|\w:)/, "") || word("all");
-    trail.replaceChildren(
-      ...steps.map((chain, at) => button(label(chain), () => zoom(steps.slice(0, at + 1)))),
+  /** @param {Place[][]} steps A chain for each zoom so far. */
+  function zoom(steps, takesFocus = true) {
+    const crumbs = steps.map((chain, index) =>
+      button(labelOf(chain), () => zoom(steps.slice(0, index + 1))),
     );
+    trail.replaceChildren(...crumbs);
+    if (takesFocus) crumbs.at(-1)?.focus();
 
-    const largest = [...here.children.values()]
-      .filter((it) => it.bytes > 0)
-      .sort((a, b) => b.bytes - a.bytes);
-    const shown = largest.slice(0, MOST_TILES);
-    const rest = emptyPlace(
-      shown.length > 0 ? word("rest") : here.name,
-      here.bytes - bytesOf(shown),
-    );
-    if (shown.length === 0) rest.byTier = here.byTier;
-    const whole = { x: 0, y: 0, width: 100, height: 100 };
-    const tiles = laidOut(rest.bytes > 0 ? [...shown, rest] : shown, whole).map(([place, box]) => {
-      const chain = chainFrom(place);
-      const lines = [label(chain), sizeText(place.bytes)];
-      const tile = element(
-        "button",
-        { className: "tile", title: lines.join("\n"), disabled: place === rest },
-        ...lines.map((line) => element("span", {}, line)),
-      );
-      tile.onclick = () => zoom([...steps, chain]);
-      const [left, top, width, height] = [box.x, box.y, box.width, box.height].map(
-        (it) => `${it}%`,
-      );
-      Object.assign(tile.style, { left, top, width, height, backgroundImage: colours(place) });
-      return tile;
-    });
-    area.replaceChildren(...tiles);
-    if (hasFocus) trail.querySelector("button:last-child")?.closest("button")?.focus();
-    onZoom(
-      steps
-        .flat()
-        .slice(1)
-        .map((place) => place.name),
-    );
+    const places = steps.flat();
+    const folder = places.at(-1) ?? emptyPlace("");
+    area.replaceChildren(...drawTiles(folder, (chain) => zoom([...steps, chain])));
+    onZoom(places.slice(1).map((place) => place.name));
   }
 
   zoom([chainFrom(treeOf(view))], false);
-  const tiers = [...new Set(view.items.flatMap((item) => item.tier ?? []))].sort();
-  const legend = tiers.map((tier) =>
-    element("span", { className: `chip ${tier}` }, `${tier} ${word(tier.toLowerCase())}`),
-  );
-  return element("section", {}, trail, area, element("div", { className: "bar" }, ...legend));
+  return element("section", {}, trail, area, drawLegend(view));
 }

@@ -44,3 +44,11 @@ export interface Work {
   isOver: boolean;
   message?: string;
 }
+
+/** The rows that the person has ticked, on a page that can act. */
+export interface Selection {
+  ticked: Set<Row>;
+  onChange: () => void;
+  /** Adds a row to the protected list. It is offered only before a run. */
+  protect?: (row: Row) => Promise<unknown>;
+}
