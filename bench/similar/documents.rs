@@ -1,36 +1,25 @@
-//! Sets made from real texts.
+//! Labelled sets that are made from real texts.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use cleanup_similar::Format;
 use fastrand::Rng;
 
 use crate::make::{docx, invoice, pdf};
-use crate::score::Set;
+use crate::score::LabelledSet;
 
 const TEXTS: usize = 400;
 
-pub struct Original {
+pub struct SourceText {
     name: String,
     lines: Vec<String>,
 }
 
-/// A sample of those that have 20 lines or more. Of texts that are equal, one.
-pub fn originals(files: &[PathBuf], random: &mut Rng) -> Vec<Original> {
-    let read = |file: &PathBuf| {
-        let text = fs::read_to_string(file).ok()?;
-        let lines: Vec<String> = text
-            .lines()
-            .filter(|line| !line.trim().is_empty())
-            .map(Into::into)
-            .collect();
-        (lines.len() >= 20).then(|| Original {
-            name: file.file_name().unwrap().display().to_string(),
-            lines,
-        })
-    };
-    let mut originals: Vec<Original> = files.iter().filter_map(read).collect();
+/// Reads a sample of the texts that have 20 lines or more. Equal texts count once.
+pub fn originals(files: &[PathBuf], random: &mut Rng) -> Vec<SourceText> {
+    let mut originals: Vec<SourceText> = files.iter().filter_map(|file| read(file)).collect();
+    originals.retain(|text| text.lines.len() >= 20);
     originals.sort_by(|one, other| one.lines.cmp(&other.lines));
     originals.dedup_by(|one, other| one.lines == other.lines);
     random.shuffle(&mut originals);
@@ -38,12 +27,21 @@ pub fn originals(files: &[PathBuf], random: &mut Rng) -> Vec<Original> {
     originals
 }
 
-fn any_line<'a>(originals: &'a [Original], random: &mut Rng) -> &'a String {
+fn read(file: &Path) -> Option<SourceText> {
+    let text = fs::read_to_string(file).ok()?;
+    let lines = text.lines().filter(|line| !line.trim().is_empty());
+    Some(SourceText {
+        name: file.file_name()?.display().to_string(),
+        lines: lines.map(String::from).collect(),
+    })
+}
+
+fn any_line<'a>(originals: &'a [SourceText], random: &mut Rng) -> &'a String {
     let lines = &originals[random.usize(..originals.len())].lines;
     &lines[random.usize(..lines.len())]
 }
 
-fn add_in_any_format(set: &mut Set, family: &str, text: &str, random: &mut Rng) {
+fn add_in_any_format(set: &mut LabelledSet, family: &str, text: &str, random: &mut Rng) {
     match random.u8(..4) {
         0 => set.add(family, Format::Text, text.into()),
         1 => set.add(
@@ -56,52 +54,55 @@ fn add_in_any_format(set: &mut Set, family: &str, text: &str, random: &mut Rng) 
     }
 }
 
-/// Each text and two revisions, one after the other, that each drop, add or replace 2 to 8% of the lines.
-/// The hard negatives are invoices, 20 from each of 10 templates, and whichever texts their authors wrote alike.
-pub fn versions(originals: &[Original], random: &mut Rng) -> Set {
-    let mut set = Set::default();
-    for Original { name, lines } in originals {
+/// Makes a set of each text and two successive revisions of it.
+///
+/// The hard negatives are invoices, 20 from each of 10 templates, and whichever texts their authors
+/// wrote alike.
+pub fn versions(originals: &[SourceText], random: &mut Rng) -> LabelledSet {
+    let mut set = LabelledSet::default();
+    for SourceText { name, lines } in originals {
         let mut lines = lines.clone();
         for _ in 0..3 {
             add_in_any_format(&mut set, name, &lines.join("\n"), random);
-            for _ in 0..(lines.len() * random.usize(2..=8)).div_ceil(100) {
-                let (at, (dropped, added)) = (
-                    random.usize(..lines.len()),
-                    [(1, 0), (0, 1), (1, 1)][random.usize(..3)],
-                );
-                lines.splice(
-                    at..at + dropped,
-                    (0..added).map(|_| any_line(originals, random).clone()),
-                );
-            }
+            revise(&mut lines, originals, random);
         }
     }
     for template in 0..10 {
         let terms = paragraph(originals, 4 + 4 * template, random);
         for number in 0..20 {
-            add_in_any_format(
-                &mut set,
-                &format!("invoice {template}.{number}"),
-                &invoice(&terms, random),
-                random,
-            );
+            let family = format!("invoice {template}.{number}");
+            add_in_any_format(&mut set, &family, &invoice(&terms, random), random);
         }
     }
     set
 }
 
-/// Letters from one template that differ in a name alone.
-pub fn letters(originals: &[Original], random: &mut Rng) -> Set {
-    let (mut set, body) = (Set::default(), paragraph(originals, 20, random));
+/// Drops, adds or replaces 2 to 8% of the lines.
+fn revise(lines: &mut Vec<String>, originals: &[SourceText], random: &mut Rng) {
+    let edits = (lines.len() * random.usize(2..=8)).div_ceil(100);
+    for _ in 0..edits {
+        let at = random.usize(..lines.len());
+        match random.usize(..3) {
+            0 => _ = lines.remove(at),
+            1 => lines.insert(at, any_line(originals, random).clone()),
+            _ => lines[at] = any_line(originals, random).clone(),
+        }
+    }
+}
+
+/// Makes letters from one template that differ in a name alone.
+pub fn letters(originals: &[SourceText], random: &mut Rng) -> LabelledSet {
+    let mut set = LabelledSet::default();
+    let body = paragraph(originals, 20, random);
     for name in ["Ana", "Bo", "Chen", "Dara", "Emil"] {
         add_in_any_format(&mut set, name, &format!("Dear {name},\n{body}"), random);
     }
     set
 }
 
-/// Books as their publisher made them, each as a PDF and as plain text with the same name.
-pub fn editions(files: &[PathBuf]) -> Set {
-    let mut set = Set::default();
+/// Reads books as their publisher made them, each as a PDF and as plain text with the same name.
+pub fn editions(files: &[PathBuf]) -> LabelledSet {
+    let mut set = LabelledSet::default();
     for file in files {
         set.add(
             &file.file_stem().unwrap().to_string_lossy(),
@@ -112,7 +113,8 @@ pub fn editions(files: &[PathBuf]) -> Set {
     set
 }
 
-pub fn paragraph(originals: &[Original], lines: usize, random: &mut Rng) -> String {
+/// Joins lines that are drawn at random from all the texts.
+pub fn paragraph(originals: &[SourceText], lines: usize, random: &mut Rng) -> String {
     (0..lines)
         .map(|_| any_line(originals, random).as_str())
         .collect::<Vec<_>>()

@@ -1,4 +1,6 @@
-//! Measures precision, recall and scaling. `bench/similar/run` gathers the sources and starts it.
+//! Measures the precision, recall and scaling of `similar`.
+//!
+//! `bench/similar/run` gathers the sources and starts it.
 
 mod documents;
 #[path = "../../tests/cli/similar/make.rs"]
@@ -13,7 +15,9 @@ use std::time::Instant;
 use cleanup_similar::{Format, group};
 use fastrand::Rng;
 
-use score::Set;
+use documents::SourceText;
+use photos::SourcePhoto;
+use score::{LabelledSet, Score};
 
 fn main() -> ExitCode {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
@@ -22,49 +26,49 @@ fn main() -> ExitCode {
     };
     let files = |kind| files_in(&Path::new(sources).join(kind));
     let random = &mut Rng::with_seed(seed.parse().expect("the seed is a number"));
-    let (photos, texts) = (
-        photos::originals(&files("photos")),
-        documents::originals(&files("texts"), random),
-    );
-    let show = |title: &str, set: Set| {
-        let score = set.score();
-        println!("{title}: {score}");
-        score
-    };
+    let photos = photos::originals(&files("photos"));
+    let texts = documents::originals(&files("texts"), random);
 
     println!(
         "From {} photos and {} texts",
         files("photos").len(),
         texts.len()
     );
-    let copies = show("Resized and recompressed", photos::copies(&photos, random));
-    show("Bursts", photos::bursts(&photos, random));
+    let copies = print_score("Resized and recompressed", photos::copies(&photos, random));
+    print_score("Bursts", photos::bursts(&photos, random));
     for percent in [98, 95, 80] {
-        show(
+        print_score(
             &format!("Cropped to {percent}%"),
             photos::crops(&photos, percent, random),
         );
     }
-    let versions = show("Documents", documents::versions(&texts, random));
-    show(
+    let versions = print_score("Documents", documents::versions(&texts, random));
+    print_score(
         "Letters that differ in a name",
         documents::letters(&texts, random),
     );
-    show(
+    print_score(
         "Published PDF beside its text",
         documents::editions(&files("editions")),
     );
 
-    let [few, many] = [600, 6000].map(|count| seconds_for(count, &photos, &texts, random));
+    let few = seconds_for(600, &photos, &texts, random);
+    let many = seconds_for(6000, &photos, &texts, random);
     println!("Ten times the files: {:.1} times as long", many / few);
 
-    let is_met =
+    let meets_targets =
         copies.precision() >= 0.99 && copies.recall() >= 0.95 && versions.precision() >= 0.95;
-    if is_met {
+    if meets_targets {
         ExitCode::SUCCESS
     } else {
         ExitCode::FAILURE
     }
+}
+
+fn print_score(title: &str, set: LabelledSet) -> Score {
+    let score = set.score();
+    println!("{title}: {score}");
+    score
 }
 
 fn files_in(folder: &Path) -> Vec<PathBuf> {
@@ -77,11 +81,12 @@ fn files_in(folder: &Path) -> Vec<PathBuf> {
     files
 }
 
-/// A third are pictures, a third texts, and a third invoices from one template, which crowd the index the most.
+/// Times the sketching and grouping of `count` files. A third are pictures, a third texts, and a
+/// third invoices from one template, which crowd the index the most.
 fn seconds_for(
     count: usize,
-    photos: &[photos::Original],
-    texts: &[documents::Original],
+    photos: &[SourcePhoto],
+    texts: &[SourceText],
     random: &mut Rng,
 ) -> f64 {
     let terms = documents::paragraph(texts, 20, random);
@@ -90,14 +95,13 @@ fn seconds_for(
         1 => (Format::Text, documents::paragraph(texts, 40, random).into()),
         _ => (Format::Text, make::invoice(&terms, random).into()),
     };
-    let (files, mut set, started): (Vec<_>, _, _) = (
-        (0..count).map(file).collect(),
-        Set::default(),
-        Instant::now(),
-    );
-    files
-        .into_iter()
-        .for_each(|(format, contents)| set.add("", format, contents));
+    let files: Vec<_> = (0..count).map(file).collect();
+
+    let mut set = LabelledSet::default();
+    let started = Instant::now();
+    for (format, contents) in files {
+        set.add("", format, contents);
+    }
     let sketching = started.elapsed();
     let groups = group(&set.files).len();
     let all = started.elapsed();

@@ -5,18 +5,19 @@ use std::fmt;
 
 use cleanup_similar::{File, Format, Sketch, group};
 
-/// Files belong together when they have the same family.
+/// Files with a label each, their family. Files belong together when they have the same family.
 #[derive(Default)]
-pub struct Set {
+pub struct LabelledSet {
     pub files: Vec<File>,
     families: Vec<String>,
-    /// Those of files that got no sketch. They count against recall.
+    /// The families of the files that got no sketch. They count against recall.
     skipped: Vec<String>,
 }
 
-impl Set {
+impl LabelledSet {
     pub fn add(&mut self, family: &str, format: Format, contents: Vec<u8>) {
-        let (bytes, order) = (contents.len() as u64, self.files.len());
+        let bytes = contents.len() as u64;
+        let order = self.files.len();
         match Sketch::of(format, &contents) {
             Ok(sketch) => {
                 self.files.push(File {
@@ -43,17 +44,14 @@ impl Set {
                 .others
                 .iter()
                 .chain([&group.keeper])
-                .map(|&it| &self.families[it])
+                .map(|&index| &self.families[index])
                 .collect();
             score.found += pairs(families.len());
             score.right += pairs_within(families.iter().copied());
             let keeper = &self.families[group.keeper];
-            score.confused.extend(
-                families
-                    .iter()
-                    .find(|it| **it != keeper)
-                    .map(|it| format!("{keeper} with {it}")),
-            );
+            if let Some(stranger) = families.iter().find(|family| **family != keeper) {
+                score.confused.push(format!("{keeper} with {stranger}"));
+            }
         }
         score
     }
@@ -65,18 +63,24 @@ fn pairs(count: usize) -> usize {
 
 fn pairs_within<'a>(families: impl Iterator<Item = &'a String>) -> usize {
     let mut counts = HashMap::new();
-    families.for_each(|family| *counts.entry(family).or_default() += 1);
+    for family in families {
+        *counts.entry(family).or_default() += 1;
+    }
     counts.into_values().map(pairs).sum()
 }
 
-/// Counted in pairs of files.
+/// How well the groups match the labels.
 #[derive(Default)]
 pub struct Score {
     files: usize,
     skipped: usize,
+    /// The pairs of files that belong together.
     wanted: usize,
+    /// The pairs that were grouped.
     found: usize,
+    /// The pairs that are both.
     right: usize,
+    /// One wrong pair from each group that has any.
     confused: Vec<String>,
 }
 
@@ -107,9 +111,9 @@ impl fmt::Display for Score {
             share(self.found),
             share(self.wanted)
         )?;
-        self.confused
-            .iter()
-            .take(8)
-            .try_for_each(|pair| write!(out, "\n    confused {pair}"))
+        for pair in self.confused.iter().take(8) {
+            write!(out, "\n    confused {pair}")?;
+        }
+        Ok(())
     }
 }

@@ -12,50 +12,53 @@ use rustix::fs::{AtFlags, FileType, Mode, OFlags, RawDir};
 /// The argument that makes this program the bare loop.
 pub const MODE: &str = "bare-loop";
 
-/// Lists and stats in parallel.
+/// The files with several names that have been counted, by inode.
+static LINKED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
+
+/// Adds up a tree by listing and statting in parallel, with a task for each folder.
 pub fn disk_bytes(tree: &Path) -> u64 {
-    static LINKED: Mutex<BTreeSet<u64>> = Mutex::new(BTreeSet::new());
-    fn list<'s>(scope: &rayon::Scope<'s>, folder: OwnedFd, total: &'s AtomicU64) {
-        let (folder, mut buffer, mut blocks) =
-            (Arc::new(folder), [MaybeUninit::uninit(); 32 * 1024], 0);
-        let mut entries = RawDir::new(&*folder, &mut buffer);
-        while let Some(Ok(entry)) = entries.next() {
-            let name = entry.file_name();
-            if name == c"." || name == c".." {
-                continue;
-            }
-            let Ok(stat) = rustix::fs::statat(&*folder, name, AtFlags::SYMLINK_NOFOLLOW) else {
-                continue;
-            };
-            let is_folder = entry.file_type() == FileType::Directory;
-            if is_folder || stat.st_nlink == 1 || LINKED.lock().unwrap().insert(stat.st_ino) {
-                blocks += stat.st_blocks as u64;
-            }
-            if is_folder {
-                let (parent, name) = (folder.clone(), name.to_owned());
-                scope.spawn(move |scope| {
-                    let opened = rustix::fs::openat(parent, name, OFlags::DIRECTORY, Mode::empty());
-                    opened
-                        .into_iter()
-                        .for_each(|child| list(scope, child, total));
-                });
-            }
-        }
-        total.fetch_add(blocks * 512, Ordering::Relaxed);
-    }
-    let (total, top) = (
-        AtomicU64::new(0),
-        rustix::fs::open(tree, OFlags::DIRECTORY, Mode::empty()).unwrap(),
-    );
-    rayon::scope(|scope| list(scope, top, &total));
+    let total = AtomicU64::new(0);
+    let top = rustix::fs::open(tree, OFlags::DIRECTORY, Mode::empty()).unwrap();
+    rayon::scope(|scope| add_folder(scope, top, &total));
     total.into_inner()
+}
+
+fn add_folder<'s>(scope: &rayon::Scope<'s>, folder: OwnedFd, total: &'s AtomicU64) {
+    let folder = Arc::new(folder);
+    let mut buffer = [MaybeUninit::uninit(); 32 * 1024];
+    let mut entries = RawDir::new(&*folder, &mut buffer);
+    let mut blocks = 0;
+    while let Some(Ok(entry)) = entries.next() {
+        let name = entry.file_name();
+        if name == c"." || name == c".." {
+            continue;
+        }
+        let Ok(stat) = rustix::fs::statat(&*folder, name, AtFlags::SYMLINK_NOFOLLOW) else {
+            continue;
+        };
+        let is_folder = entry.file_type() == FileType::Directory;
+        if is_folder || stat.st_nlink == 1 || LINKED.lock().unwrap().insert(stat.st_ino) {
+            blocks += stat.st_blocks as u64;
+        }
+        if is_folder {
+            let parent = folder.clone();
+            let name = name.to_owned();
+            scope.spawn(move |scope| {
+                let opened = rustix::fs::openat(parent, name, OFlags::DIRECTORY, Mode::empty());
+                if let Ok(child) = opened {
+                    add_folder(scope, child, total);
+                }
+            });
+        }
+    }
+    total.fetch_add(blocks * 512, Ordering::Relaxed);
 }
 
 /// Writes a trash record for each path, and renames it.
 pub fn trash(paths: &[PathBuf], trash: &Path) {
-    ["files", "info"]
-        .iter()
-        .for_each(|part| std::fs::create_dir_all(trash.join(part)).unwrap());
+    for part in ["files", "info"] {
+        std::fs::create_dir_all(trash.join(part)).unwrap();
+    }
     for (number, path) in paths.iter().enumerate() {
         let record = format!(
             "[Trash Info]\nPath={}\nDeletionDate=2026-01-01T00:00:00\n",
@@ -64,4 +67,12 @@ pub fn trash(paths: &[PathBuf], trash: &Path) {
         std::fs::write(trash.join(format!("info/{number}.trashinfo")), record).unwrap();
         std::fs::rename(path, trash.join(format!("files/{number}"))).unwrap();
     }
+}
+
+/// Undoes [`trash`], so that the next round finds the files in place.
+pub fn restore(paths: &[PathBuf], trash: &Path) {
+    for (number, path) in paths.iter().enumerate() {
+        std::fs::rename(trash.join(format!("files/{number}")), path).unwrap();
+    }
+    std::fs::remove_dir_all(trash).unwrap();
 }

@@ -1,182 +1,207 @@
-//! Discovery, planning and applying, on scratch machines.
+//! Times discovery, planning, applying and cancelling, on scratch machines.
 
-use std::path::PathBuf;
-use std::process::Stdio;
+use std::path::{Path, PathBuf};
+use std::process::{Command, Stdio};
+use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
+use serde_json::Value;
 
-use super::race::{Entrant, medians, seconds};
+use super::compare::{Contender, medians, seconds};
 use super::{bare, trees};
 use crate::support::{Client, Scratch, results};
 
-/// Places that BleachBit knows too.
+/// Caches that BleachBit knows too.
 const CACHES: [&str; 4] = [
     "~/.cache/thumbnails",
     "~/.cache/google-chrome/Default/Cache",
     "~/.cache/chromium/Default/Cache",
     "~/.cache/mozilla/firefox/a.default/cache2",
 ];
+/// BleachBit's names for those caches.
 const CLEANERS: [&str; 4] = [
     "thumbnails.cache",
     "google_chrome.cache",
     "chromium.cache",
     "firefox.cache",
 ];
+/// The moments, in milliseconds after its start, at which a program is cancelled.
+const CANCEL_AFTER: [u64; 6] = [50, 150, 300, 600, 1200, 2400];
 
 fn with_caches(files: u64) -> Scratch {
     let scratch = Scratch::new();
-    CACHES.iter().for_each(|cache| {
-        trees::packages(&scratch.folder(cache), files / CACHES.len() as u64, 100)
-    });
+    for cache in CACHES {
+        trees::write_packages(&scratch.folder(cache), files / CACHES.len() as u64, 100);
+    }
     scratch.hand_over_all();
     scratch
 }
 
-fn quietly(command: &mut std::process::Command) -> f64 {
-    seconds(|| assert!(command.stdout(Stdio::null()).status().unwrap().success()))
+/// Times a command that must succeed, and discards its output.
+fn seconds_of(mut command: Command) -> f64 {
+    command.stdout(Stdio::null());
+    seconds(|| assert!(command.status().unwrap().success()))
 }
 
 pub fn discover() {
     println!("\n| `discover` | cleanup-mode | `bleachbit --preview` |\n|---|--:|--:|");
     for files in [2_000, 100_000] {
         let scratch = with_caches(files);
-        let bleachbit = || {
-            let mut command = scratch.as_user("bleachbit");
-            command
-                .arg("--preview")
-                .args(CLEANERS)
-                .stderr(Stdio::null());
-            command
-        };
-        let found = scratch.json(&["discover"]);
-        let ours: u64 = found["items"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .map(|item| item["files"].as_u64().unwrap())
-            .sum();
-        let theirs = String::from_utf8(bleachbit().output().unwrap().stdout)
-            .unwrap()
-            .matches("/module-")
-            .count();
-        assert_eq!((ours, theirs as u64), (files, files));
+        assert_eq!(files_that_we_find(&scratch), files);
+        assert_eq!(files_that_bleachbit_finds(&scratch), files);
+
         let times = medians(|| {
-            vec![
-                quietly(&mut scratch.program(&["discover", "--json"])),
-                quietly(&mut bleachbit()),
-            ]
+            let ours = seconds_of(scratch.program(&["discover", "--json"]));
+            let theirs = seconds_of(bleachbit_preview(&scratch));
+            vec![ours, theirs]
         });
-        println!(
-            "| {files} cached files | {:.3} s | {:.1} |",
-            times[0],
-            times[1] / times[0]
-        );
+        let ours = times[0];
+        let ratio = times[1] / ours;
+        println!("| {files} cached files | {ours:.3} s | {ratio:.1} |");
     }
+}
+
+fn bleachbit_preview(scratch: &Scratch) -> Command {
+    let mut command = scratch.as_user("bleachbit");
+    command
+        .arg("--preview")
+        .args(CLEANERS)
+        .stderr(Stdio::null());
+    command
+}
+
+fn files_that_we_find(scratch: &Scratch) -> u64 {
+    let found = scratch.json(&["discover"]);
+    let items = found["items"].as_array().unwrap();
+    items
+        .iter()
+        .map(|item| item["files"].as_u64().unwrap())
+        .sum()
+}
+
+fn files_that_bleachbit_finds(scratch: &Scratch) -> u64 {
+    let output = bleachbit_preview(scratch).output().unwrap();
+    let listed = String::from_utf8(output.stdout).unwrap();
+    listed.matches("/module-").count() as u64
+}
+
+/// A cleanup whose steps are timed.
+struct Workload {
+    label: &'static str,
+    scratch: Scratch,
+    /// The folder that `scan` is timed on.
+    scanned: String,
+    /// The arguments of `plan`.
+    planned: Vec<String>,
+    /// What `apply` moves, and so what the bare loop moves.
+    moved: Vec<PathBuf>,
 }
 
 pub fn plan_and_apply() {
     println!(
-        "\n| Items | `scan` | `plan`, in scans | `apply`, in scans plus twice the bare loop |\n|---|--:|--:|--:|"
+        "\n| Items | `scan` | `plan`, in scans | `apply`, in scans plus twice the bare loop |"
     );
-    let caches = with_caches(400_000);
-    measure(
-        "4 caches, 400,000 files",
-        &caches,
-        "~/.cache",
-        &CACHES,
-        &CACHES.map(|cache| caches.path(cache)),
-    );
-
-    let mut scratch = Scratch::new();
-    let names: Vec<String> = (0..10_000)
-        .map(|number| format!("~/.npm/_logs/{}/{number}", number % 100))
-        .collect();
-    let files: Vec<PathBuf> = names
-        .iter()
-        .map(|name| scratch.write(name, "old"))
-        .collect();
-    scratch.let_days_pass(99);
-    let logs = scratch.path("~/.npm/_logs").to_str().unwrap().to_owned();
-    measure(
-        "A set of 10,000 old log files",
-        &scratch,
-        &logs,
-        &[&logs],
-        &files,
-    );
+    println!("|---|--:|--:|--:|");
+    Workload::caches().print_row();
+    Workload::old_logs().print_row();
 }
 
-/// Each step is a process of its own, and every question is answered at once.
-fn measure(label: &str, scratch: &Scratch, top: &str, planned: &[&str], moved: &[PathBuf]) {
-    let times = medians(|| {
-        rustix::fs::sync();
-        let scan = quietly(&mut scratch.program(&["scan", top, "--json"]));
-        let mut printed = Vec::new();
-        let plan = seconds(|| {
-            printed = scratch
-                .program(&[&["plan", "--json"], planned].concat())
-                .output()
-                .unwrap()
-                .stdout
-        });
-        let session = serde_json::from_slice::<serde_json::Value>(&printed).unwrap()["session"]
-            .as_str()
-            .unwrap()
-            .to_owned();
-        let apply = seconds(|| {
-            assert!(
-                results(&Client::start(scratch).trash(&session))
-                    .iter()
-                    .all(|it| *it == "trashed")
-            )
-        });
-        Client::start(scratch).agree("clean_restore", &session);
-        std::fs::remove_dir_all(scratch.audit(&session, "")).unwrap();
+impl Workload {
+    fn caches() -> Workload {
+        let scratch = with_caches(400_000);
+        Workload {
+            label: "4 caches, 400,000 files",
+            scanned: "~/.cache".into(),
+            planned: CACHES.map(String::from).into(),
+            moved: CACHES.map(|cache| scratch.path(cache)).into(),
+            scratch,
+        }
+    }
 
-        let trash = scratch.path("bare-trash");
-        rustix::fs::sync();
-        let bare = seconds(|| bare::trash(moved, &trash));
-        moved.iter().enumerate().for_each(|(at, path)| {
-            std::fs::rename(trash.join(format!("files/{at}")), path).unwrap()
-        });
-        std::fs::remove_dir_all(trash).unwrap();
-        vec![scan, plan, apply, bare]
-    });
-    let [scan, plan, apply, bare] = times[..] else {
-        unreachable!()
-    };
-    let allowance = scan + 2.0 * bare;
-    println!(
-        "| {label} | {scan:.3} s | {:.2} ({plan:.3} s) | {:.2} ({apply:.3} s) |",
-        plan / scan,
-        apply / allowance
-    );
-}
+    fn old_logs() -> Workload {
+        let mut scratch = Scratch::new();
+        let mut moved = Vec::new();
+        for number in 0..10_000 {
+            let name = format!("~/.npm/_logs/{}/{number}", number % 100);
+            moved.push(scratch.write(name, "old"));
+        }
+        scratch.let_days_pass(99);
+        let logs = scratch.path("~/.npm/_logs").display().to_string();
+        Workload {
+            label: "A set of 10,000 old log files",
+            scratch,
+            scanned: logs.clone(),
+            planned: vec![logs],
+            moved,
+        }
+    }
 
-/// From Ctrl-C to the program's end, at the worst of several moments.
-pub fn cancelling() {
-    let (scratch, million, copies) = (Scratch::new(), trees::million(), trees::duplicates());
-    println!("\n| Cancelling | Longest wait |\n|---|--:|");
-    for (command, tree) in [("scan", &million), ("dupes", &million), ("dupes", &copies)] {
-        let entrant = Entrant::ours("", command, |_| None);
-        let wait = |after: u64| {
-            let mut running = entrant
-                .command(&[], tree, &scratch)
-                .stdout(Stdio::null())
-                .spawn()
-                .unwrap();
-            std::thread::sleep(std::time::Duration::from_millis(after));
-            rustix::process::kill_process(Pid::from_child(&running), Signal::INT).unwrap();
-            seconds(|| _ = running.wait().unwrap())
-        };
-        let longest = [50, 150, 300, 600, 1200, 2400]
-            .map(wait)
-            .into_iter()
-            .fold(0.0, f64::max);
+    /// Each step is a process of its own, and every question is answered at once.
+    fn print_row(&self) {
+        let times = medians(|| {
+            rustix::fs::sync();
+            let scan = seconds_of(self.scratch.program(&["scan", &self.scanned, "--json"]));
+            let (session, plan) = self.time_plan();
+            vec![scan, plan, self.time_apply(&session), self.time_bare_loop()]
+        });
+        let [scan, plan, apply, bare]: [f64; 4] = times.try_into().unwrap();
+        let allowance = scan + 2.0 * bare;
         println!(
-            "| `{command}` of `{}` | {:.0} ms |",
-            tree.file_name().unwrap().display(),
-            longest * 1000.0
+            "| {} | {scan:.3} s | {:.2} ({plan:.3} s) | {:.2} ({apply:.3} s) |",
+            self.label,
+            plan / scan,
+            apply / allowance
         );
     }
+
+    /// Returns the new session's id, and the seconds that planning took.
+    fn time_plan(&self) -> (String, f64) {
+        let mut command = self.scratch.program(&["plan", "--json"]);
+        command.args(&self.planned);
+        let mut printed = Vec::new();
+        let time = seconds(|| printed = command.output().unwrap().stdout);
+        let manifest: Value = serde_json::from_slice(&printed).unwrap();
+        (manifest["session"].as_str().unwrap().to_owned(), time)
+    }
+
+    /// Times `apply`, and then puts everything back for the next round.
+    fn time_apply(&self, session: &str) -> f64 {
+        let time = seconds(|| {
+            let report = Client::start(&self.scratch).trash(session);
+            assert!(results(&report).iter().all(|result| *result == "trashed"));
+        });
+        Client::start(&self.scratch).agree("clean_restore", session);
+        std::fs::remove_dir_all(self.scratch.audit(session, "")).unwrap();
+        time
+    }
+
+    fn time_bare_loop(&self) -> f64 {
+        let trash = self.scratch.path("bare-trash");
+        rustix::fs::sync();
+        let time = seconds(|| bare::trash(&self.moved, &trash));
+        bare::restore(&self.moved, &trash);
+        time
+    }
+}
+
+/// Prints the time from Ctrl-C to the program's end, at the worst of several moments.
+pub fn cancelling() {
+    let million = trees::million();
+    let copies = trees::duplicates();
+    println!("\n| Cancelling | Longest wait |\n|---|--:|");
+    for (tool, tree) in [("scan", &million), ("dupes", &million), ("dupes", &copies)] {
+        let waits = CANCEL_AFTER.map(|after| seconds_to_stop(tool, tree, after));
+        let milliseconds = waits.into_iter().fold(0.0, f64::max) * 1000.0;
+        let name = tree.file_name().unwrap().display();
+        println!("| `{tool}` of `{name}` | {milliseconds:.0} ms |");
+    }
+}
+
+fn seconds_to_stop(tool: &str, tree: &Path, after_milliseconds: u64) -> f64 {
+    let scratch = Scratch::new();
+    let mut command = Contender::ours(tool, |_| None).command(&[], tree, &scratch);
+    let mut running = command.stdout(Stdio::null()).spawn().unwrap();
+    std::thread::sleep(Duration::from_millis(after_milliseconds));
+    rustix::process::kill_process(Pid::from_child(&running), Signal::INT).unwrap();
+    seconds(|| _ = running.wait().unwrap())
 }

@@ -1,50 +1,64 @@
-use std::path::PathBuf;
+//! Compares `dupes` with other finders of duplicates.
 
-use super::race::{Entrant, field, heading, memory_row, row};
+use std::path::Path;
+
+use super::compare::{
+    Contender, PageCache, json_number, print_heading, print_memory_row, print_time_row,
+};
 use super::trees;
 
-/// Each answers with its number of groups, among files of 1,024 bytes and up. A second name is no copy.
-fn entrants() -> Vec<Entrant> {
-    let fclones = "fclones --quiet group --min=1024 --hidden --no-ignore --format=json";
-    let of_fclones = |output: &str| field(output, "/header/stats/group_count");
-    let of_rmlint = |output: &str| {
-        let rows: Vec<serde_json::Value> = serde_json::from_str(output).ok()?;
-        rows.last()?["duplicate_sets"].as_u64()
-    };
+const FCLONES: &str = "fclones --quiet group --min=1024 --hidden --no-ignore --format=json";
+const JDUPES: &str = "jdupes --recurse --quiet --ext-filter=size+=:1024";
+const RMLINT: &str =
+    "rmlint --types=duplicates --hidden --size=1024 --no-hardlinked --output=json:stdout";
+
+pub fn speed() {
+    let contenders = contenders();
+    let generated = trees::duplicates();
+    let generated_label = "Films, photos and notes";
+    let trees = [
+        (generated_label, generated.as_path()),
+        ("`/usr/lib`", Path::new("/usr/lib")),
+    ];
+
+    print_heading("`dupes`", &contenders);
+    for (label, tree) in trees {
+        print_time_row(label, &contenders, tree, PageCache::Warm);
+    }
+    for (label, tree) in trees {
+        print_memory_row(&format!("{label}, peak memory"), &contenders, tree);
+    }
+    let label = format!("{generated_label}, cold");
+    print_time_row(&label, &contenders, &generated, PageCache::Cold);
+}
+
+/// Each program answers with its number of groups, among files of 1,024 bytes and up. A hard link
+/// does not count as a copy.
+fn contenders() -> Vec<Contender> {
+    let fclones_sha256 = format!("{FCLONES} --hash-fn=sha256");
     vec![
-        Entrant::ours("cleanup-mode", "dupes --json", |output| field(output, "/duplicateGroups")),
-        Entrant { name: "fclones", words: fclones.into(), answer: of_fclones },
-        Entrant { name: "fclones, SHA-256", words: format!("{fclones} --hash-fn=sha256"), answer: of_fclones },
-        Entrant {
-            name: "jdupes",
-            words: "jdupes --recurse --quiet --ext-filter=size+=:1024".into(),
-            answer: |output| Some(output.split("\n\n").filter(|group| !group.trim().is_empty()).count() as u64),
-        },
-        Entrant {
-            name: "rmlint",
-            words: "rmlint --types=duplicates --hidden --size=1024 --no-hardlinked --output=json:stdout".into(),
-            answer: of_rmlint,
-        },
+        Contender::ours("dupes --json", |output| {
+            json_number(output, "/duplicateGroups")
+        }),
+        Contender::new("fclones", FCLONES, groups_of_fclones),
+        Contender::new("fclones, SHA-256", &fclones_sha256, groups_of_fclones),
+        Contender::new("jdupes", JDUPES, groups_of_jdupes),
+        Contender::new("rmlint", RMLINT, groups_of_rmlint),
     ]
 }
 
-pub fn speed() {
-    let (entrants, made) = (entrants(), trees::duplicates());
-    heading("`dupes`", &entrants);
-    let trees = [
-        ("Films, photos and notes", made),
-        ("`/usr/lib`", PathBuf::from("/usr/lib")),
-    ];
-    trees
-        .iter()
-        .for_each(|(label, tree)| _ = row(label, &entrants, tree, false));
-    trees
-        .iter()
-        .for_each(|(label, tree)| memory_row(&format!("{label}, peak memory"), &entrants, tree));
-    row(
-        &format!("{}, cold", trees[0].0),
-        &entrants,
-        &trees[0].1,
-        true,
-    );
+fn groups_of_fclones(output: &str) -> Option<u64> {
+    json_number(output, "/header/stats/group_count")
+}
+
+fn groups_of_jdupes(output: &str) -> Option<u64> {
+    let groups = output
+        .split("\n\n")
+        .filter(|group| !group.trim().is_empty());
+    Some(groups.count() as u64)
+}
+
+fn groups_of_rmlint(output: &str) -> Option<u64> {
+    let rows: Vec<serde_json::Value> = serde_json::from_str(output).ok()?;
+    rows.last()?["duplicate_sets"].as_u64()
 }

@@ -1,4 +1,4 @@
-//! `bench/speed/run`: the shipped program beside the fastest of its kind. It runs on Linux.
+//! Times the shipped program beside the fastest of its kind, on Linux. `bench/speed/run` starts it.
 
 #![cfg_attr(
     target_os = "linux",
@@ -18,43 +18,46 @@ mod support;
 mod linux {
     pub mod bare;
     pub mod cleaning;
+    pub mod compare;
     pub mod dupes;
-    pub mod race;
     pub mod scan;
     pub mod trees;
 }
 
-fn main() {
-    #[cfg(target_os = "linux")]
-    {
-        use linux::{bare, cleaning, dupes, scan};
+#[cfg(target_os = "linux")]
+const PARTS: [(&str, fn()); 6] = [
+    ("scan", linux::scan::speed),
+    ("memory", linux::scan::memory),
+    ("dupes", linux::dupes::speed),
+    ("discover", linux::cleaning::discover),
+    ("plan", linux::cleaning::plan_and_apply),
+    ("cancel", linux::cleaning::cancelling),
+];
 
-        let arguments: Vec<String> = std::env::args()
-            .skip(1)
-            .filter(|it| it != "--bench")
-            .collect();
-        if let [mode, tree] = &arguments[..]
-            && mode == bare::MODE
-        {
-            return println!("{}", bare::disk_bytes(tree.as_ref()));
-        }
-        let parts: [(&str, fn()); 6] = [
-            ("scan", scan::speed),
-            ("memory", scan::memory),
-            ("dupes", dupes::speed),
-            ("discover", cleaning::discover),
-            ("plan", cleaning::plan_and_apply),
-            ("cancel", cleaning::cancelling),
-        ];
-        assert!(
-            arguments
-                .iter()
-                .all(|it| parts.iter().any(|(name, _)| name == it)),
-            "no such part: {arguments:?}"
-        );
-        parts
-            .iter()
-            .filter(|(name, _)| arguments.is_empty() || arguments.contains(&name.to_string()))
-            .for_each(|it| it.1());
+#[cfg(target_os = "linux")]
+fn main() {
+    let mut arguments: Vec<String> = std::env::args().skip(1).collect();
+    // `cargo bench` adds this one.
+    arguments.retain(|argument| argument != "--bench");
+    if let [mode, tree] = &arguments[..]
+        && mode == linux::bare::MODE
+    {
+        println!("{}", linux::bare::disk_bytes(tree.as_ref()));
+        return;
     }
+
+    for argument in &arguments {
+        let is_known = PARTS.iter().any(|(name, _)| name == argument);
+        assert!(is_known, "no such part: {argument}");
+    }
+    for (name, run) in PARTS {
+        if arguments.is_empty() || arguments.iter().any(|argument| argument == name) {
+            run();
+        }
+    }
+}
+
+#[cfg(not(target_os = "linux"))]
+fn main() {
+    eprintln!("this benchmark runs only on Linux");
 }

@@ -1,96 +1,88 @@
+//! Compares `scan` with other programs that add up a tree.
+
 use std::path::PathBuf;
 
-use super::race::{Entrant, field, heading, memory_row, row};
+use super::compare::{
+    Contender, PageCache, json_number, print_heading, print_memory_row, print_time_row,
+};
 use super::{bare, trees};
 
-/// The first number on the last line, before what pdu says about hard links.
-fn total(output: &str) -> Option<u64> {
-    output
-        .split("Hardlinks")
-        .next()?
-        .trim_end()
-        .lines()
-        .last()?
-        .split(|it: char| !it.is_ascii_digit())
-        .find(|it| !it.is_empty())?
-        .parse()
-        .ok()
-}
-
-/// Each peer in its fastest way of giving a total in disk bytes.
-fn entrants() -> Vec<Entrant> {
-    let bare_loop = format!(
-        "{} {}",
-        std::env::current_exe().unwrap().display(),
-        bare::MODE
-    );
-    let peers = [
-        ("bare loop", &*bare_loop),
-        ("diskus", "diskus"),
-        (
-            "pdu",
-            "pdu --deduplicate-hardlinks --max-depth=1 --bytes-format=plain --silent-errors",
-        ),
-        ("dua", "dua --format=bytes aggregate"),
-        (
-            "gdu",
-            "gdu --non-interactive --no-progress --no-color --no-prefix --summarize",
-        ),
-        (
-            "dust",
-            "dust --depth=0 --output-format=b --no-colors --no-progress --no-percent-bars",
-        ),
-        ("du", "du --summarize --block-size=1"),
-    ];
-    let peers = peers.map(|(name, words)| Entrant {
-        name,
-        words: words.into(),
-        answer: |it| total(&console::strip_ansi_codes(it)),
-    });
-    [Entrant::ours("cleanup-mode", "scan --json", |it| {
-        field(it, "/diskBytes")
-    })]
-    .into_iter()
-    .chain(peers)
-    .collect()
-}
+/// Each peer's fastest way to give a total in disk bytes.
+const PEERS: [&str; 6] = [
+    "diskus",
+    "pdu --deduplicate-hardlinks --max-depth=1 --bytes-format=plain --silent-errors",
+    "dua --format=bytes aggregate",
+    "gdu --non-interactive --no-progress --no-color --no-prefix --summarize",
+    "dust --depth=0 --output-format=b --no-colors --no-progress --no-percent-bars",
+    "du --summarize --block-size=1",
+];
 
 pub fn speed() {
-    let entrants = entrants();
-    let trees = [
-        ("`/usr`", PathBuf::from("/usr")),
-        ("A million files", trees::million()),
-        ("200,000 in one folder", trees::wide()),
-        ("5,000 levels", trees::deep()),
+    let contenders = contenders();
+    let usr = ("`/usr`", PathBuf::from("/usr"));
+    let million = ("A million files", trees::million());
+    let wide = ("200,000 in one folder", trees::wide());
+    let deep = ("5,000 levels", trees::deep());
+
+    print_heading("`scan`", &contenders);
+    let mut rows = Vec::new();
+    for (label, tree) in [&usr, &million, &wide, &deep] {
+        rows.push(print_time_row(label, &contenders, tree, PageCache::Warm));
+    }
+    print_geometric_means(&rows);
+    for (label, tree) in [&usr, &wide] {
+        print_time_row(
+            &format!("{label}, cold"),
+            &contenders,
+            tree,
+            PageCache::Cold,
+        );
+    }
+}
+
+pub fn memory() {
+    let contenders = contenders();
+    let million = trees::million();
+    let five_million = trees::five_million();
+
+    print_heading("`scan`, peak memory", &contenders);
+    print_memory_row("A million files", &contenders, &million);
+    print_memory_row("Five million", &contenders[..1], &five_million);
+}
+
+fn contenders() -> Vec<Contender> {
+    let this_program = std::env::current_exe().unwrap();
+    let bare_loop = format!("{} {}", this_program.display(), bare::MODE);
+    let mut contenders = vec![
+        Contender::ours("scan --json", |output| json_number(output, "/diskBytes")),
+        Contender::new("bare loop", &bare_loop, total_bytes),
     ];
-    heading("`scan`", &entrants);
-    let rows: Vec<_> = trees
-        .iter()
-        .map(|(label, tree)| row(label, &entrants, tree, false))
-        .collect();
-    let mean = |column: usize| {
+    for command_line in PEERS {
+        let name = command_line.split(' ').next().unwrap();
+        contenders.push(Contender::new(name, command_line, total_bytes));
+    }
+    contenders
+}
+
+/// Returns the first number on the last line, leaving aside what pdu adds about hard links.
+fn total_bytes(output: &str) -> Option<u64> {
+    let output = console::strip_ansi_codes(output);
+    let table = output.split("Hardlinks").next()?;
+    let last_line = table.trim_end().lines().last()?;
+    let mut numbers = last_line.split(|character: char| !character.is_ascii_digit());
+    numbers.find(|digits| !digits.is_empty())?.parse().ok()
+}
+
+fn print_geometric_means(rows: &[Vec<Option<f64>>]) {
+    let mut cells = Vec::new();
+    for column in 0..rows[0].len() {
         let logs: Vec<f64> = rows
             .iter()
             .filter_map(|row| row[column])
             .map(f64::ln)
             .collect();
-        format!(
-            "{:.2}",
-            (logs.iter().sum::<f64>() / logs.len() as f64).exp()
-        )
-    };
-    println!(
-        "| **Geometric mean** | | {} |",
-        (0..rows[0].len()).map(mean).collect::<Vec<_>>().join(" | ")
-    );
-    for (label, tree) in [&trees[0], &trees[2]] {
-        row(&format!("{label}, cold"), &entrants, tree, true);
+        let mean = logs.iter().sum::<f64>() / logs.len() as f64;
+        cells.push(format!("{:.2}", mean.exp()));
     }
-}
-
-pub fn memory() {
-    let (entrants, [one, five]) = (entrants(), [trees::million(), trees::five_million()]);
-    heading("`scan`, peak memory", &entrants);
-    memory_row("A million files", &entrants, &one);
-    memory_row("Five million", &entrants[..1], &five);
+    println!("| **Geometric mean** | | {} |", cells.join(" | "));
 }

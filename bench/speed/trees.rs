@@ -1,6 +1,7 @@
-//! The seeded trees. Each is built once, and kept.
+//! The trees that are measured. Each is made from a seed on first use, and kept in `target/speed`.
 
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 use fastrand::Rng;
@@ -8,72 +9,81 @@ use rayon::prelude::*;
 use rustix::fs::{Mode, OFlags};
 
 const MIB: usize = 1 << 20;
+const FILES_IN_A_PACKAGE: u64 = 100;
+const EXTENSIONS: [&str; 5] = ["js", "d.ts", "json", "js.map", "md"];
 
-fn kept(name: &str, build: impl FnOnce(&Path)) -> PathBuf {
+/// Returns a tree's path, and first builds it unless an earlier run finished doing so.
+fn build_once(name: &str, build: impl FnOnce(&Path)) -> PathBuf {
     let all = Path::new(env!("CARGO_TARGET_TMPDIR")).with_file_name("speed");
-    let (tree, mark) = (all.join(name), all.join(name.replace('/', "-") + ".done"));
-    if !mark.exists() {
+    let tree = all.join(name);
+    let done = all.join(name.replace('/', "-") + ".done");
+    if !done.exists() {
         eprintln!("building {name}");
         _ = fs::remove_dir_all(&tree);
         fs::create_dir_all(&tree).unwrap();
         build(&tree);
-        fs::write(mark, "").unwrap();
+        fs::write(done, "").unwrap();
         rustix::fs::sync();
     }
     tree
 }
 
-/// Like `node_modules`: a hundred files to a package, in a dozen folders.
-pub fn packages(top: &Path, files: u64, longest: usize) {
-    (0..files / 100).into_par_iter().for_each(|package| {
-        let (mut random, mut folders) = (
-            Rng::with_seed(package),
-            vec![top.join(format!("{}/package-{package}", package % 50))],
-        );
-        for number in 0..11 {
-            folders.push(folders[random.usize(..folders.len())].join(format!("lib{number}")));
-        }
-        folders
-            .iter()
-            .for_each(|folder| fs::create_dir_all(folder).unwrap());
-        for number in 0..100 {
-            let name = format!(
-                "module-{number}.{}",
-                ["js", "d.ts", "json", "js.map", "md"][random.usize(..5)]
-            );
-            fs::write(
-                folders[random.usize(..folders.len())].join(name),
-                vec![b'x'; random.usize(..=longest)],
-            )
-            .unwrap();
-        }
-    });
+/// Fills a folder like `node_modules`, with files of up to `longest` bytes.
+pub fn write_packages(top: &Path, files: u64, longest: usize) {
+    (0..files / FILES_IN_A_PACKAGE)
+        .into_par_iter()
+        .for_each(|package| write_package(top, package, longest));
+}
+
+/// Writes a hundred files in a dozen folders.
+fn write_package(top: &Path, package: u64, longest: usize) {
+    let mut random = Rng::with_seed(package);
+    let mut folders = vec![top.join(format!("{}/package-{package}", package % 50))];
+    for number in 0..11 {
+        let parent = &folders[random.usize(..folders.len())];
+        folders.push(parent.join(format!("lib{number}")));
+    }
+    for folder in &folders {
+        fs::create_dir_all(folder).unwrap();
+    }
+
+    for number in 0..FILES_IN_A_PACKAGE {
+        let extension = EXTENSIONS[random.usize(..EXTENSIONS.len())];
+        let folder = &folders[random.usize(..folders.len())];
+        let contents = vec![b'x'; random.usize(..=longest)];
+        fs::write(
+            folder.join(format!("module-{number}.{extension}")),
+            contents,
+        )
+        .unwrap();
+    }
 }
 
 pub fn million() -> PathBuf {
-    kept("millions/1", |top| packages(top, 1_000_000, 2000))
+    build_once("millions/1", |top| write_packages(top, 1_000_000, 2000))
 }
 
-/// The million, and four million empty files.
+/// Returns the folder that holds [`million`] and four million empty files.
 pub fn five_million() -> PathBuf {
-    kept("millions/4", |top| packages(top, 4_000_000, 0));
+    build_once("millions/4", |top| write_packages(top, 4_000_000, 0));
     million().parent().unwrap().to_owned()
 }
 
 pub fn wide() -> PathBuf {
-    kept("wide", |top| {
-        (0..200_000)
-            .for_each(|number| fs::write(top.join(format!("IMG_{number}.jpg")), "x").unwrap())
+    build_once("wide", |top| {
+        for number in 0..200_000 {
+            fs::write(top.join(format!("IMG_{number}.jpg")), "x").unwrap();
+        }
     })
 }
 
+/// Returns a tree of 5,000 levels. It is built by descriptor, since no path can be that long.
 pub fn deep() -> PathBuf {
-    kept("deep", |top| {
+    build_once("deep", |top| {
         let mut folder = rustix::fs::open(top, OFlags::DIRECTORY, Mode::empty()).unwrap();
         for _ in 0..5000 {
-            let file =
-                rustix::fs::openat(&folder, "file", OFlags::CREATE | OFlags::WRONLY, Mode::RUSR)
-                    .unwrap();
+            let flags = OFlags::CREATE | OFlags::WRONLY;
+            let file = rustix::fs::openat(&folder, "file", flags, Mode::RUSR).unwrap();
             rustix::io::write(file, b"x").unwrap();
             rustix::fs::mkdirat(&folder, "d", Mode::RWXU).unwrap();
             folder = rustix::fs::openat(&folder, "d", OFlags::DIRECTORY, Mode::empty()).unwrap();
@@ -81,36 +91,43 @@ pub fn deep() -> PathBuf {
     })
 }
 
-/// Films, photos and documents. A quarter have a true copy, and another quarter a twin that differs by one byte: at the
-/// start, somewhere in the middle or at the end. One in ten has a second name.
+/// Returns a tree of films, photos and notes.
+///
+/// A quarter have a true copy. Another quarter have a twin that differs by one byte: at the start,
+/// somewhere in the middle or at the end. One in ten has a hard link.
 pub fn duplicates() -> PathBuf {
-    kept("duplicates", |top| {
-        for (kind, count, lengths) in [
-            ("films", 24, 20 * MIB..60 * MIB),
-            ("photos", 400, MIB..5 * MIB),
-            ("notes", 8000, 2000..100_000),
-        ] {
-            ["one", "other"]
-                .iter()
-                .for_each(|side| fs::create_dir_all(top.join(side).join(kind)).unwrap());
-            (0..count).into_par_iter().for_each(|number: u64| {
-                let mut random = Rng::with_seed(count * 1_000_000 + number);
-                let mut bytes = vec![0; random.usize(lengths.clone())];
-                random.fill(&mut bytes);
-                let [one, other] =
-                    ["one", "other"].map(|side| top.join(format!("{side}/{kind}/{number}")));
-                fs::write(&one, &bytes).unwrap();
-                if number.is_multiple_of(10) {
-                    fs::hard_link(&one, one.with_extension("link")).unwrap();
-                }
-                let length = bytes.len();
-                let place = [0, random.usize(length / 4..length * 3 / 4), length - 1]
-                    [number as usize / 4 % 3];
-                bytes[place] ^= u8::from(number % 4 == 1);
-                if number % 4 < 2 {
-                    fs::write(other, bytes).unwrap();
-                }
-            });
-        }
+    build_once("duplicates", |top| {
+        write_with_copies(top, "films", 24, 20 * MIB..60 * MIB);
+        write_with_copies(top, "photos", 400, MIB..5 * MIB);
+        write_with_copies(top, "notes", 8000, 2000..100_000);
     })
+}
+
+fn write_with_copies(top: &Path, kind: &str, count: u64, lengths: Range<usize>) {
+    let originals = top.join("one").join(kind);
+    let copies = top.join("other").join(kind);
+    fs::create_dir_all(&originals).unwrap();
+    fs::create_dir_all(&copies).unwrap();
+
+    (0..count).into_par_iter().for_each(|number| {
+        let mut random = Rng::with_seed(count * 1_000_000 + number);
+        let length = random.usize(lengths.clone());
+        let mut bytes = vec![0; length];
+        random.fill(&mut bytes);
+        let original = originals.join(number.to_string());
+        fs::write(&original, &bytes).unwrap();
+        if number.is_multiple_of(10) {
+            fs::hard_link(&original, original.with_extension("link")).unwrap();
+        }
+
+        let has_copy = number % 4 == 0;
+        let has_twin = number % 4 == 1;
+        if has_twin {
+            let places = [0, random.usize(length / 4..length * 3 / 4), length - 1];
+            bytes[places[number as usize / 4 % 3]] ^= 1;
+        }
+        if has_copy || has_twin {
+            fs::write(copies.join(number.to_string()), bytes).unwrap();
+        }
+    });
 }

@@ -1,16 +1,15 @@
 //! Builds the guard component, which is committed because stock Rust has no WebAssembly target.
 
 use std::fs;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::Command;
 
 use anyhow::{Context, Result, ensure};
 use sha2::{Digest, Sha256};
+use walkdir::WalkDir;
 
 use crate::{run, workspace};
 
-/// The same sources give the same bytes only with the same compiler.
-const TOOLCHAIN: &str = "1.96.0";
 const TARGET: &str = "wasm32-unknown-unknown";
 const BUILT: &str = "guard/engine/guard.wasm";
 const SOURCE_HASH: &str = "guard/engine/guard.wasm.sources";
@@ -22,12 +21,15 @@ const SOURCES: [&str; 5] = [
     "guard/component/src",
 ];
 
+/// Builds the component, and records the hash of the sources that it came from.
 pub fn rebuild() -> Result<()> {
     let hash = hash_of_sources()?;
     fs::write(workspace().join(BUILT), build()?)?;
-    Ok(fs::write(workspace().join(SOURCE_HASH), hash + "\n")?)
+    fs::write(workspace().join(SOURCE_HASH), hash + "\n")?;
+    Ok(())
 }
 
+/// Fails unless the sources build the committed component, byte for byte.
 pub fn check() -> Result<()> {
     let is_same = build()? == fs::read(workspace().join(BUILT))?;
     ensure!(
@@ -38,82 +40,62 @@ pub fn check() -> Result<()> {
 }
 
 fn build() -> Result<Vec<u8>> {
-    let (toolchain, target_dir) = (toolchain()?, workspace().join("target/guard"));
-    let cargo_home = std::env::var_os("CARGO_HOME").map(PathBuf::from);
-    let cargo_home = cargo_home
-        .or_else(|| Some(std::env::home_dir()?.join(".cargo")))
-        .context("no home folder")?;
-    let mut cargo = Command::new(toolchain.join("bin/cargo"));
-    cargo
+    let toolchain = pinned_toolchain()?;
+    let target_dir = workspace().join("target/guard");
+    run(Command::new(toolchain.join("bin/cargo"))
         .current_dir(workspace())
         .env("RUSTC", toolchain.join("bin/rustc"))
-        .env("CARGO_TARGET_DIR", &target_dir);
+        .env("CARGO_TARGET_DIR", &target_dir)
+        .env(
+            "CARGO_ENCODED_RUSTFLAGS",
+            remapping_flags(&toolchain)?.join("\x1f"),
+        )
+        .args(["build", "--locked", "--package", "cleanup-component"])
+        .args(["--profile", "component", "--target", TARGET]))?;
 
-    // Panic messages hold source paths, which differ from one machine to the next.
-    let registries = fs::read_dir(cargo_home.join("registry/src"))?
-        .flatten()
-        .map(|entry| (entry.path(), "crates"));
-    let remapped = [(workspace().to_owned(), "."), (toolchain, "rust")]
-        .into_iter()
-        .chain(registries);
-    let flags: Vec<String> = remapped
-        .map(|(from, to)| format!("--remap-path-prefix={}={to}", from.display()))
-        .collect();
-    cargo.env("CARGO_ENCODED_RUSTFLAGS", flags.join("\x1f"));
-    run(cargo.args([
-        "build",
-        "--locked",
-        "--package",
-        "cleanup-component",
-        "--profile",
-        "component",
-        "--target",
-        TARGET,
-    ]))?;
-
-    let module = fs::read(
-        target_dir
-            .join(TARGET)
-            .join("component/cleanup_component.wasm"),
-    )?;
+    let module = target_dir
+        .join(TARGET)
+        .join("component/cleanup_component.wasm");
     wit_component::ComponentEncoder::default()
         .validate(true)
-        .module(&module)?
+        .module(&fs::read(module)?)?
         .encode()
 }
 
-/// The pinned compiler, from conda-forge, installed on first use.
-fn toolchain() -> Result<PathBuf> {
-    let folder = workspace().join(format!("target/tools/rust-{TOOLCHAIN}"));
-    if !folder.join("lib/rustlib").join(TARGET).exists() {
-        let mut micromamba = Command::new("micromamba");
-        micromamba
-            .args([
-                "create",
-                "--yes",
-                "--quiet",
-                "--channel",
-                "conda-forge",
-                "--prefix",
-            ])
-            .arg(&folder);
-        run(micromamba
-            .arg(format!("rust={TOOLCHAIN}"))
-            .arg(format!("rust-std-{TARGET}={TOOLCHAIN}")))?;
+/// Returns the folder of the pinned compiler, which is installed on first use.
+fn pinned_toolchain() -> Result<PathBuf> {
+    let folder = run(Command::new(workspace().join(".ci/toolchain")).arg(TARGET))?;
+    Ok(folder.trim_end().into())
+}
+
+/// Returns the flags that keep this machine's paths out of the component's panic messages.
+fn remapping_flags(toolchain: &Path) -> Result<Vec<String>> {
+    let remap = |from: &Path, to| format!("--remap-path-prefix={}={to}", from.display());
+    let mut flags = vec![remap(workspace(), "."), remap(toolchain, "rust")];
+    for registry in fs::read_dir(cargo_home()?.join("registry/src"))? {
+        flags.push(remap(&registry?.path(), "crates"));
     }
-    Ok(folder)
+    Ok(flags)
+}
+
+fn cargo_home() -> Result<PathBuf> {
+    match std::env::var_os("CARGO_HOME") {
+        Some(folder) => Ok(folder.into()),
+        None => Ok(std::env::home_dir()
+            .context("no home folder")?
+            .join(".cargo")),
+    }
 }
 
 fn hash_of_sources() -> Result<String> {
     let mut hasher = Sha256::new();
-    for entry in SOURCES
-        .iter()
-        .flat_map(|source| walkdir::WalkDir::new(workspace().join(source)).sort_by_file_name())
-    {
-        let entry = entry?;
-        if entry.file_type().is_file() {
-            hasher.update(entry.file_name().as_encoded_bytes());
-            hasher.update(Sha256::digest(fs::read(entry.path())?));
+    for source in SOURCES {
+        for entry in WalkDir::new(workspace().join(source)).sort_by_file_name() {
+            let entry = entry?;
+            if entry.file_type().is_file() {
+                hasher.update(entry.file_name().as_encoded_bytes());
+                hasher.update(Sha256::digest(fs::read(entry.path())?));
+            }
         }
     }
     Ok(hex::encode(hasher.finalize()))

@@ -1,6 +1,4 @@
-//! Developer tasks.
-
-#![expect(clippy::disallowed_methods, reason = "it runs the build tools")]
+//! Developer tasks, run as `cargo xtask TASK`.
 
 mod bench_guard;
 mod component;
@@ -8,7 +6,7 @@ mod known;
 mod package;
 
 use std::path::Path;
-use std::process::Command;
+use std::process::{Command, Stdio};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -19,7 +17,8 @@ const USAGE: &str = "usage: cargo xtask component [--check]
 
 fn main() -> Result<()> {
     let arguments: Vec<String> = std::env::args().skip(1).collect();
-    match arguments.iter().map(String::as_str).collect::<Vec<_>>()[..] {
+    let arguments: Vec<&str> = arguments.iter().map(String::as_str).collect();
+    match arguments[..] {
         ["component"] => component::rebuild(),
         ["component", "--check"] => component::check(),
         ["bench-guard", cases] => bench_guard::report(cases.as_ref()),
@@ -29,17 +28,24 @@ fn main() -> Result<()> {
     }
 }
 
+/// Returns the root folder of the repository.
 fn workspace() -> &'static Path {
     Path::new(env!("CARGO_MANIFEST_DIR"))
         .parent()
         .expect("xtask lies in the workspace")
 }
 
-fn run(command: &mut Command) -> Result<()> {
-    let program = command.get_program().to_owned();
-    let status = command
-        .status()
-        .with_context(|| format!("could not start {}", program.display()))?;
-    ensure!(status.success(), "{} failed: {status}", program.display());
-    Ok(())
+/// Runs a command to its end, and returns what it wrote to stdout. Its stderr is shown.
+fn run(command: &mut Command) -> Result<String> {
+    let program = command.get_program().display().to_string();
+    let output = command
+        .stderr(Stdio::inherit())
+        .output()
+        .with_context(|| format!("could not start {program}"))?;
+    ensure!(
+        output.status.success(),
+        "{program} failed: {}",
+        output.status
+    );
+    Ok(String::from_utf8(output.stdout)?)
 }

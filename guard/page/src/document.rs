@@ -40,7 +40,10 @@ fn import_map() -> Value {
     let mut imports = Map::new();
     for (name, source) in MODULES {
         let encoded = utf8_percent_encode(source, SPECIAL_IN_URL);
-        imports.insert(name.into(), json!(format!("data:text/javascript,{encoded}")));
+        imports.insert(
+            name.into(),
+            json!(format!("data:text/javascript,{encoded}")),
+        );
     }
     json!({ "imports": imports })
 }
@@ -59,7 +62,9 @@ mod tests {
     use super::*;
 
     fn script_in(page: &str, kind: &str) -> Value {
-        let (_, rest) = page.split_once(&format!("<script type=\"{kind}\"")).unwrap();
+        let (_, rest) = page
+            .split_once(&format!("<script type=\"{kind}\""))
+            .unwrap();
         let (_, rest) = rest.split_once('>').unwrap();
         let (text, _) = rest.split_once("</script>").unwrap();
         serde_json::from_str(text).unwrap()
@@ -82,7 +87,13 @@ mod tests {
 
     #[test]
     fn data_that_looks_like_markup_or_a_placeholder_stays_data() {
-        let data = json!(["</script><!--", "NONCE", "IMPORT_MAP", "DATA", "/* STYLE */"]);
+        let data = json!([
+            "</script><!--",
+            "NONCE",
+            "IMPORT_MAP",
+            "DATA",
+            "/* STYLE */"
+        ]);
         assert_eq!(script_in(&document(&data), "application/json"), data);
     }
 }

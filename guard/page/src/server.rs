@@ -48,7 +48,13 @@ impl PageServer {
         let host = server.server_addr().to_string();
         let key = random_text();
         let link = format!("http://{host}/#{key}");
-        let server = PageServer { server, host, page, key, is_entered: false };
+        let server = PageServer {
+            server,
+            host,
+            page,
+            key,
+            is_entered: false,
+        };
         Ok((server, link))
     }
 
@@ -118,7 +124,11 @@ impl PageRequest {
             send(request, 400, "text/plain", String::new());
             return None;
         };
-        Some(PageRequest { verb, body, request })
+        Some(PageRequest {
+            verb,
+            body,
+            request,
+        })
     }
 
     pub fn answer(self, body: &Value) {
@@ -127,7 +137,10 @@ impl PageRequest {
 }
 
 fn header<'a>(request: &'a Request, name: &'static str) -> Option<&'a str> {
-    let found = request.headers().iter().find(|header| header.field.equiv(name))?;
+    let found = request
+        .headers()
+        .iter()
+        .find(|header| header.field.equiv(name))?;
     Some(found.value.as_str())
 }
 

@@ -1,4 +1,4 @@
-//! Writes pictures and documents, for the evaluation and for `tests/cli/similar.rs`.
+//! Writes pictures and documents, for the tests of `similar` and for `bench/similar`.
 
 use std::io::{Cursor, Write};
 
@@ -12,7 +12,7 @@ pub fn png(picture: &RgbImage) -> Vec<u8> {
     bytes.into_inner()
 }
 
-/// `exif` may be empty.
+/// Encodes a JPEG with the given EXIF block, which may be empty.
 pub fn jpeg(picture: &RgbImage, quality: u8, exif: Vec<u8>) -> Vec<u8> {
     let mut bytes = Vec::new();
     let mut encoder = JpegEncoder::new_with_quality(&mut bytes, quality);
@@ -21,7 +21,9 @@ pub fn jpeg(picture: &RgbImage, quality: u8, exif: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Orientation 1 is upright, and 6 is shown after a quarter turn to the right. `second` is of one day.
+/// Builds an EXIF block with an orientation, and a time that is `second` seconds into one day.
+///
+/// Orientation 1 is upright, and 6 is shown after a quarter turn to the right.
 pub fn exif(orientation: u32, second: u32) -> Vec<u8> {
     let entry = |tag: u16, kind: u16, count: u32, value: u32| {
         [
@@ -50,27 +52,33 @@ pub fn exif(orientation: u32, second: u32) -> Vec<u8> {
     .concat()
 }
 
-/// A white page of `text`. Each character is a fixed pattern of 5 × 7 dots, which is all that a comparison sees.
+/// Draws `text` on a white page. Each character is a fixed pattern of 5 × 7 dots, which is all that
+/// a comparison sees.
 pub fn page(text: &str, width: u32, height: u32) -> RgbImage {
-    const DOT: u32 = 2;
+    const PIXELS_IN_A_DOT: u32 = 2;
     let lines: Vec<&[u8]> = text.lines().map(str::as_bytes).collect();
     RgbImage::from_fn(width, height, |x, y| {
-        let (x, y) = (x / DOT, y / DOT);
-        let character = lines
-            .get(y as usize / 14)
-            .and_then(|line| line.get(x as usize / 6))
-            .filter(|&&it| it != b' ');
-        let dots = character.map_or(0, |&it| {
-            u64::from(it).pow(3).wrapping_mul(0x9e37_79b9_7f4a_7c15) >> 20
-        });
-        Rgb(
-            [if x % 6 < 5 && y % 14 < 7 && dots >> (y % 14 * 5 + x % 6) & 1 == 1 {
-                0
-            } else {
-                255
-            }; 3],
-        )
+        let is_black = has_ink(&lines, x / PIXELS_IN_A_DOT, y / PIXELS_IN_A_DOT);
+        Rgb(if is_black { [0; 3] } else { [255; 3] })
     })
+}
+
+/// Whether a dot is part of a character. With its margins, a character takes 6 × 14 dots.
+fn has_ink(lines: &[&[u8]], x: u32, y: u32) -> bool {
+    let line = lines.get(y as usize / 14);
+    let Some(&character) = line.and_then(|line| line.get(x as usize / 6)) else {
+        return false;
+    };
+    let column = x % 6;
+    let row = y % 14;
+    if character == b' ' || column >= 5 || row >= 7 {
+        return false;
+    }
+    let pattern = u64::from(character)
+        .pow(3)
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        >> 20;
+    pattern >> (row * 5 + column) & 1 == 1
 }
 
 pub fn docx(text: &str) -> Vec<u8> {
@@ -98,34 +106,32 @@ pub fn docx(text: &str) -> Vec<u8> {
 }
 
 pub fn pdf(text: &str) -> Vec<u8> {
-    let show = |line: &str| {
-        format!(
-            "<{}> Tj T*\n",
-            line.encode_utf16()
-                .map(|it| format!("{it:04x}"))
-                .collect::<String>()
-        )
-    };
-    pdf_of_stream(
-        format!(
-            "BT /F 10 Tf\n{}ET",
-            text.lines().map(show).collect::<String>()
-        )
-        .into(),
-    )
+    let mut content = String::from("BT /F 10 Tf\n");
+    for line in text.lines() {
+        let hex: String = line
+            .encode_utf16()
+            .map(|unit| format!("{unit:04x}"))
+            .collect();
+        content += &format!("<{hex}> Tj T*\n");
+    }
+    content += "ET";
+    pdf_of_stream(content.into())
 }
 
-/// One page, whose font `/F` takes UTF-16.
+/// Makes a PDF of one page, whose font `/F` takes UTF-16.
 pub fn pdf_of_stream(content: Vec<u8>) -> Vec<u8> {
     let mut pdf = Document::with_version("1.5");
     let font =
         dictionary! { "Type" => "Font", "Subtype" => "Type0", "Encoding" => "UniGB-UTF16-H" };
     let resources = dictionary! { "Font" => dictionary! { "F" => pdf.add_object(font) } };
-    let (pages, content) = (
-        pdf.new_object_id(),
-        pdf.add_object(Stream::new(dictionary! {}, content)),
-    );
-    let page = dictionary! { "Type" => "Page", "Parent" => pages, "Contents" => content, "Resources" => resources };
+    let pages = pdf.new_object_id();
+    let content = pdf.add_object(Stream::new(dictionary! {}, content));
+    let page = dictionary! {
+        "Type" => "Page",
+        "Parent" => pages,
+        "Contents" => content,
+        "Resources" => resources,
+    };
     let kids = vec![Object::from(pdf.add_object(page))];
     pdf.set_object(
         pages,
@@ -139,18 +145,18 @@ pub fn pdf_of_stream(content: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Fills in a template: the `terms`, under a head with another number, date, customer and amounts each time.
+/// Writes the `terms` under a heading with a new number, date, customer and amounts.
 pub fn invoice(terms: &str, random: &mut fastrand::Rng) -> String {
     let customer: String = (0..9).map(|_| random.lowercase()).collect();
-    let (number, month, day) = (
-        random.u32(10_000..99_999),
-        random.u8(1..13),
-        random.u8(1..29),
-    );
+    let number = random.u32(10_000..99_999);
+    let month = random.u8(1..13);
+    let day = random.u8(1..29);
     let net = random.u32(100..9_000);
-    let (tax, total) = (f64::from(net) * 0.2, f64::from(net) * 1.2);
+    let tax = f64::from(net) * 0.2;
+    let total = f64::from(net) * 1.2;
     format!(
-        "Invoice {number}\nDate 2025-{month:02}-{day:02}\nTo {customer} Ltd\nAccount 40-47-84 70872490\n\
-         Tax number 987654321\nNet {net}.00\nTax {tax:.2}\nTotal {total:.2}\n{terms}"
+        "Invoice {number}\nDate 2025-{month:02}-{day:02}\nTo {customer} Ltd\n\
+         Account 40-47-84 70872490\nTax number 987654321\n\
+         Net {net}.00\nTax {tax:.2}\nTotal {total:.2}\n{terms}"
     )
 }

@@ -1,6 +1,7 @@
 //! Files in memory, packed as `.tar.gz` or `.zip`.
 //!
-//! Modes, times and order never come from the disk, so a tarball is the same whichever system packs it.
+//! Modes, times and order never come from the disk, so a tarball is the same whichever system
+//! packs it.
 
 use std::collections::BTreeMap;
 use std::fs;
@@ -14,22 +15,22 @@ use walkdir::WalkDir;
 use zip::ZipWriter;
 use zip::write::SimpleFileOptions;
 
-/// 2000-01-01. Some unpackers warn of a time of 0.
+/// The time that every file gets, 2000-01-01. Some unpackers warn of a time of 0.
 const MODIFIED: u64 = 946_684_800;
 
-struct File {
+struct PackedFile {
     contents: Vec<u8>,
     mode: u32,
 }
 
-/// By relative path, with `/` between names.
+/// The files of one archive, by their relative paths with `/` between names.
 #[derive(Default)]
-pub struct Tree(BTreeMap<String, File>);
+pub struct Archive(BTreeMap<String, PackedFile>);
 
-impl Tree {
-    /// The named files and folders of `base`.
-    pub fn read(base: &Path, names: &[&str]) -> Result<Tree> {
-        let mut tree = Tree::default();
+impl Archive {
+    /// Reads the named files and folders of `base`.
+    pub fn read(base: &Path, names: &[&str]) -> Result<Archive> {
+        let mut files = Archive::default();
         for entry in names.iter().flat_map(|name| WalkDir::new(base.join(name))) {
             let entry = entry?;
             if !entry.file_type().is_dir() {
@@ -38,44 +39,37 @@ impl Tree {
                     .strip_prefix(base)?
                     .to_str()
                     .context("a name is not UTF-8")?;
-                tree.add(&path.replace('\\', "/"), fs::read(entry.path())?);
+                files.add(&path.replace('\\', "/"), fs::read(entry.path())?);
             }
         }
-        Ok(tree)
+        Ok(files)
     }
 
     pub fn add(&mut self, path: &str, contents: impl Into<Vec<u8>>) {
-        self.0.insert(
-            path.into(),
-            File {
-                contents: contents.into(),
-                mode: 0o644,
-            },
-        );
+        self.insert(path, contents.into(), 0o644);
     }
 
     pub fn add_program(&mut self, path: &str, contents: &[u8]) {
-        self.0.insert(
-            path.into(),
-            File {
-                contents: contents.into(),
-                mode: 0o755,
-            },
-        );
+        self.insert(path, contents.into(), 0o755);
     }
 
-    pub fn with(mut self, other: Tree) -> Tree {
+    fn insert(&mut self, path: &str, contents: Vec<u8>, mode: u32) {
+        self.0.insert(path.into(), PackedFile { contents, mode });
+    }
+
+    /// Adds all the files of another archive.
+    pub fn with(mut self, other: Archive) -> Archive {
         self.0.extend(other.0);
         self
     }
 
-    pub fn under(self, folder: &str) -> Tree {
-        Tree(
-            self.0
-                .into_iter()
-                .map(|(path, file)| (format!("{folder}/{path}"), file))
-                .collect(),
-        )
+    /// Moves every file into a folder.
+    pub fn under(self, folder: &str) -> Archive {
+        let mut moved = Archive::default();
+        for (path, file) in self.0 {
+            moved.0.insert(format!("{folder}/{path}"), file);
+        }
+        moved
     }
 
     pub fn tar_gz(&self) -> Result<Vec<u8>> {

@@ -5,18 +5,19 @@ use std::fs;
 use anyhow::{Result, ensure};
 use serde_json::{Map, Value, json};
 
-use super::{DOCUMENTS, System, Tree, VERSION};
+use super::{Archive, DOCUMENTS, System, VERSION};
 use crate::workspace;
 
 pub const BUNDLE_NAME: &str = "dsh-cleanup-mode";
 const BUNDLE_SOURCE: &str = "presets/dsh";
 
-/// `presets/dsh/lib/program.js` looks for this name, and for `bin/` inside.
+/// Names the package that holds one system's program. `presets/dsh/lib/program.js` looks for this
+/// name, and for `bin/` inside.
 fn platform_package_name(system: System) -> String {
     format!("{BUNDLE_NAME}-{system}")
 }
 
-pub fn platform_package(system: System, program: &[u8]) -> Result<Tree> {
+pub fn platform_package(system: System, program: &[u8]) -> Result<Archive> {
     let mut manifest = json!({
         "name": platform_package_name(system),
         "version": VERSION,
@@ -28,27 +29,29 @@ pub fn platform_package(system: System, program: &[u8]) -> Result<Tree> {
     if system.os == "linux" {
         manifest["libc"] = json!(["glibc"]);
     }
-    let mut tree = Tree::read(workspace(), &["LICENSE"])?;
-    tree.add("package.json", format!("{manifest:#}\n"));
-    tree.add_program(&format!("bin/{}", system.program_name()), program);
-    Ok(tree)
+    let mut files = Archive::read(workspace(), &["LICENSE"])?;
+    files.add("package.json", format!("{manifest:#}\n"));
+    files.add_program(&format!("bin/{}", system.program_name()), program);
+    Ok(files)
 }
 
-/// The package manager fetches the one platform package that fits.
-pub fn registry_bundle() -> Result<Tree> {
+/// Makes the bundle for a registry, from which the package manager fetches the platform package
+/// that fits.
+pub fn registry_bundle() -> Result<Archive> {
     let mut manifest = bundle_manifest(&System::ALL)?;
     manifest.shift_remove("private");
     bundle(manifest)
 }
 
-/// Holds one platform package and names no other, so installing it asks no registry. It stays private: published, it
-/// would give every system this one's program.
-pub fn standalone_bundle(system: System, program: &[u8]) -> Result<Tree> {
+/// Makes a bundle that holds one platform package, so that installing it asks no registry.
+///
+/// It stays private. If it were published, it would give every system this one's program.
+pub fn standalone_bundle(system: System, program: &[u8]) -> Result<Archive> {
     let name = platform_package_name(system);
     let mut manifest = bundle_manifest(&[system])?;
     manifest.insert("bundleDependencies".into(), json!([name]));
-    Ok(bundle(manifest)?
-        .with(platform_package(system, program)?.under(&format!("node_modules/{name}"))))
+    let inside = platform_package(system, program)?.under(&format!("node_modules/{name}"));
+    Ok(bundle(manifest)?.with(inside))
 }
 
 fn bundle_manifest(systems: &[System]) -> Result<Map<String, Value>> {
@@ -65,13 +68,13 @@ fn bundle_manifest(systems: &[System]) -> Result<Map<String, Value>> {
     Ok(manifest)
 }
 
-fn bundle(manifest: Map<String, Value>) -> Result<Tree> {
-    let mut tree = Tree::read(
+fn bundle(manifest: Map<String, Value>) -> Result<Archive> {
+    let mut files = Archive::read(
         &workspace().join(BUNDLE_SOURCE),
         &["cordis.patch.yml", "lib"],
     )?;
-    tree.add("package.json", format!("{:#}\n", Value::Object(manifest)));
-    Ok(tree
-        .with(Tree::read(workspace(), &["skills"])?)
-        .with(Tree::read(workspace(), &DOCUMENTS)?))
+    files.add("package.json", format!("{:#}\n", Value::Object(manifest)));
+    Ok(files
+        .with(Archive::read(workspace(), &["skills"])?)
+        .with(Archive::read(workspace(), &DOCUMENTS)?))
 }

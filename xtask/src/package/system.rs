@@ -3,7 +3,7 @@
 use std::env::consts::{ARCH, OS};
 use std::fmt;
 
-use anyhow::{Context, Result};
+use anyhow::{Result, bail};
 
 #[derive(Clone, Copy)]
 pub struct System {
@@ -13,40 +13,26 @@ pub struct System {
 
 impl System {
     pub const ALL: [System; 5] = [
-        System {
-            os: "darwin",
-            cpu: "arm64",
-        },
-        System {
-            os: "darwin",
-            cpu: "x64",
-        },
-        System {
-            os: "linux",
-            cpu: "arm64",
-        },
-        System {
-            os: "linux",
-            cpu: "x64",
-        },
-        System {
-            os: "win32",
-            cpu: "x64",
-        },
+        System::new("darwin", "arm64"),
+        System::new("darwin", "x64"),
+        System::new("linux", "arm64"),
+        System::new("linux", "x64"),
+        System::new("win32", "x64"),
     ];
 
-    pub fn named(name: &str) -> Result<System> {
-        let known = System::ALL
-            .into_iter()
-            .find(|system| system.to_string() == name);
-        known.with_context(|| {
-            format!(
-                "{name} is not one of {}",
-                System::ALL.map(|it| it.to_string()).join(", ")
-            )
-        })
+    const fn new(os: &'static str, cpu: &'static str) -> System {
+        System { os, cpu }
     }
 
+    pub fn named(name: &str) -> Result<System> {
+        let names = System::ALL.map(|system| system.to_string());
+        match names.iter().position(|known| known == name) {
+            Some(index) => Ok(System::ALL[index]),
+            None => bail!("{name} is not one of {}", names.join(", ")),
+        }
+    }
+
+    /// Returns the system that the task runs on. It fails on one that has no package, such as musl.
     pub fn this_one() -> Result<System> {
         let in_node = |rust_name| match rust_name {
             "macos" => "darwin",

@@ -1,4 +1,4 @@
-//! What the files hold. `tests/js/dsh/package.test.js` installs them.
+//! Tests of what the release's files hold. `tests/js/dsh/package.test.js` installs them.
 
 use std::collections::BTreeMap;
 use std::io::{Cursor, Read};
@@ -10,18 +10,17 @@ use super::*;
 
 const PROGRAM: &[u8] = b"stands for the program";
 
-fn packages_for(system: &str) -> [(String, Vec<u8>); 4] {
-    packages(System::named(system).unwrap(), PROGRAM).unwrap()
+fn release_for(system: &str) -> Release {
+    Release::pack(System::named(system).unwrap(), PROGRAM).unwrap()
 }
 
-/// Each file's mode and contents.
-fn unpack(tarball: &[u8]) -> BTreeMap<String, (u32, Vec<u8>)> {
+/// Returns the mode and contents of each file in a tarball.
+fn unpack(tarball: &ReleaseFile) -> BTreeMap<String, (u32, Vec<u8>)> {
+    let mut archive = tar::Archive::new(GzDecoder::new(tarball.contents.as_slice()));
     let mut files = BTreeMap::new();
-    for entry in tar::Archive::new(GzDecoder::new(tarball))
-        .entries()
-        .unwrap()
-    {
-        let (mut entry, mut contents) = (entry.unwrap(), Vec::new());
+    for entry in archive.entries().unwrap() {
+        let mut entry = entry.unwrap();
+        let mut contents = Vec::new();
         entry.read_to_end(&mut contents).unwrap();
         let path = String::from_utf8(entry.path_bytes().into()).unwrap();
         files.insert(path, (entry.header().mode().unwrap(), contents));
@@ -29,50 +28,47 @@ fn unpack(tarball: &[u8]) -> BTreeMap<String, (u32, Vec<u8>)> {
     files
 }
 
-fn manifest_of(tarball: &[u8]) -> Value {
-    serde_json::from_slice(&unpack(tarball)["package/package.json"].1).unwrap()
+fn manifest_of(tarball: &ReleaseFile) -> Value {
+    let (_, contents) = &unpack(tarball)["package/package.json"];
+    serde_json::from_slice(contents).unwrap()
 }
 
 #[test]
 fn the_archive_holds_an_executable_program_and_the_documents() {
-    let [(name, archive), ..] = packages_for("darwin-arm64");
-    let (folder, files) = (
-        format!("cleanup-mode-{VERSION}-darwin-arm64"),
-        unpack(&archive),
-    );
+    let archive = release_for("darwin-arm64").archive;
+    let folder = format!("cleanup-mode-{VERSION}-darwin-arm64");
+    let files = unpack(&archive);
 
-    assert_eq!(name, format!("{folder}.tar.gz"));
+    assert_eq!(archive.name, format!("{folder}.tar.gz"));
     assert_eq!(
         files[&format!("{folder}/cleanup-mode")],
         (0o755, PROGRAM.into())
     );
     for document in ["LICENSE", "README.md", "README.zh.md"] {
-        assert_eq!(
-            files[&format!("{folder}/{document}")],
-            (0o644, fs::read(workspace().join(document)).unwrap())
-        );
+        let source = fs::read(workspace().join(document)).unwrap();
+        assert_eq!(files[&format!("{folder}/{document}")], (0o644, source));
     }
 }
 
 #[test]
 fn windows_gets_a_zip_and_an_exe() {
-    let [(name, archive), _, (_, platform), _] = packages_for("win32-x64");
-    let (folder, mut program) = (format!("cleanup-mode-{VERSION}-win32-x64"), Vec::new());
-    let mut archive = zip::ZipArchive::new(Cursor::new(archive)).unwrap();
-    archive
-        .by_name(&format!("{folder}/cleanup-mode.exe"))
-        .unwrap()
-        .read_to_end(&mut program)
-        .unwrap();
+    let release = release_for("win32-x64");
+    let folder = format!("cleanup-mode-{VERSION}-win32-x64");
+    let mut zip = zip::ZipArchive::new(Cursor::new(&release.archive.contents)).unwrap();
+    let mut entry = zip.by_name(&format!("{folder}/cleanup-mode.exe")).unwrap();
+    let mut program = Vec::new();
+    entry.read_to_end(&mut program).unwrap();
 
-    assert_eq!((name, program), (format!("{folder}.zip"), PROGRAM.into()));
-    assert_eq!(unpack(&platform)["package/bin/cleanup-mode.exe"].1, PROGRAM);
+    assert_eq!(release.archive.name, format!("{folder}.zip"));
+    assert_eq!(program, PROGRAM);
+    let (_, for_npm) = &unpack(&release.platform_package)["package/bin/cleanup-mode.exe"];
+    assert_eq!(for_npm, PROGRAM);
 }
 
 #[test]
 fn a_platform_package_says_where_it_runs() {
     let limits = |system| {
-        let manifest = manifest_of(&packages_for(system)[2].1);
+        let manifest = manifest_of(&release_for(system).platform_package);
         json!([manifest["os"], manifest["cpu"], manifest["libc"]])
     };
     assert_eq!(
@@ -84,23 +80,24 @@ fn a_platform_package_says_where_it_runs() {
 
 #[test]
 fn only_the_bundle_that_serves_every_system_can_be_published() {
-    let [_, standalone, _, registry] = packages_for("linux-x64");
-    let (standalone, registry) = (manifest_of(&standalone.1), manifest_of(&registry.1));
+    let release = release_for("linux-x64");
+    let standalone = manifest_of(&release.standalone_bundle);
+    let registry = manifest_of(&release.registry_bundle);
 
-    assert_eq!(
-        (&standalone["private"], &registry["private"]),
-        (&json!(true), &Value::Null)
-    );
+    assert_eq!(standalone["private"], true);
+    assert_eq!(registry["private"], Value::Null);
     for system in System::ALL {
-        let platform = manifest_of(&packages(system, PROGRAM).unwrap()[2].1);
-        assert_eq!(
-            registry["optionalDependencies"][platform["name"].as_str().unwrap()],
-            VERSION
-        );
+        let platform = manifest_of(&release_for(&system.to_string()).platform_package);
+        let name = platform["name"].as_str().unwrap();
+        assert_eq!(registry["optionalDependencies"][name], VERSION);
     }
 }
 
 #[test]
 fn every_system_packs_the_same_registry_bundle() {
-    assert!(packages_for("linux-x64")[3] == packages_for("win32-x64")[3]);
+    let from_linux = release_for("linux-x64").registry_bundle;
+    let from_windows = release_for("win32-x64").registry_bundle;
+
+    assert_eq!(from_linux.name, from_windows.name);
+    assert!(from_linux.contents == from_windows.contents);
 }

@@ -20,7 +20,8 @@ thread_local! {
     });
 }
 
-/// Judges the command on each system. An odd length stands for a persistent shell, whose folder is not known.
+/// Judges the command on each system. An odd length stands for a persistent shell, whose folder is
+/// not known.
 pub fn judge_everywhere(shell: Shell, bytes: &[u8]) {
     let action = Action::Run {
         shell,

@@ -1,0 +1,211 @@
+//! Times several programs on one tree, and prints the results as rows of a Markdown table.
+
+use std::path::Path;
+use std::process::{Command, Stdio};
+use std::time::{Duration, Instant};
+
+use crate::support::Scratch;
+
+const FEWEST_ROUNDS: usize = 3;
+const MOST_ROUNDS: usize = 21;
+const TIME_FOR_A_ROW: Duration = Duration::from_secs(12);
+/// A peer that has no answer after so many seconds is left out.
+const TIMEOUT_SECONDS: &str = "12";
+const DROP_CACHES: &str = "/proc/sys/vm/drop_caches";
+
+/// Finds in a program's output the figure on which all programs must agree.
+type ParseAnswer = fn(&str) -> Option<u64>;
+
+/// One of the programs that are compared. In a list of them, ours comes first.
+pub struct Contender {
+    name: &'static str,
+    /// The command line, which is split at spaces. The tree is added as the last argument.
+    command_line: String,
+    parse_answer: ParseAnswer,
+}
+
+/// Whether the kernel has the tree in memory when a program starts.
+#[derive(Clone, Copy, PartialEq)]
+pub enum PageCache {
+    Warm,
+    Cold,
+}
+
+impl Contender {
+    pub fn new(name: &'static str, command_line: &str, parse_answer: ParseAnswer) -> Contender {
+        Contender {
+            name,
+            command_line: command_line.into(),
+            parse_answer,
+        }
+    }
+
+    pub fn ours(arguments: &str, parse_answer: ParseAnswer) -> Contender {
+        let command_line = format!("{} {arguments}", env!("CARGO_BIN_EXE_cleanup-mode"));
+        Contender::new("cleanup-mode", &command_line, parse_answer)
+    }
+
+    /// Builds the command, behind a `wrapper` such as `timeout`.
+    ///
+    /// These programs only read, so they run as whoever runs the benchmark. What they store goes to
+    /// `scratch`.
+    pub fn command(&self, wrapper: &[&str], tree: &Path, scratch: &Scratch) -> Command {
+        let mut words = wrapper.iter().copied().chain(self.command_line.split(' '));
+        let mut command = Command::new(words.next().unwrap());
+        command
+            .args(words)
+            .arg(tree)
+            .env("HOME", &scratch.home)
+            .env("CLEANUP_MODE_ROOT", &scratch.root)
+            .current_dir(&scratch.home)
+            .stdin(Stdio::null());
+        command
+    }
+
+    fn answer(&self, tree: &Path, scratch: &Scratch) -> Option<u64> {
+        let mut command = self.command(&["timeout", TIMEOUT_SECONDS], tree, scratch);
+        let output = command.output().unwrap();
+        assert_ne!(
+            output.status.code(),
+            Some(127),
+            "{} is not installed",
+            self.name
+        );
+        (self.parse_answer)(&String::from_utf8_lossy(&output.stdout))
+    }
+
+    fn seconds(&self, tree: &Path, scratch: &Scratch, cache: PageCache) -> f64 {
+        if cache == PageCache::Cold && drop_page_cache() {
+            // This reads the program itself back in, so that only the tree is cold.
+            self.seconds(&scratch.root, scratch, PageCache::Warm);
+        }
+        let mut command = self.command(&[], tree, scratch);
+        command.stdout(Stdio::null()).stderr(Stdio::null());
+        seconds(|| _ = command.status().unwrap())
+    }
+
+    fn peak_megabytes(&self, tree: &Path, scratch: &Scratch) -> f64 {
+        let mut command = self.command(&["/usr/bin/time", "--format=\n%M"], tree, scratch);
+        let output = command.output().unwrap();
+        let errors = String::from_utf8_lossy(&output.stderr);
+        let kibibytes: f64 = errors.lines().last().unwrap().parse().unwrap();
+        kibibytes * 1024.0 / 1e6
+    }
+}
+
+pub fn seconds(work: impl FnOnce()) -> f64 {
+    let started = Instant::now();
+    work();
+    started.elapsed().as_secs_f64()
+}
+
+/// Repeats `round`, and returns the median of each figure that it gives.
+///
+/// Everything that is compared runs in each round, so a busy moment slows all of it alike.
+pub fn medians(mut round: impl FnMut() -> Vec<f64>) -> Vec<f64> {
+    let started = Instant::now();
+    let mut rounds = Vec::new();
+    while rounds.len() < FEWEST_ROUNDS
+        || (rounds.len() < MOST_ROUNDS && started.elapsed() < TIME_FOR_A_ROW)
+    {
+        rounds.push(round());
+    }
+
+    let mut medians = Vec::new();
+    for column in 0..rounds[0].len() {
+        let mut figures: Vec<f64> = rounds.iter().map(|round| round[column]).collect();
+        figures.sort_by(f64::total_cmp);
+        medians.push(figures[figures.len() / 2]);
+    }
+    medians
+}
+
+/// Makes the kernel forget the files that it has read. It returns false unless run by root.
+fn drop_page_cache() -> bool {
+    rustix::fs::sync();
+    std::fs::write(DROP_CACHES, "3").is_ok()
+}
+
+pub fn print_heading(title: &str, contenders: &[Contender]) {
+    let names: Vec<&str> = contenders.iter().map(|contender| contender.name).collect();
+    println!("\n| {title} | {} |", names.join(" | "));
+    println!("|---|{}", "--:|".repeat(names.len()));
+}
+
+/// Prints our time, and then how many times as long each peer takes. It returns those ratios.
+///
+/// A peer whose answer is not ours is not timed, and has no ratio.
+pub fn print_time_row(
+    label: &str,
+    contenders: &[Contender],
+    tree: &Path,
+    cache: PageCache,
+) -> Vec<Option<f64>> {
+    if cache == PageCache::Cold && !drop_page_cache() {
+        println!("| {label}: not run, since only root can empty the cache |");
+        return Vec::new();
+    }
+    let scratch = Scratch::new();
+    // A first pass fills the cache, so that nobody times out for being first.
+    contenders[0].seconds(tree, &scratch, PageCache::Warm);
+    let answers: Vec<_> = contenders
+        .iter()
+        .map(|contender| contender.answer(tree, &scratch))
+        .collect();
+    let our_answer = answers[0].unwrap();
+    assert!(
+        answers[1..]
+            .iter()
+            .any(|answer| agrees(*answer, our_answer)),
+        "nobody agrees with us on {label}: {answers:?}"
+    );
+
+    let times = medians(|| {
+        let mut round = vec![f64::NAN; contenders.len()];
+        for (index, contender) in contenders.iter().enumerate() {
+            if agrees(answers[index], our_answer) {
+                round[index] = contender.seconds(tree, &scratch, cache);
+            }
+        }
+        round
+    });
+
+    let mut ratios = Vec::new();
+    let mut cells = Vec::new();
+    for (time, answer) in times.iter().zip(&answers).skip(1) {
+        let ratio = agrees(*answer, our_answer).then_some(time / times[0]);
+        cells.push(peer_cell(ratio, *answer, our_answer));
+        ratios.push(ratio);
+    }
+    println!("| {label} | {:.3} s | {} |", times[0], cells.join(" | "));
+    ratios
+}
+
+/// Whether an answer is within 2% of ours. Programs differ in whether they count a folder's own
+/// blocks, or a file's second name.
+fn agrees(answer: Option<u64>, ours: u64) -> bool {
+    answer.is_some_and(|answer| answer.abs_diff(ours) * 50 <= answer)
+}
+
+fn peer_cell(ratio: Option<f64>, answer: Option<u64>, ours: u64) -> String {
+    match (ratio, answer) {
+        (Some(ratio), _) => format!("{ratio:.2}"),
+        (None, Some(answer)) => format!("says {:.0}%", answer as f64 * 100.0 / ours as f64),
+        (None, None) => "no answer".into(),
+    }
+}
+
+pub fn print_memory_row(label: &str, contenders: &[Contender], tree: &Path) {
+    let scratch = Scratch::new();
+    let cells: Vec<_> = contenders
+        .iter()
+        .map(|contender| format!("{:.0} MB", contender.peak_megabytes(tree, &scratch)))
+        .collect();
+    println!("| {label} | {} |", cells.join(" | "));
+}
+
+/// Returns the number at a JSON pointer.
+pub fn json_number(json: &str, pointer: &str) -> Option<u64> {
+    let value: serde_json::Value = serde_json::from_str(json).ok()?;
+    value.pointer(pointer)?.as_u64()
+}
