@@ -1,5 +1,10 @@
 //! Developer tasks, run as `cargo xtask TASK`.
 
+#![expect(
+    clippy::disallowed_methods,
+    reason = "the limits on child processes are for the product"
+)]
+
 mod bench_guard;
 mod component;
 mod known;
