@@ -1,4 +1,4 @@
-//! A cap on this process's memory that works alike on every system. macOS enforces none of its own.
+//! A cap on this process's memory that works alike on every system, since macOS enforces none.
 
 #![expect(unsafe_code, reason = "an allocator is an unsafe trait")]
 
@@ -12,16 +12,20 @@ pub const OUT_OF_MEMORY: i32 = 77;
 static IS_CAPPED: AtomicBool = AtomicBool::new(false);
 static BYTES_LEFT: AtomicIsize = AtomicIsize::new(0);
 
-/// The system's allocator. [`cap_memory`] works only in a program whose global allocator this is.
+/// The system's allocator, with a count of the memory in use.
+///
+/// [`cap_memory`] works only in a program whose global allocator this is.
 pub struct CappedAllocator;
 
-/// From now on the process may hold `bytes` more than it does. Beyond that it ends with [`OUT_OF_MEMORY`].
+/// Lets the process hold `bytes` more than it does now. Beyond that it ends with [`OUT_OF_MEMORY`].
 pub fn cap_memory(bytes: usize) {
     BYTES_LEFT.store(bytes.try_into().unwrap_or(isize::MAX), Relaxed);
     IS_CAPPED.store(true, Relaxed);
 }
 
-/// `bytes` is negative for memory that is given back. A layout's size always fits in an `isize`.
+/// Counts `bytes` against the cap. It is negative for memory that is given back.
+///
+/// A layout's size always fits in an `isize`.
 fn charge(bytes: isize) {
     if IS_CAPPED.load(Relaxed) && BYTES_LEFT.fetch_sub(bytes, Relaxed) < bytes {
         // Returning null would abort, and could leave a core dump with the person's document in it.
@@ -30,7 +34,8 @@ fn charge(bytes: isize) {
     }
 }
 
-// SAFETY: each call is passed to the system's allocator unchanged, and counting neither allocates nor unwinds.
+// SAFETY: each call is passed to the system's allocator unchanged, and counting neither allocates
+// nor unwinds.
 unsafe impl GlobalAlloc for CappedAllocator {
     unsafe fn alloc(&self, layout: Layout) -> *mut u8 {
         charge(layout.size().cast_signed());

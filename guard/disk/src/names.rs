@@ -9,7 +9,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use crate::{FileKind, system};
 
-/// The form in which this system's usual file system compares a name or a path.
+/// Returns the form in which this system's usual file system compares a name or a path.
 pub(crate) fn comparable<Text: AsRef<OsStr> + ?Sized>(text: &Text) -> Cow<'_, Path> {
     if system::IGNORES_CASE {
         folded(text.as_ref()).into()
@@ -18,7 +18,7 @@ pub(crate) fn comparable<Text: AsRef<OsStr> + ?Sized>(text: &Text) -> Cow<'_, Pa
     }
 }
 
-/// In lower case, with accents composed.
+/// Puts text in lower case with its accents composed, so that spellings of one name are equal.
 pub fn folded(text: &OsStr) -> PathBuf {
     match text.to_str() {
         Some(text) if !text.is_ascii() => text
@@ -31,24 +31,21 @@ pub fn folded(text: &OsStr) -> PathBuf {
     }
 }
 
-/// Like [`crate::real_path`], for a path whose end may not exist yet.
+/// Follows every link in `path`. Unlike with [`crate::real_path`], its end need not exist yet.
 pub fn with_links_followed(path: &Path) -> PathBuf {
-    let followed = |ancestor: &Path| {
-        let rest = path.strip_prefix(ancestor).ok()?;
-        Some(
-            system::real_path(ancestor)
-                .ok()?
-                .components()
-                .chain(rest.components())
-                .collect(),
-        )
-    };
-    path.ancestors()
-        .find_map(followed)
-        .unwrap_or_else(|| path.to_owned())
+    for ancestor in path.ancestors() {
+        if let Ok(rest) = path.strip_prefix(ancestor)
+            && let Ok(real) = system::real_path(ancestor)
+        {
+            return real.components().chain(rest.components()).collect();
+        }
+    }
+    path.to_owned()
 }
 
-/// As a manifest has it: the links among its parents are followed, and a last one is not.
+/// Follows the links among the parents of `path`, but not a link that `path` itself names.
+///
+/// A manifest holds its paths in this form.
 pub fn with_parents_followed(path: &Path) -> PathBuf {
     match path.parent().zip(path.file_name()) {
         Some((parent, name)) => with_links_followed(parent).join(name),
@@ -56,6 +53,7 @@ pub fn with_parents_followed(path: &Path) -> PathBuf {
     }
 }
 
+/// Lists a folder, unless it is a placeholder for one in a cloud.
 pub fn names_in(folder: &Path) -> io::Result<Vec<OsString>> {
     // Listing it would download it.
     if system::stat(folder)?.kind == FileKind::Placeholder {

@@ -5,6 +5,7 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+/// What sort of thing a name in a folder stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum FileKind {
     File,
@@ -12,7 +13,8 @@ pub enum FileKind {
     Link,
     /// A socket, pipe or device.
     Special,
-    /// A file or folder whose contents are in a cloud. It counts as 0, and opening it would download it.
+    /// A file or folder whose contents are in a cloud. It counts as 0, and opening it would
+    /// download it.
     Placeholder,
 }
 
@@ -21,36 +23,45 @@ pub enum FileKind {
 pub struct Identity {
     pub device: u64,
     pub inode: u64,
-    /// Creation time in nanoseconds, where the file system keeps it. Inode numbers alone are soon reused.
+    /// Creation time in nanoseconds, where the file system keeps it. Inode numbers alone are soon
+    /// reused.
     pub born: Option<i64>,
 }
 
 impl Identity {
-    /// For two sightings at one path. Device numbers can change at a reboot, and the path already fixes the volume.
+    /// Whether this is the file that was seen `earlier` at the same path.
+    ///
+    /// The device is not compared: its number can change at a reboot, and the path fixes it.
     pub fn is_still(&self, earlier: &Identity) -> bool {
         (self.inode, self.born) == (earlier.inode, earlier.born)
     }
 }
 
-/// Times are nanoseconds since the Unix epoch.
+/// One entry's kind, sizes and times. Times are nanoseconds since the Unix epoch.
 #[derive(Clone, Copy, Debug)]
 pub struct Stat {
     pub kind: FileKind,
     pub identity: Identity,
+    /// How many bytes can be read from it.
     pub length: u64,
+    /// How many bytes it takes on the disk.
     pub disk_bytes: u64,
     /// How many names it has. A listing on Windows does not say.
     pub links: Option<u32>,
     pub modified: i64,
     pub accessed: i64,
-    /// When its contents or attributes last changed. Unlike `modified`, a program cannot set it back.
+    /// When its contents or attributes last changed. Unlike `modified`, a program cannot set it
+    /// back.
     pub changed: i64,
-    /// Whether the user who runs us owns it. Always so on Windows, where access lists decide and owners do not.
+    /// Whether the user who runs us owns it. Always so on Windows, where access lists decide and
+    /// owners do not.
     pub is_own: bool,
+    /// Whether it is the top of a mount.
     pub is_mount: bool,
 }
 
 impl Stat {
+    /// Whether a hard link keeps its contents when this name goes.
     pub fn has_other_names(&self) -> bool {
         self.kind != FileKind::Folder && self.links > Some(1)
     }
@@ -64,8 +75,10 @@ impl Stat {
         }
     }
 
-    /// Differs once the entry has been changed, and survives a move of the tree that it is in. A tree's fingerprint is
-    /// the wrapping sum of its entries'. It is stored in manifests, so the arithmetic stays as it is.
+    /// Returns a number that differs once the entry has changed, and survives a move of its tree.
+    ///
+    /// A tree's fingerprint is the wrapping sum of its entries'. It is stored in manifests, so the
+    /// arithmetic stays as it is.
     pub fn fingerprint(&self) -> u64 {
         // A move alters `changed` on the folder that is moved, and on every name of a file that is.
         let time = if self.kind == FileKind::Folder || self.has_other_names() {
@@ -73,15 +86,12 @@ impl Stat {
         } else {
             self.changed
         };
-        let stir = |value: u64| {
-            (value ^ (value >> 31))
-                .wrapping_mul(0x9e37_79b9_7f4a_7c15)
-                .rotate_left(29)
-        };
         stir(stir(time as u64).wrapping_add(self.length) | 1 << 63)
     }
 
-    /// The newest of its times. `mv`, `cp -a` and `unzip` keep old modification times, and cannot keep the others.
+    /// Returns the newest of its times.
+    ///
+    /// `mv`, `cp -a` and `unzip` keep old modification times, and cannot keep the others.
     pub fn last_used(&self) -> i64 {
         // Any search reads folders and links, so only a file's access time means that it was used.
         let read = if self.kind == FileKind::File {
@@ -96,6 +106,20 @@ impl Stat {
     }
 }
 
+/// Spreads the bits of `value`, so that near values give unrelated fingerprints.
+fn stir(value: u64) -> u64 {
+    (value ^ (value >> 31))
+        .wrapping_mul(0x9e37_79b9_7f4a_7c15)
+        .rotate_left(29)
+}
+
+/// Joins the two parts of a Unix time into nanoseconds.
+pub(crate) fn nanoseconds(seconds: i64, fraction: i64) -> i64 {
+    seconds
+        .saturating_mul(1_000_000_000)
+        .saturating_add(fraction)
+}
+
 /// Whether a file is at a path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Presence {
@@ -106,11 +130,12 @@ pub enum Presence {
 }
 
 impl Presence {
+    /// Looks for any entry at `path`, a broken link included.
     pub fn of_anything_at(path: &Path) -> Presence {
         Presence::where_fits(path, |_| true)
     }
 
-    /// Of the one file that has this identity.
+    /// Looks at `path` for the one file that has this identity.
     pub fn of_file_at(path: &Path, identity: &Identity) -> Presence {
         Presence::where_fits(path, |found| found.identity.is_still(identity))
     }

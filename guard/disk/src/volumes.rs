@@ -5,31 +5,33 @@ use std::path::{Path, PathBuf};
 
 use crate::system;
 
+/// A mounted file system.
 #[derive(Clone, Debug)]
 pub struct Volume {
     pub mount: PathBuf,
     pub file_system: String,
-    /// On a network or FUSE file system, or beneath one.
+    /// Whether it is a network or FUSE file system, or is mounted beneath one.
     pub is_remote: bool,
 }
 
+/// How large a volume is, and how much of it is free.
 #[derive(Clone, Copy, Debug)]
 pub struct Space {
     pub total_bytes: u64,
     pub used_bytes: u64,
     /// What any user can still write.
     pub free_bytes: u64,
-    /// What this user can, which for an administrator may be more.
+    /// What this user can still write, which for an administrator may be more.
     pub room: Room,
-    /// `None` where the file system has no fixed number of inodes.
+    /// How many inodes it has, or `None` where that number is not fixed.
     pub total_names: Option<u64>,
 }
 
-/// A volume is full when either runs out.
+/// An amount of space, in bytes and in inodes. A volume is full when either runs out.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Room {
     pub bytes: u64,
-    /// How many more files and folders.
+    /// The number of files and folders.
     pub names: u64,
 }
 
@@ -46,7 +48,7 @@ impl Room {
         }
     }
 
-    /// What is left, if `need` fits.
+    /// Subtracts `need`, or returns `None` if it does not fit.
     pub fn less(self, need: Room) -> Option<Room> {
         Some(Room {
             bytes: self.bytes.checked_sub(need.bytes)?,
@@ -55,15 +57,17 @@ impl Room {
     }
 }
 
-/// Of the volume that holds `path`, or would hold it. `None` is unknown.
+/// Measures the volume that holds `path`, or would hold it. `None` means unknown.
 pub fn space(path: &Path) -> Option<Space> {
     system::space(existing_ancestor(path)).ok()
 }
 
+/// Returns [`Space::free_bytes`] for the volume of `path`.
 pub fn free_bytes(path: &Path) -> Option<u64> {
     space(path).map(|space| space.free_bytes)
 }
 
+/// Whether `error` says that a volume, or the quota on it, has run out.
 pub fn is_full(error: &io::Error) -> bool {
     matches!(
         error.kind(),
@@ -71,17 +75,23 @@ pub fn is_full(error: &io::Error) -> bool {
     )
 }
 
-/// The top of the mount that holds `path`, or would hold it.
+/// Finds the top of the mount that holds `path`, or would hold it.
 pub fn mount_point(path: &Path) -> PathBuf {
-    let is_top = |folder: &&Path| match (system::stat(folder), folder.parent().map(system::stat)) {
-        (Ok(own), Some(Ok(parent))) => {
-            own.is_mount || own.identity.device != parent.identity.device
-        }
-        (_, parent) => parent.is_none(),
-    };
-    path.ancestors().find(is_top).unwrap_or(path).to_owned()
+    let top = path.ancestors().find(|folder| is_top_of_mount(folder));
+    top.unwrap_or(path).to_owned()
 }
 
+fn is_top_of_mount(folder: &Path) -> bool {
+    let Some(parent) = folder.parent() else {
+        return true;
+    };
+    match (system::stat(folder), system::stat(parent)) {
+        (Ok(own), Ok(parent)) => own.is_mount || own.identity.device != parent.identity.device,
+        _ => false,
+    }
+}
+
+/// Returns `path` if it exists, and else its nearest parent that does.
 pub(crate) fn existing_ancestor(path: &Path) -> &Path {
     path.ancestors()
         .find(|ancestor| system::stat(ancestor).is_ok())

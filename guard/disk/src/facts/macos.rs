@@ -1,53 +1,63 @@
-//! A directory entry as `getattrlistbulk` packs it, and what macOS's refusals mean.
+//! Unpacks the directory entries that `getattrlistbulk` returns, and interprets macOS's refusals.
 
 use std::io;
 
 use bytes::Buf;
 
 use super::malformed;
+use crate::stat::nanoseconds;
 use crate::{FileKind, Identity, Stat};
 
-/// What is asked for, from `sys/attr.h`.
+/// The attributes that a listing asks for, from `sys/attr.h`.
 pub mod wanted {
     pub(super) const RETURNED: u32 = 0x8000_0000;
     pub(super) const ERROR: u32 = 0x2000_0000;
     pub(super) const NAME: u32 = 0x1;
-    /// Those, the type, four times, the owner, the flags and the file id.
-    pub const COMMON: u32 = RETURNED | ERROR | NAME | 0x8 | 0x1e00 | 0x8000 | 0x4_0000 | 0x200_0000;
-    /// The mount status.
-    pub const OF_FOLDER: u32 = 0x4;
-    /// The number of names, the allocated size and the length.
-    pub const OF_FILE: u32 = 0x1 | 0x4 | 0x200;
+    const TYPE: u32 = 0x8;
+    const FOUR_TIMES: u32 = 0x1e00;
+    const OWNER: u32 = 0x8000;
+    const FLAGS: u32 = 0x4_0000;
+    const FILE_ID: u32 = 0x200_0000;
+    const MOUNT_STATUS: u32 = 0x4;
+    const LINK_COUNT: u32 = 0x1;
+    const ALLOCATED_SIZE: u32 = 0x4;
+    const DATA_LENGTH: u32 = 0x200;
+
+    pub const COMMON: u32 = RETURNED | ERROR | NAME | TYPE | FOUR_TIMES | OWNER | FLAGS | FILE_ID;
+    pub const OF_FOLDER: u32 = MOUNT_STATUS;
+    pub const OF_FILE: u32 = LINK_COUNT | ALLOCATED_SIZE | DATA_LENGTH;
 }
 
-/// From `sys/stat.h`.
+/// The flag of a folder that joins the system volume to the data volume, from `sys/stat.h`.
 const FIRMLINK: u32 = 0x80_0000;
+/// The flag of an entry whose contents are in a cloud, from `sys/stat.h`.
 const DATALESS: u32 = 0x4000_0000;
-const NOT_PERMITTED: i32 = 1;
+const EPERM: i32 = 1;
 
-/// macOS says "not permitted" where privacy settings refuse, and "permission denied" where a file's mode does.
+/// Whether macOS's privacy settings caused `error`.
+///
+/// They refuse with "not permitted", while a file's mode refuses with "permission denied".
 pub fn is_privacy_denial(platform: &str, error: &io::Error) -> bool {
-    platform == "darwin" && error.raw_os_error() == Some(NOT_PERMITTED)
+    platform == "darwin" && error.raw_os_error() == Some(EPERM)
 }
 
-/// `stat`, in the light of the entry's flags.
+/// Turns `stat` into a placeholder if the entry's flags say that its contents are in a cloud.
 pub fn with_flags(stat: Stat, flags: u32) -> Stat {
     if flags & DATALESS == 0 {
-        stat
-    } else {
-        Stat {
-            kind: FileKind::Placeholder,
-            length: 0,
-            disk_bytes: 0,
-            ..stat
-        }
+        return stat;
+    }
+    Stat {
+        kind: FileKind::Placeholder,
+        length: 0,
+        disk_bytes: 0,
+        ..stat
     }
 }
 
-/// The first `count` records of `buffer`. An entry with no `Stat` has to be asked by name.
+/// Unpacks the first `count` records of `buffer`. An entry with no `Stat` has to be asked by name.
 ///
-/// Every entry gets `device`. A walk of `/` thus follows the firmlinks into the data volume, and leaves out its second
-/// view, which is the mount `/System/Volumes/Data`.
+/// Every entry is said to be on `device`. A walk of `/` thus follows the firmlinks into the data
+/// volume, and leaves out that volume's second view, which is the mount `/System/Volumes/Data`.
 pub fn listing(
     mut buffer: &[u8],
     count: usize,
@@ -55,86 +65,96 @@ pub fn listing(
     user: u32,
 ) -> impl Iterator<Item = io::Result<(&[u8], Option<Stat>)>> {
     (0..count).map(move |_| {
-        let length = { buffer }.try_get_u32_le()? as usize;
+        let length = buffer.first_chunk().ok_or_else(malformed)?;
+        let length = u32::from_le_bytes(*length) as usize;
         let record = buffer.split_off(..length).ok_or_else(malformed)?;
-        entry(record, device, user).ok_or_else(malformed)
+        parse_record(record, device, user).ok_or_else(malformed)
     })
 }
 
-fn entry(mut fields: &[u8], device: u64, user: u32) -> Option<(&[u8], Option<Stat>)> {
-    let [_length, common, _volume, of_folder, of_file, _fork] = words(&mut fields)?;
-    let [error] = if common & wanted::ERROR == 0 {
-        [0]
-    } else {
-        words(&mut fields)?
-    };
-    let reference = Some(fields).filter(|_| common & wanted::NAME != 0)?;
-    let [offset, length] = words(&mut fields)?;
-    let name = reference
-        .get(offset as usize..)?
-        .get(..length as usize)?
-        .strip_suffix(b"\0")?;
-    if error != 0 || common | wanted::ERROR != wanted::COMMON {
+/// Returns `None` if the record is cut short.
+fn parse_record(mut fields: &[u8], device: u64, user: u32) -> Option<(&[u8], Option<Stat>)> {
+    // A record starts by saying which attributes of each group it holds.
+    let [_length, common, _volume, of_folder, of_file, _fork] = take_words(&mut fields)?;
+    let has_failed = common & wanted::ERROR != 0 && take_words(&mut fields)? != [0];
+    if common & wanted::NAME == 0 {
+        return None;
+    }
+    let name = take_name(&mut fields)?;
+    if has_failed || common | wanted::ERROR != wanted::COMMON {
         return Some((name, None));
     }
 
-    let [vnode_type] = words(&mut fields)?;
-    let mut time = || {
-        Some(
-            fields
-                .try_get_i64_le()
-                .ok()?
-                .saturating_mul(1_000_000_000)
-                .saturating_add(fields.try_get_i64_le().ok()?),
-        )
-    };
-    let [born, modified, changed, accessed] = [time()?, time()?, time()?, time()?];
-    let [owner, flags] = words(&mut fields)?;
-    let inode = fields.try_get_u64_le().ok()?;
-    let kind = match vnode_type {
-        1 => FileKind::File,
-        2 => FileKind::Folder,
-        5 => FileKind::Link,
-        _ => FileKind::Special,
-    };
-    let (links, disk_bytes, length, is_mount) = match (kind, of_folder, of_file) {
+    let (mut stat, flags) = take_common_attributes(&mut fields, device, user)?;
+    match (stat.kind, of_folder, of_file) {
         (FileKind::Folder, wanted::OF_FOLDER, 0) => {
-            (1, 0, 0, words(&mut fields)? != [0] && flags & FIRMLINK == 0)
+            let [mount_status] = take_words(&mut fields)?;
+            stat.is_mount = mount_status != 0 && flags & FIRMLINK == 0;
         }
-        (FileKind::File | FileKind::Link | FileKind::Special, 0, wanted::OF_FILE) => (
-            fields.try_get_u32_le().ok()?,
-            fields.try_get_u64_le().ok()?,
-            fields.try_get_u64_le().ok()?,
-            false,
-        ),
+        (FileKind::File | FileKind::Link | FileKind::Special, 0, wanted::OF_FILE) => {
+            stat.links = Some(fields.try_get_u32_le().ok()?);
+            stat.disk_bytes = fields.try_get_u64_le().ok()?;
+            stat.length = fields.try_get_u64_le().ok()?;
+        }
         _ => return Some((name, None)),
-    };
-    let (identity, links, is_own) = (
-        Identity {
+    }
+    Some((name, Some(with_flags(stat, flags))))
+}
+
+/// Takes the reference to the name, whose offset counts from the reference itself.
+fn take_name<'a>(fields: &mut &'a [u8]) -> Option<&'a [u8]> {
+    let from_reference = *fields;
+    let [offset, length] = take_words(fields)?;
+    let name = from_reference.get(offset as usize..)?;
+    name.get(..length as usize)?.strip_suffix(b"\0")
+}
+
+/// Takes what files and folders both have. It returns a `Stat` without sizes, and the flags.
+fn take_common_attributes(fields: &mut &[u8], device: u64, user: u32) -> Option<(Stat, u32)> {
+    let [vnode_type] = take_words(fields)?;
+    let born = take_time(fields)?;
+    let modified = take_time(fields)?;
+    let changed = take_time(fields)?;
+    let accessed = take_time(fields)?;
+    let [owner, flags] = take_words(fields)?;
+    let inode = fields.try_get_u64_le().ok()?;
+
+    let stat = Stat {
+        kind: match vnode_type {
+            1 => FileKind::File,
+            2 => FileKind::Folder,
+            5 => FileKind::Link,
+            _ => FileKind::Special,
+        },
+        identity: Identity {
             device,
             inode,
             born: Some(born),
         },
-        Some(links),
-        owner == user,
-    );
-    let stat = Stat {
-        kind,
-        identity,
-        length,
-        disk_bytes,
-        links,
+        length: 0,
+        disk_bytes: 0,
+        links: Some(1),
         modified,
         accessed,
         changed,
-        is_own,
-        is_mount,
+        is_own: owner == user,
+        is_mount: false,
     };
-    Some((name, Some(with_flags(stat, flags))))
+    Some((stat, flags))
 }
 
-fn words<const N: usize>(fields: &mut &[u8]) -> Option<[u32; N]> {
-    (fields.len() >= N * size_of::<u32>()).then(|| [(); N].map(|()| fields.get_u32_le()))
+fn take_time(fields: &mut &[u8]) -> Option<i64> {
+    let seconds = fields.try_get_i64_le().ok()?;
+    let fraction = fields.try_get_i64_le().ok()?;
+    Some(nanoseconds(seconds, fraction))
+}
+
+fn take_words<const N: usize>(fields: &mut &[u8]) -> Option<[u32; N]> {
+    let mut words = [0; N];
+    for word in &mut words {
+        *word = fields.try_get_u32_le().ok()?;
+    }
+    Some(words)
 }
 
 #[cfg(test)]
@@ -143,39 +163,42 @@ mod tests {
 
     use super::*;
 
-    /// As `getattrlist(2)` lays it out. `mount_status` makes it a folder.
+    const DEVICE: u64 = 9;
+    const USER: u32 = 501;
+
+    /// Packs a record as `getattrlist(2)` does. A `mount_status` makes it a folder's.
     fn record(name: &str, common: u32, flags: u32, mount_status: Option<u32>) -> Vec<u8> {
-        let mut tail = Vec::new();
-        tail.put_u32_le(if mount_status.is_some() { 2 } else { 1 });
-        [1, 0, 2, 5, 3, 0, 4, 0]
-            .into_iter()
-            .for_each(|time| tail.put_i64_le(time));
-        [501, flags, 77, 0]
-            .into_iter()
-            .for_each(|word| tail.put_u32_le(word));
-        mount_status
-            .map_or(vec![2, 8192, 0, 5000, 0], |status| vec![status])
-            .into_iter()
-            .for_each(|it| tail.put_u32_le(it));
-        let groups = if mount_status.is_some() {
-            [wanted::OF_FOLDER, 0]
-        } else {
-            [0, wanted::OF_FILE]
+        let mut attributes = Vec::new();
+        attributes.put_u32_le(if mount_status.is_some() { 2 } else { 1 });
+        for (seconds, fraction) in [(1, 0), (2, 5), (3, 0), (4, 0)] {
+            attributes.put_i64_le(seconds);
+            attributes.put_i64_le(fraction);
+        }
+        attributes.put_u32_le(USER);
+        attributes.put_u32_le(flags);
+        attributes.put_u64_le(77);
+        let (of_folder, of_file) = match mount_status {
+            Some(status) => {
+                attributes.put_u32_le(status);
+                (wanted::OF_FOLDER, 0)
+            }
+            None => {
+                attributes.put_u32_le(2);
+                attributes.put_u64_le(8192);
+                attributes.put_u64_le(5000);
+                (0, wanted::OF_FILE)
+            }
         };
+
+        let name_at = attributes.len() as u32 + 8;
+        let name_length = name.len() as u32 + 1;
         let mut record = Vec::new();
-        let head = [
-            0,
-            common,
-            0,
-            groups[0],
-            groups[1],
-            0,
-            0,
-            tail.len() as u32 + 8,
-            name.len() as u32 + 1,
-        ];
-        head.into_iter().for_each(|word| record.put_u32_le(word));
-        record.extend(tail.iter().chain(name.as_bytes()).chain(&[0]));
+        for word in [0, common, 0, of_folder, of_file, 0, 0, name_at, name_length] {
+            record.put_u32_le(word);
+        }
+        record.extend(attributes);
+        record.extend(name.as_bytes());
+        record.push(0);
         record.resize(record.len().next_multiple_of(8), 0);
         record[0] = record.len() as u8;
         record
@@ -184,64 +207,50 @@ mod tests {
     #[test]
     fn a_file_has_its_sizes_times_and_names() {
         let buffer = record("文.txt", wanted::COMMON, 0, None);
-        let (name, stat) = listing(&buffer, 1, 9, 501).next().unwrap().unwrap();
-        let Stat {
-            identity,
-            length,
-            disk_bytes,
-            links,
-            modified,
-            is_own,
-            ..
-        } = stat.unwrap();
-        assert_eq!(
-            (name, identity),
-            (
-                "文.txt".as_bytes(),
-                Identity {
-                    device: 9,
-                    inode: 77,
-                    born: Some(1_000_000_000)
-                }
-            )
-        );
-        assert_eq!(
-            (length, disk_bytes, links, modified, is_own),
-            (5000, 8192, Some(2), 2_000_000_005, true)
-        );
-        assert!(
-            (0..buffer.len()).all(|end| listing(&buffer[..end], 1, 9, 501).all(|row| row.is_err()))
-        );
+        let (name, stat) = listing(&buffer, 1, DEVICE, USER).next().unwrap().unwrap();
+        let stat = stat.unwrap();
+        assert_eq!(name, "文.txt".as_bytes());
+        assert_eq!(stat.identity.device, DEVICE);
+        assert_eq!(stat.identity.inode, 77);
+        assert_eq!(stat.identity.born, Some(1_000_000_000));
+        assert_eq!(stat.length, 5000);
+        assert_eq!(stat.disk_bytes, 8192);
+        assert_eq!(stat.links, Some(2));
+        assert_eq!(stat.modified, 2_000_000_005);
+        assert!(stat.is_own);
+    }
+
+    #[test]
+    fn a_torn_record_is_an_error() {
+        let buffer = record("文.txt", wanted::COMMON, 0, None);
+        for end in 0..buffer.len() {
+            assert!(listing(&buffer[..end], 1, DEVICE, USER).all(|row| row.is_err()));
+        }
     }
 
     #[test]
     fn a_firmlink_is_entered_and_the_data_volume_and_what_is_dataless_are_not() {
-        let buffer = [
+        let without_birth_time = wanted::COMMON & !0x200;
+        let records = [
             record("Users", wanted::COMMON, FIRMLINK, Some(0)),
             record("Data", wanted::COMMON, 0, Some(1)),
             record("film.mov", wanted::COMMON, DATALESS, None),
             record("Album", wanted::COMMON, DATALESS, Some(0)),
-            record(
-                "on a volume with no birth times",
-                wanted::COMMON & !0x200,
-                0,
-                None,
-            ),
-        ]
-        .concat();
-        let seen = listing(&buffer, 5, 9, 501).map(|row| {
-            row.unwrap()
-                .1
-                .map(|it| (it.kind, it.is_mount, it.disk_bytes))
-        });
-        let placeholder = Some((FileKind::Placeholder, false, 0));
+            record("on FAT", without_birth_time, 0, None),
+        ];
+        let seen: Vec<_> = listing(&records.concat(), records.len(), DEVICE, USER)
+            .map(|row| {
+                let (_, stat) = row.unwrap();
+                stat.map(|stat| (stat.kind, stat.is_mount, stat.disk_bytes))
+            })
+            .collect();
         let expected = [
             Some((FileKind::Folder, false, 0)),
             Some((FileKind::Folder, true, 0)),
-            placeholder,
-            placeholder,
+            Some((FileKind::Placeholder, false, 0)),
+            Some((FileKind::Placeholder, false, 0)),
             None,
         ];
-        assert_eq!(seen.collect::<Vec<_>>(), expected);
+        assert_eq!(seen, expected);
     }
 }

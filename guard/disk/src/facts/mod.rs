@@ -1,4 +1,6 @@
-//! What the answers of macOS and Windows mean. None of this calls either, so it is tested on every system.
+//! Interprets the answers of macOS and Windows.
+//!
+//! None of this calls either system, so it is tested on every system.
 
 pub mod in_use;
 pub mod macos;

@@ -9,23 +9,26 @@ use super::windows::ticks;
 
 pub const ITEM_MARK: &str = "$R";
 pub const RECORD_MARK: &str = "$I";
-/// Since Windows 10.
+/// The version of the record that Windows 10 and later write.
 const RECORD_VERSION: u64 = 2;
 const LONGEST_ENDING: usize = 32;
 const MIB: u64 = 1 << 20;
 
-/// From the registry. `None` is not set.
+/// The settings of one volume's bin, from the registry. `None` means that one is not set.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Settings {
-    /// The person's choice, or a policy, to delete at once.
+pub struct BinSettings {
+    /// Whether the person, or a policy, has chosen to delete at once.
     pub is_off: bool,
     pub megabytes: Option<u32>,
     pub percent_by_policy: Option<u32>,
 }
 
-impl Settings {
-    /// Past this, Windows silently drops the oldest items. `None` when there is no bin.
+impl BinSettings {
+    /// Returns how many bytes the bin holds, or `None` when it is off.
+    ///
+    /// Past its capacity, Windows silently drops the oldest items.
     pub fn capacity(self, volume_bytes: u64) -> Option<u64> {
+        // Windows allows a tenth of the first 40 GiB, and a twentieth of the rest:
         // <https://devblogs.microsoft.com/oldnewthing/20140701-00/?p=603>
         let first = volume_bytes.min(40 * 1024 * MIB);
         let usual = first / 10 + (volume_bytes - first) / 20;
@@ -39,7 +42,8 @@ impl Settings {
     }
 }
 
-/// Six letters and digits, and the ending by which Explorer shows an item's type.
+/// Names an item with six letters and digits, and the ending by which Explorer shows an item's
+/// type.
 pub fn item_name(serial: u64, ending: Option<&str>) -> String {
     let digit = |place| char::from_digit((serial / 36u64.pow(place) % 36) as u32, 36);
     let id: String = (0..6).rev().filter_map(digit).collect();
@@ -52,26 +56,25 @@ pub fn item_name(serial: u64, ending: Option<&str>) -> String {
     format!("{ITEM_MARK}{}{ending}", id.to_uppercase())
 }
 
+/// Builds the record of an item whose path was `original`, in UTF-16.
 pub fn record(original: &[u16], bytes: u64, deleted: jiff::Timestamp) -> Vec<u8> {
     let mut record = Vec::new();
     record.put_u64_le(RECORD_VERSION);
     record.put_u64_le(bytes);
     record.put_i64_le(ticks(deleted));
     record.put_u32_le(original.len() as u32 + 1);
-    original
-        .iter()
-        .chain(&[0])
-        .for_each(|&unit| record.put_u16_le(unit));
+    for &unit in original {
+        record.put_u16_le(unit);
+    }
+    record.put_u16_le(0);
     record
 }
 
-/// The size in a record of either version. `None` when it is no record.
+/// Reads the item's size from a record of either version. It returns `None` for any other file.
 pub fn recorded_bytes(mut record: &[u8]) -> Option<u64> {
     let version = record.try_get_u64_le().ok()?;
-    record
-        .try_get_u64_le()
-        .ok()
-        .filter(|_| (1..=RECORD_VERSION).contains(&version))
+    let bytes = record.try_get_u64_le().ok()?;
+    (1..=RECORD_VERSION).contains(&version).then_some(bytes)
 }
 
 #[cfg(test)]
@@ -82,32 +85,17 @@ mod tests {
 
     #[test]
     fn the_capacity_is_the_least_that_any_setting_allows() {
-        let usual = Settings::default();
-        assert_eq!(
-            [20 * GIB, 240 * GIB].map(|volume| usual.capacity(volume)),
-            [Some(2 * GIB), Some(14 * GIB)]
-        );
-        let chosen = Settings {
-            megabytes: Some(5120),
-            ..usual
-        };
+        let usual = BinSettings::default();
+        assert_eq!(usual.capacity(20 * GIB), Some(2 * GIB));
+        assert_eq!(usual.capacity(240 * GIB), Some(14 * GIB));
+
+        let mut chosen = usual;
+        chosen.megabytes = Some(5120);
         assert_eq!(chosen.capacity(100 * GIB), Some(5 * GIB));
-        assert_eq!(
-            Settings {
-                percent_by_policy: Some(2),
-                ..chosen
-            }
-            .capacity(100 * GIB),
-            Some(2 * GIB)
-        );
-        assert_eq!(
-            Settings {
-                is_off: true,
-                ..chosen
-            }
-            .capacity(100 * GIB),
-            None
-        );
+        chosen.percent_by_policy = Some(2);
+        assert_eq!(chosen.capacity(100 * GIB), Some(2 * GIB));
+        chosen.is_off = true;
+        assert_eq!(chosen.capacity(100 * GIB), None);
     }
 
     #[test]
@@ -130,7 +118,7 @@ mod tests {
             (0, Some("a ")),
         ];
         assert_eq!(
-            names.map(|(serial, it)| item_name(serial, it)),
+            names.map(|(serial, ending)| item_name(serial, ending)),
             ["$R000011.pdf", "$RZZZZZZ", "$R000000", "$R000000"]
         );
     }

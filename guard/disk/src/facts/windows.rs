@@ -7,7 +7,7 @@ use bytes::Buf;
 use super::malformed;
 use crate::{FileKind, Identity, Stat};
 
-/// From `winnt.h`.
+/// The attributes of a file, from `winnt.h`.
 mod attribute {
     pub const DIRECTORY: u32 = 0x10;
     pub const SPARSE: u32 = 0x200;
@@ -19,11 +19,12 @@ mod attribute {
     pub const RECALL_ON_DATA_ACCESS: u32 = 0x40_0000;
 }
 
+/// The tags that say what a reparse point is for.
 mod tag {
-    /// Set for links, junctions and mounted folders.
+    /// This bit is set for links, junctions and mounted folders.
     pub const NAME_SURROGATE: u32 = 0x2000_0000;
     pub const DEDUPLICATED: u32 = 0x8000_0013;
-    /// `compact /exe`.
+    /// A file that `compact /exe` has packed.
     pub const OVERLAY: u32 = 0x8000_0017;
     pub const CLOUD: u32 = 0x9000_001a;
     pub const CLOUD_VARIANTS: u32 = 0xf000;
@@ -36,16 +37,16 @@ const LONGEST_RESIDENT: u64 = 4096;
 /// Where the name starts in a `FILE_ID_BOTH_DIR_INFO`.
 pub const NAME_OFFSET: usize = 104;
 
-/// Times are ticks.
+/// What Windows says about one entry, in a listing or through a handle. Times are in ticks.
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Entry {
+pub struct FileInformation {
     pub attributes: u32,
-    /// Means something only for a reparse point.
+    /// The reparse tag, which means something only for a reparse point.
     pub tag: u32,
     pub id: u64,
     pub length: u64,
     pub allocated: u64,
-    /// `None` marks an entry that came from a listing.
+    /// How many names it has. This is `None` for an entry that came from a listing.
     pub links: Option<u32>,
     pub created: i64,
     pub accessed: i64,
@@ -53,7 +54,7 @@ pub struct Entry {
     pub changed: i64,
 }
 
-impl Entry {
+impl FileInformation {
     fn has(&self, attributes: u32) -> bool {
         self.attributes & attributes != 0
     }
@@ -62,29 +63,32 @@ impl Entry {
         self.has(attribute::REPARSE_POINT)
     }
 
-    /// Whether a filter serves its contents from somewhere else. A OneDrive item that is on this disk does not count:
-    /// Windows shows it to most programs as a plain one.
+    /// Whether a filter serves its contents from somewhere else. A OneDrive item that is on this
+    /// disk does not count: Windows shows it to most programs as a plain one.
     fn is_redirected(&self) -> bool {
-        let is_local_content = self.tag & !tag::CLOUD_VARIANTS == tag::CLOUD
-            || (!self.has(attribute::DIRECTORY)
-                && [tag::DEDUPLICATED, tag::OVERLAY].contains(&self.tag));
-        self.is_reparse_point() && !is_local_content
+        let is_synced = self.tag & !tag::CLOUD_VARIANTS == tag::CLOUD;
+        let is_packed_file = !self.has(attribute::DIRECTORY)
+            && [tag::DEDUPLICATED, tag::OVERLAY].contains(&self.tag);
+        self.is_reparse_point() && !is_synced && !is_packed_file
+    }
+
+    fn is_in_cloud(&self) -> bool {
+        let is_from_listing = self.links.is_none();
+        self.has(attribute::OFFLINE | attribute::RECALL_ON_DATA_ACCESS)
+            || (is_from_listing && self.has(attribute::RECALL_ON_OPEN))
     }
 
     pub fn kind(&self) -> FileKind {
-        let listed_only = if self.links.is_none() {
-            attribute::RECALL_ON_OPEN
+        if self.is_redirected() && self.tag & tag::NAME_SURROGATE != 0 {
+            FileKind::Link
+        } else if self.is_in_cloud() {
+            FileKind::Placeholder
+        } else if self.has(attribute::DIRECTORY) {
+            FileKind::Folder
+        } else if self.is_redirected() {
+            FileKind::Special
         } else {
-            0
-        };
-        match () {
-            () if self.is_redirected() && self.tag & tag::NAME_SURROGATE != 0 => FileKind::Link,
-            () if self.has(attribute::OFFLINE | attribute::RECALL_ON_DATA_ACCESS | listed_only) => {
-                FileKind::Placeholder
-            }
-            () if self.has(attribute::DIRECTORY) => FileKind::Folder,
-            () if self.is_redirected() => FileKind::Special,
-            () => FileKind::File,
+            FileKind::File
         }
     }
 
@@ -96,9 +100,7 @@ impl Entry {
     }
 
     pub fn stat(&self, volume: u64) -> Stat {
-        let (kind, nanoseconds) = (self.kind(), |ticks: i64| {
-            ticks.saturating_sub(TICKS_TO_1970).saturating_mul(100)
-        });
+        let kind = self.kind();
         let has_contents = kind == FileKind::File;
         // Where files have no ids, one must not be taken for another's second name.
         let has_id = ![0, u64::MAX].contains(&self.id);
@@ -107,15 +109,15 @@ impl Entry {
             identity: Identity {
                 device: volume,
                 inode: self.id,
-                born: Some(nanoseconds(self.created)),
+                born: Some(unix_nanoseconds(self.created)),
             },
             length: if has_contents { self.length } else { 0 },
             disk_bytes: if has_contents { self.allocated } else { 0 },
             links: if has_id { self.links } else { Some(1) },
-            modified: nanoseconds(self.written),
-            accessed: nanoseconds(self.accessed),
+            modified: unix_nanoseconds(self.written),
+            accessed: unix_nanoseconds(self.accessed),
             // FAT keeps no time of change.
-            changed: nanoseconds(if self.changed == 0 {
+            changed: unix_nanoseconds(if self.changed == 0 {
                 self.written
             } else {
                 self.changed
@@ -127,54 +129,86 @@ impl Entry {
     }
 }
 
+/// Converts a time to the count that Windows keeps.
 pub fn ticks(time: jiff::Timestamp) -> i64 {
     (time.as_nanosecond() / 100) as i64 + TICKS_TO_1970
 }
 
-/// The names and entries in a buffer of `FILE_ID_BOTH_DIR_INFO` records.
-pub fn listing(buffer: &[u8]) -> impl Iterator<Item = io::Result<(Vec<u16>, Entry)>> {
+fn unix_nanoseconds(ticks: i64) -> i64 {
+    ticks.saturating_sub(TICKS_TO_1970).saturating_mul(100)
+}
+
+/// Unpacks the names and entries in a buffer of `FILE_ID_BOTH_DIR_INFO` records.
+pub fn listing(buffer: &[u8]) -> impl Iterator<Item = io::Result<(Vec<u16>, FileInformation)>> {
     let mut rest = Some(buffer);
     std::iter::from_fn(move || {
         let record = rest.take()?;
-        let Some((mut fields, after)) = record.split_at_checked(NAME_OFFSET) else {
+        let Some((fields, after_fields)) = record.split_first_chunk::<NAME_OFFSET>() else {
             return Some(Err(malformed()));
         };
-        let (next, _index) = (fields.get_u32_le() as usize, fields.get_u32_le());
-        let [created, accessed, written, changed] = [(); 4].map(|()| fields.get_i64_le());
-        let [length, allocated] = [(); 2].map(|()| fields.get_u64_le());
-        let [attributes, name_bytes, tag] = [(); 3].map(|()| fields.get_u32_le());
-        // The short name lies between.
+        let header = RecordHeader::parse(fields);
+        if header.next_offset != 0 {
+            rest = Some(record.get(header.next_offset..).unwrap_or_default());
+        }
+
+        let Some(name) = after_fields.get(..header.name_bytes) else {
+            return Some(Err(malformed()));
+        };
+        let (units, _) = name.as_chunks();
+        let name = units.iter().copied().map(u16::from_le_bytes).collect();
+        Some(Ok((name, header.entry)))
+    })
+}
+
+/// The fields of a `FILE_ID_BOTH_DIR_INFO` that come before its name.
+struct RecordHeader {
+    /// How far the next record is from the start of this one, or 0 for the last.
+    next_offset: usize,
+    name_bytes: usize,
+    entry: FileInformation,
+}
+
+impl RecordHeader {
+    fn parse(fields: &[u8; NAME_OFFSET]) -> RecordHeader {
+        let mut fields = &fields[..];
+        let next_offset = fields.get_u32_le() as usize;
+        let _index = fields.get_u32_le();
+        let created = fields.get_i64_le();
+        let accessed = fields.get_i64_le();
+        let written = fields.get_i64_le();
+        let changed = fields.get_i64_le();
+        let length = fields.get_u64_le();
+        let allocated = fields.get_u64_le();
+        let attributes = fields.get_u32_le();
+        let name_bytes = fields.get_u32_le() as usize;
+        let tag = fields.get_u32_le();
+        // The short name lies between the tag and the id, which comes last.
         fields.advance(fields.len() - size_of::<u64>());
-        let (id, links) = (fields.get_u64_le(), None);
-        let entry = Entry {
+        let id = fields.get_u64_le();
+
+        let entry = FileInformation {
             attributes,
             tag,
             id,
             length,
             allocated,
-            links,
+            links: None,
             created,
             accessed,
             written,
             changed,
         };
-        rest = (next != 0).then(|| record.get(next..).unwrap_or_default());
-        let name = after.get(..name_bytes as usize).ok_or_else(malformed);
-        Some(name.map(|name| {
-            (
-                name.as_chunks()
-                    .0
-                    .iter()
-                    .copied()
-                    .map(u16::from_le_bytes)
-                    .collect(),
-                entry,
-            )
-        }))
-    })
+        RecordHeader {
+            next_offset,
+            name_bytes,
+            entry,
+        }
+    }
 }
 
-/// The UTF-16 of what `OsStr::as_encoded_bytes` gives on Windows: UTF-8, in which half a pair takes three bytes.
+/// Converts what `OsStr::as_encoded_bytes` gives on Windows back to UTF-16.
+///
+/// Those bytes are UTF-8, except that half of a surrogate pair may stand alone, in three bytes.
 pub fn wide_from_bytes(mut bytes: &[u8]) -> Vec<u16> {
     let mut wide = Vec::new();
     loop {
@@ -202,62 +236,35 @@ mod tests {
     const PROJECTED: u32 = 0x9000_001c;
     const APP_ALIAS: u32 = 0x8000_001b;
 
-    fn listed(attributes: u32, tag: u32) -> Entry {
-        Entry {
+    fn listed(attributes: u32, tag: u32) -> FileInformation {
+        FileInformation {
             attributes,
             tag,
             id: 7,
             length: 9000,
             allocated: 8192,
-            ..Entry::default()
+            ..FileInformation::default()
         }
     }
 
     #[test]
     fn only_what_is_on_this_disk_is_entered_or_counted() {
+        use FileKind::{File, Folder, Link, Placeholder, Special};
+        let reparse_folder = DIRECTORY | REPARSE_POINT;
+        let evicted = REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS;
         for (attributes, tag, kind, is_mount, disk_bytes) in [
-            (0, JUNCTION, FileKind::File, false, 8192),
-            (DIRECTORY, 0, FileKind::Folder, false, 0),
-            (
-                DIRECTORY | REPARSE_POINT,
-                JUNCTION,
-                FileKind::Link,
-                false,
-                0,
-            ),
-            (REPARSE_POINT, SYMLINK, FileKind::Link, false, 0),
-            (
-                DIRECTORY | REPARSE_POINT,
-                PROJECTED,
-                FileKind::Folder,
-                true,
-                0,
-            ),
-            (REPARSE_POINT, APP_ALIAS, FileKind::Special, false, 0),
-            (REPARSE_POINT, tag::OVERLAY, FileKind::File, false, 8192),
-            (REPARSE_POINT, ONEDRIVE, FileKind::File, false, 8192),
-            (
-                DIRECTORY | REPARSE_POINT,
-                ONEDRIVE,
-                FileKind::Folder,
-                false,
-                0,
-            ),
-            (
-                REPARSE_POINT | SPARSE | OFFLINE | RECALL_ON_DATA_ACCESS,
-                ONEDRIVE,
-                FileKind::Placeholder,
-                false,
-                0,
-            ),
-            (RECALL_ON_DATA_ACCESS, 0, FileKind::Placeholder, false, 0),
-            (
-                DIRECTORY | RECALL_ON_OPEN,
-                0,
-                FileKind::Placeholder,
-                false,
-                0,
-            ),
+            (0, JUNCTION, File, false, 8192),
+            (DIRECTORY, 0, Folder, false, 0),
+            (reparse_folder, JUNCTION, Link, false, 0),
+            (REPARSE_POINT, SYMLINK, Link, false, 0),
+            (reparse_folder, PROJECTED, Folder, true, 0),
+            (REPARSE_POINT, APP_ALIAS, Special, false, 0),
+            (REPARSE_POINT, tag::OVERLAY, File, false, 8192),
+            (REPARSE_POINT, ONEDRIVE, File, false, 8192),
+            (reparse_folder, ONEDRIVE, Folder, false, 0),
+            (evicted, ONEDRIVE, Placeholder, false, 0),
+            (RECALL_ON_DATA_ACCESS, 0, Placeholder, false, 0),
+            (DIRECTORY | RECALL_ON_OPEN, 0, Placeholder, false, 0),
         ] {
             let stat = listed(attributes, tag).stat(1);
             assert_eq!(
@@ -266,29 +273,20 @@ mod tests {
                 "{attributes:x}"
             );
         }
-        assert_eq!(
-            Entry {
-                links: Some(1),
-                ..listed(RECALL_ON_OPEN, 0)
-            }
-            .kind(),
-            FileKind::File
-        );
+
+        let mut with_extended_attributes = listed(RECALL_ON_OPEN, 0);
+        with_extended_attributes.links = Some(1);
+        assert_eq!(with_extended_attributes.kind(), File);
     }
 
     #[test]
     fn a_packed_file_is_asked_for_its_size_and_a_placeholder_never() {
-        assert!(
-            listed(COMPRESSED, 0).is_packed()
-                && Entry {
-                    allocated: 0,
-                    ..listed(0, 0)
-                }
-                .is_packed()
-        );
-        assert!(
-            !listed(0, 0).is_packed() && !listed(SPARSE | RECALL_ON_DATA_ACCESS, 0).is_packed()
-        );
+        let mut hollow = listed(0, 0);
+        hollow.allocated = 0;
+        assert!(hollow.is_packed());
+        assert!(listed(COMPRESSED, 0).is_packed());
+        assert!(!listed(0, 0).is_packed());
+        assert!(!listed(SPARSE | RECALL_ON_DATA_ACCESS, 0).is_packed());
     }
 
     #[test]
@@ -305,19 +303,10 @@ mod tests {
             put(96, &[9]);
             put(104, &(name as u16).to_le_bytes());
         }
-        let read = |(name, entry): (Vec<u16>, Entry)| {
-            let Stat {
-                length,
-                modified,
-                identity,
-                ..
-            } = entry.stat(1);
-            (
-                String::from_utf16(&name).unwrap(),
-                length,
-                modified,
-                identity.inode,
-            )
+        let read = |(name, entry): (Vec<u16>, FileInformation)| {
+            let name = String::from_utf16(&name).unwrap();
+            let stat = entry.stat(1);
+            (name, stat.length, stat.modified, stat.identity.inode)
         };
         let rows: Vec<_> = listing(&buffer).map(Result::unwrap).map(read).collect();
         assert_eq!(rows, [("文".into(), 3, 500, 9), ("b".into(), 3, 500, 9)]);

@@ -1,214 +1,258 @@
-//! dpkg, rpm, pacman, Flatpak, Snap and desktop entries.
+//! Reads dpkg, rpm, pacman, Flatpak, Snap and desktop entries.
 
+use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use super::{Inventory, InventoryRoots, text};
+use jiff::Timestamp;
+
+use super::{Inventory, InventoryRoots, read_text};
 use crate::program::Invocation;
 
 const TIME_FOR_RPM: Duration = Duration::from_secs(60);
 
-/// A log, and the words that stand before the name of a package that was removed.
-const LOGS: [(&str, &[&str]); 4] = [
-    ("var/log/dpkg.log.1", &[" remove ", " purge "]),
-    ("var/log/dpkg.log", &[" remove ", " purge "]),
-    ("var/log/pacman.log", &[" [ALPM] removed "]),
-    ("var/log/dnf.rpm.log", &[" Erase: "]),
+/// A package manager's log, in which removals are recorded.
+struct RemovalLog {
+    path: &'static str,
+    /// The words that stand before a package that was removed.
+    verbs: &'static [&'static str],
+    /// Takes the name out of a package as this log writes it.
+    name_of: fn(&str) -> &str,
+}
+
+const REMOVAL_LOGS: [RemovalLog; 4] = [
+    RemovalLog {
+        path: "var/log/dpkg.log.1",
+        verbs: &[" remove ", " purge "],
+        name_of: without_architecture,
+    },
+    RemovalLog {
+        path: "var/log/dpkg.log",
+        verbs: &[" remove ", " purge "],
+        name_of: without_architecture,
+    },
+    RemovalLog {
+        path: "var/log/pacman.log",
+        verbs: &[" [ALPM] removed "],
+        name_of: without_architecture,
+    },
+    RemovalLog {
+        path: "var/log/dnf.rpm.log",
+        verbs: &[" Erase: "],
+        name_of: without_version,
+    },
 ];
 
-pub fn read(inventory: &mut Inventory, grounds: &InventoryRoots<'_>) {
-    let (top, home) = (grounds.top, &grounds.folders.home);
-    dpkg(inventory, &top.join("var/lib/dpkg"));
-    for package in inventory
-        .names_in("pacman", &top.join("var/lib/pacman/local"))
-        .unwrap_or_default()
-    {
-        inventory.add(without_version(&package));
-    }
-    let has_files = |folder: &PathBuf| {
-        folder
-            .read_dir()
-            .is_ok_and(|mut files| files.next().is_some())
-    };
-    if let Some(database) = ["usr/lib/sysimage/rpm", "var/lib/rpm"]
-        .map(|it| top.join(it))
-        .into_iter()
-        .find(has_files)
-    {
-        let rpm = Invocation::from_path("rpm", &["PATH", "HOME"], top, TIME_FOR_RPM);
-        let query = rpm.map(|rpm| {
-            rpm.with(["--dbpath"])
-                .with([&database])
-                .with(["-qa", "--qf", "%{NAME}\\n"])
-        });
-        inventory.add_listed_by("rpm", &database, query);
-    }
-    LOGS.iter()
-        .for_each(|(log, verbs)| removals(inventory, &top.join(log), verbs));
+/// One installation of Flatpak or Snap.
+struct SandboxInstallation {
+    folder: PathBuf,
+    /// The folder that has a child for each installed app.
+    apps: PathBuf,
+}
 
-    let mut flatpaks = vec![
-        top.join("var/lib/flatpak"),
-        grounds.folders.data.join("flatpak"),
-    ];
-    let others = top.join("etc/flatpak/installations.d");
-    for file in inventory.names_in("Flatpak", &others).unwrap_or_default() {
-        let settings = inventory
-            .text_of("Flatpak", &others.join(file))
-            .unwrap_or_default();
-        flatpaks
-            .extend(values(&settings, "Path").map(|path| top.join(path.trim_start_matches('/'))));
+pub fn read(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
+    read_dpkg(inventory, &roots.top.join("var/lib/dpkg"));
+    read_pacman(inventory, &roots.top.join("var/lib/pacman/local"));
+    read_rpm(inventory, roots.top);
+    for log in &REMOVAL_LOGS {
+        read_removals(inventory, roots.top, log);
     }
-    sandbox(
-        inventory,
-        "Flatpak",
-        home.join(".var/app"),
-        flatpaks.iter().map(|it| (it.clone(), it.join("app"))),
-    );
-    sandbox(
-        inventory,
-        "Snap",
-        home.join("snap"),
-        ["snap", "var/lib/snapd/snap"].map(|it| (top.join(it), top.join(it))),
-    );
+    read_flatpak(inventory, roots);
+    read_snap(inventory, roots);
+    read_desktop_entries(inventory, roots);
+    read_unpackaged_programs(inventory, roots);
+}
 
-    let shared = ["usr/share", "usr/local/share"].map(|it| top.join(it));
-    for data in shared
-        .iter()
-        .chain([&grounds.folders.data, &home.join(".nix-profile/share")])
-    {
-        desktop_entries(inventory, &data.join("applications"));
-    }
-    // What was installed by hand, with no package.
-    for folder in ["usr/bin", "usr/games", "usr/local/bin", "usr/sbin"]
-        .map(|it| top.join(it))
-        .into_iter()
-        .chain([home.join(".local/bin"), home.join("Applications")])
-    {
-        inventory
-            .names_in("PATH", &folder)
-            .unwrap_or_default()
-            .iter()
-            .for_each(|program| inventory.add(program));
+fn read_dpkg(inventory: &mut Inventory, database: &Path) {
+    let status_file = database.join("status");
+    let packages = inventory.text_of("dpkg", &status_file).unwrap_or_default();
+    for package in packages.split("\n\n") {
+        let Some(name) = values(package, "Package").next() else {
+            continue;
+        };
+        let status = values(package, "Status").next().unwrap_or_default();
+        match status.rsplit(' ').next() {
+            Some("not-installed") => {}
+            Some("config-files") => {
+                let removed_at = dpkg_removal_time(database, name);
+                inventory.add_removal(name, &status_file, removed_at);
+            }
+            Some(_) | None => {
+                inventory.add(name);
+                inventory.add_all(provided_names(package));
+            }
+        }
     }
 }
 
-/// What follows `key` and a colon or an equals sign, on each line that starts so.
+/// dpkg rewrites a package's list of files as it removes the package.
+fn dpkg_removal_time(database: &Path, name: &str) -> Option<Timestamp> {
+    let list = database.join(format!("info/{name}.list"));
+    list.metadata().ok()?.modified().ok()?.try_into().ok()
+}
+
+/// Takes `b` and `c` out of `Provides: b (= 1), c`.
+fn provided_names(package: &str) -> impl Iterator<Item = &str> {
+    values(package, "Provides")
+        .flat_map(|list| list.split(','))
+        .filter_map(|provided| provided.split_whitespace().next())
+}
+
+fn read_pacman(inventory: &mut Inventory, database: &Path) {
+    for package in inventory.names_in("pacman", database).unwrap_or_default() {
+        inventory.add(without_version(&package));
+    }
+}
+
+fn read_rpm(inventory: &mut Inventory, top: &Path) {
+    let databases = ["usr/lib/sysimage/rpm", "var/lib/rpm"].map(|folder| top.join(folder));
+    let Some(database) = databases.into_iter().find(|folder| has_files(folder)) else {
+        return;
+    };
+    match rpm_package_names(top, &database) {
+        Ok(names) => {
+            inventory.add_all(String::from_utf8_lossy(&names).lines());
+            inventory.sources.insert("rpm");
+        }
+        Err(_) => inventory.unreadable.push(database),
+    }
+}
+
+fn has_files(folder: &Path) -> bool {
+    let listing = folder.read_dir();
+    listing.is_ok_and(|mut files| files.next().is_some())
+}
+
+fn rpm_package_names(top: &Path, database: &Path) -> io::Result<Vec<u8>> {
+    Invocation::from_path("rpm", &["PATH", "HOME"], top, TIME_FOR_RPM)?
+        .with(["--dbpath"])
+        .with([database])
+        .with(["-qa", "--qf", "%{NAME}\\n"])
+        .run(None)?
+        .into_stdout()
+}
+
+/// A log that cannot be read is not noted, since that only leaves a removal unproved.
+fn read_removals(inventory: &mut Inventory, top: &Path, log: &RemovalLog) {
+    let file = top.join(log.path);
+    for line in read_text(&file).unwrap_or_default().lines() {
+        let Some((_, after_verb)) = log.verbs.iter().find_map(|verb| line.split_once(verb)) else {
+            continue;
+        };
+        let package = after_verb.split(' ').next().unwrap_or_default();
+        inventory.add_removal((log.name_of)(package), &file, day_of(line));
+    }
+}
+
+/// Reads the date that starts a line of a log.
+fn day_of(line: &str) -> Option<Timestamp> {
+    let day = line.trim_start_matches('[').get(.."YYYY-MM-DD".len())?;
+    format!("{day}T00:00Z").parse().ok()
+}
+
+fn read_flatpak(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
+    let mut folders = vec![
+        roots.top.join("var/lib/flatpak"),
+        roots.folders.data.join("flatpak"),
+    ];
+    let settings_folder = roots.top.join("etc/flatpak/installations.d");
+    let settings_files = inventory.names_in("Flatpak", &settings_folder);
+    for file in settings_files.unwrap_or_default() {
+        let settings = inventory.text_of("Flatpak", &settings_folder.join(file));
+        for path in values(&settings.unwrap_or_default(), "Path") {
+            folders.push(roots.top.join(path.trim_start_matches('/')));
+        }
+    }
+
+    let installations = folders.into_iter().map(|folder| SandboxInstallation {
+        apps: folder.join("app"),
+        folder,
+    });
+    let app_data = roots.folders.home.join(".var/app");
+    read_sandbox(inventory, "Flatpak", app_data, installations);
+}
+
+fn read_snap(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
+    let installations = ["snap", "var/lib/snapd/snap"].map(|folder| SandboxInstallation {
+        folder: roots.top.join(folder),
+        apps: roots.top.join(folder),
+    });
+    let app_data = roots.folders.home.join("snap");
+    read_sandbox(inventory, "Snap", app_data, installations);
+}
+
+/// Adds the apps of each installation. If there is any, it notes `app_data` as the sandbox's.
+fn read_sandbox(
+    inventory: &mut Inventory,
+    kind: &'static str,
+    app_data: PathBuf,
+    installations: impl IntoIterator<Item = SandboxInstallation>,
+) {
+    let mut first_found = None;
+    for installation in installations {
+        if inventory.names_in(kind, &installation.folder).is_some() {
+            inventory.add_names_in(kind, &installation.apps);
+            first_found.get_or_insert(installation.folder);
+        }
+    }
+    if let Some(installation) = first_found {
+        inventory.sandboxes.push((app_data, installation));
+    }
+}
+
+fn read_desktop_entries(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
+    let folders = [
+        roots.top.join("usr/share/applications"),
+        roots.top.join("usr/local/share/applications"),
+        roots.folders.data.join("applications"),
+        roots.folders.home.join(".nix-profile/share/applications"),
+    ];
+    for folder in folders {
+        let files = inventory.names_in("desktop entries", &folder);
+        for file in files.unwrap_or_default() {
+            let Some(id) = file.strip_suffix(".desktop") else {
+                continue;
+            };
+            let entry = read_text(&folder.join(&file)).unwrap_or_default();
+            inventory.add(id);
+            inventory.add_all(values(&entry, "Name").take(1));
+            inventory.add_all(programs_started_by(&entry));
+        }
+    }
+}
+
+/// Takes each word of a desktop entry's commands for a program, but for options and placeholders.
+fn programs_started_by(entry: &str) -> impl Iterator<Item = &str> {
+    values(entry, "Exec")
+        .flat_map(str::split_whitespace)
+        .filter(|word| !word.starts_with(['-', '%']))
+        .filter_map(|word| word.trim_matches('"').rsplit('/').next())
+}
+
+/// Adds what was installed by hand, with no package.
+fn read_unpackaged_programs(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
+    for folder in ["usr/bin", "usr/games", "usr/local/bin", "usr/sbin"] {
+        inventory.add_names_in("PATH", &roots.top.join(folder));
+    }
+    for folder in [".local/bin", "Applications"] {
+        inventory.add_names_in("PATH", &roots.folders.home.join(folder));
+    }
+}
+
+/// Finds the value on each line that reads `key: value` or `key=value`.
 fn values<'a>(text: &'a str, key: &'a str) -> impl Iterator<Item = &'a str> {
     text.lines().filter_map(move |line| {
-        Some(
-            line.strip_prefix(key)?
-                .trim_start()
-                .strip_prefix([':', '='])?
-                .trim(),
-        )
+        let after_key = line.strip_prefix(key)?.trim_start();
+        after_key.strip_prefix([':', '=']).map(str::trim)
     })
 }
 
-/// `name-1.2-3` is `name`.
+/// Turns `name-1.2-3` into `name`.
 fn without_version(package: &str) -> &str {
     package.rsplitn(3, '-').nth(2).unwrap_or(package)
 }
 
-fn dpkg(inventory: &mut Inventory, database: &Path) {
-    let status = database.join("status");
-    for package in inventory
-        .text_of("dpkg", &status)
-        .unwrap_or_default()
-        .split("\n\n")
-    {
-        let Some(name) = values(package, "Package").next() else {
-            continue;
-        };
-        match values(package, "Status")
-            .next()
-            .and_then(|status| status.rsplit(' ').next())
-        {
-            Some("not-installed") => {}
-            Some("config-files") => {
-                // Its list of files is rewritten as it is removed.
-                let rewritten = database
-                    .join(format!("info/{name}.list"))
-                    .metadata()
-                    .and_then(|list| list.modified());
-                inventory.add_removal(
-                    name,
-                    &status,
-                    rewritten.ok().and_then(|time| time.try_into().ok()),
-                );
-            }
-            Some(_) | None => {
-                let provided = values(package, "Provides").flat_map(|list| list.split(','));
-                provided
-                    .filter_map(|it| it.split_whitespace().next())
-                    .chain([name])
-                    .for_each(|it| inventory.add(it));
-            }
-        }
-    }
-}
-
-/// A log that cannot be read only leaves a removal unproved.
-fn removals(inventory: &mut Inventory, log: &Path, verbs: &[&str]) {
-    for line in text(log).unwrap_or_default().lines() {
-        let Some((verb, (_, rest))) = verbs
-            .iter()
-            .find_map(|verb| Some((verb, line.split_once(verb)?)))
-        else {
-            continue;
-        };
-        let package = rest.split(' ').next().unwrap_or_default();
-        let name = if verb.contains("Erase") {
-            without_version(package)
-        } else {
-            package.split(':').next().unwrap_or(package)
-        };
-        let day = line
-            .trim_start_matches('[')
-            .get(..10)
-            .and_then(|day| format!("{day}T00:00Z").parse().ok());
-        inventory.add_removal(name, log, day);
-    }
-}
-
-/// `installations` are each one's folder, and the folder in it that lists its apps.
-fn sandbox(
-    inventory: &mut Inventory,
-    kind: &'static str,
-    data: PathBuf,
-    installations: impl IntoIterator<Item = (PathBuf, PathBuf)>,
-) {
-    let mut found = None;
-    for (installation, apps) in installations {
-        if inventory.names_in(kind, &installation).is_some() {
-            inventory
-                .names_in(kind, &apps)
-                .unwrap_or_default()
-                .iter()
-                .for_each(|app| inventory.add(app));
-            found.get_or_insert(installation);
-        }
-    }
-    inventory
-        .sandboxes
-        .extend(found.map(|installation| (data, installation)));
-}
-
-fn desktop_entries(inventory: &mut Inventory, folder: &Path) {
-    for file in inventory
-        .names_in("desktop entries", folder)
-        .unwrap_or_default()
-    {
-        let Some(id) = file.strip_suffix(".desktop") else {
-            continue;
-        };
-        let entry = text(&folder.join(&file)).unwrap_or_default();
-        let words = values(&entry, "Exec")
-            .flat_map(str::split_whitespace)
-            .filter(|word| !word.starts_with(['-', '%']));
-        let programs = words.filter_map(|word| word.trim_matches('"').rsplit('/').next());
-        programs
-            .chain(values(&entry, "Name").take(1))
-            .chain([id])
-            .for_each(|name| inventory.add(name));
-    }
+/// Turns `name:amd64` into `name`.
+fn without_architecture(package: &str) -> &str {
+    package.split(':').next().unwrap_or(package)
 }

@@ -14,10 +14,9 @@ fn inventory_with(platform: &str, files: &[(&str, &str)], registry: Option<Regis
         fs::create_dir_all(top.join(file).parent().unwrap()).unwrap();
         fs::write(top.join(file), contents).unwrap();
     }
-    let (home, data) = (top.join("home"), top.join("home/data"));
     let folders = KnownFolders {
-        home,
-        data,
+        home: top.join("home"),
+        data: top.join("home/data"),
         ..KnownFolders::find(&Bounds::within(&top).unwrap()).unwrap()
     };
     Inventory::read(
@@ -79,27 +78,20 @@ fn each_linux_source_adds_its_names() {
         found.removed["arch-app"].at,
         "2026-03-01T00:00Z".parse().ok()
     );
-    assert_eq!((found.sandboxes.len(), found.unreadable.len()), (2, 0));
+    assert_eq!(found.sandboxes.len(), 2);
+    assert!(found.unreadable.is_empty());
 }
 
 #[test]
 fn a_source_that_is_there_and_cannot_be_read_is_noted() {
-    assert_eq!(
-        inventory("linux", &[("var/lib/dpkg/status/folder", "")])
-            .unreadable
-            .len(),
-        1
-    );
-    assert_eq!(
-        inventory(
-            "darwin",
-            &[("Applications/A.app/Contents/Info.plist", "<plist")]
-        )
-        .unreadable
-        .len(),
-        1
-    );
-    assert_eq!(inventory("win32", &[]).unreadable.len(), 1);
+    let status_is_a_folder = inventory("linux", &[("var/lib/dpkg/status/folder", "")]);
+    assert_eq!(status_is_a_folder.unreadable.len(), 1);
+
+    let torn_info = [("Applications/A.app/Contents/Info.plist", "<plist")];
+    assert_eq!(inventory("darwin", &torn_info).unreadable.len(), 1);
+
+    let without_registry = inventory("win32", &[]);
+    assert_eq!(without_registry.unreadable.len(), 1);
 }
 
 #[test]
@@ -111,10 +103,8 @@ fn a_bundle_goes_by_its_name_and_its_id_and_a_receipt_is_no_installation() {
         ("var/db/receipts/com.x.old.plist", ""),
     ];
     let found = inventory("darwin", &files);
-    assert_eq!(
-        [names(&found.installed), names(found.removed.keys())],
-        ["com.x.deep,deep one", "com.x.old"]
-    );
+    assert_eq!(names(&found.installed), "com.x.deep,deep one");
+    assert_eq!(names(found.removed.keys()), "com.x.old");
 }
 
 #[test]
@@ -136,24 +126,14 @@ fn windows_programs_go_by_their_keys_their_shown_names_and_their_package_familie
         "code,microsoft.paint,microsoft.paint_8wekyb,wechat,微信"
     );
     assert!(found.unreadable.is_empty());
-    assert_eq!(
-        inventory_with(
-            "win32",
-            &[],
-            Some(|_| Err(io::ErrorKind::PermissionDenied.into()))
-        )
-        .unreadable
-        .len(),
-        4
-    );
+
+    let denying: Registry = |_| Err(io::ErrorKind::PermissionDenied.into());
+    let denied = inventory_with("win32", &[], Some(denying));
+    assert_eq!(denied.unreadable.len(), 4);
 }
 
 #[test]
 fn the_real_registry_has_the_keys_that_are_read() {
-    assert_eq!(
-        inventory_with("win32", &[], crate::REGISTRY)
-            .unreadable
-            .is_empty(),
-        crate::PLATFORM == "win32"
-    );
+    let found = inventory_with("win32", &[], crate::REGISTRY);
+    assert_eq!(found.unreadable.is_empty(), crate::PLATFORM == "win32");
 }

@@ -1,0 +1,201 @@
+//! The freedesktop.org trash: <https://specifications.freedesktop.org/trash/latest/>.
+//!
+//! The `trash` crate copies when a rename crosses volumes, which can fill the very disk that is
+//! being cleaned, and its listing visits every mount, which hangs on a dead one. So the record and
+//! the rename are ours.
+
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::os::unix::ffi::OsStrExt;
+use std::os::unix::fs::PermissionsExt;
+use std::path::{Path, PathBuf};
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, percent_encode};
+use rustix::fs::{Mode, OFlags};
+
+use super::{UID, create_private_folders, is_writable, stat};
+use crate::volumes::{existing_ancestor, mount_point};
+use crate::{Bounds, FileKind, ItemToTrash, KnownFolders, Room, TrashSlot, with_links_followed};
+
+const ESCAPED_IN_RECORD: &AsciiSet = &NON_ALPHANUMERIC
+    .remove(b'/')
+    .remove(b'-')
+    .remove(b'_')
+    .remove(b'.')
+    .remove(b'~');
+const STICKY: u32 = 0o1000;
+
+/// A trash folder, which may not exist yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trash {
+    folder: PathBuf,
+    /// A volume's own trash records paths from here, so that they hold wherever it is mounted next.
+    volume_top: Option<PathBuf>,
+}
+
+impl Trash {
+    /// The room that its own folders need, if they do not exist yet.
+    pub const FOLDERS: Room = Room {
+        bytes: 5 * 4096,
+        names: 5,
+    };
+    /// The room that one item's record takes, which is a block.
+    pub const RECORD_BYTES: u64 = 4096;
+
+    /// Finds the trash that things in `folder` can be renamed into. This creates nothing.
+    pub fn serving(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
+        Trash::near(folder, folders, bounds)
+            .into_iter()
+            .find(Trash::is_usable)
+    }
+
+    /// Finds the trash whose contents are shown for `folder`.
+    ///
+    /// Unlike [`Trash::serving`], this also takes a trash of ours that cannot be written to, since
+    /// it may hold things.
+    pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
+        let is_ours = |trash: &Trash| {
+            stat(&trash.folder).is_ok_and(|found| found.kind == FileKind::Folder && found.is_own)
+        };
+        Trash::near(folder, folders, bounds)
+            .into_iter()
+            .find(|trash| is_ours(trash) || trash.is_usable())
+    }
+
+    /// Lists the possible trashes that are on the volume of `folder` and within the bounds.
+    fn near(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Vec<Trash> {
+        let mount = mount_point(folder);
+        let device = device_of(folder);
+        let mut trashes = Trash::candidates(bounds.top_of(&mount), folders);
+        trashes.retain(|trash| {
+            mount_point(&trash.folder) == mount
+                && device_of(&trash.folder) == device
+                && bounds.contains(&trash.folder)
+        });
+        trashes
+    }
+
+    /// Lists the home's trash and then those of the volume, in the order of the specification.
+    fn candidates(top: &Path, folders: &KnownFolders) -> Vec<Trash> {
+        let on_volume = |folder| Trash {
+            folder,
+            volume_top: Some(top.to_owned()),
+        };
+        let mut candidates = vec![Trash {
+            folder: with_links_followed(&folders.own_data.join("Trash")),
+            volume_top: None,
+        }];
+        let shared = top.join(".Trash");
+        if is_sticky_folder(&shared) {
+            candidates.push(on_volume(shared.join(UID.to_string())));
+        }
+        candidates.push(on_volume(top.join(format!(".Trash-{}", *UID))));
+        candidates
+    }
+
+    fn is_usable(&self) -> bool {
+        let can_fill =
+            |folder: &PathBuf| is_ours_or_absent(folder) && is_writable(existing_ancestor(folder));
+        is_ours_or_absent(&self.folder) && self.subfolders().iter().all(can_fill)
+    }
+
+    fn subfolders(&self) -> [PathBuf; 2] {
+        ["files", "info"].map(|name| self.folder.join(name))
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    /// The folder in which the items themselves lie.
+    pub fn items_folder(&self) -> PathBuf {
+        self.folder.join("files")
+    }
+
+    /// Counts the items that a file manager would show in it. `None` means unknown.
+    pub fn item_count(&self) -> Option<usize> {
+        match self.folder.join("info").read_dir() {
+            Ok(records) => Some(records.count()),
+            Err(error) => (error.kind() == io::ErrorKind::NotFound).then_some(0),
+        }
+    }
+
+    /// Says how many more bytes fit before the system drops older items, if it ever does.
+    pub fn free_quota(&self) -> Option<u64> {
+        None
+    }
+
+    /// Chooses where `original` will go. `tag` makes the name unique, so the place is known before
+    /// anything moves.
+    pub fn slot_for(&self, original: &Path, tag: &str) -> TrashSlot {
+        TrashSlot::tagged(&self.items_folder(), original, tag)
+    }
+
+    /// Writes the record, moves the item into `slot`, and returns where the item is.
+    ///
+    /// If that fails, the item is where it was and no record is left.
+    pub fn put(
+        &self,
+        entry: ItemToTrash<'_>,
+        slot: TrashSlot,
+        bounds: &Bounds,
+    ) -> io::Result<TrashSlot> {
+        for folder in self.subfolders() {
+            create_private_folders(&folder)?;
+        }
+        let mut record = create_record(&slot, bounds)?;
+        let moved = record
+            .write_all(self.record_text(entry.original).as_bytes())
+            .and_then(|()| entry.item.rename_to(&bounds.locate(slot.path())?));
+        if let Err(error) = moved {
+            slot.forget(bounds);
+            return Err(error);
+        }
+        Ok(slot)
+    }
+
+    fn record_text(&self, original: &Path) -> String {
+        let recorded = match &self.volume_top {
+            Some(top) => original.strip_prefix(top).unwrap_or(original),
+            None => original,
+        };
+        format!(
+            "[Trash Info]\nPath={}\nDeletionDate={}\n",
+            percent_encode(recorded.as_os_str().as_bytes(), ESCAPED_IN_RECORD),
+            jiff::ZonedDateTime::now().strftime("%Y-%m-%dT%H:%M:%S"),
+        )
+    }
+}
+
+/// Creates the record of `slot`, and fails if there is one already.
+fn create_record(slot: &TrashSlot, bounds: &Bounds) -> io::Result<File> {
+    let record = slot.locate_record(bounds)?;
+    let flags = OFlags::WRONLY | OFlags::CREATE | OFlags::EXCL | OFlags::CLOEXEC;
+    let mode = Mode::RUSR | Mode::WUSR;
+    Ok(rustix::fs::openat(&record.folder.fd, &record.name, flags, mode)?.into())
+}
+
+fn device_of(path: &Path) -> Option<u64> {
+    let found = stat(existing_ancestor(path)).ok()?;
+    Some(found.identity.device)
+}
+
+fn is_sticky_folder(path: &Path) -> bool {
+    fs::symlink_metadata(path)
+        .is_ok_and(|found| found.is_dir() && found.permissions().mode() & STICKY != 0)
+}
+
+/// Someone else's folder, or a link, could hand the files to them.
+fn is_ours_or_absent(folder: &Path) -> bool {
+    match stat(folder) {
+        Ok(found) => found.kind == FileKind::Folder && found.is_own,
+        Err(error) => error.kind() == io::ErrorKind::NotFound,
+    }
+}
+
+/// Names the file that says where the item in `slot` came from.
+pub fn record_of(slot: &Path) -> Option<PathBuf> {
+    let mut name = slot.file_name()?.to_owned();
+    name.push(".trashinfo");
+    Some(slot.ancestors().nth(2)?.join("info").join(name))
+}

@@ -1,0 +1,127 @@
+//! The Trash, through `NSFileManager`. It chooses the item's name there, and we keep it for a
+//! restore.
+
+use std::io::{self, ErrorKind};
+use std::path::{Path, PathBuf};
+
+use objc2::rc::autoreleasepool;
+use objc2_foundation::{NSError, NSFileManager, NSURL};
+
+use super::{UID, create_private_folders, is_remote, is_writable, stat};
+use crate::volumes::mount_point;
+use crate::{Bounds, FileKind, ItemToTrash, KnownFolders, Room, TrashSlot};
+
+/// The Trash of one volume, which may not exist yet.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Trash {
+    folder: PathBuf,
+}
+
+impl Trash {
+    pub const FOLDERS: Room = Room {
+        bytes: 2 * 4096,
+        names: 2,
+    };
+    /// The room for what Finder notes for "Put Back".
+    pub const RECORD_BYTES: u64 = 1024;
+
+    pub fn serving(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
+        let mount = mount_point(folder);
+        let top = bounds.top_of(&mount);
+        let (parent, trash) = if mount == mount_point(&folders.own_home) {
+            (&*folders.own_home, folders.own_home.join(".Trash"))
+        } else {
+            (top, top.join(".Trashes").join(UID.to_string()))
+        };
+        let is_usable = match stat(&trash) {
+            Ok(found) => found.kind == FileKind::Folder && found.is_own,
+            Err(_) => is_writable(parent) || trash.parent().is_some_and(is_writable),
+        };
+        (is_usable && !is_remote(folder) && bounds.contains(&trash))
+            .then_some(Trash { folder: trash })
+    }
+
+    /// Finds the trash whose contents are shown for `folder`.
+    pub fn to_list(folder: &Path, folders: &KnownFolders, bounds: &Bounds) -> Option<Trash> {
+        Trash::serving(folder, folders, bounds)
+    }
+
+    pub fn folder(&self) -> &Path {
+        &self.folder
+    }
+
+    pub fn items_folder(&self) -> PathBuf {
+        self.folder.clone()
+    }
+
+    /// Counts its items. That is unknown without Full Disk Access.
+    pub fn item_count(&self) -> Option<usize> {
+        match self.folder.read_dir() {
+            Ok(entries) => {
+                let items = entries
+                    .flatten()
+                    .filter(|entry| entry.file_name() != ".DS_Store");
+                Some(items.count())
+            }
+            Err(error) => (error.kind() == ErrorKind::NotFound).then_some(0),
+        }
+    }
+
+    pub fn free_quota(&self) -> Option<u64> {
+        None
+    }
+
+    pub fn slot_for(&self, original: &Path, tag: &str) -> TrashSlot {
+        TrashSlot::tagged(&self.folder, original, tag)
+    }
+
+    pub fn put(
+        &self,
+        entry: ItemToTrash<'_>,
+        slot: TrashSlot,
+        bounds: &Bounds,
+    ) -> io::Result<TrashSlot> {
+        // The system's own call would take the item out of the root.
+        if bounds.root().is_some() {
+            create_private_folders(&self.folder)?;
+            entry.item.rename_to(&bounds.locate(slot.path())?)?;
+            return Ok(slot);
+        }
+
+        let seen = entry.item.stat()?;
+        if let Some(landed) = autoreleasepool(|_| move_to_trash(entry.original, seen.kind))? {
+            return Ok(TrashSlot::at(landed));
+        }
+        let found = slot.neighbour(&seen.identity).ok().flatten();
+        Ok(found.unwrap_or(slot))
+    }
+}
+
+/// Has the system move `path` to the Trash, and returns where it landed, if the system says.
+fn move_to_trash(path: &Path, kind: FileKind) -> io::Result<Option<PathBuf>> {
+    // Told that a link is a folder, it would end the name with a slash, and take what the link
+    // points to.
+    let is_folder = kind == FileKind::Folder;
+    let item = NSURL::from_path(path, is_folder, None).ok_or(ErrorKind::InvalidInput)?;
+    let mut landed = None;
+    NSFileManager::defaultManager()
+        .trashItemAtURL_resultingItemURL_error(&item, Some(&mut landed))
+        .map_err(|error| io_error(&error))?;
+    Ok(landed.and_then(|url| url.to_file_path()))
+}
+
+/// An item has no record here, since Finder keeps its notes in one file of its own.
+pub fn record_of(_: &Path) -> Option<PathBuf> {
+    None
+}
+
+/// Translates an error of Foundation. The codes are those of `FoundationErrors.h`.
+fn io_error(error: &NSError) -> io::Error {
+    match error.code() {
+        4 => io::Error::from_raw_os_error(libc::ENOENT),
+        513 => io::Error::from_raw_os_error(libc::EPERM),
+        640 => io::Error::from_raw_os_error(libc::ENOSPC),
+        642 => io::Error::from_raw_os_error(libc::EROFS),
+        _ => io::Error::other(error.to_string()),
+    }
+}

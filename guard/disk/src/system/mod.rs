@@ -1,0 +1,29 @@
+//! The calls that differ between operating systems.
+//!
+//! `linux`, `macos` and `windows` each export the same names, and one of them is compiled. `unix`
+//! holds what the first two share. A name's contract is documented in `linux` or `unix`, and the
+//! other systems mostly say how they differ.
+
+#[cfg(target_os = "linux")]
+mod linux;
+#[cfg(target_os = "macos")]
+mod macos;
+#[cfg(not(target_os = "linux"))]
+mod no_wall;
+#[cfg(unix)]
+mod unix;
+#[cfg(windows)]
+mod windows;
+
+#[cfg(target_os = "linux")]
+pub use linux::*;
+#[cfg(target_os = "macos")]
+pub use macos::*;
+#[cfg(windows)]
+pub use windows::*;
+
+/// A function that lets machine code run where it lies. The code must start at a page boundary.
+///
+/// # Safety
+/// The pages that it touches must be read-only already, since they cannot be written afterwards.
+pub type MakeExecutable = unsafe fn(&'static [u8]) -> std::io::Result<()>;

@@ -1,0 +1,74 @@
+//! The only renames and removals of a person's files.
+
+#![expect(clippy::disallowed_methods, reason = "this module owns them")]
+
+use std::ffi::OsStr;
+use std::io;
+
+use rustix::fs::{AtFlags, Mode, RenameFlags};
+use rustix::io::Errno;
+
+use crate::system::Dir;
+use crate::{FileKind, Located, Stat};
+
+/// Renames an entry, and fails if anything is at `to`.
+pub fn rename(from: &Located, to: &Located) -> io::Result<()> {
+    match rename_without_replacing(from, to) {
+        Err(Errno::ACCESS) if is_own_folder(from) => rename_read_only_folder(from, to),
+        renamed => Ok(renamed?),
+    }
+}
+
+fn rename_without_replacing(from: &Located, to: &Located) -> Result<(), Errno> {
+    let flags = RenameFlags::NOREPLACE;
+    rustix::fs::renameat_with(&from.folder.fd, &from.name, &to.folder.fd, &to.name, flags)
+}
+
+fn is_own_folder(entry: &Located) -> bool {
+    let stat = entry.stat();
+    stat.is_ok_and(|stat| stat.kind == FileKind::Folder && stat.is_own)
+}
+
+/// Moving a folder rewrites its `..`, so a read-only one is made writable for that moment.
+fn rename_read_only_folder(from: &Located, to: &Located) -> io::Result<()> {
+    let held = from.folder.hold(&from.name)?;
+    let mode = held.mode()?;
+    held.set_mode(mode | Mode::WUSR)?;
+    let renamed = rename_without_replacing(from, to);
+    _ = held.set_mode(mode);
+    Ok(renamed?)
+}
+
+impl Dir {
+    fn mode(&self) -> io::Result<Mode> {
+        Ok(Mode::from_raw_mode(rustix::fs::fstat(&self.fd)?.st_mode))
+    }
+
+    /// Removes anything but a folder, for which it fails with `IsADirectory`.
+    pub fn remove_name(&self, name: &OsStr) -> io::Result<()> {
+        match rustix::fs::unlinkat(&self.fd, name, AtFlags::empty()) {
+            // macOS refuses a folder with this error instead.
+            Err(Errno::PERM)
+                if self
+                    .stat(name)
+                    .is_ok_and(|stat| stat.kind == FileKind::Folder) =>
+            {
+                Err(Errno::ISDIR.into())
+            }
+            removed => Ok(removed?),
+        }
+    }
+
+    pub fn remove_empty_folder(&self, name: &OsStr) -> io::Result<()> {
+        Ok(rustix::fs::unlinkat(&self.fd, name, AtFlags::REMOVEDIR)?)
+    }
+
+    /// Opens this folder again, for listing it and removing what it holds. `own` describes it.
+    pub fn open_to_empty(self, own: &Stat) -> io::Result<Dir> {
+        // Some caches are read-only, such as Go's modules.
+        if own.is_own && !self.mode()?.contains(Mode::RWXU) {
+            self.set_mode(Mode::RWXU)?;
+        }
+        self.open_child(OsStr::new("."), own)
+    }
+}
