@@ -1,6 +1,6 @@
-//! Between the policy's types and the world's.
+//! Converts between the policy's types and those of the world in `wit/`.
 
-use cleanup_policy::access::{Access, Confinement};
+use cleanup_policy::access::{Access, Confinement, Surroundings};
 use cleanup_policy::facts::{EntryInfo, EntryKind};
 use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::l0::{PathGlob, Protection, SealReason};
@@ -14,7 +14,9 @@ use cleanup_policy::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
 use crate::{disk, wit};
 
-/// Converts both ways between two enums with the same cases. A case missing on either side does not compile.
+/// Converts both ways between two enums with the same cases.
+///
+/// A case that is missing on either side does not compile.
 macro_rules! same_cases {
     ($ours:ty, $theirs:ty: $($case:ident),+) => {
         same_cases!(@one_way $ours, $theirs: $($case),+);
@@ -36,17 +38,29 @@ same_cases!(EntryKind, disk::Kind: File, Folder, Link, Special, Placeholder);
 same_cases!(SealReason, wit::SealReason: System, Agent, Product, Secret, Trash, Listed);
 same_cases!(Confinement, wit::Confinement: Possible, Waived, Impossible);
 same_cases!(Tier, wit::Tier: L1, L2, L3, L0);
-same_cases!(Veto, wit::Veto: Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
 same_cases!(Members, wit::Members: AllFiles, TopFiles, TopEntries, TopFolders);
-same_cases!(OpaqueReason, wit::OpaqueReason: UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax,
-    Unsupported, ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
-same_cases!(Remedy, wit::Remedy: LeaveOut, AddFlag, UseSubcommand, UseInstead, UseOtherProgram, SpellOut,
-    RenameVariable, AvoidVariable, LeaveProject, RewriteNear, DropRedirection, AskAboutFile, StayOnMachine);
+same_cases!(Veto, wit::Veto:
+    Key, Database, VirtualDisk, Repository, Tracked, GitUnknown, LocalOnly, Synced, Remote);
+same_cases!(OpaqueReason, wit::OpaqueReason:
+    UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax, Unsupported,
+    ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
+same_cases!(Remedy, wit::Remedy:
+    LeaveOut, AddFlag, UseSubcommand, UseInstead, UseOtherProgram, SpellOut, RenameVariable,
+    AvoidVariable, LeaveProject, RewriteNear, DropRedirection, AskAboutFile, StayOnMachine);
 
 pub fn to_bytes(paths: &[AbsPath]) -> Vec<wit::Path> {
     paths.iter().map(AbsPath::to_bytes).collect()
 }
 
+/// Parses the paths that are absolute on `os`, and drops the others.
+pub fn absolute_among(os: Os, paths: &[wit::Path]) -> Vec<AbsPath> {
+    paths
+        .iter()
+        .filter_map(|path| AbsPath::parse(os, path))
+        .collect()
+}
+
+/// Converts places that each come with the index of their rule.
 pub fn with_rules(places: Vec<(usize, AbsPath)>) -> Vec<(u32, wit::Path)> {
     places
         .into_iter()
@@ -54,77 +68,90 @@ pub fn with_rules(places: Vec<(usize, AbsPath)>) -> Vec<(u32, wit::Path)> {
         .collect()
 }
 
+/// Converts a command's surroundings, without the paths that are not absolute on `os`.
+pub fn surroundings(os: Os, surroundings: wit::Surroundings) -> Surroundings {
+    Surroundings {
+        variables: surroundings
+            .variables
+            .into_iter()
+            .filter_map(|(name, path)| Some((name, AbsPath::parse(os, path)?)))
+            .collect(),
+        program_folders: absolute_among(os, &surroundings.program_folders),
+    }
+}
+
 impl TryFrom<wit::Machine> for Machine {
+    /// The path that is not absolute.
     type Error = wit::Path;
 
     fn try_from(machine: wit::Machine) -> Result<Machine, wit::Path> {
         let absolute = |path: wit::Path| AbsPath::parse(machine.os.into(), &path).ok_or(path);
-        let sealed = machine
-            .sealed
-            .into_iter()
-            .map(|(path, seal)| absolute(path).map(|path| (path, seal.into())));
-        let patterns = machine
-            .protected_patterns
-            .into_iter()
-            .map(|(folder, glob)| absolute(folder).map(|folder| (folder, glob)));
-        let twins = machine
-            .twin_folders
-            .into_iter()
-            .map(|(one, other)| absolute(one).and_then(|one| Ok((one, absolute(other)?))));
         Ok(Machine {
             home: absolute(machine.home)?,
             root: machine.root.map(absolute).transpose()?,
-            anchors: machine
-                .anchors
-                .into_iter()
-                .map(absolute)
-                .collect::<Result<_, _>>()?,
-            sealed: sealed.collect::<Result<_, _>>()?,
+            anchors: try_each(machine.anchors, absolute)?,
+            sealed: try_each(machine.sealed, |(path, reason)| {
+                Ok((absolute(path)?, reason.into()))
+            })?,
             protected_globs: machine.protected_globs,
-            protected_patterns: patterns.collect::<Result<_, _>>()?,
-            twin_folders: twins.collect::<Result<_, _>>()?,
-            readable: machine
-                .readable
-                .into_iter()
-                .map(absolute)
-                .collect::<Result<_, _>>()?,
+            protected_patterns: try_each(machine.protected_patterns, |(folder, glob)| {
+                Ok((absolute(folder)?, glob))
+            })?,
+            twin_folders: try_each(machine.twin_folders, |(one, other)| {
+                Ok((absolute(one)?, absolute(other)?))
+            })?,
+            readable: try_each(machine.readable, absolute)?,
         })
     }
 }
 
+/// Converts each of `values`, and fails with the first path that cannot be converted.
+fn try_each<T, U>(
+    values: Vec<T>,
+    convert: impl Fn(T) -> Result<U, wit::Path>,
+) -> Result<Vec<U>, wit::Path> {
+    values.into_iter().map(convert).collect()
+}
+
 impl From<disk::Entry> for EntryInfo {
-    fn from(
-        disk::Entry {
-            kind,
-            is_mount,
-            is_remote,
-            is_own,
-            idle_days,
-            length: _,
-        }: disk::Entry,
-    ) -> EntryInfo {
+    fn from(entry: disk::Entry) -> EntryInfo {
         EntryInfo {
-            kind: kind.into(),
-            is_mount,
-            is_remote,
-            is_own,
-            idle_days,
+            kind: entry.kind.into(),
+            is_mount: entry.is_mount,
+            is_remote: entry.is_remote,
+            is_own: entry.is_own,
+            idle_days: entry.idle_days,
         }
     }
 }
 
-impl From<&Watchlist> for disk::Watch {
-    fn from(watch: &Watchlist) -> disk::Watch {
-        let path_glob = |pattern: &PathGlob| disk::PathGlob {
+impl From<&Watchlist> for disk::WatchList {
+    fn from(watch_list: &Watchlist) -> disk::WatchList {
+        disk::WatchList {
+            pruned: to_bytes(&watch_list.pruned),
+            names: watch_list.names.clone(),
+            path_globs: watch_list.path_globs.iter().map(Into::into).collect(),
+            noted_folders: watch_list.noted_folders.clone(),
+        }
+    }
+}
+
+impl From<&PathGlob> for disk::PathGlob {
+    fn from(pattern: &PathGlob) -> disk::PathGlob {
+        disk::PathGlob {
             folder: pattern.folder.to_bytes(),
             lead: pattern.lead.clone(),
             glob: pattern.glob.clone(),
-        };
-        disk::Watch {
-            pruned: to_bytes(&watch.pruned),
-            names: watch.names.clone(),
-            path_globs: watch.path_globs.iter().map(path_glob).collect(),
-            noted_folders: watch.noted_folders.clone(),
+        }
+    }
+}
+
+impl From<wit::Shell> for Shell {
+    fn from(shell: wit::Shell) -> Shell {
+        match shell {
+            wit::Shell::Bash => Shell::Bash,
+            wit::Shell::Powershell => Shell::PowerShell,
+            wit::Shell::Cmd => Shell::Cmd,
         }
     }
 }
@@ -132,16 +159,8 @@ impl From<&Watchlist> for disk::Watch {
 impl From<wit::Action> for Action {
     fn from(action: wit::Action) -> Action {
         match action {
-            wit::Action::Run((wit::Shell::Bash, command)) => Action::Run {
-                shell: Shell::Bash,
-                command,
-            },
-            wit::Action::Run((wit::Shell::Powershell, command)) => Action::Run {
-                shell: Shell::PowerShell,
-                command,
-            },
-            wit::Action::Run((wit::Shell::Cmd, command)) => Action::Run {
-                shell: Shell::Cmd,
+            wit::Action::Run((shell, command)) => Action::Run {
+                shell: shell.into(),
                 command,
             },
             wit::Action::Read(path) => Action::Read(path),
@@ -166,17 +185,11 @@ impl From<Protection> for wit::Protection {
     }
 }
 
-impl From<Verdict> for wit::Verdict {
-    fn from(
-        Verdict {
-            finding,
-            part,
-            advice,
-        }: Verdict,
-    ) -> wit::Verdict {
-        let finding = match finding {
+impl From<Finding> for wit::Finding {
+    fn from(finding: Finding) -> wit::Finding {
+        match finding {
             Finding::ReadOnly => wit::Finding::ReadOnly,
-            Finding::Opaque(obscurity) => wit::Finding::Opaque(obscurity.into()),
+            Finding::Opaque(reason) => wit::Finding::Opaque(reason.into()),
             Finding::Removes(paths) => wit::Finding::Removes(to_bytes(&paths)),
             Finding::Private => wit::Finding::Private,
             Finding::Environment => wit::Finding::Environment,
@@ -190,15 +203,25 @@ impl From<Verdict> for wit::Verdict {
             Finding::Protected(refusal) => {
                 wit::Finding::Protected((refusal.protection.into(), refusal.at.to_bytes()))
             }
-        };
-        let advice = advice.map(|Advice { remedy, subject }| wit::Advice {
-            remedy: remedy.into(),
-            subject,
-        });
+        }
+    }
+}
+
+impl From<Advice> for wit::Advice {
+    fn from(advice: Advice) -> wit::Advice {
+        wit::Advice {
+            remedy: advice.remedy.into(),
+            subject: advice.subject,
+        }
+    }
+}
+
+impl From<Verdict> for wit::Verdict {
+    fn from(verdict: Verdict) -> wit::Verdict {
         wit::Verdict {
-            finding,
-            part,
-            advice,
+            finding: verdict.finding.into(),
+            part: verdict.part,
+            advice: verdict.advice.map(Into::into),
         }
     }
 }
@@ -216,37 +239,36 @@ impl From<Access> for wit::Access {
     }
 }
 
+impl From<wit::FileFilter> for FileFilter {
+    fn from(filter: wit::FileFilter) -> FileFilter {
+        FileFilter {
+            names: filter.names,
+            min_idle_days: filter.min_idle_days,
+            only_own: filter.only_own,
+            members: filter.members.into(),
+        }
+    }
+}
+
+impl From<wit::Built> for Built {
+    fn from(built: wit::Built) -> Built {
+        Built {
+            folders: built.folders,
+            beside: built.beside,
+            holds: built.holds,
+            only: built.only,
+            lacks: built.lacks,
+        }
+    }
+}
+
 impl From<wit::Rule> for TierRule {
     fn from(rule: wit::Rule) -> TierRule {
-        let files = |wit::FileFilter {
-                         names,
-                         min_idle_days,
-                         only_own,
-                         members,
-                     }| FileFilter {
-            names,
-            min_idle_days,
-            only_own,
-            members: members.into(),
-        };
-        let built = |wit::Built {
-                         folders,
-                         beside,
-                         holds,
-                         only,
-                         lacks,
-                     }| Built {
-            folders,
-            beside,
-            holds,
-            only,
-            lacks,
-        };
         TierRule {
             tier: rule.tier.into(),
             places: rule.places,
-            files: rule.files.map(files),
-            built: rule.built.map(built),
+            files: rule.files.map(Into::into),
+            built: rule.built.map(Into::into),
             is_superseded: rule.is_superseded,
             default_named_in: rule.default_named_in,
             local_markers: rule.local_markers,
@@ -265,22 +287,28 @@ impl From<Member<disk::Measure>> for wit::Member {
     }
 }
 
+impl From<TierReason> for wit::TierReason {
+    fn from(reason: TierReason) -> wit::TierReason {
+        match reason {
+            TierReason::Rule { index, .. } => wit::TierReason::Rule(index as u32),
+            TierReason::Unknown => wit::TierReason::Unknown,
+            TierReason::Veto(veto) => wit::TierReason::Veto(veto.into()),
+            TierReason::Refused(protection) => wit::TierReason::Refused(protection.into()),
+            TierReason::Mount => wit::TierReason::Mount,
+            TierReason::Placeholder => wit::TierReason::Placeholder,
+            TierReason::OutsideRoot => wit::TierReason::OutsideRoot,
+            TierReason::Unreadable => wit::TierReason::Unreadable,
+            TierReason::Excepted => wit::TierReason::Excepted,
+        }
+    }
+}
+
 impl From<Assessment<disk::Measure>> for wit::Assessment {
     fn from(assessment: Assessment<disk::Measure>) -> wit::Assessment {
         wit::Assessment {
             path: assessment.path.to_bytes(),
             tier: assessment.reason.tier().into(),
-            ground: match assessment.reason {
-                TierReason::Rule { index, .. } => wit::TierReason::Rule(index as u32),
-                TierReason::Unknown => wit::TierReason::Unknown,
-                TierReason::Veto(veto) => wit::TierReason::Veto(veto.into()),
-                TierReason::Refused(protection) => wit::TierReason::Refused(protection.into()),
-                TierReason::Mount => wit::TierReason::Mount,
-                TierReason::Placeholder => wit::TierReason::Placeholder,
-                TierReason::OutsideRoot => wit::TierReason::OutsideRoot,
-                TierReason::Unreadable => wit::TierReason::Unreadable,
-                TierReason::Excepted => wit::TierReason::Excepted,
-            },
+            ground: assessment.reason.into(),
             at: assessment.at.to_bytes(),
             measure: assessment.measure,
             members: assessment

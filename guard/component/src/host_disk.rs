@@ -1,4 +1,4 @@
-//! The policy's questions about a disk, put to the host.
+//! Puts the policy's questions about a disk to the host.
 
 use cleanup_policy::facts::{EntryInfo, EntryKind, Facts};
 use cleanup_policy::path::{AbsPath, Os};
@@ -7,33 +7,54 @@ use cleanup_policy::tier::{FileFilter, LARGEST_SET};
 
 use crate::disk;
 
-const WHOLE_TREE: disk::Options = disk::Options {
-    top: 0,
-    max_depth: None,
-    max_entries: None,
-    timeout_ms: None,
-    older_than_days: None,
-};
-
+/// The disk of the machine that the policy decides for.
 #[derive(Clone)]
 pub struct HostDisk {
     pub os: Os,
-    /// The host's disk says nothing about a machine of another system, so then it is not asked.
+    /// When this is false the host is never asked, since its disk is not that machine's.
     pub is_real: bool,
-    /// The files that such a machine is said to have.
+    /// The files that a machine which is not real is said to have.
     pub imagined: Vec<AbsPath>,
 }
 
 impl HostDisk {
+    /// Asks the host, unless the machine is not real.
     fn ask<T>(&self, question: impl FnOnce() -> Option<T>) -> Option<T> {
-        self.is_real.then(question).flatten()
+        if self.is_real { question() } else { None }
     }
 
-    fn paths(&self, paths: impl IntoIterator<Item = disk::Path>) -> Vec<AbsPath> {
+    fn parse_all(&self, paths: Vec<disk::Path>) -> Vec<AbsPath> {
         paths
             .into_iter()
             .map(|path| AbsPath::parse(self.os, path).expect("the host gives absolute paths"))
             .collect()
+    }
+
+    /// Describes an imagined file, or a folder that holds one.
+    fn imagined_entry(&self, path: &AbsPath) -> Option<EntryInfo> {
+        let file = self.imagined.iter().find(|file| file.is_within(path))?;
+        let kind = if file == path {
+            EntryKind::File
+        } else {
+            EntryKind::Folder
+        };
+        Some(EntryInfo {
+            kind,
+            is_mount: false,
+            is_remote: false,
+            is_own: true,
+            idle_days: u32::MAX,
+        })
+    }
+
+    /// Lists the names in `folder` that lead to imagined files.
+    fn imagined_names(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
+        let names: Vec<_> = self
+            .imagined
+            .iter()
+            .filter_map(|file| Some(file.below(folder)?.first()?.spelled.clone()))
+            .collect();
+        (!names.is_empty()).then_some(names)
     }
 }
 
@@ -43,37 +64,14 @@ impl Facts for HostDisk {
     }
 
     fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
-        let imagined = self
-            .imagined
-            .iter()
-            .find(|file| file.is_within(path))
-            .map(|file| {
-                let kind = if file == path {
-                    EntryKind::File
-                } else {
-                    EntryKind::Folder
-                };
-                EntryInfo {
-                    kind,
-                    is_mount: false,
-                    is_remote: false,
-                    is_own: true,
-                    idle_days: u32::MAX,
-                }
-            });
         self.ask(|| disk::entry_at(&path.to_bytes()))
             .map(Into::into)
-            .or(imagined)
+            .or_else(|| self.imagined_entry(path))
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
-        let imagined: Vec<_> = self
-            .imagined
-            .iter()
-            .filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone()))
-            .collect();
         self.ask(|| disk::names_in(&folder.to_bytes()))
-            .or((!imagined.is_empty()).then_some(imagined))
+            .or_else(|| self.imagined_names(folder))
     }
 
     fn git_config(&self, folder: &AbsPath) -> Option<Vec<String>> {
@@ -104,23 +102,16 @@ impl Surveyor for HostDisk {
             only_own: files.only_own,
             most: LARGEST_SET as u64,
         });
-        let survey = self.ask(|| {
-            disk::walk(
-                &root.to_bytes(),
-                &watch.into(),
-                selection.as_ref(),
-                WHOLE_TREE,
-            )
-            .ok()
-        })?;
+        let report =
+            self.ask(|| disk::walk(&root.to_bytes(), &watch.into(), selection.as_ref()))?;
         Some(WalkReport {
-            idle_days: survey.measure.idle_days,
-            measure: survey.measure,
-            hits: self.paths(survey.hits),
-            mounts: self.paths(survey.mounts),
-            unreadable: self.paths(survey.errors.into_iter().map(|failure| failure.path)),
-            selected: self.paths(survey.selected),
-            is_complete: survey.cut.is_none() && !survey.is_overflowing,
+            idle_days: report.measure.idle_days,
+            measure: report.measure,
+            hits: self.parse_all(report.hits),
+            mounts: self.parse_all(report.mounts),
+            unreadable: self.parse_all(report.unreadable),
+            selected: self.parse_all(report.selected),
+            is_complete: report.is_complete,
         })
     }
 
@@ -143,6 +134,6 @@ impl Surveyor for HostDisk {
 
     fn git_tracked(&self, work_tree: &AbsPath, path: &AbsPath) -> Option<Vec<AbsPath>> {
         self.ask(|| disk::git_tracked(&work_tree.to_bytes(), &path.to_bytes()))
-            .map(|files| self.paths(files))
+            .map(|files| self.parse_all(files))
     }
 }

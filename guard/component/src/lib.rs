@@ -1,4 +1,4 @@
-//! The policy, exported as the world in `wit/`. It translates, and decides nothing.
+//! Exports the policy as the world in `wit/`. This crate translates types, and decides nothing.
 
 // The exports only link as WebAssembly, so elsewhere they are checked and never used.
 #![cfg_attr(not(target_family = "wasm"), allow(dead_code))]
@@ -31,8 +31,10 @@ mod bindings {
     export!(Guard);
 }
 
+/// The type that carries the exports.
 struct Guard;
 
+/// The `policy` resource: the L0 table, applied to one machine.
 struct Policy {
     machine: Machine,
     l0: Rc<L0>,
@@ -43,15 +45,10 @@ struct Policy {
 impl wit::GuestPolicy for Policy {
     fn open(machine: wit::Machine) -> Result<wit::Policy, wit::Path> {
         let os = machine.os.into();
-        let imagined = machine
-            .imagined_files
-            .iter()
-            .filter_map(|file| AbsPath::parse(os, file))
-            .collect();
         let disk = HostDisk {
             os,
             is_real: machine.is_real,
-            imagined,
+            imagined: convert::absolute_among(os, &machine.imagined_files),
         };
         let machine = Machine::try_from(machine)?;
         Ok(wit::Policy::new(Policy {
@@ -64,8 +61,24 @@ impl wit::GuestPolicy for Policy {
 }
 
 impl Policy {
-    fn followed(&self, path: &[u8]) -> AbsPath {
+    /// Gives what an action is judged against. A `cwd` that is not absolute counts as unknown.
+    fn setting(&self, cwd: Option<wit::Path>) -> Setting<'_> {
+        Setting {
+            machine: &self.machine,
+            l0: &self.l0,
+            facts: &self.disk,
+            cwd: cwd.and_then(|cwd| AbsPath::parse(self.machine.os(), cwd)),
+        }
+    }
+
+    /// Follows every link in `path`, its last name included.
+    fn follow(&self, path: &[u8]) -> AbsPath {
         follow(&self.disk, &self.machine.home, path)
+    }
+
+    /// Follows the links among the parents of `path`.
+    fn resolve(&self, path: &[u8]) -> AbsPath {
+        resolve(&self.disk, &self.machine.home, path)
     }
 
     fn excluding(&self, paths: &[wit::Path]) -> Watchlist {
@@ -73,6 +86,7 @@ impl Policy {
     }
 }
 
+/// The `classifier` resource: the knowledge rules, applied to one machine.
 struct Rules(Classifier<HostDisk>);
 
 impl wit::GuestClassifier for Rules {
@@ -82,25 +96,19 @@ impl wit::GuestClassifier for Rules {
         variables: Vec<(String, wit::Path)>,
         launched: Vec<wit::Path>,
     ) -> Result<wit::Classifier, u32> {
-        let Policy {
-            machine, l0, disk, ..
-        } = policy.get();
-        let rules = rules.into_iter().map(Into::into).collect();
-        let launched = launched
-            .iter()
-            .filter_map(|path| AbsPath::parse(machine.os(), path))
-            .collect();
-        let classifier = Classifier::new(
-            machine.clone(),
-            l0.clone(),
-            disk.clone(),
-            rules,
+        let policy: &Policy = policy.get();
+        let loaded = Classifier::new(
+            policy.machine.clone(),
+            policy.l0.clone(),
+            policy.disk.clone(),
+            rules.into_iter().map(Into::into).collect(),
             &variables,
-            launched,
+            convert::absolute_among(policy.machine.os(), &launched),
         );
-        classifier
-            .map(|loaded| wit::Classifier::new(Rules(loaded)))
-            .map_err(|index| index as u32)
+        match loaded {
+            Ok(classifier) => Ok(wit::Classifier::new(Rules(classifier))),
+            Err(index) => Err(index as u32),
+        }
     }
 
     fn places(&self) -> Vec<(u32, wit::Path)> {
@@ -134,20 +142,8 @@ impl wit::Guest for Guard {
         cwd: Option<wit::Path>,
         action: wit::Action,
     ) -> wit::Verdict {
-        let Policy {
-            machine, l0, disk, ..
-        } = policy.get();
-        let cwd = cwd.and_then(|cwd| AbsPath::parse(machine.os(), cwd));
-        judge(
-            &Setting {
-                machine,
-                l0,
-                facts: disk,
-                cwd,
-            },
-            &action.into(),
-        )
-        .into()
+        let policy: &Policy = policy.get();
+        judge(&policy.setting(cwd), &action.into()).into()
     }
 
     fn access_for(
@@ -156,33 +152,14 @@ impl wit::Guest for Guard {
         action: wit::Action,
         surroundings: wit::Surroundings,
     ) -> wit::Access {
-        let Policy {
-            machine, l0, disk, ..
-        } = policy.get();
-        let setting = Setting {
-            machine,
-            l0,
-            facts: disk,
-            cwd: AbsPath::parse(machine.os(), cwd),
-        };
-        let parsed = |path: wit::Path| AbsPath::parse(machine.os(), path);
-        let surroundings = access::Surroundings {
-            variables: surroundings
-                .variables
-                .into_iter()
-                .filter_map(|(name, path)| Some((name, parsed(path)?)))
-                .collect(),
-            program_folders: surroundings
-                .program_folders
-                .into_iter()
-                .filter_map(parsed)
-                .collect(),
-        };
-        access::needed_by(&setting, &action.into(), &surroundings).into()
+        let policy: &Policy = policy.get();
+        let surroundings = convert::surroundings(policy.machine.os(), surroundings);
+        access::needed_by(&policy.setting(Some(cwd)), &action.into(), &surroundings).into()
     }
 
     fn classify(classifier: wit::ClassifierBorrow<'_>, path: wit::Path) -> wit::Assessment {
-        classifier.get::<Rules>().0.classify(&path).into()
+        let Rules(classifier) = classifier.get();
+        classifier.classify(&path).into()
     }
 
     fn divide(
@@ -190,45 +167,48 @@ impl wit::Guest for Guard {
         path: wit::Path,
         except: Vec<wit::Path>,
     ) -> Vec<wit::Assessment> {
-        classifier
-            .get::<Rules>()
-            .0
-            .divide(&path, &except)
-            .into_iter()
-            .map(Into::into)
-            .collect()
+        let Rules(classifier) = classifier.get();
+        let parts = classifier.divide(&path, &except);
+        parts.into_iter().map(Into::into).collect()
     }
 
     fn scan(
         policy: wit::PolicyBorrow<'_>,
         root: wit::Path,
         exclude: Vec<wit::Path>,
-        options: wit::Options,
-    ) -> Result<wit::Survey, wit::Failure> {
+        settings: disk::ScanSettings,
+    ) -> disk::ScanResult {
         let policy: &Policy = policy.get();
-        disk::walk(
-            &policy.followed(&root).to_bytes(),
-            &(&policy.excluding(&exclude)).into(),
-            None,
-            options,
-        )
+        let root = policy.follow(&root);
+        let watch_list = policy.excluding(&exclude);
+        disk::scan_tree(&root.to_bytes(), &(&watch_list).into(), settings)
+    }
+
+    fn dupes(
+        policy: wit::PolicyBorrow<'_>,
+        roots: Vec<wit::Path>,
+        exclude: Vec<wit::Path>,
+        settings: disk::DupesSettings,
+    ) -> disk::DupesResult {
+        let policy: &Policy = policy.get();
+        let mut watch_list = policy.excluding(&exclude);
+        let roots = roots.iter().map(|root| policy.follow(root)).collect();
+        let roots = watch_list.guard_contents(&policy.l0, &policy.disk, roots);
+        disk::equal_files(&convert::to_bytes(&roots), &(&watch_list).into(), settings)
     }
 
     fn wholes_around(
         policy: wit::PolicyBorrow<'_>,
         files: Vec<wit::Path>,
     ) -> Vec<Option<wit::Path>> {
-        let Policy {
-            machine,
-            disk,
-            wholes,
-            ..
-        } = policy.get();
-        let around =
-            |file: &wit::Path| wholes.around(disk, machine, &resolve(disk, &machine.home, file));
+        let policy: &Policy = policy.get();
         files
             .iter()
-            .map(|file| around(file).map(|whole| whole.to_bytes()))
+            .map(|file| {
+                let file = policy.resolve(file);
+                let whole = policy.wholes.around(&policy.disk, &policy.machine, &file)?;
+                Some(whole.to_bytes())
+            })
             .collect()
     }
 
@@ -236,31 +216,10 @@ impl wit::Guest for Guard {
         policy: wit::PolicyBorrow<'_>,
         place: wit::Path,
     ) -> Result<Option<wit::Path>, wit::Path> {
-        let Policy {
-            machine, l0, disk, ..
-        } = policy.get();
-        match l0.listed_at(disk, &resolve(disk, &machine.home, &place)) {
+        let policy: &Policy = policy.get();
+        match policy.l0.listed_at(&policy.disk, &policy.resolve(&place)) {
             Ok(listed) => Ok(listed.map(|path| path.to_bytes())),
             Err(unreadable) => Err(unreadable.to_bytes()),
         }
-    }
-
-    fn dupes(
-        policy: wit::PolicyBorrow<'_>,
-        roots: Vec<wit::Path>,
-        exclude: Vec<wit::Path>,
-        lengths: wit::Lengths,
-        options: wit::Options,
-    ) -> Result<wit::Duplicates, wit::Failure> {
-        let policy: &Policy = policy.get();
-        let mut watch = policy.excluding(&exclude);
-        let roots = roots.iter().map(|root| policy.followed(root)).collect();
-        let roots = watch.guard_contents(&policy.l0, &policy.disk, roots);
-        disk::equal_files(
-            &convert::to_bytes(&roots),
-            &(&watch).into(),
-            lengths,
-            options,
-        )
     }
 }

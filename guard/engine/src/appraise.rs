@@ -6,8 +6,9 @@ use std::path::{Path, PathBuf};
 use cleanup_disk::{Holder, Processes, Stat};
 
 use crate::manifest::{Description, Disposition, Item, Kind, Refusal, Target, Tier};
+use crate::rules::Classifier;
 use crate::rules::{Built, Knowledge};
-use crate::sandbox::{Assessment, Classifier, Measure, Member, codes, days_since};
+use crate::sandbox::{Assessment, Measure, Member, codes, days_since};
 use crate::{Context, Error, SpelledPath, details};
 
 /// One path's tier, as one item.

@@ -1,156 +1,184 @@
-//! Groups of equal files. Only their very bytes make them equal, and SHA-256 is taken once, of a group that is shown.
+//! Finds groups of equal files.
+//!
+//! Files are equal only if their bytes were compared and found the same. No hash decides it.
+//! SHA-256 is taken once for each group that is listed, to give the group a name.
 
 mod compare;
 mod pair;
+mod ranking;
 
 use std::cmp::Reverse;
-use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::{Mutex, PoisonError};
+use std::time::Instant;
 
 use compare::Comparer;
 pub use pair::are_copies;
+use ranking::{Ranking, wasted_bytes};
 use rayon::prelude::*;
 
 use crate::Stat;
-use crate::survey::{Cut, Failure, Limits, Step, TaskControl};
+use crate::survey::{
+    Failure, Gaps, Limits, Selection, Step, TaskControl, Walk, WalkOptions, WatchList, survey,
+};
 
-type Found = (PathBuf, Stat);
+/// A file that a walk found.
+type FoundFile = (PathBuf, Stat);
 
-pub struct Group {
-    pub sha256: [u8; 32],
-    /// Distinct files of one length, in the order of their paths.
-    pub copies: Vec<Found>,
+/// The settings of one search.
+#[derive(Clone, Copy, Debug)]
+pub struct SearchOptions {
+    /// How many groups are listed.
+    pub top: usize,
+    /// Shorter files are left out.
+    pub min_bytes: u64,
+    /// Longer files are counted and not read.
+    pub max_bytes: Option<u64>,
+    pub deadline: Option<Instant>,
 }
 
-#[derive(Default)]
+/// Two or more distinct files with the same contents.
+#[derive(Clone, Debug)]
+pub struct EqualFiles {
+    pub sha256: [u8; 32],
+    /// The length of each file.
+    pub length: u64,
+    /// The most disk bytes that removing every copy but one gives back.
+    pub reclaimable_bytes: u64,
+    /// One name for each file, in order.
+    pub paths: Vec<PathBuf>,
+}
+
+impl EqualFiles {
+    /// Gives the length of all the copies but one.
+    pub fn wasted_bytes(&self) -> u64 {
+        wasted_bytes(self.length, self.paths.len())
+    }
+}
+
+/// The result of a search. Its totals cover every group, listed or not.
+#[derive(Debug, Default)]
 pub struct Duplicates {
-    /// Those that waste most, in that order.
-    pub groups: Vec<Group>,
-    /// These three cover every group.
+    /// The groups that waste most, in that order.
+    pub groups: Vec<EqualFiles>,
     pub group_count: u64,
     pub wasted_bytes: u64,
     pub reclaimable_bytes: u64,
-    /// Files that share their length with another, and were too long to be read.
+    /// How many files the walk counted, of any length.
+    pub scanned_files: u64,
+    /// How many files share their length with another, and were too long to be read.
     pub unhashed_files: u64,
-    pub errors: Vec<Failure>,
-    pub cut: Option<Cut>,
+    /// What the walk and the comparison missed.
+    pub gaps: Gaps,
 }
 
-/// The least is the first to be shown.
-type Rank = (Reverse<u64>, PathBuf);
-
-#[derive(Default)]
-struct Findings {
-    totals: Duplicates,
-    shown: BTreeMap<Rank, Group>,
+/// Finds the equal files under `roots`. It fails only when a root itself cannot be read.
+pub fn search(
+    roots: Vec<PathBuf>,
+    watch_list: WatchList,
+    options: SearchOptions,
+    control: &TaskControl,
+) -> Result<Duplicates, Failure> {
+    let (walked, mut gaps) = collect_files(roots, watch_list, options, control)?.with_gaps();
+    let found = group_files(walked.selected, options, control);
+    gaps.absorb(found.gaps);
+    Ok(Duplicates {
+        scanned_files: walked.size.files,
+        gaps,
+        ..found
+    })
 }
 
-/// Keeps the `top` groups. Files longer than `longest` are not read.
-pub fn find(
-    mut files: Vec<Found>,
-    longest: Option<u64>,
-    top: usize,
-    limits: Limits,
+/// Walks each root, and selects the files that are long enough.
+fn collect_files(
+    mut roots: Vec<PathBuf>,
+    mut watch_list: WatchList,
+    options: SearchOptions,
+    control: &TaskControl,
+) -> Result<Walk, Failure> {
+    roots.sort();
+    roots.dedup();
+    // A root inside another has a walk of its own.
+    for root in &roots {
+        watch_list.prune(root);
+    }
+    watch_list.selection = Some(Selection {
+        min_bytes: options.min_bytes,
+        ..Selection::default()
+    });
+
+    let walk_options = WalkOptions::within(Limits::until(options.deadline));
+    let mut all = Walk::default();
+    for root in roots {
+        let walk = survey(&root, &watch_list, walk_options, control);
+        all = all.join(walk.map_err(|error| Failure { path: root, error })?);
+    }
+    Ok(all)
+}
+
+/// Groups `files` by their contents. Only files that share their length with another are read.
+fn group_files(
+    mut files: Vec<FoundFile>,
+    options: SearchOptions,
     control: &TaskControl,
 ) -> Duplicates {
-    let order = |(_, stat): &Found| (stat.length, stat.identity);
-    files.par_sort_unstable_by(|a, b| order(a).cmp(&order(b)).then_with(|| a.0.cmp(&b.0)));
-    files.dedup_by_key(|(_, stat)| stat.identity);
-    let alike = files
-        .chunk_by(|(_, a), (_, b)| a.length == b.length)
-        .filter(|run| run.len() > 1);
-    let (mut runs, too_long): (Vec<_>, Vec<_>) =
-        alike.partition(|run| longest.is_none_or(|most| run[0].1.length <= most));
-    // What could waste most comes first: a search that runs out of time has then found what matters, and few groups
-    // are hashed only to be pushed off the list.
-    runs.sort_unstable_by_key(|run| Reverse(wasted(&run[0].1, run.len())));
-    let bytes_of = |run: &[Found]| run[0].1.length.saturating_mul(run.len() as u64);
-    control.begin(
-        Step::Comparing,
-        runs.iter()
-            .map(|run| bytes_of(run))
-            .fold(0, u64::saturating_add),
-    );
+    sort_and_drop_extra_names(&mut files);
+    let (mut runs, too_long): (Vec<_>, Vec<_>) = files
+        .chunk_by(|(_, one), (_, other)| one.length == other.length)
+        .filter(|run| run.len() > 1)
+        .partition(|run| options.max_bytes.is_none_or(|most| length_of(run) <= most));
 
-    let findings = Mutex::new(Findings::default());
-    let found = || findings.lock().unwrap_or_else(PoisonError::into_inner);
+    // What could waste most comes first. A search that runs out of time has then found what
+    // matters, and few groups are hashed only to be pushed off the list.
+    runs.sort_unstable_by_key(|run| Reverse(wasted_bytes(length_of(run), run.len())));
+
+    Duplicates {
+        unhashed_files: too_long.iter().map(|run| run.len() as u64).sum(),
+        ..compare_runs(runs, options, control)
+    }
+}
+
+/// Sorts `files` by length. Of a file with several names, it keeps the first by path.
+fn sort_and_drop_extra_names(files: &mut Vec<FoundFile>) {
+    files.par_sort_unstable_by(|(one_path, one), (other_path, other)| {
+        (one.length, one.identity, one_path).cmp(&(other.length, other.identity, other_path))
+    });
+    files.dedup_by_key(|(_, stat)| stat.identity);
+}
+
+/// Compares the files within each run, on all threads. A run is the files of one length.
+fn compare_runs(
+    runs: Vec<&[FoundFile]>,
+    options: SearchOptions,
+    control: &TaskControl,
+) -> Duplicates {
+    let total_bytes = runs
+        .iter()
+        .map(|run| bytes_in(run))
+        .fold(0, u64::saturating_add);
+    control.begin(Step::Comparing, total_bytes);
+
+    let ranking = Ranking::new(options.top);
     runs.into_iter().par_bridge().for_each_init(
-        || Comparer::new(limits, control),
+        || Comparer::new(Limits::until(options.deadline), control),
         |comparer, run| {
-            for mut copies in comparer.equal_among(run) {
-                copies.sort_unstable_by_key(|(path, _)| path);
-                let rank = (
-                    Reverse(wasted(&copies[0].1, copies.len())),
-                    copies[0].0.clone(),
-                );
-                let is_shown = found().has_room_for(&rank, top);
-                match is_shown.then(|| comparer.sha256(copies[0])) {
-                    Some(None) => {}
-                    sha256 => found().add(rank, &copies, sha256.flatten(), top),
-                }
+            for copies in comparer.equal_among(run) {
+                ranking.add(copies, |file| comparer.sha256(file));
             }
-            comparer.report_to(&mut found().totals);
+            ranking.add_gaps(comparer.take_gaps());
         },
     );
+
     control.end();
-    let Findings { totals, shown } = findings
-        .into_inner()
-        .unwrap_or_else(PoisonError::into_inner);
-    let unhashed_files = too_long.iter().map(|run| run.len() as u64).sum();
-    Duplicates {
-        groups: shown.into_values().collect(),
-        unhashed_files,
-        ..totals
-    }
+    ranking.finish()
 }
 
-fn wasted(each: &Stat, count: usize) -> u64 {
-    each.length.saturating_mul(count as u64 - 1)
+fn length_of(run: &[FoundFile]) -> u64 {
+    let (_, first) = &run[0];
+    first.length
 }
 
-/// The most that removing every copy but one gives back. A copy with other names frees nothing.
-fn reclaimable<'a>(copies: impl Iterator<Item = &'a Found> + Clone) -> u64 {
-    let freed = copies.map(|(_, stat)| stat.freed_by_removal());
-    freed.clone().sum::<u64>() - freed.min().unwrap_or(0)
-}
-
-impl Group {
-    pub fn length(&self) -> u64 {
-        self.copies[0].1.length
-    }
-
-    pub fn reclaimable_bytes(&self) -> u64 {
-        reclaimable(self.copies.iter())
-    }
-}
-
-impl Findings {
-    fn has_room_for(&self, rank: &Rank, top: usize) -> bool {
-        self.shown.len() < top
-            || self
-                .shown
-                .last_key_value()
-                .is_some_and(|(last, _)| rank < last)
-    }
-
-    fn add(&mut self, rank: Rank, copies: &[&Found], sha256: Option<[u8; 32]>, top: usize) {
-        self.totals.group_count += 1;
-        self.totals.wasted_bytes = self.totals.wasted_bytes.saturating_add(rank.0.0);
-        self.totals.reclaimable_bytes += reclaimable(copies.iter().copied());
-        self.shown.extend(sha256.map(|sha256| {
-            (
-                rank,
-                Group {
-                    sha256,
-                    copies: copies.iter().copied().cloned().collect(),
-                },
-            )
-        }));
-        if self.shown.len() > top {
-            self.shown.pop_last();
-        }
-    }
+fn bytes_in(run: &[FoundFile]) -> u64 {
+    length_of(run).saturating_mul(run.len() as u64)
 }
 
 #[cfg(test)]

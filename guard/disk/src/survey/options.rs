@@ -53,8 +53,16 @@ pub struct Limits {
 }
 
 impl Limits {
+    /// Makes limits that only bound the time.
+    pub fn until(deadline: Option<Instant>) -> Limits {
+        Limits {
+            deadline,
+            ..Limits::default()
+        }
+    }
+
     /// Says whether the work must stop now, because it was cancelled or its time is up.
-    pub(crate) fn interruption(&self, control: &TaskControl) -> Option<Cut> {
+    pub fn interruption(&self, control: &TaskControl) -> Option<Cut> {
         if control.is_cancelled() {
             return Some(Cut::Cancelled);
         }

@@ -9,35 +9,104 @@ use globset::{Candidate, GlobBuilder, GlobMatcher, GlobSet};
 use crate::Stat;
 use crate::names::{comparable, folded};
 
+/// The entries that a walk treats specially. One that it meets is reported as a "hit".
 #[derive(Default)]
 pub struct WatchList {
-    /// By last name, so that most entries are passed without building their path.
+    /// These paths are not read. They are keyed by their last name, so that most entries are passed
+    /// without building their path.
     pruned: foldhash::HashMap<OsString, Vec<PathBuf>>,
-    reported: Names,
-    /// What one of these matches is a hit, and is not read.
+    /// An entry with such a name is not read.
+    pruned_names: Names,
+    /// An entry that matches one of these is a hit, and is not read.
     pub path_globs: Vec<PathGlob>,
     /// A folder with such a name is a hit, and is read all the same.
     pub noted_folders: Names,
     /// Only files last written before this time are counted.
     pub modified_before: Option<i64>,
     pub selection: Option<Selection>,
-    /// On Windows no file is then opened, which is much faster, and names outside the tree go unnoticed.
+    /// Whether a folder's listing is taken as the truth about its files. On Windows no file is then
+    /// opened, which is much faster, but names outside the tree go unnoticed.
     pub trusts_listing: bool,
 }
 
-/// Regular files to collect.
+impl WatchList {
+    /// Makes a list by which neither the `pruned` paths nor the entries with one of `pruned_names`
+    /// are read or counted. Each one that is met becomes a hit.
+    pub fn new(pruned: Vec<PathBuf>, pruned_names: Names) -> WatchList {
+        let mut watch_list = WatchList {
+            pruned_names,
+            ..WatchList::default()
+        };
+        for path in pruned {
+            watch_list.prune(&path);
+        }
+        watch_list
+    }
+
+    /// Adds a path that is not to be read or counted. The root of a walk is read all the same.
+    pub fn prune(&mut self, path: &Path) {
+        let path = comparable(path).into_owned();
+        let name = path.file_name().unwrap_or_default().to_owned();
+        self.pruned.entry(name).or_default().push(path);
+    }
+
+    /// Says whether an entry must not be read. Its `path` is only built if `name` is not enough.
+    pub(super) fn stops_at(&self, name: &OsStr, path: impl Fn() -> PathBuf) -> bool {
+        self.is_pruned(name, &path)
+            || self.pruned_names.matches(name)
+            || self.path_globs.iter().any(|glob| glob.matches(&path()))
+    }
+
+    fn is_pruned(&self, name: &OsStr, path: impl Fn() -> PathBuf) -> bool {
+        if self.pruned.is_empty() {
+            return false;
+        }
+        self.pruned
+            .get(comparable(name).as_os_str())
+            .is_some_and(|paths| paths.contains(&comparable(&path()).into_owned()))
+    }
+}
+
+/// Which regular files a walk collects.
 #[derive(Clone, Default)]
 pub struct Selection {
-    /// `None` takes any name.
+    /// A file's name must match these. `None` takes any name.
     pub names: Option<Names>,
     pub min_bytes: u64,
+    /// A file must not have been used after this time.
     pub unused_since: Option<i64>,
+    /// Whether a file must belong to the user who runs the program.
     pub only_own: bool,
-    /// The walk is cut when it has found this many.
+    /// The walk stops when it has found this many files.
     pub most: Option<u64>,
 }
 
-/// Matches a path under `folder` when `lead`, followed by the path's [`folded`] names below `folder`, fits the glob.
+impl Selection {
+    /// Selects the files whose names match `patterns`, or all files if there are no patterns.
+    pub fn of_names(patterns: &[String]) -> Result<Selection, globset::Error> {
+        if patterns.is_empty() {
+            return Ok(Selection::default());
+        }
+        Ok(Selection {
+            names: Some(Names::new(patterns)?),
+            ..Selection::default()
+        })
+    }
+
+    pub(super) fn takes(&self, name: &OsStr, stat: &Stat) -> bool {
+        stat.length >= self.min_bytes
+            && (stat.is_own || !self.only_own)
+            && self
+                .unused_since
+                .is_none_or(|time| stat.last_used() <= time)
+            && self.names.as_ref().is_none_or(|names| names.matches(name))
+    }
+}
+
+/// A glob over a whole path.
+///
+/// A path under `folder` matches when `lead`, followed by the path's [`folded`] names below
+/// `folder`, fits the glob.
 #[derive(Clone)]
 pub struct PathGlob {
     folder: PathBuf,
@@ -70,85 +139,36 @@ impl PathGlob {
     }
 }
 
-/// Globs over one name, which is [`folded`] before it is matched.
+/// Lower-case globs over one name. The name is [`folded`] before it is matched.
 #[derive(Clone, Default)]
 pub struct Names(Arc<GlobSet>);
 
 impl Names {
     pub fn new(patterns: &[String]) -> Result<Names, globset::Error> {
-        let globs = patterns
+        let globs: Vec<_> = patterns
             .iter()
-            .map(|text| GlobBuilder::new(text).backslash_escape(false).build());
-        Ok(Names(
-            GlobSet::new(globs.collect::<Result<Vec<_>, _>>()?)?.into(),
-        ))
+            .map(|pattern| GlobBuilder::new(pattern).backslash_escape(false).build())
+            .collect::<Result<_, _>>()?;
+        Ok(Names(GlobSet::new(globs)?.into()))
     }
 
     pub fn matches(&self, name: &OsStr) -> bool {
-        let is_match = |name: &[u8]| self.0.is_match_candidate(&Candidate::from_bytes(name));
+        if self.0.is_empty() {
+            return false;
+        }
+
+        // Most names are folded already, and folding one would allocate.
         let bytes = name.as_encoded_bytes();
-        match () {
-            () if self.0.is_empty() => false,
-            () if bytes
-                .iter()
-                .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase()) =>
-            {
-                is_match(bytes)
-            }
-            () => is_match(folded(name).as_os_str().as_encoded_bytes()),
+        if bytes
+            .iter()
+            .all(|byte| byte.is_ascii() && !byte.is_ascii_uppercase())
+        {
+            return self.matches_folded(bytes);
         }
-    }
-}
-
-impl WatchList {
-    /// Neither the `pruned` paths nor anything whose name matches a `reported` glob is read or counted. Each one that
-    /// is met becomes a hit.
-    pub fn new(pruned: Vec<PathBuf>, reported: Names) -> WatchList {
-        let mut watch = WatchList {
-            reported,
-            ..WatchList::default()
-        };
-        for path in pruned {
-            let path = comparable(&path).into_owned();
-            watch
-                .pruned
-                .entry(path.file_name().unwrap_or_default().into())
-                .or_default()
-                .push(path);
-        }
-        watch
+        self.matches_folded(folded(name).as_os_str().as_encoded_bytes())
     }
 
-    pub(super) fn stops_at(&self, name: &OsStr, path: impl Fn() -> PathBuf) -> bool {
-        let is_here = |paths: &Vec<PathBuf>| paths.contains(&comparable(&path()).into_owned());
-        (!self.pruned.is_empty()
-            && self
-                .pruned
-                .get(comparable(name).as_os_str())
-                .is_some_and(is_here))
-            || self.reported.matches(name)
-            || self.path_globs.iter().any(|glob| glob.matches(&path()))
-    }
-}
-
-impl Selection {
-    /// No globs means any name.
-    pub fn of_names(patterns: &[String]) -> Result<Selection, globset::Error> {
-        let names = (!patterns.is_empty())
-            .then(|| Names::new(patterns))
-            .transpose()?;
-        Ok(Selection {
-            names,
-            ..Selection::default()
-        })
-    }
-
-    pub(super) fn takes(&self, name: &OsStr, stat: &Stat) -> bool {
-        stat.length >= self.min_bytes
-            && (stat.is_own || !self.only_own)
-            && self
-                .unused_since
-                .is_none_or(|time| stat.last_used() <= time)
-            && self.names.as_ref().is_none_or(|names| names.matches(name))
+    fn matches_folded(&self, name: &[u8]) -> bool {
+        self.0.is_match_candidate(&Candidate::from_bytes(name))
     }
 }

@@ -3,7 +3,8 @@
 use super::tests::shipped;
 use super::{Knowledge, Rule};
 use crate::manifest::Tier;
-use crate::sandbox::{Classifier, Guard, Machine, Os};
+use crate::rules::Classifier;
+use crate::sandbox::{Guard, Machine, Os};
 
 const SYSTEMS: [Os; 3] = [Os::Linux, Os::Macos, Os::Windows];
 

@@ -1,5 +1,6 @@
 //! The rules in `knowledge/`, the person's own, and those that follow from what was uninstalled.
 
+mod classifier;
 mod file;
 mod focus;
 mod own;
@@ -13,6 +14,7 @@ use rayon::prelude::*;
 use serde::Deserialize;
 
 use crate::Error;
+pub use classifier::Classifier;
 pub use focus::{Focus, size_in};
 pub(crate) use residue::inventory;
 pub use rule::{After, App, BySystem, Examples, Proof, Remedy, Rule, Text};

@@ -6,8 +6,9 @@ use cleanup_disk::dupes::are_copies;
 
 use crate::audit::{Cause, Fate, Outcome};
 use crate::manifest::Target;
+use crate::rules::Classifier;
 use crate::rules::Knowledge;
-use crate::sandbox::{Classifier, Machine};
+use crate::sandbox::Machine;
 use crate::{Context, Error};
 
 /// The classifier, with the machine that it was loaded for. It is loaded on first use.

@@ -1,4 +1,5 @@
-//! Shared with the build script: precompiled code only loads under the settings that it was compiled with.
+//! The settings of wasmtime. The build script shares this file, because precompiled code only loads
+//! under the settings that it was compiled with.
 
 pub fn config() -> wasmtime::Config {
     let mut config = wasmtime::Config::new();
@@ -12,4 +13,5 @@ pub fn config() -> wasmtime::Config {
     config
 }
 
+/// An instance that needs more memory than this traps.
 pub const MOST_MEMORY: usize = 256 << 20;

@@ -1,6 +1,10 @@
+use std::sync::Arc;
+
 use wasmtime::component::types::ComponentItem;
 
+use super::code::COMPONENT;
 use super::*;
+use crate::Error;
 
 fn guard(os: Os, home: &str) -> Guard {
     Guard::open(&Machine::imagined(os, home.into()), Arc::default()).unwrap()
@@ -17,7 +21,7 @@ fn the_component_imports_only_questions() {
         };
         let items = disk
             .exports(component.engine())
-            .filter(|(_, it)| matches!(it.ty, ComponentItem::ComponentFunc(_)));
+            .filter(|(_, item)| matches!(item.ty, ComponentItem::ComponentFunc(_)));
         functions.extend(items.map(|(name, _)| name.to_owned()));
     }
     functions.sort();
@@ -32,6 +36,7 @@ fn the_component_imports_only_questions() {
             "is-program",
             "names-in",
             "real-path",
+            "scan-tree",
             "text-of",
             "walk"
         ]
@@ -40,10 +45,8 @@ fn the_component_imports_only_questions() {
 
 #[test]
 fn a_guard_that_runs_out_of_fuel_gives_no_verdict() {
-    let (mut guard, action) = (
-        guard(Os::Linux, "/home/ana"),
-        Action::Run((Shell::Bash, "ls".into())),
-    );
+    let mut guard = guard(Os::Linux, "/home/ana");
+    let action = Action::Run((Shell::Bash, "ls".into()));
     assert_eq!(
         guard.judge(None, &action).unwrap().finding,
         Finding::ReadOnly

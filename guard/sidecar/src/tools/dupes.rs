@@ -1,19 +1,25 @@
+//! `dupes`: groups of files with equal contents.
+
 use std::path::PathBuf;
-use std::time::Instant;
+use std::time::{Duration, Instant};
 
-use cleanup_engine::sandbox::{Group, Guard, Lengths, Options};
+use cleanup_engine::measure::dupes::{DupesQuery, DupesReport, Duplicates, EqualFiles, dupes};
 use cleanup_engine::{Error, SpelledPath};
-use serde_json::{Value, json};
+use schemars::JsonSchema;
+use serde::{Deserialize, Serialize};
 
-use super::arguments::{GivenPath, Narrowing, at_least_one, exceptions};
-use super::ids::Equals;
-use super::listing::{error_samples, path_of, section, shortfall_lines, truncated_by};
-use super::{Call, Effect, PathArguments, Reply, Tool};
-use crate::words::{named, say, size};
+use super::arguments::{GivenPath, Narrowing, absolute, at_least_one};
+use super::gaps::{ErrorSampleJson, TruncationJson, error_samples, gap_lines};
+use super::listing::section;
+use super::{Call, Effect, Ids, PathArguments, Tool};
+use crate::output::{Output, Reply, path_text, path_texts};
+use crate::words::{Lang, named, say, size};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
+const DEFAULT_GROUPS: u32 = 20;
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Dupes {
+pub struct DupesArguments {
     #[arg(skip)]
     path: Option<GivenPath>,
     #[arg(required = true, value_name = "PATH")]
@@ -32,23 +38,44 @@ pub struct Dupes {
     narrowing: Narrowing,
 }
 
-pub const DEFAULT_LENGTHS: Lengths = Lengths {
-    min: 1024,
-    max: None,
-};
-
-pub fn files_of(group: &Group) -> Equals {
-    group.files.iter().map(|file| path_of(file).0).collect()
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct DupesOutput {
+    root: String,
+    roots: Vec<String>,
+    scanned_files: u64,
+    duplicate_groups: u64,
+    wasted_bytes: u64,
+    reclaimable_bytes: u64,
+    unhashed_large_files: u64,
+    errors: u64,
+    #[serde(flatten)]
+    truncation: TruncationJson,
+    elapsed_ms: u64,
+    groups: Vec<EqualFilesJson>,
+    error_samples: Vec<ErrorSampleJson>,
 }
 
-fn wasted(group: &Group) -> u64 {
-    group.bytes.saturating_mul(group.files.len() as u64 - 1)
+impl Output for DupesOutput {}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+struct EqualFilesJson {
+    id: String,
+    hash: String,
+    bytes: u64,
+    count: usize,
+    wasted_bytes: u64,
+    reclaimable_bytes: u64,
+    file_ids: Vec<String>,
+    files: Vec<String>,
+    part_of: Option<Vec<Option<String>>>,
 }
 
-impl Tool for Dupes {
+impl Tool for DupesArguments {
     const NAME: &str = "dupes";
     const EFFECT: Effect = Effect::Reads;
-    type Output = serde_json::Value;
+    type Output = DupesOutput;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         Some(PathArguments {
@@ -59,101 +86,135 @@ impl Tool for Dupes {
         })
     }
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (started, lang) = (Instant::now(), call.lang);
-        let roots = at_least_one(
-            &self.path.into_iter().chain(self.paths).collect::<Vec<_>>(),
-            call.environment,
-        )?;
-        let lengths = Lengths {
-            min: self.min_bytes.unwrap_or(DEFAULT_LENGTHS.min),
-            max: self.max_hash_bytes,
-        };
-        let options = Options {
-            top: self.top_groups.unwrap_or(20),
-            max_depth: None,
-            max_entries: None,
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<DupesOutput>, Error> {
+        let started = Instant::now();
+        let query = self.query(call)?;
+        let DupesReport { found, part_of } = dupes(call.context(), &query)?;
+
+        let mut groups = Vec::new();
+        let mut lines = vec![heading(call.lang, &found)];
+        for (group, part_of) in found.groups.iter().zip(&part_of) {
+            let row = EqualFilesJson::new(group, part_of, call.ids);
+            lines.extend(group_lines(call.lang, group, part_of, &row.id));
+            groups.push(row);
+        }
+        lines.extend(closing_lines(call.lang, &found));
+
+        let output = DupesOutput::new(call.lang, &query.roots, &found, groups, started.elapsed());
+        Ok(Reply::done(output, lines).partly_if(!found.gaps.is_empty()))
+    }
+}
+
+impl DupesArguments {
+    fn query(self, call: &Call<'_>) -> Result<DupesQuery, Error> {
+        let roots: Vec<GivenPath> = self.path.into_iter().chain(self.paths).collect();
+        Ok(DupesQuery {
+            roots: at_least_one(&roots, call.environment)?,
+            exclude: absolute(&self.narrowing.exclude, call.environment)?,
+            top: self.top_groups.unwrap_or(DEFAULT_GROUPS) as usize,
+            min_bytes: self.min_bytes,
+            max_bytes: self.max_hash_bytes,
             timeout_ms: self.timeout_ms.or(call.timeout_ms),
             older_than_days: self.narrowing.older_than_days,
-        };
-        let exclude = exceptions(&self.narrowing.exclude, call.environment)?;
-        let mut guard = Guard::here(call.context())?;
-        let found = guard.dupes(&roots, &exclude, lengths, options)?;
-
-        let (mut groups, mut group_lines) = (Vec::new(), Vec::new());
-        for group in &found.groups {
-            let (hash, files) = (hex::encode(&group.sha256), files_of(group));
-            let ((id, file_ids), wholes) = (
-                call.ids.of_group(&hash, &files),
-                guard.wholes_around(&files)?,
-            );
-            let row = |(file, whole): (&PathBuf, &Option<SpelledPath>)| match whole {
-                Some(whole) => format!(
-                    "  {}  {}",
-                    named(file),
-                    say!(lang, "dupes-part-of", path = named(whole))
-                ),
-                None => format!("  {}", named(file)),
-            };
-            let (each, freed) = (size(group.bytes), size(group.reclaimable_bytes));
-            let heading = say!(
-                lang,
-                "dupes-group",
-                count = files.len(),
-                each = each,
-                size = freed,
-                id = &id
-            );
-            group_lines.extend(section(heading, files.iter().zip(&wholes).map(row)));
-            groups.push(json!({
-                "id": id,
-                "hash": hash,
-                "bytes": group.bytes,
-                "count": files.len(),
-                "wastedBytes": wasted(group),
-                "reclaimableBytes": group.reclaimable_bytes,
-                "fileIds": file_ids,
-                "files": files.iter().map(|file| SpelledPath::text_of(file)).collect::<Value>(),
-                "partOf": wholes.iter().any(Option::is_some).then_some(wholes),
-            }));
-        }
-        let json = json!({
-            "root": SpelledPath::text_of(&roots[0]),
-            "roots": roots.iter().map(|root| SpelledPath::text_of(root)).collect::<Value>(),
-            "scannedFiles": found.scanned_files,
-            "duplicateGroups": found.group_count,
-            "wastedBytes": found.wasted_bytes,
-            "reclaimableBytes": found.reclaimable_bytes,
-            "unhashedLargeFiles": found.unhashed_files,
-            "errors": found.error_count,
-            "truncated": found.cut.is_some(),
-            "truncatedBy": truncated_by(found.cut),
-            "elapsedMs": started.elapsed().as_millis() as u64,
-            "groups": groups,
-            "errorSamples": error_samples(lang, &found.errors),
-        });
-
-        let freed = size(found.reclaimable_bytes);
-        let head = say!(
-            lang,
-            "dupes-head",
-            groups = found.group_count,
-            files = found.scanned_files,
-            size = freed
-        );
-        let mut lines = [vec![head], group_lines].concat();
-        let unlisted = found.group_count - found.groups.len() as u64;
-        lines.extend((unlisted > 0).then(|| say!(lang, "and-more", count = unlisted)));
-        lines.extend(
-            (found.unhashed_files > 0)
-                .then(|| say!(lang, "dupes-unhashed", count = found.unhashed_files)),
-        );
-        lines.extend(shortfall_lines(
-            lang,
-            found.cut,
-            found.error_count,
-            &found.errors,
-        ));
-        Ok(Reply::done(json, lines).partly_if(found.cut.is_some() || found.error_count > 0))
+        })
     }
+}
+
+impl DupesOutput {
+    fn new(
+        lang: Lang,
+        roots: &[PathBuf],
+        found: &Duplicates,
+        groups: Vec<EqualFilesJson>,
+        elapsed: Duration,
+    ) -> DupesOutput {
+        DupesOutput {
+            root: path_text(&roots[0]),
+            roots: path_texts(roots),
+            scanned_files: found.scanned_files,
+            duplicate_groups: found.group_count,
+            wasted_bytes: found.wasted_bytes,
+            reclaimable_bytes: found.reclaimable_bytes,
+            unhashed_large_files: found.unhashed_files,
+            errors: found.gaps.error_count,
+            truncation: TruncationJson::new(found.gaps.cut),
+            elapsed_ms: elapsed.as_millis() as u64,
+            groups,
+            error_samples: error_samples(lang, &found.gaps),
+        }
+    }
+}
+
+impl EqualFilesJson {
+    fn new(group: &EqualFiles, part_of: &[Option<SpelledPath>], ids: &Ids) -> EqualFilesJson {
+        let hash = hex::encode(group.sha256);
+        let (id, file_ids) = ids.of_group(&hash, &group.paths[..].into());
+        let wholes: Vec<_> = part_of
+            .iter()
+            .map(|whole| whole.as_deref().map(path_text))
+            .collect();
+        EqualFilesJson {
+            id,
+            hash,
+            bytes: group.length,
+            count: group.paths.len(),
+            wasted_bytes: group.wasted_bytes(),
+            reclaimable_bytes: group.reclaimable_bytes,
+            file_ids,
+            files: path_texts(&group.paths),
+            part_of: wholes.iter().any(Option::is_some).then_some(wholes),
+        }
+    }
+}
+
+fn heading(lang: Lang, found: &Duplicates) -> String {
+    say!(
+        lang,
+        "dupes-head",
+        groups = found.group_count,
+        files = found.scanned_files,
+        size = size(found.reclaimable_bytes),
+    )
+}
+
+fn group_lines(
+    lang: Lang,
+    group: &EqualFiles,
+    part_of: &[Option<SpelledPath>],
+    id: &str,
+) -> Vec<String> {
+    let heading = say!(
+        lang,
+        "dupes-group",
+        count = group.paths.len(),
+        each = size(group.length),
+        size = size(group.reclaimable_bytes),
+        id = id,
+    );
+    let rows = group
+        .paths
+        .iter()
+        .zip(part_of)
+        .map(|(file, whole)| match whole {
+            Some(whole) => {
+                let note = say!(lang, "dupes-part-of", path = named(whole));
+                format!("  {}  {note}", named(file))
+            }
+            None => format!("  {}", named(file)),
+        });
+    section(heading, rows)
+}
+
+/// Says what the list leaves out.
+fn closing_lines(lang: Lang, found: &Duplicates) -> Vec<String> {
+    let mut lines = Vec::new();
+    let unlisted = found.group_count - found.groups.len() as u64;
+    if unlisted > 0 {
+        lines.push(say!(lang, "and-more", count = unlisted));
+    }
+    if found.unhashed_files > 0 {
+        lines.push(say!(lang, "dupes-unhashed", count = found.unhashed_files));
+    }
+    lines.extend(gap_lines(lang, &found.gaps));
+    lines
 }

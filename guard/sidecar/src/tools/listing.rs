@@ -2,22 +2,14 @@
 
 use std::path::Path;
 
-use cleanup_engine::SpelledPath;
 use cleanup_engine::manifest::{Item, Refusal, Tier};
-use cleanup_engine::sandbox::{Cut, Failure};
-use serde_json::{Value, json};
 
 use crate::words::{Lang, named, say, size};
 
 const BAR_CELLS: u64 = 16;
 const FILES_SHOWN: usize = 10;
-const ERRORS_SHOWN: usize = 10;
 /// A split folder can leave thousands of rows. The JSON has them all.
 const ROWS_SHOWN: usize = 200;
-
-pub fn path_of(bytes: &[u8]) -> SpelledPath {
-    SpelledPath::from_bytes(bytes.to_vec())
-}
 
 /// A size, and a bar that sets it beside the largest.
 pub fn gauge(bytes: u64, largest: u64) -> String {
@@ -118,42 +110,4 @@ pub fn access_hint(call: &super::Call<'_>) -> Option<String> {
         .folders
         .lack_full_disk_access()
         .then(|| say!(call.lang, "hint-full-disk-access"))
-}
-
-/// The argument whose limit was hit.
-pub fn truncated_by(cut: Option<Cut>) -> Option<&'static str> {
-    cut.map(|cut| match cut {
-        Cut::Depth => "maxDepth",
-        Cut::Entries => "maxEntries",
-        Cut::Time => "timeoutMs",
-        Cut::Cancelled => "cancelled",
-    })
-}
-
-pub fn error_samples(lang: Lang, errors: &[Failure]) -> Vec<Value> {
-    let sample =
-        |it: &Failure| json!({ "path": path_of(&it.path), "error": lang.io_cause(&it.error()) });
-    errors.iter().take(ERRORS_SHOWN).map(sample).collect()
-}
-
-/// Says so whenever a walk did not see everything.
-pub fn shortfall_lines(
-    lang: Lang,
-    cut: Option<Cut>,
-    error_count: u64,
-    errors: &[Failure],
-) -> Vec<String> {
-    let sample = |it: &Failure| {
-        format!(
-            "  {}  {}",
-            named(&path_of(&it.path)),
-            lang.io_cause(&it.error())
-        )
-    };
-    let mut lines = section(
-        say!(lang, "walk-errors", count = error_count),
-        errors.iter().take(ERRORS_SHOWN).map(sample),
-    );
-    lines.extend(truncated_by(cut).map(|limit| say!(lang, "walk-truncated", limit = limit)));
-    lines
 }

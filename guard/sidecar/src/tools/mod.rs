@@ -5,10 +5,10 @@
 //! file and list it in [`TOOLS`].
 
 mod arguments;
-mod breakdown;
 mod classify;
 mod discover;
 mod dupes;
+mod gaps;
 mod history;
 mod ids;
 mod listing;
@@ -45,8 +45,8 @@ pub use table::{MORE_TOOL, TOOL_PREFIX, ToolEntry, by_tool_name, is_own_tool, ru
 /// Every tool, in the order in which the help and an MCP client list them.
 pub static TOOLS: &[ToolEntry] = &[
     ToolEntry::of::<status::StatusArguments>(),
-    ToolEntry::of::<scan::Scan>(),
-    ToolEntry::of::<dupes::Dupes>(),
+    ToolEntry::of::<scan::ScanArguments>(),
+    ToolEntry::of::<dupes::DupesArguments>(),
     ToolEntry::of::<discover::DiscoverArguments>(),
     ToolEntry::of::<classify::ClassifyArguments>(),
     ToolEntry::of::<protect::ProtectArguments>(),
@@ -56,7 +56,7 @@ pub static TOOLS: &[ToolEntry] = &[
     ToolEntry::of::<runs::PurgeArguments>(),
     ToolEntry::of::<history::HistoryArguments>(),
     ToolEntry::of::<runs::ReportArguments>(),
-    ToolEntry::of::<similar::Similar>(),
+    ToolEntry::of::<similar::SimilarArguments>(),
     ToolEntry::of::<shell::ShellArguments>(),
     ToolEntry::of::<watch::WatchArguments>(),
     ToolEntry::of::<review::ReviewArguments>(),

@@ -9,14 +9,14 @@ use cleanup_engine::chores::{CONTAINERS, Source, TRASH, worktrees_under};
 use cleanup_engine::copies::Copies;
 use cleanup_engine::discover::{Search, discover};
 use cleanup_engine::manifest::Manifest;
+use cleanup_engine::measure::dupes::all_groups;
 use cleanup_engine::plan::{Request, Wish, plan};
 use cleanup_engine::rules::Focus;
-use cleanup_engine::sandbox::{Guard, Options, codes};
+use cleanup_engine::sandbox::codes;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::arguments::{GivenPath, absolute};
-use super::dupes::{DEFAULT_LENGTHS, files_of};
 use super::ids::{Equals, Meaning};
 use super::listing::{item_lines, refusal_lines};
 use super::{Call, Effect, PathArguments, Tool};
@@ -197,25 +197,17 @@ fn equal_files(call: &Call<'_>, roots: &[PathBuf]) -> Result<Vec<Equals>, Error>
     if roots.is_empty() {
         return Ok(Vec::new());
     }
-    let options = Options {
-        top: u32::MAX,
-        max_depth: None,
-        max_entries: None,
-        timeout_ms: None,
-        older_than_days: None,
-    };
-    let found = Guard::here(call.context())?.dupes(roots, &[], DEFAULT_LENGTHS, options)?;
-    if found.cut.is_some() {
+    let found = all_groups(call.context(), roots)?;
+    if found.gaps.cut.is_some() {
         return Err(Error::Interrupted);
     }
-    let groups = found
-        .groups
-        .iter()
-        .map(|group| (hex::encode(&group.sha256), files_of(group)));
-    Ok(groups
-        .inspect(|(hash, files)| _ = call.ids.of_group(hash, files))
-        .map(|(_, files)| files)
-        .collect())
+    let mut groups = Vec::new();
+    for group in found.groups {
+        let files: Equals = group.paths.into();
+        call.ids.of_group(&hex::encode(group.sha256), &files);
+        groups.push(files);
+    }
+    Ok(groups)
 }
 
 /// The line that tells a person how to apply `manifest`.

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use cleanup_engine::audit::{Key, Record, Stage};
+use cleanup_engine::disk::survey::Survey;
 use cleanup_engine::manifest::{Disposition, Item, Kind};
-use cleanup_engine::sandbox::Survey;
 use cleanup_engine::{Narrator, SpelledPath, inert, shown};
 use serde_json::{Value, json};
 
@@ -151,21 +151,21 @@ pub fn of_scan(
     let files = found
         .largest_files
         .iter()
-        .map(|file| (&file.path, file.disk_bytes));
+        .map(|(path, stat)| (path, stat.disk_bytes));
     let places = found
         .summary
         .iter()
         .map(|(path, bytes)| (path, *bytes))
         .chain(files);
     let places = places
-        .map(|(path, bytes)| (SpelledPath::from_bytes(path.clone()).0, bytes))
+        .map(|(path, bytes)| (path.clone(), bytes))
         .filter(|(path, _)| path != root);
     let row = |(path, bytes): (std::path::PathBuf, u64)| {
         let label = inert(&shown(&path));
         json!({ "item": 0, "names": names(&label), "label": label, "bytes": bytes })
     };
     let rows: Value = places
-        .chain([(root.to_owned(), found.measure.size.disk_bytes)])
+        .chain([(root.to_owned(), found.size.disk_bytes)])
         .map(row)
         .collect();
     let is_cut = found.summary.len().max(found.largest_files.len()) >= most;

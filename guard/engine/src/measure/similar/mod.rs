@@ -1,199 +1,139 @@
-//! Look-alike photos and documents. It reads contents, so it starts from a person's [`Consent`].
+//! Finds look-alike photos and documents.
+//!
+//! It reads contents, so it starts from a person's [`Consent`]. It chooses the files that may be
+//! opened, has another process make a sketch of each, and groups the sketches.
 
-mod candidates;
+mod consent;
+mod eligible;
 mod parser;
+mod sketching;
 
-use std::io::{self, Read};
-use std::path::{Path, PathBuf};
-use std::sync::Mutex;
-use std::time::{Duration, Instant};
+use std::cmp::Reverse;
+use std::io;
+use std::path::PathBuf;
 
-use cleanup_disk::survey::Step;
-use cleanup_disk::{FileKind, Stat};
+use cleanup_disk::survey::{Cut, Limits};
+use cleanup_similar::Sketch;
 pub use cleanup_similar::{File, Group, Reason, Relation, ScreenshotSign, Skip, limits};
-use cleanup_similar::{Format, Sketch};
-use rayon::prelude::*;
 
-use crate::run::{Person, Prompt};
-use crate::sandbox::Cut;
+use super::deadline_after;
 use crate::{Context, Error};
-pub use candidates::Exclusion;
-use candidates::{Candidate, Candidates};
-use parser::Parser;
+pub use consent::{Consent, FoldersToRead};
+pub use eligible::Exclusion;
+use eligible::{EligibleFile, EligibleFiles};
 pub use parser::{PARSER_ARGUMENT, serve as serve_as_parser};
 
-/// Each may hold a whole picture in memory.
-const MOST_READERS: usize = 4;
-
-/// Folders by their real paths, so that a question names what would be read.
-pub struct Folders(Vec<PathBuf>);
-
-/// A yes to reading these folders. Only [`Folders::ask`] makes one, and it is spent once.
-pub struct Consent(Folders);
-
-impl Folders {
-    pub fn at(paths: &[PathBuf]) -> Result<Folders, Error> {
-        let folder = |path: &Path| {
-            let real = cleanup_disk::real_path(path)?;
-            let is_folder = cleanup_disk::stat(&real)?.kind == FileKind::Folder;
-            if is_folder {
-                Ok(real)
-            } else {
-                Err(io::ErrorKind::NotADirectory.into())
-            }
-        };
-        let real = paths
-            .iter()
-            .map(|path| folder(path).map_err(Error::reading(path)));
-        let mut real = real.collect::<Result<Vec<_>, _>>()?;
-        real.sort();
-        real.dedup();
-        Ok(Folders(real))
-    }
-
-    pub fn paths(&self) -> &[PathBuf] {
-        &self.0
-    }
-
-    pub fn ask(
-        self,
-        person: &mut dyn Person,
-        question: impl FnOnce(&[PathBuf]) -> String,
-    ) -> Option<Consent> {
-        let prompt = Prompt {
-            text: question(&self.0),
-            unabridged: None,
-            is_irreversible: false,
-        };
-        person.agrees(&prompt).then_some(Consent(self))
-    }
-}
-
+/// Why a file that was to be compared could not be.
 pub enum Obstacle {
     Unreadable(io::Error),
     Content(Skip),
 }
 
+/// What a comparison found.
 #[derive(Default)]
-pub struct Findings {
-    /// Those that were compared. A group's indices refer to these.
+pub struct SimilarReport {
+    /// The files that were compared. A group's indices refer to these.
     pub files: Vec<File>,
+    /// The groups with the most extra bytes come first.
     pub groups: Vec<Group>,
     pub skipped: Vec<(PathBuf, Obstacle)>,
-    /// Files and folders that were never opened.
+    /// How many files were icons, short notes or the like. They are no failure, and are not listed.
+    pub too_little_to_compare: usize,
+    /// The files and folders that were never opened.
     pub left_out: Vec<(PathBuf, Exclusion)>,
+    /// Why the comparison stopped early, if it did.
     pub cut: Option<Cut>,
 }
 
-/// The time runs from here, so a person may take as long as they like to answer.
+/// Compares the files in the folders that `consent` covers.
+///
+/// The timeout runs from this call, so a person may take as long as they like to answer.
 pub fn find(
     context: Context<'_>,
-    Consent(Folders(folders)): Consent,
+    consent: Consent,
     exclude: &[PathBuf],
     timeout_ms: Option<u64>,
-) -> Result<Findings, Error> {
-    let (control, started) = (context.control, Instant::now());
-    let after = |milliseconds| started.checked_add(Duration::from_millis(milliseconds));
-    // Choosing the files gets half of the time, so that a vast folder still has some of them compared.
-    let (halfway, deadline) = (
-        timeout_ms.and_then(|timeout| after(timeout / 2)),
-        timeout_ms.and_then(after),
-    );
-    let interruption = || {
-        let is_late = deadline.is_some_and(|deadline| Instant::now() >= deadline);
-        control
-            .is_cancelled()
-            .then_some(Cut::Cancelled)
-            .or(is_late.then_some(Cut::Time))
-    };
-    let Candidates {
-        files,
-        unreadable,
-        left_out,
-        is_complete,
-    } = Candidates::under(context, &folders, exclude, halfway)?;
+) -> Result<SimilarReport, Error> {
+    let limits = Limits::until(deadline_after(timeout_ms));
+    // Choosing the files gets half of the time, so that some of a vast folder is still compared.
+    let halfway = deadline_after(timeout_ms.map(|timeout| timeout / 2));
 
-    control.begin(
-        Step::Comparing,
-        files
+    let eligible = EligibleFiles::under(context, &consent.into_folders(), exclude, halfway)?;
+    let file_count = eligible.files.len();
+    let sketched = sketching::sketch_all(eligible.files, limits, context.control);
+
+    let mut report = SimilarReport {
+        left_out: eligible.left_out,
+        ..SimilarReport::default()
+    };
+    if !eligible.is_complete || sketched.len() < file_count {
+        report.cut = Some(limits.interruption(context.control).unwrap_or(Cut::Time));
+    }
+    for failure in eligible.unreadable {
+        report
+            .skipped
+            .push((failure.path, Obstacle::Unreadable(failure.error)));
+    }
+    for (file, sketch) in sketched {
+        report.add(file, sketch);
+    }
+    report.sort_and_group();
+    Ok(report)
+}
+
+impl SimilarReport {
+    /// Lists the files of `group` other than the one to keep.
+    pub fn others<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a File> {
+        group.others.iter().map(|&index| &self.files[index])
+    }
+
+    /// Adds up the lengths of the files of `group` other than the one to keep.
+    pub fn extra_bytes(&self, group: &Group) -> u64 {
+        self.others(group).map(|file| file.bytes).sum()
+    }
+
+    pub fn all_extra_bytes(&self) -> u64 {
+        self.groups
             .iter()
-            .map(|file| file.stat.length)
-            .fold(0, u64::saturating_add),
-    );
-    let read = |parser: &mut Parser, candidate: Candidate| {
-        let must_stop = || interruption().is_some();
-        let outcome = (!must_stop()).then(|| sketch(parser, &candidate, must_stop))?;
-        control.advance(candidate.stat.length);
-        // Ctrl-C reaches the parser's process too, and that is no fault of the file.
-        let was_stopped = outcome.is_err() && must_stop();
-        (!was_stopped).then_some((candidate, outcome))
-    };
-    // In order, so that a partial result covers whole folders.
-    let (wanted, queue) = (files.len(), Mutex::new(files.into_iter()));
-    let next = || queue.lock().ok()?.next();
-    let reader = |_| {
-        let mut parser = Parser::default();
-        std::iter::from_fn(next)
-            .map_while(|candidate| read(&mut parser, candidate))
-            .collect::<Vec<_>>()
-    };
-    let outcomes: Vec<_> = (0..MOST_READERS)
-        .into_par_iter()
-        .flat_map_iter(reader)
-        .collect();
-    control.end();
+            .map(|group| self.extra_bytes(group))
+            .sum()
+    }
 
-    let cut =
-        (!is_complete || outcomes.len() < wanted).then(|| interruption().unwrap_or(Cut::Time));
-    let skipped = unreadable
-        .into_iter()
-        .map(|it| (it.path, Obstacle::Unreadable(it.error)))
-        .collect();
-    let mut found = Findings {
-        skipped,
-        left_out,
-        cut,
-        ..Findings::default()
-    };
-    for (Candidate { path, stat, .. }, outcome) in outcomes {
-        match outcome {
-            Ok(sketch) => found.files.push(File {
-                path,
-                bytes: stat.length,
-                modified: stat.modified,
+    /// Lists the files that seem to be screenshots, largest first.
+    pub fn screenshots(&self) -> Vec<&File> {
+        let mut screenshots: Vec<&File> = self
+            .files
+            .iter()
+            .filter(|file| file.screenshot_sign().is_some())
+            .collect();
+        screenshots.sort_by_key(|file| Reverse(file.bytes));
+        screenshots
+    }
+
+    /// Says whether a file that should have been compared was not.
+    pub fn is_partial(&self) -> bool {
+        self.cut.is_some() || !self.skipped.is_empty()
+    }
+
+    fn add(&mut self, file: EligibleFile, sketch: Result<Sketch, Obstacle>) {
+        match sketch {
+            Ok(sketch) => self.files.push(File {
+                path: file.path,
+                bytes: file.stat.length,
+                modified: file.stat.modified,
                 sketch,
             }),
-            Err(obstacle) => found.skipped.push((path, obstacle)),
+            Err(Obstacle::Content(Skip::TooLittle)) => self.too_little_to_compare += 1,
+            Err(obstacle) => self.skipped.push((file.path, obstacle)),
         }
     }
-    found.files.sort_by(|one, other| one.path.cmp(&other.path));
-    found.skipped.sort_by(|(one, _), (other, _)| one.cmp(other));
-    found.groups = cleanup_similar::group(&found.files);
-    Ok(found)
-}
 
-fn sketch(
-    parser: &mut Parser,
-    file: &Candidate,
-    must_stop: impl Fn() -> bool,
-) -> Result<Sketch, Obstacle> {
-    if file.format == Format::Unsupported {
-        return Err(Obstacle::Content(Skip::Unsupported));
-    }
-    if file.stat.length > limits::FILE_BYTES {
-        return Err(Obstacle::Content(Skip::TooLarge));
-    }
-    let parsed = contents(&file.path, &file.stat)
-        .and_then(|bytes| parser.sketch(file.format, &bytes, must_stop));
-    parsed
-        .map_err(Obstacle::Unreadable)?
-        .map_err(Obstacle::Content)
-}
+    fn sort_and_group(&mut self) {
+        self.files.sort_by(|one, other| one.path.cmp(&other.path));
+        self.skipped.sort_by(|(one, _), (other, _)| one.cmp(other));
 
-fn contents(path: &Path, seen: &Stat) -> io::Result<Vec<u8>> {
-    let mut bytes = Vec::with_capacity(seen.length as usize);
-    cleanup_disk::open_to_read(path, seen)?
-        .take(seen.length)
-        .read_to_end(&mut bytes)?;
-    Ok(bytes)
+        let mut groups = cleanup_similar::group(&self.files);
+        groups.sort_by_key(|group| Reverse(self.extra_bytes(group)));
+        self.groups = groups;
+    }
 }

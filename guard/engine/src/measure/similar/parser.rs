@@ -1,5 +1,7 @@
-//! Files are parsed in a second process of this program, so that a crash, a hang or a vast appetite for memory costs
-//! only the file that caused it. It gets bytes on its input, opens no file, and writes back a sketch.
+//! Parses files in a second process of this program.
+//!
+//! A crash, a hang or a vast appetite for memory then costs only the file that caused it. That
+//! process opens no file: it gets bytes on its input, and writes back a sketch.
 
 use std::io::{self, Read, Write};
 use std::thread;
@@ -10,48 +12,54 @@ use cleanup_similar::{Format, Sketch, Skip, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
-/// The only argument with which the program calls [`serve`].
+/// When this is its only argument, the program calls [`serve`].
 pub const PARSER_ARGUMENT: &str = "--parse-for-similar";
-/// Parsers recurse.
+/// Parsers recurse, so they get a large stack.
 const STACK_BYTES: usize = 32 << 20;
 
-type Answer = Result<Sketch, Skip>;
+type SketchAnswer = Result<Sketch, Skip>;
 
-/// The second process. It answers each request on standard input, until that ends.
+/// Runs the second process. It answers each request on standard input, until that input ends.
 pub fn serve() -> io::Result<()> {
-    let answer_all = || -> io::Result<()> {
-        let mut requests = io::stdin().lock();
-        loop {
-            let format: Format = read_message(&mut requests)?;
-            cap_memory(if format == Format::Picture {
-                limits::PICTURE_MEMORY
-            } else {
-                limits::DOCUMENT_MEMORY
-            });
-            let bytes = read_frame(&mut requests)?;
-            write_message(&mut io::stdout(), &Sketch::of(format, &bytes))?;
-        }
-    };
     let parsing = thread::Builder::new()
         .stack_size(STACK_BYTES)
-        .spawn(answer_all)?;
+        .spawn(answer_requests)?;
     parsing
         .join()
         .unwrap_or_else(|_| Err(io::ErrorKind::InvalidData.into()))
 }
 
-/// Starts a second process when it needs one, and uses it again for as long as that survives.
-#[derive(Default)]
-pub(super) struct Parser(Option<Coprocess<Answer>>);
+/// Reads requests, each a format and then a file's bytes, and writes an answer to each.
+fn answer_requests() -> io::Result<()> {
+    let mut requests = io::stdin().lock();
+    loop {
+        let format: Format = read_message(&mut requests)?;
+        cap_memory(if format == Format::Picture {
+            limits::PICTURE_MEMORY
+        } else {
+            limits::DOCUMENT_MEMORY
+        });
 
-impl Parser {
-    /// Returns within [`limits::TIME`], and soon after `must_stop` does. It fails when no process can be started.
+        let bytes = read_frame(&mut requests)?;
+        write_message(&mut io::stdout(), &Sketch::of(format, &bytes))?;
+    }
+}
+
+/// The second process, as its parent sees it. It is started when first needed, and is used again
+/// for as long as it survives.
+#[derive(Default)]
+pub(super) struct ParserProcess(Option<Coprocess<SketchAnswer>>);
+
+impl ParserProcess {
+    /// Has a sketch made of `bytes`. It fails when no process can be started.
+    ///
+    /// It returns within [`limits::TIME`], and soon after `must_stop` says so.
     pub fn sketch(
         &mut self,
         format: Format,
         bytes: &[u8],
         must_stop: impl Fn() -> bool,
-    ) -> io::Result<Answer> {
+    ) -> io::Result<SketchAnswer> {
         let mut process = self.0.take().map_or_else(start_process, Ok)?;
         let sent = write_message(process.requests(), &format)
             .and_then(|()| write_frame(process.requests(), bytes));
@@ -69,14 +77,15 @@ impl Parser {
     }
 }
 
-/// A parser's panic may quote the file, so it matters that a coprocess's errors go nowhere.
-fn start_process() -> io::Result<Coprocess<Answer>> {
+/// Starts the second process. A panic there may quote the file, so its errors must go nowhere.
+fn start_process() -> io::Result<Coprocess<SketchAnswer>> {
     Invocation::inheriting(std::env::current_exe()?, limits::TIME)
         .with([PARSER_ARGUMENT])
         .start(read_message)
 }
 
-fn cause_of_end(process: Coprocess<Answer>) -> io::Result<Skip> {
+/// Waits for a process that gave no answer, and says why it ended.
+fn cause_of_end(process: Coprocess<SketchAnswer>) -> io::Result<Skip> {
     if process.exit_status()?.code() == Some(OUT_OF_MEMORY) {
         Ok(Skip::TooLarge)
     } else {
@@ -85,10 +94,8 @@ fn cause_of_end(process: Coprocess<Answer>) -> io::Result<Skip> {
 }
 
 fn write_message(stream: &mut impl Write, message: &impl Serialize) -> io::Result<()> {
-    write_frame(
-        stream,
-        &postcard::to_allocvec(message).map_err(io::Error::other)?,
-    )
+    let bytes = postcard::to_allocvec(message).map_err(io::Error::other)?;
+    write_frame(stream, &bytes)
 }
 
 fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
@@ -97,11 +104,8 @@ fn read_message<T: DeserializeOwned>(stream: &mut impl Read) -> io::Result<T> {
 
 /// A frame is its length in four bytes, and then that many bytes.
 fn write_frame(stream: &mut impl Write, bytes: &[u8]) -> io::Result<()> {
-    stream.write_all(
-        &u32::try_from(bytes.len())
-            .map_err(io::Error::other)?
-            .to_le_bytes(),
-    )?;
+    let length = u32::try_from(bytes.len()).map_err(io::Error::other)?;
+    stream.write_all(&length.to_le_bytes())?;
     stream.write_all(bytes)?;
     stream.flush()
 }

@@ -1,24 +1,32 @@
-//! Look-alike photos and documents. It asks before it reads, and only recommends.
+//! `similar`: look-alike photos and documents. It asks before it reads, and only recommends.
+//!
+//! Its results hold names, sizes and verdicts, and nothing of what is in a file.
 
-mod view;
+mod codes;
+mod json;
+mod text;
 
-use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 use std::time::Instant;
 
-use cleanup_engine::measure::similar::{self, Findings, Folders};
-use cleanup_engine::{Error, SpelledPath};
-use serde_json::json;
+use cleanup_engine::Error;
+use cleanup_engine::measure::similar::{self, Consent, FoldersToRead, SimilarReport};
+use cleanup_engine::run::Prompt;
+use schemars::JsonSchema;
+use serde::Deserialize;
 
 use super::arguments::{GivenPath, at_least_one, exceptions};
-use super::{Call, Effect, PathArguments, Reply, Tool};
+use super::{Call, Effect, PathArguments, Tool};
 use crate::Exit;
+use crate::output::{Reply, path_texts};
 use crate::words::{Diagnostic, named, own_command, say};
-use view::{View, extra_bytes};
+use json::{ComparisonJson, SimilarOutput, SimilarState};
 
-#[derive(clap::Args, serde::Deserialize, schemars::JsonSchema)]
+const DEFAULT_GROUPS: usize = 20;
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-pub struct Similar {
+pub struct SimilarArguments {
     #[arg(required = true, value_name = "PATH")]
     paths: Vec<GivenPath>,
     #[arg(long, value_name = "PATH")]
@@ -30,10 +38,10 @@ pub struct Similar {
     timeout_ms: Option<u64>,
 }
 
-impl Tool for Similar {
+impl Tool for SimilarArguments {
     const NAME: &str = "similar";
     const EFFECT: Effect = Effect::Reads;
-    type Output = serde_json::Value;
+    type Output = SimilarOutput;
 
     fn path_arguments(&mut self) -> Option<PathArguments<'_>> {
         Some(PathArguments {
@@ -44,90 +52,85 @@ impl Tool for Similar {
         })
     }
 
-    fn run(self, call: &mut Call<'_>) -> Result<Reply, Error> {
-        let (lang, folders) = (
-            call.lang,
-            Folders::at(&at_least_one(&self.paths, call.environment)?)?,
-        );
-        let (roots, exclude) = (
-            folders.paths().to_vec(),
-            exceptions(&self.exclude, call.environment)?,
-        );
-        let question = |paths: &[PathBuf]| {
-            say!(
-                lang,
-                "similar-question",
-                folders = lang.list(paths.iter().map(|it| named(it)))
-            )
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<SimilarOutput>, Error> {
+        let folders = FoldersToRead::at(&at_least_one(&self.paths, call.environment)?)?;
+        let roots = folders.paths().to_vec();
+        let exclude = exceptions(&self.exclude, call.environment)?;
+
+        if call.person.is_none() {
+            let why = no_way_to_ask(call, &roots, &exclude);
+            return Ok(nothing_read(call, &roots, SimilarState::Unasked, why));
+        }
+        let Some(consent) = ask_to_read(call, folders) else {
+            let why = Diagnostic::new(
+                say!(call.lang, "similar-declined"),
+                say!(call.lang, "similar-hint-declined"),
+            );
+            return Ok(nothing_read(call, &roots, SimilarState::Declined, why));
         };
-        let answer = call
-            .person
-            .as_mut()
-            .map(|person| folders.ask(&mut **person, question));
 
         let started = Instant::now();
-        let (state, mut found, diagnostic) = match answer {
-            Some(Some(consent)) => {
-                let timeout_ms = self.timeout_ms.or(call.timeout_ms);
-                (
-                    "compared",
-                    similar::find(call.context(), consent, &exclude, timeout_ms)?,
-                    None,
-                )
-            }
-            Some(None) => {
-                let diagnostic = Diagnostic::new(
-                    say!(lang, "similar-declined"),
-                    say!(lang, "similar-hint-declined"),
-                );
-                ("declined", Findings::default(), Some(diagnostic))
-            }
-            None => (
-                "unasked",
-                Findings::default(),
-                Some(no_channel(call, &roots, &exclude)),
-            ),
-        };
-        found
-            .groups
-            .sort_by_key(|group| Reverse(extra_bytes(&found.files, group)));
-        let view = View {
-            call,
-            found: &found,
-            top: self.top_groups.unwrap_or(20),
-        };
+        let timeout_ms = self.timeout_ms.or(call.timeout_ms);
+        let report = similar::find(call.context(), consent, &exclude, timeout_ms)?;
 
-        let mut json = view.json();
-        json["state"] = json!(state);
-        json["message"] = json!(diagnostic.as_ref().map(|diagnostic| diagnostic.text(lang)));
-        json["roots"] = roots
-            .iter()
-            .map(|root| SpelledPath::text_of(root))
-            .collect();
-        json["elapsedMs"] = json!(started.elapsed().as_millis() as u64);
-        Ok(match diagnostic {
-            Some(_) => Reply {
-                exit: Exit::Nothing,
-                diagnostic,
-                ..Reply::done(json, Vec::new())
-            },
-            None => Reply::done(json, view.lines())
-                .partly_if(found.cut.is_some() || view.failures().next().is_some()),
-        })
+        let top = self.top_groups.unwrap_or(DEFAULT_GROUPS);
+        let output = SimilarOutput {
+            comparison: ComparisonJson::new(call, &report, top),
+            state: SimilarState::Compared,
+            message: None,
+            roots: path_texts(&roots),
+            elapsed_ms: started.elapsed().as_millis() as u64,
+        };
+        let lines = text::lines(call.lang, &report, top);
+        Ok(Reply::done(output, lines).partly_if(report.is_partial()))
     }
 }
 
-fn no_channel(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Diagnostic {
-    let excluded = exclude
-        .iter()
-        .flat_map(|path| ["--exclude".as_ref(), path.as_path()]);
-    let words = [Path::new(Similar::NAME)]
-        .into_iter()
-        .chain(roots.iter().map(AsRef::as_ref))
-        .chain(excluded);
-    let command = own_command(call.environment, &words.collect::<Vec<_>>());
+fn ask_to_read(call: &mut Call<'_>, folders: FoldersToRead) -> Option<Consent> {
+    let lang = call.lang;
+    let person = call.person.as_mut()?;
+    folders.ask(|paths| {
+        let names = lang.list(paths.iter().map(|path| named(path)));
+        person.agrees(&Prompt {
+            text: say!(lang, "similar-question", folders = names),
+            unabridged: None,
+            is_irreversible: false,
+        })
+    })
+}
+
+/// Says that nobody could be asked, and gives the command to run at a terminal.
+fn no_way_to_ask(call: &Call<'_>, roots: &[PathBuf], exclude: &[PathBuf]) -> Diagnostic {
+    let mut words = vec![Path::new(SimilarArguments::NAME)];
+    words.extend(roots.iter().map(PathBuf::as_path));
+    for path in exclude {
+        words.extend([Path::new("--exclude"), path]);
+    }
+
+    let command = own_command(call.environment, &words);
     Diagnostic::new(
         say!(call.lang, "similar-unasked"),
         say!(call.lang, "similar-hint-unasked", command = command),
     )
+}
+
+/// Makes the reply for when there was no consent, and so no file was opened.
+fn nothing_read(
+    call: &Call<'_>,
+    roots: &[PathBuf],
+    state: SimilarState,
+    why: Diagnostic,
+) -> Reply<SimilarOutput> {
+    let output = SimilarOutput {
+        comparison: ComparisonJson::new(call, &SimilarReport::default(), 0),
+        state,
+        message: Some(why.text(call.lang)),
+        roots: path_texts(roots),
+        elapsed_ms: 0,
+    };
+    Reply {
+        exit: Exit::Nothing,
+        diagnostic: Some(why),
+        ..Reply::done(output, Vec::new())
+    }
 }

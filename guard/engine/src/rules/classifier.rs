@@ -1,0 +1,127 @@
+//! Joins the knowledge rules to a guard, which can then give any path a tier.
+
+use std::path::{Path, PathBuf};
+
+use super::{Knowledge, inventory};
+use crate::sandbox::{Assessment, Guard, Os, Places, RuleSet, SealReason, bytes_of};
+use crate::{Context, Error, RuleFault};
+
+/// A guard with the knowledge rules loaded.
+pub struct Classifier {
+    pub(crate) guard: Guard,
+    rules: RuleSet,
+    /// The rules in force. The guard names a rule by its index in these.
+    pub knowledge: Knowledge,
+    /// The lists of installed software that could not be read.
+    pub unreadable_sources: Vec<PathBuf>,
+}
+
+impl Classifier {
+    /// Loads the shipped rules, the person's own, and rules for what is uninstalled at this moment.
+    pub fn here(context: Context<'_>) -> Result<Classifier, Error> {
+        let environment = context.environment;
+        let mut guard = guard_for_classifying(context)?;
+
+        let mut knowledge = context.shipped.with_own_rules(environment)?;
+        let variables = knowledge.variables(environment);
+        knowledge.drop_rules_not_in_force(environment, &variables);
+        let variables: Vec<_> = variables
+            .into_iter()
+            .map(|(name, value)| (name, bytes_of(&value)))
+            .collect();
+
+        // Residue becomes a rule only once its places are found, and finding them takes a rule set.
+        let inventory = inventory(environment);
+        let no_rules = guard.load_rules(&[], &variables, &[])?;
+        let no_rules = no_rules.expect("an empty list has no rule to refuse");
+        for suspect in knowledge.suspects(&inventory, Os::REAL, &environment.folders.home) {
+            let found = guard.find(no_rules, &suspect.places())?.unwrap_or_default();
+            knowledge.convict(suspect, &found, &inventory, context.control);
+        }
+
+        Ok(Classifier {
+            unreadable_sources: inventory.unreadable,
+            ..Classifier::of(guard, knowledge, Os::REAL, &variables, &inventory.launched)?
+        })
+    }
+
+    /// Loads exactly the rules of `knowledge` into `guard`.
+    pub(crate) fn of(
+        mut guard: Guard,
+        knowledge: Knowledge,
+        os: Os,
+        variables: &[(String, Vec<u8>)],
+        launched: &[PathBuf],
+    ) -> Result<Classifier, Error> {
+        let records: Vec<_> = knowledge
+            .rules
+            .iter()
+            .map(|rule| rule.for_guard(os))
+            .collect();
+        let rules = guard
+            .load_rules(&records, variables, launched)?
+            .map_err(|index| knowledge.rules[index].origin.error(RuleFault::Refused))?;
+        Ok(Classifier {
+            guard,
+            rules,
+            knowledge,
+            unreadable_sources: Vec::new(),
+        })
+    }
+
+    /// Lists each rule's places that exist.
+    pub(crate) fn places(&mut self) -> Result<Places, Error> {
+        self.guard.places(self.rules)
+    }
+
+    /// Lists the build output under `top`, and says whether the search saw everything.
+    pub(crate) fn built_under(
+        &mut self,
+        top: &Path,
+        except: &[PathBuf],
+    ) -> Result<(Places, bool), Error> {
+        self.guard.built_under(self.rules, top, except)
+    }
+
+    /// Lists what exists of places that belong to no rule, or `None` if a template is not valid.
+    pub(crate) fn find(&mut self, templates: &[String]) -> Result<Option<Vec<PathBuf>>, Error> {
+        self.guard.find(self.rules, templates)
+    }
+
+    /// Says whether `file` can be the copy that stays.
+    pub(crate) fn will_last(&mut self, file: &Path) -> Result<bool, Error> {
+        self.guard.will_last(self.rules, file)
+    }
+
+    /// Says whether `file` is, or belongs to, an installed program.
+    pub(crate) fn is_installed(&mut self, file: &Path) -> Result<bool, Error> {
+        self.guard.is_installed(self.rules, file)
+    }
+
+    /// Assesses `path` as one item, with all that is in it.
+    pub(crate) fn classify(&mut self, path: &Path) -> Result<Assessment, Error> {
+        self.guard.classify(self.rules, path)
+    }
+
+    /// Divides `path` into the items that a manifest could hold, and the parts that are held back.
+    pub(crate) fn divide(
+        &mut self,
+        path: &Path,
+        except: &[PathBuf],
+    ) -> Result<Vec<Assessment>, Error> {
+        self.guard.divide(self.rules, path, except)
+    }
+}
+
+/// Opens a guard that also protects the programs that started this one, and that can be cancelled.
+fn guard_for_classifying(context: Context<'_>) -> Result<Guard, Error> {
+    let environment = context.environment;
+    let mut machine = environment.machine(&environment.config()?);
+    for program in cleanup_disk::ancestor_programs() {
+        machine.sealed.push((bytes_of(&program), SealReason::Agent));
+    }
+
+    let mut guard = Guard::open(&machine, context.control.clone())?;
+    guard.end_when_cancelled();
+    Ok(guard)
+}

@@ -1,0 +1,110 @@
+//! The guard's calls that need rules. `wit/guard.wit` describes what each one does.
+
+use std::path::{Path, PathBuf};
+
+use cleanup_disk::path_from_bytes;
+use wasmtime::component::ResourceAny;
+
+use super::instance::FUEL_TO_CLASSIFY;
+use super::{Assessment, Guard, Rule, all_bytes, all_paths, bytes_of};
+use crate::Error;
+
+/// A handle on rules that a guard has loaded. It is only valid with that guard.
+#[derive(Clone, Copy)]
+pub(crate) struct RuleSet(ResourceAny);
+
+/// Places, each with the index of its rule.
+pub(crate) type Places = Vec<(usize, PathBuf)>;
+
+impl Guard {
+    /// Loads `rules`. The inner error is the index of a rule that the guard finds not valid.
+    pub(crate) fn load_rules(
+        &mut self,
+        rules: &[Rule],
+        variables: &[(String, Vec<u8>)],
+        launched: &[PathBuf],
+    ) -> Result<Result<RuleSet, usize>, Error> {
+        let launched = all_bytes(launched);
+        let loaded = self.call(FUEL_TO_CLASSIFY, |guest, store, policy| {
+            guest
+                .classifier()
+                .call_load(store, policy, rules, variables, &launched)
+        })?;
+        Ok(loaded.map(RuleSet).map_err(|index| index as usize))
+    }
+
+    pub(crate) fn places(&mut self, rules: RuleSet) -> Result<Places, Error> {
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_places(store, rules.0)
+        })?;
+        Ok(places_of(found))
+    }
+
+    pub(crate) fn built_under(
+        &mut self,
+        rules: RuleSet,
+        top: &Path,
+        except: &[PathBuf],
+    ) -> Result<(Places, bool), Error> {
+        let top = bytes_of(top);
+        let except = all_bytes(except);
+        let (found, is_complete) = self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest
+                .classifier()
+                .call_built_under(store, rules.0, &top, &except)
+        })?;
+        Ok((places_of(found), is_complete))
+    }
+
+    pub(crate) fn find(
+        &mut self,
+        rules: RuleSet,
+        templates: &[String],
+    ) -> Result<Option<Vec<PathBuf>>, Error> {
+        let found = self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_find(store, rules.0, templates)
+        })?;
+        Ok(found.map(all_paths))
+    }
+
+    pub(crate) fn will_last(&mut self, rules: RuleSet, file: &Path) -> Result<bool, Error> {
+        let file = bytes_of(file);
+        self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_will_last(store, rules.0, &file)
+        })
+    }
+
+    pub(crate) fn is_installed(&mut self, rules: RuleSet, file: &Path) -> Result<bool, Error> {
+        let file = bytes_of(file);
+        self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.classifier().call_is_installed(store, rules.0, &file)
+        })
+    }
+
+    pub(crate) fn classify(&mut self, rules: RuleSet, path: &Path) -> Result<Assessment, Error> {
+        let path = bytes_of(path);
+        self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.call_classify(store, rules.0, &path)
+        })
+    }
+
+    pub(crate) fn divide(
+        &mut self,
+        rules: RuleSet,
+        path: &Path,
+        except: &[PathBuf],
+    ) -> Result<Vec<Assessment>, Error> {
+        let path = bytes_of(path);
+        let except = all_bytes(except);
+        self.call(FUEL_TO_CLASSIFY, |guest, store, _| {
+            guest.call_divide(store, rules.0, &path, &except)
+        })
+    }
+}
+
+fn places_of(found: Vec<(u32, Vec<u8>)>) -> Places {
+    found
+        .into_iter()
+        .map(|(rule, path)| (rule as usize, path_from_bytes(path)))
+        .collect()
+}

@@ -1,0 +1,119 @@
+//! The walks that the host makes for the component: to classify, to scan and to find duplicates.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use cleanup_disk::dupes::{self, Duplicates, SearchOptions};
+use cleanup_disk::survey::{Gaps, Selection, Survey, Walk, WalkOptions, survey};
+
+use super::bindings::cleanup_mode::guard::disk as wit;
+use super::imports::ReadOnlyDisk;
+use super::{all_bytes, bytes_of, days_ago, days_since};
+use crate::Error;
+
+/// The settings of a scan. The component holds only a handle on them.
+pub struct ScanSettings {
+    pub options: WalkOptions,
+    /// Only files that have not been written for this many days are counted.
+    pub older_than_days: Option<u32>,
+}
+
+/// The settings of a search for duplicates. The component holds only a handle on them.
+pub struct DupesSettings {
+    pub options: SearchOptions,
+    /// Only files that have not been written for this many days are compared.
+    pub older_than_days: Option<u32>,
+}
+
+/// The result of a scan, which the component hands back unread.
+pub struct ScanResult(pub(super) Result<Walk, Error>);
+
+/// The result of a search for duplicates, which the component hands back unread.
+pub struct DupesResult(pub(super) Result<Duplicates, Error>);
+
+impl ReadOnlyDisk {
+    /// Walks all of a tree for the policy. Its figures may end up in a manifest, so they are exact.
+    pub(super) fn walk_to_classify(
+        &mut self,
+        root: &Path,
+        watch_list: wit::WatchList,
+        selection: Option<wit::Selection>,
+    ) -> io::Result<wit::WalkReport> {
+        let mut watch_list = self.globs.watch_list(watch_list)?;
+        watch_list.selection = selection.map(selection_of).transpose()?;
+        let walk = survey(root, &watch_list, WalkOptions::default(), &self.control)?;
+        let (found, gaps) = walk.with_gaps();
+        Ok(report_of(&found, &gaps))
+    }
+
+    pub(super) fn walk_to_scan(
+        &mut self,
+        root: &Path,
+        watch_list: wit::WatchList,
+        settings: ScanSettings,
+    ) -> io::Result<Walk> {
+        let mut watch_list = self.globs.watch_list(watch_list)?;
+        watch_list.modified_before = settings.older_than_days.map(days_ago);
+        // A scan's figures are only shown, so speed matters more than links from outside the tree.
+        watch_list.trusts_listing = true;
+        survey(root, &watch_list, settings.options, &self.control)
+    }
+
+    pub(super) fn find_duplicates(
+        &mut self,
+        roots: Vec<PathBuf>,
+        watch_list: wit::WatchList,
+        settings: DupesSettings,
+    ) -> Result<Duplicates, Error> {
+        let mut watch_list = self
+            .globs
+            .watch_list(watch_list)
+            .map_err(|error| Error::Guard(error.to_string()))?;
+        watch_list.modified_before = settings.older_than_days.map(days_ago);
+        dupes::search(roots, watch_list, settings.options, &self.control)
+            .map_err(|failure| Error::Read(failure.path, failure.error))
+    }
+}
+
+fn selection_of(wanted: wit::Selection) -> io::Result<Selection> {
+    Ok(Selection {
+        unused_since: (wanted.min_idle_days > 0).then(|| days_ago(wanted.min_idle_days)),
+        only_own: wanted.only_own,
+        most: Some(wanted.most),
+        ..Selection::of_names(&wanted.names).map_err(io::Error::other)?
+    })
+}
+
+fn report_of(found: &Survey, gaps: &Gaps) -> wit::WalkReport {
+    let lists_every_error = gaps.errors.len() as u64 == gaps.error_count;
+    wit::WalkReport {
+        measure: measure_of(found),
+        hits: all_bytes(&found.hits),
+        mounts: all_bytes(&found.mounts),
+        unreadable: gaps
+            .errors
+            .iter()
+            .map(|failure| bytes_of(&failure.path))
+            .collect(),
+        selected: found
+            .selected
+            .iter()
+            .map(|(path, _)| bytes_of(path))
+            .collect(),
+        is_complete: gaps.cut.is_none() && !found.is_overflowing && lists_every_error,
+    }
+}
+
+fn measure_of(found: &Survey) -> wit::Measure {
+    wit::Measure {
+        size: wit::Size {
+            bytes: found.size.bytes,
+            disk_bytes: found.size.disk_bytes,
+            files: found.size.files,
+        },
+        reclaimable_bytes: found.reclaimable_bytes,
+        fingerprint: found.fingerprint,
+        last_modified: found.last_modified,
+        idle_days: days_since(found.last_used),
+    }
+}

@@ -1,0 +1,75 @@
+//! Says what a walk or a comparison missed, in JSON and in words.
+
+use cleanup_engine::disk::survey::{Cut, Gaps};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use super::listing::section;
+use crate::output::path_text;
+use crate::words::{Lang, named, say};
+
+const ERRORS_SHOWN: usize = 10;
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct TruncationJson {
+    truncated: bool,
+    truncated_by: Option<&'static str>,
+}
+
+impl TruncationJson {
+    pub fn new(cut: Option<Cut>) -> TruncationJson {
+        TruncationJson {
+            truncated: cut.is_some(),
+            truncated_by: cut.map(limit_name),
+        }
+    }
+}
+
+#[derive(Serialize, JsonSchema)]
+pub struct ErrorSampleJson {
+    path: String,
+    error: String,
+}
+
+/// Lists the first few entries that could not be read.
+pub fn error_samples(lang: Lang, gaps: &Gaps) -> Vec<ErrorSampleJson> {
+    gaps.errors
+        .iter()
+        .take(ERRORS_SHOWN)
+        .map(|failure| ErrorSampleJson {
+            path: path_text(&failure.path),
+            error: lang.io_cause(&failure.error),
+        })
+        .collect()
+}
+
+/// Says what could not be read, and why the work stopped early. A whole walk gives no lines.
+pub fn gap_lines(lang: Lang, gaps: &Gaps) -> Vec<String> {
+    let samples = gaps.errors.iter().take(ERRORS_SHOWN).map(|failure| {
+        format!(
+            "  {}  {}",
+            named(&failure.path),
+            lang.io_cause(&failure.error)
+        )
+    });
+    let mut lines = section(say!(lang, "walk-errors", count = gaps.error_count), samples);
+    if let Some(cut) = gaps.cut {
+        lines.push(truncation_line(lang, cut));
+    }
+    lines
+}
+
+pub fn truncation_line(lang: Lang, cut: Cut) -> String {
+    say!(lang, "walk-truncated", limit = limit_name(cut))
+}
+
+/// Names the argument whose limit was hit.
+fn limit_name(cut: Cut) -> &'static str {
+    match cut {
+        Cut::Depth => "maxDepth",
+        Cut::Entries => "maxEntries",
+        Cut::Time => "timeoutMs",
+        Cut::Cancelled => "cancelled",
+    }
+}

@@ -1,0 +1,109 @@
+//! `scan`: where the space in one folder has gone.
+
+mod breakdown;
+mod json;
+mod text;
+
+use std::io::IsTerminal;
+use std::time::Instant;
+
+use cleanup_engine::Error;
+use cleanup_engine::measure::scan::{ScanQuery, ScanReport, scan};
+use schemars::JsonSchema;
+use serde::Deserialize;
+
+use super::arguments::{GivenPath, Narrowing, absolute};
+use super::gaps::gap_lines;
+use super::{Call, Effect, Tool};
+use crate::output::Reply;
+use crate::review::{browse, has_desktop};
+use crate::words::{Lang, named, page, say};
+use json::ScanOutput;
+
+const DEFAULT_ROWS: u32 = 10;
+const DEFAULT_ROWS_ON_A_MAP: u32 = 5000;
+
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct ScanArguments {
+    path: GivenPath,
+    #[arg(long, value_name = "N")]
+    top: Option<u32>,
+    #[arg(long, value_name = "N")]
+    max_depth: Option<u32>,
+    #[arg(long, value_name = "N")]
+    max_entries: Option<u64>,
+    #[arg(long, value_name = "N")]
+    timeout_ms: Option<u64>,
+    #[arg(long)]
+    #[serde(skip)]
+    html: bool,
+    #[command(flatten)]
+    #[serde(flatten)]
+    narrowing: Narrowing,
+}
+
+impl Tool for ScanArguments {
+    const NAME: &str = "scan";
+    const EFFECT: Effect = Effect::Reads;
+    type Output = ScanOutput;
+
+    fn run(self, call: &mut Call<'_>) -> Result<Reply<ScanOutput>, Error> {
+        let started = Instant::now();
+        let query = self.query(call)?;
+        let report = scan(call.context(), &query)?;
+
+        let output = ScanOutput::new(call, &report, started.elapsed());
+        let lines = if self.html {
+            let map = map_page(call.lang, &report, query.top);
+            vec![deliver_map(call, map)?]
+        } else {
+            text::lines(call.lang, &report)
+        };
+        Ok(Reply::done(output, lines).partly_if(!report.gaps.is_empty()))
+    }
+}
+
+impl ScanArguments {
+    fn query(&self, call: &Call<'_>) -> Result<ScanQuery, Error> {
+        let default_rows = if self.html {
+            DEFAULT_ROWS_ON_A_MAP
+        } else {
+            DEFAULT_ROWS
+        };
+        Ok(ScanQuery {
+            path: self.path.absolute(call.environment)?,
+            exclude: absolute(&self.narrowing.exclude, call.environment)?,
+            top: self.top.unwrap_or(default_rows) as usize,
+            max_depth: self.max_depth,
+            max_entries: self.max_entries,
+            timeout_ms: self.timeout_ms.or(call.timeout_ms),
+            older_than_days: self.narrowing.older_than_days,
+        })
+    }
+}
+
+/// Draws the scan as a treemap, in one HTML page. `top` is how many rows each list had room for.
+fn map_page(lang: Lang, report: &ScanReport, top: usize) -> String {
+    let mut figures = text::heading(lang, report);
+    figures.extend(gap_lines(lang, &report.gaps));
+    let view = page::of_scan(lang, &report.root, &report.survey, figures, top);
+    page::document(lang, "view", view)
+}
+
+/// Returns what to print for a map. A pipe gets the page itself. A terminal has no use for that, so
+/// the page is saved and opened, and the terminal is told where it is.
+fn deliver_map(call: &Call<'_>, page: String) -> Result<String, Error> {
+    if !std::io::stdout().is_terminal() {
+        return Ok(page);
+    }
+
+    let file = call.environment.state.join("map.html");
+    cleanup_engine::disk::create_private_folders(&call.environment.state)
+        .and_then(|()| std::fs::write(&file, page))
+        .map_err(Error::writing(&file))?;
+    if has_desktop(call.environment) {
+        _ = browse(&file);
+    }
+    Ok(say!(call.lang, "map-written", path = named(&file)))
+}
