@@ -1,4 +1,4 @@
-//! The findings on one action, and the limits on the work of finding them.
+//! Collects the findings on one action, and limits the work of finding them.
 
 use std::cell::OnceCell;
 
@@ -13,17 +13,21 @@ use crate::open_list::OpenList;
 use crate::path::{AbsPath, Os};
 use crate::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
 
+/// The longest script that is read.
 const MOST_BYTES: usize = 64 * 1024;
+/// How deeply brackets, substitutions and child shells may nest.
 pub const MOST_LEVELS: usize = 64;
-/// Loops, braces and variables multiply a short command. One unit is about one byte handled.
+/// The work allowed for one action, in units of about one byte handled. A limit on length is not
+/// enough, because loops, braces and variables multiply a short command.
 const MOST_WORK: usize = 1024 * 1024;
+/// How much of the offending part a verdict quotes.
 const LONGEST_PART: usize = 120;
 /// How much of the text at which a parser stopped is quoted back.
 const LONGEST_EXCERPT: usize = 24;
 /// The work of searching the tables.
-const LOOKUP: usize = 256;
-/// The work of laying the L0 table over another system.
-const OTHER_SYSTEM: usize = 32 * 1024;
+const TABLE_LOOKUP_WORK: usize = 256;
+/// The work of building the L0 table for the system on the other side of WSL.
+const OTHER_SYSTEM_WORK: usize = 32 * 1024;
 
 /// The part that was being judged before [`Analysis::descend`].
 pub struct OuterPart(String);
@@ -35,19 +39,28 @@ pub struct ParseFailure {
     pub why: OpaqueReason,
 }
 
+/// The result of a parsing step that records where it failed.
+pub type ParseResult<T> = Result<T, ParseFailure>;
+
+/// The state of judging one action. Every check reports to it, and [`Analysis::verdict`] returns
+/// the strictest finding.
 pub struct Analysis<'a> {
     pub setting: &'a Setting<'a>,
     strictest: Verdict,
-    /// The piece of the action that findings are now laid to.
+    /// The piece of the action that is being judged, which a verdict quotes.
     part: String,
     work_left: usize,
+    /// How deeply that piece is nested.
     level: usize,
+    /// Whether any part uses the network.
     downloads: bool,
     /// The first part that runs code which the guard has not read.
     runs_code: Option<String>,
-    /// The first part that reads a closed variable, and the variable's name.
+    /// The first part that reads an environment variable which may hold a secret, and the
+    /// variable's name.
     reads_variable: Option<(String, String)>,
-    /// Built on first use: most commands show no file.
+    /// The files whose contents may be shown. It is built on first use, because most commands show
+    /// no file.
     open_list: OnceCell<OpenList>,
     pub uses: Uses,
     /// Every call that was judged, program first, to compare with what a real shell runs.
@@ -82,12 +95,13 @@ impl<'a> Analysis<'a> {
             .get_or_init(|| OpenList::new(self.setting.machine, self.setting.facts))
     }
 
-    /// Lays the findings that follow to `part`.
+    /// Names the piece of the action that the next findings are about.
     pub fn set_part(&mut self, part: &str) {
         self.part = shortened(part, LONGEST_PART);
     }
 
-    /// Whether `script` is short enough to be read.
+    /// Starts on `script`, and returns whether to parse it. A script that is too long is reported
+    /// instead.
     #[must_use]
     pub fn begin(&mut self, script: &str) -> bool {
         self.set_part(script);
@@ -99,37 +113,35 @@ impl<'a> Analysis<'a> {
         self.afford(script.len())
     }
 
-    /// Reports any stop, and says whether to judge what came before it, which may name a worse danger.
+    /// Reports the parser's failure, if there was one, and returns whether to judge the commands
+    /// that were parsed. Those before a failure are judged too, as they may name a worse danger.
     #[must_use]
-    pub fn report_parse_failure(&mut self, script: &str, stop: Option<ParseFailure>) -> bool {
-        let Some(ParseFailure { at, why }) = stop else {
+    pub fn report_parse_failure(&mut self, script: &str, failure: Option<ParseFailure>) -> bool {
+        let Some(ParseFailure { at, why }) = failure else {
             return true;
         };
-        let line_starts = script[..at].rfind('\n').map_or(0, |newline| newline + 1);
-        self.set_part(script[line_starts..].lines().next().unwrap_or(script));
-        // The parser has often read a letter or two of what it could not follow.
-        let word_starts = script[..at]
-            .trim_end()
-            .rfind([' ', '\t', '\n'])
-            .map_or(0, |blank| blank + 1);
-        let excerpt = shortened(
-            script[word_starts..].lines().next().unwrap_or_default(),
-            LONGEST_EXCERPT,
-        );
-        let advice = (why != OpaqueReason::OverLimit).then(|| Remedy::RewriteNear.about(excerpt));
-        self.record(Finding::Opaque(why), advice);
-        why != OpaqueReason::OverLimit
+        self.set_part(line_at(script, at));
+        if why == OpaqueReason::OverLimit {
+            self.report_opaque(why);
+            return false;
+        }
+        let advice = Remedy::RewriteNear.about(excerpt_at(script, at));
+        self.advise(Finding::Opaque(why), advice);
+        true
     }
 
+    /// Reports a finding about the current part.
     pub fn report(&mut self, finding: Finding) {
         self.record(finding, None);
     }
 
+    /// Reports a finding, with advice on what to do instead.
     pub fn advise(&mut self, finding: Finding, advice: Advice) {
         self.record(finding, Some(advice));
     }
 
-    /// Findings only ever get stricter, so nothing later in a command can excuse something earlier.
+    /// Keeps `finding` if it is the strictest so far, so nothing later in a command can excuse
+    /// something earlier. The paths of several removals are gathered into one finding.
     pub(super) fn record(&mut self, finding: Finding, advice: Option<Advice>) {
         match (&mut self.strictest.finding, finding) {
             (Finding::Removes(paths), Finding::Removes(more)) => {
@@ -140,18 +152,10 @@ impl<'a> Analysis<'a> {
                 }
             }
             (current, finding) if finding.severity() > current.severity() => {
-                // Of a value that is wholly unknown there is nothing to quote.
-                let advice =
-                    advice.filter(|advice| !advice.subject.trim_matches(['…', ' ']).is_empty());
-                let advice = advice.map(|advice| {
-                    advice
-                        .remedy
-                        .about(shortened(&advice.subject, LONGEST_PART * 2))
-                });
                 self.strictest = Verdict {
                     finding,
                     part: self.part.clone(),
-                    advice,
+                    advice: advice.and_then(quotable),
                 };
             }
             _ => {}
@@ -162,6 +166,7 @@ impl<'a> Analysis<'a> {
         self.strictest.finding == Finding::ReadOnly
     }
 
+    /// Reports that the guard cannot tell what the current part would do.
     pub fn report_opaque(&mut self, why: OpaqueReason) {
         self.report(Finding::Opaque(why));
     }
@@ -171,17 +176,21 @@ impl<'a> Analysis<'a> {
         self.report_opaque(OpaqueReason::Network);
     }
 
+    /// Reports that the current part runs code which the guard has not read.
     pub fn report_unread_code(&mut self) {
         self.runs_code.get_or_insert_with(|| self.part.clone());
         self.report_opaque(OpaqueReason::Interpreter);
     }
 
+    /// Notes a read of an environment variable that may hold a secret. It becomes the verdict only
+    /// if nothing else blocks the action.
     pub fn report_closed_variable(&mut self, name: &str) {
         self.reads_variable
             .get_or_insert_with(|| (self.part.clone(), name.into()));
     }
 
-    /// Whether there is room for `work` more. When there is not, the action is already blocked.
+    /// Charges `work` against the limit, and returns whether any is left. When none is, the action
+    /// is already blocked, so the caller may simply stop.
     #[must_use]
     pub fn afford(&mut self, work: usize) -> bool {
         self.work_left = self.work_left.saturating_sub(work);
@@ -191,7 +200,7 @@ impl<'a> Analysis<'a> {
         self.work_left > 0
     }
 
-    /// Whether there is room to look `call` up in the tables.
+    /// Charges for looking `call` up in the tables, as [`Self::afford`] does.
     #[must_use]
     pub(super) fn afford_call(&mut self, call: ProgramCall<'_>) -> bool {
         #[cfg(test)]
@@ -201,14 +210,14 @@ impl<'a> Analysis<'a> {
                 .cloned()
                 .collect(),
         );
-        self.afford(LOOKUP + call.arguments.len() * 8)
+        self.afford(TABLE_LOOKUP_WORK + call.arguments.len() * 8)
     }
 
     pub fn level(&self) -> usize {
         self.level
     }
 
-    /// Goes one level deeper, unless that is too deep.
+    /// Goes one level deeper. When that is too deep, it blocks the action and returns `None`.
     #[must_use]
     pub fn descend(&mut self) -> Option<OuterPart> {
         if self.level >= MOST_LEVELS {
@@ -219,12 +228,14 @@ impl<'a> Analysis<'a> {
         Some(OuterPart(self.part.clone()))
     }
 
-    /// Comes back, so that what was found about other parts is not laid to this one.
+    /// Undoes [`Self::descend`], so that later findings quote the outer part again.
     pub fn ascend(&mut self, outer: OuterPart) {
         self.level -= 1;
         self.part = outer.0;
     }
 
+    /// Runs `look` one level deeper. When that is too deep, it blocks the action and returns
+    /// `None`.
     pub fn nested<T>(&mut self, look: impl FnOnce(&mut Self) -> T) -> Option<T> {
         let outer = self.descend()?;
         let result = look(self);
@@ -232,25 +243,19 @@ impl<'a> Analysis<'a> {
         Some(result)
     }
 
-    /// Looks at something that runs on `os`. Across the border of WSL, the home, the folder and the disk are unknown.
+    /// Runs `look` on something that executes on `os`. Across the border of WSL, the home, the
+    /// working folder and the disk are unknown.
     pub fn on_system(&mut self, os: Os, cwd: &Cwd, look: impl FnOnce(&mut Analysis<'_>, &Cwd)) {
         if os == self.setting.machine.os() {
             return look(self, cwd);
         }
-        let home = AbsPath::parse(
-            os,
-            if os == Os::Windows {
-                r"C:\Users\user"
-            } else {
-                "/home/user"
-            },
-        );
-        let Some(machine) = home
-            .map(Machine::with_home)
-            .filter(|_| self.afford(OTHER_SYSTEM))
-        else {
+        let Some(machine) = placeholder_machine(os) else {
             return;
         };
+        if !self.afford(OTHER_SYSTEM_WORK) {
+            return;
+        }
+
         let setting = Setting {
             machine: &machine,
             l0: &L0::new(&machine, &Unseen),
@@ -265,34 +270,32 @@ impl<'a> Analysis<'a> {
         };
         other.nested(|other| look(other, &Cwd::unknown()));
         self.work_left = other.work_left;
-        let Verdict {
-            finding,
-            part,
-            advice,
-        } = other.verdict();
-        self.part = part;
-        // A plan here could not hold the other system's paths.
-        self.record(
-            if matches!(finding, Finding::Removes(_)) {
-                Finding::Changes
-            } else {
-                finding
-            },
-            advice,
-        );
+
+        let verdict = other.verdict();
+        let finding = match verdict.finding {
+            // A plan on this system could not hold the other system's paths.
+            Finding::Removes(_) => Finding::Changes,
+            finding => finding,
+        };
+        self.part = verdict.part;
+        self.record(finding, verdict.advice);
     }
 
+    /// Adds the findings that depend on the whole action, and returns the strictest.
     pub fn verdict(mut self) -> Verdict {
-        // By a pipe, a substitution or a file in between: the route makes no difference.
-        if let Some(part) = self.runs_code.take().filter(|_| self.downloads) {
+        // Downloading and running code is an install, whether a pipe, a substitution or a file
+        // joins the two.
+        if self.downloads
+            && let Some(part) = self.runs_code.take()
+        {
             self.part = part;
             self.report(Finding::Install);
         }
-        // A command that is stopped anyway shows nothing, and `rm -r $OUT` is better named for what it would destroy.
-        if let Some((part, name)) = self
-            .reads_variable
-            .take()
-            .filter(|_| self.is_allowed_so_far())
+
+        // A command that is stopped anyway shows nothing, and `rm -r $OUT` is better named for what
+        // it would destroy.
+        if self.is_allowed_so_far()
+            && let Some((part, name)) = self.reads_variable.take()
         {
             self.part = part;
             self.advise(Finding::Environment, Remedy::AvoidVariable.about(name));
@@ -301,7 +304,42 @@ impl<'a> Analysis<'a> {
     }
 }
 
+/// A machine that runs `os`, with a made-up home.
+fn placeholder_machine(os: Os) -> Option<Machine> {
+    let home = match os {
+        Os::Windows => r"C:\Users\user",
+        Os::Linux | Os::Macos => "/home/user",
+    };
+    AbsPath::parse(os, home).map(Machine::with_home)
+}
+
+/// Shortens the subject of `advice`. Returns `None` when the subject is wholly unknown, so that
+/// there is nothing to quote.
+fn quotable(advice: Advice) -> Option<Advice> {
+    if advice.subject.trim_matches(['…', ' ']).is_empty() {
+        return None;
+    }
+    let subject = shortened(&advice.subject, LONGEST_PART * 2);
+    Some(advice.remedy.about(subject))
+}
+
+/// The line of `script` that holds the byte `at`.
+fn line_at(script: &str, at: usize) -> &str {
+    let line_starts = script[..at].rfind('\n').map_or(0, |newline| newline + 1);
+    script[line_starts..].lines().next().unwrap_or(script)
+}
+
+/// The text at which a parser stopped. It starts with the word before `at`, because the parser has
+/// often read a letter or two of what it could not follow.
+fn excerpt_at(script: &str, at: usize) -> String {
+    let last_blank = script[..at].trim_end().rfind([' ', '\t', '\n']);
+    let word_starts = last_blank.map_or(0, |blank| blank + 1);
+    let rest_of_line = script[word_starts..].lines().next().unwrap_or_default();
+    shortened(rest_of_line, LONGEST_EXCERPT)
+}
+
 fn shortened(text: &str, longest: usize) -> String {
     let end = text.floor_char_boundary(longest);
-    [text[..end].trim(), if end < text.len() { "…" } else { "" }].concat()
+    let ellipsis = if end < text.len() { "…" } else { "" };
+    [text[..end].trim(), ellipsis].concat()
 }

@@ -1,4 +1,4 @@
-//! Whether the contents of the file that an argument names may be shown.
+//! Decides whether the contents of the file that an argument names may be shown.
 
 use super::analysis::Analysis;
 use super::call::Cwd;
@@ -11,37 +11,45 @@ use crate::l0::secrets::is_secret_name;
 use crate::path::AbsPath;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
+/// Whether a program reads only the file that it is given, or everything under a folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum ReadScope {
     File,
     Tree,
 }
 
-/// These hold nothing, or what another part of the command printed. The last stands for `<( )`.
+/// Paths that hold nothing, or only what another part of the command printed. The last stands for
+/// `<( )`.
 const STREAMS: [&str; 3] = ["/dev/null", "/dev/stdin", "/dev/fd/63"];
 
+fn is_stream(path: &Value) -> bool {
+    STREAMS.iter().any(|stream| path.is(stream))
+}
+
 impl Analysis<'_> {
-    /// The contents of `path` are shown.
-    pub fn show_contents(&mut self, path: &Value, cwd: &Cwd, reach: ReadScope) {
-        if STREAMS.iter().any(|stream| path.is(stream)) {
+    /// Judges showing the contents of `path`. Secrets are blocked, and so is every file that is not
+    /// on the open list.
+    pub fn show_contents(&mut self, path: &Value, cwd: &Cwd, scope: ReadScope) {
+        if is_stream(path) {
             return;
         }
         self.note_opened(path, cwd);
-        for place in self.resolve_operand(path, cwd) {
-            match &place {
+        for operand in self.resolve_operand(path, cwd) {
+            match &operand {
                 PathOperand::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
                 PathOperand::Unknown => {
                     let advice = Remedy::SpellOut.about(path.spelled_with("…"));
                     self.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
                 }
-                known if self.reaches_secret(known, reach) => self.report(Finding::Secret),
-                PathOperand::Path(spellings) => self.print_path(&spellings.target, reach),
-                PathOperand::Pattern(pattern) => self.print_matches(pattern, reach),
+                known if self.reaches_secret(known, scope) => self.report(Finding::Secret),
+                PathOperand::Path(spellings) => self.show_path(&spellings.target, scope),
+                PathOperand::Pattern(pattern) => self.show_matches(pattern, scope),
             }
         }
     }
 
-    /// Lines are shown from the files under `path` that `names` picks, or from all of them.
+    /// Judges showing lines from the files under `path` that the pattern `names` picks, or from all
+    /// of them.
     pub fn search_contents(&mut self, path: &Value, names: Option<&str>, cwd: &Cwd) {
         let Some(names) = names else {
             return self.show_contents(path, cwd, ReadScope::Tree);
@@ -51,51 +59,50 @@ impl Analysis<'_> {
         match plain_name_pattern(names) {
             // A file that is named outright is searched whatever the pattern says.
             Some(name) if self.is_folder(path, cwd) => {
-                self.show_contents(
-                    &folder.then(&Piece::AnyDepth).then_text("/").then_all(&name),
-                    cwd,
-                    ReadScope::File,
-                );
+                let picked = folder.then(&Piece::AnyDepth).then_text("/").then_all(&name);
+                self.show_contents(&picked, cwd, ReadScope::File);
             }
             _ => self.show_contents(path, cwd, ReadScope::Tree),
         }
     }
 
-    /// `path` is opened by something that shows only a count, a hash or names.
+    /// Notes that `path` is opened. That blocks nothing, so it suits a program that shows only a
+    /// count, a hash or names.
     pub(super) fn note_opened(&mut self, path: &Value, cwd: &Cwd) {
         self.uses.opened.push((path.clone(), cwd.clone()));
     }
 
-    /// `path` is handed to something that may not show it at all, so only a secret that is named outright counts.
+    /// Blocks `path` only if it names a secret outright. This is for a program that is handed the
+    /// path and may not show it at all.
     pub(super) fn check_named_secret(&mut self, path: &Value, cwd: &Cwd) {
-        let is_plain_file =
-            path.literal().is_some() && !STREAMS.iter().any(|stream| path.is(stream));
-        if is_plain_file
-            && self
-                .resolve_operand(path, cwd)
-                .iter()
-                .any(|place| self.reaches_secret(place, ReadScope::File))
+        if path.literal().is_none() || is_stream(path) {
+            return;
+        }
+        let operands = self.resolve_operand(path, cwd);
+        if operands
+            .iter()
+            .any(|operand| self.reaches_secret(operand, ReadScope::File))
         {
             self.report(Finding::Secret);
         }
     }
 
-    fn print_path(&mut self, target: &AbsPath, reach: ReadScope) {
-        match reach {
-            ReadScope::File => self.print_file(target),
+    fn show_path(&mut self, target: &AbsPath, scope: ReadScope) {
+        match scope {
+            ReadScope::File => self.show_file(target),
             ReadScope::Tree if !self.open_list().may_have_tree(target) => {
                 self.report_private(target.to_string())
             }
             // An open folder can hold a key, or a link to a diary.
             ReadScope::Tree => {
                 for file in self.files_under(target) {
-                    self.print_file(&file);
+                    self.show_file(&file);
                 }
             }
         }
     }
 
-    fn print_file(&mut self, target: &AbsPath) {
+    fn show_file(&mut self, target: &AbsPath) {
         if self.setting.l0.reaches_secret(target, false) {
             self.report(Finding::Secret);
         } else if !self.open_list().has_file(target) {
@@ -103,9 +110,10 @@ impl Analysis<'_> {
         }
     }
 
-    fn print_matches(&mut self, pattern: &PathPattern, reach: ReadScope) {
+    fn show_matches(&mut self, pattern: &PathPattern, scope: ReadScope) {
         let aims_at_open_files = self.open_list().has_file(&pattern.sample());
-        // A search for any file is turned down without a look at the disk, which could be a long one.
+        // A recursive search for any file is turned down without a walk of the disk, which could
+        // take long.
         let matches = if aims_at_open_files || !pattern.descends() {
             self.all_matches(pattern)
         } else {
@@ -115,7 +123,7 @@ impl Analysis<'_> {
             self.report_private(pattern.base.to_string());
         }
         for target in matches {
-            self.print_path(&target, reach);
+            self.show_path(&target, scope);
         }
     }
 
@@ -123,14 +131,14 @@ impl Analysis<'_> {
         self.advise(Finding::Private, Remedy::AskAboutFile.about(path));
     }
 
-    fn reaches_secret(&mut self, place: &PathOperand, reach: ReadScope) -> bool {
+    fn reaches_secret(&mut self, operand: &PathOperand, scope: ReadScope) -> bool {
         let setting = self.setting;
-        let descending = reach == ReadScope::Tree;
+        let descending = scope == ReadScope::Tree;
         let is_secret = |path: &AbsPath| {
             setting.l0.reaches_secret(path, descending)
-                || (descending && shows_secret(setting, path))
+                || (descending && has_secret_at_top(setting, path))
         };
-        match place {
+        match operand {
             PathOperand::Path(path) => {
                 is_secret(&path.written) || (path.target != path.written && is_secret(&path.target))
             }
@@ -143,28 +151,28 @@ impl Analysis<'_> {
     }
 }
 
-/// A look at the top of a tree finds the `.env` of a project, or a link to a key, with no walk.
-fn shows_secret(setting: &Setting<'_>, folder: &AbsPath) -> bool {
+/// Whether `folder` directly holds a secret, such as a project's `.env`, or a link to one. It does
+/// not walk the tree.
+fn has_secret_at_top(setting: &Setting<'_>, folder: &AbsPath) -> bool {
     const MOST_LINKS_TRIED: usize = 64;
+
     let names = setting.facts.list(folder).unwrap_or_default();
-    let leads_to_secret = |name: &Vec<u8>| {
-        setting
-            .l0
-            .reaches_secret(&follow(setting.facts, folder, name), true)
-    };
-    names.iter().any(|name| is_secret_name(name))
-        || names.iter().take(MOST_LINKS_TRIED).any(leads_to_secret)
+    if names.iter().any(|name| is_secret_name(name)) {
+        return true;
+    }
+    names.iter().take(MOST_LINKS_TRIED).any(|name| {
+        let target = follow(setting.facts, folder, name);
+        setting.l0.reaches_secret(&target, true)
+    })
 }
 
-/// Hosts agree on what `*.log` and `package.json` pick, and not on lists, negations or paths.
+/// Reads a search tool's pattern for file names, if it is as simple as `*.log` or `package.json`.
+/// Hosts agree on what those pick, and differ on lists, negations and paths.
 fn plain_name_pattern(names: &str) -> Option<Value> {
     let name = names.strip_prefix("**/").unwrap_or(names);
-    let ending = name.strip_prefix('*');
-    let text = ending.unwrap_or(name);
-    let start = if ending.is_some() {
-        Value::of(Piece::AnyRun)
-    } else {
-        Value::default()
+    let (start, text) = match name.strip_prefix('*') {
+        Some(ending) => (Value::of(Piece::AnyRun), ending),
+        None => (Value::default(), name),
     };
     let is_plain = !name.is_empty()
         && text

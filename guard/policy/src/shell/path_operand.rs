@@ -1,4 +1,4 @@
-//! Where an argument points.
+//! Works out which paths an argument could name.
 
 use super::analysis::Analysis;
 use super::call::Cwd;
@@ -9,34 +9,37 @@ use crate::l0::pattern::{Glob, PathPattern, Segment, Token};
 use crate::path::{AbsPath, Os};
 
 /// The work of resolving one path and holding it against the tables.
-const LOOKUP: usize = 512;
+const PATH_LOOKUP_WORK: usize = 512;
 /// The work of looking at one name that the disk gave.
-const ENTRY: usize = 256;
-/// No system opens a longer path.
+const ENTRY_WORK: usize = 256;
+/// A longer argument is treated as unknown, since no system opens such a path.
 const LONGEST_PATH: usize = 4096;
 
+/// What an argument names when it is used as a path.
 pub enum PathOperand {
     Path(Spellings),
     Pattern(PathPattern),
     Unknown,
 }
 
+/// One path in three forms, which differ when links are involved.
 pub struct Spellings {
-    /// Going by the text alone.
+    /// The path as its text alone gives it.
     pub written: AbsPath,
-    /// With the links among its parents followed: what `rm` removes.
+    /// The path with the links among its parents followed. This is what `rm` removes.
     pub entry: AbsPath,
-    /// With every link followed: what `cat` opens.
+    /// The path with every link followed. This is what `cat` opens.
     pub target: AbsPath,
 }
 
+/// Everything that was found in a tree, with links followed.
 #[derive(Default)]
-struct Walk {
+struct TreeListing {
     folders: Vec<AbsPath>,
     files: Vec<AbsPath>,
 }
 
-/// Git Bash calls `C:\x` `/c/x`.
+/// Turns Git Bash's `/c/x` and Cygwin's `/cygdrive/c/x` into `c:/x`. Other text is left alone.
 fn native(os: Os, text: &str) -> String {
     match text.strip_prefix("/cygdrive").unwrap_or(text).as_bytes() {
         [b'/', drive, rest @ ..]
@@ -50,41 +53,73 @@ fn native(os: Os, text: &str) -> String {
     }
 }
 
-/// The segments of `value`, which starts inside a name. `None` when they could lead anywhere.
-fn segments(os: Os, value: &Value) -> Option<Vec<Segment>> {
-    let mut segments = Vec::new();
-    let mut name = Vec::new();
-    // Only a POSIX shell's wildcard skips a leading dot.
-    let mut searched = os == Os::Windows;
-    let mut end_name = |name: &mut Vec<Token>, then_any_depth: bool| {
-        let glob = Glob::new(std::mem::take(name), searched);
-        if !matches!(glob.literal().as_deref(), Some("" | ".")) {
-            segments.push(Segment::Name(glob));
+/// Gathers the segments of a pattern, one token at a time.
+struct SegmentBuilder {
+    segments: Vec<Segment>,
+    /// The tokens since the last separator.
+    name: Vec<Token>,
+    /// Whether a wildcard matches a leading dot. In a POSIX shell it does not, but in a search it
+    /// does.
+    matches_hidden: bool,
+}
+
+impl SegmentBuilder {
+    fn push_text(&mut self, os: Os, text: &str) {
+        for letter in text.chars() {
+            match u8::try_from(letter) {
+                Ok(byte) if os.is_separator(byte) => self.end_name(),
+                _ => self.name.push(Token::Is(letter)),
+            }
         }
-        segments.extend(then_any_depth.then_some(Segment::AnyDepth));
-        searched |= then_any_depth;
+    }
+
+    fn push_any_depth(&mut self) {
+        self.end_name();
+        self.segments.push(Segment::AnyDepth);
+        self.matches_hidden = true;
+    }
+
+    fn end_name(&mut self) {
+        let glob = Glob::new(std::mem::take(&mut self.name), self.matches_hidden);
+        if !matches!(glob.literal().as_deref(), Some("" | ".")) {
+            self.segments.push(Segment::Name(glob));
+        }
+    }
+}
+
+/// Splits the relative pattern `value` into segments. Returns `None` when it could lead anywhere.
+fn segments(os: Os, value: &Value) -> Option<Vec<Segment>> {
+    let mut builder = SegmentBuilder {
+        segments: Vec::new(),
+        name: Vec::new(),
+        matches_hidden: os == Os::Windows,
     };
     for piece in value.pieces() {
         match piece {
-            Piece::Text(text) => {
-                for letter in text.chars() {
-                    match u8::try_from(letter) {
-                        Ok(byte) if os.is_separator(byte) => end_name(&mut name, false),
-                        _ => name.push(Token::Is(letter)),
-                    }
-                }
-            }
-            Piece::AnyRun | Piece::Number => name.push(Token::AnyRun),
-            Piece::AnyCharacter => name.push(Token::AnyCharacter),
-            Piece::AnyDepth => end_name(&mut name, true),
+            Piece::Text(text) => builder.push_text(os, text),
+            Piece::AnyRun | Piece::Number => builder.name.push(Token::AnyRun),
+            Piece::AnyCharacter => builder.name.push(Token::AnyCharacter),
+            Piece::AnyDepth => builder.push_any_depth(),
             Piece::Folder | Piece::Unknown => return None,
         }
     }
-    end_name(&mut name, false);
-    Some(segments)
+    builder.end_name();
+    Some(builder.segments)
 }
 
-/// Whether a pattern could climb out of its base: by `..`, or by `.*`, which older shells match to it.
+/// The work of resolving `value`, whose known start is `head`, from one folder.
+fn resolving_work(value: &Value, head: &str) -> usize {
+    // A path is resolved once for each parent, and a pattern is tried on each row of the tables.
+    let passes = if value.literal().is_some() {
+        1 + head.matches('/').count()
+    } else {
+        64
+    };
+    PATH_LOOKUP_WORK + value.size() * passes
+}
+
+/// Whether a pattern could climb out of its base: by `..`, or by `.*`, which older shells match to
+/// it.
 fn could_climb(pattern: &PathPattern) -> bool {
     pattern
         .globs()
@@ -92,77 +127,84 @@ fn could_climb(pattern: &PathPattern) -> bool {
 }
 
 impl Analysis<'_> {
-    /// Every place that `value` could mean. Never empty.
+    /// Everything that `value` could name from any of the folders in `cwd`. It is never empty.
     pub fn resolve_operand(&mut self, value: &Value, cwd: &Cwd) -> Vec<PathOperand> {
         check_path(self, value);
+
         let os = self.setting.machine.os();
         let head = native(os, value.head());
-        let absolute = AbsPath::parse(os, &head).map(|path| [path]);
-        let Some(folders) = absolute.as_ref().map(|path| &path[..]).or(cwd.candidates()) else {
-            return vec![PathOperand::Unknown];
+        let absolute = AbsPath::parse(os, &head);
+        let folders = match (&absolute, cwd.candidates()) {
+            (Some(path), _) => std::slice::from_ref(path),
+            (None, Some(folders)) => folders,
+            (None, None) => return vec![PathOperand::Unknown],
         };
-        // A path is resolved once for each parent, and a pattern is tried on each row of the tables.
-        let passes = if value.literal().is_some() {
-            1 + head.matches('/').count()
-        } else {
-            64
-        };
-        let work = LOOKUP + value.size() * passes;
-        if value.size() > LONGEST_PATH || !self.afford(folders.len() * work) {
-            return vec![PathOperand::Unknown];
-        }
-        let facts = self.setting.facts;
-        if value.literal().is_some() {
-            let spellings = |folder: &AbsPath| Spellings {
-                written: folder.join(&head),
-                entry: resolve(facts, folder, head.as_bytes()),
-                target: follow(facts, folder, head.as_bytes()),
-            };
-            return folders
-                .iter()
-                .map(spellings)
-                .map(PathOperand::Path)
-                .collect();
-        }
 
-        let name_starts = value
-            .head()
-            .bytes()
-            .rposition(|byte| os.is_separator(byte))
-            .map_or(0, |slash| slash + 1);
+        let work = folders.len() * resolving_work(value, &head);
+        if value.size() > LONGEST_PATH || !self.afford(work) {
+            return vec![PathOperand::Unknown];
+        }
+        if value.literal().is_some() {
+            self.resolve_literal(&head, folders)
+        } else {
+            self.resolve_pattern(value, folders)
+        }
+    }
+
+    fn resolve_literal(&self, path: &str, folders: &[AbsPath]) -> Vec<PathOperand> {
+        let facts = self.setting.facts;
+        let spellings = folders.iter().map(|folder| Spellings {
+            written: folder.join(path),
+            entry: resolve(facts, folder, path.as_bytes()),
+            target: follow(facts, folder, path.as_bytes()),
+        });
+        spellings.map(PathOperand::Path).collect()
+    }
+
+    /// Splits `value` into the folder that its known start names, and a pattern below that.
+    fn resolve_pattern(&self, value: &Value, folders: &[AbsPath]) -> Vec<PathOperand> {
+        let os = self.setting.machine.os();
+        let facts = self.setting.facts;
+        let last_slash = value.head().bytes().rposition(|byte| os.is_separator(byte));
+        let name_starts = last_slash.map_or(0, |slash| slash + 1);
         let Some(segments) = segments(os, &value.after(name_starts)) else {
             return vec![PathOperand::Unknown];
         };
+
+        // The base counts both as it is written and with its links followed.
         let base = native(os, &value.head()[..name_starts]);
         let bases = Cwd::any_of(
             folders
                 .iter()
-                .flat_map(|at| [at.join(&base), follow(facts, at, base.as_bytes())]),
+                .flat_map(|folder| [folder.join(&base), follow(facts, folder, base.as_bytes())]),
         );
-        let patterns = bases.candidates().into_iter().flatten();
-        let patterns: Vec<_> = patterns
-            .map(|at| PathPattern {
-                base: at.clone(),
+        let patterns: Vec<_> = bases
+            .candidates()
+            .unwrap_or_default()
+            .iter()
+            .map(|base| PathPattern {
+                base: base.clone(),
                 segments: segments.clone(),
             })
             .collect();
-        let is_lost = patterns.first().is_none_or(could_climb);
-        patterns
-            .into_iter()
-            .map(PathOperand::Pattern)
-            .chain(is_lost.then_some(PathOperand::Unknown))
-            .collect()
+
+        let could_be_anywhere = patterns.first().is_none_or(could_climb);
+        let mut operands: Vec<_> = patterns.into_iter().map(PathOperand::Pattern).collect();
+        if could_be_anywhere {
+            operands.push(PathOperand::Unknown);
+        }
+        operands
     }
 
-    /// What `pattern` matches on the real disk, as found and with links followed. A search is only followed into its
-    /// first folder.
+    /// What `pattern` matches on the real disk, both as found and with links followed. To stay
+    /// cheap, it looks no deeper than the first folder of a recursive search.
     pub(super) fn matches_on_disk(&mut self, pattern: &PathPattern) -> Vec<AbsPath> {
         let facts = self.setting.facts;
         let mut found = vec![pattern.base.clone()];
         for glob in pattern.globs() {
             found = self.entries_matching(&found, glob);
         }
-        if !self.afford(found.len() * LOOKUP) {
+        if !self.afford(found.len() * PATH_LOOKUP_WORK) {
             return Vec::new();
         }
         let targets: Vec<AbsPath> = found.iter().map(|path| follow(facts, path, b".")).collect();
@@ -170,8 +212,8 @@ impl Analysis<'_> {
         found
     }
 
-    /// All that `pattern` matches on the real disk, with links followed. When that is too much work, the action is
-    /// blocked and this is empty.
+    /// All that `pattern` matches on the real disk, with links followed. When that is too much
+    /// work, the action is blocked and the result is empty.
     pub fn all_matches(&mut self, pattern: &PathPattern) -> Vec<AbsPath> {
         let mut found = vec![pattern.base.clone()];
         for segment in &pattern.segments {
@@ -183,7 +225,7 @@ impl Analysis<'_> {
                     .collect(),
             };
         }
-        if !self.afford(found.len() * ENTRY) {
+        if !self.afford(found.len() * ENTRY_WORK) {
             return Vec::new();
         }
         found
@@ -197,28 +239,24 @@ impl Analysis<'_> {
         self.walk(top).files
     }
 
-    /// It follows links, as `grep -R` does, and stops at the limit on work.
-    fn walk(&mut self, top: &AbsPath) -> Walk {
+    /// Lists the tree at `top`, following links as `grep -R` does. When that is too much work, the
+    /// action is blocked and the listing is empty.
+    fn walk(&mut self, top: &AbsPath) -> TreeListing {
         let facts = self.setting.facts;
-        let mut walk = Walk::default();
+        let mut walk = TreeListing::default();
         let mut waiting = vec![top.clone()];
         while let Some(path) = waiting.pop() {
-            if !self.afford(ENTRY) {
-                return Walk::default();
+            if !self.afford(ENTRY_WORK) {
+                return TreeListing::default();
             }
             let target = follow(facts, &path, b".");
             match facts.entry(&target).map(|entry| entry.kind) {
-                // A link that is still a link leads nowhere.
+                // Links were just followed, so one that remains leads nowhere.
                 None | Some(EntryKind::Link) => {}
                 Some(EntryKind::Folder) if walk.folders.contains(&target) => {}
                 Some(EntryKind::Folder) => {
-                    waiting.extend(
-                        facts
-                            .list(&target)
-                            .unwrap_or_default()
-                            .iter()
-                            .map(|name| target.join(name)),
-                    );
+                    let names = facts.list(&target).unwrap_or_default();
+                    waiting.extend(names.iter().map(|name| target.join(name)));
                     walk.folders.push(target);
                 }
                 Some(EntryKind::File | EntryKind::Special | EntryKind::Placeholder) => {
@@ -237,29 +275,27 @@ impl Analysis<'_> {
                 Some(name) => vec![name.into_bytes()],
                 None => facts.list(&follow(facts, folder, b".")).unwrap_or_default(),
             };
-            if !self.afford(LOOKUP + names.len() * 16) {
+            if !self.afford(PATH_LOOKUP_WORK + names.len() * 16) {
                 return Vec::new();
             }
-            found.extend(
-                names
-                    .iter()
-                    .filter(|name| glob.matches(name))
-                    .map(|name| folder.join(name)),
-            );
+            let matching = names.iter().filter(|name| glob.matches(name));
+            found.extend(matching.map(|name| folder.join(name)));
         }
         found
     }
 
-    /// Where `cd target` leads.
+    /// Where the shell is after `cd target` succeeds.
     pub(super) fn cwd_after_cd(&mut self, cwd: &Cwd, target: &Value) -> Cwd {
         let mut folders = Vec::new();
-        for place in self.resolve_operand(target, cwd) {
-            let PathOperand::Path(path) = place else {
+        for operand in self.resolve_operand(target, cwd) {
+            let PathOperand::Path(path) = operand else {
                 return Cwd::unknown();
             };
             // A shell takes `..` off the text, and asks the disk only if that fails.
             folders.push(path.written);
-            folders.extend(target.head().contains("..").then_some(path.target));
+            if target.head().contains("..") {
+                folders.push(path.target);
+            }
         }
         Cwd::any_of(folders)
     }

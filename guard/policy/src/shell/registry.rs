@@ -1,10 +1,12 @@
-//! Which keys of the registry may be shown. It holds a copy of the environment, and passwords, so most may not.
+//! Decides which keys of the Windows registry may be shown. Most may not, because the registry
+//! holds passwords and a copy of the environment.
 
 use super::analysis::Analysis;
 use super::value::Value;
 use crate::verdict::{Finding, Remedy};
 
-/// Each is open with all that is under it, in any hive. They are in lower case and without `Wow6432Node`.
+/// The keys that may be shown, with all that is under them, in any hive. They are in lower case and
+/// without `Wow6432Node`.
 #[rustfmt::skip]
 const OPEN_KEYS: &[&str] = &[
     r"software\microsoft\windows\currentversion\uninstall",
@@ -27,7 +29,8 @@ const OPEN_KEYS: &[&str] = &[
     r"system\currentcontrolset\control\power",
 ];
 
-/// Its own values give the version of Windows. Under it, `Winlogon` may hold a password.
+/// The key whose own values give the version of Windows. Its subkeys stay closed, because
+/// `Winlogon` may hold a password.
 const VERSION_KEY: &str = r"software\microsoft\windows nt\currentversion";
 
 /// How much of a key a call shows.
@@ -38,45 +41,52 @@ pub enum KeyScope {
     Subkeys,
 }
 
-/// PowerShell shows the registry as drives.
+/// Whether `path` is on one of the drives by which PowerShell shows the registry, such as `HKLM:`.
 pub fn is_drive_path(path: &Value) -> bool {
     let head = path.head().to_ascii_lowercase();
     let drives = ["hklm:", "hkcu:", "hkcr:", "hku:", "hkcc:"];
     head.contains("registry::") || drives.iter().any(|drive| head.starts_with(drive))
 }
 
-/// The values of `key` are shown. It starts with its hive, in any spelling.
-pub fn print(analysis: &mut Analysis<'_>, key: &Value, shown: KeyScope) {
+/// Judges showing the values of `key`, which starts with its hive in any spelling.
+pub fn print(analysis: &mut Analysis<'_>, key: &Value, scope: KeyScope) {
     let spelled = key.spelled_with("*");
-    let lower_case = spelled.to_lowercase();
-    let from_hive = lower_case.rsplit("::").next().unwrap_or_default();
-    let names = from_hive
-        .split(['\\', '/', ':'])
-        .filter(|name| !name.is_empty() && *name != "wow6432node");
-    let names: Vec<&str> = names.skip(1).collect();
-    let below_hive = names.join("\\");
-    // The front end ends each path on such a drive with one unknown piece, so that no check takes it for a file.
-    let below_hive = below_hive
-        .strip_suffix('*')
-        .filter(|_| is_drive_path(key))
-        .unwrap_or(&below_hive);
+    let mut subkey = below_hive(&spelled);
+    // The front end ends each path on such a drive with one unknown piece, so that no check takes
+    // it for a file.
+    if subkey.ends_with('*') && is_drive_path(key) {
+        subkey.pop();
+    }
 
-    let is_under = |open: &&str| {
-        below_hive
-            .strip_prefix(open)
-            .is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'))
-    };
-    let is_open = OPEN_KEYS.iter().any(is_under)
-        || (below_hive == VERSION_KEY && shown == KeyScope::OwnValues);
-    if is_open && !below_hive.contains("..") {
+    if is_open(&subkey, scope) {
         return;
     }
-    if below_hive.contains("environment") || below_hive.trim_matches('*').is_empty() {
+    if subkey.contains("environment") || subkey.trim_matches('*').is_empty() {
         analysis.report(Finding::Environment);
     } else {
-        analysis.advise(
-            Finding::Private,
-            Remedy::AskAboutFile.about(spelled.trim_end_matches('*')),
-        );
+        let advice = Remedy::AskAboutFile.about(spelled.trim_end_matches('*'));
+        analysis.advise(Finding::Private, advice);
     }
+}
+
+/// The part of `key` after its hive, spelled as [`OPEN_KEYS`] are.
+fn below_hive(key: &str) -> String {
+    let lower_case = key.to_lowercase();
+    let from_hive = lower_case.rsplit("::").next().unwrap_or_default();
+    let names: Vec<&str> = from_hive
+        .split(['\\', '/', ':'])
+        .filter(|name| !name.is_empty() && *name != "wow6432node")
+        .skip(1)
+        .collect();
+    names.join("\\")
+}
+
+fn is_open(subkey: &str, scope: KeyScope) -> bool {
+    let is_under_open_key = OPEN_KEYS.iter().any(|open| {
+        subkey
+            .strip_prefix(open)
+            .is_some_and(|rest| rest.is_empty() || rest.starts_with('\\'))
+    });
+    let is_version = subkey == VERSION_KEY && scope == KeyScope::OwnValues;
+    (is_under_open_key || is_version) && !subkey.contains("..")
 }

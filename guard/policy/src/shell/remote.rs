@@ -1,4 +1,5 @@
-//! Paths such as `\\host\share`. Windows logs in to that machine, as the person, before it even lists one.
+//! Blocks paths on other machines, such as `\\host\share`. Windows logs in to that machine with the
+//! person's credentials before it even lists such a path.
 
 use super::analysis::Analysis;
 use super::value::Value;
@@ -6,7 +7,7 @@ use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
-/// These hosts are this machine's Linux systems.
+/// The host names under which Windows shows its own WSL systems.
 const OWN_HOSTS: [&str; 2] = ["wsl$", "wsl.localhost"];
 const SEPARATORS: [char; 2] = ['\\', '/'];
 
@@ -17,23 +18,31 @@ pub fn check_path(analysis: &mut Analysis<'_>, path: &Value) {
     }
 }
 
-/// Reports such a path anywhere in a script, because a .NET method, a test or a loop can open one with no program.
+/// Reports such a path anywhere in a script, because a .NET method, a test or a loop can open one
+/// with no program.
 pub fn check_script(analysis: &mut Analysis<'_>, script: &str) {
     if analysis.setting.machine.os() != Os::Windows {
         return;
     }
-    let words =
-        script.split(|letter: char| letter.is_whitespace() || "'\"()<>|&=,;".contains(letter));
-    for word in words.map(|word| word.rsplit("::").next().unwrap_or(word)) {
-        // A regex doubles every backslash, as in `\\cache\\`, and Git Bash doubles the slash of a switch.
-        let share = word
-            .trim_start_matches(SEPARATORS)
-            .split_once(SEPARATORS)
-            .map(|(_, share)| share);
-        if share.is_some_and(|share| !share.is_empty() && !share.starts_with(SEPARATORS)) {
-            check(analysis, word);
+    for word in script.split(ends_word) {
+        // PowerShell may name a provider first, as in `FileSystem::\\host\share`.
+        let path = word.rsplit("::").next().unwrap_or(word);
+        if names_share(path) {
+            check(analysis, path);
         }
     }
+}
+
+fn ends_word(letter: char) -> bool {
+    letter.is_whitespace() || "'\"()<>|&=,;".contains(letter)
+}
+
+/// Whether a second name follows the first, after a single separator. That rules out a regex such
+/// as `\\cache\\`, which doubles every backslash, and Git Bash's `//c`, which is a switch.
+fn names_share(path: &str) -> bool {
+    path.trim_start_matches(SEPARATORS)
+        .split_once(SEPARATORS)
+        .is_some_and(|(_, share)| !share.is_empty() && !share.starts_with(SEPARATORS))
 }
 
 fn check(analysis: &mut Analysis<'_>, text: &str) {
@@ -48,27 +57,22 @@ fn check(analysis: &mut Analysis<'_>, text: &str) {
 fn is_on_other_machine(machine: &Machine, text: &str) -> bool {
     let text = text.to_ascii_lowercase().replace('/', "\\");
     // `\??\` is the kernel's own spelling of `\\?\`.
-    let Some(rest) = text.strip_prefix(r"\\").or(text
-        .strip_prefix(r"\?")
-        .filter(|rest| rest.starts_with('?')))
-    else {
+    if !text.starts_with(r"\\") && !text.starts_with(r"\??") {
         return false;
-    };
-    let mut names = rest.split('\\').filter(|name| !name.is_empty());
+    }
+
+    let mut names = text[2..].split('\\').filter(|name| !name.is_empty());
     match names.next() {
         None => false,
-        // Among the devices there are several ways to a share, so only a disk is taken to be here.
-        Some("?" | ".") => {
-            let is_disk = |device: &str| {
-                device.ends_with(':')
-                    || device.starts_with("volume{")
-                    || device.starts_with("physicaldrive")
-            };
-            !names.next().is_none_or(is_disk) || names.any(|name| name == "..")
-        }
+        // Among the devices there are several ways to a share, so only a disk counts as local.
+        Some("?" | ".") => !names.next().is_none_or(is_disk) || names.any(|name| name == ".."),
         Some(host) if OWN_HOSTS.contains(&host) => false,
-        // A home on a server is in use already.
+        // When the home is on a server, the person is logged in to that one already.
         Some(_) => AbsPath::parse(Os::Windows, &text)
             .is_none_or(|path| path.prefix(1) != machine.home.prefix(1)),
     }
+}
+
+fn is_disk(device: &str) -> bool {
+    device.ends_with(':') || device.starts_with("volume{") || device.starts_with("physicaldrive")
 }

@@ -1,8 +1,10 @@
-//! What a command was seen to use, from which [`crate::access`] works out what it needs in order to run.
+//! What a command was seen to use. From it, [`crate::access`] works out what the command needs in
+//! order to run.
 
 use super::call::Cwd;
 use super::value::Value;
 
+/// The programs, files and repositories that one action uses.
 #[derive(Default)]
 pub struct Uses {
     /// Each program's name, with the folder that it runs in.

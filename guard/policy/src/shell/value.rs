@@ -1,5 +1,6 @@
 //! An argument, as far as it can be known before the command runs.
 
+/// One stretch of a [`Value`]: known text, or a description of what could stand there.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Piece {
     Text(String),
@@ -7,12 +8,15 @@ pub enum Piece {
     AnyRun,
     /// A glob's `?`, or a class.
     AnyCharacter,
-    /// Any number of folders, hidden ones too, as a search finds them. It stands between two slashes.
+    /// Any number of folders, hidden ones too, as a search finds them. It stands between two
+    /// slashes.
     AnyDepth,
     /// Digits, or nothing.
     Number,
-    /// A path or user name that the command did not choose, such as `$TMPDIR`, or nothing. It is no flag.
+    /// A path or user name that the command did not choose, such as `$TMPDIR`. It may be empty, and
+    /// is never a flag.
     Folder,
+    /// Any text at all.
     Unknown,
 }
 
@@ -22,13 +26,15 @@ pub enum WordCount {
     #[default]
     One,
     OneOrMore,
-    /// Perhaps none, which shifts every argument after it.
+    /// Any number. With none, every later argument moves up one position.
     Any,
 }
 
+/// An argument as a sequence of known and unknown pieces. `"$DIR"/*.log` is an unknown piece, the
+/// text `/`, a wildcard and the text `.log`.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Value {
-    /// Text is never empty, and never next to text.
+    /// A text piece is never empty, and never next to another text piece.
     pieces: Vec<Piece>,
     pub count: WordCount,
 }
@@ -42,19 +48,22 @@ impl Value {
         Value::default().then(&piece)
     }
 
+    /// Exactly one argument, of which nothing is known.
     pub fn unknown() -> Value {
         Value::of(Piece::Unknown)
     }
 
-    /// Any arguments at all.
+    /// Any number of arguments, of which nothing is known.
     pub fn unknown_words() -> Value {
         Value::unknown().counted(WordCount::Any)
     }
 
+    /// The same pieces, standing for `count` arguments.
     pub fn counted(self, count: WordCount) -> Value {
         Value { count, ..self }
     }
 
+    /// Appends known text.
     pub fn then_text(mut self, text: &str) -> Value {
         match self.pieces.last_mut() {
             Some(Piece::Text(last)) => last.push_str(text),
@@ -64,6 +73,7 @@ impl Value {
         self
     }
 
+    /// Appends one piece.
     pub fn then(mut self, piece: &Piece) -> Value {
         if let Piece::Text(text) = piece {
             return self.then_text(text);
@@ -72,6 +82,7 @@ impl Value {
         self
     }
 
+    /// Appends the pieces of `other`, and ignores its count.
     pub fn then_all(self, other: &Value) -> Value {
         other.pieces.iter().fold(self, Value::then)
     }
@@ -89,11 +100,19 @@ impl Value {
         }
     }
 
+    /// Whether the value is certainly `text`.
     pub fn is(&self, text: &str) -> bool {
         self.literal() == Some(text)
     }
 
-    /// The text that it is known to start with.
+    /// Whether any of its text is known, so that it cannot be empty.
+    pub fn has_text(&self) -> bool {
+        self.pieces
+            .iter()
+            .any(|piece| matches!(piece, Piece::Text(_)))
+    }
+
+    /// The text that the value is known to start with, which may be empty.
     pub fn head(&self) -> &str {
         match self.pieces.first() {
             Some(Piece::Text(text)) => text,
@@ -103,37 +122,36 @@ impl Value {
 
     /// What follows the first `length` bytes of the [head](Self::head).
     pub fn after(&self, length: usize) -> Value {
-        let rest = self
-            .pieces
-            .iter()
-            .skip(usize::from(!self.head().is_empty()));
-        rest.fold(Value::text(&self.head()[length..]), Value::then)
+        let head = self.head();
+        let head_pieces = usize::from(!head.is_empty());
+        let later_pieces = self.pieces.iter().skip(head_pieces);
+        later_pieces.fold(Value::text(&head[length..]), Value::then)
     }
 
+    /// Whether the value could turn out to start with `-`.
     pub fn could_be_flag(&self) -> bool {
-        match self
+        // A folder or a number may be empty, so the piece after it could come first.
+        let first_certain = self
             .pieces
             .iter()
-            .find(|piece| !matches!(piece, Piece::Folder | Piece::Number))
-        {
-            // A sum can be negative.
-            Some(Piece::Text(text)) => {
-                text.starts_with('-') || self.unknown_start().contains(&Piece::Number)
-            }
+            .find(|piece| !matches!(piece, Piece::Folder | Piece::Number));
+        match first_certain {
+            // The result of arithmetic can be negative.
+            Some(Piece::Text(text)) => text.starts_with('-') || self.has_number_before_text(),
             Some(_) => true,
             None => false,
         }
     }
 
-    fn unknown_start(&self) -> &[Piece] {
-        &self.pieces[..self
-            .pieces
+    fn has_number_before_text(&self) -> bool {
+        self.pieces
             .iter()
             .take_while(|piece| !matches!(piece, Piece::Text(_)))
-            .count()]
+            .any(|piece| *piece == Piece::Number)
     }
 
-    /// Whether it could turn out to be `word`. Only the two ends are compared, so this errs towards yes.
+    /// Whether it could turn out to be `word`. Only the two ends are compared, so this errs towards
+    /// yes.
     pub fn could_be(&self, word: &str) -> bool {
         match (self.literal(), self.pieces.last()) {
             (Some(text), _) => text == word,
@@ -151,7 +169,8 @@ impl Value {
             || (self.literal().is_none() && start.starts_with(self.head()))
     }
 
-    /// Whether a shell could do arithmetic on it without reading a variable's name into it.
+    /// Whether the value holds only digits, so that a shell's arithmetic cannot find a variable's
+    /// name in it.
     pub fn is_number(&self) -> bool {
         self.pieces.iter().all(|piece| match piece {
             Piece::Text(text) => text.bytes().all(|byte| byte.is_ascii_digit()),
@@ -159,52 +178,42 @@ impl Value {
         })
     }
 
-    /// With `filling` wherever the text holds `marker`, as `find -exec` treats `{}`.
+    /// Puts `filling` wherever the known text holds `marker`, as `find -exec` does with `{}`.
     pub fn replacing(&self, marker: &str, filling: &Value) -> Value {
-        let replace = |value: Value, piece: &Piece| match piece {
-            Piece::Text(text) => {
-                text.split(marker)
-                    .enumerate()
-                    .fold(value, |value, (index, between)| {
-                        if index == 0 {
-                            value.then_text(between)
-                        } else {
-                            value.then_all(filling).then_text(between)
-                        }
-                    })
+        let mut replaced = Value::default();
+        for piece in &self.pieces {
+            let Piece::Text(text) = piece else {
+                replaced = replaced.then(piece);
+                continue;
+            };
+            for (index, between) in text.split(marker).enumerate() {
+                if index > 0 {
+                    replaced = replaced.then_all(filling);
+                }
+                replaced = replaced.then_text(between);
             }
-            other => value.then(other),
-        };
-        self.pieces
-            .iter()
-            .fold(Value::default(), replace)
-            .counted(self.count)
+        }
+        replaced.counted(self.count)
     }
 
-    /// As text, with `gap` for each piece that is not known.
+    /// The value as text, with `gap` in place of each piece that is not known.
     pub fn spelled_with(&self, gap: &str) -> String {
         self.pieces
             .iter()
-            .map(|piece| {
-                if let Piece::Text(text) = piece {
-                    text
-                } else {
-                    gap
-                }
+            .map(|piece| match piece {
+                Piece::Text(text) => text,
+                _ => gap,
             })
             .collect()
     }
 
-    /// Roughly the bytes it takes to copy.
+    /// Roughly how many bytes a copy takes, for charging against the limit on work.
     pub fn size(&self) -> usize {
         self.pieces
             .iter()
-            .map(|piece| {
-                if let Piece::Text(text) = piece {
-                    text.len() + 8
-                } else {
-                    8
-                }
+            .map(|piece| match piece {
+                Piece::Text(text) => text.len() + 8,
+                _ => 8,
             })
             .sum()
     }

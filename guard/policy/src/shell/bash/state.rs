@@ -6,49 +6,46 @@ use std::rc::Rc;
 use crate::shell::call::Cwd;
 use crate::shell::value::{Piece, Value, WordCount};
 
-/// Past this, a new variable is simply unknown.
+/// The most variables that are followed. Any further one is simply unknown.
 const MOST_VARIABLES: usize = 64;
 
+/// The value of a variable.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Binding {
     Scalar(Value),
     Array(Vec<Value>),
 }
 
+/// The working folder and the variables. It is cheap to clone, which every branch does.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub struct State {
+pub struct BashState {
     pub cwd: Cwd,
-    /// What is not in here is unknown: an earlier command may have set it.
+    /// The variables that the script has set. Any other is unknown, since an earlier command may
+    /// have set it.
     variables: Rc<BTreeMap<Rc<str>, Rc<Binding>>>,
 }
 
-impl State {
-    pub fn new(cwd: Cwd) -> State {
-        State {
+impl BashState {
+    pub fn new(cwd: Cwd) -> BashState {
+        BashState {
             cwd,
             variables: Rc::default(),
         }
     }
 
-    /// Binds `$0`, `$1` and so on, for as long as their positions are certain.
-    pub fn with_arguments(mut self, arguments: &[Value]) -> State {
-        for (position, value) in arguments
-            .iter()
-            .take(10)
-            .take_while(|value| value.count != WordCount::Any)
-            .enumerate()
-        {
-            self.set(
-                &position.to_string(),
-                Binding::Scalar(value.clone().counted(WordCount::One)),
-            );
+    /// Binds `$0` to `$9` and `$@`, as far as the positions of `arguments` are certain.
+    pub fn with_arguments(mut self, arguments: &[Value]) -> BashState {
+        for (position, value) in arguments.iter().take(10).enumerate() {
+            if value.count != WordCount::Any {
+                let binding = Binding::Scalar(value.clone().counted(WordCount::One));
+                self.set(&position.to_string(), binding);
+            }
             if value.count != WordCount::One {
                 break;
             }
         }
-        if let Some((_, rest)) = arguments
-            .split_first()
-            .filter(|(name, _)| name.count == WordCount::One)
+        if let [name, rest @ ..] = arguments
+            && name.count == WordCount::One
         {
             self.set("@", Binding::Array(rest.to_vec()));
         }
@@ -69,52 +66,81 @@ impl State {
     }
 
     /// What still holds when the shell could be in either state.
-    pub fn or(&self, other: &State) -> State {
+    pub fn or(&self, other: &BashState) -> BashState {
         let cwd = self.cwd.or(&other.cwd);
         if Rc::ptr_eq(&self.variables, &other.variables) {
-            return State {
+            return BashState {
                 cwd,
                 variables: self.variables.clone(),
             };
         }
         let common = self.variables.iter().filter_map(|(name, this)| {
             let that = other.variables.get(name)?;
-            match (&**this, &**that) {
-                _ if this == that => Some((name.clone(), this.clone())),
-                (Binding::Scalar(this), Binding::Scalar(that))
-                    if this.is_number() && that.is_number() =>
-                {
-                    Some((
-                        name.clone(),
-                        Binding::Scalar(Value::of(Piece::Number)).into(),
-                    ))
-                }
-                // It is still the script's own, and so no part of the environment.
-                _ => Some((name.clone(), Binding::Scalar(Value::unknown()).into())),
-            }
+            Some((name.clone(), either_binding(this, that)))
         });
-        State {
+        BashState {
             cwd,
             variables: Rc::new(common.collect()),
         }
     }
 }
 
-/// The states that a command leaves, by its exit status.
-pub struct Exits {
-    pub success: State,
-    pub failure: State,
+/// What is known of a variable that holds either `this` or `that`.
+fn either_binding(this: &Rc<Binding>, that: &Rc<Binding>) -> Rc<Binding> {
+    if this == that {
+        return this.clone();
+    }
+    let value = match (&**this, &**that) {
+        (Binding::Scalar(this), Binding::Scalar(that)) if this.is_number() && that.is_number() => {
+            Value::of(Piece::Number)
+        }
+        // The variable stays bound, so that reading it is not taken for reading the environment.
+        _ => Value::unknown(),
+    };
+    Rc::new(Binding::Scalar(value))
 }
 
-impl Exits {
-    pub fn either_way(state: State) -> Exits {
-        Exits {
+/// The states that the shell could be in at some point, merged into one. It starts with none.
+#[derive(Default)]
+pub struct PossibleStates(Option<BashState>);
+
+impl PossibleStates {
+    pub fn add(&mut self, state: &BashState) {
+        self.0 = Some(self.or(state.clone()));
+    }
+
+    pub fn add_all(&mut self, others: &PossibleStates) {
+        if let Some(state) = &others.0 {
+            self.add(state);
+        }
+    }
+
+    /// What still holds when the shell could be in `state`, or in any of these.
+    pub fn or(&self, state: BashState) -> BashState {
+        match &self.0 {
+            Some(merged) => state.or(merged),
+            None => state,
+        }
+    }
+}
+
+/// The states that a command leaves, by its exit status.
+pub struct ExitStates {
+    pub success: BashState,
+    pub failure: BashState,
+}
+
+impl ExitStates {
+    /// The same state after success and after failure.
+    pub fn either_way(state: BashState) -> ExitStates {
+        ExitStates {
             success: state.clone(),
             failure: state,
         }
     }
 
-    pub fn merged(&self) -> State {
+    /// What holds whatever the status was.
+    pub fn merged(&self) -> BashState {
         self.success.or(&self.failure)
     }
 }

@@ -1,36 +1,41 @@
-//! The subset of bash that the guard follows.
+//! The syntax tree for the subset of bash that the guard follows.
 
 use std::rc::Rc;
 
-pub type List<'s> = Vec<Item<'s>>;
+/// Commands in sequence: a whole script, or the body of a compound command.
+pub type List<'s> = Vec<AndOrList<'s>>;
 
 /// Pipelines joined by `&&` and `||`.
-pub struct Item<'s> {
+pub struct AndOrList<'s> {
     pub first: Pipeline<'s>,
     pub rest: Vec<(Connector, Pipeline<'s>)>,
     pub in_background: bool,
+    /// Whether a newline follows. An error that drops the rest of a line has no effect past it.
     pub ends_line: bool,
 }
 
+/// `&&` or `||`.
 #[derive(Clone, Copy)]
 pub enum Connector {
     And,
     Or,
 }
 
+/// Commands joined by `|`, perhaps after `time` or `!`.
 pub struct Pipeline<'s> {
     pub timed: bool,
     pub negated: bool,
-    pub commands: Vec<Command<'s>>,
+    pub commands: Vec<BashCommand<'s>>,
 }
 
-pub struct Command<'s> {
+pub struct BashCommand<'s> {
+    /// The command as it was written, for a verdict to quote.
     pub source: &'s str,
-    pub form: Form<'s>,
-    pub redirects: Vec<Redirect<'s>>,
+    pub kind: BashCommandKind<'s>,
+    pub redirects: Vec<BashRedirect<'s>>,
 }
 
-pub enum Form<'s> {
+pub enum BashCommandKind<'s> {
     Simple {
         assignments: Vec<Assignment<'s>>,
         words: Vec<Word<'s>>,
@@ -38,6 +43,7 @@ pub enum Form<'s> {
     Subshell(List<'s>),
     Group(List<'s>),
     If {
+        /// The condition and the body of the `if`, and of each `elif`.
         branches: Vec<(List<'s>, List<'s>)>,
         otherwise: List<'s>,
     },
@@ -51,7 +57,7 @@ pub enum Form<'s> {
         condition: List<'s>,
         body: List<'s>,
     },
-    /// `words` are the subject and all the patterns.
+    /// `case`, whose `words` are the subject and all the patterns.
     Case {
         words: Vec<Word<'s>>,
         arms: Vec<List<'s>>,
@@ -61,22 +67,24 @@ pub enum Form<'s> {
         words: Vec<Word<'s>>,
         numbers: Vec<Word<'s>>,
     },
-    /// `(( ))`, by its operands.
+    /// `(( ))`, of which only the operands are kept.
     Arithmetic(Vec<Expansion<'s>>),
-    Function(Box<Command<'s>>),
+    /// A function's definition, of which only the body is kept.
+    Function(Box<BashCommand<'s>>),
 }
 
 pub struct Assignment<'s> {
     pub name: &'s str,
-    pub value: Assigned<'s>,
+    pub value: AssignedValue<'s>,
 }
 
-pub enum Assigned<'s> {
+pub enum AssignedValue<'s> {
     Scalar(Word<'s>),
     Array(Vec<Word<'s>>),
 }
 
-pub enum Redirect<'s> {
+/// A redirection as it was written, before its word is expanded.
+pub enum BashRedirect<'s> {
     From(Word<'s>),
     To {
         descriptor: Option<u8>,
@@ -88,10 +96,10 @@ pub enum Redirect<'s> {
     Merge,
 }
 
-pub type Word<'s> = Vec<Part<'s>>;
+pub type Word<'s> = Vec<WordPart<'s>>;
 
 #[derive(Clone)]
-pub enum Part<'s> {
+pub enum WordPart<'s> {
     /// Unquoted, so it may be part of a glob, a brace or a tilde.
     Bare(char),
     Quoted(String),
@@ -101,9 +109,18 @@ pub enum Part<'s> {
     },
 }
 
+impl WordPart<'_> {
+    /// Whether this is `letter`, unquoted.
+    pub fn is_bare(&self, letter: char) -> bool {
+        matches!(self, WordPart::Bare(bare) if *bare == letter)
+    }
+}
+
+/// Something in a word that the shell replaces with a value.
 pub enum Expansion<'s> {
     /// `$name`, which has no braces to mark its end.
     Unbraced(&'s str),
+    /// `${name}` or `$1`.
     Variable(&'s str),
     /// `$@`, or `${name[@]}`.
     Elements(&'s str),
@@ -115,14 +132,16 @@ pub enum Expansion<'s> {
     Number,
     /// `${#name}`.
     Length(&'s str),
+    /// `$(( ))`, of which only the operands are kept.
     Arithmetic(Vec<Expansion<'s>>),
+    /// `$( )`, or a command in backquotes.
     Output(List<'s>),
     /// `<( )`.
     Pipe(List<'s>),
 }
 
 impl<'s> Expansion<'s> {
-    /// The name of the variable that it reads.
+    /// The name of the variable that this expansion reads, if it reads one.
     pub fn variable(&self) -> Option<&'s str> {
         match self {
             Expansion::Unbraced(name)
@@ -139,15 +158,12 @@ impl<'s> Expansion<'s> {
     }
 }
 
-/// The text of a word that has no expansion, glob or quote in it.
-pub fn bare_text(word: &[Part<'_>]) -> Option<String> {
+/// The text of a word that has no expansion or quote in it.
+pub fn bare_text(word: &[WordPart<'_>]) -> Option<String> {
     word.iter()
-        .map(|part| {
-            if let Part::Bare(letter) = part {
-                Some(*letter)
-            } else {
-                None
-            }
+        .map(|part| match part {
+            WordPart::Bare(letter) => Some(*letter),
+            _ => None,
         })
         .collect()
 }
@@ -156,6 +172,7 @@ pub fn is_name_character(letter: char) -> bool {
     letter.is_ascii_alphanumeric() || letter == '_'
 }
 
+/// Whether `text` is a valid name for a variable.
 pub fn is_name(text: &str) -> bool {
     text.chars().all(is_name_character) && text.starts_with(|first: char| !first.is_ascii_digit())
 }

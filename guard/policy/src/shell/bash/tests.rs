@@ -1,4 +1,5 @@
-//! Our expansion beside the real one. The generated words hold no command, and bash only prints them.
+//! Compares our expansion of words with bash's. The generated words hold no command, and bash only
+//! prints them.
 
 mod scripts;
 mod stand_ins;
@@ -6,9 +7,9 @@ mod stand_ins;
 use std::io::Write;
 use std::process::{Command, Stdio};
 
-use super::evaluate::Evaluator;
-use super::state::{Binding, State};
-use super::syntax::Form;
+use super::evaluate::BashEvaluator;
+use super::state::{BashState, Binding};
+use super::syntax::BashCommandKind;
 use super::{Dialect, parse};
 use crate::facts::NoFacts;
 use crate::judge::Setting;
@@ -29,28 +30,55 @@ const VARIABLES: &[(&str, &str)] = &[("one", "v"), ("two", "p  q"), ("none", "")
 /// The arguments that `line` passes, when we claim to know every one of them.
 fn known_arguments(setting: &Setting<'_>, line: &str) -> Option<Vec<String>> {
     let parsed = parse::script(line, Dialect::Bash, 0);
-    let ([item], None) = (parsed.understood.as_slice(), parsed.stop) else {
+    let ([item], None) = (parsed.understood.as_slice(), parsed.failure) else {
         return None;
     };
-    let Form::Simple { words, .. } = &item.first.commands[0].form else {
+    let BashCommandKind::Simple { words, .. } = &item.first.commands[0].kind else {
         return None;
     };
-    let mut state = State::new(Cwd::unknown());
-    VARIABLES
-        .iter()
-        .for_each(|(name, text)| state.set(name, Binding::Scalar(Value::text(text))));
-    let mut analysis = Analysis::new(setting);
-    let fields = Evaluator {
-        analysis: &mut analysis,
-        jumps: None,
-        aborts: None,
+
+    let mut state = BashState::new(Cwd::unknown());
+    for (name, text) in VARIABLES {
+        state.set(name, Binding::Scalar(Value::text(text)));
     }
-    .fields(&words[1..], &state);
-    let literals = fields
+    let mut analysis = Analysis::new(setting);
+    let fields = BashEvaluator::new(&mut analysis).fields(&words[1..], &state);
+    if analysis.verdict().finding != Finding::ReadOnly {
+        return None;
+    }
+    fields
         .iter()
         .map(|field| field.literal().map(String::from))
-        .collect::<Option<_>>();
-    literals.filter(|_| analysis.verdict().finding == Finding::ReadOnly)
+        .collect()
+}
+
+fn random_line(random: &mut fastrand::Rng) -> String {
+    let mut line = String::from("show ");
+    for _ in 0..random.usize(1..8) {
+        line.push_str(random.choice(FRAGMENTS).unwrap());
+    }
+    line
+}
+
+/// What bash prints for `lines`, in which `show` prints each of its arguments as `<argument>`.
+fn printed_by_bash<'l>(home: &AbsPath, lines: impl Iterator<Item = &'l String>) -> String {
+    let mut script = String::from("show() { for word; do printf '<%s>' \"$word\"; done; echo; }\n");
+    for line in lines {
+        script.extend([line, "\n"]);
+    }
+
+    let mut bash = Command::new("bash")
+        .arg("--norc")
+        .env_clear()
+        .env("HOME", home.to_string())
+        .envs(VARIABLES.iter().copied())
+        .stdin(Stdio::piped())
+        .stdout(Stdio::piped())
+        .spawn()
+        .unwrap();
+    let mut input = bash.stdin.take().unwrap();
+    std::thread::spawn(move || input.write_all(script.as_bytes()));
+    String::from_utf8(bash.wait_with_output().unwrap().stdout).unwrap()
 }
 
 #[test]
@@ -64,47 +92,17 @@ fn bash_passes_the_arguments_that_we_say_it_will() {
         cwd: None,
     };
     let mut random = fastrand::Rng::with_seed(5);
-    let mut line = || {
-        format!(
-            "show {}",
-            (0..random.usize(1..8))
-                .map(|_| *random.choice(FRAGMENTS).unwrap())
-                .collect::<String>()
-        )
-    };
     let cases: Vec<_> = (0..20_000)
-        .map(|_| line())
+        .map(|_| random_line(&mut random))
         .filter_map(|line| Some((known_arguments(&setting, &line)?, line)))
         .collect();
     assert!(cases.len() > 5_000);
 
-    let mut script = String::from("show() { for word; do printf '<%s>' \"$word\"; done; echo; }\n");
-    cases
-        .iter()
-        .for_each(|(_, line)| script.extend([line, "\n"]));
-    let mut bash = Command::new("bash");
-    bash.env_clear()
-        .env("HOME", machine.home.to_string())
-        .envs(VARIABLES.iter().copied());
-    let mut bash = bash
-        .arg("--norc")
-        .stdin(Stdio::piped())
-        .stdout(Stdio::piped())
-        .spawn()
-        .unwrap();
-    let mut input = bash.stdin.take().unwrap();
-    std::thread::spawn(move || input.write_all(script.as_bytes()));
-    let output = String::from_utf8(bash.wait_with_output().unwrap().stdout).unwrap();
+    let output = printed_by_bash(&machine.home, cases.iter().map(|(_, line)| line));
 
     for ((arguments, line), printed) in cases.iter().zip(output.lines()) {
-        assert_eq!(
-            arguments
-                .iter()
-                .map(|word| format!("<{word}>"))
-                .collect::<String>(),
-            printed,
-            "{line}"
-        );
+        let expected: String = arguments.iter().map(|word| format!("<{word}>")).collect();
+        assert_eq!(expected, printed, "{line}");
     }
     assert_eq!(output.lines().count(), cases.len());
 }

@@ -1,54 +1,72 @@
-//! Parses a line into commands. Quotes stay in the text, since each command reads them in its own way.
+//! Parses a line into commands. Quotes stay in the text, since each command reads them in its own
+//! way.
 
-use crate::shell::analysis::{MOST_LEVELS, ParseFailure};
+use crate::shell::analysis::{MOST_LEVELS, ParseFailure, ParseResult};
 use crate::shell::windows::GAP;
 use crate::verdict::OpaqueReason::{self, OverLimit, Syntax, UnknownValue, Unsupported};
 
-pub struct Command<'s> {
+/// The tests of `if` that take one operand.
+const UNARY_TESTS: [&str; 3] = ["exist", "defined", "errorlevel"];
+/// The tests of `if` that stand between two operands, besides `==`.
+const COMPARISONS: [&str; 6] = ["equ", "neq", "lss", "leq", "gtr", "geq"];
+
+pub struct CmdCommand<'s> {
     pub source: &'s str,
-    pub form: Form<'s>,
-    /// Each target, and whether it is written.
-    pub redirections: Vec<(String, bool)>,
-    /// Each side of a pipe is handed to another cmd, which parses it again.
+    pub kind: CmdCommandKind<'s>,
+    pub redirections: Vec<CmdRedirect>,
+    /// Whether the command is one side of a pipe. Each side is handed to another cmd, which parses
+    /// it again.
     pub is_piped: bool,
 }
 
-pub enum Form<'s> {
-    Simple(String),
-    /// A group, or the branches of an `if`: any of these may run.
-    AnyOf(Vec<Command<'s>>),
-    For {
-        switches: Vec<String>,
-        letter: char,
-        set: String,
-        body: Vec<Command<'s>>,
-    },
+/// `> target`, `>> target` or `< target`.
+pub struct CmdRedirect {
+    pub target: String,
+    pub is_written: bool,
 }
 
-struct Parser<'s> {
+pub enum CmdCommandKind<'s> {
+    /// A command's text, without its redirections.
+    Simple(String),
+    /// A group, or the branches of an `if`: any of these may run.
+    AnyOf(Vec<CmdCommand<'s>>),
+    For(ForLoop<'s>),
+}
+
+/// `for switches %letter in (set) do body`.
+pub struct ForLoop<'s> {
+    pub switches: Vec<String>,
+    pub letter: char,
+    pub set: String,
+    pub body: Vec<CmdCommand<'s>>,
+}
+
+struct CmdParser<'s> {
     line: &'s str,
     at: usize,
     level: usize,
-    /// How many brackets are open. Outside them, `)` is a letter.
-    open: usize,
+    /// How many brackets are open. Outside them, `)` is an ordinary letter.
+    open_brackets: usize,
 }
 
-pub fn line(line: &str, level: usize) -> (Vec<Command<'_>>, Option<ParseFailure>) {
+/// Parses as much of `line` as it can. Returns those commands, and why it stopped if it did.
+pub fn line(line: &str, level: usize) -> (Vec<CmdCommand<'_>>, Option<ParseFailure>) {
     let mut commands = Vec::new();
-    let mut parser = Parser {
+    let mut parser = CmdParser {
         line,
         at: 0,
         level,
-        open: 0,
+        open_brackets: 0,
     };
-    let stop = parser
-        .lines(&mut commands)
-        .err()
-        .or(parser.peek().map(|_| parser.stop(Syntax)));
-    (commands, stop)
+    let failure = match parser.lines(&mut commands) {
+        Err(failure) => Some(failure),
+        Ok(()) if parser.peek().is_some() => Some(parser.failure(Syntax)),
+        Ok(()) => None,
+    };
+    (commands, failure)
 }
 
-impl<'s> Parser<'s> {
+impl<'s> CmdParser<'s> {
     fn rest(&self) -> &'s str {
         &self.line[self.at..]
     }
@@ -57,24 +75,28 @@ impl<'s> Parser<'s> {
         self.rest().chars().next()
     }
 
-    fn stop(&self, why: OpaqueReason) -> ParseFailure {
+    fn failure(&self, why: OpaqueReason) -> ParseFailure {
         ParseFailure { at: self.at, why }
     }
 
+    /// Takes `symbol` if it comes next, and returns whether it did.
     fn eat(&mut self, symbol: &str) -> bool {
         let is_there = self.rest().starts_with(symbol);
-        self.at += if is_there { symbol.len() } else { 0 };
+        if is_there {
+            self.at += symbol.len();
+        }
         is_there
     }
 
+    /// Moves past any run of `letters`.
     fn skip(&mut self, letters: &str) {
-        self.at = self.line.len()
-            - self
-                .rest()
-                .trim_start_matches(|it| letters.contains(it))
-                .len();
+        let rest = self
+            .rest()
+            .trim_start_matches(|letter| letters.contains(letter));
+        self.at = self.line.len() - rest.len();
     }
 
+    /// Skips blanks, then takes `keyword` in any case if it comes next and a blank follows it.
     fn eat_keyword(&mut self, keyword: &str) -> bool {
         self.skip(" \t");
         let is_there = self
@@ -83,11 +105,18 @@ impl<'s> Parser<'s> {
             .is_some_and(|(word, after)| {
                 word.eq_ignore_ascii_case(keyword) && after.starts_with([' ', '\t'])
             });
-        self.at += if is_there { keyword.len() } else { 0 };
+        if is_there {
+            self.at += keyword.len();
+        }
         is_there
     }
 
-    fn lines(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), ParseFailure> {
+    fn eat_any_keyword(&mut self, keywords: &[&str]) -> bool {
+        keywords.iter().any(|keyword| self.eat_keyword(keyword))
+    }
+
+    /// Parses lines up to the end of the text, or to a closing bracket.
+    fn lines(&mut self, commands: &mut Vec<CmdCommand<'s>>) -> ParseResult<()> {
         loop {
             self.skip(" \t\r\n");
             if matches!(self.peek(), None | Some(')')) {
@@ -97,34 +126,38 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// Commands joined by `&`, `&&`, `||` or `|`, to the end of the line.
-    fn list(&mut self, commands: &mut Vec<Command<'s>>) -> Result<(), ParseFailure> {
+    /// Parses commands joined by `&`, `&&`, `||` or `|`, to the end of the line.
+    fn list(&mut self, commands: &mut Vec<CmdCommand<'s>>) -> ParseResult<()> {
         let mut follows_pipe = false;
         loop {
             let mut command = self.command()?;
             let is_conditional = self.eat("&&") || self.eat("||");
-            let pipes = !is_conditional && self.eat("|");
-            command.is_piped = follows_pipe || pipes;
-            follows_pipe = pipes;
+            let precedes_pipe = !is_conditional && self.eat("|");
+            command.is_piped = follows_pipe || precedes_pipe;
+            follows_pipe = precedes_pipe;
             commands.push(command);
-            if !is_conditional && !pipes {
-                let goes_on = self.eat("&");
-                self.skip(" \t");
-                if matches!(self.peek(), None | Some('\r' | '\n' | ')')) {
-                    return Ok(());
-                } else if !goes_on {
-                    return Err(self.stop(Syntax));
-                }
+            if is_conditional || precedes_pipe {
+                continue;
+            }
+
+            let has_separator = self.eat("&");
+            self.skip(" \t");
+            if matches!(self.peek(), None | Some('\r' | '\n' | ')')) {
+                return Ok(());
+            }
+            if !has_separator {
+                return Err(self.failure(Syntax));
             }
         }
     }
 
+    /// Runs `parse` one level deeper, and returns the commands that it found.
     fn nested(
         &mut self,
-        parse: fn(&mut Self, &mut Vec<Command<'s>>) -> Result<(), ParseFailure>,
-    ) -> Result<Vec<Command<'s>>, ParseFailure> {
+        parse: fn(&mut Self, &mut Vec<CmdCommand<'s>>) -> ParseResult<()>,
+    ) -> ParseResult<Vec<CmdCommand<'s>>> {
         if self.level >= MOST_LEVELS {
-            return Err(self.stop(OverLimit));
+            return Err(self.failure(OverLimit));
         }
         let mut commands = Vec::new();
         self.level += 1;
@@ -133,11 +166,11 @@ impl<'s> Parser<'s> {
         Ok(commands)
     }
 
-    fn command(&mut self) -> Result<Command<'s>, ParseFailure> {
+    fn command(&mut self) -> ParseResult<CmdCommand<'s>> {
         self.skip(" \t@");
         let start = self.at;
         let mut redirections = Vec::new();
-        let form = if self.peek() == Some('(') {
+        let kind = if self.peek() == Some('(') {
             let mut group = self.group()?;
             if self.eat_keyword("else") {
                 group.extend(self.nested(Self::list)?);
@@ -147,13 +180,13 @@ impl<'s> Parser<'s> {
                     why: Syntax,
                 });
             }
-            Form::AnyOf(group)
+            CmdCommandKind::AnyOf(group)
         } else if self.eat_keyword("if") {
-            Form::AnyOf(self.conditional()?)
+            CmdCommandKind::AnyOf(self.conditional()?)
         } else if self.eat_keyword("for") {
-            self.for_loop()?
+            CmdCommandKind::For(self.for_loop()?)
         } else {
-            Form::Simple(self.text(&mut redirections)?)
+            CmdCommandKind::Simple(self.text(&mut redirections)?)
         };
         if self.at == start {
             return Err(ParseFailure {
@@ -161,62 +194,54 @@ impl<'s> Parser<'s> {
                 why: Syntax,
             });
         }
-        Ok(Command {
+        Ok(CmdCommand {
             source: &self.line[start..self.at],
-            form,
+            kind,
             redirections,
             is_piped: false,
         })
     }
 
-    fn group(&mut self) -> Result<Vec<Command<'s>>, ParseFailure> {
+    fn group(&mut self) -> ParseResult<Vec<CmdCommand<'s>>> {
         self.eat("(");
-        self.open += 1;
+        self.open_brackets += 1;
         let commands = self.nested(Self::lines)?;
-        self.open -= 1;
+        self.open_brackets -= 1;
         if self.eat(")") && !commands.is_empty() {
             Ok(commands)
         } else {
-            Err(self.stop(Syntax))
+            Err(self.failure(Syntax))
         }
     }
 
-    fn conditional(&mut self) -> Result<Vec<Command<'s>>, ParseFailure> {
+    /// Parses the rest of an `if`, and returns the commands of its branches.
+    fn conditional(&mut self) -> ParseResult<Vec<CmdCommand<'s>>> {
         self.eat_keyword("/i");
         self.eat_keyword("not");
-        if !["exist", "defined", "errorlevel"]
-            .iter()
-            .any(|test| self.eat_keyword(test))
-        {
+        if !self.eat_any_keyword(&UNARY_TESTS) {
             self.operand()?;
             self.skip(" \t");
-            if !self.eat("==")
-                && !["equ", "neq", "lss", "leq", "gtr", "geq"]
-                    .iter()
-                    .any(|it| self.eat_keyword(it))
-            {
-                return Err(self.stop(Syntax));
+            if !self.eat("==") && !self.eat_any_keyword(&COMPARISONS) {
+                return Err(self.failure(Syntax));
             }
         }
         self.operand()?;
         self.nested(Self::list)
     }
 
-    /// Outside quotes, an unknown value could end the test and start a command.
-    fn operand(&mut self) -> Result<(), ParseFailure> {
-        let is_fixed = self
-            .word()?
-            .split('"')
-            .step_by(2)
-            .all(|unquoted| !unquoted.contains(GAP));
-        if is_fixed {
-            Ok(())
-        } else {
-            Err(self.stop(UnknownValue))
+    /// Moves past one operand of an `if`. An unknown value must be in quotes, or it could end the
+    /// test and start a command.
+    fn operand(&mut self) -> ParseResult<()> {
+        let word = self.word()?;
+        let mut outside_quotes = word.split('"').step_by(2);
+        if outside_quotes.any(|part| part.contains(GAP)) {
+            return Err(self.failure(UnknownValue));
         }
+        Ok(())
     }
 
-    fn for_loop(&mut self) -> Result<Form<'s>, ParseFailure> {
+    /// Parses the rest of a `for`.
+    fn for_loop(&mut self) -> ParseResult<ForLoop<'s>> {
         let mut switches = Vec::new();
         let letter = loop {
             let word = self.word()?;
@@ -224,37 +249,47 @@ impl<'s> Parser<'s> {
                 [b'%', letter] | [b'%', b'%', letter] if letter.is_ascii_alphabetic() => {
                     break char::from(*letter);
                 }
-                _ if word.contains(GAP) => return Err(self.stop(UnknownValue)),
+                _ if word.contains(GAP) => return Err(self.failure(UnknownValue)),
                 _ => switches.push(word),
             }
         };
-        let has_set = self.eat_keyword("in");
-        self.skip(" \t");
-        if !has_set || !self.eat("(") {
-            return Err(self.stop(Syntax));
-        }
-        self.open += 1;
-        let mut redirections = Vec::new();
-        let set = self.text(&mut redirections)?;
-        self.open -= 1;
-        if !(redirections.is_empty() && self.eat(")") && self.eat_keyword("do")) {
-            return Err(self.stop(Syntax));
-        }
-        Ok(Form::For {
+        let set = self.loop_set()?;
+        let body = self.nested(Self::list)?;
+        Ok(ForLoop {
             switches,
             letter,
             set,
-            body: self.nested(Self::list)?,
+            body,
         })
+    }
+
+    /// Parses `in (set) do`, and returns the set.
+    fn loop_set(&mut self) -> ParseResult<String> {
+        let has_set = self.eat_keyword("in");
+        self.skip(" \t");
+        if !has_set || !self.eat("(") {
+            return Err(self.failure(Syntax));
+        }
+
+        self.open_brackets += 1;
+        let mut redirections = Vec::new();
+        let set = self.text(&mut redirections)?;
+        self.open_brackets -= 1;
+
+        if redirections.is_empty() && self.eat(")") && self.eat_keyword("do") {
+            Ok(set)
+        } else {
+            Err(self.failure(Syntax))
+        }
     }
 
     fn ends_command(&self) -> bool {
         self.peek()
-            .is_none_or(|next| "&|\r\n".contains(next) || (next == ')' && self.open > 0))
+            .is_none_or(|next| "&|\r\n".contains(next) || (next == ')' && self.open_brackets > 0))
     }
 
-    /// A command's text, with its redirections taken out.
-    fn text(&mut self, redirections: &mut Vec<(String, bool)>) -> Result<String, ParseFailure> {
+    /// Returns a command's text, and moves its redirections into `redirections`.
+    fn text(&mut self, redirections: &mut Vec<CmdRedirect>) -> ParseResult<String> {
         let mut text = String::new();
         while !self.ends_command() {
             let is_written = self.eat(">");
@@ -262,18 +297,25 @@ impl<'s> Parser<'s> {
                 self.letter_into(&mut text)?;
                 continue;
             }
+
+            // A lone digit before the sign is the number of a stream, and no argument.
             if let [.., b' ' | b'\t', b'0'..=b'9'] | [b'0'..=b'9'] = text.as_bytes() {
                 text.pop();
             }
-            if !(is_written && (self.eat("&1") || self.eat("&2"))) {
-                self.eat(if is_written { ">" } else { "" });
-                redirections.push((self.word()?, is_written));
+            if is_written {
+                // `2>&1` opens no file.
+                if self.eat("&1") || self.eat("&2") {
+                    continue;
+                }
+                self.eat(">");
             }
+            let target = self.word()?;
+            redirections.push(CmdRedirect { target, is_written });
         }
         Ok(text)
     }
 
-    fn word(&mut self) -> Result<String, ParseFailure> {
+    fn word(&mut self) -> ParseResult<String> {
         self.skip(" \t");
         let mut word = String::new();
         while !self.ends_command()
@@ -284,32 +326,43 @@ impl<'s> Parser<'s> {
             self.letter_into(&mut word)?;
         }
         if word.is_empty() {
-            Err(self.stop(Syntax))
+            Err(self.failure(Syntax))
         } else {
             Ok(word)
         }
     }
 
-    /// One letter, an escaped one, or all that is between quotes.
-    fn letter_into(&mut self, text: &mut String) -> Result<(), ParseFailure> {
+    /// Appends to `text` one letter, an escaped one, or all that is between quotes.
+    fn letter_into(&mut self, text: &mut String) -> ParseResult<()> {
         let is_escaped = self.eat("^");
         let rest = self.rest();
         let length = match self.peek() {
             // An escaped quote hides no operator from cmd, but still groups words for the command.
-            None | Some('\r' | '\n' | '"') if is_escaped => return Err(self.stop(Unsupported)),
-            Some('"') => rest[1..].find(['"', '\r', '\n']).map_or(rest.len(), |end| {
-                end + 1 + usize::from(rest[end + 1..].starts_with('"'))
-            }),
+            None | Some('\r' | '\n' | '"') if is_escaped => return Err(self.failure(Unsupported)),
+            Some('"') => quoted_length(rest),
             letter => letter.map_or(0, char::len_utf8),
         };
-        // Some of these separate words or end the line, in some code pages.
-        if rest[..length]
-            .contains(|it: char| it != ' ' && it != '\t' && (it.is_control() || it.is_whitespace()))
-        {
-            return Err(self.stop(Unsupported));
+        if rest[..length].contains(is_unusual_space) {
+            return Err(self.failure(Unsupported));
         }
         text.push_str(&rest[..length]);
         self.at += length;
         Ok(())
     }
+}
+
+/// The length of the quoted string at the start of `text`, with its quotes. One that is not closed
+/// runs to the end of the line.
+fn quoted_length(text: &str) -> usize {
+    let inside = &text[1..];
+    match inside.find(['"', '\r', '\n']) {
+        Some(end) if inside[end..].starts_with('"') => end + 2,
+        Some(end) => end + 1,
+        None => text.len(),
+    }
+}
+
+/// Whether `letter` is one that some code pages read as a separator or as the end of the line.
+fn is_unusual_space(letter: char) -> bool {
+    letter != ' ' && letter != '\t' && (letter.is_control() || letter.is_whitespace())
 }

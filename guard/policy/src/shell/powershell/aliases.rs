@@ -3,7 +3,7 @@
 use crate::path::Os;
 use crate::shell::programs::options::is_listed;
 
-/// A cmdlet, then its aliases.
+/// Each row is a cmdlet, then its aliases.
 #[rustfmt::skip]
 pub const ALIASES: &[(&str, &str)] = &[
     ("get-childitem", "gci dir ls"), ("get-item", "gi"), ("get-itemproperty", "gp"), ("get-itempropertyvalue", "gpv"),

@@ -1,19 +1,22 @@
-//! A place in a script, and the small steps that every part of the parser takes from it.
+//! The parser's position in a script, and the small steps that every part of the grammar takes from
+//! it.
 
-use crate::shell::analysis::{MOST_LEVELS, ParseFailure};
+use crate::shell::analysis::{MOST_LEVELS, ParseFailure, ParseResult};
 use crate::verdict::OpaqueReason;
 
-pub type Parse<T> = Result<T, ParseFailure>;
-
-pub struct Parser<'s> {
+pub struct PowerShellParser<'s> {
     pub script: &'s str,
+    /// The offset of the next byte to read.
     pub at: usize,
+    /// How deeply the parser is nested, counting the shells that started this one.
     pub level: usize,
+    /// The name of each variable that has been assigned so far.
     pub assigned: Vec<String>,
 }
 
-/// PowerShell reads typographic quotes and dashes as the plain ones.
-pub fn plain(letter: char) -> char {
+/// The letter that PowerShell reads `letter` as. Typographic quotes and dashes count as the plain
+/// ones.
+pub fn normalized(letter: char) -> char {
     match letter {
         '\u{2018}'..='\u{201b}' => '\'',
         '\u{201c}'..='\u{201e}' => '"',
@@ -32,11 +35,12 @@ pub fn is_name_letter(letter: char) -> bool {
     letter.is_alphanumeric() || letter == '_'
 }
 
-impl<'s> Parser<'s> {
+impl<'s> PowerShellParser<'s> {
     pub fn rest(&self) -> &'s str {
         &self.script[self.at..]
     }
 
+    /// The text from `start` up to the current position.
     pub fn since(&self, start: usize) -> &'s str {
         &self.script[start..self.at]
     }
@@ -45,17 +49,16 @@ impl<'s> Parser<'s> {
         self.ahead(0)
     }
 
+    /// The [`normalized`] letter that comes after the next `letters`.
     pub fn ahead(&self, letters: usize) -> Option<char> {
-        self.rest().chars().nth(letters).map(plain)
+        self.rest().chars().nth(letters).map(normalized)
     }
 
-    /// The next letter, as it was written.
-    pub fn take(&mut self) -> Parse<char> {
-        let letter = self
-            .rest()
-            .chars()
-            .next()
-            .ok_or(self.stop(OpaqueReason::Syntax))?;
+    /// Takes the next letter, as it was written. The end of the script is a syntax error.
+    pub fn take(&mut self) -> ParseResult<char> {
+        let Some(letter) = self.rest().chars().next() else {
+            return Err(self.failure(OpaqueReason::Syntax));
+        };
         self.at += letter.len_utf8();
         Ok(letter)
     }
@@ -64,46 +67,50 @@ impl<'s> Parser<'s> {
         let start = self.at;
         self.at += self
             .rest()
-            .find(|letter| !fits(plain(letter)))
+            .find(|letter| !fits(normalized(letter)))
             .unwrap_or(self.rest().len());
         self.since(start)
     }
 
+    /// Whether `symbol`, which must be ASCII, comes next in any spelling.
     pub fn sees(&self, symbol: &str) -> bool {
         self.rest()
             .chars()
-            .map(plain)
+            .map(normalized)
             .take(symbol.len())
             .eq(symbol.chars())
     }
 
+    /// Takes `symbol` if it comes next, and returns whether it did.
     pub fn eat(&mut self, symbol: &str) -> bool {
         let is_there = self.sees(symbol);
         if is_there {
-            self.at += self
-                .rest()
-                .chars()
-                .take(symbol.len())
-                .map(char::len_utf8)
-                .sum::<usize>();
+            // A typographic letter has more bytes than the one that it stands for.
+            let written = self.rest().chars().take(symbol.len());
+            self.at += written.map(char::len_utf8).sum::<usize>();
         }
         is_there
     }
 
-    pub fn expect(&mut self, symbol: &str) -> Parse<()> {
+    /// Takes the first of `symbols` that comes next, and returns it.
+    pub fn eat_any(&mut self, symbols: &[&'static str]) -> Option<&'static str> {
+        symbols.iter().copied().find(|symbol| self.eat(symbol))
+    }
+
+    pub fn expect(&mut self, symbol: &str) -> ParseResult<()> {
         if self.eat(symbol) {
             Ok(())
         } else {
-            Err(self.stop(OpaqueReason::Syntax))
+            Err(self.failure(OpaqueReason::Syntax))
         }
     }
 
-    pub fn stop(&self, why: OpaqueReason) -> ParseFailure {
+    pub fn failure(&self, why: OpaqueReason) -> ParseFailure {
         ParseFailure { at: self.at, why }
     }
 
-    /// Passes spaces, comments and continued lines.
-    pub fn skip_blanks(&mut self) -> Parse<()> {
+    /// Skips spaces, comments and continued lines.
+    pub fn skip_blanks(&mut self) -> ParseResult<()> {
         loop {
             self.take_while(|letter| matches!(letter, ' ' | '\t'));
             if self.rest().starts_with("`\r\n") {
@@ -116,32 +123,30 @@ impl<'s> Parser<'s> {
         }
     }
 
-    fn skip_comment(&mut self) -> Parse<()> {
-        // Straight after a word it may be part of the word, and what follows would run.
-        let stands_apart = self.script[..self.at]
-            .chars()
-            .next_back()
-            .is_none_or(|it| " \t\r\n;{(|".contains(it));
+    fn skip_comment(&mut self) -> ParseResult<()> {
+        // Straight after a word, `#` may be part of the word, and what follows it would run.
+        let previous = self.script[..self.at].chars().next_back();
+        let stands_apart = previous.is_none_or(|letter| " \t\r\n;{(|".contains(letter));
         let loads_modules = self
             .rest()
-            .get(..9)
+            .get(.."#requires".len())
             .is_some_and(|start| start.eq_ignore_ascii_case("#requires"));
         if !stands_apart || loads_modules {
-            return Err(self.stop(OpaqueReason::Unsupported));
+            return Err(self.failure(OpaqueReason::Unsupported));
         }
+
         if self.eat("<#") {
-            self.at += self
-                .rest()
-                .find("#>")
-                .ok_or(self.stop(OpaqueReason::Syntax))?
-                + 2;
+            let Some(length) = self.rest().find("#>") else {
+                return Err(self.failure(OpaqueReason::Syntax));
+            };
+            self.at += length + "#>".len();
         } else {
             self.take_while(|letter| letter != '\n');
         }
         Ok(())
     }
 
-    pub fn skip_lines(&mut self) -> Parse<()> {
+    pub fn skip_lines(&mut self) -> ParseResult<()> {
         self.skip_blanks()?;
         while self.eat("\n") {
             self.skip_blanks()?;
@@ -150,22 +155,21 @@ impl<'s> Parser<'s> {
     }
 
     /// Takes `keyword` if it comes next, on this line or a later one.
-    pub fn eat_keyword(&mut self, keyword: &str) -> Parse<bool> {
+    pub fn eat_keyword(&mut self, keyword: &str) -> ParseResult<bool> {
         let start = self.at;
         self.skip_lines()?;
-        let is_there = self
-            .take_while(is_name_letter)
-            .eq_ignore_ascii_case(keyword)
-            && ends_word(self.peek());
+        let word = self.take_while(is_name_letter);
+        let is_there = word.eq_ignore_ascii_case(keyword) && ends_word(self.peek());
         if !is_there {
             self.at = start;
         }
         Ok(is_there)
     }
 
-    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> Parse<T>) -> Parse<T> {
+    /// Runs `parse` one level deeper, and fails when that is too deep.
+    pub fn nested<T>(&mut self, parse: impl FnOnce(&mut Self) -> ParseResult<T>) -> ParseResult<T> {
         if self.level >= MOST_LEVELS {
-            return Err(self.stop(OpaqueReason::OverLimit));
+            return Err(self.failure(OpaqueReason::OverLimit));
         }
         self.level += 1;
         let parsed = parse(self);
@@ -173,13 +177,13 @@ impl<'s> Parser<'s> {
         parsed
     }
 
-    /// What `parse` reads between two brackets.
+    /// Runs `parse` between the brackets `open` and `close`.
     pub fn between<T>(
         &mut self,
         open: &str,
         close: &str,
-        parse: impl FnOnce(&mut Self) -> Parse<T>,
-    ) -> Parse<T> {
+        parse: impl FnOnce(&mut Self) -> ParseResult<T>,
+    ) -> ParseResult<T> {
         self.skip_lines()?;
         self.expect(open)?;
         self.skip_lines()?;

@@ -1,135 +1,177 @@
 //! Parses expressions.
 
-use super::cursor::{Parse, Parser, ends_word, is_name_letter};
-use super::syntax::{Node, Step};
+use super::cursor::{PowerShellParser, ends_word, is_name_letter};
+use super::syntax::{AccessStep, Node};
+use crate::shell::analysis::ParseResult;
 use crate::shell::programs::options::is_listed;
 use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
-/// These may also start with `c` or `i`, to say whether case counts.
+/// The named operators that may also start with `c` or `i`, to say whether case counts.
 const COMPARISONS: &str =
     "eq ne gt ge lt le like notlike match notmatch replace split contains notcontains in notin";
 const OTHER_OPERATORS: &str = "and or xor band bor bxor shl shr join f is isnot as";
-const PREFIXES: &str = "not bnot join split";
+const SYMBOL_OPERATORS: [&str; 7] = ["..", "??", "+", "-", "*", "/", "%"];
+/// The named operators that may stand before a single operand.
+const PREFIX_OPERATORS: &str = "not bnot join split";
 
-impl<'s> Parser<'s> {
+/// Whether `-word` is an operator between two operands.
+fn is_named_operator(word: &str) -> bool {
+    is_listed(OTHER_OPERATORS, word)
+        || is_listed(COMPARISONS, word)
+        || word
+            .strip_prefix(['c', 'i'])
+            .is_some_and(|rest| is_listed(COMPARISONS, rest))
+}
+
+impl<'s> PowerShellParser<'s> {
     /// Whether what starts a pipeline is a value rather than a command's name.
     pub fn starts_expression(&mut self) -> bool {
+        match self.peek() {
+            // A command's name may start with a digit too, as `7z` does.
+            Some('0'..='9') => self.sees_lone_number() || self.sees_sum(),
+            Some(first) => "$(@'\"[{-+!,".contains(first),
+            None => false,
+        }
+    }
+
+    fn sees_lone_number(&mut self) -> bool {
         let start = self.at;
         let is_number = self.eat_number() && (ends_word(self.peek()) || self.sees(".."));
         self.at = start;
-        let is_sum = || {
-            self.rest()
-                .trim_start_matches(|it: char| it.is_ascii_digit())
-                .starts_with(['+', '*', '/'])
-        };
         is_number
-            || self
-                .peek()
-                .is_some_and(|it| "$(@'\"[{-+!,".contains(it) || (it.is_ascii_digit() && is_sum()))
     }
 
-    /// Among a method's arguments a comma makes no list.
-    pub fn expression(&mut self, makes_lists: bool) -> Parse<Node<'s>> {
-        let (mut operators, mut operands) = (Vec::new(), vec![self.list(makes_lists)?]);
+    fn sees_sum(&self) -> bool {
+        let after_digits = self
+            .rest()
+            .trim_start_matches(|letter: char| letter.is_ascii_digit());
+        after_digits.starts_with(['+', '*', '/'])
+    }
+
+    /// Parses an expression in which a comma makes a list.
+    pub fn expression(&mut self) -> ParseResult<Node<'s>> {
+        self.operation(Self::list)
+    }
+
+    /// Parses an expression that ends at a comma, as a method's argument does.
+    fn expression_before_comma(&mut self) -> ParseResult<Node<'s>> {
+        self.operation(Self::list_item)
+    }
+
+    /// Parses operands, each with `operand`, and the operators between them.
+    fn operation(
+        &mut self,
+        operand: fn(&mut Self) -> ParseResult<Node<'s>>,
+    ) -> ParseResult<Node<'s>> {
+        let mut operators = Vec::new();
+        let mut operands = vec![operand(self)?];
         while let Some(operator) = self.operator() {
             operators.push(operator);
             self.skip_lines()?;
-            operands.push(self.list(makes_lists)?);
+            operands.push(operand(self)?);
         }
+
         if self.eat("? ") {
             self.skip_lines()?;
-            operands.push(self.nested(|this| this.expression(false))?);
+            operands.push(self.nested(Self::expression_before_comma)?);
             self.expect(": ")?;
             self.skip_lines()?;
-            operands.push(self.nested(|this| this.expression(false))?);
+            operands.push(self.nested(Self::expression_before_comma)?);
             operators.extend(["?".into(), ":".into()]);
         }
-        Ok(if operators.is_empty() {
-            operands.remove(0)
+
+        if operators.is_empty() {
+            Ok(operands.remove(0))
         } else {
-            Node::Operation {
+            Ok(Node::Operation {
                 operators,
                 operands,
-            }
-        })
-    }
-
-    fn list(&mut self, makes_lists: bool) -> Parse<Node<'s>> {
-        let mut items = vec![self.unary()?];
-        self.skip_blanks()?;
-        while makes_lists && self.eat(",") {
-            self.skip_lines()?;
-            items.push(self.unary()?);
-            self.skip_blanks()?;
+            })
         }
-        Ok(if items.len() == 1 {
-            items.remove(0)
-        } else {
-            Node::List(items)
-        })
     }
 
-    /// Takes a dash and the word after it, if `is_wanted` accepts that word.
+    /// Parses one value, or several with commas between them.
+    fn list(&mut self) -> ParseResult<Node<'s>> {
+        let mut items = vec![self.list_item()?];
+        while self.eat(",") {
+            self.skip_lines()?;
+            items.push(self.list_item()?);
+        }
+        Ok(Node::one_or_list(items))
+    }
+
+    fn list_item(&mut self) -> ParseResult<Node<'s>> {
+        let item = self.unary()?;
+        self.skip_blanks()?;
+        Ok(item)
+    }
+
+    /// Takes a dash and the word after it, if `is_wanted` accepts that word in lower case.
     fn dashed(&mut self, is_wanted: impl Fn(&str) -> bool) -> Option<String> {
         let start = self.at;
-        let word = self
-            .eat("-")
-            .then(|| self.take_while(char::is_alphabetic).to_ascii_lowercase());
-        let word = word.filter(|word| is_wanted(word));
-        if word.is_none() {
-            self.at = start;
+        if !self.eat("-") {
+            return None;
         }
-        word
+        let word = self.take_while(char::is_alphabetic).to_ascii_lowercase();
+        if !is_wanted(&word) {
+            self.at = start;
+            return None;
+        }
+        Some(word)
     }
 
+    /// Takes the operator between two operands, if one comes next.
     fn operator(&mut self) -> Option<String> {
-        let is_named = |word: &str| {
-            let compares = |word: &str| is_listed(COMPARISONS, word);
-            is_listed(OTHER_OPERATORS, word)
-                || compares(word)
-                || word.strip_prefix(['c', 'i']).is_some_and(compares)
-        };
+        // `+=`, `*>`, `++` and `--` only start like one.
         if matches!(self.ahead(1), Some('=' | '>')) || self.sees("++") || self.sees("--") {
             return None;
         }
-        let symbols = ["..", "??", "+", "-", "*", "/", "%"];
-        self.dashed(is_named).or_else(|| {
-            symbols
-                .into_iter()
-                .find(|symbol| self.eat(symbol))
-                .map(String::from)
-        })
+        self.dashed(is_named_operator)
+            .or_else(|| self.eat_any(&SYMBOL_OPERATORS).map(String::from))
     }
 
-    fn unary(&mut self) -> Parse<Node<'s>> {
+    /// Parses a value with any prefix operator, cast, `++` or `--`.
+    fn unary(&mut self) -> ParseResult<Node<'s>> {
         let start = self.at;
         if self.eat("++") || self.eat("--") {
             let target = self.postfixed()?;
             return self.assignment(start, target, Node::Number, false);
         }
-        if self.dashed(|word| is_listed(PREFIXES, word)).is_some()
-            || ["-", "+", "!", ","].iter().any(|it| self.eat(it))
-        {
-            // A pipeline that starts with `-1a` or `!1` is a command.
-            if self.since(start).len() == 1
-                && !self.since(start).starts_with('-')
-                && self.eat_number()
-            {
-                return Err(self.stop(Unsupported));
-            }
-            self.skip_lines()?;
-            return Ok(Node::Operation {
-                operators: vec![String::new()],
-                operands: vec![self.nested(Self::unary)?],
-            });
+        if self.eat_prefix_operator() {
+            return self.prefixed(self.since(start));
         }
+
         let value = self.postfixed()?;
         if self.eat("++") || self.eat("--") {
             return self.assignment(start, value, Node::Number, false);
         }
-        let Node::Type(name) = value else {
-            return Ok(value);
-        };
+        match value {
+            Node::Type(name) => self.cast_or_type(name),
+            value => Ok(value),
+        }
+    }
+
+    fn eat_prefix_operator(&mut self) -> bool {
+        self.dashed(|word| is_listed(PREFIX_OPERATORS, word))
+            .is_some()
+            || self.eat_any(&["-", "+", "!", ","]).is_some()
+    }
+
+    /// Parses the operand after the prefix `operator`.
+    fn prefixed(&mut self, operator: &str) -> ParseResult<Node<'s>> {
+        // A pipeline that starts with `!1` is a command.
+        if matches!(operator, "+" | "!" | ",") && self.eat_number() {
+            return Err(self.failure(Unsupported));
+        }
+        self.skip_lines()?;
+        Ok(Node::Operation {
+            operators: vec![String::new()],
+            operands: vec![self.nested(Self::unary)?],
+        })
+    }
+
+    /// Parses what follows `[name]`, which is a cast when that is a value.
+    fn cast_or_type(&mut self, name: String) -> ParseResult<Node<'s>> {
         self.skip_blanks()?;
         match self.peek() {
             Some(next) if "$(@'\"[{".contains(next) || next.is_ascii_digit() => {
@@ -139,81 +181,87 @@ impl<'s> Parser<'s> {
         }
     }
 
-    /// A value, with any members and indexes that follow it.
-    pub fn postfixed(&mut self) -> Parse<Node<'s>> {
+    /// Parses a value, with any members and indexes that follow it.
+    pub fn postfixed(&mut self) -> ParseResult<Node<'s>> {
         let start = self.at;
         let of = self.primary()?;
         let mut steps = Vec::new();
         loop {
+            // In `[int][char]$a`, the second bracket is a cast.
+            let takes_index = !steps.is_empty() || !matches!(of, Node::Type(_) | Node::Number);
             let is_static = self.eat("::");
             if is_static || (!self.sees("..") && self.eat(".")) {
                 steps.push(self.member(is_static)?);
-            } else if self.sees("[")
-                && !(steps.is_empty() && matches!(of, Node::Type(_) | Node::Number))
-            {
-                steps.push(Step::Element(
-                    self.between("[", "]", |this| this.expression(true))?,
-                ));
+            } else if takes_index && self.sees("[") {
+                let index = self.between("[", "]", Self::expression)?;
+                steps.push(AccessStep::Element(index));
             } else {
                 break;
             }
         }
-        Ok(if steps.is_empty() {
-            of
-        } else {
-            Node::Access {
-                source: self.since(start),
-                of: of.into(),
-                steps,
-            }
+
+        if steps.is_empty() {
+            return Ok(of);
+        }
+        Ok(Node::Access {
+            source: self.since(start),
+            of: of.into(),
+            steps,
         })
     }
 
-    fn member(&mut self, is_static: bool) -> Parse<Step<'s>> {
+    /// Parses what follows `.` or `::`.
+    fn member(&mut self, is_static: bool) -> ParseResult<AccessStep<'s>> {
         if !is_static && matches!(self.peek(), Some('$' | '\'' | '"' | '(')) {
-            let name = self.nested(Self::primary)?;
-            return if self.sees("(") || self.sees("{") {
-                Err(self.stop(Unsupported))
-            } else {
-                Ok(Step::Element(name))
-            };
+            return self.computed_property();
         }
         let name = self.take_while(is_name_letter).to_ascii_lowercase();
+        if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') {
+            return Err(self.failure(Unsupported));
+        }
         let arguments = match self.peek() {
-            _ if !name.starts_with(|first: char| first.is_alphabetic() || first == '_') => {
-                return Err(self.stop(Unsupported));
-            }
             Some('(') => Some(self.between("(", ")", Self::method_arguments)?),
             Some('{') => Some(vec![Node::Block(self.braced()?)]),
             _ => None,
         };
-        Ok(Step::Member {
+        Ok(AccessStep::Member {
             name,
             is_static,
             arguments,
         })
     }
 
-    fn method_arguments(&mut self) -> Parse<Vec<Node<'s>>> {
+    /// Parses the name in `$a.$name`. A method that is named in this way is refused.
+    fn computed_property(&mut self) -> ParseResult<AccessStep<'s>> {
+        let name = self.nested(Self::primary)?;
+        if self.sees("(") || self.sees("{") {
+            return Err(self.failure(Unsupported));
+        }
+        Ok(AccessStep::Element(name))
+    }
+
+    fn method_arguments(&mut self) -> ParseResult<Vec<Node<'s>>> {
         let mut arguments = Vec::new();
         while !self.sees(")") {
             if !arguments.is_empty() {
                 self.expect(",")?;
                 self.skip_lines()?;
             }
-            arguments.push(self.expression(false)?);
+            arguments.push(self.expression_before_comma()?);
             self.skip_lines()?;
         }
         Ok(arguments)
     }
 
-    fn primary(&mut self) -> Parse<Node<'s>> {
+    /// Parses a value that has no operator: a string, a variable, a number, or something in
+    /// brackets.
+    fn primary(&mut self) -> ParseResult<Node<'s>> {
         match (self.peek(), self.ahead(1)) {
             (Some('$'), Some('(')) => self.between("$(", ")", Self::statements).map(Node::Group),
             (Some('@'), Some('(')) => self.between("@(", ")", Self::statements).map(Node::Group),
             (Some('@'), Some('{')) => self.between("@{", "}", Self::entries).map(Node::Table),
             (Some('@'), Some('\'' | '"')) => self.here_string(),
-            (Some('@'), _) => Err(self.stop(Unsupported)),
+            (Some('@'), _) => Err(self.failure(Unsupported)),
             (Some('('), _) => self.parenthesized().map(Node::Group),
             (Some('{'), _) => self.braced().map(Node::Block),
             (Some('['), _) => self.type_name().map(Node::Type),
@@ -221,13 +269,14 @@ impl<'s> Parser<'s> {
             (Some('$'), _) => self
                 .variable()?
                 .map(Node::Variable)
-                .ok_or(self.stop(Syntax)),
+                .ok_or(self.failure(Syntax)),
             _ if self.eat_number() && (self.sees("..") || !self.sees(".")) => Ok(Node::Number),
-            _ => Err(self.stop(Syntax)),
+            _ => Err(self.failure(Syntax)),
         }
     }
 
-    fn entries(&mut self) -> Parse<Vec<Node<'s>>> {
+    /// Parses the inside of `@{ }`, and returns its values and those keys that are not bare words.
+    fn entries(&mut self) -> ParseResult<Vec<Node<'s>>> {
         let mut entries = Vec::new();
         while self.skip_to_entry()? {
             if self.peek().is_some_and(char::is_alphabetic) {
@@ -238,17 +287,19 @@ impl<'s> Parser<'s> {
             self.skip_blanks()?;
             self.expect("=")?;
             self.skip_lines()?;
-            entries.push(match self.statement()? {
-                // It is only made if the entries before it were.
-                Node::Assignment { .. } => return Err(self.stop(Unsupported)),
-                value => value,
-            });
+            let value = self.statement()?;
+            // An assignment here happens only if the entries before it did not fail.
+            if matches!(value, Node::Assignment { .. }) {
+                return Err(self.failure(Unsupported));
+            }
+            entries.push(value);
             self.expect_end()?;
         }
         Ok(entries)
     }
 
-    pub fn type_name(&mut self) -> Parse<String> {
+    /// Parses `[name]` or `[name[inner]]`, and returns the name in lower case, without `System.`.
+    pub fn type_name(&mut self) -> ParseResult<String> {
         self.expect("[")?;
         let start = self.at;
         let is_part = |letter: char| letter.is_ascii_alphanumeric() || ".+".contains(letter);
@@ -259,7 +310,7 @@ impl<'s> Parser<'s> {
         }
         let name = self.since(start).to_ascii_lowercase();
         if name.is_empty() || !self.eat("]") {
-            return Err(self.stop(Unsupported));
+            return Err(self.failure(Unsupported));
         }
         Ok(name.strip_prefix("system.").unwrap_or(&name).into())
     }
@@ -267,27 +318,31 @@ impl<'s> Parser<'s> {
     /// Takes a number such as `2`, `1.5GB` or `0xA`, unless it is only the start of a word.
     fn eat_number(&mut self) -> bool {
         let start = self.at;
-        let is_digit = |letter: char| letter.is_ascii_digit();
-        let has_digits = if self.eat("0x") {
-            !self
-                .take_while(|letter| letter.is_ascii_hexdigit())
-                .is_empty()
-        } else {
-            let whole = self.take_while(is_digit);
-            if self.ahead(1).is_some_and(is_digit) && self.eat(".") {
-                self.take_while(is_digit);
-            }
-            !whole.is_empty()
-        };
-        let unit = self.take_while(is_name_letter).to_ascii_lowercase();
-        let is_whole_word =
-            ends_word(self.peek()) || self.peek().is_some_and(|next| "+-*/%.]=".contains(next));
-        let is_number = has_digits
-            && is_whole_word
-            && (unit.is_empty() || is_listed("kb mb gb tb pb l", &unit));
+        let is_number = self.eat_digits() && self.eat_number_ending();
         if !is_number {
             self.at = start;
         }
         is_number
+    }
+
+    /// Takes the digits of a number, and returns whether it starts with any.
+    fn eat_digits(&mut self) -> bool {
+        if self.eat("0x") {
+            let digits = self.take_while(|letter| letter.is_ascii_hexdigit());
+            return !digits.is_empty();
+        }
+        let whole = self.take_while(|letter| letter.is_ascii_digit());
+        if self.ahead(1).is_some_and(|next| next.is_ascii_digit()) && self.eat(".") {
+            self.take_while(|letter| letter.is_ascii_digit());
+        }
+        !whole.is_empty()
+    }
+
+    /// Takes the letters after a number's digits, and returns whether they are at most a unit.
+    fn eat_number_ending(&mut self) -> bool {
+        let unit = self.take_while(is_name_letter).to_ascii_lowercase();
+        let is_whole_word =
+            ends_word(self.peek()) || self.peek().is_some_and(|next| "+-*/%.]=".contains(next));
+        is_whole_word && (unit.is_empty() || is_listed("kb mb gb tb pb l", &unit))
     }
 }

@@ -1,8 +1,9 @@
-//! Properties and methods. Reading a property is free, and a method has to be known to only read.
+//! Judges properties and methods. Reading a property is allowed, unless it shows the environment. A
+//! method is allowed only if it is known to only read.
 
-use super::evaluate::Evaluator;
-use super::object::Object;
-use super::syntax::{Node, Step};
+use super::evaluate::PowerShellEvaluator;
+use super::object::PsObject;
+use super::syntax::{AccessStep, Node};
 use super::types;
 use crate::shell::call::Cwd;
 use crate::shell::contents::ReadScope;
@@ -12,38 +13,52 @@ use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value};
 use crate::verdict::{Finding, OpaqueReason};
 
+/// The methods of a string that return strings.
+const STRING_METHODS: &str = "replace trim trimend trimstart tolower toupper substring";
+/// The methods that change a table or list, and nothing else.
+const COLLECTION_METHODS: &str = "add addrange remove clear";
+/// The static methods of `[IO.File]` that return a file's contents.
+const FILE_READERS: &str = "readalltext readalllines readlines readallbytes";
+
+/// How the names of methods start, by what they would do to a file.
+const CHANGING_METHODS: [(&str, FileChange); 4] = [
+    ("delete", FileChange::Remove),
+    ("move rename", FileChange::Move),
+    ("write append set openwrite encrypt", FileChange::Alter),
+    ("create copy kill terminate", FileChange::Fill),
+];
+
 /// What a method of this name would do to a file.
 fn change_by(method: &str) -> Option<FileChange> {
-    let starts_with_any = |starts: &str| starts.split(' ').any(|start| method.starts_with(start));
-    match () {
-        () if starts_with_any("delete") => Some(FileChange::Remove),
-        () if starts_with_any("move rename") => Some(FileChange::Move),
-        () if starts_with_any("write append set openwrite encrypt") => Some(FileChange::Alter),
-        () if starts_with_any("create copy kill terminate") => Some(FileChange::Fill),
-        () => None,
-    }
+    CHANGING_METHODS
+        .iter()
+        .find(|(starts, _)| starts.split(' ').any(|start| method.starts_with(start)))
+        .map(|(_, change)| *change)
 }
 
-impl Evaluator<'_, '_> {
-    pub fn access(&mut self, source: &str, of: &Node<'_>, steps: &[Step<'_>]) -> Object {
-        let (mut object, steps) = match (of, steps) {
-            (
-                Node::Type(kind),
-                [
-                    Step::Member {
-                        name,
-                        is_static: true,
-                        arguments,
-                    },
-                    rest @ ..,
-                ],
-            ) => {
-                let arguments = self.each(arguments.as_deref().unwrap_or_default());
-                self.analysis.set_part(source);
-                (self.static_member(kind, name, &arguments), rest)
-            }
-            _ => (self.value(of), steps),
+impl PowerShellEvaluator<'_, '_> {
+    /// Judges `of` and each of the `steps` after it, and returns what is known of the result.
+    pub fn access(
+        &mut self,
+        source: &str,
+        of: &Node<'_>,
+        mut steps: &[AccessStep<'_>],
+    ) -> PsObject {
+        let mut object = if let Node::Type(type_name) = of
+            && let Some(AccessStep::Member {
+                name,
+                is_static: true,
+                arguments,
+            }) = steps.first()
+        {
+            steps = &steps[1..];
+            let arguments = self.each(arguments.as_deref().unwrap_or_default());
+            self.analysis.set_part(source);
+            self.static_member(type_name, name, &arguments)
+        } else {
+            self.value(of)
         };
+
         for step in steps {
             self.could_fail = true;
             object = self.step(source, &object, step);
@@ -51,41 +66,38 @@ impl Evaluator<'_, '_> {
         object
     }
 
-    fn step(&mut self, source: &str, of: &Object, step: &Step<'_>) -> Object {
-        match step {
-            Step::Element(index) => {
-                self.value(index);
-                Object::Unknown
-            }
-            Step::Member {
-                name,
-                is_static: false,
-                arguments: None,
-            } => {
-                self.check_property(&Value::text(name));
-                property(of, name)
-            }
-            Step::Member {
+    fn step(&mut self, source: &str, of: &PsObject, step: &AccessStep<'_>) -> PsObject {
+        let (name, is_static, arguments) = match step {
+            AccessStep::Member {
                 name,
                 is_static,
                 arguments,
-            } => {
-                let arguments = arguments.as_deref().unwrap_or_default();
-                if let [Node::Block(body), rest @ ..] = arguments
-                    && !is_static
-                    && is_listed("where foreach", name)
-                {
-                    self.each(rest);
-                    self.for_each_item(body, of);
-                    return if name == "where" {
-                        of.any_part()
-                    } else {
-                        Object::Unknown
-                    };
+            } => (name, *is_static, arguments.as_deref()),
+            AccessStep::Element(index) => {
+                self.value(index);
+                return PsObject::Unknown;
+            }
+        };
+        match (is_static, arguments) {
+            (false, None) => {
+                self.check_property(&Value::text(name));
+                property(of, name)
+            }
+            // `.Where{ }` and `.ForEach{ }` run their block at once, for each item.
+            (false, Some([Node::Block(body), rest @ ..])) if is_listed("where foreach", name) => {
+                self.each(rest);
+                self.for_each_item(body, of);
+                if name == "where" {
+                    of.any_part()
+                } else {
+                    PsObject::Unknown
                 }
-                self.each(arguments);
+            }
+            _ => {
+                self.each(arguments.unwrap_or_default());
                 self.analysis.set_part(source);
-                if *is_static {
+                // The type of `$a::Name` is not known.
+                if is_static {
                     self.analysis.report_opaque(OpaqueReason::Interpreter);
                 }
                 self.method(of, name)
@@ -93,83 +105,87 @@ impl Evaluator<'_, '_> {
         }
     }
 
-    pub fn method(&mut self, of: &Object, name: &str) -> Object {
+    /// Judges calling the method `name` on `of`.
+    pub fn method(&mut self, of: &PsObject, name: &str) -> PsObject {
         match of {
-            Object::Strings(_)
-                if is_listed(
-                    "replace trim trimend trimstart tolower toupper substring",
-                    name,
-                ) =>
-            {
-                return Object::lines();
-            }
-            Object::Collection if is_listed("add addrange remove clear", name) => {}
-            // A registry key's. Through reflection it would return objects of any type.
-            Object::Files(_) if name == "getvalue" => {}
+            PsObject::Strings(_) if is_listed(STRING_METHODS, name) => return PsObject::lines(),
+            PsObject::Collection if is_listed(COLLECTION_METHODS, name) => {}
+            // This is a registry key's method. On an unknown object it could be reflection's, which
+            // returns objects of any type.
+            PsObject::Files(_) if name == "getvalue" => {}
             _ if types::is_reading_method(name) => {}
-            _ if name.ends_with("install") || name.starts_with("install") => {
-                self.analysis.report(Finding::Install)
-            }
-            _ => {
-                if let Some(change) = change_by(name) {
-                    of.paths()
-                        .iter()
-                        .for_each(|path| self.analysis.change(path, &self.cwd, change));
-                }
-                self.analysis.report_opaque(OpaqueReason::Interpreter);
-            }
+            _ => self.report_method(of, name),
         }
-        Object::Unknown
+        PsObject::Unknown
     }
 
-    fn static_member(&mut self, kind: &str, name: &str, arguments: &[Object]) -> Object {
-        if name == "new" && arguments.is_empty() && types::is_list(kind) {
-            return Object::Collection;
+    /// Blocks a method that is not known to only read, under the worst danger that its name
+    /// suggests.
+    fn report_method(&mut self, of: &PsObject, name: &str) {
+        if name.ends_with("install") || name.starts_with("install") {
+            return self.analysis.report(Finding::Install);
         }
+        if let Some(change) = change_by(name) {
+            for path in of.paths() {
+                self.analysis.change(&path, &self.cwd, change);
+            }
+        }
+        self.analysis.report_opaque(OpaqueReason::Interpreter);
+    }
+
+    /// Judges `[type_name]::name`, which is a property or a method.
+    fn static_member(&mut self, type_name: &str, name: &str, arguments: &[PsObject]) -> PsObject {
+        if name == "new" && arguments.is_empty() && types::is_list(type_name) {
+            return PsObject::Collection;
+        }
+
         self.could_fail = true;
-        if kind == "environment" {
+        if type_name == "environment" {
             self.check_environment_member(name, arguments);
         }
-        if kind.starts_with("io.") {
-            arguments
-                .iter()
-                .for_each(|path| check_path(self.analysis, &path.spelled()));
+        if type_name.starts_with("io.") {
+            for path in arguments {
+                check_path(self.analysis, &path.spelled());
+            }
         }
-        if types::is_static_reader(kind, name) {
-            return Object::Unknown;
+        if !types::is_static_reader(type_name, name) {
+            self.check_unlisted_static(type_name, name, arguments);
         }
+        PsObject::Unknown
+    }
+
+    /// Judges a static member that is not among the readers in [`types`]. Reading a file depends on
+    /// the file. All else is blocked, under the worst danger that its name suggests.
+    fn check_unlisted_static(&mut self, type_name: &str, name: &str, arguments: &[PsObject]) {
+        let path = arguments
+            .first()
+            .map_or_else(Value::unknown, PsObject::spelled);
         // .NET has a working folder of its own, which `cd` does not move.
-        let (path, cwd) = (
-            arguments
-                .first()
-                .map_or_else(Value::unknown, Object::spelled),
-            Cwd::unknown(),
-        );
+        let cwd = Cwd::unknown();
         match change_by(name) {
-            _ if kind.contains("registry") => self.analysis.report(Finding::Registry),
-            _ if kind.starts_with("net.") => self.analysis.report_network(),
-            Some(change) if kind.contains("io.") => self.analysis.change(&path, &cwd, change),
-            Some(_) if kind != "scriptblock" => self.analysis.report(Finding::Changes),
-            _ if kind == "io.file"
-                && is_listed("readalltext readalllines readlines readallbytes", name) =>
-            {
-                self.analysis.show_contents(&path, &cwd, ReadScope::File);
-                return Object::Unknown;
+            _ if type_name.contains("registry") => self.analysis.report(Finding::Registry),
+            _ if type_name.starts_with("net.") => self.analysis.report_network(),
+            Some(change) if type_name.contains("io.") => self.analysis.change(&path, &cwd, change),
+            Some(_) if type_name != "scriptblock" => self.analysis.report(Finding::Changes),
+            _ if type_name == "io.file" && is_listed(FILE_READERS, name) => {
+                return self.analysis.show_contents(&path, &cwd, ReadScope::File);
             }
             _ => self.analysis.check_named_secret(&path, &cwd),
         }
         self.analysis.report_opaque(OpaqueReason::Interpreter);
-        Object::Unknown
     }
 }
 
-pub fn property(of: &Object, name: &str) -> Object {
+/// What is known of the property `name` of `of`.
+pub fn property(of: &PsObject, name: &str) -> PsObject {
     match of {
-        Object::Files(shapes) if name == "fullname" => Object::Strings(shapes.clone()).any_part(),
-        _ if name == "driveletter" => Object::string(Value::of(Piece::AnyCharacter)),
-        Object::Files(_) if is_listed("name basename extension directoryname", name) => {
-            Object::lines()
+        PsObject::Files(shapes) if name == "fullname" => {
+            PsObject::Strings(shapes.clone()).any_part()
         }
-        _ => Object::Unknown,
+        _ if name == "driveletter" => PsObject::string(Value::of(Piece::AnyCharacter)),
+        PsObject::Files(_) if is_listed("name basename extension directoryname", name) => {
+            PsObject::lines()
+        }
+        _ => PsObject::Unknown,
     }
 }

@@ -2,12 +2,13 @@
 
 use crate::shell::value::{Piece, Value, WordCount};
 
+/// What an expression or a stage of a pipeline yields, as far as that can be known.
 #[derive(Clone, Debug, Default)]
-pub enum Object {
+pub enum PsObject {
     #[default]
     Unknown,
     Number,
-    /// These strings, in order.
+    /// Strings with these values, in order.
     Strings(Vec<Value>),
     /// Any number of files and folders, whose paths have these shapes.
     Files(Vec<Value>),
@@ -15,102 +16,104 @@ pub enum Object {
     Collection,
 }
 
-impl Object {
-    pub fn string(value: Value) -> Object {
-        Object::Strings(vec![value])
+impl PsObject {
+    pub fn string(value: Value) -> PsObject {
+        PsObject::Strings(vec![value])
     }
 
-    pub fn lines() -> Object {
-        Object::string(Value::unknown_words())
+    /// Any number of strings, of which nothing is known.
+    pub fn lines() -> PsObject {
+        PsObject::string(Value::unknown_words())
     }
 
     /// The text, when this is exactly one string.
     pub fn as_string(&self) -> Option<&Value> {
         match self {
-            Object::Strings(values) if values.len() == 1 && values[0].count == WordCount::One => {
+            PsObject::Strings(values) if values.len() == 1 && values[0].count == WordCount::One => {
                 values.first()
             }
             _ => None,
         }
     }
 
-    /// As it reads inside a string.
+    /// The text that the object becomes inside a string.
     pub fn spelled(&self) -> Value {
         match self {
-            Object::Number => Value::of(Piece::Number),
-            Object::Strings(values) if values.is_empty() => Value::default(),
+            PsObject::Number => Value::of(Piece::Number),
+            PsObject::Strings(values) if values.is_empty() => Value::default(),
             other => other.as_string().cloned().unwrap_or_else(Value::unknown),
         }
     }
 
-    /// As a command's arguments.
+    /// The arguments that the object becomes when a command is given it.
     pub fn values(&self) -> Vec<Value> {
         match self {
-            Object::Number => vec![self.spelled()],
-            Object::Strings(values) => values.clone(),
+            PsObject::Number => vec![self.spelled()],
+            PsObject::Strings(values) => values.clone(),
             // As text, a file may be its name alone, which then means a file in the working folder.
-            Object::Unknown | Object::Collection | Object::Files(_) => vec![Value::unknown_words()],
+            PsObject::Unknown | PsObject::Collection | PsObject::Files(_) => {
+                vec![Value::unknown_words()]
+            }
         }
     }
 
-    /// The paths that it stands for in a pipe.
+    /// The paths that the object stands for when it is piped to a command.
     pub fn paths(&self) -> Vec<Value> {
         match self {
-            Object::Files(shapes) => shapes.clone(),
+            PsObject::Files(shapes) => shapes.clone(),
             other => other.values(),
         }
     }
 
-    /// What is known of any part of it, in any order.
-    pub fn any_part(&self) -> Object {
+    /// What is known after the object has been filtered or sorted: any of its items may be missing.
+    pub fn any_part(&self) -> PsObject {
         match self {
-            Object::Strings(values) => Object::Strings(
-                values
+            PsObject::Strings(values) => {
+                let optional = values
                     .iter()
-                    .map(|it| it.clone().counted(WordCount::Any))
-                    .collect(),
-            ),
-            Object::Files(_) => self.clone(),
-            Object::Unknown | Object::Number | Object::Collection => Object::Unknown,
+                    .map(|value| value.clone().counted(WordCount::Any));
+                PsObject::Strings(optional.collect())
+            }
+            PsObject::Files(_) => self.clone(),
+            PsObject::Unknown | PsObject::Number | PsObject::Collection => PsObject::Unknown,
         }
     }
 
-    /// What a loop's variable holds in each turn that is worth judging apart.
-    pub fn turns(&self) -> Vec<Object> {
+    /// The items of a loop over the object. Known strings are judged one by one, and anything else
+    /// in a single turn.
+    pub fn turns(&self) -> Vec<PsObject> {
         match self {
-            Object::Strings(values) if !values.is_empty() => values
+            PsObject::Strings(values) if !values.is_empty() => values
                 .iter()
-                .map(|value| Object::string(value.clone().counted(WordCount::One)))
+                .map(|value| PsObject::string(value.clone().counted(WordCount::One)))
                 .collect(),
-            Object::Files(_) => vec![self.clone()],
-            _ => vec![Object::Unknown],
+            PsObject::Files(_) => vec![self.clone()],
+            _ => vec![PsObject::Unknown],
         }
     }
 
-    /// One after another, as in a list.
-    pub fn sequence(mut objects: Vec<Object>) -> Object {
+    /// Joins `objects` into one list. Of several, something stays known only when all are strings.
+    pub fn sequence(mut objects: Vec<PsObject>) -> PsObject {
         if objects.len() == 1 {
             return objects.remove(0);
         }
-        let strings = objects.into_iter().map(|it| {
-            if let Object::Strings(values) = it {
-                Some(values)
-            } else {
-                None
-            }
-        });
-        strings
-            .collect::<Option<Vec<_>>>()
-            .map_or(Object::Unknown, |values| Object::Strings(values.concat()))
+        let mut strings = Vec::new();
+        for object in objects {
+            let PsObject::Strings(values) = object else {
+                return PsObject::Unknown;
+            };
+            strings.extend(values);
+        }
+        PsObject::Strings(strings)
     }
 
-    /// Roughly the bytes it takes to copy.
+    /// Roughly how many bytes a copy takes, for charging against the limit on work.
     pub fn size(&self) -> usize {
         match self {
-            Object::Strings(values) | Object::Files(values) => {
+            PsObject::Strings(values) | PsObject::Files(values) => {
                 values.iter().map(|value| value.size() + 8).sum()
             }
-            Object::Unknown | Object::Number | Object::Collection => 0,
+            PsObject::Unknown | PsObject::Number | PsObject::Collection => 0,
         }
     }
 }

@@ -1,53 +1,61 @@
-//! A PowerShell script, in no more detail than judging it needs.
+//! The syntax tree of a PowerShell script, in no more detail than judging it needs.
 
 use std::ops::Range;
 
 use crate::shell::analysis::ParseFailure;
 
-/// Which entries of [`Parsed::assigned`] lie inside a piece of the script.
-pub type Assigns = Range<usize>;
+/// Which entries of [`ParsedPowerShell::assigned`] lie inside a piece of the script.
+pub type AssignmentRange = Range<usize>;
 
-pub struct Parsed<'s> {
-    /// Everything before the stop.
+/// As much of a script as could be parsed.
+pub struct ParsedPowerShell<'s> {
+    /// The statements before the failure, or all of them.
     pub understood: Vec<Node<'s>>,
     /// The name of each variable that is assigned, in the order of the text.
     pub assigned: Vec<String>,
-    pub stop: Option<ParseFailure>,
+    pub failure: Option<ParseFailure>,
 }
 
 /// Statements that run in order, but perhaps not at all, or not to the end.
-pub struct Body<'s> {
+pub struct StatementList<'s> {
     pub statements: Vec<Node<'s>>,
-    pub assigns: Assigns,
+    pub assigns: AssignmentRange,
 }
 
+/// A statement or an expression. Each `source` is the text as it was written, for a verdict to
+/// quote.
 pub enum Node<'s> {
     Text(String),
+    /// A string with variables or `$( )` in it, as its parts.
     Interpolated(Vec<Node<'s>>),
     Number,
-    /// In lower case, with any drive or scope: `env:temp`.
+    /// A variable's name in lower case, with any drive or scope, as in `env:temp`.
     Variable(String),
-    /// In lower case, without `System.`.
+    /// A type's name in lower case, without `System.`.
     Type(String),
+    /// `[type] operand`.
     Cast(String, Box<Node<'s>>),
+    /// `a, b`.
     List(Vec<Node<'s>>),
     /// The keys and values of `@{ }`.
     Table(Vec<Node<'s>>),
     /// `{ }` as a value.
-    Block(Body<'s>),
+    Block(StatementList<'s>),
     /// `( )`, `$( )` or `@( )`.
-    Group(Body<'s>),
-    /// Precedence is left out: whatever the order, every operand is judged.
+    Group(StatementList<'s>),
+    /// Operands with operators between them. Precedence is left out, because every operand is
+    /// judged whatever the order.
     Operation {
         operators: Vec<String>,
         operands: Vec<Node<'s>>,
     },
+    /// A value followed by members and indexes, as in `$a.b[0].c()`.
     Access {
         source: &'s str,
         of: Box<Node<'s>>,
-        steps: Vec<Step<'s>>,
+        steps: Vec<AccessStep<'s>>,
     },
-    /// `replaces` is false for `+=` and `++`.
+    /// An assignment. `replaces` is false for `+=` and `++`, which build on the old value.
     Assignment {
         source: &'s str,
         target: Box<Node<'s>>,
@@ -55,31 +63,45 @@ pub enum Node<'s> {
         replaces: bool,
     },
     Pipeline {
-        stages: Vec<Stage<'s>>,
-        assigns: Assigns,
+        stages: Vec<PipelineStage<'s>>,
+        assigns: AssignmentRange,
     },
     /// The parts of `if` or `a && b`, each of which runs at most once.
-    Branches(Vec<Body<'s>>),
-    /// The parts of `for`, `while`, `do`, `switch` or `try`, which may repeat, or have a `$_` of their own.
+    Branches(Vec<StatementList<'s>>),
+    /// The parts of `for`, `while`, `do`, `switch` or `try`, which may repeat, or have a `$_` of
+    /// their own.
     Loop {
-        parts: Vec<Body<'s>>,
-        assigns: Assigns,
+        parts: Vec<StatementList<'s>>,
+        assigns: AssignmentRange,
     },
     ForEach {
         name: String,
         items: Box<Node<'s>>,
-        body: Body<'s>,
+        body: StatementList<'s>,
     },
     Function {
         source: &'s str,
-        body: Body<'s>,
+        body: StatementList<'s>,
     },
 }
 
-pub enum Step<'s> {
+impl<'s> Node<'s> {
+    /// The only one of `items`, or else a list of them.
+    pub fn one_or_list(mut items: Vec<Node<'s>>) -> Node<'s> {
+        if items.len() == 1 {
+            items.remove(0)
+        } else {
+            Node::List(items)
+        }
+    }
+}
+
+/// One member or index in a [`Node::Access`].
+pub enum AccessStep<'s> {
     /// An index, or a property whose name is computed.
     Element(Node<'s>),
-    /// A method when it has arguments, even none. The name is in lower case.
+    /// A property, or a method when there is a list of arguments, even an empty one. The name is in
+    /// lower case.
     Member {
         name: String,
         is_static: bool,
@@ -87,9 +109,10 @@ pub enum Step<'s> {
     },
 }
 
-pub struct Stage<'s> {
+/// One element of a pipeline, with its arguments and redirections.
+pub struct PipelineStage<'s> {
     pub source: &'s str,
-    pub head: Head<'s>,
+    pub head: StageHead<'s>,
     pub arguments: Vec<Argument<'s>>,
     /// The targets of `>` and `>>`.
     pub outputs: Vec<Node<'s>>,
@@ -97,13 +120,15 @@ pub struct Stage<'s> {
     pub merges: bool,
 }
 
-pub enum Head<'s> {
+/// What a stage starts with: a value, or the name of a command.
+pub enum StageHead<'s> {
     Expression(Node<'s>),
     Command(Node<'s>),
 }
 
 pub enum Argument<'s> {
-    /// With its dash, and with its colon when the next argument is attached to it.
+    /// A parameter's name with its dash, and with its colon when the next argument is attached to
+    /// it.
     Parameter(String),
     Value {
         node: Node<'s>,

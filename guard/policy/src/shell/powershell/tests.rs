@@ -1,4 +1,5 @@
-//! Our reading beside a real PowerShell's. What it runs here can only print: its `PATH` holds stand-ins alone.
+//! Compares our reading with a real PowerShell's. What it runs here can only print, because its
+//! `PATH` holds only stand-ins.
 
 use std::collections::BTreeSet;
 use std::fs;
@@ -16,6 +17,7 @@ use crate::shell::programs::{named, table};
 use crate::shell::{Analysis, Cwd, Value};
 use crate::verdict::Finding;
 
+/// The pieces from which random scripts are made.
 #[rustfmt::skip]
 const TOKENS: &[&str] = &[
     "gci", "gci ", "echo a", "du ", "; df ", " ", " ", " ", ";", "\n", "\r", "|", "| % ", "| ? ", "&&", "&", "& ", "(",
@@ -24,6 +26,7 @@ const TOKENS: &[&str] = &[
     "+", "-", "++", "!", "*", "-eq ", "-not ", "-Force", "=", "if ", "if (1) ", " else ", "foreach ($a in 1) ", "try ",
     " catch ", "return ", "2>$null", "2>&1", ">", "@'\n", "\n'@", "@\"\n", "\n\"@", " ? 1 : ", "é",
 ];
+/// The pieces from which random arguments are made.
 #[rustfmt::skip]
 const FRAGMENTS: &[&str] = &[
     "a", "-b", "--c", "/", "\\", "=", ",", ".", ":", " ", " ", "'", "\"", "''", "\"\"", "'c d'", "\"e f\"", "`", "`t",
@@ -32,11 +35,17 @@ const FRAGMENTS: &[&str] = &[
 ];
 const VARIABLES: &str = "$one = 'v'; $two = 'p  q'; $both = 'r', 's t'; ";
 
-/// A folder that is PowerShell's home, working folder and `PATH`.
-struct Bench(tempfile::TempDir);
+/// A script that we allow, with each call that we found in it, program first.
+struct AllowedScript {
+    text: String,
+    calls: Vec<Vec<Value>>,
+}
 
-impl Bench {
-    fn new() -> Bench {
+/// A folder that is PowerShell's home, working folder and `PATH`.
+struct ScratchHome(tempfile::TempDir);
+
+impl ScratchHome {
+    fn new() -> ScratchHome {
         let folder = tempfile::tempdir().unwrap();
         let stand_in = folder.path().join("du");
         fs::write(
@@ -46,7 +55,7 @@ impl Bench {
         .unwrap();
         fs::set_permissions(stand_in, fs::Permissions::from_mode(0o755)).unwrap();
         fs::create_dir(folder.path().join("tree")).unwrap();
-        Bench(folder)
+        ScratchHome(folder)
     }
 
     /// What `body` prints for each of `inputs`, which it finds in `$text`.
@@ -54,7 +63,7 @@ impl Bench {
         let path = std::env::var_os("PATH").unwrap();
         let pwsh = std::env::split_paths(&path)
             .map(|folder| folder.join("pwsh"))
-            .find(|it| it.exists())
+            .find(|program| program.exists())
             .unwrap();
         let home = self.0.path();
         fs::write(home.join("inputs"), inputs.join("\0")).unwrap();
@@ -69,7 +78,9 @@ impl Bench {
             .env("TMPDIR", home)
             .env("PATH", &path)
             .current_dir(home.join("tree"));
-        command.envs(std::env::var_os("DOTNET_ROOT").map(|root| ("DOTNET_ROOT", root)));
+        if let Some(root) = std::env::var_os("DOTNET_ROOT") {
+            command.env("DOTNET_ROOT", root);
+        }
         command.envs([
             ("POWERSHELL_TELEMETRY_OPTOUT", "1"),
             ("POWERSHELL_UPDATECHECK", "Off"),
@@ -79,6 +90,7 @@ impl Bench {
             .args(["-NoProfile", "-NonInteractive", "-Command", &script])
             .output()
             .unwrap();
+
         let answers: Vec<_> = String::from_utf8(output.stdout)
             .unwrap()
             .split_terminator('\0')
@@ -93,10 +105,10 @@ impl Bench {
         answers
     }
 
-    /// The calls in `script`, if it is allowed.
-    fn calls(&self, scripts: impl Iterator<Item = String>) -> (Vec<String>, Vec<Vec<Vec<Value>>>) {
-        let machine =
-            Machine::with_home(AbsPath::parse(Os::Linux, self.0.path().to_str().unwrap()).unwrap());
+    /// Those of `scripts` that we allow, each once.
+    fn allowed(&self, scripts: impl Iterator<Item = String>) -> Vec<AllowedScript> {
+        let home = AbsPath::parse(Os::Linux, self.0.path().to_str().unwrap()).unwrap();
+        let machine = Machine::with_home(home);
         let l0 = L0::new(&machine, &NoFacts);
         let setting = Setting {
             machine: &machine,
@@ -104,25 +116,23 @@ impl Bench {
             facts: &NoFacts,
             cwd: None,
         };
-        let allowed = |script: String| {
+        let cwd = Cwd::any_of([machine.home.join("tree")]);
+
+        let mut allowed = Vec::new();
+        for text in scripts.collect::<BTreeSet<_>>() {
             let mut analysis = Analysis::new(&setting);
-            super::run(
-                &mut analysis,
-                &script,
-                &Cwd::any_of([machine.home.join("tree")]),
-            );
-            let calls = analysis.calls.clone();
-            (analysis.verdict().finding == Finding::ReadOnly).then_some((script, calls))
-        };
-        scripts
-            .collect::<BTreeSet<_>>()
-            .into_iter()
-            .filter_map(allowed)
-            .unzip()
+            super::run(&mut analysis, &text, &cwd);
+            let calls = std::mem::take(&mut analysis.calls);
+            if analysis.verdict().finding == Finding::ReadOnly {
+                allowed.push(AllowedScript { text, calls });
+            }
+        }
+        allowed
     }
 }
 
-fn soup(seed: u64, tokens: &[&str], count: usize) -> impl Iterator<Item = String> {
+/// Makes `count` texts, each of a few random `tokens`.
+fn random_texts(seed: u64, tokens: &[&str], count: usize) -> impl Iterator<Item = String> {
     let mut random = fastrand::Rng::with_seed(seed);
     (0..count).map(move |_| {
         (0..random.usize(1..9))
@@ -131,156 +141,178 @@ fn soup(seed: u64, tokens: &[&str], count: usize) -> impl Iterator<Item = String
     })
 }
 
+fn texts_of(scripts: &[AllowedScript]) -> Vec<String> {
+    scripts.iter().map(|script| script.text.clone()).collect()
+}
+
+/// What the stand-in prints for `call`, if every argument is known.
+fn printed_for(call: &[Value]) -> Option<String> {
+    call[1..]
+        .iter()
+        .map(|argument| Some(format!("<{}>", argument.literal()?)))
+        .collect()
+}
+
+fn assert_none_wrong(wrong: &[impl std::fmt::Debug], total: usize) {
+    let first = &wrong[..wrong.len().min(60)];
+    assert!(wrong.is_empty(), "{} of {total}: {first:?}", wrong.len());
+}
+
 #[test]
 #[ignore = "needs pwsh"]
 fn what_we_allow_parses_there_to_the_same_commands() {
-    let bench = Bench::new();
-    let (scripts, calls) = bench.calls(soup(1, TOKENS, 150_000));
+    let home = ScratchHome::new();
+    let scripts = home.allowed(random_texts(1, TOKENS, 150_000));
     assert!(scripts.len() > 5_000, "{}", scripts.len());
-    let found = bench.pwsh(
+
+    let found = home.pwsh(
         "$faults = $null; $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$faults)
         if ($faults) { throw }
         $tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true) | % GetCommandName",
-        &scripts,
+        &texts_of(&scripts),
     );
-    let differs = |((_, calls), found): &((&String, &Vec<Vec<Value>>), &String)| {
+
+    let mut wrong = Vec::new();
+    for (script, found) in scripts.iter().zip(&found) {
+        let ours: BTreeSet<&str> = script.calls.iter().map(|call| call[0].head()).collect();
         let theirs: BTreeSet<&str> = found
             .split_whitespace()
             .map(|name| aliases::resolve(name, Os::Linux))
             .collect();
-        theirs != calls.iter().map(|call| call[0].head()).collect()
-    };
-    let wrong: Vec<_> = scripts
-        .iter()
-        .zip(&calls)
-        .zip(&found)
-        .filter(differs)
-        .map(|((it, _), found)| (it, found))
-        .collect();
-    assert!(
-        wrong.is_empty(),
-        "{} of {}: {:?}",
-        wrong.len(),
-        scripts.len(),
-        &wrong[..wrong.len().min(60)]
-    );
+        if ours != theirs {
+            wrong.push((&script.text, found));
+        }
+    }
+    assert_none_wrong(&wrong, scripts.len());
 }
 
 #[test]
 #[ignore = "needs pwsh"]
 fn a_program_gets_the_arguments_that_we_say_it_will() {
-    let bench = Bench::new();
-    let (scripts, calls) =
-        bench.calls(soup(2, FRAGMENTS, 4_000).map(|words| format!("{VARIABLES}du -- {words}")));
-    let shown = |call: &[Value]| {
-        call[1..]
-            .iter()
-            .map(|it| Some(format!("<{}>", it.literal()?)))
-            .collect::<Option<String>>()
-    };
-    let (scripts, ours): (Vec<String>, Vec<String>) = scripts
-        .into_iter()
-        .zip(&calls)
-        .filter_map(|(script, calls)| Some((script, shown(&calls[0])?)))
-        .unzip();
+    let home = ScratchHome::new();
+    let generated = random_texts(2, FRAGMENTS, 4_000);
+    let mut scripts = home.allowed(generated.map(|words| format!("{VARIABLES}du -- {words}")));
+    scripts.retain(|script| printed_for(&script.calls[0]).is_some());
     assert!(scripts.len() > 700, "{}", scripts.len());
-    let theirs = bench.pwsh("Invoke-Expression $text", &scripts);
-    let cases = scripts
-        .iter()
-        .map(|script| &script[VARIABLES.len()..])
-        .zip(ours.iter().zip(&theirs));
-    let wrong: Vec<_> = cases.filter(|(_, (ours, theirs))| ours != theirs).collect();
-    assert!(
-        wrong.is_empty(),
-        "{} of {}: {:?}",
-        wrong.len(),
-        scripts.len(),
-        &wrong[..wrong.len().min(60)]
-    );
+
+    let printed = home.pwsh("Invoke-Expression $text", &texts_of(&scripts));
+
+    let mut wrong = Vec::new();
+    for (script, theirs) in scripts.iter().zip(printed) {
+        let ours = printed_for(&script.calls[0]).unwrap();
+        if ours != theirs {
+            wrong.push((&script.text[VARIABLES.len()..], ours, theirs));
+        }
+    }
+    assert_none_wrong(&wrong, scripts.len());
+}
+
+/// One way to write a parameter, and how we read it.
+#[derive(Debug)]
+struct ShortenedParameter {
+    /// The cmdlet, then the parameter as it is written, without its dash.
+    written: String,
+    meant: &'static str,
+    takes_value: bool,
+}
+
+/// Every way of writing each parameter in the table.
+fn shortened_parameters() -> Vec<ShortenedParameter> {
+    let mut parameters = Vec::new();
+    for row in table::cmdlets() {
+        let grammar = row.grammar.unwrap();
+        for cmdlet in row.names.listed.split(' ') {
+            for (name, _) in grammar.entries() {
+                let shortest = if grammar.abbreviates { 2 } else { name.len() };
+                for length in shortest..=name.len() {
+                    let (meant, takes) = named::parameter(grammar, &name[..length]).unwrap();
+                    parameters.push(ShortenedParameter {
+                        written: format!("{cmdlet} {}", &name[1..length]),
+                        meant,
+                        takes_value: takes != Takes::Nothing,
+                    });
+                }
+            }
+        }
+    }
+    parameters
 }
 
 #[test]
 #[ignore = "needs pwsh"]
 fn a_shortened_parameter_means_there_what_it_means_here() {
-    let (mut asked, mut ours) = (Vec::new(), Vec::new());
-    for row in table::cmdlets() {
-        let grammar = row.grammar.unwrap();
-        for (cmdlet, (name, _)) in row
-            .names
-            .listed
-            .split(' ')
-            .flat_map(|it| grammar.entries().map(move |entry| (it, entry)))
-        {
-            let shortest = if grammar.abbreviates { 2 } else { name.len() };
-            for given in (shortest..=name.len()).map(|length| &name[..length]) {
-                let (meant, takes) = named::parameter(grammar, given).unwrap();
-                asked.push(format!("{cmdlet} {}", &given[1..]));
-                ours.push((meant, takes != Takes::Nothing));
-            }
-        }
-    }
-    let theirs = Bench::new().pwsh(
+    let parameters = shortened_parameters();
+    let asked: Vec<String> = parameters.iter().map(|ours| ours.written.clone()).collect();
+
+    let answers = ScratchHome::new().pwsh(
         "$name, $given = -split $text; if ($name -ne $last) { $last = $name; $command = Get-Command $name -ea Ignore }
         $found = $command.ResolveParameter($given); @($found.Name) + $found.Aliases; -not $found.SwitchParameter",
         &asked,
     );
-    let known: Vec<_> = asked
+
+    let known: Vec<_> = parameters
         .iter()
-        .zip(ours)
-        .zip(&theirs)
+        .zip(&answers)
         .filter(|(_, theirs)| *theirs != "failed")
         .collect();
     assert!(known.len() > 500, "{}", known.len());
-    let differs = |((_, (meant, takes_value)), theirs): &&((&String, (&str, bool)), &String)| {
-        // A value that we take for an operand is checked all the same.
-        !theirs
+    let mut wrong = Vec::new();
+    for (ours, theirs) in &known {
+        let is_same = theirs
             .split(' ')
-            .any(|name| name.eq_ignore_ascii_case(&meant[1..]))
-            || (*takes_value && theirs.ends_with("False"))
-    };
-    let wrong: Vec<_> = known.iter().filter(differs).collect();
-    assert!(wrong.is_empty(), "{wrong:?}");
+            .any(|name| name.eq_ignore_ascii_case(&ours.meant[1..]));
+        // The opposite mistake is harmless: a value that we take for an operand is still checked.
+        let swallows_operand = ours.takes_value && theirs.ends_with("False");
+        if !is_same || swallows_operand {
+            wrong.push((ours, theirs));
+        }
+    }
+    assert_none_wrong(&wrong, known.len());
 }
 
 #[test]
 #[ignore = "needs pwsh"]
-fn its_aliases_are_ours_and_its_own_variables_are_not_plain() {
-    let bench = Bench::new();
+fn its_aliases_are_ours() {
     let names: Vec<String> = aliases::ALIASES
         .iter()
         .flat_map(|(_, names)| names.split(' '))
         .map(String::from)
         .collect();
-    let targets = bench.pwsh("(Get-Alias).Where{ $_.Name -eq $text }.Definition", &names);
-    for (name, target) in names
-        .iter()
-        .zip(&targets)
-        .filter(|(_, target)| !target.is_empty())
-    {
-        assert_eq!(
-            aliases::resolve(name, Os::Linux),
-            target.to_ascii_lowercase()
-        );
+
+    let targets =
+        ScratchHome::new().pwsh("(Get-Alias).Where{ $_.Name -eq $text }.Definition", &names);
+
+    for (name, target) in names.iter().zip(&targets) {
+        if !target.is_empty() {
+            assert_eq!(
+                aliases::resolve(name, Os::Linux),
+                target.to_ascii_lowercase()
+            );
+        }
     }
-    let own =
-        bench.pwsh("(Get-Variable -Exclude text).Name", &[String::new()])[0].to_ascii_lowercase();
+}
+
+#[test]
+#[ignore = "needs pwsh"]
+fn its_own_variables_are_not_plain() {
+    let answers = ScratchHome::new().pwsh("(Get-Variable -Exclude text).Name", &[String::new()]);
+
+    let own = answers[0].to_ascii_lowercase();
     assert!(own.contains("psdefaultparametervalues"));
-    assert_eq!(
-        own.split(' ')
-            .filter(|name| variables::is_plain(name))
-            .collect::<Vec<_>>(),
-        [""; 0]
-    );
+    for name in own.split(' ') {
+        assert!(!variables::is_plain(name), "{name}");
+    }
 }
 
 #[test]
 #[ignore = "needs pwsh"]
 fn the_cmdlets_allowed_examples_change_nothing() {
-    let bench = Bench::new();
-    fs::write(bench.0.path().join("tree/a"), "name\nvalue\n").unwrap();
-    let (examples, _) = bench.calls(table::cmdlets().map(|row| row.examples.0.to_owned()));
+    let home = ScratchHome::new();
+    fs::write(home.0.path().join("tree/a"), "name\nvalue\n").unwrap();
+    let allowed = home.allowed(table::cmdlets().map(|row| row.examples.0.to_owned()));
+    let examples = texts_of(&allowed);
     let state = "(Get-ChildItem . -Recurse -Force).ForEach{ $_.FullName, $_.UnixMode, $_.Length, $_.LastWriteTime.Ticks }";
-    let outcomes = bench.pwsh(
+    let outcomes = home.pwsh(
         &format!(
             "Set-Location $HOME/tree; $before = \"$({state})\"; $null = Invoke-Expression $text *>&1
             Set-Location $HOME/tree; $before -ceq \"$({state})\""

@@ -1,4 +1,5 @@
-//! The .NET types and members that only read. All names are in lower case, and types are without `System.`.
+//! The .NET types and members that only read. All names are in lower case, and types are without
+//! `System.`.
 
 use crate::shell::programs::options::is_listed;
 
@@ -10,12 +11,13 @@ const LISTS: &str = "collections.arraylist collections.generic.list[object] coll
 const OTHERS: &str = "void version guid regex io.fileinfo io.directoryinfo io.driveinfo io.fileattributes \
     security.principal.windowsprincipal security.principal.windowsbuiltinrole";
 
-/// Every static member of these only computes.
+/// The types whose static members all only compute.
 const PURE: &str = "math datetime datetimeoffset timespan string convert int int32 int64 long double decimal char \
     version io.fileattributes io.searchoption io.drivetype environment+specialfolder stringcomparison stringcomparer \
     stringsplitoptions uint64 midpointrounding security.principal.windowsbuiltinrole \
     management.managementdatetimeconverter";
 
+/// Each row is a type, then those of its static members that only read.
 #[rustfmt::skip]
 const STATIC_READERS: &[(&str, &str)] = &[
     ("io.path", "combine gettemppath getfilename getfilenamewithoutextension getextension getdirectoryname getfullpath \
@@ -37,8 +39,8 @@ const STATIC_READERS: &[(&str, &str)] = &[
     ("security.principal.windowsidentity", "getcurrent"),
 ];
 
-/// No object that an allowed command returns changes anything under one of these names. `Replace` is missing, since
-/// a file has one too.
+/// The methods that only read, on any object that an allowed command returns. `Replace` is left
+/// out, since a file has one too.
 const READING_METHODS: &str = "tostring tolower toupper tolowerinvariant toupperinvariant trim trimstart trimend \
     substring split padleft padright contains containskey startswith endswith indexof lastindexof equals compareto \
     hasflag adddays addhours addminutes addmonths addyears addseconds tolongdatestring toshorttimestring tofiletime \
@@ -46,7 +48,7 @@ const READING_METHODS: &str = "tostring tolower toupper tolowerinvariant toupper
     getfilesysteminfos enumeratefiles enumeratedirectories enumeratefilesysteminfos getvaluenames getsubkeynames \
     isinrole converttodatetime getfolder getdrive namespace items extendedproperty";
 
-/// Whether a variable may be declared with it.
+/// Whether a variable may be declared with the type `name`.
 pub fn is_simple(name: &str) -> bool {
     is_listed(SIMPLE, name)
 }
@@ -59,18 +61,18 @@ pub fn is_list(name: &str) -> bool {
     is_listed(LISTS, name)
 }
 
-/// Whether making one from any value is harmless.
+/// Whether a cast of any value to the type `name` is harmless.
 pub fn is_plain(name: &str) -> bool {
     [SIMPLE, TABLES, LISTS, OTHERS]
         .iter()
         .any(|names| is_listed(names, name))
 }
 
-pub fn is_static_reader(kind: &str, member: &str) -> bool {
-    is_listed(PURE, kind)
+pub fn is_static_reader(type_name: &str, member: &str) -> bool {
+    is_listed(PURE, type_name)
         || STATIC_READERS
             .iter()
-            .any(|(name, members)| *name == kind && is_listed(members, member))
+            .any(|(name, members)| *name == type_name && is_listed(members, member))
 }
 
 pub fn is_reading_method(name: &str) -> bool {

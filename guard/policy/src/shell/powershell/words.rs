@@ -1,112 +1,108 @@
-//! Parses a command's name and arguments, and strings of every kind.
+//! Parses a command's name, its arguments and its redirections.
 
-use super::cursor::{Parse, Parser, ends_word, is_name_letter, plain};
-use super::syntax::{Argument, Head, Node, Stage};
+use super::cursor::{PowerShellParser, ends_word, is_name_letter};
+use super::strings::StringParts;
+use super::syntax::{Argument, Node, PipelineStage, StageHead};
+use crate::shell::analysis::ParseResult;
 use crate::verdict::OpaqueReason::{Syntax, Unsupported};
 
-/// A string that is being read.
-#[derive(Default)]
-struct Parts<'s>(Vec<Node<'s>>);
-
-impl<'s> Parts<'s> {
-    fn push(&mut self, letter: char) {
-        match self.0.last_mut() {
-            Some(Node::Text(text)) => text.push(letter),
-            _ => self.0.push(Node::Text(letter.into())),
-        }
-    }
-
-    fn joined(mut self) -> Node<'s> {
-        if let [Node::Text(_)] = self.0[..] {
-            self.0.remove(0)
-        } else {
-            Node::Interpolated(self.0)
-        }
-    }
-}
-
-impl<'s> Parser<'s> {
-    pub fn command_name(&mut self) -> Parse<Node<'s>> {
+impl<'s> PowerShellParser<'s> {
+    /// Parses a command's name. It may be computed only after `&` or `.`.
+    pub fn command_name(&mut self) -> ParseResult<Node<'s>> {
         if self.eat("&") || self.eat(". ") {
             self.skip_blanks()?;
             return self.argument_value();
         }
         match self.bare_word()? {
             name @ Node::Text(_) => Ok(name),
-            _ => Err(self.stop(Unsupported)),
+            _ => Err(self.failure(Unsupported)),
         }
     }
 
-    /// The arguments and redirections that follow `head`, which began at `start`.
-    pub fn stage(&mut self, start: usize, head: Head<'s>) -> Parse<Stage<'s>> {
-        let (mut arguments, mut outputs, mut merges) = (Vec::new(), Vec::new(), false);
+    /// Parses the arguments and redirections that follow `head`, which began at `start`.
+    pub fn stage(&mut self, start: usize, head: StageHead<'s>) -> ParseResult<PipelineStage<'s>> {
+        let takes_arguments = matches!(head, StageHead::Command(_));
+        let mut arguments = Vec::new();
+        let mut outputs = Vec::new();
+        let mut merges = false;
         let mut redirected = Vec::new();
         loop {
             self.skip_blanks()?;
             if let Some(stream) = self.redirected_stream() {
                 if redirected.contains(&stream) {
-                    return Err(self.stop(Syntax));
+                    return Err(self.failure(Syntax));
                 }
                 redirected.push(stream);
                 if stream != '1' && self.eat("&1") {
                     merges = true;
                 } else {
-                    self.eat(">");
-                    self.skip_blanks()?;
-                    outputs.push(self.argument_value()?);
+                    outputs.push(self.redirection_target()?);
                 }
-            } else if matches!(head, Head::Expression(_))
-                || self.peek().is_none_or(|it| "\n;|&)}".contains(it))
-            {
-                return Ok(Stage {
-                    source: self.since(start),
-                    head,
-                    arguments,
-                    outputs,
-                    merges,
-                });
-            } else if self.sees("-")
-                && self
-                    .ahead(1)
-                    .is_some_and(|it| it.is_alphabetic() || "_?".contains(it))
-            {
-                arguments.push(self.parameter()?);
+            } else if takes_arguments && !self.ends_stage() {
+                arguments.push(self.argument()?);
             } else {
-                arguments.push(self.listed_values()?);
+                break;
             }
         }
+        Ok(PipelineStage {
+            source: self.since(start),
+            head,
+            arguments,
+            outputs,
+            merges,
+        })
     }
 
+    fn ends_stage(&self) -> bool {
+        self.peek().is_none_or(|next| "\n;|&)}".contains(next))
+    }
+
+    /// Takes `>`, `2>` or the like if one comes next, and returns the stream that it names.
     fn redirected_stream(&mut self) -> Option<char> {
-        let named = self
-            .peek()
-            .filter(|stream| "123456*".contains(*stream) && self.ahead(1) == Some('>'));
-        self.at += usize::from(named.is_some());
-        self.eat(">").then_some(named.unwrap_or('1'))
+        let mut stream = '1';
+        if let Some(named @ ('1'..='6' | '*')) = self.peek()
+            && self.ahead(1) == Some('>')
+        {
+            stream = named;
+            self.at += 1;
+        }
+        self.eat(">").then_some(stream)
     }
 
-    fn parameter(&mut self) -> Parse<Argument<'s>> {
-        let dash = self.take()?;
-        let name = format!(
-            "{dash}{}",
-            self.take_while(|it| is_name_letter(it) || "-?=".contains(it))
-        );
-        match self.peek() {
-            Some(':')
-                if self.ahead(1).is_some_and(|next| {
-                    next == '(' || !(ends_word(Some(next)) || "->".contains(next))
-                }) =>
-            {
-                self.at += 1;
-                Ok(Argument::Parameter(name + ":"))
-            }
-            next if ends_word(next) => Ok(Argument::Parameter(name)),
-            // `-a.b` reaches a program as two arguments.
-            _ => Err(self.stop(Unsupported)),
+    /// Parses what follows the first sign of `>` or `>>`.
+    fn redirection_target(&mut self) -> ParseResult<Node<'s>> {
+        self.eat(">");
+        self.skip_blanks()?;
+        self.argument_value()
+    }
+
+    fn argument(&mut self) -> ParseResult<Argument<'s>> {
+        let is_parameter = self.sees("-")
+            && self
+                .ahead(1)
+                .is_some_and(|first| first.is_alphabetic() || "_?".contains(first));
+        if is_parameter {
+            self.parameter()
+        } else {
+            self.listed_values()
         }
     }
 
-    fn listed_values(&mut self) -> Parse<Argument<'s>> {
+    fn parameter(&mut self) -> ParseResult<Argument<'s>> {
+        let start = self.at;
+        self.take()?;
+        self.take_while(|letter| is_name_letter(letter) || "-?=".contains(letter));
+        if self.sees(":") && self.ahead(1).is_some_and(starts_attached_value) {
+            self.at += 1;
+        } else if !ends_word(self.peek()) {
+            // `-a.b` reaches a program as two arguments.
+            return Err(self.failure(Unsupported));
+        }
+        Ok(Argument::Parameter(self.since(start).into()))
+    }
+
+    /// Parses one value, or several with commas between them.
+    fn listed_values(&mut self) -> ParseResult<Argument<'s>> {
         let start = self.at;
         let mut items = vec![self.argument_value()?];
         self.skip_blanks()?;
@@ -115,198 +111,86 @@ impl<'s> Parser<'s> {
             items.push(self.argument_value()?);
             self.skip_blanks()?;
         }
-        let node = if items.len() == 1 {
-            items.remove(0)
-        } else {
-            Node::List(items)
-        };
         Ok(Argument::Value {
-            node,
+            node: Node::one_or_list(items),
             source: self.since(start).trim_end(),
         })
     }
 
-    pub fn argument_value(&mut self) -> Parse<Node<'s>> {
+    /// Parses one value among a command's arguments, which is an expression or a bare word.
+    pub fn argument_value(&mut self) -> ParseResult<Node<'s>> {
         let start = self.at;
-        let is_value = match self.variable()? {
-            Some(_) if self.sees("=") => return Err(self.stop(Unsupported)),
-            Some(_) => ends_word(self.peek()) || self.sees(".") || self.sees("["),
-            None => self.sees("$(") || self.peek().is_some_and(|first| "(@{'\"".contains(first)),
-        };
-        self.at = start;
-        // Where such a value ends, the next argument starts, with or without a space.
-        let value = if is_value {
+        let is_expression = self.sees_expression_argument()?;
+        // Where an expression ends, the next argument starts, with or without a space.
+        let value = if is_expression {
             self.postfixed()?
         } else {
             self.bare_word()?
         };
-        let is_odd = self.since(start) == "--%"
-            || (is_value && self.peek().is_some_and(|next| ".-".contains(next)));
-        if is_odd {
-            Err(self.stop(Unsupported))
-        } else {
-            Ok(value)
+
+        let stops_parsing = self.since(start) == "--%";
+        let runs_on = is_expression && matches!(self.peek(), Some('.' | '-'));
+        if stops_parsing || runs_on {
+            return Err(self.failure(Unsupported));
         }
+        Ok(value)
     }
 
-    fn bare_word(&mut self) -> Parse<Node<'s>> {
-        let (start, mut parts) = (self.at, Parts::default());
+    /// Whether the next argument is an expression, as `$a.b` is, and not a word, as `$a\b` is.
+    fn sees_expression_argument(&mut self) -> ParseResult<bool> {
+        let start = self.at;
+        let is_expression = match self.variable()? {
+            Some(_) if self.sees("=") => return Err(self.failure(Unsupported)),
+            Some(_) => ends_word(self.peek()) || self.sees(".") || self.sees("["),
+            None => self.sees("$(") || self.peek().is_some_and(|first| "(@{'\"".contains(first)),
+        };
+        self.at = start;
+        Ok(is_expression)
+    }
+
+    /// Parses a word that starts without a quote. It may still hold quotes and variables.
+    fn bare_word(&mut self) -> ParseResult<Node<'s>> {
         // These would be a label, a bracket, or the operator that runs a script.
         if self.sees(":")
             || self.sees("]")
             || (self.sees(".") && matches!(self.ahead(1), Some('$' | '\'' | '"')))
         {
-            return Err(self.stop(Unsupported));
+            return Err(self.failure(Unsupported));
         }
+
+        let start = self.at;
+        let mut parts = StringParts::default();
         while !ends_word(self.peek()) {
             match self.peek() {
                 Some('\'' | '"') => self.quoted_into(&mut parts)?,
-                // In a word these are letters, though they were meant to redirect or to continue the line.
-                Some('<' | '>') => return Err(self.stop(Unsupported)),
-                Some('`')
-                    if self.ahead(1).is_none_or(|next| {
-                        next == '\n' || (self.at == start && next.is_whitespace())
-                    }) =>
-                {
-                    return Err(self.stop(Unsupported));
+                // In a word these are letters, though they were meant to redirect or to continue
+                // the line.
+                Some('<' | '>') => return Err(self.failure(Unsupported)),
+                Some('`') if self.could_continue_line(start) => {
+                    return Err(self.failure(Unsupported));
                 }
                 _ => self.expanded_into(&mut parts, true)?,
             }
         }
+
         // Beside a variable, a quoted brace is read as a place to fill: `$a'{0}'` has `$a` twice.
-        let has_brace =
-            |part: &Node<'_>| matches!(part, Node::Text(text) if text.contains(['{', '}']));
-        if parts.0.len() > 1 && parts.0.iter().any(has_brace) {
-            return Err(self.stop(Unsupported));
+        if parts.has_brace_beside_expansion() {
+            return Err(self.failure(Unsupported));
         }
         if self.at == start {
-            Err(self.stop(Syntax))
-        } else {
-            Ok(parts.joined())
-        }
-    }
-
-    pub fn quoted(&mut self) -> Parse<Node<'s>> {
-        let mut parts = Parts::default();
-        self.quoted_into(&mut parts)?;
-        Ok(parts.joined())
-    }
-
-    fn quoted_into(&mut self, parts: &mut Parts<'s>) -> Parse<()> {
-        let quote = plain(self.take()?);
-        loop {
-            let is_quote = self.peek() == Some(quote);
-            if is_quote {
-                self.take()?;
-                if self.peek() != Some(quote) {
-                    return Ok(());
-                }
-            }
-            if is_quote || quote == '\'' {
-                parts.push(self.take()?);
-            } else {
-                self.expanded_into(parts, true)?;
-            }
-        }
-    }
-
-    pub fn here_string(&mut self) -> Parse<Node<'s>> {
-        self.expect("@")?;
-        let quote = plain(self.take()?);
-        self.take_while(|letter| matches!(letter, ' ' | '\t'));
-        let (start, end, mut parts) = (self.at, format!("\n{quote}@"), Parts::default());
-        if !self.sees("\n") {
-            return Err(self.stop(Syntax));
-        }
-        while !self.eat(&end) {
-            match (quote, self.peek()) {
-                ('\'', _) => parts.push(self.take()?),
-                (_, Some('`')) if self.ahead(1) == Some('\n') => return Err(self.stop(Unsupported)),
-                _ => self.expanded_into(&mut parts, false)?,
-            }
-        }
-        if let Some(Node::Text(text)) = parts
-            .0
-            .last_mut()
-            .filter(|_| self.since(start).contains("\r\n"))
-        {
-            text.truncate(text.strip_suffix('\r').unwrap_or(text).len());
-        }
-        if let Some(Node::Text(text)) = parts.0.first_mut() {
-            text.drain(..text.len().min(if text.starts_with("\r\n") { 2 } else { 1 }));
+            return Err(self.failure(Syntax));
         }
         Ok(parts.joined())
     }
 
-    /// One letter, escape, variable or `$( )`.
-    fn expanded_into(&mut self, parts: &mut Parts<'s>, doubles_quotes: bool) -> Parse<()> {
-        if self.sees("$(") {
-            parts.0.push(self.embedded(doubles_quotes)?);
-        } else if let Some(name) = self.variable()? {
-            parts.0.push(Node::Variable(name));
-        } else if self.eat("`") {
-            parts.push(match self.take()? {
-                'n' => '\n',
-                'r' => '\r',
-                't' => '\t',
-                // Control characters, and the escapes that only PowerShell 7 has.
-                '0' | 'a' | 'b' | 'f' | 'v' | 'e' | 'u' => return Err(self.stop(Unsupported)),
-                other => other,
-            });
-        } else {
-            parts.push(self.take()?);
-        }
-        Ok(())
+    /// Whether the backquote that comes next looks like the end of a line that is continued.
+    fn could_continue_line(&self, word_starts: usize) -> bool {
+        self.ahead(1)
+            .is_none_or(|next| next == '\n' || (self.at == word_starts && next.is_whitespace()))
     }
+}
 
-    /// PowerShell finds the end of a `$( )` in a string by counting brackets, quoted or not, and undoubles the quotes
-    /// in it before parsing it. So it is followed only where neither makes a difference.
-    fn embedded(&mut self, doubles_quotes: bool) -> Parse<Node<'s>> {
-        let start = self.at;
-        let body = self.between("$(", ")", Self::statements)?;
-        let text: String = self.since(start + 1).chars().map(plain).collect();
-        let mut open = 0;
-        let counted_end = text.find(|letter| {
-            open += i32::from(letter == '(') - i32::from(letter == ')');
-            open == 0
-        });
-        let is_rewritten = doubles_quotes && (text.contains("\"\"") || text.contains("`\""));
-        if counted_end != Some(text.len() - 1) || is_rewritten {
-            return Err(self.stop(Unsupported));
-        }
-        Ok(Node::Group(body))
-    }
-
-    /// The name of the variable that comes next, if one does.
-    pub fn variable(&mut self) -> Parse<Option<String>> {
-        let is_part = |letter: char| is_name_letter(letter) || letter == '?';
-        let name = match (self.peek(), self.ahead(1)) {
-            (Some('$'), Some('{')) => {
-                self.at += 2;
-                let name = self.take_while(|letter| !"{}`".contains(letter));
-                self.expect("}")?;
-                name
-            }
-            (Some('$'), Some('?')) if ends_word(self.ahead(2)) => {
-                self.at += 2;
-                "?"
-            }
-            (Some('$'), Some('$' | '^' | '?' | ':')) => return Err(self.stop(Unsupported)),
-            (Some('$'), Some(first)) if is_part(first) => {
-                self.at += 1;
-                let start = self.at;
-                self.take_while(is_part);
-                while !self.sees("::") && self.eat(":") {
-                    self.take_while(is_part);
-                }
-                self.since(start)
-            }
-            _ => return Ok(None),
-        };
-        if name.is_empty() || name.ends_with(':') {
-            Err(self.stop(Syntax))
-        } else {
-            Ok(Some(name.to_ascii_lowercase()))
-        }
-    }
+/// Whether `letter` can start the value in `-Name:value`.
+fn starts_attached_value(letter: char) -> bool {
+    letter == '(' || !(ends_word(Some(letter)) || "->".contains(letter))
 }

@@ -1,13 +1,16 @@
-//! Generates scripts from a small grammar. They name only stand-ins and builtins, and every loop ends.
+//! Generates scripts from a small grammar. They name only stand-ins and builtins, and every loop
+//! ends.
 
 use fastrand::Rng;
 
-/// `stray` is in no table, so a script that is allowed must never run it.
+/// The programs that have stand-ins. `stray` is in no table, so a script that is allowed must never
+/// run it.
 pub const PROGRAMS: &[&str] = &["ls", "df", "du", "stat", "sort", "wc", "whoami", "stray"];
 
 const START: &str = "x=a y=b n=1 p=ls; ";
 
-/// In every rule, `S` is a script, `C` a call, `W` a word, `V` a variable's name, and `N` a number used only once.
+/// In every rule, `S` is a script, `C` a call, `W` a word, `V` a variable's name, and `N` a number
+/// used only once.
 #[rustfmt::skip]
 const SCRIPTS: &[&str] = &[
     "S; S", "S; S", "S\nS", "S && S", "S || S", "C && S || S", "C | C", "C | { S; }", "{ S; } | C", "! C && S",
@@ -41,19 +44,21 @@ const WORDS: &[&str] = &[
 ];
 /// What a rule is replaced by at the greatest depth.
 const PLAIN_WORDS: &[&str] = &["a", "'c d'", "\"$x\"", "$y"];
-/// Put in at random, these find the text that a shell reads otherwise than we do.
+/// Stray characters. One put in at random finds text that a shell reads differently from us.
 const SLIPS: &[u8] = b"{}[]()'\"`\\$#!~=^%:,*?&|;< \n";
-/// Names that hold the letter of a rule.
+/// Names that are copied as they are, though they hold the letter of a rule.
 const KEPT: &[&str] = &["LC_ALL=C", "PWD"];
 
-pub struct Scripts {
+/// An endless supply of random scripts.
+pub struct ScriptGenerator {
     random: Rng,
+    /// How many times the current script has used `N`.
     numbers: usize,
 }
 
-impl Scripts {
-    pub fn with_seed(seed: u64) -> Scripts {
-        Scripts {
+impl ScriptGenerator {
+    pub fn with_seed(seed: u64) -> ScriptGenerator {
+        ScriptGenerator {
             random: Rng::with_seed(seed),
             numbers: 0,
         }
@@ -70,7 +75,8 @@ impl Scripts {
                 "W" if depth < 5 => WORDS,
                 "W" => PLAIN_WORDS,
                 "V" => &["x", "y"],
-                // It keeps a vague call from standing for every other call to the same program.
+                // A unique number keeps a vague call from standing for every other call to the same
+                // program.
                 "N" => {
                     self.numbers += 1;
                     script.push_str(&self.numbers.to_string());
@@ -87,7 +93,7 @@ impl Scripts {
     }
 }
 
-impl Iterator for Scripts {
+impl Iterator for ScriptGenerator {
     type Item = String;
 
     fn next(&mut self) -> Option<String> {

@@ -1,4 +1,5 @@
-//! The calls that we judge, beside the calls that a real shell makes to programs that only record them.
+//! Compares the calls that we judge with those that a real shell makes. The programs that it calls
+//! are stand-ins, which only record their arguments.
 
 use std::fs;
 use std::os::unix::fs::PermissionsExt;
@@ -7,7 +8,7 @@ use std::process::{Command, Stdio};
 
 use tempfile::{NamedTempFile, TempDir};
 
-use super::scripts::{PROGRAMS, Scripts};
+use super::scripts::{PROGRAMS, ScriptGenerator};
 use crate::facts::NoFacts;
 use crate::judge::Setting;
 use crate::l0::L0;
@@ -19,8 +20,9 @@ use crate::verdict::Finding;
 
 const SCRIPTS: usize = 1_500;
 
-/// One write a call, so that the calls of a pipeline do not mix. Where we claim to know nothing of the output, it is
-/// awkward. The status varies, so that both sides of a condition are taken.
+/// The script behind every program. It records a call in one write, so that the calls of a pipeline
+/// do not mix. Where we claim to know nothing of the output, it prints awkward text. Its status
+/// varies, so that both sides of a condition are taken.
 const STAND_IN: &str = r#"#!/bin/sh
 printf '%s\0' "${0##*/}" "$@" END >>"$RECORD"
 case ${0##*/} in
@@ -32,30 +34,33 @@ words="$*"
 exit $((${#words} % 2))
 "#;
 
-struct Stage(TempDir);
+/// A scratch folder with a home, a few files, and the only programs on the `PATH`.
+struct StandInTree(TempDir);
 
-impl Stage {
-    fn new() -> Stage {
-        let stage = Stage(tempfile::Builder::new().prefix("stage").tempdir().unwrap());
+impl StandInTree {
+    fn new() -> StandInTree {
+        let tree = StandInTree(tempfile::Builder::new().prefix("stage").tempdir().unwrap());
         for folder in ["bin", "tmp", "home/site/sub"] {
-            fs::create_dir_all(stage.path(folder)).unwrap();
+            fs::create_dir_all(tree.path(folder)).unwrap();
         }
         for file in ["a", "b", "-o", "c d.log", "sub/e.log"] {
-            fs::write(stage.path("home/site").join(file), "").unwrap();
+            fs::write(tree.path("home/site").join(file), "").unwrap();
         }
-        for program in PROGRAMS.iter().map(|name| stage.path("bin").join(name)) {
+        for program in PROGRAMS.iter().map(|name| tree.path("bin").join(name)) {
             fs::write(&program, STAND_IN).unwrap();
             fs::set_permissions(&program, fs::Permissions::from_mode(0o755)).unwrap();
         }
-        stage
+        tree
     }
 
     fn path(&self, relative: &str) -> PathBuf {
         self.0.path().canonicalize().unwrap().join(relative)
     }
 
+    /// Runs `script` in a real shell, and returns each call that it made, program first.
     fn calls_made(&self, shell: &[&str], script: &str) -> Vec<Vec<String>> {
-        // A record of its own, since a job that the last script left in the background may still write.
+        // A record of its own, since a job that the last script left in the background may still
+        // write.
         let record = NamedTempFile::new_in(self.path("tmp")).unwrap();
         let mut command = Command::new(shell[0]);
         command
@@ -71,7 +76,8 @@ impl Stage {
         command
             .envs(places.map(|(name, place)| (name, self.path(place))))
             .env("RECORD", record.path());
-        // A persistent shell reads its input line by line, and goes on after an error that would end `-c`.
+        // A persistent shell reads its input line by line, and goes on after an error that would
+        // end `-c`.
         if script.len().is_multiple_of(2) {
             fs::write(self.path("script"), script).unwrap();
             command.stdin(fs::File::open(self.path("script")).unwrap());
@@ -87,7 +93,7 @@ impl Stage {
     }
 }
 
-/// `None` when the script is not allowed.
+/// The calls that we found in `script`, or `None` when it is not allowed.
 fn calls_judged(setting: &Setting<'_>, script: &str) -> Option<Vec<Vec<Value>>> {
     let mut analysis = Analysis::new(setting);
     bash::run(&mut analysis, script, &Cwd::any_of(setting.cwd.clone()));
@@ -95,7 +101,8 @@ fn calls_judged(setting: &Setting<'_>, script: &str) -> Option<Vec<Vec<Value>>> 
     (analysis.verdict().finding == Finding::ReadOnly).then_some(calls)
 }
 
-/// Stricter than [`Value::could_be`], which looks only at the two ends.
+/// Whether `pieces` could stand for `word`. This is stricter than [`Value::could_be`], which looks
+/// only at the two ends.
 fn spells(pieces: &[Piece], word: &str) -> bool {
     let Some((piece, rest)) = pieces.split_first() else {
         return word.is_empty();
@@ -115,11 +122,13 @@ fn spells(pieces: &[Piece], word: &str) -> bool {
         || (*piece == Piece::AnyDepth && spells(rest, &format!("/{word}")))
 }
 
+/// Whether the call that we `judged` could stand for the call that was `made`.
 fn covers(judged: &[Value], made: &[String]) -> bool {
     let Some((value, rest)) = judged.split_first() else {
         return made.is_empty();
     };
-    // A `~` that names no user stays as it is. We take it for some unknown folder, and neither is a flag.
+    // A `~` that names no user stays as it is. We take it for some unknown folder, and neither is a
+    // flag.
     let is_homeless = |word: &str| word.contains('~') && value.pieces().contains(&Piece::Unknown);
     let fits = |word: &&String| spells(value.pieces(), word) || is_homeless(word);
     let fitting = made.iter().take_while(fits).count();
@@ -132,10 +141,9 @@ fn covers(judged: &[Value], made: &[String]) -> bool {
 }
 
 fn makes_only_the_calls_that_we_judged(shell: &[&str]) {
-    let stage = Stage::new();
-    let machine = Machine::with_home(
-        AbsPath::parse(Os::Linux, stage.path("home").to_str().unwrap()).unwrap(),
-    );
+    let tree = StandInTree::new();
+    let home = AbsPath::parse(Os::Linux, tree.path("home").to_str().unwrap()).unwrap();
+    let machine = Machine::with_home(home);
     let l0 = L0::new(&machine, &NoFacts);
     let setting = Setting {
         machine: &machine,
@@ -144,17 +152,23 @@ fn makes_only_the_calls_that_we_judged(shell: &[&str]) {
         cwd: Some(machine.home.join("site")),
     };
 
-    let generated = Scripts::with_seed(8).take(SCRIPTS * 4);
+    let generated = ScriptGenerator::with_seed(8).take(SCRIPTS * 4);
     let allowed = generated.filter_map(|script| Some((calls_judged(&setting, &script)?, script)));
-    let (mut scripts, mut calls, mut unforeseen) = (0, 0, Vec::new());
+    let mut scripts = 0;
+    let mut calls = 0;
+    let mut unforeseen = Vec::new();
     for (judged, script) in allowed.take(SCRIPTS) {
-        let made = stage.calls_made(shell, &script);
-        (scripts, calls) = (scripts + 1, calls + made.len());
+        let made = tree.calls_made(shell, &script);
+        scripts += 1;
+        calls += made.len();
         let stray = made
             .iter()
             .find(|made| !judged.iter().any(|judged| covers(judged, made)));
-        unforeseen.extend(stray.map(|call| format!("{call:?} from\n{script}")));
+        if let Some(call) = stray {
+            unforeseen.push(format!("{call:?} from\n{script}"));
+        }
     }
+
     println!("{scripts} scripts made {calls} calls");
     unforeseen.sort_by_key(String::len);
     assert!(
@@ -163,7 +177,8 @@ fn makes_only_the_calls_that_we_judged(shell: &[&str]) {
         unforeseen.len(),
         unforeseen[..unforeseen.len().min(3)].join("\n--\n")
     );
-    assert!(scripts == SCRIPTS && calls > SCRIPTS * 2, "too few ran");
+    assert_eq!(scripts, SCRIPTS, "too few scripts ran");
+    assert!(calls > SCRIPTS * 2, "too few calls were made");
 }
 
 #[test]
