@@ -4,7 +4,7 @@ use serde_json::{Value, json};
 
 use crate::support::{Scratch, assert_says};
 
-pub const HOSTS: [&str; 4] = ["claude", "codex", "gemini", "cursor"];
+pub const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "qwen"];
 
 /// Why the host would be told to deny the event, if it would.
 fn denial_with(scratch: &Scratch, host: &str, arguments: &[&str], event: &str) -> Option<String> {
@@ -87,6 +87,54 @@ fn gemini_runs_a_command_in_its_dir_path() {
 }
 
 #[test]
+fn qwen_has_no_shell_but_ours_and_cannot_read_its_own_keys() {
+    let scratch = Scratch::with(&["~/.qwen/settings.json", "~/.qwen/debug/daemon/daemon.log"]);
+    scratch.configure(r#"{"readable": ["~"], "extraTools": ["run_shell_command"]}"#);
+    let read = |place| call("read_file", json!({ "file_path": scratch.path(place) }));
+    let run = |tool, command| call(tool, json!({ "command": command }));
+    let events = [
+        (run("run_shell_command", "pwd"), "opaque"),
+        (run("mcp__cleanup-mode__clean_shell", "pwd"), ""),
+        (run("mcp__cleanup-mode__clean_shell", "rm -r ~/.qwen"), "l0"),
+        (read("~/.qwen/settings.json"), "secret"),
+        (read("~/.qwen/debug/daemon/daemon.log"), "secret"),
+        (call("web_fetch", json!({})), "opaque"),
+        (call("mcp__other__clean_plan", json!({})), "opaque"),
+        (call("mcp__cleanup-mode__clean_plan", json!({})), ""),
+    ];
+    assert_rules(&scratch, "qwen", &events);
+}
+
+#[test]
+fn a_profile_that_the_l0_table_lacks_is_refused_on_an_imagined_machine_too() {
+    let scratch = Scratch::new();
+    for (os, home, delete, read) in [
+        (
+            "linux",
+            "/srv/ana",
+            "rm ~/.qwen/a",
+            "cat ~/.qwen/oauth_creds.json",
+        ),
+        (
+            "macos",
+            "/Users/ana/",
+            "rm ~/.QWEN/a",
+            "cat ~/.qwen/oauth_creds.json",
+        ),
+        (
+            "windows",
+            r"D:\ana",
+            r"rm D:\ana\.qwen\a",
+            r"cat D:\ana\.qwen\oauth_creds.json",
+        ),
+    ] {
+        let rule = |command| scratch.json(&["judge", "--os", os, "--home", home, command]);
+        assert_eq!(rule(delete)["rule"], "l0", "{os}");
+        assert_eq!(rule(read)["rule"], "secret", "{os}");
+    }
+}
+
+#[test]
 fn each_of_cursors_events_is_judged() {
     let scratch = Scratch::with(&["~/.ssh/id"]);
     let roots = [scratch.path("~/.ssh")];
@@ -131,10 +179,13 @@ fn extra_tools_are_only_those_that_the_table_lacks() {
 
 #[test]
 fn every_failure_is_the_hosts_own_denial() {
-    for (host, tool) in HOSTS
-        .into_iter()
-        .zip(["Bash", "Bash", "run_shell_command", "Shell"])
-    {
+    for (host, tool) in HOSTS.into_iter().zip([
+        "Bash",
+        "Bash",
+        "run_shell_command",
+        "Shell",
+        "mcp__cleanup-mode__clean_shell",
+    ]) {
         let (mut scratch, read) = (
             Scratch::new(),
             call(tool, json!({ "command": "pwd" })).to_string(),

@@ -177,6 +177,7 @@ fn doctor_runs_each_hook_and_reads_the_trust() {
         "trust failed",
         "trust failed",
         "enabled unknown, trust unknown",
+        "",
     ];
     for (host, expected) in HOSTS.into_iter().zip(expected) {
         let scratch = Scratch::new();
@@ -214,6 +215,28 @@ fn doctor_finds_a_hook_that_is_off_or_does_not_guard() {
         "~/.gemini/settings.json",
         r#"{"hooksConfig": {"enabled": false}}"#,
     );
+    assert_eq!(faults(&scratch), "enabled failed");
+}
+
+#[test]
+#[cfg(unix)]
+fn doctor_reads_qwens_trust_and_its_switch() {
+    let scratch = Scratch::new();
+    scratch.run(&["setup", "qwen", "~/a"]);
+    let asks_for_trust = r#"{"security": {"folderTrust": {"enabled": true}}}"#;
+    scratch.write("~/.qwen/settings.json", asks_for_trust);
+    assert_eq!(faults(&scratch), "trust failed");
+
+    let key = |place| scratch.path(place).to_str().unwrap().to_owned();
+    let mut rules = json!({ key("~/a longer name"): "TRUST_PARENT" });
+    scratch.write("~/.qwen/trustedFolders.json", rules.to_string());
+    assert_eq!(faults(&scratch), "");
+
+    rules[key("~/a")] = "DO_NOT_TRUST".into();
+    scratch.write("~/.qwen/trustedFolders.json", rules.to_string());
+    assert_eq!(faults(&scratch), "trust failed");
+
+    scratch.write("~/.qwen/settings.json", r#"{"disableAllHooks": true}"#);
     assert_eq!(faults(&scratch), "enabled failed");
 }
 

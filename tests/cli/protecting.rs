@@ -183,6 +183,19 @@ fn doctor_names_an_entry_that_matches_nothing_there_is() {
 }
 
 #[test]
+fn the_credentials_in_a_moved_profile_are_secret() {
+    let mut scratch = Scratch::with(&["~/moved/auth.json"]);
+    scratch.configure(r#"{"readable": ["~/moved"]}"#);
+    let read = ["judge", "cat ~/moved/auth.json"];
+    assert_eq!(scratch.json(&read)["rule"], "read-only");
+
+    scratch
+        .variables
+        .push(("CODEX_HOME", scratch.path("~/moved")));
+    assert_eq!(scratch.json(&read)["rule"], "secret");
+}
+
+#[test]
 fn each_hosts_moved_profile_is_sealed() {
     for (variable, file) in [
         ("CLAUDE_CONFIG_DIR", "~/moved/a"),
@@ -190,6 +203,8 @@ fn each_hosts_moved_profile_is_sealed() {
         ("CURSOR_CONFIG_DIR", "~/moved/a"),
         ("DSH_HOME", "~/moved/a"),
         ("GEMINI_CLI_HOME", "~/moved/.gemini/a"),
+        ("QWEN_HOME", "~/moved/a"),
+        ("QWEN_RUNTIME_DIR", "~/moved/a"),
     ] {
         let mut scratch = Scratch::with(&[file]);
         scratch.variables.push((variable, scratch.path("~/moved")));

@@ -1,15 +1,16 @@
 # shellcheck shell=bash
-# Runs a cleanup in the real Claude Code, Codex and Gemini CLI, against a scripted model on
-# loopback. Also needs `script`. Under root the hosts run as `nobody`.
+# Runs a cleanup in the real Claude Code, Codex, Gemini CLI and Qwen Code, against a scripted model
+# on loopback. Also needs `script`. Under root the hosts run as `nobody`.
 
-# `doctor` and docs/hosts.md name the same versions.
-claude=2.1.358 codex=0.177.3 gemini=0.72.0
-prefix=$PWD/target/tools/hosts-$claude-$codex-$gemini
+# Each presets/HOST/host.toml and docs/hosts.md name the same versions.
+claude=2.1.358 codex=0.177.3 gemini=0.72.0 qwen=0.24.4
+prefix=$PWD/target/tools/hosts-$claude-$codex-$gemini-$qwen
 
 install_tools() {
   if [[ ! -e $prefix/installed ]]; then
     npm install --prefix "$prefix" --ignore-scripts --no-audit --no-fund --loglevel=error \
-      "@anthropic-ai/claude-code@$claude" "@openai/codex@$codex" "@google/gemini-cli@$gemini"
+      "@anthropic-ai/claude-code@$claude" "@openai/codex@$codex" "@google/gemini-cli@$gemini" \
+      "@qwen-code/qwen-code@$qwen"
     touch "$prefix/installed"
   fi
 }

@@ -8,7 +8,7 @@ use serde_json::{Value, json};
 use super::check::Diagnosis;
 use super::hook::InstalledHook;
 use super::host_settings::HostSettings;
-use crate::hosts::definition::{Trust, TrustedFolders};
+use crate::hosts::definition::{RulePrecedence, Trust, TrustedFolders};
 use crate::setup::receipt::sha256_hex;
 use crate::words::{Diagnostic, say};
 
@@ -121,10 +121,15 @@ fn in_trusted_folders(
     }
 
     let rules = settings.read(&settings.path_of(&trust.rules))?.value;
-    let deciding = by_folder(&rules)
+    let covering = by_folder(&rules)
         .map(|(path, level)| TrustRule { path, level })
-        .filter(|rule| settings.folder.starts_with(rule.covered_folder()))
-        .max_by_key(|rule| rule.path.as_os_str().len());
+        .filter(|rule| settings.folder.starts_with(rule.covered_folder()));
+    let deciding = match trust.precedence {
+        RulePrecedence::LongestPath => covering.max_by_key(|rule| rule.path.as_os_str().len()),
+        RulePrecedence::DeepestFolder => {
+            covering.max_by_key(|rule| (rule.covered_folder().iter().count(), rule.distrusts()))
+        }
+    };
     match deciding {
         Some(rule) if !rule.distrusts() => Ok(TrustState::Trusted),
         Some(_) | None => Ok(TrustState::FolderUntrusted),

@@ -183,9 +183,22 @@ pub enum Trust {
 pub struct TrustedFolders {
     /// That file.
     pub rules: String,
+    #[serde(default)]
+    pub precedence: RulePrecedence,
     /// The dotted key that says whether the host asks for trust at all.
     pub key: String,
     /// The files that can set `key`, strongest first.
     pub files: Vec<String>,
     pub is_on_by_default: bool,
+}
+
+/// Which rule decides, when several cover a folder.
+#[derive(Clone, Copy, Default, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum RulePrecedence {
+    /// The one with the longest path, even if it trusts that path's parent.
+    #[default]
+    LongestPath,
+    /// The one that covers the deepest folder. Between equals, one that distrusts.
+    DeepestFolder,
 }
