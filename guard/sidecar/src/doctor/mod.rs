@@ -1,5 +1,5 @@
-//! `cleanup-mode doctor`: tells whether the guard is really in the path, in each folder that `setup`
-//! made and in DSH.
+//! `cleanup-mode doctor`: tells whether the guard is really in the path, in each folder that
+//! `setup` made and in DSH.
 
 mod check;
 mod dsh;

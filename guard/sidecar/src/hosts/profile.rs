@@ -5,7 +5,7 @@
 use std::env;
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::disk::{KnownFolders, with_links_followed};
+use cleanup_engine::disk::{KnownFolders, Presence, with_links_followed};
 use cleanup_engine::sandbox::{Os, SealReason};
 use serde::Deserialize;
 
@@ -74,14 +74,23 @@ impl Profile {
         seals
     }
 
+    /// Leaves out the secrets of a profile that is not there. The guard follows the links in each
+    /// sealed path, and every hook would pay for that.
+    fn seals_on_disk(&self, profile: &Path) -> Vec<(PathBuf, SealReason)> {
+        match Presence::of_anything_at(profile) {
+            Presence::Absent => vec![(profile.to_owned(), SealReason::Agent)],
+            Presence::Here | Presence::Unknown => self.seals_at(profile),
+        }
+    }
+
     fn seals(&self, folders: &KnownFolders) -> Vec<(PathBuf, SealReason)> {
         let home = &folders.home;
         let mut seals = Vec::new();
-        for (place, reason) in self.usual_seals() {
-            seals.push((home.join(place), reason));
+        if !self.is_in_l0_table {
+            seals.extend(self.seals_on_disk(&home.join(&self.folder)));
         }
         if let Some(moved) = self.moved_place(home) {
-            seals.extend(self.seals_at(&moved));
+            seals.extend(self.seals_on_disk(&moved));
         }
         for variable in &self.other_variables {
             if let Some(folder) = folder_named_by(variable, home) {

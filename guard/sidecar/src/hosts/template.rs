@@ -29,7 +29,8 @@ fn fill_list(elements: Vec<Value>, blanks: &Value) -> Vec<Value> {
     filled
 }
 
-/// Returns what `filled` has at the first place where `template` has `blank`. Lists are not searched.
+/// Returns what `filled` has at the first place where `template` has `blank`. Lists are not
+/// searched.
 pub fn find_blank<'a>(template: &Value, filled: &'a Value, blank: &str) -> Option<&'a Value> {
     if template == blank {
         return Some(filled);

@@ -1,4 +1,4 @@
-//! Each test runs on every folder in `presets/`, so a new host is checked without a test of its own.
+//! Each test runs on every folder in `presets/`, and so also on a new host.
 
 use serde_json::json;
 

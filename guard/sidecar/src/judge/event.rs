@@ -107,8 +107,9 @@ struct CursorMcpCall {
 }
 
 impl CursorMcpCall {
-    /// The tool's name as the general event gives it, which is `MCP:` and the name. Another server's
-    /// tool that has the name of one of ours gets no prefix, so that it is not taken for ours.
+    /// The tool's name as the general event gives it, which is `MCP:` and the name. Another
+    /// server's tool that has the name of one of ours gets no prefix, so that it is not taken for
+    /// ours.
     fn name_in_table(self) -> String {
         if crate::tools::is_own_tool(&self.tool_name) && !self.is_to_our_server() {
             self.tool_name

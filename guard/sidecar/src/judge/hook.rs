@@ -1,6 +1,6 @@
 //! `cleanup-mode hook HOST`: one event in, one answer out.
 //!
-//! Most hosts run the tool when its hook crashes or is too slow, so no failure may escape from here.
+//! Most hosts run the tool when its hook crashes or is too slow, so no failure may escape here.
 
 use std::io::{self, Read, Write};
 use std::mem::ManuallyDrop;

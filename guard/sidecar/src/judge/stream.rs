@@ -31,8 +31,8 @@ struct StreamAnswer<'a> {
     confined_input: Option<&'a Value>,
 }
 
-/// Answers until stdin ends, and returns the worst status of any request. `defaults` and `lang` come
-/// from the flags, and apply to the requests that do not say otherwise.
+/// Answers until stdin ends, and returns the worst status of any request. `defaults` and `lang`
+/// come from the flags, and apply to the requests that do not say otherwise.
 pub fn serve(judge: &mut Judge<'_>, defaults: &Circumstances, lang: Lang) -> io::Result<Exit> {
     let mut input = io::stdin().lock();
     let mut output = io::stdout().lock();

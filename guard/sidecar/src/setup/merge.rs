@@ -91,7 +91,8 @@ fn merge_tables(
 }
 
 /// Returns the empty table or list into which `value` is merged piece by piece, or `None` if it is
-/// set as a whole. Our server's entry is set whole: two lists of arguments, merged, would be neither.
+/// set as a whole. Our server's entry is set whole: two lists of arguments, merged, would be
+/// neither.
 fn empty_container_for(key: &str, value: &Value) -> Option<Value> {
     match value {
         Value::Object(_) if key != OWN_NAME => Some(Value::Object(Map::new())),

@@ -1,4 +1,4 @@
-//! The files that make a folder Cleanup Mode's: the templates in `presets/`, with their blanks filled.
+//! Fills a host's templates, to get the files that make a folder Cleanup Mode's.
 
 use std::path::{Path, PathBuf};
 

@@ -56,8 +56,8 @@ impl SettingsFormat {
 }
 
 impl SettingsFile {
-    /// Reads a file no more leniently than the host does. A host may pass over a file that it cannot
-    /// parse, and so over our hook.
+    /// Reads a file no more leniently than the host does. A host may pass over a file that it
+    /// cannot parse, and so over our hook.
     pub fn read(host: HookHost, path: &Path, lang: Lang) -> Result<SettingsFile, Diagnostic> {
         let whole = read_text(path, lang)?;
         let text = whole
