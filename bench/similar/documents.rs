@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use cleanup_similar::Format;
+use cleanup_similar::FileFormat;
 use fastrand::Rng;
 
 use crate::make::{docx, invoice, pdf};
@@ -43,14 +43,14 @@ fn any_line<'a>(originals: &'a [SourceText], random: &mut Rng) -> &'a String {
 
 fn add_in_any_format(set: &mut LabelledSet, family: &str, text: &str, random: &mut Rng) {
     match random.u8(..4) {
-        0 => set.add(family, Format::Text, text.into()),
+        0 => set.add(family, FileFormat::Text, text.into()),
         1 => set.add(
             family,
-            Format::Text,
+            FileFormat::Text,
             format!("# {}", text.replace('\n', "\n\n- ")).into(),
         ),
-        2 => set.add(family, Format::Docx, docx(text)),
-        _ => set.add(family, Format::Pdf, pdf(text)),
+        2 => set.add(family, FileFormat::Docx, docx(text)),
+        _ => set.add(family, FileFormat::Pdf, pdf(text)),
     }
 }
 
@@ -106,7 +106,7 @@ pub fn editions(files: &[PathBuf]) -> LabelledSet {
     for file in files {
         set.add(
             &file.file_stem().unwrap().to_string_lossy(),
-            Format::of(file).unwrap(),
+            FileFormat::of(file).unwrap(),
             fs::read(file).unwrap(),
         );
     }

@@ -12,7 +12,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::time::Instant;
 
-use cleanup_similar::{Format, group};
+use cleanup_similar::{FileFormat, group};
 use fastrand::Rng;
 
 use documents::SourceText;
@@ -91,9 +91,12 @@ fn seconds_for(
 ) -> f64 {
     let terms = documents::paragraph(texts, 20, random);
     let file = |number| match number % 3 {
-        0 => (Format::Picture, photos::snippet(photos, random)),
-        1 => (Format::Text, documents::paragraph(texts, 40, random).into()),
-        _ => (Format::Text, make::invoice(&terms, random).into()),
+        0 => (FileFormat::Picture, photos::snippet(photos, random)),
+        1 => (
+            FileFormat::Text,
+            documents::paragraph(texts, 40, random).into(),
+        ),
+        _ => (FileFormat::Text, make::invoice(&terms, random).into()),
     };
     let files: Vec<_> = (0..count).map(file).collect();
 

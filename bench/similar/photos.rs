@@ -2,7 +2,7 @@
 
 use std::path::PathBuf;
 
-use cleanup_similar::Format::Picture;
+use cleanup_similar::FileFormat::Picture;
 use fastrand::Rng;
 use image::imageops::FilterType::{CatmullRom, Lanczos3, Triangle};
 use image::{DynamicImage, GenericImageView, RgbImage};

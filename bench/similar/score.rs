@@ -3,24 +3,24 @@
 use std::collections::HashMap;
 use std::fmt;
 
-use cleanup_similar::{File, Format, Sketch, group};
+use cleanup_similar::{FileFormat, Sketch, SketchedFile, group};
 
 /// Files with a label each, their family. Files belong together when they have the same family.
 #[derive(Default)]
 pub struct LabelledSet {
-    pub files: Vec<File>,
+    pub files: Vec<SketchedFile>,
     families: Vec<String>,
     /// The families of the files that got no sketch. They count against recall.
     skipped: Vec<String>,
 }
 
 impl LabelledSet {
-    pub fn add(&mut self, family: &str, format: Format, contents: Vec<u8>) {
+    pub fn add(&mut self, family: &str, format: FileFormat, contents: Vec<u8>) {
         let bytes = contents.len() as u64;
         let order = self.files.len();
         match Sketch::of(format, &contents) {
             Ok(sketch) => {
-                self.files.push(File {
+                self.files.push(SketchedFile {
                     path: order.to_string().into(),
                     bytes,
                     modified: order as i64,

@@ -4,35 +4,39 @@ use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
+/// The kind of file that a name's ending stands for.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
-pub enum Format {
+pub enum FileFormat {
     Picture,
     Text,
     Docx,
     Pdf,
-    /// Known, so that a folder of these is not reported as free of look-alikes.
+    /// This is a picture or a document that is not read. It is counted, so that a folder of these
+    /// is not reported as free of look-alikes.
     Unsupported,
 }
 
-const BY_EXTENSION: &[(Format, &[&str])] = &[
-    (Format::Picture, &["jpg", "jpeg", "png", "webp"]),
-    (Format::Text, &["txt", "md", "markdown"]),
-    (Format::Docx, &["docx"]),
-    (Format::Pdf, &["pdf"]),
+const BY_EXTENSION: &[(FileFormat, &[&str])] = &[
+    (FileFormat::Picture, &["jpg", "jpeg", "png", "webp"]),
+    (FileFormat::Text, &["txt", "md", "markdown"]),
+    (FileFormat::Docx, &["docx"]),
+    (FileFormat::Pdf, &["pdf"]),
     (
-        Format::Unsupported,
+        FileFormat::Unsupported,
         &["heic", "heif", "avif", "tif", "tiff", "doc"],
     ),
 ];
 
-impl Format {
+impl FileFormat {
+    /// Lists every ending that has a format, in lower case.
     pub fn extensions() -> impl Iterator<Item = &'static str> {
         BY_EXTENSION
             .iter()
             .flat_map(|(_, extensions)| extensions.iter().copied())
     }
 
-    pub fn of(path: &Path) -> Option<Format> {
+    /// Returns the format of `path`, or `None` if it is no picture or document.
+    pub fn of(path: &Path) -> Option<FileFormat> {
         let extension = path.extension()?.to_str()?.to_ascii_lowercase();
         BY_EXTENSION
             .iter()

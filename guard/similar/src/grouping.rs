@@ -1,92 +1,135 @@
 //! Forms groups in time that grows with the number of files, not of pairs.
 //!
-//! Files are taken best first. Each joins an earlier file that it resembles, or becomes a keeper itself. So no chain
-//! of small differences ties two unlike files together. It is only compared with files that share a key with it.
+//! Files are taken best first. Each joins an earlier file that it resembles, or becomes a keeper
+//! itself. So no chain of small differences ties two unlike files together. It is only compared
+//! with files that share a key with it.
 
 use std::cmp::Reverse;
 use std::collections::HashMap;
 
-use crate::keeper::{Reason, merit};
-use crate::{File, Sketch};
+use crate::keeper::{KeeperReason, merits};
+use crate::{Sketch, SketchedFile};
 
-/// Under one key. A thousand invoices from one template share most of theirs.
+/// How many earlier files are compared under one key. A thousand invoices from one template share
+/// most of their keys.
 const MOST_COMPARED: usize = 32;
 
-/// Closest first, so that a group's is the `max` of its members'.
+/// How two files are alike. The closest comes first, so a group's is the `max` of its members'.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Relation {
-    /// One picture, resized or recompressed.
+    /// They are one picture, resized or recompressed.
     Copies,
-    /// One scene, shot again within seconds.
+    /// They show one scene, shot again within seconds.
     Burst,
+    /// They are drafts of one document.
     Versions,
 }
 
-/// Files are given by their index.
-pub struct Group {
+/// Files that look alike, each given by its index in the list that was grouped.
+pub struct SimilarGroup {
     pub relation: Relation,
+    /// The file that is suggested for keeping.
     pub keeper: usize,
-    pub reason: Reason,
-    /// Best first.
+    pub reason: KeeperReason,
+    /// The other files, best first.
     pub others: Vec<usize>,
 }
 
-pub fn group(files: &[File]) -> Vec<Group> {
+/// Finds the groups among `files`, and returns them in the order of their keepers, best first.
+pub fn group(files: &[SketchedFile]) -> Vec<SimilarGroup> {
     let mut best_first: Vec<usize> = (0..files.len()).collect();
-    best_first.sort_by_key(|&index| (Reverse(merit(&files[index])), &files[index].path));
+    best_first.sort_by_key(|&index| (Reverse(merits(&files[index])), &files[index].path));
 
-    let mut by_key: HashMap<u64, Vec<usize>> = HashMap::new();
-    let mut keeper_of: Vec<usize> = (0..files.len()).collect();
-    let mut groups: HashMap<usize, Group> = HashMap::new();
+    let mut grouping = Grouping::new(files);
     for &index in &best_first {
-        let (file, keys) = (&files[index], keys_of(&files[index].sketch));
-        let buckets = keys.iter().filter_map(|key| by_key.get(key));
-        let mut earlier: Vec<usize> = buckets
-            .flat_map(|it| it.iter().rev().take(MOST_COMPARED))
-            .copied()
-            .collect();
-        earlier.sort_unstable();
-        earlier.dedup();
-        let related = earlier
-            .into_iter()
-            .filter_map(|other| Some((relation(file, &files[other])?, other)));
-        // A burst's lesser frames are indexed so that their own copies find them, and for nothing else.
-        let closest = related
-            .filter(|&(relation, other)| relation == Relation::Copies || keeper_of[other] == other)
-            .min();
-
-        if let Some((relation, other)) = closest {
-            let keeper = keeper_of[other];
-            keeper_of[index] = keeper;
-            let begin = || Group {
-                relation,
-                keeper,
-                reason: Reason::between(&files[keeper], file),
-                others: Vec::new(),
-            };
-            let group = groups.entry(keeper).or_insert_with(begin);
-            group.relation = group.relation.max(relation);
-            group.others.push(index);
-        }
-        if closest.is_none_or(|(relation, _)| relation == Relation::Burst) {
-            keys.into_iter()
-                .for_each(|key| by_key.entry(key).or_default().push(index));
-        }
+        grouping.add(index);
     }
     best_first
         .iter()
-        .filter_map(|index| groups.remove(index))
+        .filter_map(|keeper| grouping.groups.remove(keeper))
         .collect()
 }
 
+/// The groups among the files that have been added so far.
+struct Grouping<'a> {
+    files: &'a [SketchedFile],
+    /// The files that later ones are compared with, under each of their keys.
+    by_key: HashMap<u64, Vec<usize>>,
+    /// The keeper of each file, which is the file itself until it joins a group.
+    keeper_of: Vec<usize>,
+    /// Each group, by its keeper.
+    groups: HashMap<usize, SimilarGroup>,
+}
+
+impl Grouping<'_> {
+    fn new(files: &[SketchedFile]) -> Grouping<'_> {
+        Grouping {
+            files,
+            by_key: HashMap::new(),
+            keeper_of: (0..files.len()).collect(),
+            groups: HashMap::new(),
+        }
+    }
+
+    fn add(&mut self, index: usize) {
+        let keys = keys_of(&self.files[index].sketch);
+        if let Some((relation, other)) = self.closest_earlier(index, &keys) {
+            self.join(index, self.keeper_of[other], relation);
+            // A burst's lesser frames are still indexed, so that their own copies find them.
+            if relation != Relation::Burst {
+                return;
+            }
+        }
+        for key in keys {
+            self.by_key.entry(key).or_default().push(index);
+        }
+    }
+
+    /// Finds the earlier file that this one is closest to. Only a copy may join through a file that
+    /// is no keeper.
+    fn closest_earlier(&self, index: usize, keys: &[u64]) -> Option<(Relation, usize)> {
+        let file = &self.files[index];
+        self.sharing_a_key(keys)
+            .into_iter()
+            .filter_map(|other| Some((relation(file, &self.files[other])?, other)))
+            .filter(|&(relation, other)| {
+                relation == Relation::Copies || self.keeper_of[other] == other
+            })
+            .min()
+    }
+
+    fn sharing_a_key(&self, keys: &[u64]) -> Vec<usize> {
+        let mut earlier = Vec::new();
+        for bucket in keys.iter().filter_map(|key| self.by_key.get(key)) {
+            earlier.extend(bucket.iter().rev().take(MOST_COMPARED));
+        }
+        earlier.sort_unstable();
+        earlier.dedup();
+        earlier
+    }
+
+    fn join(&mut self, index: usize, keeper: usize, relation: Relation) {
+        self.keeper_of[index] = keeper;
+        let group = self.groups.entry(keeper).or_insert_with(|| SimilarGroup {
+            relation,
+            keeper,
+            reason: KeeperReason::between(&self.files[keeper], &self.files[index]),
+            others: Vec::new(),
+        });
+        group.relation = group.relation.max(relation);
+        group.others.push(index);
+    }
+}
+
+/// Returns numbers of which two files that look alike almost surely share one.
 fn keys_of(sketch: &Sketch) -> Vec<u64> {
     match sketch {
-        Sketch::Photo(photo) => photo.keys().collect(),
+        Sketch::Photo(photo) => photo.keys(),
         Sketch::Document(document) => document.keys().collect(),
     }
 }
 
-fn relation(one: &File, other: &File) -> Option<Relation> {
+fn relation(one: &SketchedFile, other: &SketchedFile) -> Option<Relation> {
     match (&one.sketch, &other.sketch) {
         (Sketch::Photo(one), Sketch::Photo(other)) => one.relation_to(other),
         (Sketch::Document(one), Sketch::Document(other)) => {

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Value, json};
 
-use crate::environment::protection::{Protection, place_of};
+use crate::environment::protection::{ProtectedEntry, place_of};
 use crate::environment::write_whole;
 use crate::manifest::{Item, count, estimate};
 use crate::{ConfigFault, Environment, Error, is_deceptive};
@@ -22,7 +22,7 @@ const KEYS: [&str; 14] = [
 #[serde(default, rename_all = "camelCase")]
 pub struct Config {
     version: Option<u32>,
-    pub protected: Vec<Protection>,
+    pub protected: Vec<ProtectedEntry>,
     pub limits: Limits,
     pub audit: Audit,
     pub language: Option<String>,
@@ -246,7 +246,7 @@ fn means_protected(key: &str) -> bool {
 }
 
 /// Adds the entries that are not on the list yet. Nothing in this program takes one off.
-pub fn protect(environment: &Environment, entries: Vec<Protection>) -> Result<(), Error> {
+pub fn protect(environment: &Environment, entries: Vec<ProtectedEntry>) -> Result<(), Error> {
     let home = &environment.folders.home;
     entries
         .iter()

@@ -34,9 +34,13 @@ impl Classifier {
         let inventory = inventory(environment);
         let no_rules = guard.load_rules(&[], &variables, &[])?;
         let no_rules = no_rules.expect("an empty list has no rule to refuse");
-        for suspect in knowledge.suspects(&inventory, Os::REAL, &environment.folders.home) {
-            let found = guard.find(no_rules, &suspect.places())?.unwrap_or_default();
-            knowledge.convict(suspect, &found, &inventory, context.control);
+        for candidate in
+            knowledge.residue_candidates(&inventory, Os::REAL, &environment.folders.home)
+        {
+            let found = guard
+                .find(no_rules, &candidate.places())?
+                .unwrap_or_default();
+            knowledge.confirm_residue(candidate, &found, &inventory, context.control);
         }
 
         Ok(Classifier {

@@ -1,31 +1,38 @@
-//! The shipped rules, put to the component on an imagined machine of each system.
+//! Tests the shipped rules by putting them to the component on an imagined machine of each system.
 
 use super::tests::shipped;
-use super::{Knowledge, Rule};
+use super::{Examples, Knowledge, Rule};
 use crate::manifest::Tier;
 use crate::rules::Classifier;
 use crate::sandbox::{Guard, Machine, Os};
 
 const SYSTEMS: [Os; 3] = [Os::Linux, Os::Macos, Os::Windows];
 
-struct Imagined {
+/// A classifier for a machine of one system that has only the files it is told of.
+struct ImaginedMachine {
     classifier: Classifier,
     home: &'static str,
+    /// Each `{folder}` that a place may start with, and its path here.
     starts: Vec<(String, String)>,
 }
 
-impl Imagined {
-    fn new(knowledge: &Knowledge, os: Os, files: &[String]) -> Imagined {
+impl ImaginedMachine {
+    fn new(knowledge: &Knowledge, os: Os, files: &[String]) -> ImaginedMachine {
         let (home, temp) = match os {
             Os::Linux => ("/home/ana", "/tmp"),
             Os::Macos => ("/Users/ana", "/var/folders/aa/bb/T"),
             Os::Windows => ("C:/Users/ana", "~/AppData/Local/Temp"),
         };
-        #[rustfmt::skip]
         let starts = [
-            ("{cache}", "~/.cache"), ("{config}", "~/.config"), ("{data}", "~/.local/share"), ("{state}", "~/.local/state"),
-            ("{local}", "~/AppData/Local"), ("{roaming}", "~/AppData/Roaming"), ("{documents}", "~/Documents"),
-            ("{downloads}", "~/Downloads"), ("{temp}", temp),
+            ("{cache}", "~/.cache"),
+            ("{config}", "~/.config"),
+            ("{data}", "~/.local/share"),
+            ("{state}", "~/.local/state"),
+            ("{local}", "~/AppData/Local"),
+            ("{roaming}", "~/AppData/Roaming"),
+            ("{documents}", "~/Documents"),
+            ("{downloads}", "~/Downloads"),
+            ("{temp}", temp),
         ];
         let starts: Vec<(String, String)> = starts
             .map(|(name, folder)| (name.into(), in_full(home, folder)))
@@ -45,7 +52,7 @@ impl Imagined {
             .iter()
             .map(|(name, folder)| (name.clone(), folder.clone().into()))
             .collect();
-        Imagined {
+        ImaginedMachine {
             classifier: Classifier::of(guard.unwrap(), knowledge.clone(), os, &variables, &[])
                 .unwrap(),
             home,
@@ -53,6 +60,7 @@ impl Imagined {
         }
     }
 
+    /// Returns the tier of `path`, and the id of the rule or the code of the reason that gave it.
     fn ground_of(&mut self, path: &str) -> (Tier, String) {
         let assessment = self
             .classifier
@@ -64,8 +72,8 @@ impl Imagined {
         )
     }
 
-    /// A path that `place` matches. `None` for a variable's.
-    fn witness(&self, place: &str) -> Option<String> {
+    /// Makes up a path that `place` matches, or returns `None` if it starts with a variable.
+    fn example_path(&self, place: &str) -> Option<String> {
         let start = self
             .starts
             .iter()
@@ -77,18 +85,16 @@ impl Imagined {
         while let Some((before, rest)) = path.rsplit_once(['{', '[']) {
             let is_class = path[before.len()..].starts_with('[');
             let (choices, after) = rest.split_once(if is_class { ']' } else { '}' }).unwrap();
-            let first = if is_class {
-                if choices.starts_with('!') {
-                    "_"
-                } else {
-                    &choices[..1]
-                }
-            } else {
+            let first = if !is_class {
                 choices.split(',').next().unwrap()
+            } else if choices.starts_with('!') {
+                "_"
+            } else {
+                &choices[..1]
             };
             path = format!("{before}{first}{after}");
         }
-        Some(path).filter(|path| !path.starts_with('$'))
+        (!path.starts_with('$')).then_some(path)
     }
 }
 
@@ -103,104 +109,135 @@ fn in_full(home: &str, path: &str) -> String {
 #[test]
 fn every_rule_holds_its_own_examples() {
     let all = shipped();
+    let mut unconditional = all.clone();
+    unconditional.rules.retain(|rule| rule.when.is_none());
+
     let mut faults = Vec::new();
-    let mut knowledge = all.clone();
-    knowledge.rules.retain(|rule| rule.when.is_none());
     for os in SYSTEMS {
-        let mut bare = Imagined::new(&knowledge, os, &[]);
+        let mut bare = ImaginedMachine::new(&unconditional, os, &[]);
         for rule in &all.rules {
             let Some(examples) = rule.examples.on(os) else {
-                let needs_some = !rule.places.on(os).is_empty()
-                    || (os == Os::Linux && rule.examples.iter().all(Option::is_none));
-                faults
-                    .extend(needs_some.then(|| format!("{} has no examples for {os:?}", rule.id)));
+                if needs_examples(rule, os) {
+                    faults.push(format!("{} has no examples for {os:?}", rule.id));
+                }
                 continue;
             };
-            let in_force = if rule.when.is_some() {
-                &all
+            let machine = if rule.when.is_some() {
+                &mut ImaginedMachine::new(&all, os, &examples.with)
+            } else if !examples.with.is_empty() {
+                &mut ImaginedMachine::new(&unconditional, os, &examples.with)
             } else {
-                &knowledge
+                &mut bare
             };
-            let needs_own_machine = !examples.with.is_empty() || rule.when.is_some();
-            let mut furnished =
-                needs_own_machine.then(|| Imagined::new(in_force, os, &examples.with));
-            for (paths, must_match) in [(&examples.r#match, true), (&examples.not_match, false)] {
-                faults.extend(
-                    paths
-                        .is_empty()
-                        .then(|| format!("{} lacks examples for or against", rule.id)),
-                );
-                for path in paths {
-                    let (_, found) = furnished.as_mut().unwrap_or(&mut bare).ground_of(path);
-                    faults.extend(
-                        ((found == rule.id) != must_match)
-                            .then(|| format!("{}: {path} is {found}", rule.id)),
-                    );
-                }
-            }
+            faults.extend(broken_examples(rule, examples, machine));
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
+}
+
+/// A rule needs examples for each system that it has places of its own on, and at least for one.
+fn needs_examples(rule: &Rule, os: Os) -> bool {
+    let has_none_at_all = rule.examples.iter().all(Option::is_none);
+    !rule.places.on(os).is_empty() || (os == Os::Linux && has_none_at_all)
+}
+
+fn broken_examples(rule: &Rule, examples: &Examples, machine: &mut ImaginedMachine) -> Vec<String> {
+    let mut faults = Vec::new();
+    for (paths, must_match) in [(&examples.r#match, true), (&examples.not_match, false)] {
+        if paths.is_empty() {
+            faults.push(format!("{} lacks examples for or against", rule.id));
+        }
+        for path in paths {
+            let (_, found) = machine.ground_of(path);
+            if (found == rule.id) != must_match {
+                faults.push(format!("{}: {path} is {found}", rule.id));
+            }
+        }
+    }
+    faults
 }
 
 #[test]
 fn no_place_is_l0() {
-    let (knowledge, mut faults) = (shipped(), Vec::new());
+    let knowledge = shipped();
+    let mut faults = Vec::new();
     for os in SYSTEMS {
-        let mut machine = Imagined::new(&knowledge, os, &[]);
-        let residue = knowledge
-            .apps
-            .iter()
-            .filter_map(|app| Some((&app.residue.as_ref()?.places, false)));
-        for (places, is_set) in knowledge
-            .rules
-            .iter()
-            .map(|rule: &Rule| (&rule.places, rule.files.is_some()))
-            .chain(residue)
-        {
-            for place in places
-                .for_system(os)
-                .iter()
-                .filter_map(|place| machine.witness(place))
-                .collect::<Vec<_>>()
-            {
-                let (tier, ground) = machine.ground_of(&if is_set {
-                    format!("{place}/file")
-                } else {
-                    place.clone()
-                });
-                faults.extend((tier == Tier::L0).then(|| format!("{os:?}: {place} is {ground}")));
+        let mut machine = ImaginedMachine::new(&knowledge, os, &[]);
+        for place in places_of_items(&knowledge, os) {
+            let Some(path) = machine.example_path(&place) else {
+                continue;
+            };
+            let (tier, ground) = machine.ground_of(&path);
+            if tier == Tier::L0 {
+                faults.push(format!("{os:?}: {path} is {ground}"));
             }
-        }
-        for remedy in knowledge.apps.iter().flat_map(|app| &app.remedies) {
-            let is_valid = machine
-                .classifier
-                .find(&remedy.places.for_system(os))
-                .unwrap()
-                .is_some();
-            faults.extend(
-                (!is_valid).then(|| format!("{} has a place that is not valid", remedy.id)),
-            );
         }
     }
     assert!(faults.is_empty(), "{}", faults.join("\n"));
 }
 
+/// Lists the places of the rules and of residue. For a set it gives a file in the place.
+fn places_of_items(knowledge: &Knowledge, os: Os) -> Vec<String> {
+    let mut places = Vec::new();
+    for rule in &knowledge.rules {
+        let member = if rule.files.is_some() { "/file" } else { "" };
+        for place in rule.places.for_system(os) {
+            places.push(place + member);
+        }
+    }
+    for residue in knowledge.apps.iter().flat_map(|app| &app.residue) {
+        places.extend(residue.places.for_system(os));
+    }
+    places
+}
+
+#[test]
+fn the_places_of_every_remedy_are_valid() {
+    let knowledge = shipped();
+    for os in SYSTEMS {
+        let mut machine = ImaginedMachine::new(&knowledge, os, &[]);
+        for remedy in knowledge.apps.iter().flat_map(|app| &app.remedies) {
+            let found = machine.classifier.find(&remedy.places.for_system(os));
+            assert!(found.unwrap().is_some(), "{os:?}: {}", remedy.id);
+        }
+    }
+}
+
 #[test]
 fn no_rule_takes_a_folder_that_many_apps_or_the_person_share() {
-    #[rustfmt::skip]
     let shared = [
-        "~", "~/Documents", "~/Downloads", "~/Desktop", "~/Pictures", "~/Movies", "~/Music", "~/.cache", "~/.config",
-        "~/.local/share", "~/.local/state", "~/.var/app", "~/snap", "~/Library", "~/Library/Caches", "~/Library/Containers",
-        "~/Library/Application Support", "~/AppData/Local", "~/AppData/Roaming", "~/AppData/Local/Packages", "/var/cache",
-        "/var/lib", "/ProgramData", "/opt",
+        "~",
+        "~/Documents",
+        "~/Downloads",
+        "~/Desktop",
+        "~/Pictures",
+        "~/Movies",
+        "~/Music",
+        "~/.cache",
+        "~/.config",
+        "~/.local/share",
+        "~/.local/state",
+        "~/.var/app",
+        "~/snap",
+        "~/Library",
+        "~/Library/Caches",
+        "~/Library/Containers",
+        "~/Library/Application Support",
+        "~/AppData/Local",
+        "~/AppData/Roaming",
+        "~/AppData/Local/Packages",
+        "/var/cache",
+        "/var/lib",
+        "/ProgramData",
+        "/opt",
     ];
     let knowledge = shipped();
     for os in SYSTEMS {
-        let mut machine = Imagined::new(&knowledge, os, &[]);
-        for path in shared.iter().flat_map(|folder| {
+        let mut machine = ImaginedMachine::new(&knowledge, os, &[]);
+        let paths = shared.iter().flat_map(|folder| {
             ["", "/unheard-of", "/unheard-of/Cache"].map(|rest| format!("{folder}{rest}"))
-        }) {
+        });
+        for path in paths {
             let (tier, rule) = machine.ground_of(&path);
             assert!(tier >= Tier::L3, "{os:?}: {path} is {rule}");
         }

@@ -1,4 +1,5 @@
-//! One file of `knowledge/apps/`, or of the person's own rules, as it is written. `docs/rules.md` describes it.
+//! One file of `knowledge/apps/`, or of the person's own rules, as it is written. `docs/rules.md`
+//! describes it.
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -14,7 +15,8 @@ use super::{
 use crate::manifest::Tier;
 use crate::{Error, RuleFault};
 
-const STARTS: [&str; 11] = [
+/// What may stand before the first slash of a place, besides a drive or a `$VARIABLE`.
+const PLACE_STARTS: [&str; 11] = [
     "",
     "~",
     "{cache}",
@@ -28,6 +30,7 @@ const STARTS: [&str; 11] = [
     "{temp}",
 ];
 
+/// The contents of one app's file.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct AppFile {
@@ -38,7 +41,7 @@ pub(super) struct AppFile {
     #[serde(default)]
     programs: Vec<String>,
     #[serde(default)]
-    rule: Vec<Spanned<Draft>>,
+    rule: Vec<Spanned<WrittenRule>>,
     #[serde(default)]
     setting: Vec<Setting>,
     #[serde(default)]
@@ -46,10 +49,11 @@ pub(super) struct AppFile {
     residue: Option<Residue>,
 }
 
-/// A rule, or the kind that supplies what a rule leaves out.
+/// A rule as it is written, or a *kind*, which supplies the fields that a rule `like` it leaves
+/// out.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(super) struct Draft {
+pub(super) struct WrittenRule {
     id: Option<String>,
     like: Option<String>,
     tier: Option<Tier>,
@@ -74,28 +78,28 @@ pub(super) struct Draft {
     examples: BySystem<Option<Examples>>,
 }
 
-pub(super) type Kinds = BTreeMap<String, Draft>;
+/// The contents of `knowledge/kinds.toml`: each kind, by its name.
+pub(super) type RuleKinds = BTreeMap<String, WrittenRule>;
 
-fn line_at(text: &str, offset: usize) -> usize {
-    text.as_bytes()[..offset]
-        .iter()
-        .filter(|&&byte| byte == b'\n')
-        .count()
-        + 1
+/// Finds the line of `text` that has the byte at `offset`.
+fn origin_of(path: &Path, text: &str, offset: usize) -> Origin {
+    let before = &text.as_bytes()[..offset];
+    Origin {
+        path: path.to_owned(),
+        line: before.iter().filter(|&&byte| byte == b'\n').count() + 1,
+    }
 }
 
+/// Parses TOML. An error names the file and the line.
 pub(super) fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Error> {
     toml::from_str(text).map_err(|error| {
-        let origin = Origin {
-            path: path.to_owned(),
-            line: line_at(text, error.span().map_or(0, |span| span.start)),
-        };
-        origin.error(RuleFault::Syntax(error.message().into()))
+        let offset = error.span().map_or(0, |span| span.start);
+        origin_of(path, text, offset).error(RuleFault::Syntax(error.message().into()))
     })
 }
 
 impl Knowledge {
-    /// Adds the app `id`, whose `file` was parsed from `text`.
+    /// Adds the app `id` and its rules, from a `file` that was parsed from `text`.
     pub(super) fn add(
         &mut self,
         id: &str,
@@ -103,104 +107,86 @@ impl Knowledge {
         text: &str,
         file: AppFile,
     ) -> Result<(), Error> {
-        let at = |offset| Origin {
-            path: path.to_owned(),
-            line: line_at(text, offset),
-        };
-        if let Some(unknown) = file
-            .topic
-            .as_ref()
-            .filter(|it| self.topics.iter().all(|known| known.id != **it.get_ref()))
+        if let Some(topic) = &file.topic
+            && !self.topics.iter().any(|known| known.id == *topic.get_ref())
         {
-            return Err(
-                at(unknown.span().start).error(RuleFault::Unknown(unknown.get_ref().clone()))
-            );
+            let origin = origin_of(path, text, topic.span().start);
+            return Err(origin.error(RuleFault::Unknown(topic.get_ref().clone())));
         }
+
         let app = App {
             id: id.into(),
             name: file.name.unwrap_or_else(|| Text::same(id)),
             topic: file.topic.map_or(super::OWN.into(), Spanned::into_inner),
-            keywords: file.keywords.iter().map(|it| it.to_lowercase()).collect(),
+            keywords: file
+                .keywords
+                .iter()
+                .map(|keyword| keyword.to_lowercase())
+                .collect(),
             programs: file.programs,
             settings: file.setting,
             remedies: file.remedy,
             residue: file.residue,
         };
-        for (number, draft) in file.rule.into_iter().enumerate() {
-            let origin = at(draft.span().start);
-            let rule = self.finish(draft.into_inner(), &app, number, origin.clone());
+        for (number, written) in file.rule.into_iter().enumerate() {
+            let origin = origin_of(path, text, written.span().start);
+            let rule = self.complete_rule(written.into_inner(), &app, number, origin.clone());
             self.rules.push(rule.map_err(|fault| origin.error(fault))?);
         }
         self.apps.push(app);
         Ok(())
     }
 
-    fn finish(
+    /// Checks a rule, and fills in what it leaves out. `number` counts the rules of its file from
+    /// 0.
+    fn complete_rule(
         &self,
-        draft: Draft,
+        written: WrittenRule,
         app: &App,
         number: usize,
         origin: Origin,
     ) -> Result<Rule, RuleFault> {
-        let kind = match draft.like {
-            Some(name) => self
-                .kinds
-                .get(&name)
-                .cloned()
-                .ok_or(RuleFault::Unknown(name))?,
-            None => Draft::default(),
-        };
-        let id = draft
+        let kind = self.kind_named(written.like)?;
+        let id = written
             .id
             .unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
         if self.rule(&id).is_some() || crate::sandbox::GROUND_CODES.contains(&id.as_str()) {
             return Err(RuleFault::Repeated(id));
         }
-        let children = [draft.children, kind.children].concat();
-        let places = draft.places.map(|places| {
-            places
-                .iter()
-                .flat_map(|place| beneath(place, &children))
-                .collect::<Vec<_>>()
-        });
-        if let Some(bad) = places
-            .iter()
-            .flatten()
-            .find(|place| !has_known_start(place))
-        {
-            return Err(RuleFault::Place(bad.clone()));
-        }
-        if places.iter().all(Vec::is_empty) && draft.built.is_none() {
+
+        let children = [written.children, kind.children].concat();
+        let places = checked_places(&written.places, &children)?;
+        if places.iter().all(Vec::is_empty) && written.built.is_none() {
             return Err(RuleFault::Missing("places"));
         }
-        let text = |own: Option<Text>, usual: Option<Text>, key| {
-            own.or(usual)
-                .map(|it| it.about(&app.name))
-                .ok_or(RuleFault::Missing(key))
+        let tier = match written.tier.or(kind.tier) {
+            Some(tier @ (Tier::L1 | Tier::L2 | Tier::L3)) => tier,
+            Some(Tier::L0) | None => return Err(RuleFault::Missing("tier")),
+        };
+
+        let required = |text: Option<Text>, key| match text {
+            Some(text) => Ok(text.about(&app.name)),
+            None => Err(RuleFault::Missing(key)),
         };
         Ok(Rule {
-            tier: draft
-                .tier
-                .or(kind.tier)
-                .filter(|tier| *tier != Tier::L0)
-                .ok_or(RuleFault::Missing("tier"))?,
-            files: draft.files.or(kind.files),
-            built: draft.built,
-            min_idle_days: draft.min_idle_days.or(kind.min_idle_days).unwrap_or(0),
-            superseded: draft.superseded.or(kind.superseded).unwrap_or(false),
-            default_named_in: draft.default_named_in,
-            local_markers: draft.local_markers,
-            when: draft.when,
-            generated: draft.generated.or(kind.generated).unwrap_or(false),
-            units: draft.units.or(kind.units).unwrap_or_default(),
-            programs: draft.programs.unwrap_or_else(|| app.programs.clone()),
-            after: draft.after.or(kind.after),
-            named_by: draft.named_by.or(kind.named_by),
-            what: text(draft.what, kind.what, "what")?,
-            why: text(draft.why, kind.why, "why")?,
-            loss: text(draft.loss, kind.loss, "loss")?,
-            source: draft.source,
-            examples: draft.examples,
+            tier,
+            files: written.files.or(kind.files),
+            built: written.built,
+            min_idle_days: written.min_idle_days.or(kind.min_idle_days).unwrap_or(0),
+            superseded: written.superseded.or(kind.superseded).unwrap_or(false),
+            default_named_in: written.default_named_in,
+            local_markers: written.local_markers,
+            when: written.when,
+            generated: written.generated.or(kind.generated).unwrap_or(false),
+            units: written.units.or(kind.units).unwrap_or_default(),
+            programs: written.programs.unwrap_or_else(|| app.programs.clone()),
+            after: written.after.or(kind.after),
+            named_by: written.named_by.or(kind.named_by),
+            what: required(written.what.or(kind.what), "what")?,
+            why: required(written.why.or(kind.why), "why")?,
+            loss: required(written.loss.or(kind.loss), "loss")?,
+            source: written.source,
+            examples: written.examples,
             app: app.id.clone(),
             proof: None,
             id,
@@ -208,9 +194,39 @@ impl Knowledge {
             origin,
         })
     }
+
+    /// Finds a kind. With no name, it returns one that supplies nothing.
+    fn kind_named(&self, name: Option<String>) -> Result<WrittenRule, RuleFault> {
+        let Some(name) = name else {
+            return Ok(WrittenRule::default());
+        };
+        let kind = self.kinds.get(&name).cloned();
+        kind.ok_or(RuleFault::Unknown(name))
+    }
 }
 
-/// The other slash and a closing one are as good as none.
+/// Puts `children` under each place, and fails for a place whose start is not known.
+fn checked_places(
+    written: &BySystem<Vec<String>>,
+    children: &[String],
+) -> Result<BySystem<Vec<String>>, RuleFault> {
+    let places = written.map(|places| {
+        let expanded = places.iter().flat_map(|place| beneath(place, children));
+        expanded.collect::<Vec<_>>()
+    });
+    let faulty = places
+        .iter()
+        .flatten()
+        .find(|place| !has_known_start(place));
+    match faulty {
+        Some(place) => Err(RuleFault::Place(place.clone())),
+        None => Ok(places),
+    }
+}
+
+/// Lists `children` under `place`, or `place` itself if there are none.
+///
+/// A backslash counts as a slash, and a closing slash is dropped.
 fn beneath(place: &str, children: &[String]) -> Vec<String> {
     let place = place.trim().replace('\\', "/");
     let place = place
@@ -220,15 +236,16 @@ fn beneath(place: &str, children: &[String]) -> Vec<String> {
     if children.is_empty() {
         vec![place.into()]
     } else {
-        children.iter().map(|it| format!("{place}/{it}")).collect()
+        children
+            .iter()
+            .map(|child| format!("{place}/{child}"))
+            .collect()
     }
 }
 
 fn has_known_start(place: &str) -> bool {
     let is_on_drive =
         matches!(place.as_bytes(), [letter, b':', b'/', ..] if letter.is_ascii_alphabetic());
-    !place.is_empty()
-        && (place.starts_with('$')
-            || is_on_drive
-            || STARTS.contains(&place.split('/').next().unwrap_or_default()))
+    let start = place.split('/').next().unwrap_or_default();
+    !place.is_empty() && (is_on_drive || start.starts_with('$') || PLACE_STARTS.contains(&start))
 }

@@ -1,4 +1,7 @@
-//! The rules in `knowledge/`, the person's own, and those that follow from what was uninstalled.
+//! The rules that say what is safe to clean, and why.
+//!
+//! They come from three places: the files in `knowledge/`, the person's own files (`own`), and what
+//! was uninstalled from this machine (`residue`). `docs/rules.md` describes how one is written.
 
 mod classifier;
 mod file;
@@ -22,30 +25,35 @@ pub(crate) use rule::{Built, Files, NamedBy, Origin};
 use rule::{Condition, Residue, Setting};
 pub(crate) use variables::located;
 
-/// Topics that the engine itself puts things under.
+/// The topic of what builds leave in projects.
 pub const PROJECTS: &str = "projects";
+/// The topic of what uninstalled apps left behind.
 pub const RESIDUE: &str = "residue";
+/// The topic of a file of rules that names none.
 const OWN: &str = "own";
 
+/// All that is known about apps: their topics, their keywords and their rules.
 #[derive(Clone, Debug)]
 pub struct Knowledge {
     pub topics: Vec<Topic>,
     pub apps: Vec<App>,
     pub rules: Vec<Rule>,
-    pub(crate) words: Words,
-    kinds: file::Kinds,
+    pub(crate) words: RequestWords,
+    kinds: file::RuleKinds,
 }
 
+/// The contents of `knowledge/topics.toml`.
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TopicsFile {
-    words: Words,
+    words: RequestWords,
     topic: Vec<Topic>,
 }
 
+/// The words by which a request is read. `knowledge/topics.toml` explains each list.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(crate) struct Words {
+pub(crate) struct RequestWords {
     general: Vec<String>,
     whole_volume: Vec<String>,
     negations: Vec<String>,
@@ -55,6 +63,7 @@ pub(crate) struct Words {
     pub project_folders: Vec<String>,
 }
 
+/// A group of apps that can be asked for together, such as browsers.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Topic {
@@ -64,36 +73,30 @@ pub struct Topic {
 }
 
 impl Knowledge {
-    /// `apps` are each file's path and text.
+    /// Parses the texts of `topics.toml` and `kinds.toml`, and the path and text of each app's
+    /// file.
     pub fn parse<'a>(
         topics: &str,
         kinds: &str,
         apps: impl IntoIterator<Item = (&'a Path, &'a str)>,
     ) -> Result<Knowledge, Error> {
-        let TopicsFile {
-            words,
-            topic: topics,
-        } = file::parse("topics.toml".as_ref(), topics)?;
-        let kinds = file::parse("kinds.toml".as_ref(), kinds)?;
+        let topics: TopicsFile = file::parse("topics.toml".as_ref(), topics)?;
         let mut knowledge = Knowledge {
-            topics,
-            words,
-            kinds,
+            topics: topics.topic,
+            words: topics.words,
+            kinds: file::parse("kinds.toml".as_ref(), kinds)?,
             apps: Vec::new(),
             rules: Vec::new(),
         };
+
         let apps: Vec<_> = apps.into_iter().collect();
         let files: Vec<_> = apps
             .par_iter()
             .map(|(path, text)| file::parse(path, text))
             .collect();
         for ((path, text), file) in apps.into_iter().zip(files) {
-            knowledge.add(
-                &path.file_stem().unwrap_or_default().to_string_lossy(),
-                path,
-                text,
-                file?,
-            )?;
+            let id = path.file_stem().unwrap_or_default().to_string_lossy();
+            knowledge.add(&id, path, text, file?)?;
         }
         Ok(knowledge)
     }

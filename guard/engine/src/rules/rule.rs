@@ -8,9 +8,10 @@ use crate::manifest::Tier;
 use crate::sandbox::{self, Os};
 use crate::{Error, RuleFault, SpelledPath};
 
+/// One app, family of apps or area of the system. Each has one file of rules.
 #[derive(Clone, Debug, Default)]
 pub struct App {
-    /// The file's name.
+    /// The name of its file, without the ending.
     pub id: String,
     pub name: Text,
     pub topic: String,
@@ -21,6 +22,9 @@ pub struct App {
     pub(super) residue: Option<Residue>,
 }
 
+/// A statement that some places hold one kind of leftover, and how safe that is to remove.
+///
+/// `docs/rules.md` describes each field that is written in a file.
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub id: String,
@@ -29,23 +33,33 @@ pub struct Rule {
     pub(crate) places: BySystem<Vec<String>>,
     pub(crate) files: Option<Files>,
     pub(crate) built: Option<Built>,
+    /// Discovery proposes a place only once all of it has been idle for this long.
     pub(crate) min_idle_days: u32,
+    /// Whether it takes only a version that has a newer one beside it.
     pub(crate) superseded: bool,
+    /// The files that name the default version, which is never superseded.
     pub(super) default_named_in: Vec<String>,
+    /// The names of files that mark their folder as made on this machine.
     pub(super) local_markers: Vec<String>,
     pub(super) when: Option<Condition>,
+    /// Whether the contents are downloaded or built, so that vetoes by file name are off.
     pub(super) generated: bool,
+    /// Globs for the folders below a place that go whole or stay.
     pub(super) units: Vec<String>,
-    /// Programs that must not be running when it goes.
+    /// The programs that must not be running when it goes.
     pub programs: Vec<String>,
     pub after: Option<After>,
     pub(crate) named_by: Option<NamedBy>,
+    /// What it is.
     pub what: Text,
+    /// Why it is a leftover.
     pub why: Text,
+    /// What the person loses with it.
     pub loss: Text,
+    /// The address of the page that backs the rule.
     pub source: Option<String>,
     pub examples: BySystem<Option<Examples>>,
-    /// For a rule about residue, which is worded from this.
+    /// A rule about residue has no texts, and is worded from this instead.
     pub proof: Option<Proof>,
     pub(crate) origin: Origin,
 }
@@ -57,16 +71,18 @@ pub(crate) struct Origin {
     pub line: usize,
 }
 
+/// A text in English and in Chinese.
 #[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "Written")]
+#[serde(try_from = "WrittenText")]
 pub struct Text {
     pub en: String,
     pub zh: String,
 }
 
+/// A text as a file may give it: once for both languages, or for either or each.
 #[derive(Deserialize)]
 #[serde(untagged, expecting = "text, or { en = \"…\", zh = \"…\" }")]
-enum Written {
+enum WrittenText {
     Same(String),
     Each {
         en: Option<String>,
@@ -74,6 +90,7 @@ enum Written {
     },
 }
 
+/// A value for all systems, and one for each.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct BySystem<T> {
@@ -83,6 +100,8 @@ pub struct BySystem<T> {
     windows: T,
 }
 
+/// The filter that makes a rule a *set*: it takes some files under its places, and leaves the
+/// folders.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Files {
@@ -101,7 +120,7 @@ enum Entries {
     Folders,
 }
 
-/// A setting of an app's, on which a rule depends.
+/// A value that a setting of the app's must have for a rule to apply.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Condition {
@@ -109,6 +128,7 @@ pub(super) struct Condition {
     pub is: String,
 }
 
+/// How to recognise the output of a build, wherever its project lies.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub(crate) struct Built {
@@ -118,10 +138,11 @@ pub(crate) struct Built {
     only: Vec<String>,
     lacks: Vec<String>,
     pub locks: Vec<String>,
-    /// Programs that use the folder while they run in its project.
+    /// The programs that use the folder while they run in its project.
     pub run_by: Vec<String>,
 }
 
+/// What the person has to do once an item is gone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum After {
@@ -129,6 +150,7 @@ pub enum After {
     Reboot,
 }
 
+/// Where a downloaded model's real name is read from.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub(crate) enum NamedBy {
@@ -137,6 +159,7 @@ pub(crate) enum NamedBy {
     Ollama,
 }
 
+/// Paths that a rule must take and must not, on a machine that has the files in `with`.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Examples {
@@ -154,6 +177,7 @@ pub(super) struct Setting {
     pub key: String,
 }
 
+/// The names under which an app is installed, and the places that it leaves once it is removed.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Residue {
@@ -162,7 +186,7 @@ pub(super) struct Residue {
     pub source: Option<String>,
 }
 
-/// Something large that a move cannot clean.
+/// Advice on something large that cannot be cleaned by moving files.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct Remedy {
@@ -195,19 +219,19 @@ impl Origin {
     }
 }
 
-impl TryFrom<Written> for Text {
+impl TryFrom<WrittenText> for Text {
     type Error = &'static str;
 
-    fn try_from(written: Written) -> Result<Text, &'static str> {
+    fn try_from(written: WrittenText) -> Result<Text, &'static str> {
         match written {
-            Written::Each {
+            WrittenText::Each {
                 en: Some(en),
                 zh: Some(zh),
             } => Ok(Text { en, zh }),
-            Written::Same(text)
-            | Written::Each { en: Some(text), .. }
-            | Written::Each { zh: Some(text), .. } => Ok(Text::same(&text)),
-            Written::Each { .. } => Err("expected `en` or `zh`"),
+            WrittenText::Same(text)
+            | WrittenText::Each { en: Some(text), .. }
+            | WrittenText::Each { zh: Some(text), .. } => Ok(Text::same(&text)),
+            WrittenText::Each { .. } => Err("expected `en` or `zh`"),
         }
     }
 }
@@ -220,7 +244,7 @@ impl Text {
         }
     }
 
-    /// With `{app}` filled in.
+    /// Fills in `{app}` with the app's name.
     pub(super) fn about(self, app: &Text) -> Text {
         Text {
             en: self.en.replace("{app}", &app.en),
@@ -230,6 +254,7 @@ impl Text {
 }
 
 impl<T> BySystem<T> {
+    /// Returns the value for `os` alone, without the one for all systems.
     pub fn on(&self, os: Os) -> &T {
         match os {
             Os::Linux => &self.linux,
@@ -243,18 +268,17 @@ impl<T> BySystem<T> {
     }
 
     pub(super) fn map<U>(&self, change: impl Fn(&T) -> U) -> BySystem<U> {
-        let [all, linux, macos, windows] =
-            [&self.all, &self.linux, &self.macos, &self.windows].map(change);
         BySystem {
-            all,
-            linux,
-            macos,
-            windows,
+            all: change(&self.all),
+            linux: change(&self.linux),
+            macos: change(&self.macos),
+            windows: change(&self.windows),
         }
     }
 }
 
 impl BySystem<Vec<String>> {
+    /// Lists the entries for all systems, and then those for `os`.
     pub(crate) fn for_system(&self, os: Os) -> Vec<String> {
         [&self.all[..], self.on(os)].concat()
     }
@@ -268,52 +292,47 @@ impl BySystem<Vec<String>> {
 }
 
 impl Rule {
+    /// Returns the part of this rule by which the guard classifies paths on `os`.
     pub(crate) fn for_guard(&self, os: Os) -> sandbox::Rule {
-        let files = |Files {
-                         names,
-                         min_idle_days,
-                         only_own,
-                         shallow,
-                         entries,
-                     }| {
-            let members = match (entries, shallow) {
-                (Some(Entries::All), _) => sandbox::Members::TopEntries,
-                (Some(Entries::Folders), _) => sandbox::Members::TopFolders,
-                (None, true) => sandbox::Members::TopFiles,
-                (None, false) => sandbox::Members::AllFiles,
-            };
-            sandbox::FileFilter {
-                names,
-                min_idle_days,
-                only_own,
-                members,
-            }
-        };
-        let built = |Built {
-                         folders,
-                         beside,
-                         holds,
-                         only,
-                         lacks,
-                         locks: _,
-                         run_by: _,
-                     }| sandbox::Built {
-            folders,
-            beside,
-            holds,
-            only,
-            lacks,
-        };
         sandbox::Rule {
             tier: self.tier.into(),
             places: self.places.for_system(os),
-            files: self.files.clone().map(files),
-            built: self.built.clone().map(built),
+            files: self.files.as_ref().map(Files::for_guard),
+            built: self.built.as_ref().map(Built::for_guard),
             is_superseded: self.superseded,
             default_named_in: self.default_named_in.clone(),
             local_markers: self.local_markers.clone(),
             units: self.units.clone(),
             is_generated: self.generated,
+        }
+    }
+}
+
+impl Files {
+    fn for_guard(&self) -> sandbox::FileFilter {
+        let members = match (self.entries, self.shallow) {
+            (Some(Entries::All), _) => sandbox::Members::TopEntries,
+            (Some(Entries::Folders), _) => sandbox::Members::TopFolders,
+            (None, true) => sandbox::Members::TopFiles,
+            (None, false) => sandbox::Members::AllFiles,
+        };
+        sandbox::FileFilter {
+            names: self.names.clone(),
+            min_idle_days: self.min_idle_days,
+            only_own: self.only_own,
+            members,
+        }
+    }
+}
+
+impl Built {
+    fn for_guard(&self) -> sandbox::Built {
+        sandbox::Built {
+            folders: self.folders.clone(),
+            beside: self.beside.clone(),
+            holds: self.holds.clone(),
+            only: self.only.clone(),
+            lacks: self.lacks.clone(),
         }
     }
 }

@@ -6,6 +6,7 @@ use cleanup_disk::inventory::Inventory;
 use super::*;
 use crate::sandbox::Os;
 
+/// Parses the files in `knowledge/`.
 pub fn shipped() -> Knowledge {
     let folder = Path::new(env!("CARGO_MANIFEST_DIR")).join("../../knowledge");
     let mut files: Vec<_> = folder
@@ -15,21 +16,15 @@ pub fn shipped() -> Knowledge {
         .map(|entry| entry.unwrap().path())
         .collect();
     files.sort();
-    let texts: Vec<_> = files
+    let read = |file: &Path| read_to_string(file).unwrap();
+    let texts: Vec<String> = files.iter().map(|file| read(file)).collect();
+    let topics = read(&folder.join("topics.toml"));
+    let kinds = read(&folder.join("kinds.toml"));
+    let apps = files
         .iter()
-        .map(|file| read_to_string(file).unwrap())
-        .collect();
-    let [topics, kinds] =
-        ["topics.toml", "kinds.toml"].map(|file| read_to_string(folder.join(file)).unwrap());
-    Knowledge::parse(
-        &topics,
-        &kinds,
-        files
-            .iter()
-            .map(|file| &**file)
-            .zip(texts.iter().map(String::as_str)),
-    )
-    .unwrap()
+        .zip(&texts)
+        .map(|(file, text)| (file.as_path(), text.as_str()));
+    Knowledge::parse(&topics, &kinds, apps).unwrap()
 }
 
 #[test]
@@ -59,17 +54,9 @@ fn a_request_picks_apps_by_keyword_and_leaves_out_what_it_says_to_keep() {
         ),
     ] {
         let focus = Focus::understand(request, &knowledge).unwrap();
-        let taken = knowledge
-            .apps
-            .iter()
-            .filter(|app| focus.takes(app))
-            .map(|app| app.id.as_str());
-        let apps: Vec<_> = taken
-            .filter(|id| {
-                "cargo go logs npm pip pnpm temp thumbnails uv"
-                    .split(' ')
-                    .any(|it| it == *id)
-            })
+        let apps: Vec<&str> = "cargo go logs npm pip pnpm temp thumbnails uv"
+            .split(' ')
+            .filter(|id| focus.takes(knowledge.app(id).unwrap()))
             .collect();
         assert_eq!(apps.join(" "), expected, "{request}");
     }
@@ -132,7 +119,7 @@ fn a_request_also_gives_paths_a_goal_and_whether_it_is_about_the_whole_volume() 
         format!(
             "{} {under:?} {kept:?} {:?} {is_about_volume}",
             wanted.join("+"),
-            goal_bytes.map(|it| it >> 20)
+            goal_bytes.map(|bytes| bytes >> 20)
         )
     };
     for (request, expected) in [
@@ -174,78 +161,66 @@ fn a_request_also_gives_paths_a_goal_and_whether_it_is_about_the_whole_volume() 
 #[test]
 fn every_shipped_rule_is_backed_and_worded_in_both_languages() {
     let knowledge = shipped();
-    let is_backed =
-        |source: &Option<String>| source.as_ref().is_some_and(|it| it.starts_with("https://"));
-    let is_in_both =
-        |text: &&Text| !text.zh.is_ascii() && text.zh != text.en && !text.en.contains("{app}");
     for rule in &knowledge.rules {
-        assert!(
-            rule.id.starts_with(&format!("{}.", rule.app)) && is_backed(&rule.source),
-            "{}",
-            rule.id
-        );
-        assert!(
-            [&rule.what, &rule.why, &rule.loss].iter().all(is_in_both),
-            "{}",
-            rule.id
-        );
+        let id = &rule.id;
+        assert!(id.starts_with(&format!("{}.", rule.app)), "{id}");
+        assert!(is_backed(&rule.source), "{id}");
+        for text in [&rule.what, &rule.why, &rule.loss] {
+            assert!(is_in_both_languages(text), "{id}");
+        }
     }
     for app in &knowledge.apps {
-        assert!(
-            app.topic != OWN && app.residue.iter().all(|residue| is_backed(&residue.source)),
-            "{}",
-            app.id
-        );
-        assert!(
-            app.remedies
-                .iter()
-                .all(|it| is_backed(&it.source) && [&it.what, &it.how].iter().all(is_in_both)),
-            "{}",
-            app.id
-        );
+        let id = &app.id;
+        assert_ne!(app.topic, OWN, "{id}");
+        if let Some(residue) = &app.residue {
+            assert!(is_backed(&residue.source), "{id}");
+        }
+        for remedy in &app.remedies {
+            assert!(is_backed(&remedy.source), "{id}");
+            assert!(is_in_both_languages(&remedy.what), "{id}");
+            assert!(is_in_both_languages(&remedy.how), "{id}");
+        }
     }
 }
 
+fn is_backed(source: &Option<String>) -> bool {
+    source
+        .as_ref()
+        .is_some_and(|address| address.starts_with("https://"))
+}
+
+fn is_in_both_languages(text: &Text) -> bool {
+    !text.zh.is_ascii() && text.zh != text.en && !text.en.contains("{app}")
+}
+
 #[test]
-fn off_linux_an_app_is_suspected_when_no_list_has_it_and_all_were_read() {
+fn off_linux_an_app_is_a_residue_candidate_when_no_list_has_it_and_all_were_read() {
     let mut knowledge = Knowledge {
         apps: Vec::new(),
         rules: Vec::new(),
         ..shipped()
     };
     let app = "[residue]\nknown_as = ['com.x.talk', 'talk for *']\nplaces.all = ['~/talk']";
+    let file = toml::from_str(app).unwrap();
     knowledge
-        .add(
-            "talk",
-            "talk.toml".as_ref(),
-            app,
-            toml::from_str(app).unwrap(),
-        )
+        .add("talk", "talk.toml".as_ref(), app, file)
         .unwrap();
-    let suspects = |os, installed: &str, unreadable: &[&str]| {
-        let (installed, unreadable) = (
-            [installed.to_owned()].into(),
-            unreadable.iter().map(Into::into).collect(),
-        );
+
+    let is_candidate = |os, installed: &str, unreadable: &[&str]| {
+        let inventory = Inventory {
+            installed: [installed.to_owned()].into(),
+            unreadable: unreadable.iter().map(Into::into).collect(),
+            ..Inventory::default()
+        };
         knowledge
-            .suspects(
-                &Inventory {
-                    installed,
-                    unreadable,
-                    ..Inventory::default()
-                },
-                os,
-                "/".as_ref(),
-            )
+            .residue_candidates(&inventory, os, "/".as_ref())
             .len()
+            == 1
     };
-    assert_eq!(
-        [Os::Macos, Os::Windows, Os::Linux].map(|os| suspects(os, "other", &[])),
-        [1, 1, 0]
-    );
-    assert_eq!(
-        ["com.x.talk", "talk for work 2"].map(|name| suspects(Os::Windows, name, &[])),
-        [0, 0]
-    );
-    assert_eq!(suspects(Os::Macos, "other", &["/Applications"]), 0);
+    assert!(is_candidate(Os::Macos, "other", &[]));
+    assert!(is_candidate(Os::Windows, "other", &[]));
+    assert!(!is_candidate(Os::Linux, "other", &[]));
+    assert!(!is_candidate(Os::Windows, "com.x.talk", &[]));
+    assert!(!is_candidate(Os::Windows, "talk for work 2", &[]));
+    assert!(!is_candidate(Os::Macos, "other", &["/Applications"]));
 }

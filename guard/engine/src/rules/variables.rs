@@ -1,62 +1,49 @@
-//! What the starts of places stand for on this machine: known folders, the environment, and apps' own settings.
+//! What the starts of places stand for on this machine: known folders, the environment, and apps'
+//! own settings.
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::Presence;
+use cleanup_disk::{KnownFolders, Presence};
 
 use super::{Condition, Knowledge, Setting};
 use crate::Environment;
 use crate::sandbox::Os;
 
 const LARGEST_CONFIG: u64 = 1 << 20;
+/// The characters that may stand between a key and its value.
+const SEPARATORS: [char; 4] = ['=', ':', ' ', '\t'];
+const QUOTES: [char; 2] = ['"', '\''];
 
 impl Knowledge {
-    /// A name may come several times. The guard drops the values that could not be an app's own folder.
+    /// Lists each `{folder}` and `$VARIABLE` that a place may start with, along with its value.
+    ///
+    /// A name may come several times. The guard drops the values that could not be an app's own
+    /// folder.
     pub(crate) fn variables(&self, environment: &Environment) -> Vec<(String, PathBuf)> {
-        let folders = &environment.folders;
-        let known = [
-            ("{cache}", folders.cache.clone()),
-            ("{config}", folders.config.clone()),
-            ("{data}", folders.data.clone()),
-            ("{state}", folders.state.clone()),
-            ("{local}", folders.local.clone()),
-            ("{roaming}", folders.roaming.clone()),
-            ("{documents}", folders.documents.clone()),
-            ("{downloads}", folders.downloads.clone()),
-            ("{temp}", folders.temp.clone()),
-        ];
-        let mut variables = Vec::from(known.map(|(name, folder)| (name.to_owned(), folder)));
-
-        let remedies = self
-            .apps
-            .iter()
-            .flat_map(|app| &app.remedies)
-            .map(|remedy| &remedy.places);
-        let places = self
-            .rules
-            .iter()
-            .map(|rule| &rule.places)
-            .chain(remedies)
-            .flat_map(|it| it.for_system(Os::REAL));
-        let names: BTreeSet<String> = places
-            .filter_map(|it| Some(it.strip_prefix('$')?.split('/').next()?.into()))
-            .collect();
-        variables.extend(
-            names
-                .iter()
-                .filter_map(|name| Some((format!("${name}"), std::env::var_os(name)?.into()))),
-        );
-
+        let mut variables = known_folders(&environment.folders);
+        for name in self.environment_variables_in_places() {
+            if let Some(value) = std::env::var_os(&name) {
+                variables.push((format!("${name}"), value.into()));
+            }
+        }
         for setting in self.apps.iter().flat_map(|app| &app.settings) {
-            let values = setting.values_in_files(environment, &variables);
-            variables.extend(
-                values
-                    .into_iter()
-                    .map(|value| (format!("${}", setting.variable), value)),
-            );
+            for value in setting.values_in_files(environment, &variables) {
+                variables.push((format!("${}", setting.variable), value));
+            }
         }
         variables
+    }
+
+    /// Lists the `NAME` of each place that starts with `$NAME`.
+    fn environment_variables_in_places(&self) -> BTreeSet<String> {
+        let of_rules = self.rules.iter().map(|rule| &rule.places);
+        let remedies = self.apps.iter().flat_map(|app| &app.remedies);
+        of_rules
+            .chain(remedies.map(|remedy| &remedy.places))
+            .flat_map(|places| places.for_system(Os::REAL))
+            .filter_map(|place| Some(place.strip_prefix('$')?.split('/').next()?.to_owned()))
+            .collect()
     }
 
     /// Drops each rule that depends on a setting which the person has not made.
@@ -73,7 +60,25 @@ impl Knowledge {
     }
 }
 
+fn known_folders(folders: &KnownFolders) -> Vec<(String, PathBuf)> {
+    let named = [
+        ("{cache}", &folders.cache),
+        ("{config}", &folders.config),
+        ("{data}", &folders.data),
+        ("{state}", &folders.state),
+        ("{local}", &folders.local),
+        ("{roaming}", &folders.roaming),
+        ("{documents}", &folders.documents),
+        ("{downloads}", &folders.downloads),
+        ("{temp}", &folders.temp),
+    ];
+    named
+        .map(|(name, folder)| (name.to_owned(), folder.clone()))
+        .into()
+}
+
 impl Setting {
+    /// Lists the files in which this setting may stand on this machine.
     fn files_here(
         &self,
         environment: &Environment,
@@ -102,20 +107,16 @@ impl Setting {
 }
 
 impl Condition {
-    /// One place that says so is enough, since what was made under that setting outlasts an override. A file that
-    /// cannot be read may say so.
+    /// Whether the setting has the required value, in the environment or in any of its files.
+    ///
+    /// One place that says so is enough, since what was made under that setting outlasts an
+    /// override. A file that cannot be read may say so.
     fn holds(&self, environment: &Environment, variables: &[(String, PathBuf)]) -> bool {
-        let is_unreadable = |file: &PathBuf| {
-            Presence::of_anything_at(file) != Presence::Absent && text_of(file).is_none()
-        };
-        if self
-            .setting
-            .files_here(environment, variables)
-            .iter()
-            .any(is_unreadable)
-        {
+        let files = self.setting.files_here(environment, variables);
+        if files.iter().any(|file| is_unreadable(file)) {
             return true;
         }
+
         let mut values = self.setting.values_in_files(environment, variables);
         values.extend(std::env::var_os(&self.setting.variable).map(PathBuf::from));
         values
@@ -124,7 +125,7 @@ impl Condition {
     }
 }
 
-/// A template with no glob, as a path.
+/// Resolves a place that has no glob into a full path. It is `None` if its start has no value.
 pub(crate) fn located(
     template: &str,
     environment: &Environment,
@@ -139,42 +140,49 @@ pub(crate) fn located(
             None => std::env::var_os(start.strip_prefix('$')?)?.into(),
         },
     };
-    Some(folder.iter().chain(Path::new(rest)).collect()).filter(|path: &PathBuf| path.is_absolute())
+    let path: PathBuf = folder.iter().chain(Path::new(rest)).collect();
+    path.is_absolute().then_some(path)
+}
+
+fn is_unreadable(file: &Path) -> bool {
+    Presence::of_anything_at(file) != Presence::Absent && text_of(file).is_none()
 }
 
 fn text_of(file: &Path) -> Option<String> {
-    file.metadata()
-        .ok()
-        .filter(|metadata| metadata.is_file() && metadata.len() <= LARGEST_CONFIG)?;
+    let metadata = file.metadata().ok()?;
+    if !metadata.is_file() || metadata.len() > LARGEST_CONFIG {
+        return None;
+    }
     let bytes = std::fs::read(file).ok()?;
-    Some(encoding_rs::UTF_8.decode(&bytes).0.into_owned())
+    let (text, _, _) = encoding_rs::UTF_8.decode(&bytes);
+    Some(text.into_owned())
 }
 
-/// The last value of `key`, in a file of `key = value`, `key: value` or `key "value"` lines. Nothing else of the file
-/// is kept, since it may also hold a token.
+/// Finds the last value of `key` in a config file, and fills in the home at its start.
+///
+/// Nothing else of the file is kept, since it may also hold a token.
 fn value_in(text: &str, key: &str, home: &Path) -> Option<PathBuf> {
-    let value = text.rsplit(['\n', '\r']).find_map(|line| {
-        let (name, rest) = line
-            .trim_start()
-            .trim_start_matches('"')
-            .split_at_checked(key.len())?;
-        let rest = name
-            .eq_ignore_ascii_case(key)
-            .then_some(rest)?
-            .trim_start_matches('"');
-        let value = rest
-            .strip_prefix(['=', ':', ' ', '\t'])?
-            .trim_start_matches(['=', ':', ' ', '\t'])
-            .trim_end();
-        let is_quoted = value.starts_with(['"', '\'']);
-        if is_quoted {
-            value[1..].split(['"', '\'']).next()
-        } else {
-            value.split(" #").next()
-        }
-    })?;
+    let value = text
+        .rsplit(['\n', '\r'])
+        .find_map(|line| value_on_line(line, key))?;
     let in_home = ["~/", "${HOME}/", "$HOME/"]
         .iter()
         .find_map(|start| value.strip_prefix(start));
     Some(in_home.map_or(value.into(), |rest| home.join(rest)))
+}
+
+/// Reads a line of the form `key = value`, `"key": "value"` or `key "value"`.
+fn value_on_line<'a>(line: &'a str, key: &str) -> Option<&'a str> {
+    let line = line.trim_start().trim_start_matches('"');
+    let (name, rest) = line.split_at_checked(key.len())?;
+    if !name.eq_ignore_ascii_case(key) {
+        return None;
+    }
+
+    let after_separator = rest.trim_start_matches('"').strip_prefix(SEPARATORS)?;
+    let value = after_separator.trim_start_matches(SEPARATORS).trim_end();
+    match value.strip_prefix(QUOTES) {
+        Some(quoted) => quoted.split(QUOTES).next(),
+        None => value.split(" #").next(),
+    }
 }

@@ -1,6 +1,6 @@
 //! An entry of the protected list, as `status` and `protect` return it.
 
-use cleanup_engine::environment::protection::Protection;
+use cleanup_engine::environment::protection::ProtectedEntry;
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -15,8 +15,8 @@ pub struct ProtectionJson {
     added_at: Option<String>,
 }
 
-impl From<&Protection> for ProtectionJson {
-    fn from(protection: &Protection) -> ProtectionJson {
+impl From<&ProtectedEntry> for ProtectionJson {
+    fn from(protection: &ProtectedEntry) -> ProtectionJson {
         ProtectionJson {
             path: protection.path.clone(),
             kind: protection.kind.clone(),

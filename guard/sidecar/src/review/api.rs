@@ -7,7 +7,7 @@ use std::path::Path;
 
 use cleanup_engine::audit::{Key, Record, Session, history};
 use cleanup_engine::environment::config::protect;
-use cleanup_engine::environment::protection::Protection;
+use cleanup_engine::environment::protection::ProtectedEntry;
 use cleanup_engine::run::{self, Person, Report, Selection};
 use cleanup_engine::{Context, Environment, Error, SpelledPath, inert, shown};
 use serde::{Deserialize, Serialize};
@@ -138,7 +138,7 @@ impl ReviewApi {
 
     fn protect(&self, request: &ApiRequest) -> Result<ApiResponse, Error> {
         let paths = self.ticked_paths(request)?;
-        let entries = paths.iter().map(|path| Protection::of_path(path, None));
+        let entries = paths.iter().map(|path| ProtectedEntry::of_path(path, None));
         protect(&self.environment, entries.collect())?;
         Ok(ApiResponse::Done {})
     }

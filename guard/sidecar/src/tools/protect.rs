@@ -1,7 +1,7 @@
 //! `protect`: adds paths and globs to the list of what is never removed.
 
 use cleanup_engine::environment::config::protect;
-use cleanup_engine::environment::protection::Protection;
+use cleanup_engine::environment::protection::ProtectedEntry;
 use cleanup_engine::{Environment, Error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -59,10 +59,10 @@ impl Tool for ProtectArguments {
 }
 
 impl ProtectArguments {
-    fn entries(&self, environment: &Environment) -> Result<Vec<Protection>, Error> {
+    fn entries(&self, environment: &Environment) -> Result<Vec<ProtectedEntry>, Error> {
         let mut entries = Vec::new();
         for path in absolute(&self.paths, environment)? {
-            entries.push(Protection::of_path(&path, self.reason.clone()));
+            entries.push(ProtectedEntry::of_path(&path, self.reason.clone()));
         }
 
         // In `protect --globs '*.psd' '*.ai'` the second glob arrives as a path. It has no folder,
@@ -73,13 +73,13 @@ impl ProtectArguments {
             .map(GivenPath::text)
             .filter(|text| text.contains('*') && !text.contains(['/', '\\']));
         for glob in self.globs.iter().cloned().chain(stray_globs) {
-            entries.push(Protection::of_glob(&glob, self.reason.clone()));
+            entries.push(ProtectedEntry::of_glob(&glob, self.reason.clone()));
         }
         Ok(entries)
     }
 }
 
-fn lines(call: &Call<'_>, added: &[Protection], missing: &[String]) -> Vec<String> {
+fn lines(call: &Call<'_>, added: &[ProtectedEntry], missing: &[String]) -> Vec<String> {
     let lang = call.lang;
     let mut lines = Vec::new();
     for entry in added {

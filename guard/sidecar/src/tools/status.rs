@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 
 use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
-use cleanup_engine::environment::protection::Protection;
+use cleanup_engine::environment::protection::ProtectedEntry;
 use cleanup_engine::{Environment, Error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -137,7 +137,7 @@ fn head_lines(call: &Call<'_>, output: &StatusOutput) -> Vec<String> {
     lines
 }
 
-fn protected_lines(lang: Lang, protected: &[Protection]) -> Vec<String> {
+fn protected_lines(lang: Lang, protected: &[ProtectedEntry]) -> Vec<String> {
     let rows = protected
         .iter()
         .map(|entry| format!("  {}", quoted(&entry.path)));

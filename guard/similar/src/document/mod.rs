@@ -1,4 +1,7 @@
 //! A document's sketch: a MinHash of its wording, and the hashes of its figures.
+//!
+//! A *shingle* is a short run of the text's letters. A *figure* is an amount, a date or a serial
+//! number.
 
 mod text;
 
@@ -8,28 +11,32 @@ use unicode_normalization::UnicodeNormalization;
 use crate::{Skip, hash, limits};
 pub(crate) use text::{docx_text, pdf_text, plain_text};
 
-/// In bytes of UTF-8: four Chinese characters, or two to three English words. So nothing has to find the words.
-const SHINGLE: usize = 12;
+/// This much UTF-8 is four Chinese characters, or two to three English words. So nothing has to
+/// find where words end.
+const SHINGLE_BYTES: usize = 12;
 const BINS: usize = 256;
-const BINS_A_BAND: usize = 4;
+const BINS_PER_BAND: usize = 4;
+/// The value of a bin into which no shingle fell.
 const EMPTY: u32 = u32::MAX;
-/// The share of shingles that two versions have in common.
+/// The least share of their shingles that two versions have in common.
 const VERSION_OVERLAP: f32 = 0.7;
 
-/// Shorter numbers count pages and clauses.
-const DIGITS_A_FIGURE: usize = 3;
+/// A number with fewer digits is no figure, since such numbers count pages and clauses.
+const FEWEST_DIGITS: usize = 3;
 const MOST_FIGURES: usize = 256;
 
+/// A summary of a document's text, from which the text cannot be read.
 #[derive(Serialize, Deserialize)]
-pub struct Document {
-    /// One hash sorts each shingle into a bin, and each bin keeps its least.
-    least: Vec<u32>,
-    /// Sorted. Of more than [`MOST_FIGURES`] the least are kept, which is the same sample in every document.
+pub struct DocumentSketch {
+    /// The least hash in each bin. One part of a shingle's hash chooses its bin.
+    minimums: Vec<u32>,
+    /// The hashes of its figures, sorted. Of more than [`MOST_FIGURES`] the least are kept, which
+    /// is the same sample in every document.
     figures: Vec<u64>,
 }
 
-impl Document {
-    pub(crate) fn of(text: &str) -> Result<Document, Skip> {
+impl DocumentSketch {
+    pub(crate) fn of(text: &str) -> Result<DocumentSketch, Skip> {
         let text: String = text.nfkc().flat_map(char::to_lowercase).collect();
         // Spaces, line ends and marks are what differs between a PDF, a docx and Markdown.
         let letters: String = text
@@ -39,40 +46,42 @@ impl Document {
         if letters.len() < limits::SHORTEST_TEXT {
             return Err(Skip::TooLittle);
         }
-        let mut least = vec![EMPTY; BINS];
-        for shingle in letters.as_bytes().windows(SHINGLE).map(hash_of) {
-            let bin = &mut least[shingle as usize % BINS];
-            *bin = (*bin).min((shingle >> 32) as u32);
-        }
-        Ok(Document {
-            least,
+        Ok(DocumentSketch {
+            minimums: min_hash(&letters),
             figures: figures_in(&text),
         })
     }
 
-    /// Versions almost surely share a band.
+    /// Hashes each band of bins that is not empty. Two versions almost surely share one band.
     pub(crate) fn keys(&self) -> impl Iterator<Item = u64> {
-        let bands = (0..)
-            .zip(self.least.chunks(BINS_A_BAND))
-            .filter(|(_, bins)| bins.iter().any(|&bin| bin != EMPTY));
-        bands.map(|(band, bins)| hash(bins.iter().copied().map(u64::from).chain([band])))
+        (0..)
+            .zip(self.minimums.chunks(BINS_PER_BAND))
+            .filter(|(_, bins)| bins.iter().any(|&bin| bin != EMPTY))
+            .map(|(band, bins)| hash(bins.iter().copied().map(u64::from).chain([band])))
     }
 
-    pub(crate) fn is_version_of(&self, other: &Document) -> bool {
+    pub(crate) fn is_version_of(&self, other: &DocumentSketch) -> bool {
         self.overlap(other) >= VERSION_OVERLAP && !self.has_other_figures_than(other)
     }
 
-    fn overlap(&self, other: &Document) -> f32 {
-        let used = self
-            .least
-            .iter()
-            .zip(&other.least)
-            .filter(|&(&one, &other)| (one, other) != (EMPTY, EMPTY));
-        used.clone().filter(|(one, other)| one == other).count() as f32 / used.count() as f32
+    /// Estimates the share of all their shingles that both documents have.
+    fn overlap(&self, other: &DocumentSketch) -> f32 {
+        let mut used_bins = 0;
+        let mut equal_bins = 0;
+        for (&one, &other) in self.minimums.iter().zip(&other.minimums) {
+            if one != EMPTY || other != EMPTY {
+                used_bins += 1;
+                equal_bins += usize::from(one == other);
+            }
+        }
+        equal_bins as f32 / used_bins as f32
     }
 
-    /// A revision adds or drops figures, and may move a date. A template that is filled in again replaces them.
-    fn has_other_figures_than(&self, other: &Document) -> bool {
+    /// Whether many of their figures differ, as in two forms filled in from one template.
+    ///
+    /// A revision adds or drops figures, and may move a date. A template that is filled in again
+    /// replaces them.
+    fn has_other_figures_than(&self, other: &DocumentSketch) -> bool {
         let shared = self
             .figures
             .iter()
@@ -84,24 +93,38 @@ impl Document {
     }
 }
 
-/// Amounts, dates and serial numbers, each with its inner marks.
+fn min_hash(letters: &str) -> Vec<u32> {
+    let mut minimums = vec![EMPTY; BINS];
+    for shingle in letters.as_bytes().windows(SHINGLE_BYTES).map(hash_of) {
+        let bin = &mut minimums[shingle as usize % BINS];
+        *bin = (*bin).min((shingle >> 32) as u32);
+    }
+    minimums
+}
+
+/// Hashes the digits of each figure. A mark inside a figure, as in `1,250.00`, does not end it.
 fn figures_in(text: &str) -> Vec<u64> {
-    let runs =
-        text.split(|character: char| !character.is_ascii_digit() && !".,-/".contains(character));
-    let digits = runs.map(|run| run.bytes().filter(u8::is_ascii_digit).collect::<Vec<_>>());
-    let mut figures: Vec<u64> = digits
-        .filter(|it| it.len() >= DIGITS_A_FIGURE)
-        .map(|it| hash_of(&it))
-        .collect();
+    let ends_figure = |character: char| !character.is_ascii_digit() && !".,-/".contains(character);
+    let mut figures = Vec::new();
+    for run in text.split(ends_figure) {
+        let digits: Vec<u8> = run.bytes().filter(u8::is_ascii_digit).collect();
+        if digits.len() >= FEWEST_DIGITS {
+            figures.push(hash_of(&digits));
+        }
+    }
     figures.sort_unstable();
     figures.dedup();
-    figures.into_iter().take(MOST_FIGURES).collect()
+    figures.truncate(MOST_FIGURES);
+    figures
 }
 
 fn hash_of(bytes: &[u8]) -> u64 {
-    hash(bytes.chunks(8).map(|chunk| {
-        chunk
-            .iter()
-            .fold(0, |word, &byte| word << 8 | u64::from(byte))
-    }))
+    hash(bytes.chunks(8).map(word_of))
+}
+
+/// Reads up to eight bytes as one big-endian number.
+fn word_of(bytes: &[u8]) -> u64 {
+    bytes
+        .iter()
+        .fold(0, |word, &byte| word << 8 | u64::from(byte))
 }

@@ -8,7 +8,7 @@ use quick_xml::events::Event;
 use crate::Skip;
 use crate::limits::UNPACKED_BYTES;
 
-/// UTF-8, or UTF-16 with a byte order mark.
+/// Decodes UTF-8, or UTF-16 that has a byte order mark.
 pub fn plain_text(bytes: &[u8]) -> Result<String, Skip> {
     if bytes.len() > UNPACKED_BYTES {
         return Err(Skip::TooLarge);
@@ -23,31 +23,37 @@ pub fn plain_text(bytes: &[u8]) -> Result<String, Skip> {
 
 pub fn docx_text(bytes: &[u8]) -> Result<String, Skip> {
     let mut archive = zip::ZipArchive::new(Cursor::new(bytes)).map_err(|_| Skip::Broken)?;
-    let (body, mut xml) = (
-        archive
-            .by_name("word/document.xml")
-            .map_err(|_| Skip::Broken)?,
-        Vec::new(),
-    );
+    let body = archive
+        .by_name("word/document.xml")
+        .map_err(|_| Skip::Broken)?;
+    let mut xml = Vec::new();
     // The length that an archive declares may be false.
     body.take(UNPACKED_BYTES as u64 + 1)
         .read_to_end(&mut xml)
         .map_err(|_| Skip::Broken)?;
-    let xml = plain_text(&xml)?;
+    text_in_word_xml(&plain_text(&xml)?)
+}
 
-    let (mut reader, mut text, mut is_in_text) =
-        (quick_xml::Reader::from_str(&xml), String::new(), false);
+/// Joins the `<w:t>` elements, and ends a line at each `</w:p>`.
+fn text_in_word_xml(xml: &str) -> Result<String, Skip> {
+    let mut reader = quick_xml::Reader::from_str(xml);
+    let mut text = String::new();
+    let mut is_in_text = false;
     loop {
         match reader.read_event().map_err(|_| Skip::Broken)? {
             // Field codes and deleted words are in other elements.
             Event::Start(tag) => is_in_text = tag.local_name().into_inner() == "t",
             Event::End(tag) => {
                 is_in_text = false;
-                text.extend((tag.local_name().into_inner() == "p").then_some('\n'));
+                if tag.local_name().into_inner() == "p" {
+                    text.push('\n');
+                }
             }
             Event::Text(run) if is_in_text => text += &run,
             Event::GeneralRef(reference) if is_in_text => {
-                text.extend(reference.resolve_char_ref().ok().flatten())
+                if let Ok(Some(character)) = reference.resolve_char_ref() {
+                    text.push(character);
+                }
             }
             Event::Eof => return Ok(text),
             _ => {}
@@ -69,13 +75,12 @@ pub fn pdf_text(bytes: &[u8]) -> Result<String, Skip> {
         max_decompressed_size: Some(UNPACKED_BYTES),
         ..LoadOptions::default()
     };
-    let (pdf, mut text) = (
-        lopdf::Document::load_mem_with_options(bytes, options)?,
-        String::new(),
-    );
+    let pdf = lopdf::Document::load_mem_with_options(bytes, options)?;
     if pdf.is_encrypted() {
         return Err(Skip::Broken);
     }
+
+    let mut text = String::new();
     for page in pdf.get_pages().into_keys() {
         // Text with a hole in it could hide the very words that differ.
         text += &pdf.extract_text_with_limit(&[page], UNPACKED_BYTES)?;

@@ -1,8 +1,11 @@
-//! One entry of the protected list. It protects everything that it could be read to mean, or it is an error.
+//! The entries of the person's list of protected paths and names.
+//!
+//! An entry protects everything that it could be read to mean, or else it is an error.
 
 mod ambiguity;
 mod on_disk;
 mod pattern;
+mod tidy;
 
 use std::path::{Path, PathBuf};
 
@@ -14,16 +17,17 @@ use self::ambiguity::{
 };
 use self::on_disk::{as_on_disk, in_any_case};
 use self::pattern::{WILDCARDS, is_glob, pattern_of};
-use crate::{ConfigFault, SpelledPath, is_deceptive};
+use self::tidy::tidied;
+use crate::{ConfigFault, SpelledPath};
 
-/// A pattern that ends so means all of the folder before it.
-const WHOLE_FOLDER_ENDINGS: [&str; 4] = ["/", "/*", "/**", "/*.*"];
-
+/// One entry of the protected list, as it is stored in the config.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Protection {
+pub struct ProtectedEntry {
+    /// A path or a glob, as the person wrote it.
     pub path: String,
-    #[serde(default = "prefix")]
+    /// This is `prefix` for a path with all that is under it, or `glob`.
+    #[serde(default = "prefix_kind")]
     pub kind: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub reason: Option<String>,
@@ -31,50 +35,48 @@ pub struct Protection {
     pub added_at: Option<String>,
 }
 
-fn prefix() -> String {
+fn prefix_kind() -> String {
     "prefix".into()
 }
 
 /// All that an entry covers.
 #[derive(Debug, Default, PartialEq, Eq)]
 pub(crate) struct Covered {
-    /// Each with all that is under it.
+    /// The paths that are protected, each with all that is under it.
     pub places: Vec<PathBuf>,
-    /// Globs over a name, at any depth.
+    /// The globs over a name, at any depth.
     pub names: Vec<String>,
-    /// Each is a folder, and a glob over the path below it.
+    /// The patterns, each of which is a folder and a glob over the path below it.
     pub patterns: Vec<(PathBuf, String)>,
 }
 
-impl Protection {
-    pub fn of_path(path: &Path, reason: Option<String>) -> Protection {
-        let added_at = Some(
-            jiff::ZonedDateTime::now()
-                .strftime("%Y-%m-%dT%H:%M:%S%:z")
-                .to_string(),
-        );
-        Protection {
+impl ProtectedEntry {
+    /// Makes an entry for `path` and all that is under it, dated now.
+    pub fn of_path(path: &Path, reason: Option<String>) -> ProtectedEntry {
+        let now = jiff::ZonedDateTime::now();
+        ProtectedEntry {
             path: SpelledPath::text_of(path),
-            kind: prefix(),
+            kind: prefix_kind(),
             reason,
-            added_at,
+            added_at: Some(now.strftime("%Y-%m-%dT%H:%M:%S%:z").to_string()),
         }
     }
 
-    pub fn of_glob(glob: &str, reason: Option<String>) -> Protection {
-        Protection {
+    /// Makes an entry for a glob, dated now.
+    pub fn of_glob(glob: &str, reason: Option<String>) -> ProtectedEntry {
+        ProtectedEntry {
             kind: "glob".into(),
-            ..Protection::of_path(glob.as_ref(), reason)
+            ..ProtectedEntry::of_path(glob.as_ref(), reason)
         }
     }
 
-    fn is(&self, kind: &str) -> bool {
+    fn has_kind(&self, kind: &str) -> bool {
         self.kind.trim().eq_ignore_ascii_case(kind)
     }
 
     /// Fails for an entry that would protect nothing, or not what it seems to.
     pub(crate) fn check(&self, home: &Path) -> Result<(), ConfigFault> {
-        if !self.is("prefix") && !self.is("glob") {
+        if !self.has_kind("prefix") && !self.has_kind("glob") {
             return Err(ConfigFault::UnknownKind(self.kind.clone()));
         }
         // Whatever else it looks like, it names something that is there.
@@ -99,8 +101,9 @@ impl Protection {
         Ok(())
     }
 
+    /// Checks an entry that is no full path, and so can only be a glob over a name.
     fn check_name(&self, tidy: &str) -> Result<(), ConfigFault> {
-        if self.is("prefix") {
+        if self.has_kind("prefix") {
             return Err(ConfigFault::RelativePath(self.path.clone()));
         }
         if is_list_of_file_types(tidy) {
@@ -112,21 +115,16 @@ impl Protection {
         Ok(())
     }
 
-    /// A stray space, the other slash, the wrong case or a wildcard makes it cover more, never less.
+    /// Works out all that this entry protects.
+    ///
+    /// A stray space, the other slash, the wrong case or a wildcard makes that more, never less.
     pub(crate) fn covered(&self, home: &Path) -> Covered {
         let tidy = tidied(&self.path);
         let Some(tidy_place) = place_of(&tidy, home) else {
             return names_covered(self.path.trim(), tidy);
         };
-        let mut places: Vec<PathBuf> = place_of(&self.path, home)
-            .into_iter()
-            .chain([tidy_place.clone()])
-            .collect();
-        // A shell writes `My\ Docs`.
-        places.extend(place_of(&tidied(&self.path.replace("\\ ", " ")), home));
-        places.extend(places.clone().iter().map(|place| as_on_disk(place)));
-        places.sort();
-        places.dedup();
+
+        let places = self.possible_places(&tidy_place, home);
         let mut patterns = Vec::from_iter(pattern_of(&tidy_place, home));
         patterns.extend(places.iter().filter_map(|place| in_any_case(place)));
         Covered {
@@ -136,23 +134,38 @@ impl Protection {
         }
     }
 
-    /// Whether it names a place that is not there. That may be a drive that is unplugged, or a typing mistake.
+    /// Lists each reading of the path, both as it is written and as the disk spells it.
+    fn possible_places(&self, tidy_place: &Path, home: &Path) -> Vec<PathBuf> {
+        // A shell writes `My\ Docs`.
+        let unescaped = tidied(&self.path.replace("\\ ", " "));
+        let readings = [
+            place_of(&self.path, home),
+            Some(tidy_place.to_owned()),
+            place_of(&unescaped, home),
+        ];
+
+        let mut places = Vec::new();
+        for place in readings.into_iter().flatten() {
+            places.push(as_on_disk(&place));
+            places.push(place);
+        }
+        places.sort();
+        places.dedup();
+        places
+    }
+
+    /// Whether it names a place that is not there, as after a typing mistake or with a drive that
+    /// is unplugged.
     pub fn is_missing(&self, home: &Path) -> bool {
-        let Covered {
-            places,
-            patterns,
-            names,
-        } = self.covered(home);
-        let has_wildcard = |glob: &str| glob.contains(WILDCARDS) || glob.contains(',');
-        let folders = patterns
+        let covered = self.covered(home);
+        let folders_with_wildcards = covered
+            .patterns
             .iter()
-            .filter(|(_, glob)| has_wildcard(glob))
+            .filter(|(_, glob)| glob.contains(WILDCARDS) || glob.contains(','))
             .map(|(folder, _)| folder);
-        names.is_empty()
-            && places
-                .iter()
-                .chain(folders)
-                .all(|place| Presence::of_anything_at(place) == Presence::Absent)
+        let mut places = covered.places.iter().chain(folders_with_wildcards);
+        covered.names.is_empty()
+            && places.all(|place| Presence::of_anything_at(place) == Presence::Absent)
     }
 }
 
@@ -160,56 +173,16 @@ fn exists(path: &Path) -> bool {
     Presence::of_anything_at(path) == Presence::Here
 }
 
-/// What the person most likely meant to write, with `/` between names.
-fn tidied(written: &str) -> String {
-    let mut tidy = String::new();
-    for character in written.trim().trim_matches(['"', '\'']).chars() {
-        match character {
-            '\\' => tidy.push('/'),
-            '＊' => tidy.push('*'),
-            // JSON has read the single backslash of `C:\temp` as part of an escape.
-            '\t' => tidy.push_str("/t"),
-            '\n' => tidy.push_str("/n"),
-            '\r' => tidy.push_str("/r"),
-            '\u{8}' => tidy.push_str("/b"),
-            '\u{c}' => tidy.push_str("/f"),
-            // Windows puts an invisible mark before a path that is copied from a file's properties.
-            _ if is_deceptive(character) => {}
-            _ => tidy.push(character),
-        }
-    }
-    // People leave a space after the commas of `*.{psd, ai}`.
-    if let Some((start, choices)) = tidy.split_once('{') {
-        tidy = format!(
-            "{start}{{{}",
-            choices
-                .split(',')
-                .map(str::trim_start)
-                .collect::<Vec<_>>()
-                .join(",")
-        );
-    }
-    let is_top = |rest: &str| rest.is_empty() || rest.ends_with(':');
-    while let Some(rest) = WHOLE_FOLDER_ENDINGS
-        .iter()
-        .find_map(|ending| tidy.strip_suffix(ending))
-    {
-        if is_top(rest) {
-            return format!("{rest}/");
-        }
-        tidy.truncate(rest.len());
-    }
-    tidy
-}
-
+/// Reads `text` as a full path, in which `~` is the home. It returns `None` for a relative one.
 pub(crate) fn place_of(text: &str, home: &Path) -> Option<PathBuf> {
     let path = SpelledPath::from(text.to_owned()).0;
-    path.strip_prefix("~")
-        .map(|rest| home.join(rest))
-        .ok()
-        .or(path.is_absolute().then_some(path))
+    match path.strip_prefix("~") {
+        Ok(rest) => Some(home.join(rest)),
+        Err(_) => path.is_absolute().then_some(path),
+    }
 }
 
+/// Lists every glob that an entry which is no full path could be read to mean.
 fn names_covered(written: &str, tidy: String) -> Covered {
     let mut names = vec![written.to_owned(), tidy.clone()];
     // `a*, b*` may be one name or two. `!a` may be a name, or ask to keep `a`.

@@ -1,5 +1,6 @@
 //! The other spellings by which the disk knows a place.
 
+use std::ffi::{OsStr, OsString};
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::folded;
@@ -7,48 +8,62 @@ use cleanup_disk::folded;
 use super::pattern::escaped;
 use crate::sandbox::Os;
 
-/// `path`, with each name that does not exist replaced by one that differs from it only in case or in how its accents
-/// are encoded.
+/// Respells `path` as the disk has it.
+///
+/// Each name that does not exist is replaced by one that differs from it only in case, or in how
+/// its accents are encoded, if there is such a name.
 pub fn as_on_disk(path: &Path) -> PathBuf {
-    path.iter().fold(PathBuf::new(), |folder, name| {
-        let twin = || {
-            let siblings = folder.read_dir().ok()?.flatten();
-            siblings
-                .map(|entry| entry.file_name())
-                .find(|other| folded(other) == folded(name))
-        };
-        let exact = folder.join(name);
-        if exact.exists() {
-            exact
+    let mut respelled = PathBuf::new();
+    for name in path {
+        if !respelled.join(name).exists()
+            && let Some(spelling) = other_spelling(&respelled, name)
+        {
+            respelled.push(spelling);
         } else {
-            twin().map_or(exact, |twin| folder.join(twin))
+            respelled.push(name);
         }
-    })
+    }
+    respelled
 }
 
-/// Linux compares paths exactly, but a FAT stick or a Windows drive answers to any case. A pattern ignores case, so
-/// on such a volume `place` is also protected as one.
+fn other_spelling(folder: &Path, name: &OsStr) -> Option<OsString> {
+    let entries = folder.read_dir().ok()?.flatten();
+    entries
+        .map(|entry| entry.file_name())
+        .find(|other| folded(other) == folded(name))
+}
+
+/// Turns `place` into a folder and a glob below it, if it is on a volume that ignores case.
+///
+/// Linux compares paths exactly, but a FAT stick or a Windows drive answers to any case. A glob
+/// ignores case, so it protects every spelling.
 pub fn in_any_case(place: &Path) -> Option<(PathBuf, String)> {
-    let swapped = |letter: char| {
-        if letter.is_ascii_lowercase() {
-            letter.to_ascii_uppercase()
-        } else {
-            letter.to_ascii_lowercase()
-        }
-    };
-    let answers_to_other_case = |path: &Path| {
-        let name = path.file_name()?.to_str()?;
-        let other: String = name.chars().map(swapped).collect();
-        let twin = cleanup_disk::stat(&path.with_file_name(&other)).ok()?;
-        Some(other != name && twin.identity == cleanup_disk::stat(path).ok()?.identity)
-    };
-    let outermost = place
-        .ancestors()
-        .filter(|path| Os::REAL == Os::Linux && answers_to_other_case(path) == Some(true));
-    let folder = outermost.last()?.parent()?;
+    if Os::REAL != Os::Linux {
+        return None;
+    }
+    let caseless = place.ancestors().filter(|path| answers_to_other_case(path));
+    let folder = caseless.last()?.parent()?;
     let below = place.strip_prefix(folder).ok()?.to_str()?;
-    Some((
-        folder.to_owned(),
-        escaped(below, &['[', ']', '{', '}', '*', '?']),
-    ))
+    let glob = escaped(below, &['[', ']', '{', '}', '*', '?']);
+    Some((folder.to_owned(), glob))
+}
+
+/// Whether the same file is found with the case of its name swapped.
+fn answers_to_other_case(path: &Path) -> bool {
+    let Some(name) = path.file_name().and_then(OsStr::to_str) else {
+        return false;
+    };
+    let swapped: String = name.chars().map(swap_case).collect();
+    let Ok(other) = cleanup_disk::stat(&path.with_file_name(&swapped)) else {
+        return false;
+    };
+    swapped != name && cleanup_disk::stat(path).is_ok_and(|own| own.identity == other.identity)
+}
+
+fn swap_case(letter: char) -> char {
+    if letter.is_ascii_lowercase() {
+        letter.to_ascii_uppercase()
+    } else {
+        letter.to_ascii_lowercase()
+    }
 }

@@ -1,5 +1,6 @@
-//! Wildcards in a protected path, as the globs that the guard takes.
+//! Turns the wildcards in a protected path into the globs that the guard takes.
 
+use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use globset::GlobBuilder;
@@ -9,6 +10,7 @@ use super::on_disk::as_on_disk;
 pub const WILDCARDS: [char; 2] = ['*', '?'];
 const BRACKETS: [char; 2] = ['[', '{'];
 
+/// Whether `text` is a valid glob, which any plain name is.
 pub fn is_glob(text: &str) -> bool {
     GlobBuilder::new(text)
         .backslash_escape(false)
@@ -16,36 +18,37 @@ pub fn is_glob(text: &str) -> bool {
         .is_ok()
 }
 
-/// The folder before the first wildcard, and the glob from there on. `None` for a plain path.
+/// Splits `place` into the folder before its first wildcard, and a glob from there on.
+///
+/// It returns `None` for a plain path. The names in `home` are never taken for patterns.
 pub fn pattern_of(place: &Path, home: &Path) -> Option<(PathBuf, String)> {
-    let names: Vec<_> = place.iter().collect();
+    let names: Vec<&OsStr> = place.iter().collect();
     let literal_count = if place.starts_with(home) {
         home.iter().count()
     } else {
         0
     };
-    let is_special = |at: &usize| {
-        names[*at]
-            .to_str()
-            .is_some_and(|name| name.contains(WILDCARDS) || name.contains(BRACKETS))
-    };
-    let first = (literal_count..names.len()).find(is_special)?;
-    let globs: Vec<String> = names[first..]
+    let first_pattern = (literal_count..names.len()).find(|&at| may_be_pattern(names[at]))?;
+    let (plain, patterns) = names.split_at(first_pattern);
+
+    let folder: PathBuf = plain.iter().collect();
+    let globs: Vec<String> = patterns
         .iter()
         .map(|name| glob_of_name(&name.to_string_lossy()))
         .collect();
-    Some((
-        as_on_disk(&names[..first].iter().collect::<PathBuf>()),
-        globs.join("/"),
-    ))
+    Some((as_on_disk(&folder), globs.join("/")))
+}
+
+fn may_be_pattern(name: &OsStr) -> bool {
+    name.to_str()
+        .is_some_and(|name| name.contains(WILDCARDS) || name.contains(BRACKETS))
 }
 
 fn glob_of_name(name: &str) -> String {
+    // `**.psd` means `**/*.psd`.
     if let Some(ending) = name.strip_prefix("**").filter(|ending| !ending.is_empty()) {
-        return format!(
-            "**/{}",
-            glob_of_name(&format!("*{}", ending.trim_start_matches('*')))
-        );
+        let last_name = format!("*{}", ending.trim_start_matches('*'));
+        return format!("**/{}", glob_of_name(&last_name));
     }
     // The brackets of `Photos [2020]` may be a pattern's or the name's own, so both are matched.
     let literal = escaped(name, &['[', ']', '{', '}', ',']);
@@ -57,13 +60,15 @@ fn glob_of_name(name: &str) -> String {
     }
 }
 
+/// Puts each `special` character in brackets, so that a glob takes it literally.
 pub fn escaped(text: &str, special: &[char]) -> String {
-    let escape = |character: char| {
+    let mut glob = String::new();
+    for character in text.chars() {
         if special.contains(&character) {
-            format!("[{character}]")
+            glob.extend(['[', character, ']']);
         } else {
-            character.into()
+            glob.push(character);
         }
-    };
-    text.chars().map(escape).collect()
+    }
+    glob
 }

@@ -8,7 +8,7 @@ use cleanup_disk::survey::{
     Failure, Limits, Names, Selection, Walk, WalkOptions, WatchList, survey,
 };
 use cleanup_disk::{Stat, path_from_bytes};
-use cleanup_similar::Format;
+use cleanup_similar::FileFormat;
 
 use crate::rules::Classifier;
 use crate::sandbox::{Tier, TierReason, Veto};
@@ -45,7 +45,7 @@ type Excluded = (PathBuf, Exclusion);
 pub(super) struct EligibleFile {
     pub path: PathBuf,
     pub stat: Stat,
-    pub format: Format,
+    pub format: FileFormat,
 }
 
 pub(super) struct EligibleFiles {
@@ -84,7 +84,7 @@ impl EligibleFiles {
                 break;
             }
             // Weights have no format. They were listed only to find the model stores.
-            let Some(format) = Format::of(&path) else {
+            let Some(format) = FileFormat::of(&path) else {
                 continue;
             };
             if let Some((place, why)) = screening.exclusion_of(&path)? {
@@ -131,7 +131,7 @@ fn list_files(
 }
 
 fn watch_list(pruned: Vec<PathBuf>) -> WatchList {
-    let wanted: Vec<String> = Format::extensions()
+    let wanted: Vec<String> = FileFormat::extensions()
         .map(|extension| format!("*.{extension}"))
         .chain(WEIGHTS.map(Into::into))
         .collect();
@@ -149,7 +149,7 @@ fn watch_list(pruned: Vec<PathBuf>) -> WatchList {
 fn model_stores(found: &[(PathBuf, Stat)], named: &[PathBuf]) -> HashSet<PathBuf> {
     found
         .iter()
-        .filter(|(path, _)| Format::of(path).is_none())
+        .filter(|(path, _)| FileFormat::of(path).is_none())
         .filter_map(|(weights, _)| weights.parent().map(Path::to_owned))
         .filter(|folder| {
             !named.contains(folder) || cleanup_disk::stat(&folder.join("config.json")).is_ok()

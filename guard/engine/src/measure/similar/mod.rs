@@ -14,7 +14,9 @@ use std::path::PathBuf;
 
 use cleanup_disk::survey::{Cut, Limits};
 use cleanup_similar::Sketch;
-pub use cleanup_similar::{File, Group, Reason, Relation, ScreenshotSign, Skip, limits};
+pub use cleanup_similar::{
+    KeeperReason, Relation, ScreenshotSign, SimilarGroup, SketchedFile, Skip, limits,
+};
 
 use super::deadline_after;
 use crate::{Context, Error};
@@ -33,9 +35,9 @@ pub enum Obstacle {
 #[derive(Default)]
 pub struct SimilarReport {
     /// The files that were compared. A group's indices refer to these.
-    pub files: Vec<File>,
+    pub files: Vec<SketchedFile>,
     /// The groups with the most extra bytes come first.
-    pub groups: Vec<Group>,
+    pub groups: Vec<SimilarGroup>,
     pub skipped: Vec<(PathBuf, Obstacle)>,
     /// How many files were icons, short notes or the like. They are no failure, and are not listed.
     pub too_little_to_compare: usize,
@@ -83,12 +85,12 @@ pub fn find(
 
 impl SimilarReport {
     /// Lists the files of `group` other than the one to keep.
-    pub fn others<'a>(&'a self, group: &'a Group) -> impl Iterator<Item = &'a File> {
+    pub fn others<'a>(&'a self, group: &'a SimilarGroup) -> impl Iterator<Item = &'a SketchedFile> {
         group.others.iter().map(|&index| &self.files[index])
     }
 
     /// Adds up the lengths of the files of `group` other than the one to keep.
-    pub fn extra_bytes(&self, group: &Group) -> u64 {
+    pub fn extra_bytes(&self, group: &SimilarGroup) -> u64 {
         self.others(group).map(|file| file.bytes).sum()
     }
 
@@ -100,8 +102,8 @@ impl SimilarReport {
     }
 
     /// Lists the files that seem to be screenshots, largest first.
-    pub fn screenshots(&self) -> Vec<&File> {
-        let mut screenshots: Vec<&File> = self
+    pub fn screenshots(&self) -> Vec<&SketchedFile> {
+        let mut screenshots: Vec<&SketchedFile> = self
             .files
             .iter()
             .filter(|file| file.screenshot_sign().is_some())
@@ -117,7 +119,7 @@ impl SimilarReport {
 
     fn add(&mut self, file: EligibleFile, sketch: Result<Sketch, Obstacle>) {
         match sketch {
-            Ok(sketch) => self.files.push(File {
+            Ok(sketch) => self.files.push(SketchedFile {
                 path: file.path,
                 bytes: file.stat.length,
                 modified: file.stat.modified,

@@ -8,7 +8,7 @@ use std::thread;
 
 use cleanup_disk::memory::{OUT_OF_MEMORY, cap_memory};
 use cleanup_disk::program::{Coprocess, Invocation, Waited};
-use cleanup_similar::{Format, Sketch, Skip, limits};
+use cleanup_similar::{FileFormat, Sketch, Skip, limits};
 use serde::Serialize;
 use serde::de::DeserializeOwned;
 
@@ -33,8 +33,8 @@ pub fn serve() -> io::Result<()> {
 fn answer_requests() -> io::Result<()> {
     let mut requests = io::stdin().lock();
     loop {
-        let format: Format = read_message(&mut requests)?;
-        cap_memory(if format == Format::Picture {
+        let format: FileFormat = read_message(&mut requests)?;
+        cap_memory(if format == FileFormat::Picture {
             limits::PICTURE_MEMORY
         } else {
             limits::DOCUMENT_MEMORY
@@ -56,7 +56,7 @@ impl ParserProcess {
     /// It returns within [`limits::TIME`], and soon after `must_stop` says so.
     pub fn sketch(
         &mut self,
-        format: Format,
+        format: FileFormat,
         bytes: &[u8],
         must_stop: impl Fn() -> bool,
     ) -> io::Result<SketchAnswer> {

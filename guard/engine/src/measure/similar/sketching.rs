@@ -5,7 +5,7 @@ use std::sync::Mutex;
 
 use cleanup_disk::survey::{Limits, Step, TaskControl};
 use cleanup_similar::limits::FILE_BYTES;
-use cleanup_similar::{Format, Sketch, Skip};
+use cleanup_similar::{FileFormat, Sketch, Skip};
 use rayon::prelude::*;
 
 use super::Obstacle;
@@ -71,7 +71,7 @@ fn sketch(
     file: &EligibleFile,
     must_stop: impl Fn() -> bool,
 ) -> Result<Sketch, Obstacle> {
-    if file.format == Format::Unsupported {
+    if file.format == FileFormat::Unsupported {
         return Err(Obstacle::Content(Skip::Unsupported));
     }
     if file.stat.length > FILE_BYTES {

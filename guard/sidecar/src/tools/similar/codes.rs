@@ -1,7 +1,7 @@
 //! The codes by which the JSON names a verdict. The keys of its messages are made from them too.
 
 use cleanup_engine::measure::similar::{
-    Exclusion, Obstacle, Reason, Relation, ScreenshotSign, Skip,
+    Exclusion, KeeperReason, Obstacle, Relation, ScreenshotSign, Skip,
 };
 
 pub fn relation_code(relation: Relation) -> &'static str {
@@ -12,13 +12,13 @@ pub fn relation_code(relation: Relation) -> &'static str {
     }
 }
 
-pub fn reason_code(reason: Reason) -> &'static str {
+pub fn reason_code(reason: KeeperReason) -> &'static str {
     match reason {
-        Reason::MostPixels => "most-pixels",
-        Reason::CameraData => "camera-data",
-        Reason::LargestFile => "largest",
-        Reason::Newest => "newest",
-        Reason::Tie => "tie",
+        KeeperReason::MostPixels => "most-pixels",
+        KeeperReason::CameraData => "camera-data",
+        KeeperReason::LargestFile => "largest",
+        KeeperReason::Newest => "newest",
+        KeeperReason::Tie => "tie",
     }
 }
 

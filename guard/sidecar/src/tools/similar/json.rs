@@ -1,6 +1,6 @@
 //! The result of `similar`, for a program.
 
-use cleanup_engine::measure::similar::{File, Group, SimilarReport};
+use cleanup_engine::measure::similar::{SimilarGroup, SimilarReport, SketchedFile};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -107,7 +107,7 @@ impl ComparisonJson {
 }
 
 impl SimilarGroupJson {
-    fn new(call: &Call<'_>, report: &SimilarReport, group: &Group) -> SimilarGroupJson {
+    fn new(call: &Call<'_>, report: &SimilarReport, group: &SimilarGroup) -> SimilarGroupJson {
         SimilarGroupJson {
             kind: relation_code(group.relation),
             extra_bytes: report.extra_bytes(group),
@@ -123,7 +123,7 @@ impl SimilarGroupJson {
 }
 
 impl ComparedFileJson {
-    fn new(file: &File, ids: &Ids) -> ComparedFileJson {
+    fn new(file: &SketchedFile, ids: &Ids) -> ComparedFileJson {
         ComparedFileJson {
             id: ids.of_path(&file.path),
             path: path_text(&file.path),

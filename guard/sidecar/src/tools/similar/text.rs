@@ -1,6 +1,8 @@
 //! The result of `similar`, for a person.
 
-use cleanup_engine::measure::similar::{Exclusion, File, Group, Obstacle, SimilarReport, limits};
+use cleanup_engine::measure::similar::{
+    Exclusion, Obstacle, SimilarGroup, SimilarReport, SketchedFile, limits,
+};
 
 use super::codes::{exclusion_code, obstacle_code, reason_code, relation_code};
 use crate::tools::gaps::truncation_line;
@@ -50,7 +52,7 @@ pub fn lines(lang: Lang, report: &SimilarReport, top: usize) -> Vec<String> {
 }
 
 /// Lists a group's files, with the one to keep first.
-fn group_lines(lang: Lang, report: &SimilarReport, group: &Group) -> Vec<String> {
+fn group_lines(lang: Lang, report: &SimilarReport, group: &SimilarGroup) -> Vec<String> {
     let heading = say!(
         lang,
         format!("similar-{}", relation_code(group.relation)),
@@ -90,7 +92,7 @@ fn short_list(lang: Lang, heading: String, mut rows: Vec<String>) -> Vec<String>
     section(heading, rows)
 }
 
-fn file_line(file: &File) -> String {
+fn file_line(file: &SketchedFile) -> String {
     let line = format!("  {:>10}  {}", size(file.bytes), named(&file.path));
     match file.photo() {
         Some(photo) => format!("{line}  {}×{}", photo.width, photo.height),
@@ -98,7 +100,7 @@ fn file_line(file: &File) -> String {
     }
 }
 
-pub fn why_kept(lang: Lang, group: &Group) -> String {
+pub fn why_kept(lang: Lang, group: &SimilarGroup) -> String {
     say!(lang, format!("similar-keep-{}", reason_code(group.reason)))
 }
 
