@@ -12,7 +12,8 @@ const HANDSHAKE = {
 const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
 
 /**
- * @typedef {{ name: string, description: string, inputSchema: object }} ToolListing
+ * @typedef {{ destructiveHint: boolean }} ToolHints
+ * @typedef {{ name: string, description: string, inputSchema: object, annotations: ToolHints }} ToolListing
  * @typedef {{ content: { text: string }[], isError?: boolean }} ToolResult
  * @typedef {(question: string, signal: AbortSignal) => Promise<boolean>} Confirm
  */

@@ -9,8 +9,8 @@ import { TEXT_OUTPUT } from "./output.js";
 import { Person } from "./person.js";
 import { SHELL_TOOL } from "./shell.js";
 
-/** The sidecar runs outside DSH's sandbox, so the sandbox cannot stop these by itself. */
-const NEED_FULL_ACCESS = new Set(["clean_apply", "clean_restore", "clean_purge"]);
+/** This tool moves a person's files too, though it is not annotated as destructive. */
+const RESTORE_TOOL = "clean_restore";
 
 export class SidecarTools {
   #ctx;
@@ -51,15 +51,29 @@ export class SidecarTools {
     const listed = await client.listTools().finally(() => client.close());
     // The plugin has its own, which also runs inside DSH's sandbox.
     const offered = listed.filter((tool) => tool.name !== SHELL_TOOL);
-    for (const { name, description, inputSchema } of offered) {
+    for (const { name, description, inputSchema, annotations } of offered) {
+      const movesFiles = annotations.destructiveHint || name === RESTORE_TOOL;
       this.#ctx.tools.register({
         name,
         description,
         parameters: inputSchema,
         output: TEXT_OUTPUT,
-        execute: (input, call) => this.#execute(input, call),
+        execute: async (input, call) => {
+          if (movesFiles) this.#requireFullAccess(call);
+          return this.#execute(input, call);
+        },
       });
     }
+  }
+
+  /**
+   * The sidecar runs outside DSH's sandbox, so the sandbox cannot stop it by itself.
+   *
+   * @param {ToolCall} call
+   */
+  #requireFullAccess({ name, agent }) {
+    const { mode } = this.#ctx.sandboxPolicy.resolve({ session: agent.session });
+    if (mode !== "danger-full-access") throw new Error(messages.needsFullAccess(name, mode));
   }
 
   /**
@@ -67,11 +81,6 @@ export class SidecarTools {
    * @param {ToolCall} call
    */
   async #execute(input, { name, agent, signal }) {
-    const { mode } = this.#ctx.sandboxPolicy.resolve({ session: agent.session });
-    if (NEED_FULL_ACCESS.has(name) && mode !== "danger-full-access") {
-      throw new Error(messages.needsFullAccess(name, mode));
-    }
-
     const person = new Person(this.#ctx, agent);
     const client = await this.#clientFor(agent, signal);
     const result = await client.callTool(
