@@ -59,7 +59,8 @@ impl Ids {
         );
     }
 
-    /// The group's id, and each file's. A file's differs from that of its path, which knows of no other copy.
+    /// Issues an id for a group of equal files, and one for each file. A file's id differs from
+    /// that of its path, which knows of no other copy.
     pub fn of_group(&self, hash: &str, files: &Equals) -> (String, Vec<String>) {
         let of_copy = |file: &PathBuf| {
             self.issue(
