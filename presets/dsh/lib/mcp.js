@@ -13,7 +13,8 @@ const METHOD_NOT_FOUND = { code: -32601, message: "Method not found" };
 
 /**
  * @typedef {{ destructiveHint: boolean }} ToolHints
- * @typedef {{ name: string, description: string, inputSchema: object, annotations: ToolHints }} ToolListing
+ * @typedef {{ name: string, description: string, inputSchema: object, annotations: ToolHints }}
+ *   ToolListing
  * @typedef {{ content: { text: string }[], isError?: boolean }} ToolResult
  * @typedef {(question: string, signal: AbortSignal) => Promise<boolean>} Confirm
  */

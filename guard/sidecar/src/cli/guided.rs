@@ -235,7 +235,7 @@ fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error
     }
 }
 
-/// The ids of the apps and topics that `typed` names. Text with a separator is a path, and names none.
+/// The ids of the apps and topics that `typed` names. Text with a separator is taken as a path.
 fn subjects_in(typed: &str) -> Vec<String> {
     if typed.contains(std::path::is_separator) {
         return Vec::new();

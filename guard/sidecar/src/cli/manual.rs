@@ -50,7 +50,7 @@ pub fn page(lang: Lang) -> Reply {
     text_reply(&page)
 }
 
-/// The grammar with its help texts. It lacks the command `help`, which clap describes only in English.
+/// The grammar with its help texts, less the command `help`, which clap describes only in English.
 fn documented_grammar(lang: Lang) -> Command {
     grammar::with_help(grammar::bare(), lang).disable_help_subcommand(true)
 }

@@ -75,7 +75,7 @@ impl PersonAtTerminal {
         Ok(line.unwrap_or_default().to_lowercase())
     }
 
-    /// Returns the answer to `prompt`. If its list is abridged, the person may first ask for all of it.
+    /// Returns the answer to `prompt`. If its list is abridged, the person may ask to see it all.
     fn ask(&mut self, prompt: &Prompt) -> io::Result<String> {
         let Some(unabridged) = &prompt.unabridged else {
             return self.answer_to(&prompt.text);

@@ -19,7 +19,7 @@ use crate::words::{Lang, say, size};
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 const LONGEST_LINE: u64 = 16 << 20;
-/// An error shows at most this many characters of the parser's message, which can quote the request.
+/// An error shows at most this many characters of the parser's message, which can quote a request.
 const LONGEST_DETAIL: usize = 200;
 
 pub struct StdioTransport {

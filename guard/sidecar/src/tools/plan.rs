@@ -123,7 +123,8 @@ impl PlanArguments {
             )?;
             request.wishes.extend(found.into_iter().map(Wish::from));
         }
-        // Any other id from another process can only be one that discovery gives, and it gives the same again.
+        // Any other id from another process can only be one that discovery gives, and it gives the
+        // same again.
         let by_name = |id: &str| {
             Some(Meaning::Places(vec![
                 Source::named(id, &call.environment.folders.home)?.into(),
