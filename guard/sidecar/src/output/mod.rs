@@ -47,8 +47,6 @@ pub trait Output: Serialize + JsonSchema {
     }
 }
 
-impl Output for serde_json::Value {}
-
 /// A path as JSON spells it. Bytes that are not UTF-8 are escaped, so the text can be handed back.
 pub fn path_text(path: &Path) -> String {
     SpelledPath::text_of(path)

@@ -32,8 +32,7 @@ use cleanup_engine::{Context, Environment, Error};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::output::Output;
-use crate::output::Reply;
+use crate::output::{Output, Reply};
 use crate::words::Lang;
 pub use discover::context_lines;
 pub use ids::Ids;
