@@ -15,7 +15,7 @@ export class Page extends EventEmitter {
   /** `address` is the one that `dsh web` prints. */
   static async open(address) {
     const page = new Page();
-    const welcome = await fetch(address, { redirect: "manual" });
+    const welcome = await fetch(address, { redirect: "manual", headers: { connection: "close" } });
     page.#origin = new URL(address).origin;
     page.#cookie = welcome.headers.get("set-cookie").split(";")[0];
     await page.#subscribe();
@@ -25,7 +25,8 @@ export class Page extends EventEmitter {
   async call(method, args = {}) {
     const response = await fetch(`${this.#origin}/api/${method}`, {
       method: "POST",
-      headers: { cookie: this.#cookie, "content-type": "application/json" },
+      // On a busy machine DSH may drop an idle connection just as it is used again.
+      headers: { cookie: this.#cookie, "content-type": "application/json", connection: "close" },
       body: JSON.stringify({
         type: "client-request",
         rpcId: randomUUID(),
