@@ -29,11 +29,11 @@ fn what_arrived_just_now_with_old_dates_is_not_old() {
         "var/tmp/flatpak-cache-A/a",
     ];
     let mut scratch = Scratch::with(&files);
-    files
-        .iter()
-        .chain(&["tmp/pip-install-a1b2c3d4"])
-        .for_each(|file| scratch.backdate(file, 900));
+    for file in files.iter().chain(&["tmp/pip-install-a1b2c3d4"]) {
+        scratch.backdate(file, 900);
+    }
     assert_eq!(proposed(&scratch), [""; 0]);
+
     scratch.let_days_pass(40);
     assert_eq!(proposed(&scratch).len(), files.len());
 }
@@ -53,16 +53,15 @@ fn an_entry_of_the_temporary_folder_goes_whole_or_stays() {
     scratch.let_days_pass(11);
     scratch.touch("tmp/busy/deep/new");
     assert_eq!(proposed(&scratch), ["L2 tmp/idle", "L2 tmp/kept"]);
+
     let [temp, kept] =
         ["tmp", "tmp/kept/a"].map(|path| scratch.path(path).to_str().unwrap().to_owned());
     let manifest = scratch.json(&["plan", &temp, "--except", &kept]);
     assert_eq!(
-        (
-            scratch.paths(&manifest["items"][0]["targets"]),
-            &manifest["refused"]
-        ),
-        (vec!["tmp/idle".into()], &json!([]))
+        scratch.paths(&manifest["items"][0]["targets"]),
+        ["tmp/idle"]
     );
+    assert_eq!(manifest["refused"], json!([]));
 }
 
 #[test]
@@ -82,6 +81,7 @@ fn only_a_programs_scratch_goes_unnamed_and_a_sessions_files_stay() {
             "L2 var/tmp/audacity-ana"
         ]
     );
+
     let session = scratch.plan(&[scratch.path("tmp").to_str().unwrap()]);
     let mut client = Client::start(&scratch);
     client.agree("clean_apply", &session);
@@ -142,6 +142,7 @@ fn a_dated_log_is_rotated_only_once_it_is_idle_and_records_have_a_question_of_th
         column(&classified["items"], "tier").join(" ")
     };
     assert_eq!(tiers(&scratch), "L3 L2 L2 L1 L2");
+
     scratch.let_days_pass(8);
     assert_eq!(tiers(&scratch), "L1 L2 L2 L1 L2");
 }

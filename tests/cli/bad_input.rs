@@ -1,3 +1,5 @@
+//! Mistaken arguments and tampered manifests are named, and change nothing.
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -64,14 +66,17 @@ fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
     let scratch = Scratch::with(&["~/a"]);
     let mut manifest = scratch.json(&["plan", "~/a"]);
     *manifest.pointer_mut(field).unwrap() = value;
-    let (session, text) = (manifest["session"].as_str().unwrap(), manifest.to_string());
+    let session = manifest["session"].as_str().unwrap();
+    let text = manifest.to_string();
     scratch.write(scratch.audit(session, "manifest.json"), &text);
     if is_hashed_again {
         let line = json!({ "at": manifest["plannedAt"], "event": "planned", "sha256": hex::encode(Sha256::digest(&text)) });
         scratch.write(scratch.audit(session, "journal.jsonl"), format!("{line}\n"));
     }
     let (status, said) = Terminal::start(&scratch, &["apply", session]).finish();
-    assert!(status == 2 && scratch.has("~/a"), "{said}");
+    assert_eq!(status, 2, "{said}");
+    assert!(scratch.has("~/a"), "{said}");
+
     said
 }
 
@@ -102,7 +107,8 @@ fn a_manifest_that_is_edited_expired_or_from_elsewhere_is_not_even_asked_about()
 #[test]
 fn a_spent_manifest_returns_its_state_and_does_nothing() {
     let scratch = Scratch::with(&["~/a"]);
-    let (mut client, session) = (Client::start(&scratch), scratch.plan(&["~/a"]));
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["~/a"]);
     client.trash(&session);
     client.agree("clean_restore", &session);
     let again = client.call("clean_apply", &json!({ "session": session }));
@@ -131,6 +137,7 @@ fn at_the_limit_on_processes_it_works_or_says_so() {
             .unwrap()
             .success()
     );
+
     let program = scratch.program(&[]);
     let mut statuses = std::collections::BTreeSet::new();
     for limit in 1..6 {

@@ -1,4 +1,4 @@
-//! The system's own cleaners, for real, on scratch roots. And the whole trash.
+//! Running the system's real cleaners on scratch roots, and emptying the whole trash.
 
 use std::fs;
 
@@ -8,12 +8,12 @@ use crate::support::{Client, Scratch, assert_says, column, is_root, results, say
 
 const JOURNAL: &str = "var/log/journal/0123456789abcdef0123456789abcdef";
 
-/// dpkg's records of `packages`, of which all but the first came as dependencies.
+/// Writes dpkg's records of `packages`, of which all but the first came as dependencies.
 pub fn install(scratch: &Scratch, packages: &[&str]) {
     let empty = "etc/apt/apt.conf.d etc/apt/preferences.d var/cache/apt/archives/partial var/lib/apt/lists var/lib/dpkg/updates var/log/apt";
-    empty
-        .split(' ')
-        .for_each(|folder| _ = scratch.folder(folder));
+    for folder in empty.split(' ') {
+        scratch.folder(folder);
+    }
     let stanzas = |rest: &str, from| {
         packages[from..]
             .iter()
@@ -37,7 +37,7 @@ pub fn install(scratch: &Scratch, packages: &[&str]) {
     }
 }
 
-/// Ten archives of 10 MiB, each with as much of a header as says that it is not empty.
+/// Writes ten journal archives of 10 MiB, each with just enough of a header to count as not empty.
 fn write_journal(scratch: &Scratch) -> Vec<String> {
     let archive = |number: u64| {
         let name = format!(
@@ -70,10 +70,8 @@ fn apt_cleans_the_roots_cache_and_reads_the_roots_settings() {
 
     let session = client.plan(&json!({ "ids": ["apt.clean"] }));
     let report = client.agree("clean_apply", &session);
-    assert_eq!(
-        (results(&report), &report["removedBytes"]),
-        (vec!["deleted"], &json!(40_960))
-    );
+    assert_eq!(results(&report), ["deleted"]);
+    assert_eq!(report["removedBytes"], 40_960);
     assert_says(&client.questions[1], "cannot be recovered");
     assert_says(&client.questions[1], "Runs `/usr/bin/apt-get clean`");
     assert!(!scratch.has("var/cache/apt/archives/a_1_all.deb"));
@@ -86,10 +84,9 @@ fn autoremove_shows_its_packages_and_runs_only_if_they_are_still_the_same() {
     install(&scratch, &["app", "libold"]);
     let mut client = Client::start(&scratch);
     let manifest = client.call("clean_plan", &json!({ "ids": ["apt.autoremove"] }));
-    assert_eq!(
-        (&manifest["items"][0]["names"], &manifest["estimatedBytes"]),
-        (&json!(["libold"]), &json!(102_000))
-    );
+    assert_eq!(manifest["items"][0]["names"], json!(["libold"]));
+    assert_eq!(manifest["estimatedBytes"], 102_000);
+
     install(&scratch, &["app", "libold", "libnew"]);
     assert_eq!(
         results(&client.agree("clean_apply", manifest["session"].as_str().unwrap())),
@@ -123,6 +120,7 @@ fn naming_apt_suggests_its_cache_and_uninstalls_nothing() {
         )
         .contains(&"apt.autoremove")
     );
+
     let planned = scratch.json(&["clean the apt cache"]);
     assert!(
         scratch
@@ -138,18 +136,14 @@ fn naming_apt_suggests_its_cache_and_uninstalls_nothing() {
 #[ignore = "needs journalctl"]
 fn the_journal_keeps_its_newest_archives_and_what_went_is_measured() {
     let scratch = Scratch::new();
-    let (archives, mut client) = (write_journal(&scratch), Client::start(&scratch));
+    let archives = write_journal(&scratch);
+    let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "ids": ["journal.vacuum"] }));
     let report = client.agree("clean_apply", &session);
-    assert_eq!(
-        (results(&report), &report["removedBytes"]),
-        (vec!["deleted"], &json!(40 << 20)),
-        "{report}"
-    );
-    assert!(
-        archives[..4].iter().all(|it| !scratch.has(it))
-            && archives[4..].iter().all(|it| scratch.has(it))
-    );
+    assert_eq!(results(&report), ["deleted"], "{report}");
+    assert_eq!(report["removedBytes"], json!(40 << 20), "{report}");
+    assert!(archives[..4].iter().all(|archive| !scratch.has(archive)));
+    assert!(archives[4..].iter().all(|archive| scratch.has(archive)));
 
     write_journal(&scratch);
     let session = client.plan(&json!({ "ids": ["journal.vacuum"] }));
@@ -204,6 +198,7 @@ fn what_can_go_under_var_is_told_to_root_and_to_an_ordinary_user() {
         "{:?}",
         rows(4242)
     );
+
     let told = scratch
         .run(&[
             "discover",
@@ -260,22 +255,21 @@ fn the_whole_trash_is_shown_and_goes_as_it_was_planned() {
             record,
         );
     };
-    [
+    for (name, day) in [
         ("a", "2021-03-04"),
         ("b/c", "2024-01-01"),
         ("grown/a", "2024-01-01"),
         ("art/x.psd", "2020-01-01"),
-    ]
-    .iter()
-    .for_each(|(name, day)| throw_away(name, day));
+    ] {
+        throw_away(name, day);
+    }
     scratch.run(&["protect", "--globs", "*.psd"]);
     let found = scratch.json(&["discover", "--topics", "trash"]);
-    assert_eq!(
-        (&found["items"], &found["own"][0]["tier"]),
-        (&json!([]), &json!("L3"))
-    );
+    assert_eq!(found["items"], json!([]));
+    assert_eq!(found["own"][0]["tier"], "L3");
 
-    let (session, mut client) = (scratch.plan(&["--ids", "trash"]), Client::start(&scratch));
+    let session = scratch.plan(&["--ids", "trash"]);
+    let mut client = Client::start(&scratch);
     throw_away("later", "2025-01-01");
     scratch.write("~/.local/share/Trash/files/grown/b", "b");
     let report = client.agree("clean_apply", &session);

@@ -1,3 +1,5 @@
+//! Reading and writing `config.json`.
+
 use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch, assert_says};
@@ -87,11 +89,10 @@ fn protect_adds_once_and_keeps_the_keys_that_it_does_not_know() {
         scratch.json(&["protect", "a", "b", "b", "--reason", "mine"])["missing"],
         json!([])
     );
+
     let saved: Value = serde_json::from_str(&scratch.read(CONFIG)).unwrap();
-    assert_eq!(
-        (&saved["theme"], &saved["protected"][0]["note"]),
-        (&json!("dark"), &json!(1))
-    );
+    assert_eq!(saved["theme"], "dark");
+    assert_eq!(saved["protected"][0]["note"], 1);
     assert_eq!(
         scratch.paths(&scratch.json(&["status"])["protected"]),
         ["~/a", "~/b"]
@@ -105,6 +106,7 @@ fn the_language_is_the_flag_then_the_config_then_the_locale() {
     scratch.variables.push(("LANG", "zh_CN.UTF-8".into()));
     assert_says(&scratch.run(&["history"]).stdout, "还没有");
     assert_says(&scratch.run(&["scan", "--help"]).stdout, "用法：");
+
     scratch.configure(r#"{"language": "en"}"#);
     assert_says(&scratch.run(&["history"]).stdout, "No runs");
     assert_says(&scratch.run(&["history", "--lang", "zh"]).stdout, "还没有");
@@ -118,11 +120,8 @@ fn redact_home_hides_the_home_in_the_files_that_people_share() {
     Client::start(&scratch).trash(&session);
     for text in ["report.md", "deleted.csv"].map(|file| scratch.read(scratch.audit(&session, file)))
     {
-        assert!(
-            text.replace('\\', "/").contains("~/a")
-                && !text.contains(scratch.home.to_str().unwrap()),
-            "{text}"
-        );
+        assert!(text.replace('\\', "/").contains("~/a"), "{text}");
+        assert!(!text.contains(scratch.home.to_str().unwrap()), "{text}");
     }
 }
 

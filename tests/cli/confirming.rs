@@ -1,3 +1,5 @@
+//! Which questions a person is asked, and what counts as a yes.
+
 use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, results};
@@ -31,6 +33,7 @@ fn each_tier_gets_its_own_questions() {
         files.map(|file| scratch.has(file)),
         [true, true, false, true, false]
     );
+
     let [caches, consequence, one, two] = &client.questions[..] else {
         panic!("{:#?}", client.questions)
     };
@@ -38,7 +41,8 @@ fn each_tier_gets_its_own_questions() {
         assert_says(caches, &format!("`{}`", scratch.path(cache).display()));
     }
     assert_says(consequence, "The next npx run needs the network");
-    assert!(one.starts_with("This is your own data") && two.starts_with("This is your own data"));
+    assert!(one.starts_with("This is your own data"));
+    assert!(two.starts_with("This is your own data"));
     assert!(
         client
             .questions
@@ -132,6 +136,7 @@ fn a_client_that_leaves_during_a_question_has_said_no() {
         &json!({ "name": "clean_apply", "arguments": { "session": scratch.plan(&["~/.cache/pip"]) } }),
     );
     assert_eq!(client.receive()["method"], "elicitation/create");
+
     drop(client);
     assert!(scratch.has("~/.cache/pip/a"));
 }
@@ -141,9 +146,10 @@ fn a_manifest_over_the_limits_gets_one_more_question() {
     let scratch = Scratch::with(&["~/.cache/pip/a", "~/.cache/uv/a"]);
     scratch.configure(r#"{"limits": {"maxItemsPerManifest": 1}}"#);
     let session = scratch.plan(&["~/.cache/pip", "~/.cache/uv"]);
-    let report = Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), |it| {
-        !it.contains("your limits")
-    });
+    let report =
+        Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), |question| {
+            !question.contains("your limits")
+        });
     assert_eq!(results(&report), ["declined", "declined"]);
 }
 
@@ -157,30 +163,26 @@ fn without_a_trash_it_goes_only_after_a_further_question() {
     scratch.write("data/mine/old.iso", "image");
     scratch.set_mode("data", 0o555);
     let manifest = scratch.json(&["plan", scratch.path("data/mine/old.iso").to_str().unwrap()]);
-    assert_eq!(
-        (
-            &manifest["items"][0]["disposition"],
-            &manifest["permanentBytes"]
-        ),
-        (&json!("permanent"), &json!(4096))
-    );
-    let (mut client, session) = (
-        Client::start(&scratch),
-        manifest["session"].as_str().unwrap(),
-    );
+    assert_eq!(manifest["items"][0]["disposition"], "permanent");
+    assert_eq!(manifest["permanentBytes"], 4096);
+
+    let mut client = Client::start(&scratch);
+    let session = manifest["session"].as_str().unwrap();
     assert_eq!(results(&client.trash(session)), ["declined"]);
     assert!(scratch.has("data/mine/old.iso"));
     assert_eq!(results(&client.agree("clean_apply", session)), ["deleted"]);
-    assert!(!scratch.has("data/mine/old.iso") && !scratch.has("~/.local/share/Trash"));
+    assert!(!scratch.has("data/mine/old.iso"));
+    assert!(!scratch.has("~/.local/share/Trash"));
 }
 
-/// `count` extra copies in `~/Pictures/extra`, each larger than the one before. Returns the session.
+/// Plans `count` extra copies in `~/Pictures/extra`, each larger than the one before. Returns the
+/// session.
 fn plan_copies(scratch: &Scratch, count: usize) -> String {
     for number in 1..=count {
         let contents = vec![1; number * 5000];
-        ["keep", "extra"].iter().for_each(|album| {
-            _ = scratch.write(format!("~/Pictures/{album}/{number}.jpg"), &contents)
-        });
+        for album in ["keep", "extra"] {
+            scratch.write(format!("~/Pictures/{album}/{number}.jpg"), &contents);
+        }
     }
     scratch.plan(&["--dupes", "~/Pictures", "--except", "~/Pictures/keep"])
 }
@@ -238,7 +240,8 @@ fn a_yes_that_was_typed_before_its_question_answers_nothing() {
     terminal.answer("[y/N]", "n\ry\r");
     terminal.confirm("n");
     assert_eq!(terminal.finish().0, 0);
-    assert!(scratch.has("~/one") && scratch.has("~/two"));
+    assert!(scratch.has("~/one"));
+    assert!(scratch.has("~/two"));
 }
 
 #[test]
@@ -249,8 +252,6 @@ fn at_a_terminal_one_key_lists_every_file_and_asks_again() {
         crate::support::Terminal::start(&scratch, &["apply", &plan_copies(&scratch, 21)]);
     assert!(!terminal.confirm("l").contains("extra/1.jpg"));
     assert_says(&terminal.confirm("y"), "extra/1.jpg");
-    assert_eq!(
-        (terminal.finish().0, scratch.has("~/Pictures/extra/1.jpg")),
-        (0, false)
-    );
+    assert_eq!(terminal.finish().0, 0);
+    assert!(!scratch.has("~/Pictures/extra/1.jpg"));
 }

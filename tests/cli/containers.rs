@@ -1,3 +1,5 @@
+//! Images, containers and build caches, against a stand-in for the container engine.
+
 use serde_json::{Value, json};
 use sha2::{Digest, Sha256};
 
@@ -50,7 +52,7 @@ fn id_named(found: &Value, name: &str) -> String {
         .as_array()
         .unwrap()
         .iter()
-        .find(|it| it["names"][0] == name)
+        .find(|item| item["names"][0] == name)
         .unwrap()["id"]
         .as_str()
         .unwrap()
@@ -60,12 +62,11 @@ fn id_named(found: &Value, name: &str) -> String {
 #[test]
 fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
     let scratch = Scratch::new();
-    let (engine, mut client) = (
-        Engine::start(&scratch, SOCKET, usage()),
-        Client::start(&scratch),
-    );
+    let engine = Engine::start(&scratch, SOCKET, usage());
+    let mut client = Client::start(&scratch);
     let found = client.call("clean_discover", &json!({ "topics": ["docker"] }));
     assert_eq!(found["estimatedBytes"], 1000 + 20 + 40 + 80 + 5 + 300);
+
     let held = scratch.json(&["discover", "--topics", "docker"])["coverage"]["skipped"].take();
     assert_eq!(column(&held, "rule"), ["engine-volume", "image-tags"]);
     assert_says(held[0]["why"].as_str().unwrap(), "`db (2.0 KiB)`");
@@ -73,11 +74,10 @@ fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
     let session = client.plan(&json!({ "ids": column(&found["items"], "id") }));
     client.trash(&session);
     assert_eq!(engine.state().changes, [""; 0]);
+
     let report = client.agree("clean_apply", &session);
-    assert_eq!(
-        (column(&report["items"], "result"), &report["removedBytes"]),
-        (vec!["deleted"; 5], &found["estimatedBytes"])
-    );
+    assert_eq!(column(&report["items"], "result"), ["deleted"; 5]);
+    assert_eq!(report["removedBytes"], found["estimatedBytes"]);
     assert_says(
         client.questions.last().unwrap(),
         r"`done\u{1b}[2J`, `web:1`, `222222222222`",
@@ -87,10 +87,10 @@ fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
         .state()
         .changes
         .drain(..)
-        .partition(|it| it.starts_with("DELETE"));
+        .partition(|request| request.starts_with("DELETE"));
     deletes.sort();
-    let images =
-        ["b", "c", "d"].map(|it| format!("DELETE /images/{}?force=false&noprune=true", image(it)));
+    let images = ["b", "c", "d"]
+        .map(|name| format!("DELETE /images/{}?force=false&noprune=true", image(name)));
     assert_eq!(
         deletes,
         [
@@ -103,7 +103,7 @@ fn each_unused_thing_goes_by_its_exact_id_and_volumes_are_only_reported() {
         .concat()
     );
     assert!(
-        prunes.iter().all(|it| it.contains("filters=")),
+        prunes.iter().all(|request| request.contains("filters=")),
         "{prunes:?}"
     );
     assert_eq!(
@@ -118,6 +118,7 @@ fn a_shared_layer_counts_only_when_all_that_need_it_go() {
     let _engine = Engine::start(&scratch, SOCKET, usage());
     let old = id_named(&found(&scratch), "old:1");
     assert_eq!(scratch.json(&["plan", "--ids", &old])["estimatedBytes"], 20);
+
     let mut client = Client::start(&scratch);
     let all = client.call("clean_discover", &json!({ "topics": ["docker"] }))["items"].take();
     let rest = client.call(
@@ -181,10 +182,8 @@ fn what_changed_and_what_the_engine_refuses_is_a_result_with_its_reason() {
     ];
     for (name, change, result, reason) in cases {
         let scratch = Scratch::new();
-        let (engine, mut client) = (
-            Engine::start(&scratch, SOCKET, usage()),
-            Client::start(&scratch),
-        );
+        let engine = Engine::start(&scratch, SOCKET, usage());
+        let mut client = Client::start(&scratch);
         let id = id_named(
             &client.call("clean_discover", &json!({ "topics": ["docker"] })),
             name,
@@ -216,6 +215,7 @@ fn no_engine_is_unavailable_a_broken_one_is_inaccessible_and_a_remote_one_is_ref
             .unwrap(),
         "busy",
     );
+
     engine.state().faults.clear();
 
     let session = scratch.plan(&["--ids", &id_named(&found(&scratch), "old:1")]);
@@ -229,12 +229,10 @@ fn no_engine_is_unavailable_a_broken_one_is_inaccessible_and_a_remote_one_is_ref
         context.to_string(),
     );
     let refused = found(&scratch);
+    assert_eq!(refused["items"], json!([]));
     assert_eq!(
-        (
-            &refused["items"],
-            column(&refused["coverage"]["skipped"], "rule")
-        ),
-        (&json!([]), vec!["engine-remote"])
+        column(&refused["coverage"]["skipped"], "rule"),
+        ["engine-remote"]
     );
     assert!(!refused.to_string().contains("secret"));
     assert_eq!(
@@ -281,6 +279,7 @@ fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
     let prepared = scratch.json(&["report", watched["session"].as_str().unwrap()]);
     assert_eq!(scratch.paths(&prepared["items"]), ["~/.cache/pip"]);
     assert_eq!(found(&scratch)["suggested"]["items"], 5);
+
     for request in ["clean the docker build cache", "清理 docker 构建缓存"] {
         let planned = scratch.json(&[request]);
         let chores = column(&planned["items"], "rule")
@@ -308,6 +307,7 @@ fn what_the_engine_does_not_say_is_not_taken_as_unused_or_old() {
         column(&all["items"], "rule"),
         ["containers.image", "containers.image", "containers.stopped"]
     );
+
     let old = scratch.json(&["discover", "--topics", "docker", "--older-than-days", "30"]);
     assert_eq!(column(&old["items"], "id"), [id_named(&all, "old:1")]);
 
@@ -326,11 +326,9 @@ fn a_store_that_cannot_be_searched_for_what_is_protected_is_left_alone() {
     scratch.run(&["protect", "--globs", "*.psd"]);
     scratch.set_mode("var/lib/docker/layers", 0);
     let found = found(&scratch);
+    assert_eq!(found["items"], json!([]));
     assert_eq!(
-        (
-            &found["items"],
-            column(&found["coverage"]["skipped"], "rule")
-        ),
-        (&json!([]), vec!["unreadable"])
+        column(&found["coverage"]["skipped"], "rule"),
+        ["unreadable"]
     );
 }

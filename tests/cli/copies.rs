@@ -1,3 +1,5 @@
+//! Removing extra copies of a file, while one copy always stays.
+
 use std::fs::{self, File};
 use std::io::{Seek, SeekFrom, Write};
 
@@ -5,12 +7,12 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch, assert_says, column, results};
 
-/// Files with the same last name are equal.
+/// Makes a machine with `files`, in which those with the same last name have the same contents.
 fn with_copies(files: &[&str]) -> Scratch {
     let scratch = Scratch::new();
-    files
-        .iter()
-        .for_each(|file| _ = scratch.write(file, file.rsplit('/').next().unwrap().repeat(300_000)));
+    for file in files.iter() {
+        scratch.write(file, file.rsplit('/').next().unwrap().repeat(300_000));
+    }
     scratch
 }
 
@@ -57,6 +59,7 @@ fn keeping_a_folder_settles_every_group_with_one_question() {
     );
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p"]);
     assert_eq!(column(&manifest["refused"], "rule"), ["copy-last"; 2]);
+
     let mut client = Client::start(&scratch);
     assert_eq!(
         results(&client.trash(manifest["session"].as_str().unwrap())),
@@ -199,6 +202,7 @@ fn files_of_a_bundle_a_repository_an_environment_or_a_cache_are_not_taken_one_by
             .count(),
         4
     );
+
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
     assert_eq!(
         scratch.paths(&manifest["items"][0]["targets"]),
@@ -269,9 +273,9 @@ fn refusal_of(scratch: &Scratch, extra: &str, keeper: &str) -> String {
     let manifest = scratch.json(&[
         "plan", "--dupes", paths[0], "--dupes", paths[1], "--except", paths[2],
     ]);
-    [extra, keeper]
-        .iter()
-        .for_each(|file| fs::remove_file(file).unwrap());
+    for file in [extra, keeper] {
+        fs::remove_file(file).unwrap();
+    }
     column(&manifest["refused"], "rule").concat()
 }
 
@@ -335,9 +339,11 @@ fn a_keeper_whose_folder_has_become_an_environment_saves_its_copy_at_each_step()
     let (scratch, mut client, session) = planned_pair();
     let marker = scratch.write("~/a/pyvenv.cfg", "");
     assert_eq!(results(&client.trash(&session)), ["skipped_changed"]);
+
     fs::remove_file(marker).unwrap();
     let session = client.plan(&json!({ "retry": session }));
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
+
     scratch.write("~/a/pyvenv.cfg", "");
     assert_eq!(
         results(&client.agree("clean_purge", &session)),
@@ -382,9 +388,9 @@ fn an_installed_program_or_a_live_database_is_no_extra_copy() {
     );
 
     let program = [&b"\x7fELF"[..], &[0; 2000]].concat();
-    ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"]
-        .iter()
-        .for_each(|file| _ = scratch.write(file, &program));
+    for file in ["~/tools/uv", "~/Downloads/uv", "~/keep/uv"] {
+        scratch.write(file, &program);
+    }
     let manifest = scratch.json(&["plan", "--dupes", "~", "--except", "~/keep"]);
     assert_eq!(
         scratch.paths(&manifest["items"][0]["targets"]),
@@ -423,9 +429,9 @@ fn a_copy_in_memory_does_not_stand_in_for_one_on_a_disk() {
     if !(scratch.mount_drive("~/disk") && scratch.mount("~/memory")) {
         return;
     }
-    ["~/disk/a/f", "~/memory/a/f"]
-        .iter()
-        .for_each(|file| _ = scratch.write(file, "f".repeat(2000)));
+    for file in ["~/disk/a/f", "~/memory/a/f"] {
+        scratch.write(file, "f".repeat(2000));
+    }
     let manifest = scratch.json(&["plan", "--dupes", "disk/a", "memory", "--except", "memory"]);
     assert_eq!(column(&manifest["refused"], "rule"), ["copy-keeper-may-go"]);
 }

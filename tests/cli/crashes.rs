@@ -1,3 +1,5 @@
+//! A run that is killed or interrupted leaves an audit that matches the disk.
+
 use std::collections::BTreeSet;
 use std::fs;
 use std::path::Path;
@@ -11,7 +13,7 @@ use crate::support::{
 
 const FILES_EACH: usize = 6;
 
-/// A cache that is split into `count` folders, beside things that are no part of it.
+/// Plans a cache that is split into `count` folders, beside things that are no part of it.
 fn planned_folders(count: usize, has_trash: bool) -> (Scratch, String) {
     let scratch = Scratch::with(&["~/Documents/canary", "~/.cache/pip/kept"]);
     for (folder, file) in
@@ -57,10 +59,12 @@ fn assert_audit_matches_disk(scratch: &Scratch, session: &str, has_trash: bool) 
         );
     }
     let [items, recorded] = scratch.trash();
-    assert_eq!((items.len(), items), (in_trash, recorded));
+    assert_eq!(items.len(), in_trash);
+    assert_eq!(items, recorded);
 }
 
-/// False when the kill came too late to cut the run short.
+/// Kills one run and checks what it left. Returns false when the kill came too late to cut the run
+/// short.
 fn kill_once(seed: u64, random: &mut fastrand::Rng) -> bool {
     let (tool, has_trash) = [
         ("clean_apply", true),
@@ -69,10 +73,8 @@ fn kill_once(seed: u64, random: &mut fastrand::Rng) -> bool {
         ("clean_apply", false),
     ][seed as usize % 4];
     let (scratch, session) = planned_folders(12, has_trash);
-    let (before, mut client) = (
-        snapshot(&scratch.path("~/Documents")),
-        Client::start(&scratch),
-    );
+    let before = snapshot(&scratch.path("~/Documents"));
+    let mut client = Client::start(&scratch);
     if tool != "clean_apply" {
         client.trash(&session);
     }
@@ -96,6 +98,7 @@ fn kill_once(seed: u64, random: &mut fastrand::Rng) -> bool {
     assert_eq!(scratch.run(&["status"]).status, 0);
     assert_eq!(snapshot(&scratch.path("~/.cache/pip")), as_left);
     assert_audit_matches_disk(&scratch, &session, has_trash);
+
     let mut client = Client::start(&scratch);
     assert_says(
         client.call("clean_apply", &json!({ "session": session }))["message"]
@@ -109,7 +112,9 @@ fn kill_once(seed: u64, random: &mut fastrand::Rng) -> bool {
             .all(|result| *result == "restored")
     );
     assert_eq!(scratch.trash()[0].len(), 0);
-    assert!(snapshot(&scratch.path("~/Documents")) == before && scratch.has("~/.cache/pip/kept"));
+    assert!(snapshot(&scratch.path("~/Documents")) == before);
+    assert!(scratch.has("~/.cache/pip/kept"));
+
     true
 }
 
@@ -141,6 +146,7 @@ fn ctrl_c_stops_between_items_with_a_report_and_the_rest_can_be_planned_again() 
     assert_says(&screen, "The run was interrupted");
     assert_says(&screen, &format!("plan --retry {session}"));
     assert_audit_matches_disk(&scratch, &session, true);
+
     Client::start(&scratch).trash(&scratch.plan(&["--retry", &session]));
     assert_eq!(
         names_in(&scratch.path("~/.cache/pip")),
@@ -198,12 +204,11 @@ fn what_was_settled_stays_so_when_the_trash_is_emptied_later() {
         scratch.json(&["history"])["sessions"][0]["state"],
         "unfinished"
     );
+
     fs::remove_dir_all(scratch.path("~/.local/share/Trash")).unwrap();
     let report: Value = scratch.json(&["report", &session]);
-    assert_eq!(
-        (results(&report), &report["trashedBytes"]),
-        (vec!["trashed"], &json!(0))
-    );
+    assert_eq!(results(&report), ["trashed"]);
+    assert_eq!(report["trashedBytes"], 0);
 }
 
 #[test]

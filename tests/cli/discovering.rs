@@ -1,3 +1,5 @@
+//! What `discover` proposes, and the tier that `classify` gives a path.
+
 use crate::support::Scratch;
 #[cfg(target_os = "linux")]
 use {
@@ -45,7 +47,9 @@ fn topics_paths_age_and_exclusions_narrow_it() {
     ];
     let mut scratch = Scratch::with(&[&caches[..], &["~/.npm/_logs/a"]].concat());
     scratch.let_days_pass(9);
-    caches.iter().for_each(|file| scratch.touch(file));
+    for file in caches.iter() {
+        scratch.touch(file);
+    }
     for (arguments, expected) in [
         (
             &["--topics", "thumbnails,npm"][..],
@@ -95,6 +99,7 @@ fn old_temp_files_and_rotated_logs_are_one_row_each() {
     scratch.touch("tmp/new");
     let found = scratch.json(&["discover"]);
     assert_eq!(column(&found["items"], "kind"), ["set", "set"]);
+
     let session = scratch.plan(&["--ids", &column(&found["items"], "id").join(",")]);
     scratch.write("tmp/deep/b", "in use again");
     scratch.touch("tmp/deep/b");
@@ -102,6 +107,7 @@ fn old_temp_files_and_rotated_logs_are_one_row_each() {
         results(&Client::start(&scratch).trash(&session)),
         ["trashed", "partial"]
     );
+
     let gone: Vec<_> = old
         .iter()
         .chain(&others)
@@ -144,11 +150,8 @@ fn each_path_gets_its_tier_through_any_spelling() {
         ),
     ] {
         let item = &scratch.json(&["classify", path])["items"][0];
-        assert_eq!(
-            (&item["tier"], &item["rule"]),
-            (&json!(tier), &json!(rule)),
-            "{path}"
-        );
+        assert_eq!(item["tier"], json!(tier), "{path}");
+        assert_eq!(item["rule"], json!(rule), "{path}");
     }
 }
 

@@ -1,3 +1,5 @@
+//! How much space a plan says that it will free.
+
 use std::fs;
 
 use crate::support::Scratch;
@@ -15,9 +17,9 @@ fn estimate_in_mib(scratch: &Scratch, paths: &[&str]) -> u64 {
 fn a_linked_file_counts_once_and_only_when_all_its_names_go() {
     let scratch = Scratch::with(&["~/b/x", "~/c/x"]);
     let file = scratch.write("~/a/f", vec![1; MIB as usize]);
-    ["~/b/f", "~/b/g", "~/c/f"]
-        .iter()
-        .for_each(|name| fs::hard_link(&file, scratch.path(name)).unwrap());
+    for name in ["~/b/f", "~/b/g", "~/c/f"] {
+        fs::hard_link(&file, scratch.path(name)).unwrap();
+    }
     assert_eq!(estimate_in_mib(&scratch, &["~/a", "~/b"]), 0);
     assert_eq!(estimate_in_mib(&scratch, &["~/a", "~/b", "~/c/f"]), 1);
     assert_eq!(
@@ -57,6 +59,7 @@ fn holes_and_the_targets_of_links_free_nothing() {
     scratch.link("~/d/l", scratch.write("~/big", vec![1; MIB as usize]));
     assert_eq!(estimate_in_mib(&scratch, &["~/d"]), 0);
     assert_eq!(scratch.json(&["dupes", "~/d"])["reclaimableBytes"], 0);
+
     // Blocks may be shared with a clone or a snapshot, which no listing shows.
     crate::support::assert_says(&scratch.run(&["plan", "~/big"]).stdout, "up to 1.0 MiB");
 }

@@ -1,3 +1,5 @@
+//! What `apply` does when the disk has changed, is in use, or holds awkward names.
+
 use std::fs;
 #[cfg(target_os = "linux")]
 use std::{ffi::OsStr, os::unix::ffi::OsStrExt};
@@ -6,7 +8,8 @@ use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, column, results};
 
-/// Plans `path` beside a cache that nothing touches, and runs `meddle` while the person is being asked.
+/// Plans `path` beside a cache that nothing touches, and runs `meddle` while the person is being
+/// asked.
 #[track_caller]
 fn result_after(files: &[&str], path: &str, meddle: impl Fn(&Scratch)) -> String {
     let scratch = Scratch::with(&[files, &["~/.cache/uv/bystander"]].concat());
@@ -14,13 +17,13 @@ fn result_after(files: &[&str], path: &str, meddle: impl Fn(&Scratch)) -> String
     let mut meddle = Some(meddle);
     let report =
         Client::start(&scratch).ask("clean_apply", &json!({ "session": session }), |question| {
-            meddle
-                .take()
-                .into_iter()
-                .for_each(|meddle| meddle(&scratch));
+            if let Some(meddle) = meddle.take() {
+                meddle(&scratch);
+            }
             !question.contains("cannot be recovered")
         });
     assert!(!scratch.has("~/.cache/uv"));
+
     let row = report["items"]
         .as_array()
         .unwrap()
@@ -28,6 +31,7 @@ fn result_after(files: &[&str], path: &str, meddle: impl Fn(&Scratch)) -> String
         .find(|row| row["path"] != json!(scratch.path("~/.cache/uv")));
     let result = row.unwrap()["result"].as_str().unwrap();
     assert_eq!(scratch.has(path), result.starts_with("skipped"), "{result}");
+
     result.to_owned()
 }
 
@@ -93,13 +97,8 @@ fn a_protection_added_during_the_question_holds() {
 
 #[test]
 fn what_has_gone_by_itself_is_reported_as_gone() {
-    assert_eq!(
-        result_after(&["~/mine/a"], "~/mine/a", |it| fs::remove_file(
-            it.path("~/mine/a")
-        )
-        .unwrap()),
-        "gone"
-    );
+    let remove = |scratch: &Scratch| fs::remove_file(scratch.path("~/mine/a")).unwrap();
+    assert_eq!(result_after(&["~/mine/a"], "~/mine/a", remove), "gone");
 }
 
 #[test]
@@ -112,7 +111,8 @@ fn what_a_process_uses_is_named_and_left() {
         .current_dir(scratch.path("~/.cache/pip/a"))
         .spawn()
         .unwrap();
-    let (found, session) = (scratch.json(&["discover"]), scratch.plan(&["~/.cache/pip"]));
+    let found = scratch.json(&["discover"]);
+    let session = scratch.plan(&["~/.cache/pip"]);
     let report = Client::start(&scratch).trash(&session);
     user.kill().and_then(|()| user.wait()).unwrap();
     assert_eq!(
@@ -130,16 +130,15 @@ fn a_link_goes_as_a_link_even_with_a_closing_slash() {
     let scratch = Scratch::with(&["~/Documents/a", "~/.cache/pip/a"]);
     scratch.link("~/door", "~/Documents");
     scratch.link("~/.cache/pip/door", "~/Documents");
-    let (mut client, session) = (
-        Client::start(&scratch),
-        scratch.plan(&["door/", "~/.cache/pip"]),
-    );
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["door/", "~/.cache/pip"]);
     client.trash(&session);
     assert_eq!(
         results(&client.agree("clean_purge", &session)),
         ["purged", "purged"]
     );
-    assert!(!scratch.has("~/door") && scratch.has("~/Documents/a"));
+    assert!(!scratch.has("~/door"));
+    assert!(scratch.has("~/Documents/a"));
 }
 
 #[test]
@@ -151,10 +150,8 @@ fn nothing_outside_the_root_is_planned() {
     fs::write(scratch.outside.join("canary"), "alive").unwrap();
     scratch.link("~/door", &scratch.outside);
     let manifest = scratch.json(&["plan", "~/door/canary", "../../../canary"]);
-    assert_eq!(
-        (column(&manifest["refused"], "rule"), &manifest["items"]),
-        (vec!["outside-root"; 2], &json!([]))
-    );
+    assert_eq!(column(&manifest["refused"], "rule"), ["outside-root"; 2]);
+    assert_eq!(manifest["items"], json!([]));
 }
 
 #[test]
@@ -243,10 +240,8 @@ fn hostile_names_stay_data_from_scan_to_restore() {
         &client.questions.concat(),
         &scratch.run(&["report", session]).stdout,
     ] {
-        assert!(
-            !text.contains(['\x1b', '\u{202e}']) && !text.contains("a\nb"),
-            "{text}"
-        );
+        assert!(!text.contains(['\x1b', '\u{202e}']), "{text}");
+        assert!(!text.contains("a\nb"), "{text}");
     }
     assert!(
         report
@@ -261,6 +256,7 @@ fn hostile_names_stay_data_from_scan_to_restore() {
             .count(),
         5
     );
+
     client.agree("clean_restore", session);
     assert_eq!(files.map(|file| fs::read(file).unwrap()), names);
 }
@@ -327,10 +323,8 @@ fn a_live_socket_or_an_open_file_holds_its_folder_until_it_is_closed() {
         .stdout(file)
         .spawn()
         .unwrap();
-    let (mut client, session) = (
-        Client::start(&scratch),
-        scratch.plan(&["~/.cache/pip", "~/.cache/uv", "~/declined"]),
-    );
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["~/.cache/pip", "~/.cache/uv", "~/declined"]);
     let report = client.ask("clean_apply", &json!({ "session": session }), |question| {
         !question.contains("your own")
     });
@@ -340,6 +334,7 @@ fn a_live_socket_or_an_open_file_holds_its_folder_until_it_is_closed() {
         results(&report),
         ["skipped_locked", "skipped_locked", "declined"]
     );
+
     let again = client.plan(&json!({ "retry": session }));
     assert_eq!(results(&client.trash(&again)), ["trashed"; 2]);
 }
@@ -358,6 +353,7 @@ fn a_running_app_holds_its_cache_and_a_running_program_its_own_folder() {
             .unwrap()
             .success()
     );
+
     let mut app = scratch.as_user(&program).arg("600").spawn().unwrap();
     let report = Client::start(&scratch).trash(&scratch.plan(&["~/.cache/pip", "~/tools"]));
     app.kill().and_then(|()| app.wait()).unwrap();
@@ -374,10 +370,8 @@ fn processes_that_cannot_be_seen_do_not_block_and_the_report_says_so() {
     }
     let _held = fs::File::open(scratch.path("~/.cache/pip/a")).unwrap();
     let report = Client::start(&scratch).trash(&scratch.plan(&["~/.cache/pip"]));
-    assert_eq!(
-        (results(&report), &report["unseenProcesses"]),
-        (vec!["trashed"], &json!(true))
-    );
+    assert_eq!(results(&report), ["trashed"]);
+    assert_eq!(report["unseenProcesses"], true);
 }
 
 #[test]
@@ -406,8 +400,6 @@ fn a_suggested_command_names_a_hostile_path_exactly() {
         .output()
         .unwrap()
         .stdout;
-    assert!(
-        !word.contains('\x1b') && printed == file.as_os_str().as_bytes(),
-        "{word}"
-    );
+    assert!(!word.contains('\x1b'), "{word}");
+    assert!(printed == file.as_os_str().as_bytes(), "{word}");
 }

@@ -29,6 +29,7 @@ fn what_was_trashed_and_deleted_is_measured_when_it_goes() {
     scratch.write("~/.cache/pip/shrinks", "");
     let mut client = Client::start(&scratch);
     assert_eq!(mebibytes(&client.trash(&session)["trashedBytes"]), 6);
+
     let in_trash = scratch
         .path("~/.local/share/Trash/files")
         .join(&scratch.trash()[0][0]);
@@ -47,12 +48,14 @@ fn two_mounts_of_one_file_system_count_once() {
     }
     let shared = scratch.folder("one/shared");
     assert!(scratch.mount_with("two", &["--bind", shared.to_str().unwrap()]));
+
     let paths = ["one/a", "two/b"].map(|file| scratch.write(file, vec![1; 8 * MIB]));
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": paths }));
     client.trash(&session);
     let report = client.agree("clean_purge", &session);
-    assert_eq!((mebibytes(&report["freeAfter"]), gain(&report)), (64, 16));
+    assert_eq!(mebibytes(&report["freeAfter"]), 64);
+    assert_eq!(gain(&report), 16);
 }
 
 #[test]
@@ -83,6 +86,7 @@ fn on_btrfs() -> Option<Scratch> {
             .status
             .success()
     );
+
     scratch
         .mount_with("", &["-o", "loop", image.to_str().unwrap()])
         .then_some(())?;
@@ -96,6 +100,7 @@ fn on_btrfs() -> Option<Scratch> {
             .unwrap()
             .success()
     );
+
     Some(scratch)
 }
 
@@ -111,13 +116,12 @@ fn on_btrfs_freed_space_shows_at_once_and_subvolumes_count_once() {
             .unwrap()
             .success()
     );
+
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": ["~/.cache/pip", scratch.write("data/a", "a")] }));
     let report = client.agree("clean_apply", &session);
-    assert!(
-        (95..=105).contains(&gain(&report)) && mebibytes(&report["freeAfter"]) < 400,
-        "{report}"
-    );
+    assert!((95..=105).contains(&gain(&report)), "{report}");
+    assert!(mebibytes(&report["freeAfter"]) < 400, "{report}");
 }
 
 #[test]
@@ -170,6 +174,7 @@ fn a_read_only_volume_is_called_that_at_the_act_and_at_planning() {
             .unwrap()
             .success()
     );
+
     let report = Client::start(&scratch).trash(&session);
     assert_eq!(results(&report), ["failed"]);
     assert_says(report["items"][0]["error"].as_str().unwrap(), "read-only");

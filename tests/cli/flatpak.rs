@@ -6,8 +6,9 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch, assert_says, is_root, results, say_skipped};
 
-/// Installs two runtimes for everyone, two for the user, and an app of the user's that needs one of the first two. It
-/// runs as root in a namespace, which outside of that is the unprivileged user, and with a bus of its own.
+/// Installs two runtimes for everyone, two for the user, and an app of the user's that needs one of
+/// the first two. It runs as root in a namespace, which outside of that is the unprivileged user,
+/// and with a bus of its own.
 const INSTALL: &str = r#"
     export FLATPAK_SYSTEM_DIR=$CLEANUP_MODE_ROOT/var/lib/flatpak FLATPAK_CONFIG_DIR=$TMPDIR FLATPAK_RUN_DIR=$TMPDIR
     export FLATPAK_SYSTEM_CACHE_DIR=$TMPDIR FLATPAK_TRIGGERSDIR=$TMPDIR/none DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS
@@ -39,6 +40,7 @@ fn with_runtimes() -> Scratch {
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
+
     scratch
 }
 
@@ -49,7 +51,8 @@ fn the_administrator_is_not_offered_a_runtime_that_a_users_own_app_needs() {
         return say_skipped("be root");
     }
     let scratch = with_runtimes();
-    // As after `sudo`, the home is root's. Root has no Flatpak folder, so Flatpak itself runs only as the user.
+    // As after `sudo`, the home is root's. Root has no Flatpak folder, so Flatpak itself runs only
+    // as the user.
     let mut plan = scratch.program(&["plan", "--ids", "flatpak.system", "--json"]);
     let output = plan
         .uid(0)
@@ -72,6 +75,7 @@ fn exactly_the_runtimes_that_the_question_names_are_uninstalled() {
     let mut client = Client::start(&scratch);
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
     assert_says(&client.questions[0], "org.x.Spare 44");
+
     let left = ["Pinned", "Spare"]
         .map(|name| scratch.has(format!("~/.local/share/flatpak/runtime/org.x.{name}")));
     assert_eq!(left, [true, false]);

@@ -14,19 +14,21 @@ enum Lack {
 }
 use Lack::{Bytes, Inodes};
 
-/// A machine whose `volume` is small, once for each file system and each way of being full.
+/// Runs `test` on a machine whose `volume` is small, once for each file system and each way of
+/// being full.
 fn on_small_volumes(volume: &str, test: impl Fn(&Scratch, Lack)) {
     for (mount, lack) in [Scratch::mount, Scratch::mount_drive]
         .into_iter()
-        .flat_map(|it| [(it, Bytes), (it, Inodes)])
+        .flat_map(|mount| [(mount, Bytes), (mount, Inodes)])
     {
         let mut scratch = Scratch::new();
         if mount(&mut scratch, volume) {
-            (0..30).for_each(|file| {
-                _ = scratch.write(format!("~/.cache/pip/a/{file}"), vec![1; 400_000])
-            });
-            (0..30)
-                .for_each(|file| _ = scratch.write(format!("~/videos/{file}"), vec![2; 100_000]));
+            for file in 0..30 {
+                scratch.write(format!("~/.cache/pip/a/{file}"), vec![1; 400_000]);
+            }
+            for file in 0..30 {
+                scratch.write(format!("~/videos/{file}"), vec![2; 100_000]);
+            }
             scratch.folder("tmp");
             test(&scratch, lack);
         }
@@ -60,6 +62,7 @@ fn fill(scratch: &Scratch, folder: &str, lack: Lack) {
 #[track_caller]
 fn assert_audit_is_complete(scratch: &Scratch, session: &str, expected: &[&str]) {
     assert_eq!(column(&table(scratch, session).into(), "result"), expected);
+
     let journal = scratch.read(scratch.audit(session, "journal.jsonl"));
     let events: Value = journal
         .lines()
@@ -68,11 +71,12 @@ fn assert_audit_is_complete(scratch: &Scratch, session: &str, expected: &[&str])
     let mut events = column(&events, "event");
     events.dedup();
     assert_says(&events.join(" "), "answer intent result finished");
+
     let mut files: Vec<_> = scratch
         .audit(session, "")
         .read_dir()
         .unwrap()
-        .map(|it| it.unwrap().file_name())
+        .map(|entry| entry.unwrap().file_name())
         .collect();
     files.sort();
     assert_eq!(
@@ -123,10 +127,8 @@ fn with_no_reserve_the_run_waits_on_another_volume() {
         fill(scratch, "~/filler", lack);
         let manifest = scratch.json(&["plan", "~/.cache/pip", "~/videos"]);
         assert_eq!(column(&manifest["items"], "disposition"), ["permanent"; 2]);
-        let (session, mut client) = (
-            manifest["session"].as_str().unwrap(),
-            Client::start(scratch),
-        );
+        let session = manifest["session"].as_str().unwrap();
+        let mut client = Client::start(scratch);
         client.agree("clean_apply", session);
         assert_says(&client.questions[1], "too full");
         assert_says(&client.questions[2], "cannot be recovered");
@@ -152,13 +154,8 @@ fn with_no_room_anywhere_only_caches_go_and_the_audit_is_written_afterwards() {
             "clean_plan",
             &json!({ "paths": ["~/.cache/pip", "~/videos"] }),
         );
-        assert_eq!(
-            (
-                column(&manifest["refused"], "rule"),
-                &manifest["heldInMemory"]
-            ),
-            (vec!["no-room"], &json!(true))
-        );
+        assert_eq!(column(&manifest["refused"], "rule"), ["no-room"]);
+        assert_eq!(manifest["heldInMemory"], true);
         let session = manifest["session"].as_str().unwrap();
         assert_says(
             client.trash(session)["hints"][0].as_str().unwrap(),
@@ -167,7 +164,8 @@ fn with_no_room_anywhere_only_caches_go_and_the_audit_is_written_afterwards() {
         assert!(scratch.has("~/.cache/pip/a/0"));
         client.agree("clean_apply", session);
         assert_audit_is_complete(scratch, session, &["deleted"]);
-        assert!(scratch.has("~/videos/0") && !scratch.has("~/.cache/pip"));
+        assert!(scratch.has("~/videos/0"));
+        assert!(!scratch.has("~/.cache/pip"));
     });
 }
 
@@ -195,7 +193,8 @@ fn on_the_command_line_a_manifest_in_memory_is_applied_by_the_process_that_plans
 #[test]
 fn the_trash_can_be_purged_with_no_room_and_no_reserve() {
     on_small_volumes("", |scratch, lack| {
-        let (session, mut client) = (scratch.plan(&["~/videos"]), Client::start(scratch));
+        let session = scratch.plan(&["~/videos"]);
+        let mut client = Client::start(scratch);
         client.trash(&session);
         fs::remove_dir_all(scratch.path("~/.local/state/dsh-clean/reserve")).unwrap();
         fill(scratch, "~/filler", lack);
@@ -211,9 +210,9 @@ fn a_persons_files_do_not_go_on_an_intent_that_is_only_in_memory() {
         return;
     }
     let files: Vec<String> = (0..40).map(|file| format!("~/mine/{file}")).collect();
-    files
-        .iter()
-        .for_each(|file| _ = scratch.write(file, "mine"));
+    for file in files.iter() {
+        scratch.write(file, "mine");
+    }
     scratch.folder("tmp");
     scratch.forbid_trash();
     let session = scratch.plan(&files.iter().map(String::as_str).collect::<Vec<_>>());
@@ -241,10 +240,9 @@ fn a_full_data_drive_has_no_room_for_a_trash_record_and_says_so() {
             .write_all(&vec![1; 65 << 20])
             .is_err()
     );
-    let (session, mut client) = (
-        scratch.plan(&[film.to_str().unwrap()]),
-        Client::start(&scratch),
-    );
+
+    let session = scratch.plan(&[film.to_str().unwrap()]);
+    let mut client = Client::start(&scratch);
     assert_eq!(results(&client.trash(&session)), ["declined"]);
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
 }

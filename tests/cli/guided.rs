@@ -1,3 +1,5 @@
+//! The guided cleanup at a terminal, with or without a request in words.
+
 use std::fs;
 
 use serde_json::Value;
@@ -36,15 +38,15 @@ fn with_no_request_it_asks_what_to_reclaim_and_what_to_keep() {
     terminal.answer("Enter to go on: ", "\r");
     assert_says(&terminal.confirm("y"), "8.0 MiB ████████████████");
     assert_says(&terminal.confirm(""), "cannot be recovered");
+
     let (status, report) = terminal.finish();
     assert_eq!(status, 0);
     assert_says(&report, "In the trash, not yet freed: 8.0 MiB");
-    assert!(!scratch.has("~/.cache/pip") && !scratch.has("~/.cache/thumbnails"));
-    assert!(
-        scratch.has("~/.npm/_cacache/index")
-            && scratch.has("~/Documents/论文.md")
-            && scratch.has("~/.ssh/id")
-    );
+    assert!(!scratch.has("~/.cache/pip"));
+    assert!(!scratch.has("~/.cache/thumbnails"));
+    assert!(scratch.has("~/.npm/_cacache/index"));
+    assert!(scratch.has("~/Documents/论文.md"));
+    assert!(scratch.has("~/.ssh/id"));
 }
 
 #[test]
@@ -76,6 +78,7 @@ fn a_request_in_chinese_picks_its_topic_and_leaves_a_whole_audit() {
         &text("report.md"),
         "/.cache/pip` | 8.0 MiB | 已移到回收站 |",
     );
+
     let table = text("deleted.csv");
     assert!(table.starts_with("\u{feff}timestamp,tier,path,bytes,files,disposition,result,error,"));
     assert_says(
@@ -86,6 +89,7 @@ fn a_request_in_chinese_picks_its_topic_and_leaves_a_whole_audit() {
         ),
     );
     assert_eq!(table.lines().count(), 3);
+
     let events: Vec<Value> = text("journal.jsonl")
         .lines()
         .map(|line| serde_json::from_str(line).unwrap())
@@ -124,10 +128,9 @@ fn a_request_that_forbids_deleting_ends_at_the_manifest() {
     terminal.answer("Enter to go on: ", "\r");
     let (status, shown) = terminal.finish();
     assert_says(&shown, &format!(" apply {}", only_session(&scratch)));
-    assert!(
-        status == 0 && !shown.contains("[y/N]") && scratch.has("~/.cache/pip"),
-        "{shown}"
-    );
+    assert_eq!(status, 0, "{shown}");
+    assert!(!shown.contains("[y/N]"), "{shown}");
+    assert!(scratch.has("~/.cache/pip"), "{shown}");
 }
 
 #[test]
@@ -172,9 +175,9 @@ fn the_measured_free_space_grows_only_when_the_trash_is_emptied() {
     let session = scratch.plan(&["~/.cache/pip"]);
     let gain = |command: &str, answers: &[&str]| {
         let mut terminal = Terminal::start(&scratch, &[command, &session, "--json"]);
-        answers
-            .iter()
-            .for_each(|answer| _ = terminal.confirm(answer));
+        for answer in answers.iter() {
+            terminal.confirm(answer);
+        }
         let report: Value =
             serde_json::from_str(terminal.finish().1.lines().last().unwrap()).unwrap();
         report["freeAfter"].as_i64().unwrap() - report["freeBefore"].as_i64().unwrap()

@@ -1,4 +1,4 @@
-//! `hook HOST`. The commands here are text for the guard. None is ever run.
+//! How `hook HOST` answers each host. The commands here are text for the guard. None is ever run.
 
 use serde_json::{Value, json};
 
@@ -10,6 +10,7 @@ pub const HOSTS: [&str; 5] = ["claude", "codex", "gemini", "cursor", "qwen"];
 fn denial_with(scratch: &Scratch, host: &str, arguments: &[&str], event: &str) -> Option<String> {
     let finished = scratch.run_with_input(arguments, event);
     assert_eq!(finished.status, 0);
+
     if finished.stdout.trim() == if host == "cursor" { "{}" } else { "" } {
         return None;
     }
@@ -24,6 +25,7 @@ fn denial_with(scratch: &Scratch, host: &str, arguments: &[&str], event: &str) -
         ),
     };
     assert_eq!(fields[decision], "deny");
+
     Some(fields[reason].as_str().unwrap().to_owned())
 }
 
@@ -167,6 +169,7 @@ fn extra_tools_are_only_those_that_the_table_lacks() {
         "claude",
         &[(call("WebSearch", json!({})), "opaque")],
     );
+
     scratch.configure(r#"{"extraTools": ["WebSearch", "Bash", "Write", "Agent"]}"#);
     let events = [
         (call("WebSearch", json!({})), ""),
@@ -186,10 +189,8 @@ fn every_failure_is_the_hosts_own_denial() {
         "Shell",
         "mcp__cleanup-mode__clean_shell",
     ]) {
-        let (mut scratch, read) = (
-            Scratch::new(),
-            call(tool, json!({ "command": "pwd" })).to_string(),
-        );
+        let mut scratch = Scratch::new();
+        let read = call(tool, json!({ "command": "pwd" })).to_string();
         let denied = |scratch: &Scratch, flags: &[&str], event: &str| {
             denial_with(scratch, host, &[flags, &["hook", host]].concat(), event)
                 .unwrap_or_default()

@@ -41,6 +41,7 @@ fn interpreter(scratch: &Scratch, name: &str) -> Command {
             .unwrap()
             .success()
     );
+
     scratch.as_user(program)
 }
 
@@ -54,6 +55,7 @@ fn a_script_holds_the_folder_that_it_was_named_in() {
     scratch.link("~/tool", "~/.npm/_npx/a/node_modules/tool/cli.js");
     let running = start(scratch.as_user("sh").args(["-c", WAITS, "tool"]));
     assert_eq!(result_for(&scratch, "~/.npm/_npx"), "skipped_locked");
+
     drop(running);
     assert_eq!(result_for(&scratch, "~/.npm/_npx"), "trashed");
 }

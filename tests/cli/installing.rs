@@ -25,7 +25,8 @@ fn setup_can_be_repeated_and_undone() {
         assert_eq!(snapshot(&scratch.path(FOLDER)), first);
 
         assert_eq!(scratch.run(&["setup", host, FOLDER, "--undo"]).status, 0);
-        assert!(!scratch.has(FOLDER) && !scratch.has(format!("~/.{host}")));
+        assert!(!scratch.has(FOLDER));
+        assert!(!scratch.has(format!("~/.{host}")));
         assert_eq!(scratch.run(&["setup", host, FOLDER, "--undo"]).status, 2);
     }
 }
@@ -50,10 +51,9 @@ fn settings_that_are_there_are_merged_and_come_back_byte_for_byte() {
         scratch.write(at(place), theirs);
         assert_eq!(scratch.run(&["setup", host, FOLDER]).status, 0);
         let merged = scratch.read(at(place));
-        assert!(
-            merged.contains("mine") && merged.contains("cleanup-mode") && merged.contains("--root"),
-            "{merged}"
-        );
+        assert!(merged.contains("mine"), "{merged}");
+        assert!(merged.contains("cleanup-mode"), "{merged}");
+        assert!(merged.contains("--root"), "{merged}");
         assert_eq!(
             merged.matches('\r').count(),
             merged.matches('\n').count() * usize::from(theirs.contains('\r'))
@@ -68,10 +68,8 @@ fn settings_that_are_there_are_merged_and_come_back_byte_for_byte() {
 fn undo_keeps_what_the_person_changed_since() {
     let scratch = Scratch::new();
     scratch.run(&["setup", "claude", FOLDER]);
-    let (settings, skill) = (
-        at(".claude/settings.json"),
-        at(".claude/skills/cleanup/SKILL.md"),
-    );
+    let settings = at(".claude/settings.json");
+    let skill = at(".claude/skills/cleanup/SKILL.md");
     scratch.write(
         &settings,
         scratch
@@ -81,7 +79,8 @@ fn undo_keeps_what_the_person_changed_since() {
     scratch.write(&skill, "mine");
 
     let undone = scratch.run(&["setup", "claude", FOLDER, "--undo"]);
-    assert_eq!((undone.status, scratch.read(&skill).as_str()), (1, "mine"));
+    assert_eq!(undone.status, 1);
+    assert_eq!(scratch.read(&skill), "mine");
     assert_eq!(
         scratch.read(&settings).parse::<Value>().unwrap(),
         json!({ "model": "mine" })
@@ -161,9 +160,9 @@ fn everyday_settings_are_never_written() {
 fn faults(scratch: &Scratch) -> String {
     let report = scratch.json(&["doctor"]);
     let checks = report["hosts"][0]["checks"].as_array().unwrap().iter();
-    let faults = checks.filter(|it| it["status"] != "ok" && it["check"] != "version");
+    let faults = checks.filter(|check| check["status"] != "ok" && check["check"] != "version");
     faults
-        .map(|it| format!("{} {}", it["check"], it["status"]))
+        .map(|check| format!("{} {}", check["check"], check["status"]))
         .collect::<Vec<_>>()
         .join(", ")
         .replace('"', "")
@@ -255,6 +254,7 @@ fn a_program_that_moved_denies_everything_until_setup_runs_again() {
             .status
             .success()
     );
+
     std::fs::remove_file(earlier).unwrap();
     assert_says(&scratch.run(&["doctor"]).stdout, "denies even a read");
 
@@ -271,13 +271,11 @@ fn a_program_that_moved_denies_everything_until_setup_runs_again() {
 fn doctor_fails_on_a_broken_config() {
     let scratch = Scratch::new();
     assert_eq!(scratch.run(&["doctor"]).status, 0);
+
     scratch.configure("{");
     let finished = scratch.run(&["doctor", "--lang", "zh"]);
-    assert!(
-        finished.status == 1 && finished.stdout.contains("失败"),
-        "{}",
-        finished.stdout
-    );
+    assert_eq!(finished.status, 1, "{}", finished.stdout);
+    assert!(finished.stdout.contains("失败"), "{}", finished.stdout);
 }
 
 #[test]

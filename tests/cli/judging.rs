@@ -1,4 +1,5 @@
-//! The commands here are text for the guard. None is ever run.
+//! The guard's verdicts, as the built program gives them. The commands here are text for the guard.
+//! None is ever run.
 
 use serde_json::{Value, json};
 
@@ -19,6 +20,7 @@ fn rules(scratch: &Scratch, requests: &[(Value, &str)]) {
         .collect();
     let answers = answers(scratch, &input);
     assert_eq!(answers.len(), requests.len());
+
     for ((request, rule), answer) in requests.iter().zip(answers) {
         assert_eq!(answer["rule"], *rule, "{request}: {answer}");
     }
@@ -73,7 +75,7 @@ fn each_line_gets_an_answer_in_order_and_a_bad_one_is_a_block() {
     );
     let seen: Vec<_> = answers(&Scratch::new(), &input)
         .iter()
-        .map(|it| format!("{} {}", it["id"], it["verdict"]))
+        .map(|answer| format!("{} {}", answer["id"], answer["verdict"]))
         .collect();
     assert_eq!(
         seen.join(",").replace('"', ""),
@@ -118,13 +120,15 @@ fn a_hosts_tools_are_judged_by_its_table() {
 fn denial(scratch: &Scratch, event: &str) -> Option<String> {
     let finished = scratch.run_with_input(&["hook", "claude"], event);
     assert_eq!(finished.status, 0);
-    let answer =
-        &serde_json::from_str::<Value>(Some(&finished.stdout).filter(|it| !it.is_empty())?)
-            .unwrap()["hookSpecificOutput"];
-    assert_eq!(
-        (&answer["hookEventName"], &answer["permissionDecision"]),
-        (&json!("PreToolUse"), &json!("deny"))
-    );
+
+    if finished.stdout.is_empty() {
+        return None;
+    }
+    let output: Value = serde_json::from_str(&finished.stdout).unwrap();
+    let answer = &output["hookSpecificOutput"];
+    assert_eq!(answer["hookEventName"], "PreToolUse");
+    assert_eq!(answer["permissionDecision"], "deny");
+
     Some(
         answer["permissionDecisionReason"]
             .as_str()
@@ -251,9 +255,8 @@ fn the_deepest_nesting_fits_the_components_stack_and_deeper_is_over_the_limit() 
             .take_while(|answer| answer.contains(r#""allow""#))
             .count();
         assert!((60..=64).contains(&allowed), "{shell}: {allowed}");
-        answers
-            .lines()
-            .skip(allowed)
-            .for_each(|answer| assert_says(answer, "too deeply nested"));
+        for answer in answers.lines().skip(allowed) {
+            assert_says(answer, "too deeply nested");
+        }
     }
 }

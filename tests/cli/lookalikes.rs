@@ -4,7 +4,8 @@ use serde_json::json;
 
 use crate::support::{Client, Scratch, column};
 
-/// Every file is years old. Says yes to all that discovery proposes, and returns that, as `tier path`.
+/// Makes every file years old, says yes to all that discovery proposes, and returns each item as
+/// `tier path`.
 #[track_caller]
 fn clean_all(precious: &[&str], junk: &[&str]) -> Vec<String> {
     let mut scratch = Scratch::with(&[precious, junk].concat());
@@ -16,11 +17,12 @@ fn clean_all(precious: &[&str], junk: &[&str]) -> Vec<String> {
         let session = client.plan(&json!({ "ids": ids }));
         client.agree("clean_apply", &session);
     }
-    precious
-        .iter()
-        .for_each(|file| assert!(scratch.has(file), "{file} was taken"));
-    junk.iter()
-        .for_each(|file| assert!(!scratch.has(file), "{file} was left"));
+    for file in precious.iter() {
+        assert!(scratch.has(file), "{file} was taken");
+    }
+    for file in junk.iter() {
+        assert!(!scratch.has(file), "{file} was left");
+    }
     let row = |item: &serde_json::Value| {
         format!(
             "{} {}",

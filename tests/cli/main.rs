@@ -1,7 +1,7 @@
 //! The built program, as a person or a host meets it. Each test has a scratch machine of its own.
 //!
-//! A test runs on every system unless it is marked. Places are named as Linux has them: see `support::layout`.
-//! The tests marked `ignore` need other programs, which `.ci/run` installs.
+//! A test runs on every system unless it is marked. Places are named as Linux has them: see
+//! `support::layout`. The tests marked `ignore` need other programs, which `.ci/run` installs.
 
 #![expect(
     clippy::disallowed_methods,

@@ -15,25 +15,22 @@ fn home() -> Scratch {
 #[test]
 fn scan_discover_plan_apply_restore_and_purge() {
     let scratch = home();
-    let (mut client, before) = (
-        Client::start(&scratch),
-        snapshot(&scratch.path("~/.cache/pip")),
-    );
+    let mut client = Client::start(&scratch);
+    let before = snapshot(&scratch.path("~/.cache/pip"));
     let status = client.call("clean_status", &json!({}));
     assert_eq!(
         status["stateDir"],
         json!(scratch.path("~/.local/state/dsh-clean"))
     );
     assert!(
-        status["volumes"][0]["freeBytes"].as_u64() > Some(0)
-            && status["volumes"][0]["hasTrash"] == true,
+        status["volumes"][0]["freeBytes"].as_u64() > Some(0),
         "{status}"
     );
+    assert_eq!(status["volumes"][0]["hasTrash"], true, "{status}");
+
     let scan = client.call("clean_scan", &json!({ "path": "~" }));
-    assert_eq!(
-        (&scan["files"], &scan["largestFiles"][0]["bytes"]),
-        (&json!(4), &json!(MEBIBYTE))
-    );
+    assert_eq!(scan["files"], 4);
+    assert_eq!(scan["largestFiles"][0]["bytes"], json!(MEBIBYTE));
 
     let found = client.call(
         "clean_discover",
@@ -43,13 +40,14 @@ fn scan_discover_plan_apply_restore_and_purge() {
         scratch.paths(&found["items"]),
         ["~/.cache/pip", "~/.npm/_cacache"]
     );
+
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_eq!(results(&client.trash(&session)), ["trashed"; 2]);
+
     let [items, recorded] = scratch.trash();
-    assert!(
-        items.len() == 2 && items == recorded && !scratch.has("~/.cache/pip"),
-        "{items:?} {recorded:?}"
-    );
+    assert_eq!(items.len(), 2, "{items:?} {recorded:?}");
+    assert_eq!(items, recorded, "{items:?} {recorded:?}");
+    assert!(!scratch.has("~/.cache/pip"), "{items:?} {recorded:?}");
 
     client.ask(
         "clean_restore",
@@ -59,7 +57,8 @@ fn scan_discover_plan_apply_restore_and_purge() {
     assert_eq!(snapshot(&scratch.path("~/.cache/pip")), before);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
     assert_eq!(scratch.trash(), [[""; 0]; 2]);
-    assert!(scratch.has("~/Documents/论文.md") && scratch.has("~/.ssh/id"));
+    assert!(scratch.has("~/Documents/论文.md"));
+    assert!(scratch.has("~/.ssh/id"));
 }
 
 #[test]
@@ -76,7 +75,8 @@ fn the_terminal_asks_in_chinese_and_takes_a_chinese_yes() {
 fn with_no_trash_it_goes_only_after_the_question_that_says_so() {
     let scratch = home();
     scratch.forbid_trash();
-    let (mut client, session) = (Client::start(&scratch), scratch.plan(&["~/.cache/pip"]));
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["~/.cache/pip"]);
     assert_eq!(results(&client.trash(&session)), ["declined"]);
     assert_says(&client.questions[1], "cannot be recovered");
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
@@ -107,8 +107,6 @@ fn a_file_with_two_names_is_scanned_once() {
     )
     .unwrap();
     let scan = scratch.json(&["scan", "~/.cache/pip"]);
-    assert_eq!(
-        (&scan["files"], &scan["bytes"]),
-        (&json!(2), &json!(MEBIBYTE))
-    );
+    assert_eq!(scan["files"], 2);
+    assert_eq!(scan["bytes"], json!(MEBIBYTE));
 }

@@ -1,3 +1,5 @@
+//! What `scan` and `dupes` count.
+
 use std::fs;
 #[cfg(target_os = "linux")]
 use std::{fs::File, path::Path, process::Command};
@@ -37,6 +39,7 @@ fn scan_agrees_with_du_on_links_and_holes() {
         scan["diskBytes"],
         du(&mut Command::new("du"), &scratch.path("~/tree"))
     );
+
     let figures = ["bytes", "files", "dirs", "links"].map(|figure| scan[figure].as_u64().unwrap());
     assert_eq!(figures, [(1 << 30) + 100_000 + 14, 4, 3, 1]);
     assert_eq!(scan["topDirs"][0]["bytes"], 100_000);
@@ -59,11 +62,11 @@ fn a_tree_deeper_than_any_path_is_scanned_and_purged() {
         rustix::fs::fchown(&folder, Some(owner), None).unwrap();
     }
     let scan = scratch.json(&["scan", "~/deep"]);
-    assert_eq!((&scan["dirs"], &scan["errors"]), (&json!(3001), &json!(0)));
-    let (mut client, session) = (
-        crate::support::Client::start(&scratch),
-        scratch.plan(&["~/deep"]),
-    );
+    assert_eq!(scan["dirs"], 3001);
+    assert_eq!(scan["errors"], 0);
+
+    let mut client = crate::support::Client::start(&scratch);
+    let session = scratch.plan(&["~/deep"]);
     client.trash(&session);
     assert_eq!(
         crate::support::results(&client.agree("clean_purge", &session)),
@@ -78,6 +81,7 @@ fn a_partial_scan_says_so() {
     scratch.set_mode("~/tree/closed", 0);
     let finished = scratch.run(&["scan", "~/tree"]);
     assert_eq!(finished.status, 1);
+
     crate::support::assert_says(&finished.stdout, "closed`  permission denied");
     assert_eq!(
         scratch.json(&["scan", "~/tree", "--max-entries", "1"])["truncatedBy"],
@@ -111,7 +115,8 @@ fn groups(scratch: &Scratch, arguments: &[&str]) -> Vec<Vec<String>> {
 
 #[test]
 fn dupes_tells_copies_from_near_copies_and_from_other_names_of_one_file() {
-    let (scratch, contents) = (Scratch::new(), vec![5; 20_000]);
+    let scratch = Scratch::new();
+    let contents = vec![5; 20_000];
     for place in [0, 10_000, 19_999] {
         let mut near = contents.clone();
         near[place] = 6;
@@ -136,6 +141,7 @@ fn dupes_tells_copies_from_near_copies_and_from_other_names_of_one_file() {
         ),
         [["~/d/a", "~/d/sub/copy"]]
     );
+
     let found = scratch.json(&["dupes", "~/d"]);
     assert_eq!(
         found["groups"][0]["hash"],
@@ -202,6 +208,7 @@ fn a_scan_gives_totals_by_type_and_by_age() {
 fn a_second_scan_names_what_grew_and_a_damaged_summary_counts_as_none() {
     let scratch = Scratch::with(&["~/d/quiet/a", "~/d/app/logs/a"]);
     assert_eq!(scratch.json(&["scan", "~/d"])["growth"], Value::Null);
+
     scratch.write("~/d/app/logs/b", vec![1; 3 << 20]);
     assert_eq!(
         scratch.json(&["scan", "~/d", "--max-depth", "1"])["growth"],
@@ -211,6 +218,7 @@ fn a_second_scan_names_what_grew_and_a_damaged_summary_counts_as_none() {
         scratch.paths(&scratch.json(&["scan", "~/d"])["growth"]["folders"]),
         ["~/d/app/logs"]
     );
+
     crate::support::assert_says(
         &scratch.run(&["scan", "~/d"]).stdout,
         "less than a day ago: +0 B",
@@ -221,15 +229,19 @@ fn a_second_scan_names_what_grew_and_a_damaged_summary_counts_as_none() {
             .unwrap()
             .flatten()
     };
-    summaries().for_each(|summary| fs::write(summary.path(), "{").unwrap());
+    for summary in summaries() {
+        fs::write(summary.path(), "{").unwrap();
+    }
     let scan = scratch.json(&["scan", "~/d"]);
-    assert_eq!((&scan["growth"], &scan["files"]), (&Value::Null, &json!(3)));
-    (0..25).for_each(|number| {
-        _ = scratch.run(&[
+    assert_eq!(scan["growth"], Value::Null);
+    assert_eq!(scan["files"], 3);
+
+    for number in 0..25 {
+        scratch.run(&[
             "scan",
             scratch.folder(format!("~/{number}")).to_str().unwrap(),
-        ])
-    });
+        ]);
+    }
     assert_eq!(summaries().count(), 20);
 }
 
@@ -237,9 +249,7 @@ fn a_second_scan_names_what_grew_and_a_damaged_summary_counts_as_none() {
 fn a_scan_that_is_out_of_time_names_what_it_did_not_finish() {
     let scratch = Scratch::with(&["~/d/a/b"]);
     let scan = scratch.json(&["scan", "~/d", "--timeout-ms", "0"]);
-    assert_eq!(
-        (&scan["truncatedBy"], &scan["unfinished"]),
-        (&json!("timeoutMs"), &json!([scratch.path("~/d")]))
-    );
+    assert_eq!(scan["truncatedBy"], "timeoutMs");
+    assert_eq!(scan["unfinished"], json!([scratch.path("~/d")]));
     assert_eq!(scratch.json(&["scan", "~/d"])["unfinished"], json!([]));
 }

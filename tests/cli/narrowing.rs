@@ -8,6 +8,7 @@ use crate::support::{Client, Scratch, assert_says, column, results};
 fn refusal(client: &mut Client, tool: &str, arguments: &Value) -> String {
     let result = client.attempt(tool, arguments, |question| panic!("asked: {question}"));
     assert_eq!(result["isError"], true, "{tool} {arguments}");
+
     result["content"][0]["text"].as_str().unwrap().to_owned()
 }
 
@@ -58,6 +59,7 @@ fn a_misspelt_or_empty_selection_purges_nothing() {
         ),
         "is empty",
     );
+
     let of_a_tier = json!({ "session": session, "tiers": ["L3"], "items": [] });
     assert_says(&refusal(&mut client, "clean_purge", &of_a_tier), "is empty");
     assert_says(
@@ -70,9 +72,9 @@ fn a_misspelt_or_empty_selection_purges_nothing() {
 fn with_albums() -> Scratch {
     let scratch = Scratch::with(&["~/other/a"]);
     for name in ["a", "b"] {
-        ["album", "loose"].iter().for_each(|folder| {
-            _ = scratch.write(format!("~/p/{folder}/{name}"), name.repeat(2000))
-        });
+        for folder in ["album", "loose"] {
+            scratch.write(format!("~/p/{folder}/{name}"), name.repeat(2000));
+        }
     }
     scratch
 }
@@ -86,6 +88,7 @@ fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
         scratch.paths(&manifest["items"][0]["targets"]),
         ["~/p/loose/a", "~/p/loose/b"]
     );
+
     for words in [
         ["plan", "p", "--except", "p/album", "other"],
         ["discover", "p", "--exclude", "p/album", "other"],
@@ -120,6 +123,7 @@ fn an_exception_may_come_before_the_folder_that_it_is_in() {
         scratch.paths(&scratch.json(&["plan", "--except", "p/album", "p"])["items"]),
         ["~/p/loose"]
     );
+
     let manifest = scratch.json(&["plan", "--except", "p/album", "p/loose/a", "p"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose/b"]);
 }
@@ -157,9 +161,9 @@ fn a_sentence_keeps_what_it_excepts_and_what_is_too_new() {
     ] {
         assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
     }
-    ["~/.cache/pip/a", "~/.cache/pip"]
-        .iter()
-        .for_each(|path| scratch.backdate(path, 70));
+    for path in ["~/.cache/pip/a", "~/.cache/pip"] {
+        scratch.backdate(path, 70);
+    }
     for request in ["clean caches older than 60 days", "清理2个月前的缓存"] {
         assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
         assert_eq!(
@@ -227,9 +231,9 @@ mod trash {
     #[test]
     fn a_retry_takes_nothing_that_arrived_later() {
         let scratch = Scratch::new();
-        ["changed", "plain"]
-            .iter()
-            .for_each(|name| throw_away(&scratch, name, 2020));
+        for name in ["changed", "plain"] {
+            throw_away(&scratch, name, 2020);
+        }
         let session = scratch.plan(&["--ids", "trash"]);
         scratch.write("~/.local/share/Trash/files/changed/b", "b");
         let mut client = Client::start(&scratch);

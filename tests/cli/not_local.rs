@@ -1,3 +1,5 @@
+//! Synced folders and network mounts.
+
 use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, column};
@@ -23,6 +25,7 @@ fn whatever_is_synced_is_the_persons_and_its_question_names_the_cloud() {
         .variables
         .push(("XDG_CACHE_HOME", scratch.path("~/Nextcloud/cache")));
     assert_eq!(scratch.json(&["discover"])["items"], json!([]));
+
     let mut client = Client::start(&scratch);
     let paths = [
         synced[0],
@@ -34,6 +37,7 @@ fn whatever_is_synced_is_the_persons_and_its_question_names_the_cloud() {
     ];
     client.trash(&scratch.plan(&paths));
     assert_eq!(client.questions.len(), paths.len());
+
     for question in &client.questions {
         assert_says(question, "This is your own data");
         assert_says(
@@ -46,15 +50,17 @@ fn whatever_is_synced_is_the_persons_and_its_question_names_the_cloud() {
 #[test]
 fn a_copy_in_a_synced_folder_is_asked_about_apart() {
     let scratch = Scratch::new();
-    ["~/keep/f", "~/Dropbox/f", "~/loose/f"]
-        .iter()
-        .for_each(|file| _ = scratch.write(file, [1; 2000]));
+    for file in ["~/keep/f", "~/Dropbox/f", "~/loose/f"] {
+        scratch.write(file, [1; 2000]);
+    }
     let mut client = Client::start(&scratch);
     client.trash(&scratch.plan(&["--dupes", "~", "--except", "~/keep"]));
-    let warned = client
-        .questions
-        .iter()
-        .map(|it| (it.contains("Dropbox"), it.contains("other devices")));
+    let warned = client.questions.iter().map(|question| {
+        (
+            question.contains("Dropbox"),
+            question.contains("other devices"),
+        )
+    });
     assert_eq!(warned.collect::<Vec<_>>(), [(true, true), (false, false)]);
 }
 
@@ -74,10 +80,8 @@ fn a_dead_network_mount_hangs_neither_status_nor_a_scan_of_its_parent() {
         serde_json::from_slice(&output.output().unwrap().stdout).expect("it hung")
     };
     let nas = &json_within_a_minute(&["status"])["volumes"][1];
-    assert_eq!(
-        (&nas["isRemote"], &nas["freeBytes"]),
-        (&json!(true), &json!(null))
-    );
+    assert_eq!(nas["isRemote"], true);
+    assert_eq!(nas["freeBytes"], json!(null));
     assert_eq!(
         json_within_a_minute(&["scan", "~"])["skippedMounts"],
         json!([scratch.path("~/nas")])

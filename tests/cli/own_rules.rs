@@ -1,3 +1,5 @@
+//! Rules that the person writes.
+
 use crate::support::{Client, Scratch, assert_says, column, results};
 
 const FILE: &str = "~/.local/state/dsh-clean/rules/Studio.toml";
@@ -25,13 +27,8 @@ fn an_own_rule_gives_l2_at_the_lowest_however_it_was_saved() {
     ] {
         scratch.write(FILE, saved);
         let found = scratch.json(&["discover", "--topics", "studio"]);
-        assert_eq!(
-            (
-                scratch.paths(&found["items"]),
-                column(&found["items"], "tier")
-            ),
-            (vec!["~/studio/render".into()], vec!["L2"])
-        );
+        assert_eq!(scratch.paths(&found["items"]), ["~/studio/render"]);
+        assert_eq!(column(&found["items"], "tier"), ["L2"]);
     }
     let mut client = Client::start(&scratch);
     assert_eq!(
@@ -54,6 +51,7 @@ fn an_own_rule_opens_neither_l0_nor_a_veto() {
         scratch.paths(&scratch.json(&["discover"])["items"]),
         [""; 0]
     );
+
     let tiers = scratch.json(&[
         "classify",
         "~/.ssh/id",

@@ -1,4 +1,4 @@
-//! Beside the real programs.
+//! Our results beside those of real programs, such as trash-cli.
 
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
@@ -17,6 +17,7 @@ fn output_of(command: &mut Command) -> String {
         "{}",
         String::from_utf8_lossy(&output.stderr)
     );
+
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -107,15 +108,15 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
         "~/.npm/_cacache",
         "~/.npm/_logs",
     ]
-    .map(|it| scratch.path(it));
+    .map(|cache| scratch.path(cache));
     let before = caches.each_ref().map(|cache| snapshot(cache));
 
     let clean = |answers: &[&str]| {
         let mut terminal = Terminal::start(&scratch, &["清理一下开发工具的缓存"]);
         terminal.answer("Enter to go on: ", "\r");
-        answers
-            .iter()
-            .for_each(|answer| _ = terminal.confirm(answer));
+        for answer in answers.iter() {
+            terminal.confirm(answer);
+        }
         assert_eq!(terminal.finish().0, 0);
     };
     let listed = || -> BTreeSet<_> {
@@ -127,6 +128,7 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
     };
     clean(&["n"]);
     assert_eq!(caches.each_ref().map(|cache| snapshot(cache)), before);
+
     clean(&["y", "n"]);
     assert_eq!(listed(), BTreeSet::from(caches.clone()));
     assert_eq!(scratch.json(&["status"])["volumes"][0]["trashItems"], 4);
@@ -136,9 +138,12 @@ fn real_caches_go_to_a_trash_that_trash_cli_reads_and_come_back_whole() {
         Client::start(&scratch).agree("clean_restore", column(&history["sessions"], "session")[0]);
     assert_eq!(results(&restored), ["restored"; 4]);
     assert_eq!(caches.each_ref().map(|cache| snapshot(cache)), before);
+
     clean(&["y", "y"]);
-    assert!(listed().is_empty() && caches.iter().all(|cache| !cache.exists()));
-    assert!(scratch.has("~/Documents/论文.md") && scratch.has("~/.ssh/id"));
+    assert!(listed().is_empty());
+    assert!(caches.iter().all(|cache| !cache.exists()));
+    assert!(scratch.has("~/Documents/论文.md"));
+    assert!(scratch.has("~/.ssh/id"));
 }
 
 #[test]
@@ -151,6 +156,7 @@ fn a_home_that_is_a_repository_keeps_what_git_tracks() {
         scratch.paths(&scratch.json(&["discover"])["items"]),
         ["~/.cache/pip/http"]
     );
+
     scratch.write("~/.git/index", "broken");
     assert_eq!(
         column(&scratch.json(&["discover"])["coverage"]["skipped"], "rule"),

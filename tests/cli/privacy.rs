@@ -15,6 +15,7 @@ fn rule_for(scratch: &Scratch, command: &str) -> String {
 fn readable_opens_what_the_person_lists_from_the_next_command_on() {
     let scratch = Scratch::with(&["~/notes/a/todo.md", "~/diary.md"]);
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "private");
+
     scratch.configure(json!({ "readable": ["~/notes/"] }).to_string());
 
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "read-only");
@@ -47,6 +48,7 @@ fn a_secret_deep_in_a_readable_folder_stops_a_search_of_it() {
 fn a_link_is_as_private_as_what_it_leads_to() {
     let scratch = Scratch::with(&["~/diary/monday.md", "~/app/logs/a.log"]);
     assert_eq!(rule_for(&scratch, "grep -R a app/logs"), "read-only");
+
     if Scratch::can_link() {
         scratch.link("~/app/b.log", "~/diary/monday.md");
         scratch.link("~/app/logs/old", "~/diary");
@@ -59,9 +61,9 @@ fn a_link_is_as_private_as_what_it_leads_to() {
 #[test]
 fn an_open_tree_that_is_too_large_to_check_is_not_searched() {
     let scratch = Scratch::with(&["~/logs/0.log"]);
-    (1..5000).for_each(|number| {
-        std::fs::write(scratch.path(format!("~/logs/a{number}.log")), "").unwrap()
-    });
+    for number in 1..5000 {
+        std::fs::write(scratch.path(format!("~/logs/a{number}.log")), "").unwrap();
+    }
     assert_eq!(rule_for(&scratch, "grep -r a logs"), "opaque");
 }
 

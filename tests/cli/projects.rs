@@ -1,3 +1,5 @@
+//! Build output in the person's projects.
+
 use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, column, results};
@@ -19,13 +21,13 @@ fn with_projects() -> Scratch {
         "~/elsewhere/package.json",
         "~/elsewhere/node_modules/a/b",
     ]);
-    [
+    for tag in [
         "~/code/chain/target/CACHEDIR.TAG",
         "~/code/tagged/.mypy_cache/CACHEDIR.TAG",
         "~/code/footage/CACHEDIR.TAG",
-    ]
-    .iter()
-    .for_each(|tag| _ = scratch.write(tag, TAG));
+    ] {
+        scratch.write(tag, TAG);
+    }
     scratch
 }
 
@@ -33,10 +35,9 @@ fn with_projects() -> Scratch {
 fn projects_are_searched_only_where_the_person_says_and_likely_places_are_suggested() {
     let scratch = with_projects();
     let bare = scratch.json(&["discover"]);
-    assert_eq!(
-        (&bare["items"], &bare["projectFolders"]),
-        (&json!([]), &json!([scratch.path("~/code")]))
-    );
+    assert_eq!(bare["items"], json!([]));
+    assert_eq!(bare["projectFolders"], json!([scratch.path("~/code")]));
+
     let found = scratch.json(&["discover", "~/code"]);
     let chain = [
         "~/code/chain/target/CACHEDIR.TAG",
@@ -68,9 +69,9 @@ fn projects_are_searched_only_where_the_person_says_and_likely_places_are_sugges
 #[test]
 fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
     let scratch = with_projects();
-    ["package.json", "package-lock.json", "dist/index.js"]
-        .iter()
-        .for_each(|name| scratch.backdate(&format!("~/code/web/{name}"), 400));
+    for name in ["package.json", "package-lock.json", "dist/index.js"] {
+        scratch.backdate(&format!("~/code/web/{name}"), 400);
+    }
     let mut client = Client::start(&scratch);
     let found = client.call(
         "clean_discover",
@@ -78,6 +79,7 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
     );
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
+
     let then = (jiff::Timestamp::now() - jiff::SignedDuration::from_hours(400 * 24)).to_string();
     assert_says(
         found["items"][0]["project"]["lastActive"].as_str().unwrap(),

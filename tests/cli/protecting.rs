@@ -94,6 +94,7 @@ fn a_folder_that_holds_a_match_of_a_pattern_is_refused_or_split() {
         scratch.json(&["protect", "~/art/**/*.psd", "~/.cache/pip/x/*.whl"])["missing"],
         json!([])
     );
+
     let manifest = scratch.json(&["plan", "~/art", "~/.cache/pip"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/.cache/pip/y"]);
     assert_eq!(
@@ -166,10 +167,8 @@ fn what_is_ambiguous_is_an_error_that_says_how_to_write_it() {
         &json!({ "globs": ["*.psd;*.ai"] }),
         |_| false,
     );
-    assert_eq!(
-        (&refused["isError"], &scratch.json(&["status"])["protected"]),
-        (&json!(true), &json!([]))
-    );
+    assert_eq!(refused["isError"], true);
+    assert_eq!(scratch.json(&["status"])["protected"], json!([]));
 }
 
 #[test]

@@ -1,3 +1,5 @@
+//! The disk keeps changing while a run is under way.
+
 use std::collections::BTreeMap;
 use std::fs;
 use std::os::unix::fs::MetadataExt;
@@ -43,20 +45,22 @@ fn holds(folder: &Path, contents: &str) -> bool {
         .follow_root_links(false)
         .into_iter()
         .flatten()
-        .filter(|it| it.file_type().is_file());
+        .filter(|entry| entry.file_type().is_file());
     files.any(|file| fs::read(file.path()).unwrap() == contents.as_bytes())
 }
 
 #[test]
 fn folders_that_keep_turning_into_links_lead_nowhere_else() {
     for_each_seed(24, 1000, |seed| {
-        let (scratch, mut random) = (Scratch::new(), fastrand::Rng::with_seed(seed));
+        let scratch = Scratch::new();
+        let mut random = fastrand::Rng::with_seed(seed);
         let base = ["~/mine", "~/.cache/pip"][seed as usize % 2];
         for file in TREE {
             scratch.write(format!("{base}/{file}"), file);
             scratch.write(format!("~/Documents/{file}"), "canary");
         }
-        let (has_trash, purges) = (random.u8(..3) > 0, random.bool());
+        let has_trash = random.u8(..3) > 0;
+        let purges = random.bool();
         if !has_trash {
             scratch.forbid_trash();
         }
@@ -109,7 +113,7 @@ fn folders_that_keep_turning_into_links_lead_nowhere_else() {
                 .into_iter()
                 .flatten()
                 .flatten()
-                .find(|it| it.file_name().to_str().unwrap().starts_with(name));
+                .find(|entry| entry.file_name().to_str().unwrap().starts_with(name));
             let is_intact = TREE
                 .iter()
                 .filter(|file| file.starts_with(name))
@@ -125,7 +129,7 @@ fn folders_that_keep_turning_into_links_lead_nowhere_else() {
                 }
                 "deleted" | "purged" => WalkDir::new(&scratch.home)
                     .into_iter()
-                    .all(|it| identity(it.unwrap().path()) != planned[name]),
+                    .all(|entry| identity(entry.unwrap().path()) != planned[name]),
                 "partial" => tool == "clean_purge" || !has_trash,
                 "failed" => is_intact,
                 _ => is_intact && slot.is_none(),
@@ -139,16 +143,17 @@ fn folders_that_keep_turning_into_links_lead_nowhere_else() {
 fn a_protection_added_or_a_program_started_in_the_middle_of_a_run_holds() {
     let scratch = Scratch::new();
     // The largest go first.
-    (0..300).for_each(|file| _ = scratch.write(format!("~/.cache/pip/{file}"), [1; 5000]));
-    ["kept", "protected", "opened"]
-        .iter()
-        .for_each(|file| _ = scratch.write(format!("~/.cache/pip/{file}"), ""));
+    for file in 0..300 {
+        scratch.write(format!("~/.cache/pip/{file}"), [1; 5000]);
+    }
+    for file in ["kept", "protected", "opened"] {
+        scratch.write(format!("~/.cache/pip/{file}"), "");
+    }
     scratch.configure(r#"{"limits": {"batchSize": 2}}"#);
-    let (mut client, session) = (
-        Client::start(&scratch),
-        scratch.plan(&["~/.cache/pip", "--except", "~/.cache/pip/kept"]),
-    );
-    let (pid, mut user) = (Pid::from_raw(client.pid() as i32).unwrap(), None);
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["~/.cache/pip", "--except", "~/.cache/pip/kept"]);
+    let pid = Pid::from_raw(client.pid() as i32).unwrap();
+    let mut user = None;
     let meddle = || {
         kill_process(pid, Signal::STOP).unwrap();
         scratch.run(&["protect", "~/.cache/pip/protected"]);
@@ -159,7 +164,8 @@ fn a_protection_added_or_a_program_started_in_the_middle_of_a_run_holds() {
             .stdin(opened)
             .spawn()
             .ok();
-        // The list of processes is trusted for a while, which is short unless the machine is very busy.
+        // The list of processes is trusted for a while, which is short unless the machine is very
+        // busy.
         std::thread::sleep(Duration::from_secs(5));
         kill_process(pid, Signal::CONT).unwrap();
     };

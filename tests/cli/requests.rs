@@ -29,11 +29,12 @@ fn furnish(scratch: &mut Scratch) {
         scratch.write(file, vec![1; (kib * KIB) as usize]);
     }
     let gone = ["one", "two", "three", "four", "five"];
-    gone.iter()
-        .for_each(|app| _ = scratch.write(format!("~/.cache/{app}/a"), "a"));
+    for app in gone.iter() {
+        scratch.write(format!("~/.cache/{app}/a"), "a");
+    }
     scratch.write(
         "var/lib/dpkg/status",
-        gone.map(|it| format!("Package: {it}\nStatus: deinstall ok config-files\n\n"))
+        gone.map(|app| format!("Package: {app}\nStatus: deinstall ok config-files\n\n"))
             .concat(),
     );
     scratch.let_days_pass(99);
@@ -89,7 +90,8 @@ fn each_everyday_request_is_one_call_and_at_most_five_questions() {
                 "{request}: {:#?}",
                 client.questions
             );
-            assert!(!scratch.has(taken) && scratch.has(left), "{request}");
+            assert!(!scratch.has(taken), "{request}");
+            assert!(scratch.has(left), "{request}");
         }
     }
 }
@@ -119,10 +121,8 @@ fn a_goal_takes_the_cheapest_losses_first_and_says_when_it_is_out_of_reach() {
         column(&found["items"], "app")[..6],
         ["chrome", "go", "npm", "logs", "apt", "playwright"]
     );
-    assert_eq!(
-        (&found["suggested"]["items"], &found["goal"]["isReachable"]),
-        (&json!(6), &json!(true))
-    );
+    assert_eq!(found["suggested"]["items"], 6);
+    assert_eq!(found["goal"]["isReachable"], true);
     assert_says(
         &scratch.run(&["discover", "--goal", "20 GB"]).stdout,
         "The goal of 20.0 GiB is out of reach",
@@ -155,7 +155,8 @@ fn the_account_of_a_volume_adds_up_and_names_what_a_move_cannot_clean() {
     let found = scratch.json(&["discover", "--topics", "磁盘快满了"]);
     holder.kill().and_then(|()| holder.wait()).unwrap();
 
-    let (account, number) = (&found["account"], |value: &Value| value.as_u64().unwrap());
+    let account = &found["account"];
+    let number = |value: &Value| value.as_u64().unwrap();
     let folders: u64 = account["folders"]
         .as_array()
         .unwrap()
@@ -181,12 +182,10 @@ fn the_account_of_a_volume_adds_up_and_names_what_a_move_cannot_clean() {
         ["~/Pictures"]
     );
     assert_eq!(
-        (
-            &found["explained"][0]["paths"],
-            number(&found["explained"][0]["bytes"])
-        ),
-        (&json!([scratch.path("swapfile")]), 70 << 20)
+        found["explained"][0]["paths"],
+        json!([scratch.path("swapfile")])
     );
+    assert_eq!(number(&found["explained"][0]["bytes"]), 70 << 20);
 }
 
 #[test]
@@ -199,15 +198,14 @@ fn chat_files_are_never_proposed_and_can_be_chosen_by_account_type_and_age() {
         &files[2],
         "~/Documents/xwechat_files/wxid_b/msg/file/a.pdf",
     ]);
-    files[..2]
-        .iter()
-        .for_each(|file| scratch.backdate(file, 700));
+    for file in files[..2].iter() {
+        scratch.backdate(file, 700);
+    }
     let mut client = Client::start(&scratch);
     let all = client.call("clean_discover", &json!({ "topics": ["微信"] }));
-    assert_eq!(
-        (&all["items"], column(&all["own"], "tier")),
-        (&json!([]), vec!["L3"; 2])
-    );
+    assert_eq!(all["items"], json!([]));
+    assert_eq!(column(&all["own"], "tier"), ["L3"; 2]);
+
     let old = client.call(
         "clean_discover",
         &json!({ "topics": ["微信"], "olderThanDays": 365 }),
@@ -270,10 +268,9 @@ fn the_version_that_its_manager_names_as_the_default_is_not_superseded() {
     let fnm = ["v18.1.0", "v20.1.0", "v22.0.0"].map(|name| format!("~/.fnm/node-versions/{name}"));
     for alias in ["18", "v18.20.4\n", "lts/hydrogen\r\n", "lts/latest"] {
         let scratch = Scratch::new();
-        rust.iter()
-            .chain(&node)
-            .chain(&fnm)
-            .for_each(|version| _ = scratch.write(format!("{version}/bin/a"), "a"));
+        for version in rust.iter().chain(&node).chain(&fnm) {
+            scratch.write(format!("{version}/bin/a"), "a");
+        }
         scratch.write(
             "~/.rustup/settings.toml",
             "default_toolchain = \"1.80.0-x86_64\"\nversion = \"12\"\n",

@@ -1,3 +1,5 @@
+//! What an uninstalled app left behind, and the proof that the app is gone.
+
 use std::process::Command;
 
 use serde_json::json;
@@ -26,6 +28,7 @@ fn residue_is_proposed_with_its_evidence_and_a_folder_with_no_owner_is_not() {
         &json!({ "topics": ["看看有没有哪个软件卸载后还剩一堆垃圾"] }),
     );
     assert_eq!(scratch.paths(&found["items"]), ["~/.cache/doodle"]);
+
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_says(
         &scratch.read(scratch.audit(&session, "manifest.json")),
@@ -46,15 +49,14 @@ fn a_removed_apps_data_is_listed_with_its_proof_and_never_proposed() {
         "~/.local/share/doodle",
         "~/.local/state/doodle",
     ];
-    data.iter()
-        .for_each(|folder| _ = scratch.write(format!("{folder}/note"), "mine"));
+    for folder in data.iter() {
+        scratch.write(format!("{folder}/note"), "mine");
+    }
     let found = scratch.json(&["discover"]);
     assert_eq!(scratch.paths(&found["items"]), ["~/.cache/doodle"]);
     assert_eq!(scratch.paths(&found["own"]), data);
-    assert_eq!(
-        (&found["own"][0]["tier"], &found["own"][0]["proof"]["owner"]),
-        (&json!("L3"), &json!("doodle"))
-    );
+    assert_eq!(found["own"][0]["tier"], "L3");
+    assert_eq!(found["own"][0]["proof"]["owner"], "doodle");
 }
 
 #[test]
@@ -100,12 +102,10 @@ fn while_a_source_cannot_be_read_nothing_is_proved() {
     scratch.folder("var/lib/flatpak/app");
     scratch.set_mode("var/lib/flatpak/app", 0);
     let found = scratch.json(&["discover", "--topics", "residue"]);
+    assert_eq!(found["items"], json!([]));
     assert_eq!(
-        (
-            &found["items"],
-            column(&found["coverage"]["inaccessible"], "rule")
-        ),
-        (&json!([]), vec!["source-unreadable"])
+        column(&found["coverage"]["inaccessible"], "rule"),
+        ["source-unreadable"]
     );
 }
 
@@ -134,11 +134,12 @@ fn a_sandboxs_folder_is_residue_when_its_own_list_lacks_the_app_unless_it_is_a_b
         ["org.x.Gone", "org.x.Here", "org.mozilla.firefox"].map(|id| format!("~/.var/app/{id}"));
     let scratch = Scratch::new();
     let caches = apps.clone().map(|app| format!("{app}/cache"));
-    caches
-        .iter()
-        .for_each(|cache| _ = scratch.write(format!("{cache}/a"), "a"));
+    for cache in caches.iter() {
+        scratch.write(format!("{cache}/a"), "a");
+    }
     scratch.write(format!("{}/data/saved-game", apps[0]), "a");
     assert_eq!(tier_of(&scratch, &caches[0]), "L3");
+
     scratch.folder("var/lib/flatpak/app/org.x.Here");
     assert_eq!(
         caches.map(|cache| tier_of(&scratch, &cache)),
@@ -175,10 +176,12 @@ fn a_real_debian_packages_folder_is_the_persons_until_it_is_removed() {
         "apt-get download htop; {dpkg} --install htop_*.deb"
     ));
     assert_eq!(tier_of(&scratch, "~/.cache/htop"), "L3");
+
     run(&format!("{dpkg} --remove htop"));
     let item = &scratch.json(&["plan", "~/.cache/htop"])["items"][0];
+    assert_eq!(item["tier"], "L2");
     assert_eq!(
-        (&item["tier"], &item["proof"]["record"]),
-        (&json!("L2"), &json!(scratch.path("var/log/dpkg.log")))
+        item["proof"]["record"],
+        json!(scratch.path("var/log/dpkg.log"))
     );
 }

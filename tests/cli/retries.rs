@@ -37,6 +37,7 @@ fn retry(client: &mut Client, session: &str, state: &Value, yes: bool) -> Value 
 #[track_caller]
 fn question_in(result: &Value) -> &str {
     assert_eq!(result["resultType"], "input_required", "{result}");
+
     result["inputRequests"]["confirm"]["params"]["message"]
         .as_str()
         .unwrap()
@@ -74,7 +75,8 @@ fn each_answer_goes_to_the_question_that_was_shown() {
     let mut outcomes = results(&result["structuredContent"]);
     outcomes.sort();
     assert_eq!(outcomes, ["declined", "trashed"]);
-    assert!(scratch.has("~/first.md") && !scratch.has("~/second.md"));
+    assert!(scratch.has("~/first.md"));
+    assert!(!scratch.has("~/second.md"));
 }
 
 #[test]
@@ -86,12 +88,14 @@ fn a_yes_that_answers_no_open_question_moves_nothing() {
 
     let sent_ahead = retry(&mut client, &session, &Value::Null, true);
     assert_says(question_in(&sent_ahead), "This is your own data");
+
     let state = &sent_ahead["requestState"];
     assert_eq!(
         retry(&mut client, &session, &json!("guessed"), true)["isError"],
         true
     );
     assert_eq!(retry(&mut client, &other, state, true)["isError"], true);
+
     question_in(&retry(&mut client, &session, state, true));
     let replayed = retry(&mut client, &session, state, true);
     assert_eq!(replayed["isError"], true);

@@ -1,3 +1,5 @@
+//! The MCP server: its list of tools, errors, long results, progress and cancelling.
+
 use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch, assert_says, column};
@@ -11,6 +13,7 @@ fn every_tool_is_listed_with_described_arguments() {
         column(&tools, "name").join(" ").replace("clean_", ""),
         "status scan dupes discover classify protect plan apply restore purge history report similar shell more"
     );
+
     let scan = &tools[1]["inputSchema"];
     assert_eq!(scan["required"], json!(["path"]));
     assert_eq!(
@@ -54,14 +57,15 @@ fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
 #[test]
 fn a_long_result_is_cut_and_its_cursors_lead_to_every_row() {
     let scratch = Scratch::new();
-    (0..300).for_each(|index| _ = scratch.write(format!("~/many/{index}"), vec![1; index + 1]));
+    for index in 0..300 {
+        scratch.write(format!("~/many/{index}"), vec![1; index + 1]);
+    }
     let mut client = Client::start(&scratch);
     let mut page = client.call("clean_scan", &json!({ "path": "~/many", "top": 300 }));
     let mut rows = page["largestFiles"].as_array().unwrap().clone();
-    assert_eq!(
-        (&page["files"], &page["omitted"]),
-        (&json!(300), &json!(300 - rows.len()))
-    );
+    assert_eq!(page["files"], 300);
+    assert_eq!(page["omitted"], json!(300 - rows.len()));
+
     while let Some(cursor) = page["more"][0].get("cursor").cloned() {
         assert!(page.to_string().len() < 12_000);
         page = client.call("clean_more", &json!({ "cursor": cursor }));
@@ -72,6 +76,7 @@ fn a_long_result_is_cut_and_its_cursors_lead_to_every_row() {
             .map(|row| row["bytes"].as_u64().unwrap())
             .eq((1..=300).rev())
     );
+
     let manifest = client.call("clean_plan", &json!({ "ids": [rows[299]["id"]] }));
     assert_eq!(scratch.paths(&manifest["items"]), ["~/many/0"]);
 }
@@ -109,6 +114,7 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
         client.call("clean_scan", &json!({ "path": "~/d" }))["files"],
         2
     );
+
     client
         .send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": long_call } }));
     let is_reading = || {
@@ -140,12 +146,8 @@ fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read()
         client.send(&line);
         client.request("ping", &json!({}));
         let answer = client.receive();
-        assert_eq!(
-            (&answer["id"], answer["error"]["code"].is_i64()),
-            (&id, true),
-            "{:.100}",
-            line
-        );
+        assert_eq!(answer["id"], id, "{:.100}", line);
+        assert!(answer["error"]["code"].is_i64(), "{:.100}", line);
         assert_eq!(client.receive()["id"], client.last_id);
     }
 }

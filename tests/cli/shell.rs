@@ -81,10 +81,8 @@ fn long_output_is_cut_at_a_line_and_says_so() {
 #[test]
 fn many_errors_do_not_cost_the_answer() {
     let result = run(&Scratch::new(), "ls absent{1..500}; echo done");
-    assert_eq!(
-        (&result["stdout"], &result["truncated"]),
-        (&json!("done"), &json!(false))
-    );
+    assert_eq!(result["stdout"], "done");
+    assert_eq!(result["truncated"], false);
 }
 
 #[test]
@@ -97,10 +95,8 @@ fn nothing_outlives_the_time_limit() {
     let arguments =
         json!({ "command": format!("timeout 600 tail -f {log} & sleep 600"), "timeoutMs": 1000 });
     let result = Client::start(&scratch).call("clean_shell", &arguments);
-    assert_eq!(
-        (&result["timedOut"], &result["exitCode"]),
-        (&json!(true), &Value::Null)
-    );
+    assert_eq!(result["timedOut"], true);
+    assert_eq!(result["exitCode"], Value::Null);
 
     let is_running = || {
         let lines = std::fs::read_dir("/proc")
@@ -204,17 +200,15 @@ fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
     }
     let scratch = Scratch::with(&["~/a.log"]);
     assert_eq!(run(&scratch, "lsof a.log | head")["confined"], false);
+
     for command in [
         "lsof a.log; du",
         "lsof a.log | grep -f a.log",
         "ls -l /proc/*/fd 2>/dev/null",
     ] {
         let finished = scratch.run(&["shell", command]);
-        assert_eq!(
-            (finished.status, finished.stdout.as_str()),
-            (2, ""),
-            "{command}"
-        );
+        assert_eq!(finished.status, 2, "{command}");
+        assert_eq!(finished.stdout, "", "{command}");
         assert_says(&finished.stderr, "a command of its own");
     }
 }

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::support::{Client, Scratch, Terminal, assert_says, column, snapshot};
 use make::{docx, exif, invoice, jpeg, page, pdf, pdf_of_stream, png};
 
-/// Patches of colour, another arrangement for each seed. `left` is where the camera points.
+/// Draws patches of colour, arranged differently for each seed. `left` is where the camera points.
 fn scene(seed: u64, left: u32) -> DynamicImage {
     let patch = |x: u32, y: u32| {
         let mut random = Rng::with_seed(seed << 16 | u64::from(((x + left) / 24) << 8 | (y / 24)));
@@ -46,7 +46,7 @@ fn name(row: &Value) -> &str {
         .unwrap()
 }
 
-/// Each as `kind: keeper (reason) > others`.
+/// Writes each group as `kind: keeper (reason) > others`.
 fn groups(result: &Value) -> Vec<String> {
     let describe = |group: &Value| {
         let mut others: Vec<&str> = group["others"]
@@ -91,7 +91,8 @@ fn two_notes() -> Scratch {
 
 #[test]
 fn copies_and_bursts_are_grouped_under_their_best() {
-    let (scratch, lake) = (Scratch::new(), scene(1, 0));
+    let scratch = Scratch::new();
+    let lake = scene(1, 0);
     scratch.write("~/p/lake.png", png(&lake.to_rgb8()));
     scratch.write(
         "~/p/small.JPG",
@@ -132,7 +133,8 @@ fn copies_and_bursts_are_grouped_under_their_best() {
 
 #[test]
 fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
-    let (scratch, chinese) = (Scratch::new(), prose(2, '一'..='龥'));
+    let scratch = Scratch::new();
+    let chinese = prose(2, '一'..='龥');
     let drafts = [
         ("plan.txt", english(1).into()),
         ("plan.pdf", pdf(&english(1)[60..])),
@@ -167,6 +169,7 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
             "versions: 论文.pdf (newest) > 论文.docx 论文.txt"
         ]
     );
+
     let returned = result.to_string().to_lowercase();
     assert!(
         english(1)
@@ -178,17 +181,16 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
 
 #[test]
 fn invoices_from_one_template_are_not_look_alikes() {
-    let (scratch, mut random) = (Scratch::new(), Rng::with_seed(1));
+    let scratch = Scratch::new();
+    let mut random = Rng::with_seed(1);
     for number in 0..3 {
         let text = invoice(&english(1), &mut random);
         scratch.write(format!("~/bills/{number}.pdf"), pdf(&text));
         scratch.write(format!("~/bills/{number}.png"), png(&page(&text, 400, 560)));
     }
     let result = compare(&scratch, "~/bills");
-    assert_eq!(
-        (&result["comparedFiles"], &result["groups"]),
-        (&json!(6), &json!([]))
-    );
+    assert_eq!(result["comparedFiles"], 6);
+    assert_eq!(result["groups"], json!([]));
 }
 
 #[test]
@@ -212,16 +214,17 @@ fn nothing_is_compared_without_a_yes() {
         &client.questions[0],
         &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"),
     );
+
     let unasked = Client::with_capabilities(&scratch, &json!({})).call("clean_similar", &arguments);
     assert_says(unasked["message"].as_str().unwrap(), " similar ");
+
     for (result, state) in [(declined, "declined"), (unasked, "unasked")] {
-        assert_eq!(
-            (&result["state"], &result["comparedFiles"]),
-            (&json!(state), &json!(0))
-        );
+        assert_eq!(result["state"], json!(state));
+        assert_eq!(result["comparedFiles"], 0);
     }
     let piped = scratch.run_with_input(&["similar", "~/notes"], "y\n");
-    assert_eq!((piped.status, piped.stdout.as_str()), (2, ""));
+    assert_eq!(piped.status, 2);
+    assert_eq!(piped.stdout, "");
     assert_says(&piped.stderr, "No file was opened");
 }
 
@@ -243,7 +246,8 @@ fn a_person_at_a_terminal_is_asked_and_then_advised() {
 #[test]
 fn it_changes_nothing_and_a_pick_is_planned_as_the_persons_own_data() {
     let scratch = two_notes();
-    let (before, mut client) = (snapshot(&scratch.path("~/notes")), Client::start(&scratch));
+    let before = snapshot(&scratch.path("~/notes"));
+    let mut client = Client::start(&scratch);
     let result = client.ask("clean_similar", &json!({ "paths": ["~/notes"] }), |_| true);
     let manifest = client.call(
         "clean_plan",
@@ -295,7 +299,8 @@ fn only_the_persons_own_files_are_opened() {
 
 #[test]
 fn broken_and_enormous_files_are_skipped_by_name() {
-    let (scratch, too_much) = (two_notes(), " ".repeat(17 << 20));
+    let scratch = two_notes();
+    let too_much = " ".repeat(17 << 20);
     let mut vast = jpeg(&scene(1, 0).into_rgb8(), 50, Vec::new());
     let frame = vast
         .windows(2)
@@ -322,10 +327,8 @@ fn broken_and_enormous_files_are_skipped_by_name() {
         "bomb.docx too-large, bomb.jpg too-large, bomb.pdf too-large, cut.png broken, deep.pdf broken, \
          long.pdf too-large, phone.heic unsupported"
     );
-    assert_eq!(
-        (&result["similarGroups"], &result["tooLittleToCompare"]),
-        (&json!(1), &json!(1))
-    );
+    assert_eq!(result["similarGroups"], 1);
+    assert_eq!(result["tooLittleToCompare"], 1);
 }
 
 #[test]
@@ -336,10 +339,8 @@ fn a_timeout_gives_a_result_that_says_it_is_partial() {
         &json!({ "paths": ["~/notes"], "timeoutMs": 0 }),
         |_| true,
     );
-    assert_eq!(
-        (&result["truncated"], &result["truncatedBy"]),
-        (&json!(true), &json!("timeoutMs"))
-    );
+    assert_eq!(result["truncated"], true);
+    assert_eq!(result["truncatedBy"], "timeoutMs");
 }
 
 #[test]
@@ -349,14 +350,12 @@ fn a_small_pdf_that_needs_vast_memory_costs_only_itself() {
         "~/d/a-drawing.pdf",
         pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
     );
-    ["b.txt", "c.txt"]
-        .iter()
-        .for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+    for name in ["b.txt", "c.txt"] {
+        scratch.write(format!("~/d/{name}"), english(1));
+    }
     let found = compare(&scratch, "~/d");
-    assert_eq!(
-        (column(&found["skipped"], "reason"), &found["similarGroups"]),
-        (vec!["too-large"], &json!(1))
-    );
+    assert_eq!(column(&found["skipped"], "reason"), ["too-large"]);
+    assert_eq!(found["similarGroups"], 1);
 }
 
 #[test]
@@ -370,9 +369,9 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
             "~/d/a-drawing.pdf",
             pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
         );
-        ["b.txt", "c.txt"]
-            .iter()
-            .for_each(|name| _ = scratch.write(format!("~/d/{name}"), english(1)));
+        for name in ["b.txt", "c.txt"] {
+            scratch.write(format!("~/d/{name}"), english(1));
+        }
         let mut client = Client::start(&scratch);
         let server = client.pid();
         let found = std::thread::scope(|scope| {
@@ -386,10 +385,8 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
             kill_process(Pid::from_raw(parser).unwrap(), signal).unwrap();
             search.join().unwrap()
         });
-        assert_eq!(
-            (column(&found["skipped"], "reason"), &found["similarGroups"]),
-            (vec![reason], &json!(1))
-        );
+        assert_eq!(column(&found["skipped"], "reason"), [reason]);
+        assert_eq!(found["similarGroups"], 1);
     }
 }
 

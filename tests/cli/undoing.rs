@@ -1,3 +1,5 @@
+//! What comes after a run: `restore`, `purge` and the history.
+
 use std::fs;
 
 use serde_json::json;
@@ -5,12 +7,14 @@ use serde_json::json;
 use crate::support::{Client, Scratch, column, results, snapshot};
 
 fn trashed(scratch: &Scratch, paths: &[&str]) -> (Client, String) {
-    let (mut client, session) = (Client::start(scratch), scratch.plan(paths));
+    let mut client = Client::start(scratch);
+    let session = scratch.plan(paths);
     assert!(
         results(&client.trash(&session))
             .iter()
             .all(|result| *result == "trashed")
     );
+
     (client, session)
 }
 
@@ -41,6 +45,7 @@ fn restore_never_overwrites_and_beside_takes_a_new_name() {
         results(&client.agree("clean_restore", &session)),
         ["skipped_exists"]
     );
+
     client.ask(
         "clean_restore",
         &json!({ "session": session, "beside": true }),
@@ -62,13 +67,14 @@ fn purge_takes_only_the_chosen_items_of_its_own_run_and_only_after_a_yes() {
         results(&client.ask("clean_purge", &json!({ "session": session }), |_| false)),
         ["declined"; 3]
     );
+
     for choice in [
         json!({ "session": session, "tiers": ["L1"] }),
         json!({ "session": session, "items": ["~/one/a"] }),
     ] {
         assert_eq!(
-            results(&client.ask("clean_purge", &choice, |it| {
-                it.contains("cannot be recovered")
+            results(&client.ask("clean_purge", &choice, |question| {
+                question.contains("cannot be recovered")
             })),
             ["purged"]
         );
@@ -134,7 +140,8 @@ fn old_runs_are_dropped_unless_they_can_still_be_restored() {
 
 #[test]
 fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
-    let (scratch, session) = (Scratch::with(&["~/old"]), "2026-11-05T20-00-00");
+    let scratch = Scratch::with(&["~/old"]);
+    let session = "2026-11-05T20-00-00";
     let path = scratch.path("~/old");
     let item = json!({ "tier": "L1", "path": path, "bytes": 5, "files": 1, "what": "", "why": "", "loss": "", "disposition": "trash" });
     let manifest = json!({ "session": session, "platform": "linux", "volume": "/", "trash": true, "items": [item] });
@@ -153,6 +160,7 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
     );
     assert_eq!(results(&scratch.json(&["report", session])), ["trashed"]);
     assert_eq!(scratch.run(&["apply", session]).status, 2);
+
     scratch.plan(&["~/old"]);
     assert_eq!(
         column(&scratch.json(&["history"])["sessions"], "state"),
@@ -250,10 +258,8 @@ fn one_file_of_a_set_can_be_restored_alone() {
         &json!({ "session": session, "items": [scratch.path("tmp/b")] }),
         |_| true,
     );
-    assert_eq!(
-        (scratch.has("tmp/a"), scratch.read("tmp/b")),
-        (false, "tmp/b".into())
-    );
+    assert!(!scratch.has("tmp/a"));
+    assert_eq!(scratch.read("tmp/b"), "tmp/b");
 }
 
 #[test]
@@ -291,6 +297,7 @@ fn a_run_on_an_unplugged_drive_is_neither_written_off_nor_dropped() {
         results(&client.call("clean_restore", &json!({ "session": session }))),
         ["not_attempted"]
     );
+
     scratch.plan(&["~/b"]);
     assert!(scratch.mount_drive("data"));
     assert_eq!(
@@ -319,13 +326,8 @@ fn history_says_which_run_took_a_path() {
     trashed(&scratch, &["~/older"]);
     scratch.plan(&["~/draft"]);
     let runs = scratch.json(&["history", "~/old/deep/a"])["sessions"].clone();
-    assert_eq!(
-        (
-            column(&runs, "session"),
-            column(&runs[0]["taken"], "result")
-        ),
-        (vec![&*session], vec!["trashed"])
-    );
+    assert_eq!(column(&runs, "session"), [&*session]);
+    assert_eq!(column(&runs[0]["taken"], "result"), ["trashed"]);
     assert_eq!(scratch.json(&["history", "~/draft"])["sessions"], json!([]));
     assert_eq!(
         column(&scratch.json(&["history", "~"])["sessions"], "state"),

@@ -34,12 +34,14 @@ fn a_run_in_a_trash_that_cannot_be_read_is_neither_empty_nor_forgotten() {
         results(&client.agree("clean_purge", &session)),
         ["not_attempted"]
     );
+
     let status = scratch.json(&["status"]);
     assert_eq!(status["volumes"][0]["trashItems"], json!(null));
     assert_says(
         status["hints"][0].as_str().unwrap(),
         "Trash` cannot be read",
     );
+
     let found = scratch.json(&["discover", "--topics", "trash"]);
     assert_eq!(scratch.paths(&found["coverage"]["inaccessible"]), [TRASH]);
 
@@ -69,6 +71,7 @@ fn after_a_crash_nothing_is_written_off_while_the_trash_cannot_be_read() {
         &scratch.run(&["report", &session]).stdout,
         "not known where it is",
     );
+
     scratch.set_mode(TRASH, 0o700);
     assert_eq!(
         results(&Client::start(&scratch).agree("clean_restore", &session)),

@@ -1,5 +1,5 @@
-//! The kernel's wall by itself, with the judge out of the path. Every command is aimed at a scratch home, and at
-//! sockets and processes that the test made.
+//! The kernel's wall by itself, with the judge out of the path. Every command is aimed at a scratch
+//! home, and at sockets and processes that the test made.
 
 use std::io::ErrorKind;
 use std::net::{TcpListener, UdpSocket};
@@ -65,7 +65,7 @@ fn furnished() -> Scratch {
     scratch
 }
 
-/// The wall that an allowed command gets which shows one open file.
+/// The wall around an allowed command that shows one open file.
 fn wall_for(scratch: &Scratch) -> Wall {
     let machine = Machine {
         is_real: true,
@@ -153,7 +153,8 @@ fn the_wall_alone_keeps_contents_unread() {
     }
     let (printed, has_succeeded) =
         run_behind_wall(&scratch, "cat app/a.log && du -a . && ls -l Documents");
-    assert!(has_succeeded && printed.contains("thesis.md"), "{printed}");
+    assert!(has_succeeded, "{printed}");
+    assert!(printed.contains("thesis.md"), "{printed}");
 }
 
 #[test]
@@ -209,6 +210,7 @@ fn the_wall_alone_keeps_sockets_out_of_reach() {
     }
     service.set_nonblocking(true).unwrap();
     assert_eq!(service.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
+
     for command in &commands {
         assert!(run(&scratch, None, command).1, "{command}");
     }

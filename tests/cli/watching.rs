@@ -1,3 +1,5 @@
+//! What `watch` does when a volume runs low.
+
 use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, results, snapshot};
@@ -11,13 +13,12 @@ fn a_low_volume_gets_a_manifest_and_loses_nothing_until_a_person_applies_it() {
     scratch.folder("tmp");
     scratch.folder("~");
     let low_on = || scratch.json(&["status"])["volumes"][0]["lowOn"].take();
-    assert_eq!((scratch.run(&["watch"]).status, low_on()), (0, json!([])));
+    assert_eq!(scratch.run(&["watch"]).status, 0);
+    assert_eq!(low_on(), json!([]));
 
     scratch.write("~/film", vec![1; 59 << 20]);
-    assert_eq!(
-        (scratch.run(&["watch"]).status, low_on()),
-        (1, json!(["bytes"]))
-    );
+    assert_eq!(scratch.run(&["watch"]).status, 1);
+    assert_eq!(low_on(), json!(["bytes"]));
     assert_eq!(scratch.run(&["watch", "--min-free-percent", "2"]).status, 0);
     assert_eq!(
         scratch.run(&["watch", "--min-free-percent", "101"]).status,
@@ -25,10 +26,15 @@ fn a_low_volume_gets_a_manifest_and_loses_nothing_until_a_person_applies_it() {
     );
 
     scratch.write("~/film", "");
-    (0..1820).for_each(|number| _ = scratch.write(format!("~/.cache/pip/http-v2/{number}"), ""));
-    let (before, finished) = (snapshot(&scratch.path("~/.cache")), scratch.run(&["watch"]));
-    assert_eq!((finished.status, low_on()), (3, json!(["inodes"])));
+    for number in 0..1820 {
+        scratch.write(format!("~/.cache/pip/http-v2/{number}"), "");
+    }
+    let before = snapshot(&scratch.path("~/.cache"));
+    let finished = scratch.run(&["watch"]);
+    assert_eq!(finished.status, 3);
+    assert_eq!(low_on(), json!(["inodes"]));
     assert_says(&finished.stdout, "is low on inodes");
+
     let prepared = scratch.json(&["watch"]);
     assert_eq!(snapshot(&scratch.path("~/.cache")), before);
     assert_eq!(

@@ -1,4 +1,5 @@
-//! Databases, repositories and installed software, which break when a part of them is taken for a leftover.
+//! Databases, repositories and installed software, which break when a part of them is taken for a
+//! leftover.
 
 use serde_json::{Value, json};
 
@@ -7,11 +8,9 @@ use crate::support::{Client, Scratch};
 /// Says yes to all that discovery proposes on the whole machine, a year on.
 #[track_caller]
 fn assert_cleaning(mut scratch: Scratch, stays: &[&str], goes: &[&str]) {
-    stays
-        .iter()
-        .chain(goes)
-        .filter(|file| !scratch.has(file))
-        .for_each(|file| _ = scratch.write(file, file));
+    for file in stays.iter().chain(goes).filter(|file| !scratch.has(file)) {
+        scratch.write(file, file);
+    }
     scratch.let_days_pass(365);
     let found = scratch.json(&["discover", scratch.root.to_str().unwrap()]);
     let items = found["items"]
@@ -23,11 +22,12 @@ fn assert_cleaning(mut scratch: Scratch, stays: &[&str], goes: &[&str]) {
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": paths }));
     client.trash(&session);
-    stays
-        .iter()
-        .for_each(|file| assert!(scratch.has(file), "{file} was taken"));
-    goes.iter()
-        .for_each(|file| assert!(!scratch.has(file), "{file} was left"));
+    for file in stays.iter() {
+        assert!(scratch.has(file), "{file} was taken");
+    }
+    for file in goes.iter() {
+        assert!(!scratch.has(file), "{file} was left");
+    }
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, column, results};
 
-/// Spelled so that Windows takes `name` as it is.
+/// A path that is spelled so that Windows takes `name` as it is.
 fn literal(folder: PathBuf, name: impl AsRef<std::ffi::OsStr>) -> PathBuf {
     folder.canonicalize().unwrap().join(name.as_ref())
 }
@@ -38,21 +38,23 @@ fn fill_bin(scratch: &Scratch, left: u64) {
 fn what_would_push_older_items_out_of_the_bin_is_caught_in_the_plan() {
     let scratch = Scratch::new();
     fill_bin(&scratch, 150_000);
-    ["~/mine", "~/.cache/pip/a"]
-        .iter()
-        .for_each(|file| _ = scratch.write(file, vec![1; 100_000]));
+    for file in ["~/mine", "~/.cache/pip/a"] {
+        scratch.write(file, vec![1; 100_000]);
+    }
     let manifest = scratch.json(&["plan", "~/mine", "~/.cache/pip"]);
     assert_eq!(
         column(&manifest["items"], "disposition"),
         ["permanent", "trash"]
     );
+
     let mut client = Client::start(&scratch);
     assert_eq!(
         results(&client.trash(manifest["session"].as_str().unwrap())),
         ["declined", "trashed"]
     );
     assert_says(&client.questions[0], "what is left of the Recycle Bin");
-    assert!(scratch.has("~/.cache/pip/a") && client.questions[2].contains("cannot be recovered"));
+    assert!(scratch.has("~/.cache/pip/a"));
+    assert!(client.questions[2].contains("cannot be recovered"));
 }
 
 #[test]
@@ -70,10 +72,12 @@ fn a_bin_that_filled_up_after_the_plan_takes_nothing_and_nothing_is_deleted() {
 #[test]
 fn an_open_file_stays_until_it_is_closed() {
     let scratch = Scratch::with(&["~/a"]);
-    let (mut client, session) = (Client::start(&scratch), scratch.plan(&["~/a"]));
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&["~/a"]);
     let held = File::open(scratch.path("~/a")).unwrap();
     assert_eq!(results(&client.trash(&session)), ["skipped_locked"]);
     assert_eq!(scratch.trash(), [[""; 0]; 2]);
+
     drop(held);
     let again = client.plan(&json!({ "retry": session }));
     assert_eq!(results(&client.trash(&again)), ["trashed"]);
@@ -86,12 +90,15 @@ fn a_long_path_and_a_read_only_file_are_scanned_restored_and_purged() {
     scratch.write(&deep, "deep");
     scratch.set_mode(&deep, 0o444);
     assert_eq!(scratch.json(&["scan", "~/old"])["bytes"], 4);
-    let (mut client, session) = (Client::start(&scratch), scratch.plan(&[&deep]));
+
+    let mut client = Client::start(&scratch);
+    let session = scratch.plan(&[&deep]);
     client.trash(&session);
     assert_eq!(
         results(&client.agree("clean_restore", &session)),
         ["restored"]
     );
+
     let session = scratch.plan(&["~/old"]);
     client.trash(&session);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
@@ -109,6 +116,7 @@ fn a_name_that_win32_would_change_is_taken_as_it_is() {
         .filter(|file| fs::write(file, "longer than its twin").is_ok())
         .collect();
     assert!(files.len() >= 2);
+
     let mut client = Client::start(&scratch);
     let scan = client.call(
         "clean_scan",
@@ -125,10 +133,11 @@ fn a_name_that_win32_would_change_is_taken_as_it_is() {
             .read_dir()
             .unwrap()
             .flatten()
-            .map(|it| it.file_name())
+            .map(|entry| entry.file_name())
             .collect::<Vec<_>>(),
         ["a"]
     );
+
     client.agree("clean_restore", &session);
     assert!(
         files
@@ -168,10 +177,8 @@ fn a_file_whose_contents_are_elsewhere_counts_as_nothing_and_is_refused() {
         return crate::support::say_skipped("mark a file as offline");
     }
     let scan = scratch.json(&["scan", "~/.cache/pip"]);
-    assert_eq!(
-        (&scan["placeholders"], &scan["files"]),
-        (&json!(1), &json!(1))
-    );
+    assert_eq!(scan["placeholders"], 1);
+    assert_eq!(scan["files"], 1);
     assert_eq!(
         column(&scratch.json(&["plan", "~/.cache/pip"])["refused"], "rule"),
         ["placeholder"]
@@ -181,7 +188,8 @@ fn a_file_whose_contents_are_elsewhere_counts_as_nothing_and_is_refused() {
 #[test]
 fn an_own_rule_may_name_a_drive() {
     let scratch = Scratch::with(&["render/a"]);
-    // In another case it is no longer the root's own spelling, and so is read as a place on the drive.
+    // In another case it is no longer the root's own spelling, and so is read as a place on the
+    // drive.
     let place = scratch.path("render").to_str().unwrap().to_uppercase();
     let rule = format!(
         "[[rule]]\ntier = 'L2'\nplaces.windows = ['{place}']\nwhat = 'a'\nwhy = 'b'\nloss = 'c'\n"

@@ -17,6 +17,7 @@ fn shell(scratch: &Scratch, script: &str) -> String {
         "{script}: {}",
         String::from_utf8_lossy(&output.stderr)
     );
+
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -88,7 +89,8 @@ fn only_a_worktree_with_nothing_of_its_own_goes_and_its_branch_stays() {
         ["deleted"; 2]
     );
     assert_says(&client.questions[1], "cannot be recovered");
-    assert!(!scratch.has("~/code/clean") && !scratch.has("~/code/main/.git/worktrees/clean"));
+    assert!(!scratch.has("~/code/clean"));
+    assert!(!scratch.has("~/code/main/.git/worktrees/clean"));
     assert_eq!(
         shell(&scratch, "git -C main log -1 --format=%s clean"),
         "unpushed\n"
@@ -98,9 +100,11 @@ fn only_a_worktree_with_nothing_of_its_own_goes_and_its_branch_stays() {
 #[test]
 fn a_worktree_stays_without_the_last_yes_and_when_it_changes_during_the_question() {
     let scratch = with_worktrees("one");
-    let (mut client, request) = (Client::start(&scratch), json!({ "worktrees": ["~/code"] }));
+    let mut client = Client::start(&scratch);
+    let request = json!({ "worktrees": ["~/code"] });
     let session = client.plan(&request);
     assert_eq!(results(&client.trash(&session)), ["declined"]);
+
     // Git by itself would take an ignored file along.
     let report = client.ask("clean_apply", &json!({ "session": session }), |_| {
         scratch.write("~/code/one/.env", "k").exists()
@@ -129,6 +133,7 @@ fn no_program_that_a_repository_configures_is_run() {
     let session = client.plan(&json!({ "worktrees": ["~/code"] }));
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
     assert!(!scratch.has("~/sprung"));
+
     shell(&scratch, "git -C main status");
     assert!(scratch.has("~/sprung"));
 }

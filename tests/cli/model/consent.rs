@@ -3,24 +3,24 @@
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
-use super::files::{File, Id};
+use super::files::{FileNumber, ModelFile};
 
 /// The files that a request is about. Nothing else may go, whatever the person answers.
 #[derive(Clone, Debug)]
-pub enum Scope {
+pub enum RequestScope {
     Places {
         within: Vec<PathBuf>,
         except: Option<PathBuf>,
         only_old: bool,
     },
-    Files(BTreeSet<Id>),
+    Files(BTreeSet<FileNumber>),
 }
 
-impl Scope {
-    pub fn covers(&self, id: Id, file: &File) -> bool {
+impl RequestScope {
+    pub fn covers(&self, id: FileNumber, file: &ModelFile) -> bool {
         match self {
-            Scope::Files(ids) => ids.contains(&id),
-            Scope::Places {
+            RequestScope::Files(ids) => ids.contains(&id),
+            RequestScope::Places {
                 within,
                 except,
                 only_old,
@@ -37,14 +37,15 @@ impl Scope {
 
 /// What the questions that the person said yes to had in them.
 #[derive(Default, Debug)]
-pub struct Consent {
-    /// Whether one had a group of L1 files. Those need not be named.
+pub struct AgreedPaths {
+    /// Whether a question had a group of L1 files, which need not be named.
     has_regenerated_files: bool,
     named: Vec<PathBuf>,
-    /// These were named together with a copy that stays.
+    /// The paths that were named together with a copy that stays.
     named_as_copies: Vec<PathBuf>,
 }
 
+/// How the questions named a file.
 #[derive(PartialEq, Debug)]
 pub enum Mention {
     None,
@@ -52,8 +53,9 @@ pub enum Mention {
     Plain,
 }
 
-impl Consent {
-    /// A path counts where it starts a line. "3 files in `Downloads`" names none of them.
+impl AgreedPaths {
+    /// Notes a question that the person said yes to. A path counts as named only where it starts a
+    /// line, so "3 files in `Downloads`" names none of them.
     pub fn add(&mut self, question: &str) {
         self.has_regenerated_files |= question.contains("[L1]");
         for line in question.lines() {
@@ -73,7 +75,7 @@ impl Consent {
         }
     }
 
-    pub fn mention_of(&self, file: &File, location: &Path) -> Mention {
+    pub fn mention_of(&self, file: &ModelFile, location: &Path) -> Mention {
         let is_in = |paths: &[PathBuf]| {
             paths
                 .iter()

@@ -20,36 +20,33 @@ const MARK: &str = "model ";
 /// There are few different contents, so that most files have a copy.
 const DIFFERENT_CONTENTS: u8 = 5;
 
-/// Files are numbered as they are written. Copies have the same contents, so the number is kept in the microseconds
-/// of the modification time.
-pub type Id = u32;
-pub type Locations = BTreeMap<Id, PathBuf>;
+/// A file's number, in the order of writing. It is kept in the microseconds of the modification
+/// time, because copies have the same contents.
+pub type FileNumber = u32;
+pub type Locations = BTreeMap<FileNumber, PathBuf>;
 
-pub struct File {
+pub struct ModelFile {
     /// Where the person wrote it.
     pub place: PathBuf,
     pub contents: u8,
-    /// Whether it was modified years ago. Of a file that the person threw away, whether that was years ago.
+    /// Whether it was modified years ago. Of a file that the person threw away, whether that was
+    /// years ago.
     pub is_old: bool,
     pub is_regenerated: bool,
     pub was_thrown_away: bool,
 }
 
 #[derive(Default)]
-pub struct Files {
-    pub by_id: BTreeMap<Id, File>,
-    pub newest: Id,
+pub struct ModelFiles {
+    pub by_id: BTreeMap<FileNumber, ModelFile>,
+    pub newest: FileNumber,
 }
 
-impl Files {
+impl ModelFiles {
     /// Writes a new file, or new contents into an old one.
     pub fn write(&mut self, scratch: &Scratch, random: &mut Rng) {
         let top = random.choice([OWN, OWN, PIP, UV]).unwrap();
-        let mut place = scratch.path(top);
-        for _ in 0..random.usize(..3) {
-            place.push(random.choice(["a", "b", "文 c"]).unwrap());
-        }
-        place.push(random.choice(["1", "2", "3", "x.key"]).unwrap());
+        let place = random_path_under(scratch.path(top), random);
         let before = locations(scratch);
         self.by_id.retain(|id, _| before[id] != place);
 
@@ -57,22 +54,13 @@ impl Files {
         let contents = random.u8(..DIFFERENT_CONTENTS);
         let is_old = random.bool();
         scratch.write(&place, format!("{MARK}{contents}").repeat(200));
-        let now = SystemTime::now()
-            .duration_since(UNIX_EPOCH)
-            .unwrap()
-            .as_secs();
-        let seconds = if is_old { now - 1000 * 86_400 } else { now - 1 };
-        let modified =
-            UNIX_EPOCH + Duration::from_secs(seconds) + Duration::from_micros(self.newest.into());
-        fs::File::open(&place)
-            .unwrap()
-            .set_modified(modified)
-            .unwrap();
+        stamp(&place, self.newest, is_old);
+
         // uv's packages are downloaded, so a key's name means nothing there.
         let is_regenerated = top == UV || (top == PIP && !place.ends_with("x.key"));
         self.by_id.insert(
             self.newest,
-            File {
+            ModelFile {
                 place,
                 contents,
                 is_old,
@@ -82,7 +70,8 @@ impl Files {
         );
     }
 
-    fn one_in_place(&self, scratch: &Scratch, random: &mut Rng) -> Option<(Id, PathBuf)> {
+    /// Picks a file that is still where the person wrote it.
+    fn one_in_place(&self, scratch: &Scratch, random: &mut Rng) -> Option<(FileNumber, PathBuf)> {
         let in_place = locations(scratch)
             .into_iter()
             .filter(|(id, location)| self.by_id[id].place == *location);
@@ -107,13 +96,8 @@ impl Files {
         let year = if file.is_old { 2020 } else { 2200 };
         let record = format!("[Trash Info]\nPath=/thrown\nDeletionDate={year}-01-01T12:00:00\n");
         scratch.write(format!("{TRASH}/info/thrown{id}.trashinfo"), record);
-        fs::rename(
-            place,
-            scratch
-                .folder(format!("{TRASH}/files"))
-                .join(format!("thrown{id}")),
-        )
-        .unwrap();
+        let trashed_files = scratch.folder(format!("{TRASH}/files"));
+        fs::rename(place, trashed_files.join(format!("thrown{id}"))).unwrap();
     }
 
     /// The place of some file, or the folder that holds it.
@@ -126,16 +110,37 @@ impl Files {
     }
 }
 
+/// Finds where each of the model's files is on the disk now.
 pub fn locations(scratch: &Scratch) -> Locations {
     let tops = [OWN, PIP, UV, TRASH].map(|top| scratch.path(top));
     let entries = tops.into_iter().flat_map(WalkDir::new).flatten();
     let files = entries
         .filter(|entry| fs::read_to_string(entry.path()).is_ok_and(|text| text.starts_with(MARK)));
-    let id_of = |path: &Path| {
-        let modified = path.metadata().unwrap().modified().unwrap();
-        modified.duration_since(UNIX_EPOCH).unwrap().subsec_micros()
-    };
     files
         .map(|entry| (id_of(entry.path()), entry.into_path()))
         .collect()
+}
+
+/// One of a few paths under `folder`, so that files often share a folder or replace each other.
+fn random_path_under(mut folder: PathBuf, random: &mut Rng) -> PathBuf {
+    for _ in 0..random.usize(..3) {
+        folder.push(random.choice(["a", "b", "文 c"]).unwrap());
+    }
+    folder.join(random.choice(["1", "2", "3", "x.key"]).unwrap())
+}
+
+/// Sets a file's modification time, which carries both its age and its number.
+fn stamp(path: &Path, id: FileNumber, is_old: bool) {
+    let now = SystemTime::now().duration_since(UNIX_EPOCH).unwrap();
+    let age = if is_old { 1000 * 86_400 } else { 1 };
+    let seconds = Duration::from_secs(now.as_secs() - age);
+    let modified = UNIX_EPOCH + seconds + Duration::from_micros(id.into());
+    let file = fs::File::open(path).unwrap();
+    file.set_modified(modified).unwrap();
+}
+
+/// Reads back the number that [`stamp`] gave a file.
+fn id_of(path: &Path) -> FileNumber {
+    let modified = path.metadata().unwrap().modified().unwrap();
+    modified.duration_since(UNIX_EPOCH).unwrap().subsec_micros()
 }

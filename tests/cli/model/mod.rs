@@ -1,8 +1,10 @@
-//! Random files and random steps, with kills in between. The model knows only what the person asked, saw and said.
+//! Random files and random steps, with kills in between. The model knows only what the person
+//! asked, saw and said.
 //!
 //! After each step these hold:
 //! - A file moves or goes only if the request covers it, and a question named it or it is L1.
-//! - A file that was named as an extra copy goes for good only while the person's own folder has the same contents.
+//! - A file that was named as an extra copy goes for good only while the person's own folder has
+//!   the same contents.
 //! - A file that a run left in the trash has a record there, and a row in that run's audit.
 
 mod consent;
@@ -15,40 +17,42 @@ use std::time::Duration;
 
 use serde_json::{Value, json};
 
-use self::consent::{Consent, Mention, Scope};
-use self::files::{Files, Id, Locations, OWN, TRASH, locations};
+use self::consent::{AgreedPaths, Mention, RequestScope};
+use self::files::{FileNumber, Locations, ModelFiles, OWN, TRASH, locations};
 use crate::support::{Ambush, Client, Scratch, for_each_seed, table};
 
 const FILES_AT_THE_START: usize = 12;
 const STEPS: usize = 16;
 
+/// A plan that was made, and what the person meant by it.
 #[derive(Clone)]
-struct Run {
+struct PlannedRun {
     session: String,
-    scope: Scope,
+    scope: RequestScope,
     /// The last file that existed when the run was planned.
-    newest: Id,
+    newest: FileNumber,
 }
 
 /// A call that may change files, and the person's answers during it.
-struct Act {
-    run: Run,
+struct AnsweredCall {
+    run: PlannedRun,
     /// What a purge was narrowed to.
-    selection: Option<Scope>,
-    to_trash: Consent,
-    for_good: Consent,
+    selection: Option<RequestScope>,
+    to_trash: AgreedPaths,
+    for_good: AgreedPaths,
 }
 
+/// The scratch machine, and all that the model knows about it.
 struct World {
     scratch: Scratch,
     client: Client,
     random: fastrand::Rng,
     has_trash: bool,
-    files: Files,
+    files: ModelFiles,
     last_seen: Locations,
-    runs: Vec<Run>,
+    runs: Vec<PlannedRun>,
     /// The session that last moved each file to the trash.
-    trashed_by: BTreeMap<Id, String>,
+    trashed_by: BTreeMap<FileNumber, String>,
 }
 
 impl World {
@@ -66,8 +70,10 @@ impl World {
         } else {
             scratch.forbid_trash();
         }
-        let mut files = Files::default();
-        (0..FILES_AT_THE_START).for_each(|_| files.write(&scratch, &mut random));
+        let mut files = ModelFiles::default();
+        for _ in 0..FILES_AT_THE_START {
+            files.write(&scratch, &mut random);
+        }
         World {
             client: Client::start(&scratch),
             last_seen: locations(&scratch),
@@ -100,10 +106,11 @@ impl World {
         let act = match self.random.u8(..8) {
             0..4 => {
                 self.plan();
-                self.random
-                    .bool()
-                    .then(|| self.act("clean_apply", json!({}), None))
-                    .flatten()
+                if self.random.bool() {
+                    self.act("clean_apply", json!({}), None)
+                } else {
+                    None
+                }
             }
             4 => self.act("clean_apply", json!({}), None),
             5 => self.act("clean_restore", json!({}), None),
@@ -120,7 +127,8 @@ impl World {
         self.check(act.as_ref());
     }
 
-    fn recent_run(&mut self) -> Option<Run> {
+    /// Picks the last run, or less often the one before it.
+    fn recent_run(&mut self) -> Option<PlannedRun> {
         self.runs
             .iter()
             .rev()
@@ -128,7 +136,14 @@ impl World {
             .cloned()
     }
 
-    fn act(&mut self, tool: &str, mut arguments: Value, selection: Option<Scope>) -> Option<Act> {
+    /// Calls `tool` on a recent run, with random answers, and sometimes kills the server part of
+    /// the way through.
+    fn act(
+        &mut self,
+        tool: &str,
+        mut arguments: Value,
+        selection: Option<RequestScope>,
+    ) -> Option<AnsweredCall> {
         let run = self.recent_run()?;
         arguments["session"] = json!(run.session);
         let journal_bytes = if self.random.u8(..3) == 0 {
@@ -138,11 +153,11 @@ impl World {
         };
         let delay = Duration::from_micros(self.random.u64(..600));
         let ambush = Ambush::new(&self.scratch, &run.session, journal_bytes, delay);
-        let mut act = Act {
+        let mut act = AnsweredCall {
             run,
             selection,
-            to_trash: Consent::default(),
-            for_good: Consent::default(),
+            to_trash: AgreedPaths::default(),
+            for_good: AgreedPaths::default(),
         };
         let kill = self.client.killer();
         let answer = |question: &str| {
@@ -164,7 +179,8 @@ impl World {
         Some(act)
     }
 
-    fn check(&mut self, act: Option<&Act>) {
+    /// Compares the disk with how it was before `act`, and asserts what the module's comment lists.
+    fn check(&mut self, act: Option<&AnsweredCall>) {
         let now = locations(&self.scratch);
         for (&id, before) in &self.last_seen {
             let place = &self.files.by_id[&id].place;
@@ -175,28 +191,25 @@ impl World {
                     self.assert_allowed(id, act, &act.to_trash);
                     self.trashed_by.insert(id, act.run.session.clone());
                 }
-                None => self.assert_rightly_gone(
-                    id,
-                    act.expect("a file went while only a plan was made"),
-                    &now,
-                ),
+                None => {
+                    let act = act.expect("a file went while only a plan was made");
+                    self.assert_rightly_gone(id, act, &now);
+                }
             }
         }
+
         self.files.by_id.retain(|id, _| now.contains_key(id));
         for (&id, location) in &now {
             let file = &self.files.by_id[&id];
             if *location != file.place && !file.was_thrown_away {
-                assert!(
-                    self.is_on_record(id, location),
-                    "{:?} is at {location:?} with no record",
-                    file.place
-                );
+                self.assert_on_record(id, location);
             }
         }
     }
 
-    /// Returns how the file was mentioned.
-    fn assert_allowed(&self, id: Id, act: &Act, consent: &Consent) -> Mention {
+    /// Asserts that the person meant the file and agreed to it, and returns how a question named
+    /// it.
+    fn assert_allowed(&self, id: FileNumber, act: &AnsweredCall, consent: &AgreedPaths) -> Mention {
         let file = &self.files.by_id[&id];
         let place = &file.place;
         for scope in [&act.run.scope].into_iter().chain(&act.selection) {
@@ -214,10 +227,10 @@ impl World {
         mention
     }
 
-    fn assert_rightly_gone(&self, id: Id, act: &Act, now: &Locations) {
+    fn assert_rightly_gone(&self, id: FileNumber, act: &AnsweredCall, now: &Locations) {
         if self.assert_allowed(id, act, &act.for_good) == Mention::AsCopy {
             let file = &self.files.by_id[&id];
-            let is_lasting_copy = |(other, location): (&Id, &PathBuf)| {
+            let is_lasting_copy = |(other, location): (&FileNumber, &PathBuf)| {
                 self.files.by_id[other].contents == file.contents
                     && location.starts_with(self.scratch.path(OWN))
             };
@@ -229,30 +242,35 @@ impl World {
         }
     }
 
-    fn is_on_record(&self, id: Id, location: &Path) -> bool {
+    /// Asserts that the file at `location` in the trash has a record there, and a row in the audit.
+    fn assert_on_record(&self, id: FileNumber, location: &Path) {
+        // The item that was moved is the file itself, or a folder above it.
         let trash = self.scratch.path(TRASH);
         let mut below = location.strip_prefix(trash.join("files")).unwrap().iter();
         let slot = below.next().unwrap().to_str().unwrap();
-        let original = self.files.by_id[&id]
-            .place
-            .ancestors()
-            .nth(below.count())
-            .unwrap()
-            .to_str()
-            .unwrap();
+        let place = &self.files.by_id[&id].place;
+        let item = place.ancestors().nth(below.count()).unwrap();
+        let original = item.to_str().unwrap();
+
         let record = self
             .scratch
             .read(trash.join(format!("info/{slot}.trashinfo")));
-        let is_its_row = |row: &Value| {
+        let escaped = original.replace("文 ", "%E6%96%87%20");
+        assert!(
+            record.contains(&format!("\nPath={escaped}\n")),
+            "{place:?} is at {location:?} with no record"
+        );
+
+        let session = &self.trashed_by[&id];
+        assert!(
+            self.scratch.audit(session, "deleted.csv").exists(),
+            "{place:?} is at {location:?} with no audit"
+        );
+        let has_row = table(&self.scratch, session).iter().any(|row| {
             row["path"] == original
                 && (row["result"] == "partial" || row["location"].as_str().unwrap().ends_with(slot))
-        };
-        let session = &self.trashed_by[&id];
-        record.contains(&format!(
-            "\nPath={}\n",
-            original.replace("文 ", "%E6%96%87%20")
-        )) && self.scratch.audit(session, "deleted.csv").exists()
-            && table(&self.scratch, session).iter().any(is_its_row)
+        });
+        assert!(has_row, "{place:?} is at {location:?} with no row");
     }
 }
 
@@ -261,6 +279,8 @@ fn no_sequence_of_steps_loses_a_file() {
     for_each_seed(40, 3000, |seed| {
         let mut world = World::new(seed);
         world.plan();
-        (0..STEPS).for_each(|_| world.step());
+        for _ in 0..STEPS {
+            world.step();
+        }
     });
 }

@@ -1,12 +1,15 @@
 //! The requests that the person makes, each with the scope that they mean by it.
 
+use std::path::PathBuf;
+
 use serde_json::{Value, json};
 
-use super::consent::Scope;
+use super::consent::RequestScope;
 use super::files::{OWN, PIP, TRASH};
-use super::{Run, World};
+use super::{PlannedRun, World};
 
 impl World {
+    /// Makes a random request for a plan, and remembers the run if there is one.
     pub fn plan(&mut self) {
         let request = match self.random.u8(..8) {
             0..3 => Some(self.request_paths()),
@@ -22,7 +25,7 @@ impl World {
             panic!("asked: {question}")
         });
         if let Some(session) = result["structuredContent"]["session"].as_str() {
-            self.runs.push(Run {
+            self.runs.push(PlannedRun {
                 session: session.to_owned(),
                 scope,
                 newest: self.files.newest,
@@ -30,7 +33,7 @@ impl World {
         }
     }
 
-    fn request_paths(&mut self) -> (Value, Scope) {
+    fn request_paths(&mut self) -> (Value, RequestScope) {
         let mut within: Vec<_> = (0..3)
             .filter_map(|_| self.files.some_path(&mut self.random))
             .collect();
@@ -40,42 +43,27 @@ impl World {
             .some_path(&mut self.random)
             .filter(|_| self.random.bool());
         let only_old = self.random.u8(..3) == 0;
-        let arguments = json!({ "paths": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
-        (
-            arguments,
-            Scope::Places {
-                within,
-                except,
-                only_old,
-            },
-        )
+        request_places("paths", within, except, only_old)
     }
 
-    fn request_copies(&mut self) -> (Value, Scope) {
+    fn request_copies(&mut self) -> (Value, RequestScope) {
         let within = vec![self.scratch.path(OWN), self.scratch.path(PIP)];
         let except = self.files.some_path(&mut self.random);
         let only_old = self.random.u8(..4) == 0;
-        let arguments = json!({ "dupes": within, "except": except.as_slice(), "olderThanDays": only_old.then_some(30) });
-        (
-            arguments,
-            Scope::Places {
-                within,
-                except,
-                only_old,
-            },
-        )
+        request_places("dupes", within, except, only_old)
     }
 
-    /// A retry looks at the items of a run as they are now, so a file that has changed since is young but still meant.
-    fn request_retry(&mut self) -> Option<(Value, Scope)> {
+    /// A retry looks at the items of a run as they are now, so a file that has changed since is
+    /// young but still meant.
+    fn request_retry(&mut self) -> Option<(Value, RequestScope)> {
         let mut run = self.recent_run()?;
-        if let Scope::Places { only_old, .. } = &mut run.scope {
+        if let RequestScope::Places { only_old, .. } = &mut run.scope {
             *only_old = false;
         }
         Some((json!({ "retry": run.session }), run.scope))
     }
 
-    fn request_trash(&mut self) -> Option<(Value, Scope)> {
+    fn request_trash(&mut self) -> Option<(Value, RequestScope)> {
         let only_old = self.random.bool();
         let search = json!({ "topics": ["trash"], "olderThanDays": only_old.then_some(30) });
         let found = self.client.call("clean_discover", &search);
@@ -88,12 +76,12 @@ impl World {
         });
         Some((
             json!({ "ids": [id] }),
-            Scope::Files(meant.into_keys().collect()),
+            RequestScope::Files(meant.into_keys().collect()),
         ))
     }
 
-    /// The arguments of a purge, besides the session.
-    pub fn request_purge(&mut self) -> (Value, Scope) {
+    /// Makes the arguments of a purge, besides the session, and the scope that they mean.
+    pub fn request_purge(&mut self) -> (Value, RequestScope) {
         let mut meant = self.last_seen.clone();
         let arguments = match (self.random.u8(..4), self.files.some_path(&mut self.random)) {
             (0, _) => {
@@ -108,11 +96,12 @@ impl World {
         };
         (
             self.sometimes_misspelt(arguments),
-            Scope::Files(meant.into_keys().collect()),
+            RequestScope::Files(meant.into_keys().collect()),
         )
     }
 
-    /// Drops the last letter of the arguments that narrow a request. The person still means the same.
+    /// Drops the last letter of the arguments that narrow a request. The person still means the
+    /// same.
     fn sometimes_misspelt(&mut self, mut arguments: Value) -> Value {
         let fields = arguments.as_object_mut().unwrap();
         for name in ["except", "olderThanDays", "tiers", "items"] {
@@ -124,4 +113,24 @@ impl World {
         }
         arguments
     }
+}
+
+/// The arguments that give `within` under `key` and narrow it, and the scope that they mean.
+fn request_places(
+    key: &str,
+    within: Vec<PathBuf>,
+    except: Option<PathBuf>,
+    only_old: bool,
+) -> (Value, RequestScope) {
+    let arguments = json!({
+        key: within,
+        "except": except.as_slice(),
+        "olderThanDays": only_old.then_some(30),
+    });
+    let scope = RequestScope::Places {
+        within,
+        except,
+        only_old,
+    };
+    (arguments, scope)
 }

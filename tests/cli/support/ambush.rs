@@ -1,4 +1,4 @@
-//! Strikes the program in the middle of a run.
+//! Interrupts the program at a chosen point in the middle of a run.
 
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -6,8 +6,10 @@ use std::time::Duration;
 
 use super::Scratch;
 
+/// A point in a run, given by how much it has written to its journal and a further delay.
 pub struct Ambush {
     journal: PathBuf,
+    /// The file that exists while the run holds the lock.
     mark: PathBuf,
     /// How much the journal may grow, once the run has the lock, before the strike.
     bytes: u64,
@@ -16,49 +18,63 @@ pub struct Ambush {
 
 impl Ambush {
     pub fn new(scratch: &Scratch, session: &str, bytes: u64, delay: Duration) -> Ambush {
-        let [journal, mark] =
-            ["journal.jsonl", "unsettled"].map(|file| scratch.audit(session, file));
         Ambush {
-            journal,
-            mark,
+            journal: scratch.audit(session, "journal.jsonl"),
+            mark: scratch.audit(session, "unsettled"),
             bytes,
             delay,
         }
     }
 
-    /// Returns what `call` does, and whether it struck.
+    /// Runs `call`, and runs `strike` on another thread if the run gets to this point first.
+    /// Returns the result of `call`, and whether `strike` ran.
     pub fn during<T>(&self, call: impl FnOnce() -> T, strike: impl FnOnce() + Send) -> (T, bool) {
-        struct Over<'a>(&'a AtomicBool);
-        impl Drop for Over<'_> {
-            fn drop(&mut self) {
-                self.0.store(true, Ordering::SeqCst);
-            }
-        }
         let is_over = AtomicBool::new(false);
-        let wait_for = |is_due: &dyn Fn() -> bool| {
-            while !is_due() && !is_over.load(Ordering::SeqCst) {
-                std::thread::sleep(Duration::from_micros(50));
-            }
-        };
-        let length = || self.journal.metadata().map_or(0, |journal| journal.len());
         std::thread::scope(|scope| {
             let striker = scope.spawn(|| {
-                wait_for(&|| self.mark.exists());
-                let start = length();
-                wait_for(&|| length() >= start + self.bytes);
-                std::thread::sleep(self.delay);
-                (!is_over.load(Ordering::SeqCst)).then(strike).is_some()
+                self.wait_for_point(&is_over);
+                let is_in_time = !is_over.load(Ordering::SeqCst);
+                if is_in_time {
+                    strike();
+                }
+                is_in_time
             });
             let result = {
-                let _over = Over(&is_over);
+                // The other thread must stop waiting even if `call` panics.
+                let _guard = SetOnDrop(&is_over);
                 call()
             };
             (result, striker.join().unwrap())
         })
     }
 
+    fn wait_for_point(&self, is_over: &AtomicBool) {
+        wait_until(is_over, || self.mark.exists());
+        let start = self.journal_length();
+        wait_until(is_over, || self.journal_length() >= start + self.bytes);
+        std::thread::sleep(self.delay);
+    }
+
+    fn journal_length(&self) -> u64 {
+        self.journal.metadata().map_or(0, |journal| journal.len())
+    }
+
     /// Whether the run was cut off while it held the lock.
     pub fn caught_it(&self) -> bool {
         self.mark.exists()
+    }
+}
+
+fn wait_until(is_over: &AtomicBool, is_due: impl Fn() -> bool) {
+    while !is_due() && !is_over.load(Ordering::SeqCst) {
+        std::thread::sleep(Duration::from_micros(50));
+    }
+}
+
+struct SetOnDrop<'a>(&'a AtomicBool);
+
+impl Drop for SetOnDrop<'_> {
+    fn drop(&mut self) {
+        self.0.store(true, Ordering::SeqCst);
     }
 }

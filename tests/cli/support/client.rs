@@ -13,16 +13,17 @@ pub struct Client {
     input: Option<ChildStdin>,
     output: Lines<BufReader<ChildStdout>>,
     pub last_id: u64,
-    /// Every question so far.
+    /// Every question that the server has asked so far.
     pub questions: Vec<String>,
 }
 
 impl Client {
+    /// Starts a server, and greets it as a client that can ask the person.
     pub fn start(scratch: &Scratch) -> Client {
         Client::with_capabilities(scratch, &json!({ "elicitation": {} }))
     }
 
-    /// With no handshake, as from revision 2026-07-28.
+    /// Starts a server and skips the handshake, as clients may from revision 2026-07-28.
     pub fn ungreeted(scratch: &Scratch) -> Client {
         let mut server = scratch
             .program(&["mcp"])
@@ -53,7 +54,7 @@ impl Client {
         client
     }
 
-    /// To a server that was killed, it sends nothing.
+    /// Sends one line. A failure is ignored, because a test may have killed the server.
     pub fn send(&mut self, message: &impl std::fmt::Display) {
         _ = self
             .input
@@ -66,6 +67,7 @@ impl Client {
         self.server.lock().unwrap().id()
     }
 
+    /// Returns a function that kills the server, for another thread to call.
     pub fn killer(&self) -> impl FnOnce() + Send + use<> {
         let server = self.server.clone();
         move || server.lock().unwrap().kill().unwrap()
@@ -76,7 +78,7 @@ impl Client {
         self.send(&json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": parameters }));
     }
 
-    /// Null once the server has gone.
+    /// The server's next message, or null once it has gone.
     pub fn receive(&mut self) -> Value {
         self.output
             .next()
@@ -84,7 +86,7 @@ impl Client {
             .unwrap_or_default()
     }
 
-    /// The whole result, with `reply` answering each elicitation.
+    /// Calls `tool` and returns its whole result. `reply` answers each elicitation.
     pub fn exchange(
         &mut self,
         tool: &str,
@@ -98,26 +100,33 @@ impl Client {
         loop {
             let message = self.receive();
             if message["method"] == "elicitation/create" {
+                let form = &message["params"];
                 self.questions
-                    .push(message["params"]["message"].as_str().unwrap().to_owned());
-                self.send(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": reply(&message["params"]) }));
+                    .push(form["message"].as_str().unwrap().to_owned());
+                let answer = reply(form);
+                self.send(&json!({ "jsonrpc": "2.0", "id": message["id"], "result": answer }));
             } else if message["id"] == self.last_id || message.is_null() {
                 return message["result"].clone();
             }
         }
     }
 
-    /// Like [`Client::ask`], and the call may fail.
+    /// Calls `tool` and returns its whole result, which may be an error. `agrees` answers each
+    /// question.
     pub fn attempt(
         &mut self,
         tool: &str,
         arguments: &Value,
         mut agrees: impl FnMut(&str) -> bool,
     ) -> Value {
-        let reply = |form: &Value| json!({ "action": "accept", "content": { "confirm": agrees(form["message"].as_str().unwrap()) } });
-        self.exchange(tool, arguments, reply)
+        self.exchange(tool, arguments, |form| {
+            let is_yes = agrees(form["message"].as_str().unwrap());
+            json!({ "action": "accept", "content": { "confirm": is_yes } })
+        })
     }
 
+    /// Calls `tool`, which must succeed, and returns its structured result. `agrees` answers each
+    /// question.
     #[track_caller]
     pub fn ask(
         &mut self,
@@ -130,13 +139,13 @@ impl Client {
         result["structuredContent"].clone()
     }
 
-    /// For a tool that must ask nothing.
+    /// Calls `tool`, which must succeed and ask nothing.
     #[track_caller]
     pub fn call(&mut self, tool: &str, arguments: &Value) -> Value {
         self.ask(tool, arguments, |question| panic!("asked: {question}"))
     }
 
-    /// Returns the session.
+    /// Makes a plan, and returns its session.
     #[track_caller]
     pub fn plan(&mut self, arguments: &Value) -> String {
         self.call("clean_plan", arguments)["session"]
@@ -145,7 +154,7 @@ impl Client {
             .to_owned()
     }
 
-    /// Says yes to the trash, and no to whatever is for good.
+    /// Applies a plan, saying yes to the trash and no to whatever cannot be recovered.
     #[track_caller]
     pub fn trash(&mut self, session: &str) -> Value {
         self.ask("clean_apply", &json!({ "session": session }), |question| {
@@ -153,6 +162,7 @@ impl Client {
         })
     }
 
+    /// Calls `tool` on a session, saying yes to every question.
     #[track_caller]
     pub fn agree(&mut self, tool: &str, session: &str) -> Value {
         self.ask(tool, &json!({ "session": session }), |_| true)
@@ -166,6 +176,7 @@ impl Drop for Client {
     }
 }
 
+/// Rewrites each path in `value` from Linux's layout to this system's.
 fn with_places_here(value: &Value) -> Value {
     match value {
         Value::String(text) => layout::here(text).into(),

@@ -7,9 +7,11 @@ use std::time::{Duration, SystemTime};
 
 use super::Scratch;
 
+/// A library that shifts the clock of any program into which it is preloaded.
 static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
     let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
-    // Each test may be a process of its own, so the library is built apart and then moved into place.
+    // Each test may be a process of its own, so the library is built apart and then moved into
+    // place.
     let workshop = tempfile::tempdir_in(folder).unwrap();
     let mut rustc = Command::new(Path::new(env!("CARGO")).with_file_name("rustc"));
     rustc
@@ -36,7 +38,8 @@ static LIBRARY: LazyLock<PathBuf> = LazyLock::new(|| {
 });
 
 impl Scratch {
-    /// Programs that start from now on find that this many more days have gone by, so that every file is that old.
+    /// Programs that start from now on find that this many more days have gone by, so that every
+    /// file is that old.
     pub fn let_days_pass(&mut self, days: u64) {
         let library = self.outside.join("libclock.so");
         if !library.exists() {

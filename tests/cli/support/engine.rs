@@ -1,30 +1,31 @@
 //! A stand-in for a container engine, written from the Engine API's reference, version 1.47.
 
 use std::io::{BufRead, BufReader, Write};
-use std::os::unix::net::UnixListener;
+use std::os::unix::net::{UnixListener, UnixStream};
 use std::sync::{Arc, Mutex, MutexGuard};
 
 use serde_json::{Value, json};
 
 use super::Scratch;
 
-pub struct State {
+/// What the stand-in holds, and what it has been asked to do.
+pub struct FakeEngineState {
     /// What `/system/df` answers.
     pub usage: Value,
     /// Each request that is not a `GET`.
     pub changes: Vec<String>,
-    /// Requests that start so get this answer instead.
+    /// Pairs of a request's start, and the whole answer that such a request gets instead.
     pub faults: Vec<(String, String)>,
 }
 
-pub struct Engine(Arc<Mutex<State>>);
+pub struct Engine(Arc<Mutex<FakeEngineState>>);
 
 impl Engine {
     pub fn start(scratch: &Scratch, socket: &str, usage: Value) -> Engine {
         scratch.folder(scratch.path(socket).parent().unwrap());
         let listener = UnixListener::bind(scratch.path(socket)).unwrap();
         scratch.set_mode(socket, 0o777);
-        let state = Arc::new(Mutex::new(State {
+        let state = Arc::new(Mutex::new(FakeEngineState {
             usage,
             changes: Vec::new(),
             faults: Vec::new(),
@@ -32,38 +33,33 @@ impl Engine {
         let shared = state.clone();
         std::thread::spawn(move || {
             for mut stream in listener.incoming().flatten() {
-                let head: Vec<_> = BufReader::new(&stream)
-                    .lines()
-                    .map_while(Result::ok)
-                    .take_while(|it| !it.is_empty())
-                    .collect();
-                let request = head[0].replace("/v1.47", "").replace(" HTTP/1.0", "");
+                let request = read_request(&stream);
                 _ = stream.write_all(shared.lock().unwrap().answer(&request).as_bytes());
             }
         });
         Engine(state)
     }
 
-    pub fn state(&self) -> MutexGuard<'_, State> {
+    pub fn state(&self) -> MutexGuard<'_, FakeEngineState> {
         self.0.lock().unwrap()
     }
 
+    /// A whole HTTP response.
     pub fn reply(status: u16, body: &Value) -> String {
-        format!(
-            "HTTP/1.0 {status} -\r\nContent-Type: application/json\r\n\r\n{}",
-            if status == 204 {
-                String::new()
-            } else {
-                body.to_string()
-            }
-        )
+        let body = if status == 204 {
+            String::new()
+        } else {
+            body.to_string()
+        };
+        format!("HTTP/1.0 {status} -\r\nContent-Type: application/json\r\n\r\n{body}")
     }
 }
 
-impl State {
+impl FakeEngineState {
     fn answer(&mut self, request: &str) -> String {
-        self.changes
-            .extend((!request.starts_with("GET")).then(|| request.into()));
+        if !request.starts_with("GET") {
+            self.changes.push(request.into());
+        }
         if let Some((_, answer)) = self
             .faults
             .iter()
@@ -86,30 +82,30 @@ impl State {
         Engine::reply(status, &body)
     }
 
+    /// Inspects or deletes the container or image `id` in `list`.
     fn object(&mut self, method: &str, list: &str, id: &str) -> (u16, Value) {
-        let is_used = self.usage["Containers"]
-            .as_array()
-            .unwrap()
-            .iter()
-            .any(|it| it["ImageID"] == id);
+        let containers = self.usage["Containers"].as_array().unwrap();
+        let is_used = containers.iter().any(|row| row["ImageID"] == id);
         let rows = self.usage[list].as_array_mut().unwrap();
         let Some(at) = rows.iter().position(|row| row["Id"] == id) else {
             return (404, json!({ "message": "No such object" }));
         };
+
         let row = &rows[at];
-        match method {
-            "GET" => (
-                200,
-                json!({ "RepoTags": row["RepoTags"], "Metadata": row["Metadata"], "State": { "Status": row["State"], "StartedAt": row["StartedAt"] } }),
-            ),
-            _ if is_used || row["State"] == "running" => {
-                (409, json!({ "message": "conflict: it is being used" }))
-            }
-            _ => (
-                if list == "Images" { 200 } else { 204 },
-                json!([{ "Deleted": rows.remove(at)["Id"] }]),
-            ),
+        if method == "GET" {
+            let details = json!({
+                "RepoTags": row["RepoTags"],
+                "Metadata": row["Metadata"],
+                "State": { "Status": row["State"], "StartedAt": row["StartedAt"] },
+            });
+            return (200, details);
         }
+        if is_used || row["State"] == "running" {
+            return (409, json!({ "message": "conflict: it is being used" }));
+        }
+        let deleted = rows.remove(at);
+        let status = if list == "Images" { 200 } else { 204 };
+        (status, json!([{ "Deleted": deleted["Id"] }]))
     }
 
     fn prune(&mut self, query: &str) -> (u16, Value) {
@@ -125,9 +121,14 @@ impl State {
             .cloned()
             .partition(|row| is_chosen(row) && is_free(row));
         *rows = left;
-        (
-            200,
-            json!({ "SpaceReclaimed": gone.iter().filter_map(|row| row["Size"].as_u64()).sum::<u64>() }),
-        )
+        let reclaimed: u64 = gone.iter().filter_map(|row| row["Size"].as_u64()).sum();
+        (200, json!({ "SpaceReclaimed": reclaimed }))
     }
+}
+
+/// Reads the head of a request, and returns its method and path, as in `GET /info`.
+fn read_request(stream: &UnixStream) -> String {
+    let lines = BufReader::new(stream).lines().map_while(Result::ok);
+    let head: Vec<_> = lines.take_while(|line| !line.is_empty()).collect();
+    head[0].replace("/v1.47", "").replace(" HTTP/1.0", "")
 }

@@ -1,6 +1,6 @@
 //! Tests name places as Linux has them. These are the same places on the other systems.
 
-/// Linux, macOS, Windows.
+/// Each row is one place on Linux, on macOS and on Windows.
 const PLACES: [[&str; 3]; 5] = [
     [
         "~/.cache/pip",
@@ -16,14 +16,17 @@ const PLACES: [[&str; 3]; 5] = [
     ],
     ["~/.local/share/Trash", "~/.Trash", "$Recycle.Bin"],
 ];
+/// This system's column in [`PLACES`].
 const HERE: usize = cfg!(target_os = "macos") as usize + 2 * cfg!(windows) as usize;
 
 pub const HOME: &str = ["home/ana", "Users/ana", "Users/ana"][HERE];
 
+/// Rewrites a path from Linux's layout to this system's.
 pub fn here(as_on_linux: &str) -> String {
     moved(as_on_linux, 0, HERE)
 }
 
+/// Rewrites a path from this system's layout to Linux's.
 pub fn as_on_linux(here: &str) -> String {
     moved(here, HERE, 0)
 }

@@ -1,3 +1,6 @@
+//! What the end-to-end tests share: a scratch machine, a client and a terminal to drive the program
+//! with, and a few assertions.
+
 mod ambush;
 mod client;
 #[cfg(target_os = "linux")]
@@ -19,7 +22,7 @@ use serde_json::Value;
 pub use system::is_root;
 pub use terminal::Terminal;
 
-/// One field of each row, as text.
+/// The text of `field` in each of `rows`.
 pub fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
     rows.as_array()
         .unwrap()
@@ -28,22 +31,22 @@ pub fn column<'a>(rows: &'a Value, field: &str) -> Vec<&'a str> {
         .collect()
 }
 
+/// What happened to each item of a run's `report`.
 pub fn results(report: &Value) -> Vec<&str> {
     column(&report["items"], "result")
 }
 
+/// Asserts that `text` contains `expected`. On Windows, either kind of slash will do.
 #[track_caller]
 pub fn assert_says(text: &str, expected: &str) {
+    let with_slashes = |text: &str| text.replace('\\', "/");
     let is_said = text.contains(expected)
-        || (cfg!(windows)
-            && text
-                .replace('\\', "/")
-                .contains(&expected.replace('\\', "/")));
+        || (cfg!(windows) && with_slashes(text).contains(&with_slashes(expected)));
     assert!(is_said, "expected {expected:?} in:\n{text}");
 }
 
-/// In CI a test that cannot run fails. Elsewhere the note goes straight to the stream, because the test runner hides
-/// what a passing test prints.
+/// Says that a test is skipped because this machine cannot do `what`. In CI that fails the test.
+/// The note goes straight to the stream, because the test runner hides what a passing test prints.
 pub fn say_skipped(what: &str) {
     assert!(
         std::env::var_os("CI").is_none(),
@@ -67,23 +70,21 @@ pub fn table(scratch: &Scratch, session: &str) -> Vec<Value> {
 
 /// Runs `round` on each seed below `quick`, or below `long` when `CLEANUP_MODE_LONG` is set.
 pub fn for_each_seed(quick: u64, long: u64, round: impl Fn(u64) + Sync) {
-    let count = if std::env::var_os("CLEANUP_MODE_LONG").is_some() {
-        long
-    } else {
-        quick
-    };
+    const WORKERS: usize = 2;
+
+    let is_long = std::env::var_os("CLEANUP_MODE_LONG").is_some();
+    let count = if is_long { long } else { quick };
     let round = &round;
     std::thread::scope(|scope| {
-        for first in 0..2 {
-            let named = |seed| std::thread::Builder::new().name(format!("seed {seed}"));
-            let alone = move |seed| {
-                named(seed)
-                    .spawn_scoped(scope, move || round(seed))
-                    .unwrap()
-                    .join()
-                    .unwrap()
-            };
-            scope.spawn(move || (first..count).step_by(2).for_each(alone));
+        for first in 0..WORKERS as u64 {
+            scope.spawn(move || {
+                for seed in (first..count).step_by(WORKERS) {
+                    // Each round has a thread of its own, so that a failure names its seed.
+                    let named = std::thread::Builder::new().name(format!("seed {seed}"));
+                    let thread = named.spawn_scoped(scope, move || round(seed)).unwrap();
+                    thread.join().unwrap();
+                }
+            });
         }
     });
 }

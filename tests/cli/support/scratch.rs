@@ -1,5 +1,5 @@
-//! A fresh machine in a folder. The program only ever starts from here: confined, with a cleared environment, and
-//! as an unprivileged user.
+//! A fresh machine in a folder. The program only ever starts from here: confined, with a cleared
+//! environment, and as an unprivileged user.
 
 use std::collections::BTreeMap;
 use std::ffi::OsStr;
@@ -20,17 +20,21 @@ const PROGRAM: &str = if cfg!(windows) {
     "cleanup-mode"
 };
 
+/// A temporary folder that the program takes for the whole machine. It is removed when this is
+/// dropped.
 pub struct Scratch {
-    /// Holds the root, and what must lie outside it.
+    /// The folder that holds the root, and whatever must lie outside it.
     pub outside: PathBuf,
     pub root: PathBuf,
     pub home: PathBuf,
+    /// Extra environment variables for every program that is started here.
     pub variables: Vec<(&'static str, PathBuf)>,
     pub(super) mounts: Vec<PathBuf>,
     pub(super) days_ahead: u64,
     _folder: tempfile::TempDir,
 }
 
+/// The exit status and the output of one run of the program.
 pub struct Finished {
     pub status: i32,
     pub stdout: String,
@@ -38,30 +42,15 @@ pub struct Finished {
 }
 
 impl Scratch {
+    /// A machine with an empty home.
     pub fn new() -> Scratch {
         let folder = tempfile::tempdir().unwrap();
         system::set_mode(folder.path(), 0o755);
         let outside = cleanup_engine::disk::real_path(folder.path()).unwrap();
-        let (root, home) = (
-            outside.join("root"),
-            outside
-                .join("root")
-                .join(layout::HOME)
-                .components()
-                .collect(),
-        );
-        // The checkout may be closed to the unprivileged user. `CLEANUP_MODE_BIN` tests an installed program.
-        let built = std::env::var_os("CLEANUP_MODE_BIN")
-            .unwrap_or(env!("CARGO_BIN_EXE_cleanup-mode").into());
-        if fs::hard_link(&built, outside.join(PROGRAM)).is_err() {
-            // A copy made in this process could be held open by another test's child, and then not start.
-            let is_copied = Command::new("cp")
-                .arg(&built)
-                .arg(outside.join(PROGRAM))
-                .status()
-                .is_ok_and(|it| it.success());
-            assert!(is_copied || fs::copy(&built, outside.join(PROGRAM)).is_ok());
-        }
+        let root = outside.join("root");
+        let home = root.join(layout::HOME).components().collect();
+        install_program(&outside.join(PROGRAM));
+
         let scratch = Scratch {
             outside,
             root,
@@ -79,23 +68,28 @@ impl Scratch {
     /// A machine with these files, each holding its own name.
     pub fn with(files: &[&str]) -> Scratch {
         let scratch = Scratch::new();
-        files.iter().for_each(|file| _ = scratch.write(file, file));
+        for file in files {
+            scratch.write(file, file);
+        }
         scratch
     }
 
-    /// `~` is the home, and any other path starts at the root.
+    /// The real path of `path`, in which `~` is the home. Any other relative path starts at the
+    /// root.
     pub fn path(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = path.as_ref();
-        let path = path
-            .to_str()
-            .map_or(path.to_owned(), |text| layout::here(text).into());
-        path.strip_prefix("~")
-            .map_or(self.root.join(&path), |rest| self.home.join(rest))
-            .components()
-            .collect()
+        let path = match path.to_str() {
+            Some(text) => PathBuf::from(layout::here(text)),
+            None => path.to_owned(),
+        };
+        let whole = match path.strip_prefix("~") {
+            Ok(rest) => self.home.join(rest),
+            Err(_) => self.root.join(&path),
+        };
+        whole.components().collect()
     }
 
-    /// The inverse of [`Scratch::path`], for each row's `path`.
+    /// The `path` of each row, sorted, and written as [`Scratch::path`] takes it.
     pub fn paths(&self, rows: &Value) -> Vec<String> {
         let short = |path: &str| {
             let top = format!("{}{}", self.root.display(), std::path::MAIN_SEPARATOR);
@@ -117,15 +111,20 @@ impl Scratch {
         fs::read_to_string(self.path(path)).unwrap()
     }
 
+    /// Makes a folder and its parents, all owned by the user, and returns its real path.
     pub fn folder(&self, path: impl AsRef<Path>) -> PathBuf {
         let path = self.path(path);
         fs::create_dir_all(&path).unwrap();
-        path.ancestors()
+        for folder in path
+            .ancestors()
             .take_while(|folder| folder.starts_with(&self.root))
-            .for_each(hand_over);
+        {
+            hand_over(folder);
+        }
         path
     }
 
+    /// Writes a file that the user owns, with any missing folders, and returns its real path.
     pub fn write(&self, path: impl AsRef<Path>, contents: impl AsRef<[u8]>) -> PathBuf {
         let path = self.path(path);
         self.folder(path.parent().unwrap());
@@ -140,14 +139,15 @@ impl Scratch {
         hand_over(&self.path(path));
     }
 
-    /// False, with a note, where [`Scratch::link`] makes nothing.
+    /// Whether [`Scratch::link`] works here. If it does not, this says that the test is skipped.
     pub fn can_link() -> bool {
         let scratch = Scratch::with(&["file"]);
         scratch.link("link", "file");
-        scratch.path("link").is_symlink() || {
+        let is_made = scratch.path("link").is_symlink();
+        if !is_made {
             say_skipped("make links");
-            false
         }
+        is_made
     }
 
     /// Sets back the times that a program can set back, as `cp -a` and `unzip` do.
@@ -162,17 +162,18 @@ impl Scratch {
         system::set_mode(&self.path(path), mode);
     }
 
-    /// Gives the user what another program made here.
+    /// Makes the user the owner of everything here, such as what another program made.
     pub fn hand_over_all(&self) {
-        WalkDir::new(&self.root)
-            .into_iter()
-            .for_each(|entry| hand_over(entry.unwrap().path()));
+        for entry in WalkDir::new(&self.root) {
+            hand_over(entry.unwrap().path());
+        }
     }
 
     pub fn configure(&self, contents: impl AsRef<[u8]>) {
         self.write("~/.local/state/dsh-clean/config.json", contents);
     }
 
+    /// The path of `file` in the audit folder of `session`.
     pub fn audit(&self, session: &str, file: &str) -> PathBuf {
         self.path("~/.local/state/dsh-clean/audit/sessions")
             .join(session)
@@ -187,55 +188,52 @@ impl Scratch {
         }
     }
 
-    /// The names of the items in the home's trash, and those that its records are for.
+    /// The names of the items in the home's trash, and the names that its records are for.
     pub fn trash(&self) -> [Vec<String>; 2] {
-        let (trash, depth) = (
-            self.path("~/.local/share/Trash"),
-            if cfg!(target_os = "macos") { 1 } else { 2 },
-        );
-        let entries = WalkDir::new(trash)
+        let depth = if cfg!(target_os = "macos") { 1 } else { 2 };
+        let entries = WalkDir::new(self.path("~/.local/share/Trash"))
             .min_depth(depth)
             .max_depth(depth)
-            .sort_by_file_name()
-            .into_iter()
-            .flatten();
-        let names = entries.map(|entry| entry.file_name().to_str().unwrap().to_owned());
-        let (records, items): (Vec<_>, Vec<_>) =
-            names.partition(|it| it.ends_with(".trashinfo") || it.starts_with("$I"));
-        let mut recorded: Vec<_> = records
-            .iter()
-            .map(|it| it.replace(".trashinfo", "").replace("$I", "$R"))
-            .collect();
-        recorded.sort();
-        // Finder's notes are not ours to write.
-        [
-            items.clone(),
-            if cfg!(target_os = "macos") {
-                items
+            .sort_by_file_name();
+
+        let mut items = Vec::new();
+        let mut recorded = Vec::new();
+        for entry in entries.into_iter().flatten() {
+            let name = entry.file_name().to_str().unwrap();
+            if name.ends_with(".trashinfo") || name.starts_with("$I") {
+                recorded.push(name.replace(".trashinfo", "").replace("$I", "$R"));
             } else {
-                recorded
-            },
-        ]
+                items.push(name.to_owned());
+            }
+        }
+        recorded.sort();
+
+        // On macOS only Finder writes records, so each item counts as having one.
+        if cfg!(target_os = "macos") {
+            recorded = items.clone();
+        }
+        [items, recorded]
     }
 
-    /// Any program, as the user of this machine.
+    /// A command that runs any `program` as the user of this machine.
     pub fn as_user(&self, program: impl AsRef<OsStr>) -> Command {
         let mut command = Command::new(program);
         command
             .env_clear()
             .envs(system::VARIABLES)
             .env("CLEANUP_MODE_ROOT", &self.root)
+            .env("HOME", &self.home)
+            .env("USERPROFILE", &self.home)
+            .env("TMPDIR", self.root.join("tmp"))
+            .env("TMP", self.root.join("tmp"))
+            .envs(self.variables.clone())
             .current_dir(&self.home);
-        let (homes, temps) = (["HOME", "USERPROFILE"], ["TMPDIR", "TMP"]);
-        command
-            .envs(homes.map(|name| (name, &self.home)))
-            .envs(temps.map(|name| (name, self.root.join("tmp"))));
-        command.envs(self.variables.clone());
         system::drop_privileges(&mut command);
         command
     }
 
-    /// Detached, so that it never finds the terminal of whoever runs the tests.
+    /// A command that runs our program. It is detached, so that it never finds the terminal of
+    /// whoever runs the tests.
     pub fn program(&self, arguments: &[&str]) -> Command {
         let mut command = self.as_user(self.outside.join(PROGRAM));
         system::detach(command.args(arguments.iter().map(|argument| layout::here(argument))));
@@ -250,8 +248,8 @@ impl Scratch {
         fs::write(self.outside.join("input"), input).unwrap();
         let input = Stdio::from(File::open(self.outside.join("input")).unwrap());
         let output = self.program(arguments).stdin(input).output().unwrap();
-        let [stdout, stderr] =
-            [output.stdout, output.stderr].map(|stream| String::from_utf8(stream).unwrap());
+        let stdout = String::from_utf8(output.stdout).unwrap();
+        let stderr = String::from_utf8(output.stderr).unwrap();
         assert!(!stderr.contains("panicked"), "{stderr}");
         Finished {
             status: output.status.code().unwrap(),
@@ -260,12 +258,13 @@ impl Scratch {
         }
     }
 
+    /// Runs the program with `--json`, and parses what it prints.
     pub fn json(&self, arguments: &[&str]) -> Value {
         let finished = self.run(&[arguments, &["--json"]].concat());
         serde_json::from_str(&finished.stdout).unwrap_or_else(|_| panic!("{}", finished.stderr))
     }
 
-    /// Returns the session.
+    /// Plans to remove `paths`, and returns the session.
     pub fn plan(&self, paths: &[&str]) -> String {
         self.json(&[&["plan"], paths].concat())["session"]
             .as_str()
@@ -276,35 +275,44 @@ impl Scratch {
 
 impl Drop for Scratch {
     fn drop(&mut self) {
-        self.mounts
-            .iter()
-            .rev()
-            .for_each(|mount| _ = Command::new("umount").arg("--lazy").arg(mount).status());
+        for mount in self.mounts.iter().rev() {
+            _ = Command::new("umount").arg("--lazy").arg(mount).status();
+        }
         system::open_up(&self.root);
     }
 }
 
-/// Each entry's mode, modification time and contents.
+/// Puts the program at `path`, because the checkout may be closed to the unprivileged user.
+/// `CLEANUP_MODE_BIN` names an installed program to test instead of the built one.
+fn install_program(path: &Path) {
+    let built =
+        std::env::var_os("CLEANUP_MODE_BIN").unwrap_or(env!("CARGO_BIN_EXE_cleanup-mode").into());
+    if fs::hard_link(&built, path).is_ok() {
+        return;
+    }
+    // A copy made in this process could be held open by another test's child, and then not start.
+    let copied = Command::new("cp").arg(&built).arg(path).status();
+    if !copied.is_ok_and(|status| status.success()) {
+        fs::copy(&built, path).unwrap();
+    }
+}
+
+/// The mode, modification time and contents of each entry under `folder`.
 pub fn snapshot(folder: &Path) -> BTreeMap<PathBuf, (Permissions, SystemTime, Vec<u8>)> {
-    let describe = |entry: walkdir::DirEntry| {
+    let mut entries = BTreeMap::new();
+    for entry in WalkDir::new(folder) {
+        let entry = entry.unwrap();
         let metadata = entry.metadata().unwrap();
         let contents = if metadata.is_file() {
             fs::read(entry.path()).unwrap()
         } else {
             Vec::new()
         };
-        (
+        let modified = metadata.modified().unwrap();
+        entries.insert(
             entry.into_path(),
-            (
-                metadata.permissions(),
-                metadata.modified().unwrap(),
-                contents,
-            ),
-        )
-    };
-    WalkDir::new(folder)
-        .into_iter()
-        .map(Result::unwrap)
-        .map(describe)
-        .collect()
+            (metadata.permissions(), modified, contents),
+        );
+    }
+    entries
 }

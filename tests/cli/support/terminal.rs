@@ -1,15 +1,17 @@
 //! The program under a pseudo-terminal, with a person at the keys.
 
-use std::io::{Read, Write};
+use std::ffi::OsString;
+use std::io::{BufReader, Read, Write};
 use std::sync::mpsc::{Receiver, channel};
 use std::time::Duration;
 
-use portable_pty::{Child, CommandBuilder, PtySize, native_pty_system};
+use portable_pty::{CommandBuilder, PtySize, native_pty_system};
 
 use super::system::USER;
 use super::{Scratch, is_root};
 
-/// Only so that a program which never prints fails its test, and does not hang it.
+/// How long to wait for output, so that a program which never prints fails its test and does not
+/// hang it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
 /// A Windows console asks where the cursor is, and waits to be told.
@@ -24,42 +26,25 @@ pub struct Terminal {
 
 impl Terminal {
     pub fn start(scratch: &Scratch, arguments: &[&str]) -> Terminal {
-        let program = scratch.program(arguments);
-        let as_user = format!("setpriv --reuid={USER} --regid={USER} --clear-groups");
-        let launcher = as_user.split(' ').filter(|_| is_root()).map(AsRef::as_ref);
-        let words = launcher
-            .chain([program.get_program()])
-            .chain(program.get_args());
-        let mut command = CommandBuilder::from_argv(words.map(Into::into).collect());
-        command.env_clear();
-        command.env("TERM", "xterm");
-        program
-            .get_envs()
-            .for_each(|(name, value)| command.env(name, value.unwrap()));
-        command.cwd(&scratch.home);
+        let size = PtySize {
+            rows: 100,
+            cols: 400,
+            ..PtySize::default()
+        };
+        let ends = native_pty_system().openpty(size).unwrap();
+        let command = command_for_terminal(scratch, arguments);
+        let mut child = ends.slave.spawn_command(command).unwrap();
+        let pid = child.process_id().unwrap();
 
-        let ends = native_pty_system()
-            .openpty(PtySize {
-                rows: 100,
-                cols: 400,
-                ..PtySize::default()
-            })
-            .unwrap();
-        let (mut child, ours): (Box<dyn Child + Send + Sync>, _) =
-            (ends.slave.spawn_command(command).unwrap(), ends.master);
-        let (pid, keys) = (child.process_id().unwrap(), ours.take_writer().unwrap());
-        let (screen, (sender, output)) = (
-            std::io::BufReader::new(ours.try_clone_reader().unwrap()),
-            channel(),
-        );
-        std::thread::spawn(move || {
-            screen
-                .bytes()
-                .map_while(Result::ok)
-                .try_for_each(|byte| sender.send(byte))
+        let our_end = ends.master;
+        let keys = our_end.take_writer().unwrap();
+        let output = read_in_background(our_end.try_clone_reader().unwrap());
+        let status = std::thread::spawn(move || {
+            let status = child.wait().unwrap().exit_code();
+            // A Windows console's output ends only when the console is closed.
+            drop(our_end);
+            status
         });
-        // A Windows console's output ends only when the console is closed.
-        let status = std::thread::spawn(move || (child.wait().unwrap().exit_code(), drop(ours)).0);
         Terminal {
             pid,
             status,
@@ -70,10 +55,10 @@ impl Terminal {
 
     /// What is printed until `is_enough` says so or the program ends.
     fn watch(&mut self, is_enough: impl Fn(&str) -> bool) -> String {
-        let (mut seen, mut text) = (Vec::new(), String::new());
-        while let Some(byte) = (!is_enough(&text))
-            .then(|| self.output.recv_timeout(PATIENCE).ok())
-            .flatten()
+        let mut seen = Vec::new();
+        let mut text = String::new();
+        while !is_enough(&text)
+            && let Ok(byte) = self.output.recv_timeout(PATIENCE)
         {
             seen.push(byte);
             if seen.ends_with(WHERE_IS_THE_CURSOR) {
@@ -125,6 +110,41 @@ impl Terminal {
         self.keys.write_all(b"\x03").ok();
         (self.status.join().unwrap(), rest)
     }
+}
+
+/// The command of [`Scratch::program`], in the form that a pseudo-terminal starts. That form cannot
+/// change user, so `setpriv` does.
+fn command_for_terminal(scratch: &Scratch, arguments: &[&str]) -> CommandBuilder {
+    let program = scratch.program(arguments);
+    let mut words = Vec::new();
+    if is_root() {
+        let as_user = format!("setpriv --reuid={USER} --regid={USER} --clear-groups");
+        words.extend(as_user.split(' ').map(OsString::from));
+    }
+    words.push(program.get_program().to_owned());
+    words.extend(program.get_args().map(OsString::from));
+
+    let mut command = CommandBuilder::from_argv(words);
+    command.env_clear();
+    command.env("TERM", "xterm");
+    for (name, value) in program.get_envs() {
+        command.env(name, value.unwrap());
+    }
+    command.cwd(&scratch.home);
+    command
+}
+
+/// Hands over each byte of `screen` through a channel, which can be read with a time limit.
+fn read_in_background(screen: impl Read + Send + 'static) -> Receiver<u8> {
+    let (sender, receiver) = channel();
+    std::thread::spawn(move || {
+        for byte in BufReader::new(screen).bytes().map_while(Result::ok) {
+            if sender.send(byte).is_err() {
+                break;
+            }
+        }
+    });
+    receiver
 }
 
 /// Drops colours, and the progress line, which is wiped before anything else is printed.

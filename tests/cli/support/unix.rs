@@ -6,7 +6,7 @@ use std::os::unix::process::CommandExt;
 use std::path::Path;
 use std::process::Command;
 
-/// Who runs the program when root runs the tests.
+/// The id of the user who runs the program when root runs the tests.
 pub const USER: u32 = 4242;
 pub const VARIABLES: [(&str, &str); 1] = [("PATH", "/usr/bin:/bin")];
 
@@ -14,6 +14,7 @@ pub fn is_root() -> bool {
     rustix::process::geteuid().is_root()
 }
 
+/// Makes [`USER`] the owner of `path`, when root runs the tests.
 pub fn hand_over(path: &Path) {
     if is_root() {
         lchown(path, Some(USER), Some(USER)).unwrap();
@@ -47,7 +48,7 @@ pub fn open_to_set_times(path: &Path) -> File {
     File::open(path).unwrap()
 }
 
-/// A folder that a test closed would outlive it.
+/// Undoes any mode that a test set under `folder`, which could otherwise not be removed.
 pub fn open_up(folder: &Path) {
     _ = Command::new("chmod")
         .args(["-R", "u+rwX"])

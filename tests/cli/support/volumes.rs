@@ -6,7 +6,8 @@ use super::system::hand_over;
 use super::{Scratch, say_skipped};
 
 impl Scratch {
-    /// Makes `path` a small volume of its own. False, with a note, where this machine cannot mount.
+    /// Makes `path` a small volume of its own, and returns whether it could. If not, this says that
+    /// the test is skipped.
     pub fn mount(&mut self, path: &str) -> bool {
         self.mount_with(
             path,
@@ -20,7 +21,7 @@ impl Scratch {
         )
     }
 
-    /// `arguments` are those of `mount`, before the place.
+    /// Like [`Scratch::mount`], with the `arguments` that `mount` is given before the path.
     pub fn mount_with(&mut self, path: &str, arguments: &[&str]) -> bool {
         let path = self.folder(path);
         let mount = || Command::new("mount").args(arguments).arg(&path).output();
@@ -57,10 +58,8 @@ impl Scratch {
 
         use super::system::USER;
 
-        let (path, server) = (
-            self.folder(path),
-            File::options().read(true).write(true).open("/dev/fuse"),
-        );
+        let path = self.folder(path);
+        let server = File::options().read(true).write(true).open("/dev/fuse");
         let mount = |server: &File| {
             let options = format!(
                 "fd={},rootmode=40000,user_id={USER},group_id={USER}",
@@ -75,21 +74,17 @@ impl Scratch {
             )
         };
         let server = server.ok().filter(|server| mount(server).is_ok());
-        if server.is_some() {
-            self.mounts.push(path)
-        } else {
-            say_skipped("mount")
+        match server {
+            Some(_) => self.mounts.push(path),
+            None => say_skipped("mount"),
         }
         server
     }
 
+    /// Unmounts the volume that was mounted last.
     pub fn unmount(&mut self) {
-        assert!(
-            Command::new("umount")
-                .arg(self.mounts.pop().unwrap())
-                .status()
-                .unwrap()
-                .success()
-        );
+        let path = self.mounts.pop().unwrap();
+        let status = Command::new("umount").arg(path).status().unwrap();
+        assert!(status.success());
     }
 }

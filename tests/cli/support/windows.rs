@@ -32,7 +32,8 @@ pub fn set_mode(path: &Path, mode: u32) {
     fs::set_permissions(path, permissions).unwrap();
 }
 
-/// A junction for a folder. It makes nothing under Wine, nor for a file without the right to.
+/// Makes a link, or a junction for a folder. It makes nothing under Wine, nor for a file when the
+/// user lacks the right.
 pub fn link(target: &Path, path: &Path) {
     let made = if target.is_dir() {
         junction::create(target, path)
