@@ -37,8 +37,8 @@ impl FileChange {
 /// How the paths of disks and partitions start.
 #[rustfmt::skip]
 const DISK_DEVICES: &[&str] = &[
-    "/dev/sd", "/dev/hd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmcblk", "/dev/md", "/dev/dm-", "/dev/mapper/",
-    "/dev/loop", "/dev/disk", "/dev/rdisk", "/dev/mtd", "/dev/nbd", r"\\.\",
+    "/dev/sd", "/dev/hd", "/dev/vd", "/dev/xvd", "/dev/nvme", "/dev/mmcblk", "/dev/md", "/dev/dm-",
+    "/dev/mapper/", "/dev/loop", "/dev/disk", "/dev/rdisk", "/dev/mtd", "/dev/nbd", r"\\.\",
 ];
 
 /// Whether writing to `path` stores nothing.

@@ -320,15 +320,20 @@ impl<'e, 'a> BashEvaluator<'e, 'a> {
     /// Sets a variable in `state`, and blocks the script if that name could steer the shell or a
     /// program.
     pub fn assign(&mut self, name: &str, binding: Binding, state: &mut BashState) {
-        let is_harmless = environment::is_plain_variable(name)
-            || matches!(&binding, Binding::Scalar(value) if environment::only_affects_display(name, value));
-        if !is_harmless {
+        if !is_harmless_assignment(name, &binding) {
             let advice = Remedy::RenameVariable.about(name);
             self.analysis
                 .advise(Finding::Opaque(OpaqueReason::ShellState), advice);
         }
         state.set(name, binding);
     }
+}
+
+fn is_harmless_assignment(name: &str, binding: &Binding) -> bool {
+    if environment::is_plain_variable(name) {
+        return true;
+    }
+    matches!(binding, Binding::Scalar(value) if environment::only_affects_display(name, value))
 }
 
 /// Whether the command is `wc` with nothing in its words that could read its input first.

@@ -15,18 +15,19 @@ use crate::shell::{programs, windows};
 use crate::verdict::{Finding, OpaqueReason};
 
 /// The cmdlets that run their script blocks there and then, and hand none of them on.
-const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object group-object measure-object \
-    format-table format-list format-wide measure-command";
+const RUN_BLOCKS: &str = "foreach-object where-object select-object sort-object group-object \
+    measure-object format-table format-list format-wide measure-command";
 /// The cmdlets that act on the files which are piped to them.
-const TAKE_PIPED_PATHS: &str = "get-content import-csv select-string remove-item move-item rename-item copy-item \
-    clear-content clear-item set-itemproperty remove-itemproperty set-location push-location";
+const TAKE_PIPED_PATHS: &str = "get-content import-csv select-string remove-item move-item \
+    rename-item copy-item clear-content clear-item set-itemproperty remove-itemproperty \
+    set-location push-location";
 /// The cmdlets that list the paths which are piped to them.
 const LIST_PIPED_PATHS: &str =
     "get-childitem get-item get-itemproperty get-itempropertyvalue resolve-path";
 /// The cmdlets for which a piped object's properties could set a parameter that the table leaves
 /// out, such as `-LogPath`.
-const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability get-windowsdriver \
-    get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
+const TAKE_PIPED_OPTIONS: &str = "get-windowsoptionalfeature get-windowscapability \
+    get-windowsdriver get-appxprovisionedpackage get-windowsreservedstoragestate get-ciminstance";
 /// The cmdlets that only a switch keeps from changing something.
 const REHEARSED: &str = "optimize-volume";
 

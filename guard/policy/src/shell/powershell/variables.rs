@@ -15,11 +15,12 @@ use crate::verdict::{Finding, OpaqueReason};
 
 /// PowerShell's own variables, besides those that end in `preference` or start with `ps` and a
 /// word. Assigning one steers the shell, or fails and leaves the old value, as with `$home`.
-const OWN_NAMES: &str = "_ args consolefilename enabledexperimentalfeatures error errorview event eventargs \
-    eventsubscriber executioncontext false foreach formatenumerationlimit home host input iscoreclr islinux ismacos \
-    iswindows lastexitcode matches maximumaliascount maximumdrivecount maximumerrorcount maximumfunctioncount \
-    maximumhistorycount maximumvariablecount myinvocation nestedpromptlevel ofs pid profile pshome psitem psstyle \
-    pwd sender shellid stacktrace switch this transcript true";
+const OWN_NAMES: &str = "_ args consolefilename enabledexperimentalfeatures error errorview event \
+    eventargs eventsubscriber executioncontext false foreach formatenumerationlimit home host \
+    input iscoreclr islinux ismacos iswindows lastexitcode matches maximumaliascount \
+    maximumdrivecount maximumerrorcount maximumfunctioncount maximumhistorycount \
+    maximumvariablecount myinvocation nestedpromptlevel ofs pid profile pshome psitem psstyle pwd \
+    sender shellid stacktrace switch this transcript true";
 /// The variables that may be assigned but are not followed. They only choose what is shown, and
 /// what is assigned to `$null` is dropped.
 const DISPLAY_NAMES: &str =

@@ -13,34 +13,39 @@ const START: &str = "x=a y=b n=1 p=ls; ";
 /// used only once.
 #[rustfmt::skip]
 const SCRIPTS: &[&str] = &[
-    "S; S", "S; S", "S\nS", "S && S", "S || S", "C && S || S", "C | C", "C | { S; }", "{ S; } | C", "! C && S",
-    "( S )", "{ S; }", "{ S; } 2>/dev/null", "{ S; } <missing; C", "{ S; } & wait; C", "V=W && C & wait; C", "time C",
-    "time -p C", "time V=W; C", "time { S; }; C", "time cd sub && C", "! V=W; C", "if S; then S; fi",
-    "if C; then S; elif C; then S; else S; fi", "[ -d W ] && S", "[[ -n W && W == a* ]] || S",
-    "case W in a|b) S;; *.log) S;; *) S;; esac", "for V in W W; do S; done",
-    "for V in W; do C && continue; S; done; C", "for V in 1 2; do S; C || break; V=W; done; C",
-    "while C; do S; break; done", "until C; do S; break; done", "C | while read -r V; do S; done; C", "C | V=W; C",
-    "read V <<<W; C", "V=W; S", "S; V=W", "V=W V=W; C", "V=$( S ); C", "V=(W W); ls N \"${V[@]}\"", "n=$((n + 2)); C",
-    "(( n > 1 )) && S", "cd sub; C", "cd missing || C", "cd sub && C", "set -e; S", "set -u; S",
-    "V=$((1 / 0)); V=W\nC", "{ C # ; stray\n}", "{ C <<E\n$( C ) stray\nE\n}", "{ C <<'E'\n$(stray)\nE\n}",
-    "echo W; V=W", "printf '%s' W; V=W", "test W = W; V=W", "[[ W =~ W ]]; V=W", "C |& C", "V=(W W); C",
-    "mapfile -t V <a; C", "read -r V V <<<W; C", "{ S; } <<<W", "cd W; C", "C || exit 1; S", "for V; do S; done",
+    "S; S", "S; S", "S\nS", "S && S", "S || S", "C && S || S", "C | C", "C | { S; }", "{ S; } | C",
+    "! C && S", "( S )", "{ S; }", "{ S; } 2>/dev/null", "{ S; } <missing; C", "{ S; } & wait; C",
+    "V=W && C & wait; C", "time C", "time -p C", "time V=W; C", "time { S; }; C",
+    "time cd sub && C", "! V=W; C", "if S; then S; fi", "if C; then S; elif C; then S; else S; fi",
+    "[ -d W ] && S", "[[ -n W && W == a* ]] || S", "case W in a|b) S;; *.log) S;; *) S;; esac",
+    "for V in W W; do S; done", "for V in W; do C && continue; S; done; C",
+    "for V in 1 2; do S; C || break; V=W; done; C", "while C; do S; break; done",
+    "until C; do S; break; done", "C | while read -r V; do S; done; C", "C | V=W; C",
+    "read V <<<W; C", "V=W; S", "S; V=W", "V=W V=W; C", "V=$( S ); C", "V=(W W); ls N \"${V[@]}\"",
+    "n=$((n + 2)); C", "(( n > 1 )) && S", "cd sub; C", "cd missing || C", "cd sub && C",
+    "set -e; S", "set -u; S", "V=$((1 / 0)); V=W\nC", "{ C # ; stray\n}",
+    "{ C <<E\n$( C ) stray\nE\n}", "{ C <<'E'\n$(stray)\nE\n}", "echo W; V=W", "printf '%s' W; V=W",
+    "test W = W; V=W", "[[ W =~ W ]]; V=W", "C |& C", "V=(W W); C", "mapfile -t V <a; C",
+    "read -r V V <<<W; C", "{ S; } <<<W", "cd W; C", "C || exit 1; S", "for V; do S; done",
     "for V in W; do for V in W W; do C || break; done; C; done", "n=W; S", ": W; V=W",
 ];
 #[rustfmt::skip]
 const CALLS: &[&str] = &[
-    "ls N W", "ls N W W", "df N W \"$x\" \"$y\"", "stat N \"$x\" W", "du -s N W", "sort -r N ./W", "l\\s N W",
-    "'d'f N W", "command ls N W", "LC_ALL=C ls N W", "2>/dev/null df N W", "ls N \\\n W 2>&1", "$p N W", "{ls,N} W",
+    "ls N W", "ls N W W", "df N W \"$x\" \"$y\"", "stat N \"$x\" W", "du -s N W", "sort -r N ./W",
+    "l\\s N W", "'d'f N W", "command ls N W", "LC_ALL=C ls N W", "2>/dev/null df N W",
+    "ls N \\\n W 2>&1", "$p N W", "{ls,N} W",
 ];
 #[rustfmt::skip]
 const WORDS: &[&str] = &[
-    "WW", "WW", "WW", "a", "b", "-l", "x=1", "文", "''", "\"\"", "'c  d'", "'; stray'", "'$(stray)'", "\"\\$(stray)\"",
-    "\\;stray", "a#b", "\\ ", "\"'\"", "$'\\t'", "$'\\''", "$V", "${V}", "\"$V\"", "\"$V\"", "\"$V/a\"", "\"${V:-z}\"",
-    "\"${V%a}\"", "${#V}", "$?", "$n", "$((n * 2))", "~", "~/a", "\"$HOME\"", "\"$PWD\"", "\"$TMPDIR\"", "{a,b}",
-    "{a,b,}", "{1..3}", "{a,{b,c}d}", "{,a}", "{}", "*", "*.log", "?", "[ab]", "sub/*", "'*'", "$( C )", "\"$( S )\"",
-    "`ls N`", "$(wc -l <a)", "$(whoami)", "=a", "~nobody-here", "[", "*.none", "~+", "a:~", "**/*.log", "[!a]", "[a-]",
-    "$1", "\"$@\"", "$_", "\"$V:h\"", "\"${V:1}\"", "\"${V:-W}\"", "\"${V/a/b}\"", "${V[@]}", "\"a${V[@]}\"",
-    "${#V[@]}", "$((n - 2))", "$((V))", "{W,W}", "{3..1}", "$", "^a", "%",
+    "WW", "WW", "WW", "a", "b", "-l", "x=1", "文", "''", "\"\"", "'c  d'", "'; stray'", "'$(stray)'",
+    "\"\\$(stray)\"", "\\;stray", "a#b", "\\ ", "\"'\"", "$'\\t'", "$'\\''", "$V", "${V}", "\"$V\"",
+    "\"$V\"", "\"$V/a\"", "\"${V:-z}\"", "\"${V%a}\"", "${#V}", "$?", "$n", "$((n * 2))", "~",
+    "~/a", "\"$HOME\"", "\"$PWD\"", "\"$TMPDIR\"", "{a,b}", "{a,b,}", "{1..3}", "{a,{b,c}d}",
+    "{,a}", "{}", "*", "*.log", "?", "[ab]", "sub/*", "'*'", "$( C )", "\"$( S )\"", "`ls N`",
+    "$(wc -l <a)", "$(whoami)", "=a", "~nobody-here", "[", "*.none", "~+", "a:~", "**/*.log",
+    "[!a]", "[a-]", "$1", "\"$@\"", "$_", "\"$V:h\"", "\"${V:1}\"", "\"${V:-W}\"", "\"${V/a/b}\"",
+    "${V[@]}", "\"a${V[@]}\"", "${#V[@]}", "$((n - 2))", "$((V))", "{W,W}", "{3..1}", "$", "^a",
+    "%",
 ];
 /// What a rule is replaced by at the greatest depth.
 const PLAIN_WORDS: &[&str] = &["a", "'c d'", "\"$x\"", "$y"];
