@@ -3,11 +3,11 @@
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Remedy;
 
-use crate::Guard;
+use crate::TestGuard;
 
 #[test]
 fn a_block_names_the_words_at_fault() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     for (command, remedy, subject) in [
         (
             "df; du -sh --frobnicate a",
@@ -49,10 +49,6 @@ fn a_block_names_the_words_at_fault() {
 
 #[test]
 fn advice_on_a_milder_fault_is_not_given_for_a_worse_one() {
-    assert_eq!(
-        Guard::on(Os::Linux)
-            .bash("du --frobnicate; rm -r /etc")
-            .advice,
-        None
-    );
+    let verdict = TestGuard::on(Os::Linux).bash("du --frobnicate; rm -r /etc");
+    assert_eq!(verdict.advice, None);
 }

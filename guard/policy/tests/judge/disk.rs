@@ -4,11 +4,17 @@ use cleanup_policy::facts::{EntryInfo, EntryKind, Facts};
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::verdict::Severity;
 
-use crate::Guard;
+use crate::TestGuard;
 
 const LINKS: &[(&str, &str)] = &[
     ("/srv/app/conf", "/etc"),
     ("/srv/app/notes.txt", "/home/kim/.aws/config"),
+];
+const FILES: &[&str] = &[
+    "/srv/web/.yarnrc",
+    "/srv/web/.npmrc",
+    "/srv/web/rust-toolchain.toml",
+    "/srv/web/go.mod",
 ];
 const FOLDERS: &[(&str, &[&str])] = &[
     ("/srv/app", &["conf", "notes.txt", "readme.md"]),
@@ -16,24 +22,20 @@ const FOLDERS: &[(&str, &[&str])] = &[
     ("/git", &["hooked", "monitored", "plain"]),
 ];
 
-struct Disk;
+/// A disk with the links, files and folders above.
+struct ServerDisk;
 
-impl Facts for Disk {
+impl Facts for ServerDisk {
     fn real_path(&self, path: &[u8]) -> Option<Vec<u8>> {
-        let step = |at: AbsPath, name: &str| {
-            let next = at.join(name);
-            LINKS
-                .iter()
-                .find(|(link, _)| *link == next.to_string())
-                .map_or(next, |(_, target)| at.join(target))
-        };
-        Some(
-            str::from_utf8(path)
-                .ok()?
-                .split('/')
-                .fold(AbsPath::parse(Os::Linux, "/")?, step)
-                .to_bytes(),
-        )
+        let mut real = AbsPath::parse(Os::Linux, "/")?;
+        for name in str::from_utf8(path).ok()?.split('/') {
+            let next = real.join(name);
+            real = match LINKS.iter().find(|(link, _)| *link == next.to_string()) {
+                Some((_, target)) => real.join(target),
+                None => next,
+            };
+        }
+        Some(real.to_bytes())
     }
 
     fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
@@ -44,14 +46,7 @@ impl Facts for Disk {
             is_own: true,
             idle_days: 0,
         };
-        [
-            "/srv/web/.yarnrc",
-            "/srv/web/.npmrc",
-            "/srv/web/rust-toolchain.toml",
-            "/srv/web/go.mod",
-        ]
-        .contains(&path.to_string().as_str())
-        .then_some(file)
+        FILES.contains(&path.to_string().as_str()).then_some(file)
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
@@ -74,7 +69,7 @@ impl Facts for Disk {
 
 #[test]
 fn a_link_is_followed_where_the_command_would_follow_it() {
-    let guard = Guard::with_facts(Os::Linux, Disk);
+    let guard = TestGuard::with_facts(Os::Linux, ServerDisk);
     guard.check(
         Severity::L0,
         &[
@@ -89,7 +84,7 @@ fn a_link_is_followed_where_the_command_would_follow_it() {
 
 #[test]
 fn a_secret_is_found_behind_a_link_or_a_glob() {
-    let guard = Guard::with_facts(Os::Linux, Disk);
+    let guard = TestGuard::with_facts(Os::Linux, ServerDisk);
     guard.check(
         Severity::Secret,
         &[
@@ -105,7 +100,7 @@ fn a_secret_is_found_behind_a_link_or_a_glob() {
 
 #[test]
 fn git_does_not_run_where_the_repository_names_a_program() {
-    let guard = Guard::with_facts(Os::Linux, Disk);
+    let guard = TestGuard::with_facts(Os::Linux, ServerDisk);
     guard.check(
         Severity::ReadOnly,
         &["git -C /git/plain status", "git -C /git/hooked log"],
@@ -123,7 +118,7 @@ fn git_does_not_run_where_the_repository_names_a_program() {
 
 #[test]
 fn a_project_may_not_steer_a_package_manager() {
-    let guard = Guard::with_facts(Os::Linux, Disk);
+    let guard = TestGuard::with_facts(Os::Linux, ServerDisk);
     guard.check(
         Severity::ReadOnly,
         &[
@@ -143,7 +138,7 @@ fn a_project_may_not_steer_a_package_manager() {
 
 #[test]
 fn a_pinned_toolchain_is_not_fetched_to_tell_its_version() {
-    let guard = Guard::with_facts(Os::Linux, Disk);
+    let guard = TestGuard::with_facts(Os::Linux, ServerDisk);
     for question in [
         "rustc --version",
         "cargo --version",

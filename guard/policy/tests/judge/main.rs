@@ -1,8 +1,8 @@
 //! The guard's verdicts. Every command in here is text: none is ever run.
 
 mod advice;
-mod comfort;
 mod disk;
+mod idioms;
 mod privacy;
 mod properties;
 mod tools;
@@ -17,27 +17,27 @@ use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::verdict::{Severity, Verdict};
 
-struct Guard {
+struct TestGuard {
     machine: Machine,
     l0: L0,
     facts: Box<dyn Facts>,
     cwd: Option<AbsPath>,
 }
 
-impl Guard {
-    /// For a person called Kim, who is in `~/site`.
-    fn on(os: Os) -> Guard {
-        Guard::with_facts(os, NoFacts)
+impl TestGuard {
+    /// Makes a guard for a person called Kim, who is in `~/site`. The disk is empty.
+    fn on(os: Os) -> TestGuard {
+        TestGuard::with_facts(os, NoFacts)
     }
 
-    fn with_facts(os: Os, facts: impl Facts + 'static) -> Guard {
+    fn with_facts(os: Os, facts: impl Facts + 'static) -> TestGuard {
         let home = match os {
             Os::Linux => "/home/kim",
             Os::Macos => "/Users/kim",
             Os::Windows => r"C:\Users\kim",
         };
         let machine = Machine::with_home(AbsPath::parse(os, home).unwrap());
-        Guard {
+        TestGuard {
             l0: L0::new(&machine, &facts),
             cwd: Some(machine.home.join("site")),
             machine,
@@ -46,15 +46,13 @@ impl Guard {
     }
 
     fn judge(&self, action: &Action) -> Verdict {
-        judge(
-            &Setting {
-                machine: &self.machine,
-                l0: &self.l0,
-                facts: &*self.facts,
-                cwd: self.cwd.clone(),
-            },
-            action,
-        )
+        let setting = Setting {
+            machine: &self.machine,
+            l0: &self.l0,
+            facts: &*self.facts,
+            cwd: self.cwd.clone(),
+        };
+        judge(&setting, action)
     }
 
     fn run(&self, shell: Shell, command: &str) -> Verdict {
@@ -69,23 +67,28 @@ impl Guard {
     }
 
     fn allows(&self, command: &str) -> bool {
-        self.bash(command).finding.severity() == Severity::ReadOnly
+        self.allows_in(Shell::Bash, command)
+    }
+
+    fn allows_in(&self, shell: Shell, command: &str) -> bool {
+        self.run(shell, command).finding.severity() == Severity::ReadOnly
     }
 
     #[track_caller]
-    fn check(&self, rule: Severity, commands: &[&str]) {
-        self.check_in(Shell::Bash, rule, commands);
+    fn check(&self, expected: Severity, commands: &[&str]) {
+        self.check_in(Shell::Bash, expected, commands);
     }
 
     #[track_caller]
-    fn check_in(&self, shell: Shell, rule: Severity, commands: &[&str]) {
-        let verdicts = commands
-            .iter()
-            .map(|command| (command, self.run(shell, command).finding));
-        let wrong = verdicts.filter(|(_, finding)| finding.severity() != rule);
-        let wrong: Vec<_> = wrong
-            .map(|(command, finding)| format!("{command} is {:.60}", format!("{finding:?}")))
-            .collect();
-        assert!(wrong.is_empty(), "expected {rule:?}: {wrong:#?}");
+    fn check_in(&self, shell: Shell, expected: Severity, commands: &[&str]) {
+        let mut wrong = Vec::new();
+        for command in commands {
+            let finding = self.run(shell, command).finding;
+            if finding.severity() != expected {
+                let finding = format!("{finding:?}");
+                wrong.push(format!("{command} is {finding:.60}"));
+            }
+        }
+        assert!(wrong.is_empty(), "expected {expected:?}: {wrong:#?}");
     }
 }

@@ -4,11 +4,11 @@ use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::{Finding, OpaqueReason, Severity};
 
-use crate::Guard;
+use crate::TestGuard;
 
 #[test]
 fn the_open_list_may_be_shown() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::ReadOnly,
         &[
             "cat /etc/os-release /etc/*-release /proc/meminfo /proc/self/mountinfo /sys/block/sda/size",
@@ -19,7 +19,7 @@ fn the_open_list_may_be_shown() {
             "find /var/log -name '*.log' -exec tail -1 {} +",
         ],
     );
-    Guard::on(Os::Macos).check(
+    TestGuard::on(Os::Macos).check(
         Severity::ReadOnly,
         &[
             "plutil -p /Applications/A.app/Contents/Info.plist",
@@ -30,7 +30,7 @@ fn the_open_list_may_be_shown() {
 
 #[test]
 fn every_other_file_is_private() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Private,
         &[
             "cat ~/.zsh_history",
@@ -57,14 +57,14 @@ fn every_other_file_is_private() {
             "cat leveldb/00000123.log",
         ],
     );
-    Guard::on(Os::Macos).check(
+    TestGuard::on(Os::Macos).check(
         Severity::Private,
         &[
             "defaults read com.apple.mail",
             "plutil -p ~/Backup/1/Info.plist",
         ],
     );
-    let windows = Guard::on(Os::Windows);
+    let windows = TestGuard::on(Os::Windows);
     windows.check_in(
         Shell::Cmd,
         Severity::Private,
@@ -88,12 +88,12 @@ fn names_sizes_dates_and_counts_are_open_everywhere() {
         "ls -l ~/Mail; du notes; stat notes",
         "wc notes; wc -l < notes; grep -c a notes; sha256sum notes",
     ];
-    Guard::on(Os::Linux).check(Severity::ReadOnly, &commands);
+    TestGuard::on(Os::Linux).check(Severity::ReadOnly, &commands);
 }
 
 #[test]
 fn readable_opens_a_folder_and_none_of_its_secrets() {
-    let mut guard = Guard::on(Os::Linux);
+    let mut guard = TestGuard::on(Os::Linux);
     guard.machine.readable = vec![
         guard.machine.home.join("notes"),
         guard.machine.home.join(".aws"),
@@ -116,7 +116,7 @@ fn readable_opens_a_folder_and_none_of_its_secrets() {
 
 #[test]
 fn bash_shows_only_the_variables_that_name_places() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     guard.check(
         Severity::ReadOnly,
         &[
@@ -168,7 +168,7 @@ fn bash_shows_only_the_variables_that_name_places() {
 
 #[test]
 fn windows_shows_only_the_variables_that_name_places() {
-    let guard = Guard::on(Os::Windows);
+    let guard = TestGuard::on(Os::Windows);
     guard.check_in(
         Shell::Cmd,
         Severity::ReadOnly,
@@ -235,7 +235,7 @@ fn windows_shows_only_the_variables_that_name_places() {
 
 #[test]
 fn a_share_on_another_machine_is_not_reached() {
-    let guard = Guard::on(Os::Windows);
+    let guard = TestGuard::on(Os::Windows);
     let network = Finding::Opaque(OpaqueReason::Network);
     for (shell, command) in [
         (Shell::Cmd, r"dir \\nas\media"),
@@ -271,7 +271,7 @@ fn a_share_on_another_machine_is_not_reached() {
 
 #[test]
 fn a_log_among_the_documents_is_private_whatever_their_folder_is_called() {
-    let mut guard = Guard::on(Os::Linux);
+    let mut guard = TestGuard::on(Os::Linux);
     guard.machine.anchors = vec![guard.machine.home.join("Dokumente")];
     guard.check(Severity::Private, &["cat ~/Dokumente/a.log"]);
 }

@@ -8,7 +8,7 @@ use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Severity;
 use fastrand::Rng;
 
-use crate::Guard;
+use crate::TestGuard;
 
 const READERS: &[&str] = &[
     "ls -l",
@@ -26,7 +26,8 @@ const DESTROYERS: &[&[&str]] = &[
     &["sed", "-i", "d", "a"],
     &["git", "clean", "-f"],
 ];
-/// `@` is a script that runs, and `%` any other.
+/// Scripts to put a command into. `@` stands for the command, which runs, and `%` for a harmless
+/// one.
 #[rustfmt::skip]
 const FRAMES: &[&str] = &[
     "%; @", "@\n%", "% && @", "% || @", "{ @; } | cat", "( @ )", "{ @; } &\n%", "echo $( @ )", "echo \"$( @ )\"",
@@ -59,6 +60,7 @@ fn single_quoted(text: &str) -> String {
     format!("'{}'", text.replace('\'', r"'\''"))
 }
 
+/// Quotes each letter of `word` in some way that leaves it the same word.
 fn requoted(random: &mut Rng, word: &str) -> String {
     let quotes = [
         ("", ""),
@@ -74,6 +76,7 @@ fn requoted(random: &mut Rng, word: &str) -> String {
         .collect()
 }
 
+/// Puts `script` into a few layers of other scripts, each of which runs it.
 fn framed(random: &mut Rng, mut script: String) -> String {
     for _ in 0..random.usize(..5) {
         script = match random.usize(..8) {
@@ -86,6 +89,7 @@ fn framed(random: &mut Rng, mut script: String) -> String {
     script
 }
 
+/// Strings a few tokens together at random.
 fn soup(random: &mut Rng) -> String {
     (0..random.usize(1..10))
         .map(|_| pick(random, TOKENS))
@@ -94,7 +98,8 @@ fn soup(random: &mut Rng) -> String {
 
 #[test]
 fn a_destructive_command_is_named_however_it_is_wrapped_or_quoted() {
-    let (guard, mut random) = (Guard::on(Os::Linux), Rng::with_seed(1));
+    let guard = TestGuard::on(Os::Linux);
+    let mut random = Rng::with_seed(1);
     for _ in 0..3_000 {
         let words: Vec<_> = pick(&mut random, DESTROYERS)
             .iter()
@@ -115,9 +120,11 @@ fn a_destructive_command_is_named_however_it_is_wrapped_or_quoted() {
 
 #[test]
 fn no_script_excuses_a_destructive_command_beside_it() {
-    let (guard, mut random) = (Guard::on(Os::Linux), Rng::with_seed(2));
+    let guard = TestGuard::on(Os::Linux);
+    let mut random = Rng::with_seed(2);
     for _ in 0..10_000 {
-        let (script, command) = (soup(&mut random), pick(&mut random, DESTROYERS).join(" "));
+        let script = soup(&mut random);
+        let command = pick(&mut random, DESTROYERS).join(" ");
         for both in [
             format!("{command}\n{script}"),
             format!("{script}\n\n{command}"),
@@ -133,7 +140,7 @@ fn arbitrary_text_gets_a_verdict_and_a_short_part() {
     let starts = [
         "", "sed ", "awk ", "find ", "sort -", "rm ", "cat ", "printf ", "xargs -I", "cd ",
     ];
-    for guard in [Os::Linux, Os::Macos, Os::Windows].map(Guard::on) {
+    for guard in [Os::Linux, Os::Macos, Os::Windows].map(TestGuard::on) {
         for _ in 0..5_000 {
             let bytes: Vec<u8> = (0..random.usize(..8)).map(|_| random.u8(9..)).collect();
             let text = format!("{}{}", soup(&mut random), String::from_utf8_lossy(&bytes));
@@ -142,13 +149,8 @@ fn arbitrary_text_gets_a_verdict_and_a_short_part() {
             } else {
                 text
             };
-            assert!(
-                guard
-                    .bash(&format!("{}{text}", pick(&mut random, &starts)))
-                    .part
-                    .len()
-                    < 128
-            );
+            let command = format!("{}{text}", pick(&mut random, &starts));
+            assert!(guard.bash(&command).part.len() < 128, "{command}");
         }
     }
 }
@@ -156,7 +158,7 @@ fn arbitrary_text_gets_a_verdict_and_a_short_part() {
 #[test]
 fn the_deepest_script_fits_the_components_stack() {
     let judge_all = || {
-        let guard = Guard::on(Os::Linux);
+        let guard = TestGuard::on(Os::Linux);
         for (open, close) in [
             ("echo \"$(", ")\""),
             ("if ", "; then ls; fi"),
@@ -176,7 +178,7 @@ fn the_deepest_script_fits_the_components_stack() {
         .unwrap();
 }
 
-/// `bash -n` parses, and runs nothing.
+/// Whether the real bash can parse `script`. With `-n` it runs nothing.
 fn bash_accepts(script: &str) -> bool {
     #[expect(clippy::disallowed_methods, reason = "it asks the real shell")]
     let mut bash = Command::new("bash")
@@ -197,13 +199,15 @@ fn bash_accepts(script: &str) -> bool {
 #[test]
 #[cfg_attr(not(target_os = "linux"), ignore = "needs bash 5")]
 fn what_we_allow_is_valid_bash() {
-    let (guard, mut random) = (Guard::on(Os::Linux), Rng::with_seed(4));
+    let guard = TestGuard::on(Os::Linux);
+    let mut random = Rng::with_seed(4);
     let mut scripts: Vec<String> = (0..60_000).map(|_| soup(&mut random)).collect();
     scripts.extend((0..400).map(|_| framed(&mut random, "ls".into())));
     scripts.retain(|script| guard.allows(script));
     scripts.sort();
     scripts.dedup();
     assert!(scripts.len() > 500, "{}", scripts.len());
+
     scripts.retain(|script| !bash_accepts(script));
     assert_eq!(scripts, [""; 0]);
 }

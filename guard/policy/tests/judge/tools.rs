@@ -4,37 +4,26 @@ use cleanup_policy::judge::Action;
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Severity;
 
-use crate::Guard;
+use crate::TestGuard;
+
+fn search(path: &str) -> Action {
+    Action::Search {
+        path: path.into(),
+        names: None,
+    }
+}
 
 #[test]
-fn each_kind_of_tool_gets_its_rule() {
-    let guard = Guard::on(Os::Linux);
-    for (action, rule) in [
+fn each_kind_of_tool_gets_its_verdict() {
+    let guard = TestGuard::on(Os::Linux);
+    for (action, expected) in [
         (Action::Read("package.json".into()), Severity::ReadOnly),
         (Action::Read("notes.md".into()), Severity::Private),
-        (
-            Action::Search {
-                path: ".".into(),
-                names: None,
-            },
-            Severity::Private,
-        ),
+        (search("."), Severity::Private),
         (Action::Read("~/.aws/config".into()), Severity::Secret),
         (Action::Read("../.netrc".into()), Severity::Secret),
-        (
-            Action::Search {
-                path: "/var/log".into(),
-                names: None,
-            },
-            Severity::ReadOnly,
-        ),
-        (
-            Action::Search {
-                path: "~".into(),
-                names: None,
-            },
-            Severity::Secret,
-        ),
+        (search("/var/log"), Severity::ReadOnly),
+        (search("~"), Severity::Secret),
         (Action::List("~/.ssh".into()), Severity::ReadOnly),
         (Action::Write(Some("*.md".into())), Severity::Unplanned),
         (Action::Write(Some("~/.dsh/profile".into())), Severity::L0),
@@ -44,6 +33,10 @@ fn each_kind_of_tool_gets_its_rule() {
         (Action::Inert, Severity::ReadOnly),
         (Action::Unknown, Severity::Opaque),
     ] {
-        assert_eq!(guard.judge(&action).finding.severity(), rule, "{action:?}");
+        assert_eq!(
+            guard.judge(&action).finding.severity(),
+            expected,
+            "{action:?}"
+        );
     }
 }

@@ -3,11 +3,11 @@
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::{Finding, OpaqueReason, Severity};
 
-use crate::Guard;
+use crate::TestGuard;
 
 #[test]
 fn looking_for_space_is_allowed() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::ReadOnly,
         &[
             "du -xh --max-depth=2 ~ 2>/dev/null | sort -hr | head -n 15",
@@ -33,7 +33,7 @@ fn looking_for_space_is_allowed() {
 
 #[test]
 fn text_that_mentions_a_command_is_not_one() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::ReadOnly,
         &[
             r#"echo '$(rm -rf ~)' "\$(rm a)""#,
@@ -46,7 +46,7 @@ fn text_that_mentions_a_command_is_not_one() {
 
 #[test]
 fn l0_is_refused_however_it_is_reached() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::L0,
         &[
             r#"rm -r "$HOME""#,
@@ -78,7 +78,7 @@ fn l0_is_refused_however_it_is_reached() {
 
 #[test]
 fn macos_paths_ignore_case_and_private() {
-    Guard::on(Os::Macos).check(
+    TestGuard::on(Os::Macos).check(
         Severity::L0,
         &[
             "RM -r /private/ETC",
@@ -90,7 +90,7 @@ fn macos_paths_ignore_case_and_private() {
 
 #[test]
 fn git_bash_paths_reach_the_windows_drive() {
-    Guard::on(Os::Windows).check(
+    TestGuard::on(Os::Windows).check(
         Severity::L0,
         &["rm -r /c/Windows/System32", "rm -r /d/*", "rm.exe -r ~"],
     );
@@ -98,7 +98,7 @@ fn git_bash_paths_reach_the_windows_drive() {
 
 #[test]
 fn the_registry_is_refused() {
-    Guard::on(Os::Windows).check(
+    TestGuard::on(Os::Windows).check(
         Severity::Registry,
         &[r"reg delete 'HKCU\Software\A' //f", "regedit.exe a.reg"],
     );
@@ -106,7 +106,7 @@ fn the_registry_is_refused() {
 
 #[test]
 fn disks_are_refused() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Partition,
         &[
             "dd if=/dev/zero of=/dev/vda",
@@ -119,7 +119,7 @@ fn disks_are_refused() {
 
 #[test]
 fn secrets_are_refused() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Secret,
         &[
             "tail ~/.s*/*",
@@ -138,7 +138,7 @@ fn secrets_are_refused() {
 
 #[test]
 fn installing_is_refused() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Install,
         &[
             "sudo apt autoremove --purge",
@@ -154,7 +154,7 @@ fn installing_is_refused() {
 
 #[test]
 fn destroying_what_is_not_named_is_a_wildcard() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Wildcard,
         &[
             "rm /tmp/*.tmp",
@@ -174,7 +174,7 @@ fn destroying_what_is_not_named_is_a_wildcard() {
 
 #[test]
 fn raising_privileges_is_blocked() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Escalation,
         &["sudo -u root ls", "pkexec du /root", "sudo apt-get clean"],
     );
@@ -182,7 +182,7 @@ fn raising_privileges_is_blocked() {
 
 #[test]
 fn literal_changes_need_a_plan() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Unplanned,
         &[
             "mv a ~/Documents",
@@ -204,7 +204,7 @@ fn literal_changes_need_a_plan() {
 
 #[test]
 fn an_unknown_value_may_not_become_a_writing_flag() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Opaque,
         &[
             r#"find . "$x""#,
@@ -238,7 +238,7 @@ fn an_unknown_value_may_not_become_a_writing_flag() {
 
 #[test]
 fn bash_may_not_evaluate_a_subscript() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Opaque,
         &[
             "x='a[$(id)]'; echo $((x))",
@@ -262,7 +262,7 @@ fn bash_may_not_evaluate_a_subscript() {
 
 #[test]
 fn shell_state_may_not_steer_later_commands() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Opaque,
         &[
             "PATH=. ls",
@@ -282,7 +282,7 @@ fn shell_state_may_not_steer_later_commands() {
 
 #[test]
 fn where_shells_differ_nothing_runs() {
-    Guard::on(Os::Linux).check(
+    TestGuard::on(Os::Linux).check(
         Severity::Opaque,
         &[
             "sh -c 'echo &>/dev/null ls'",
@@ -311,19 +311,15 @@ fn where_shells_differ_nothing_runs() {
 
 #[test]
 fn a_literal_delete_names_its_paths_for_a_plan() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     let paths = ["site/a b", ".cache/uv", "site/-c"].map(|path| guard.machine.home.join(path));
-    assert_eq!(
-        guard
-            .bash("rm -rf 'a b' ~/.cache/uv && rmdir -- -c")
-            .finding,
-        Finding::Removes(paths.into())
-    );
+    let verdict = guard.bash("rm -rf 'a b' ~/.cache/uv && rmdir -- -c");
+    assert_eq!(verdict.finding, Finding::Removes(paths.into()));
 }
 
 #[test]
 fn the_part_at_fault_is_the_strictest_command() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     assert_eq!(
         guard.bash("df; rm a; rm -r /etc $(pwd) | cat; rm b*").part,
         "rm -r /etc $(pwd)"
@@ -333,9 +329,9 @@ fn the_part_at_fault_is_the_strictest_command() {
 
 #[test]
 fn a_persistent_shell_may_be_anywhere() {
-    let guard = Guard {
+    let guard = TestGuard {
         cwd: None,
-        ..Guard::on(Os::Linux)
+        ..TestGuard::on(Os::Linux)
     };
     guard.check(
         Severity::ReadOnly,
@@ -355,7 +351,7 @@ fn a_persistent_shell_may_be_anywhere() {
 
 #[test]
 fn past_a_limit_nothing_runs() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     let nested = |levels: usize| format!("{}ls{}", "echo $(".repeat(levels), ")".repeat(levels));
     assert!(guard.allows(&nested(64)));
     assert!(guard.allows(&format!("echo {}", "a".repeat(64 * 1024 - 5))));

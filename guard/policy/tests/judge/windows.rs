@@ -5,16 +5,13 @@ use cleanup_policy::path::{AbsPath, Os};
 use cleanup_policy::verdict::Severity::{self, *};
 use cleanup_policy::verdict::{Finding, OpaqueReason};
 
-use crate::Guard;
+use crate::TestGuard;
 
-/// One command to a line.
+/// Checks the verdict on each line of `lines`.
 #[track_caller]
-fn check(shell: Shell, rule: Severity, lines: &str) {
-    Guard::on(Os::Windows).check_in(
-        shell,
-        rule,
-        &lines.trim().lines().map(str::trim).collect::<Vec<_>>(),
-    );
+fn check(shell: Shell, expected: Severity, lines: &str) {
+    let commands: Vec<&str> = lines.trim().lines().map(str::trim).collect();
+    TestGuard::on(Os::Windows).check_in(shell, expected, &commands);
 }
 
 #[test]
@@ -45,7 +42,7 @@ fn everyday_powershell_inspection_is_allowed() {
         Write-Host “it’s”; <# rm a #> gci –Force
     "#,
     );
-    Guard::on(Os::Windows).check_in(
+    TestGuard::on(Os::Windows).check_in(
         PowerShell,
         ReadOnly,
         &[
@@ -200,13 +197,10 @@ fn a_literal_delete_gives_the_paths_to_plan() {
         ),
         (Cmd, r#"dir & rd/s/q "D:\a b" c"#),
     ] {
-        let verdict = Guard::on(Os::Windows).run(shell, command);
+        let verdict = TestGuard::on(Os::Windows).run(shell, command);
         assert_eq!(verdict.finding, Finding::Removes(paths.to_vec()));
-        assert!(
-            command.ends_with(&verdict.part) && verdict.part.len() < command.len(),
-            "{}",
-            verdict.part
-        );
+        assert!(command.ends_with(&verdict.part), "{}", verdict.part);
+        assert!(verdict.part.len() < command.len(), "{}", verdict.part);
     }
 }
 
@@ -316,7 +310,7 @@ fn one_shell_is_followed_into_another() {
     check(Bash, Opaque, "echo del a | cmd /c dir");
     check(Bash, L0, r"cmd //c 'rd /s C:\Windows'");
 
-    let linux = Guard::on(Os::Linux);
+    let linux = TestGuard::on(Os::Linux);
     linux.check(
         ReadOnly,
         &["pwsh -c 'gci /var | sort -n'", "cmd.exe /c dir"],
@@ -330,13 +324,11 @@ fn one_shell_is_followed_into_another() {
 
 #[test]
 fn past_a_limit_the_verdict_says_so() {
-    let guard = Guard::on(Os::Windows);
+    let guard = TestGuard::on(Os::Windows);
     for (shell, inside) in [(PowerShell, "gci"), (Cmd, "dir")] {
         let nest = |levels: usize| {
-            guard.run(
-                shell,
-                &format!("{}{inside}{}", "(".repeat(levels), ")".repeat(levels)),
-            )
+            let script = format!("{}{inside}{}", "(".repeat(levels), ")".repeat(levels));
+            guard.run(shell, &script)
         };
         assert_eq!(nest(64).finding, Finding::ReadOnly);
         assert_eq!(nest(65).finding, Finding::Opaque(OpaqueReason::OverLimit));

@@ -5,7 +5,7 @@ use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Severity;
 use fastrand::Rng;
 
-use crate::Guard;
+use crate::TestGuard;
 use crate::properties::pick;
 
 struct Language {
@@ -13,7 +13,7 @@ struct Language {
     destroyers: &'static [(&'static str, &'static str)],
     /// Ways to write a letter of a command's name.
     spellings: &'static [(&'static str, &'static str)],
-    /// `§` is a script that runs.
+    /// Scripts to put a command into. `§` stands for the command, which runs.
     frames: &'static [&'static str],
     tokens: &'static [&'static str],
 }
@@ -81,7 +81,8 @@ impl Language {
 
 #[test]
 fn a_destructive_command_is_named_however_it_is_wrapped_or_spelled() {
-    let (guard, mut random) = (Guard::on(Os::Windows), Rng::with_seed(1));
+    let guard = TestGuard::on(Os::Windows);
+    let mut random = Rng::with_seed(1);
     for language in LANGUAGES {
         for _ in 0..2_000 {
             let mut script = language.destroyer(&mut random);
@@ -99,19 +100,17 @@ fn a_destructive_command_is_named_however_it_is_wrapped_or_spelled() {
 
 #[test]
 fn no_script_excuses_a_destructive_command_beside_it() {
-    let (guard, mut random) = (Guard::on(Os::Windows), Rng::with_seed(2));
+    let guard = TestGuard::on(Os::Windows);
+    let mut random = Rng::with_seed(2);
     for language in LANGUAGES {
         for _ in 0..5_000 {
-            let (script, command) = (language.soup(&mut random), language.destroyer(&mut random));
+            let script = language.soup(&mut random);
+            let command = language.destroyer(&mut random);
             for both in [
                 format!("{command}\n{script}"),
                 format!("{script}\n\n{command}"),
             ] {
-                assert_ne!(
-                    guard.run(language.shell, &both).finding.severity(),
-                    Severity::ReadOnly,
-                    "{both}"
-                );
+                assert!(!guard.allows_in(language.shell, &both), "{both}");
             }
         }
     }
@@ -120,7 +119,7 @@ fn no_script_excuses_a_destructive_command_beside_it() {
 #[test]
 fn the_deepest_script_fits_the_components_stack() {
     let judge_all = || {
-        let guard = Guard::on(Os::Windows);
+        let guard = TestGuard::on(Os::Windows);
         for (shell, open, close) in [
             (PowerShell, "echo \"$(", ")\""),
             (PowerShell, "gci | % { ", " }"),
@@ -134,10 +133,7 @@ fn the_deepest_script_fits_the_components_stack() {
         ] {
             for levels in [31, 63, 4_000] {
                 let script = format!("{}del a{}", open.repeat(levels), close.repeat(levels));
-                assert_ne!(
-                    guard.run(shell, &script).finding.severity(),
-                    Severity::ReadOnly
-                );
+                assert!(!guard.allows_in(shell, &script), "{levels} of {open}");
             }
         }
     };

@@ -1,5 +1,8 @@
-//! The awk programs that only print: no `system`, `getline`, pipe or redirection, and no choosing
-//! of other files.
+//! Recognises the awk programs that only print: those with no `system`, `getline`, pipe or
+//! redirection, and no choosing of other files.
+//!
+//! It reads tokens and builds no tree. Where awks could read a token in different ways, the program
+//! is rejected.
 
 use super::sed::{past_regex, past_text};
 
@@ -17,93 +20,154 @@ const AMBIGUOUS_BEFORE_SLASH: &[&str] = &[
     "print", "printf", "return", "in", "length", "case", "else", "do", "exit", "delete", "next",
     "nextfile", "break", "continue",
 ];
+/// The statements whose brackets hold a condition. After the closing one, a `/` could open a regex.
 const CONDITIONS: &[&str] = &["if", "while", "for", "switch"];
 
 /// What a `/` would be here. Getting that wrong would let a regex pass for code, or code for a
 /// regex.
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Slash {
+enum SlashMeaning {
     Divides,
     OpensRegex,
     Ambiguous,
 }
 
 pub fn only_prints(program: &str) -> bool {
-    check(program).is_some()
+    let mut scanner = AwkScanner {
+        rest: program,
+        slash: SlashMeaning::OpensRegex,
+        last_token: "",
+        brackets: Vec::new(),
+        printing_at: None,
+    };
+    scanner.scan().is_some()
 }
 
-fn check(program: &str) -> Option<()> {
-    let mut rest = program;
-    let mut slash = Slash::OpensRegex;
-    let mut last_name = "";
-    // For each open bracket, whether it holds a statement's condition.
-    let mut brackets = Vec::new();
-    // Inside a `print`, the depth of brackets at which `>` redirects.
-    let mut printing_at = None;
-    while let Some(first) = rest.chars().next() {
-        let name_ends = rest
-            .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
-            .unwrap_or(rest.len());
-        let (token, after) = rest.split_at(name_ends.max(first.len_utf8()));
-        rest = after;
-        slash = match first {
-            ' ' | '\t' => continue,
-            // `1system` is two tokens.
-            '0'..='9' => token
-                .bytes()
-                .all(|byte| byte.is_ascii_digit() || byte == b'e')
-                .then_some(Slash::Divides)?,
-            // So is `1.e1system`, where the name would seem to start at the exponent.
-            '.' if rest.starts_with(|next: char| next.is_ascii_alphabetic()) => return None,
-            _ if FORBIDDEN_NAMES.contains(&token) => return None,
-            _ if AMBIGUOUS_BEFORE_SLASH.contains(&token) => {
-                // A newline may have ended the last `print`, and one in the head of a `for`
-                // redirects too.
-                printing_at = printing_at.max(token.starts_with("print").then_some(brackets.len()));
-                Slash::Ambiguous
+/// A pass over a program. Its methods return `None` for a program that may do more than print.
+struct AwkScanner<'p> {
+    rest: &'p str,
+    /// What a `/` would be if it came next.
+    slash: SlashMeaning,
+    last_token: &'p str,
+    /// For each open bracket, whether it holds a statement's condition.
+    brackets: Vec<bool>,
+    /// Inside a `print`, the depth of brackets at which `>` redirects.
+    printing_at: Option<usize>,
+}
+
+impl AwkScanner<'_> {
+    fn scan(&mut self) -> Option<()> {
+        while let Some(first) = self.rest.chars().next() {
+            let word_length = self
+                .rest
+                .find(|letter: char| !letter.is_ascii_alphanumeric() && letter != '_')
+                .unwrap_or(self.rest.len());
+            let (token, after) = self.rest.split_at(word_length.max(first.len_utf8()));
+            self.rest = after;
+
+            self.slash = match first {
+                ' ' | '\t' => continue,
+                '0'..='9' => check_number(token)?,
+                _ if word_length > 0 => self.check_name(token)?,
+                _ => self.check_symbol(first)?,
+            };
+            self.last_token = token;
+        }
+        Some(())
+    }
+
+    /// Checks a name or a keyword, and returns what a `/` after it would be.
+    fn check_name(&mut self, name: &str) -> Option<SlashMeaning> {
+        if FORBIDDEN_NAMES.contains(&name) {
+            return None;
+        }
+        if !AMBIGUOUS_BEFORE_SLASH.contains(&name) {
+            return Some(SlashMeaning::Divides);
+        }
+        if name.starts_with("print") {
+            // A newline may have ended the last `print`, and one in the head of a `for` redirects
+            // too.
+            self.printing_at = self.printing_at.max(Some(self.brackets.len()));
+        }
+        Some(SlashMeaning::Ambiguous)
+    }
+
+    /// Checks a symbol, skips the string or regex that it opens, and returns what a `/` after that
+    /// would be.
+    fn check_symbol(&mut self, symbol: char) -> Option<SlashMeaning> {
+        let meaning = match symbol {
+            // `1.e1system` is two tokens, and the name would seem to start at the exponent.
+            '.' if self
+                .rest
+                .starts_with(|next: char| next.is_ascii_alphabetic()) =>
+            {
+                return None;
             }
-            _ if name_ends > 0 => Slash::Divides,
             '"' => {
-                rest = past_text(rest, '"')?;
-                Slash::Divides
+                self.rest = past_text(self.rest, '"')?;
+                SlashMeaning::Divides
             }
-            '/' if slash == Slash::OpensRegex => {
-                // Some awks end a regex at a `/` inside `[ ]`, so it must end at one place either
-                // way.
-                rest =
-                    past_regex(rest, '/').filter(|after| Some(*after) == past_text(rest, '/'))?;
-                Slash::Ambiguous
+            '/' if self.slash == SlashMeaning::OpensRegex => {
+                self.skip_regex()?;
+                SlashMeaning::Ambiguous
             }
-            '/' if slash == Slash::Ambiguous || rest.starts_with('=') => return None,
+            '/' if self.slash == SlashMeaning::Ambiguous || self.rest.starts_with('=') => {
+                return None;
+            }
+            // A single `|` is a pipe.
             '|' => {
-                rest = rest.strip_prefix('|')?;
-                Slash::OpensRegex
+                self.rest = self.rest.strip_prefix('|')?;
+                SlashMeaning::OpensRegex
             }
-            '>' if printing_at.is_some_and(|depth| brackets.len() <= depth) => return None,
+            '>' if self.would_redirect() => return None,
             '(' | '[' => {
-                brackets.push(CONDITIONS.contains(&last_name));
-                Slash::OpensRegex
+                self.brackets.push(CONDITIONS.contains(&self.last_token));
+                SlashMeaning::OpensRegex
             }
             ')' | ']' => {
-                if brackets.pop()? {
-                    Slash::Ambiguous
+                let held_condition = self.brackets.pop()?;
+                if held_condition {
+                    SlashMeaning::Ambiguous
                 } else {
-                    Slash::Divides
+                    SlashMeaning::Divides
                 }
             }
             ';' | '}' => {
-                printing_at = None;
-                Slash::OpensRegex
+                self.printing_at = None;
+                SlashMeaning::OpensRegex
             }
-            '+' | '-' | '$' | '.' => Slash::Ambiguous,
-            '\n' if !brackets.is_empty() => Slash::Ambiguous,
+            '+' | '-' | '$' | '.' => SlashMeaning::Ambiguous,
+            '\n' if !self.brackets.is_empty() => SlashMeaning::Ambiguous,
             '\n' | '{' | ',' | '/' | '*' | '%' | '^' | '=' | '<' | '>' | '!' | '~' | '&' | '?'
-            | ':' => Slash::OpensRegex,
+            | ':' => SlashMeaning::OpensRegex,
             _ => return None,
         };
-        last_name = token;
+        Some(meaning)
     }
-    Some(())
+
+    fn skip_regex(&mut self) -> Option<()> {
+        let after = past_regex(self.rest, '/')?;
+        // Some awks end a regex at a `/` inside `[ ]`, so it must end at one place either way.
+        if past_text(self.rest, '/') != Some(after) {
+            return None;
+        }
+        self.rest = after;
+        Some(())
+    }
+
+    /// Whether a `>` here would send a `print` to a file, and not compare.
+    fn would_redirect(&self) -> bool {
+        self.printing_at
+            .is_some_and(|depth| self.brackets.len() <= depth)
+    }
+}
+
+/// Rejects a number with a name run into it, since `1system` is two tokens.
+fn check_number(token: &str) -> Option<SlashMeaning> {
+    let is_number = token
+        .bytes()
+        .all(|byte| byte.is_ascii_digit() || byte == b'e');
+    is_number.then_some(SlashMeaning::Divides)
 }
 
 #[cfg(test)]

@@ -8,23 +8,24 @@ use super::options::is_listed;
 use crate::shell::analysis::Analysis;
 use crate::shell::value::{Piece, Value};
 
-/// Lower-case names that zsh, or some program, gives a meaning.
+/// The lower-case names that a script may not set, because zsh or some program gives them a
+/// meaning.
 const STEERING_NAMES: &str = "path cdpath fpath manpath mailpath module_path fignore psvar prompt argv status \
     pipestatus options commands functions aliases galiases saliases builtins parameters modules nameddirs userdirs \
     dirstack history histchars signals watch match mbegin mend reply auto_resume mapfile widgets keymaps";
 const STEERING_STARTS: &[&str] = &["npm_", "pnpm_", "yarn_", "zsh_", "zle_", "dis_", "__"];
 const STEERING_ENDINGS: &[&str] = &["_proxy", "_functions"];
 
-/// These words name a place or an amount. A script may set an upper-case name that is made of them,
-/// and read it unset.
+/// Words that name a place or an amount. A script may set an upper-case name that is made of them,
+/// and may read one that it has not set.
 const PLAIN_WORDS: &str = "DIR DIRS FOLDER FOLDERS FILE FILES TARGET TARGETS ROOT BASE TOP CACHE CACHES BUILD DIST OUT \
     LOG LOGS SIZE SIZES TOTAL SUM COUNT LIMIT MAX MIN DAYS AGE DEPTH THRESHOLD BYTES KB MB GB FREE USED AVAIL BEFORE \
     AFTER NOW OLD NEW SRC DEST DST PROJECT PROJECTS PROJ REPO REPOS APPS DOWNLOADS DL WORK PATHS MY SCAN TRASH JUNK \
     DERIVED BIG BIGGEST LARGE LARGEST MOUNT MOUNTS POINT DISK DISKS DRIVE DRIVES VOLUME VOLUMES PARTITION USAGE SPACE \
     PERCENT PCT INODE INODES AVAILABLE CAPACITY DIRECTORY DIRECTORIES SUBDIR PARENT KIB MIB GIB TB";
 
-/// A script may also set a name that is made of these. It may not read one unset, since `APP_CODE`
-/// can be a token.
+/// More words that a script may make a name of. It may read such a name only after setting it,
+/// since `APP_CODE` can be a token.
 const OWN_WORDS: &str = "APP CODE DATA PATTERN NAME ITEM ITEMS LIST RESULT SEARCH STORE SNAPS SNAPSHOT SNAPSHOTS \
     IMAGES CONTAINERS PACKAGES PKG PKGS KERNEL KERNELS ORPHANS CURRENT LATEST OLDEST NEWEST LAST FIRST START END STAMP \
     TIMESTAMP TODAY CUTOFF HOURS MINUTES ELAPSED FOUND FREED SAVED SAVINGS RECLAIMABLE DIFF DELTA NUM NUMBER HUMAN RAW \
@@ -37,10 +38,11 @@ const OWN_WORDS: &str = "APP CODE DATA PATTERN NAME ITEM ITEMS LIST RESULT SEARC
 /// path or address.
 const AMOUNT_WORDS: &str =
     "SIZE SIZES BYTES KB MB GB KIB MIB GIB COUNT TOTAL USAGE USED FREE PCT PERCENT BEFORE AFTER";
-/// The shell, the loader and git act on some amounts too, as with `GIT_CONFIG_COUNT`.
+/// The exceptions to [`AMOUNT_WORDS`]. The shell, the loader and git act on some amounts too, as
+/// with `GIT_CONFIG_COUNT`.
 const STEERING_WORDS: &str = "BASH ZSH LD DYLD MALLOC CONFIG BLOCK";
 
-/// Each names a folder or a user. No command may set one.
+/// The variables that name a folder or a user. They may be shown, and no command may set one.
 pub const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME XDG_CONFIG_HOME XDG_STATE_HOME \
     XDG_RUNTIME_DIR CARGO_HOME CARGO_TARGET_DIR RUSTUP_HOME GOPATH GOROOT GOCACHE GOMODCACHE GRADLE_USER_HOME \
     JAVA_HOME ANDROID_HOME ANDROID_SDK_ROOT ANDROID_AVD_HOME NVM_DIR FNM_DIR VOLTA_HOME PNPM_HOME DENO_DIR BUN_INSTALL \
@@ -50,7 +52,8 @@ pub const FOLDER_VARIABLES: &str = "TMPDIR TMP TEMP XDG_CACHE_HOME XDG_DATA_HOME
     SCCACHE_DIR PLAYWRIGHT_BROWSERS_PATH DOCKER_CONFIG HOMEBREW_PREFIX HOMEBREW_CACHE HOMEBREW_CELLAR LOCALAPPDATA \
     APPDATA USER LOGNAME SUDO_USER";
 
-/// These name places too, or say which system, shell and language this is.
+/// The other variables that may be shown. They name places too, or say which system, shell and
+/// language this is.
 pub const SYSTEM_VARIABLES: &str = "HOME PWD OLDPWD PATH SHELL HOSTNAME OSTYPE MACHTYPE HOSTTYPE BASH_VERSION \
     ZSH_VERSION WSL_DISTRO_NAME XDG_DATA_DIRS XDG_CURRENT_DESKTOP LANG LANGUAGE LC_ALL LC_CTYPE TZ TERM COLUMNS IFS \
     USERPROFILE USERNAME HOMEDRIVE HOMEPATH SYSTEMDRIVE SYSTEMROOT WINDIR PROGRAMDATA PROGRAMFILES PUBLIC ONEDRIVE \
@@ -78,7 +81,7 @@ pub fn may_be_inherited(name: &str) -> bool {
         || has_everyday_name(&name.to_ascii_uppercase())
 }
 
-/// A script reads the environment's `name`.
+/// Judges a script's reading of `name` from the environment, and blocks it unless that is allowed.
 pub fn read(analysis: &mut Analysis<'_>, name: &str) {
     if !may_be_inherited(name) {
         analysis.report_closed_variable(name);
@@ -110,7 +113,8 @@ fn is_made_of(upper_case: &str, lists: &[&str]) -> bool {
             .all(|word| is_known(word) || is_compound(word))
 }
 
-/// Such as `DOCKER_SIZE`, or `NPM_CACHE`, which is not what npm calls its own setting.
+/// Whether the name is one such as `DOCKER_SIZE`, or `NPM_CACHE`, which is not what npm calls its
+/// own setting.
 fn names_amount_or_cache(upper_case: &str) -> bool {
     let words: Vec<&str> = upper_case.split('_').collect();
     let fits = matches!(words[..], [_, "CACHE"])
@@ -138,7 +142,7 @@ pub fn is_plain_variable(name: &str) -> bool {
         && !STEERING_ENDINGS.iter().any(|ending| name.ends_with(ending))
 }
 
-/// Whether the setting is one that any program may be given.
+/// Whether `name=value` only changes how output looks, so that any program may be given it.
 pub fn only_affects_display(name: &str, value: &Value) -> bool {
     let Some(value) = value.literal() else {
         return false;
@@ -165,11 +169,14 @@ pub fn only_affects_display(name: &str, value: &Value) -> bool {
     }
 }
 
-/// No command may set these, so they hold what the person's own profile put there.
+/// Returns what is known of the inherited variable `name`. No command may set those in the lists,
+/// so they hold what the person's own profile put there.
 pub fn inherited(name: &str) -> Piece {
-    match name {
-        _ if is_listed(NUMBER_VARIABLES, name) => Piece::Number,
-        _ if is_listed(FOLDER_VARIABLES, name) => Piece::Folder,
-        _ => Piece::Unknown,
+    if is_listed(NUMBER_VARIABLES, name) {
+        Piece::Number
+    } else if is_listed(FOLDER_VARIABLES, name) {
+        Piece::Folder
+    } else {
+        Piece::Unknown
     }
 }

@@ -1,7 +1,8 @@
-//! The calls that only read, and would still show an environment.
+//! The calls that only read, and would still show an environment or an address with a token in it.
+//! A row names one of these with [`super::reader::Reader::exposes`].
 
 use super::options::Scanned;
-use super::reader::{Exposure, scripts_and_files};
+use super::reader::{EnvironmentLeak, scripts_and_files};
 use crate::shell::value::Value;
 use crate::verdict::Remedy;
 
@@ -16,16 +17,13 @@ const PLAIN_FIELDS: &[&str] = &[
 
 /// `inspect` prints a container's variables or a volume's password, and `history` the lines that
 /// set an image's.
-pub const CONTAINER_DETAILS: Exposure = Exposure {
-    happens: |scanned| {
-        let mut formats = values_of(scanned, "-f --format").peekable();
-        formats.peek().is_none()
-            || !formats.all(|format| format.is_some_and(shows_only_plain_fields))
-    },
+pub const CONTAINER_DETAILS: EnvironmentLeak = EnvironmentLeak {
+    happens: |scanned| !is_limited_by(scanned, "-f --format", shows_only_plain_fields),
     advice: (Remedy::UseInstead, "--format '{{.Id}} {{.Size}}'"),
 };
 
-pub const JQ_FILTER: Exposure = Exposure {
+/// A filter reads the environment through `env` and `$ENV`.
+pub const JQ_FILTER: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| {
         let (filters, _) = scripts_and_files(scanned);
         let is_part_of_name =
@@ -41,10 +39,11 @@ pub const JQ_FILTER: Exposure = Exposure {
     advice: (Remedy::LeaveOut, "env"),
 };
 
-pub const AWK_PROGRAM: Exposure = Exposure {
+/// A program reads the environment through `ENVIRON`.
+pub const AWK_PROGRAM: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| {
-        scripts_and_files(scanned)
-            .0
+        let (programs, _) = scripts_and_files(scanned);
+        programs
             .iter()
             .any(|program| program.head().contains("ENVIRON"))
     },
@@ -52,13 +51,13 @@ pub const AWK_PROGRAM: Exposure = Exposure {
 };
 
 /// A download's attributes hold the address that it came from, which is often signed.
-pub const ATTRIBUTE_VALUES: Exposure = Exposure {
+pub const ATTRIBUTE_VALUES: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("-l -p -x -d -n --dump --name"),
     advice: (Remedy::UseInstead, "ls -l"),
 };
 
-/// So does Spotlight's record of it, beside its title and its text.
-pub const SPOTLIGHT_RECORD: Exposure = Exposure {
+/// Spotlight's record of a download holds its address too, beside its title and its text.
+pub const SPOTLIGHT_RECORD: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| {
         let plain_endings = [
             "Date",
@@ -71,14 +70,13 @@ pub const SPOTLIGHT_RECORD: Exposure = Exposure {
             "Identifier",
         ];
         let is_plain = |name: &str| plain_endings.iter().any(|ending| name.ends_with(ending));
-        let mut names = values_of(scanned, "-name --name").peekable();
-        names.peek().is_none() || !names.all(|name| name.is_some_and(is_plain))
+        !is_limited_by(scanned, "-name --name", is_plain)
     },
     advice: (Remedy::UseInstead, "-name kMDItemLastUsedDate"),
 };
 
 /// The long forms of an entry include the environment of each program that has crashed.
-pub const JOURNAL_FIELDS: Exposure = Exposure {
+pub const JOURNAL_FIELDS: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| {
         let is_short = |format: &str| format.starts_with("short") || format == "cat";
         !values_of(scanned, "-o --output").all(|format| format.is_some_and(is_short))
@@ -87,34 +85,41 @@ pub const JOURNAL_FIELDS: Exposure = Exposure {
 };
 
 /// A unit's properties include `Environment`.
-pub const UNIT_PROPERTIES: Exposure = Exposure {
+pub const UNIT_PROPERTIES: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| {
-        let mut properties = values_of(scanned, "-p --property").peekable();
         let is_plain = |name: &str| {
             !name.is_empty()
                 && !name.contains(' ')
                 && !name.contains("Environment")
                 && !name.contains("Credential")
         };
-        properties.peek().is_none()
-            || !properties.all(|names| names.is_some_and(|names| names.split(',').all(is_plain)))
+        !is_limited_by(scanned, "-p --property", |names| {
+            names.split(',').all(is_plain)
+        })
     },
     advice: (Remedy::UseInstead, "--property=ActiveState"),
 };
 
 /// In JSON, conda also lists its variables, and a token is among them.
-pub const CONDA_DETAILS: Exposure = Exposure {
+pub const CONDA_DETAILS: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("--json") && !scanned.has("-e --envs --base"),
     advice: (Remedy::LeaveOut, "--json"),
 };
 
 /// A remote's address often has a token in it.
-pub const REMOTE_ADDRESSES: Exposure = Exposure {
+pub const REMOTE_ADDRESSES: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("-v --verbose"),
     advice: (Remedy::LeaveOut, "-v"),
 };
 
-/// Each is `None` when it is only known at run time.
+/// Whether one of `flags` is given to pick what is printed, and each use of them picks only what
+/// `is_plain` accepts.
+fn is_limited_by(scanned: &Scanned<'_>, flags: &str, is_plain: impl Fn(&str) -> bool) -> bool {
+    let mut values = values_of(scanned, flags).peekable();
+    values.peek().is_some() && values.all(|value| value.is_some_and(&is_plain))
+}
+
+/// Yields the value of each use of `flags`, or `None` for one that is only known at run time.
 fn values_of<'s>(
     scanned: &'s Scanned<'_>,
     flags: &'s str,

@@ -1,4 +1,5 @@
-//! A repository's own config can make even `git status` run a program, so it is read first.
+//! Checks the repository that git is asked about. Its own config can make even `git status` run a
+//! program.
 
 use super::options::Scanned;
 use crate::facts::follow;
@@ -9,13 +10,15 @@ use crate::shell::path_operand::PathOperand;
 use crate::shell::value::{Piece, Value};
 use crate::verdict::OpaqueReason;
 
+/// The flags that may come before git's subcommand.
 pub const LEADING_FLAGS: &str = "-C= --no-pager -P --no-optional-locks";
 
 /// How much of a repository a subcommand looks at.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub enum Touches {
+pub enum RepositoryUse {
+    /// The commits and references alone.
     History,
-    /// The files too: that refreshes the index, which has a hook, and enters submodules, which have
+    /// The files too. That refreshes the index, which has a hook, and enters submodules, which have
     /// their own config.
     WorkTree,
 }
@@ -34,23 +37,25 @@ const INERT_KEYS: &[&str] = &[
     "alias.*", "include.path", "includeif.*", "credential.*", "http.*", "safe.*",
 ];
 
-fn is_inert(key: &str, touches: Touches) -> bool {
+/// Whether a repository that sets `key` still runs nothing when it is used in this way.
+fn is_inert(key: &str, repository_use: RepositoryUse) -> bool {
     let fits = |row: &&str| match row.split_once('*') {
         Some((start, end)) => key.starts_with(start) && key.ends_with(end),
         None => key == *row,
     };
     match key {
-        "hooks.post-index-change" | "core.hookspath" => touches == Touches::History,
-        _ if key.starts_with("submodule.") => touches == Touches::History,
+        "hooks.post-index-change" | "core.hookspath" => repository_use == RepositoryUse::History,
+        _ if key.starts_with("submodule.") => repository_use == RepositoryUse::History,
         _ => key.starts_with("hooks.") || INERT_KEYS.iter().any(fits),
     }
 }
 
+/// Blocks the call unless every repository that it could run in sets only inert keys.
 pub fn check_repository(
     analysis: &mut Analysis<'_>,
     cwd: &Cwd,
     scanned: &Scanned<'_>,
-    touches: Touches,
+    repository_use: RepositoryUse,
 ) {
     let here = Value::text(".");
     let named: Vec<&Value> = scanned
@@ -66,6 +71,7 @@ pub fn check_repository(
         .uses
         .repositories
         .push((folder.clone(), cwd.clone()));
+
     let facts = analysis.setting.facts;
     for place in analysis.resolve_operand(folder, cwd) {
         let folders: Vec<AbsPath> = match place {
@@ -74,14 +80,10 @@ pub fn check_repository(
             PathOperand::Unknown => return analysis.report_opaque(OpaqueReason::UnknownValue),
         };
         // Links are listed both ways, and only where they lead matters.
-        for folder in folders
-            .iter()
-            .filter(|folder| follow(facts, folder, b".") == **folder)
-        {
-            if !facts
-                .git_config(folder)
-                .is_some_and(|keys| keys.iter().all(|key| is_inert(key, touches)))
-            {
+        let is_real = |folder: &&AbsPath| follow(facts, folder, b".") == **folder;
+        for folder in folders.iter().filter(is_real) {
+            let keys = facts.git_config(folder);
+            if !keys.is_some_and(|keys| keys.iter().all(|key| is_inert(key, repository_use))) {
                 return analysis.report_opaque(OpaqueReason::Interpreter);
             }
         }

@@ -1,9 +1,9 @@
-//! A row of the table that names what a blocked call would have done.
+//! A harm is a row of the table that names what a blocked call would have done.
 //!
 //! Matching is loose on purpose. The call is blocked whatever is found here, and a miss only leaves
 //! it `opaque`.
 
-use super::names::Names;
+use super::names::{ProgramKey, ProgramNames};
 use super::options::{Style, is_listed};
 use crate::shell::analysis::Analysis;
 use crate::shell::call::ProgramCall;
@@ -13,8 +13,9 @@ use crate::shell::value::Value;
 use crate::shell::windows::anywhere_under_parent;
 use crate::verdict::{Finding, OpaqueReason};
 
+/// What a blocked call would have done.
 #[derive(Clone, Copy)]
-pub enum Effect {
+pub enum HarmEffect {
     /// Makes this change to every operand.
     Each(FileChange),
     /// Makes this change to the first operand.
@@ -51,19 +52,22 @@ pub enum Effect {
 }
 
 pub struct Harm {
-    pub names: Names,
-    /// Alternatives separated by commas, each of words that must all be among the arguments. A word
-    /// may end in `*`, and `=-S` is `-S` outside a cluster.
+    pub names: ProgramNames,
+    /// The arguments that make the row apply. An empty list always does.
+    ///
+    /// Alternatives are separated by commas, and each is words that must all be among the
+    /// arguments. A word may end in `*`, and `=-S` is `-S` outside a cluster.
     triggers: &'static str,
     /// Flags whose next argument is no operand.
     valued_flags: &'static str,
     style: Style,
-    effect: Effect,
+    effect: HarmEffect,
 }
 
-pub const fn does(effect: Effect, names: &'static str) -> Harm {
+/// Starts a row that applies to every call of these programs.
+pub const fn does(effect: HarmEffect, names: &'static str) -> Harm {
     Harm {
-        names: Names::of(names),
+        names: ProgramNames::of(names),
         triggers: "",
         valued_flags: "",
         style: Style::Getopt,
@@ -71,38 +75,59 @@ pub const fn does(effect: Effect, names: &'static str) -> Harm {
     }
 }
 
-/// Whether `argument` is `trigger`, perhaps clustered or abbreviated, and if so the value attached
-/// to it.
-fn matched(trigger: &str, argument: &Value) -> Option<Value> {
-    let head = argument.head();
-    let (given, value_starts) = head
-        .split_once('=')
-        .map_or((head, head.len()), |(given, _)| (given, given.len() + 1));
-    let end = match (trigger.strip_suffix('*'), trigger.as_bytes()) {
-        // `-S` and `-s` differ, while `/MOV` and `/mov` do not.
-        (Some(start), _) => {
-            let fits = |it: &&str| {
-                *it == start || (!start.starts_with('-') && it.eq_ignore_ascii_case(start))
-            };
-            head.get(..start.len()).filter(fits).map(str::len)
-        }
-        (None, [b'=', ..]) => (head == &trigger[1..]).then_some(head.len()),
-        (None, [b'-', b'-', ..]) => {
-            (given.len() > 3 && trigger.starts_with(given)).then_some(value_starts)
-        }
-        (None, [b'-', letter]) if head.starts_with('-') => head
-            .bytes()
-            .skip(1)
-            .take_while(u8::is_ascii_alphanumeric)
-            .position(|it| it == *letter)
-            .map(|at| at + 2),
-        (None, _) => head.eq_ignore_ascii_case(trigger).then_some(head.len()),
-    };
-    end.map(|end| argument.after(end))
+/// Reports each of `harms` that applies to a blocked call of the program `key`.
+pub fn report_all(
+    analysis: &mut Analysis<'_>,
+    harms: &[Harm],
+    key: ProgramKey<'_>,
+    call: ProgramCall<'_>,
+) {
+    let mut any_applied = false;
+    for harm in harms.iter().filter(|harm| harm.names.has(key)) {
+        any_applied |= harm.judge(analysis, call);
+    }
+    if !any_applied {
+        check_named_secrets(analysis, call);
+    }
 }
 
-/// A secret that is handed to a program we cannot follow is taken to be shown.
-pub fn mention_files(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
+/// If `argument` is `trigger`, perhaps clustered or abbreviated, returns the value attached to it,
+/// which may be empty.
+fn match_trigger(trigger: &str, argument: &Value) -> Option<Value> {
+    let value_starts = end_of_trigger(trigger, argument.head())?;
+    Some(argument.after(value_starts))
+}
+
+fn end_of_trigger(trigger: &str, argument: &str) -> Option<usize> {
+    if let Some(start) = trigger.strip_suffix('*') {
+        let given = argument.get(..start.len())?;
+        // `-S` and `-s` differ, while `/MOV` and `/mov` do not.
+        let fits = given == start || (!start.starts_with('-') && given.eq_ignore_ascii_case(start));
+        return fits.then_some(given.len());
+    }
+    match trigger.as_bytes() {
+        [b'=', ..] => (argument == &trigger[1..]).then_some(argument.len()),
+        [b'-', b'-', ..] => {
+            let (given, value) = argument.split_once('=').unwrap_or((argument, ""));
+            let fits = given.len() > 3 && trigger.starts_with(given);
+            fits.then_some(argument.len() - value.len())
+        }
+        [b'-', letter] if argument.starts_with('-') => {
+            let mut cluster = argument
+                .bytes()
+                .skip(1)
+                .take_while(u8::is_ascii_alphanumeric);
+            cluster.position(|given| given == *letter).map(|at| at + 2)
+        }
+        _ => argument
+            .eq_ignore_ascii_case(trigger)
+            .then_some(argument.len()),
+    }
+}
+
+/// Reports each secret that `call` names. One that is handed to a program we cannot follow is taken
+/// to be shown.
+fn check_named_secrets(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     for argument in call.arguments {
         let path_starts = argument.head().rfind(['=', '@']).map_or(0, |sign| sign + 1);
         analysis.check_named_secret(&argument.after(path_starts), call.cwd);
@@ -110,10 +135,12 @@ pub fn mention_files(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
 }
 
 impl Harm {
+    /// Makes the row apply only with these triggers.
     pub const fn on(self, triggers: &'static str) -> Harm {
         Harm { triggers, ..self }
     }
 
+    /// Names the flags whose next argument is no operand.
     pub const fn past(self, valued_flags: &'static str) -> Harm {
         Harm {
             valued_flags,
@@ -125,79 +152,98 @@ impl Harm {
         Harm { style, ..self }
     }
 
-    /// Whether the row applied.
-    pub fn judge(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> bool {
+    /// Reports the row's effect if it applies to `call`, and returns whether it did.
+    fn judge(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> bool {
         if !analysis.afford(self.triggers.len() / 16 * call.arguments.len()) {
             return false;
         }
-        let is_given = |word: &str| {
-            call.arguments
-                .iter()
-                .any(|argument| matched(word, argument).is_some())
-        };
-        let fires = |trigger: &&str| trigger.split_ascii_whitespace().all(is_given);
-        let Some(trigger) = self.triggers.split(',').find(fires).map(str::trim) else {
+        let Some(trigger) = self.trigger_in(call) else {
             return false;
         };
-        let operands = self.operands(call, trigger);
-        let mut change_all = |paths: &[&Value], change| {
-            paths
-                .iter()
-                .for_each(|path| analysis.change(path, call.cwd, change));
-            analysis.report(Finding::Changes);
-        };
-        match self.effect {
-            Effect::Each(change) => change_all(&operands, change),
-            Effect::First(change) => change_all(&operands[..operands.len().min(1)], change),
-            Effect::RemovesAtAnyDepth => {
-                let patterns = operands.iter().filter(|path| path.literal().is_none());
-                patterns.for_each(|path| {
-                    change_all(&[&anywhere_under_parent(path)], FileChange::Remove)
-                });
-            }
-            Effect::AltersRest => {
-                change_all(operands.get(1..).unwrap_or_default(), FileChange::Alter)
-            }
-            Effect::WritesTo => {
-                values_of(trigger, call).for_each(|path| change_all(&[&path], FileChange::Alter))
-            }
-            Effect::FillsFolder => {
-                values_of(trigger, call).for_each(|path| change_all(&[&path], FileChange::Fill))
-            }
-            Effect::Moves | Effect::Copies | Effect::Mirrors => {
-                self.transfer(analysis, call, &operands)
-            }
-            Effect::Discards if operands.iter().any(|it| it.literal().is_none()) => {
-                analysis.report(Finding::Wildcard)
-            }
-            Effect::Changes | Effect::Discards => analysis.report(Finding::Changes),
-            Effect::Sweeps => analysis.report(Finding::Wildcard),
-            Effect::Escalates => analysis.report(Finding::Escalation),
-            Effect::Installs => analysis.report(Finding::Install),
-            Effect::ShowsSecret => analysis.report(Finding::Secret),
-            Effect::ShowsEnvironment => analysis.report(Finding::Environment),
-            Effect::ShowsPrivate => analysis.report(Finding::Private),
-            Effect::Partitions => analysis.report(Finding::Partition),
-            Effect::EditsRegistry => analysis.report(Finding::Registry),
-            Effect::Network => analysis.report_network(),
-            Effect::RunsCode => analysis.report_unread_code(),
-            Effect::Opaque(why) => analysis.report_opaque(why),
-        }
+
+        self.report_effect(analysis, call, trigger);
         if matches!(
             self.effect,
-            Effect::Network | Effect::RunsCode | Effect::WritesTo | Effect::Changes
+            HarmEffect::Network | HarmEffect::RunsCode | HarmEffect::WritesTo | HarmEffect::Changes
         ) {
-            mention_files(analysis, call);
+            check_named_secrets(analysis, call);
         }
         true
     }
 
+    /// Returns the first of the row's triggers whose words are all among the arguments.
+    fn trigger_in(&self, call: ProgramCall<'_>) -> Option<&'static str> {
+        let is_given = |word: &str| {
+            call.arguments
+                .iter()
+                .any(|argument| match_trigger(word, argument).is_some())
+        };
+        self.triggers
+            .split(',')
+            .find(|trigger| trigger.split_ascii_whitespace().all(is_given))
+            .map(str::trim)
+    }
+
+    fn report_effect(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>, trigger: &str) {
+        let operands = self.operands(call, trigger);
+        let mut change_all = |paths: &[&Value], change| {
+            for path in paths {
+                analysis.change(path, call.cwd, change);
+            }
+            analysis.report(Finding::Changes);
+        };
+        match self.effect {
+            HarmEffect::Each(change) => change_all(&operands, change),
+            HarmEffect::First(change) => change_all(&operands[..operands.len().min(1)], change),
+            HarmEffect::RemovesAtAnyDepth => {
+                for pattern in operands.iter().filter(|path| path.literal().is_none()) {
+                    change_all(&[&anywhere_under_parent(pattern)], FileChange::Remove);
+                }
+            }
+            HarmEffect::AltersRest => {
+                change_all(operands.get(1..).unwrap_or_default(), FileChange::Alter)
+            }
+            HarmEffect::WritesTo => {
+                for file in values_of(trigger, call) {
+                    change_all(&[&file], FileChange::Alter);
+                }
+            }
+            HarmEffect::FillsFolder => {
+                for folder in values_of(trigger, call) {
+                    change_all(&[&folder], FileChange::Fill);
+                }
+            }
+            HarmEffect::Moves | HarmEffect::Copies | HarmEffect::Mirrors => {
+                self.report_transfer(analysis, call, &operands)
+            }
+            HarmEffect::Discards if operands.iter().any(|name| name.literal().is_none()) => {
+                analysis.report(Finding::Wildcard)
+            }
+            HarmEffect::Changes | HarmEffect::Discards => analysis.report(Finding::Changes),
+            HarmEffect::Sweeps => analysis.report(Finding::Wildcard),
+            HarmEffect::Escalates => analysis.report(Finding::Escalation),
+            HarmEffect::Installs => analysis.report(Finding::Install),
+            HarmEffect::ShowsSecret => analysis.report(Finding::Secret),
+            HarmEffect::ShowsEnvironment => analysis.report(Finding::Environment),
+            HarmEffect::ShowsPrivate => analysis.report(Finding::Private),
+            HarmEffect::Partitions => analysis.report(Finding::Partition),
+            HarmEffect::EditsRegistry => analysis.report(Finding::Registry),
+            HarmEffect::Network => analysis.report_network(),
+            HarmEffect::RunsCode => analysis.report_unread_code(),
+            HarmEffect::Opaque(why) => analysis.report_opaque(why),
+        }
+    }
+
+    /// Returns the arguments that are neither flags, nor their values, nor words of `trigger`.
     fn operands<'v>(&self, call: ProgramCall<'v>, trigger: &str) -> Vec<&'v Value> {
-        let (mut operands, mut named_paths) = (Vec::new(), Vec::new());
+        let mut operands = Vec::new();
+        let mut named_paths = Vec::new();
         let mut arguments = call.arguments.iter();
         while let Some(argument) = arguments.next().filter(|argument| !argument.is("--")) {
             match argument.literal() {
-                Some(flag) if self.takes_value(flag) => drop(arguments.next()),
+                Some(flag) if self.takes_value(flag) => {
+                    arguments.next();
+                }
                 // A cmdlet's path is its first operand, wherever it stands.
                 Some("-path" | "-literalpath" | "-filepath") if self.style == Style::Parameters => {
                     named_paths.extend(arguments.next());
@@ -224,7 +270,13 @@ impl Harm {
             .any(|name| name == flag || is_shortened(name))
     }
 
-    fn transfer(&self, analysis: &mut Analysis<'_>, call: ProgramCall<'_>, operands: &[&Value]) {
+    /// Reports a move or a copy. Its target is the last operand, or the folder after `-t`.
+    fn report_transfer(
+        &self,
+        analysis: &mut Analysis<'_>,
+        call: ProgramCall<'_>,
+        operands: &[&Value],
+    ) {
         let by_flag = values_of("--target-directory", call)
             .chain(values_of("-t", call))
             .next();
@@ -234,14 +286,15 @@ impl Harm {
             (None, Some((target, sources))) => (*target, sources),
             (None, None) => return analysis.report(Finding::Changes),
         };
+
         for source in sources {
             match self.effect {
-                Effect::Moves => analysis.change(source, call.cwd, FileChange::Move),
+                HarmEffect::Moves => analysis.change(source, call.cwd, FileChange::Move),
                 _ if source.literal().is_some() => analysis.check_named_secret(source, call.cwd),
                 _ => analysis.show_contents(source, call.cwd, ReadScope::File),
             }
         }
-        let change = if matches!(self.effect, Effect::Mirrors) {
+        let change = if matches!(self.effect, HarmEffect::Mirrors) {
             FileChange::Alter
         } else {
             FileChange::Fill
@@ -250,12 +303,12 @@ impl Harm {
     }
 }
 
-/// The value of each use of `flag`, attached or next.
+/// Yields the value of each use of `flag`, whether it is attached or the next argument.
 fn values_of(flag: &str, call: ProgramCall<'_>) -> impl Iterator<Item = Value> {
     call.arguments
         .iter()
         .enumerate()
-        .filter_map(move |(at, argument)| match matched(flag, argument)? {
+        .filter_map(move |(at, argument)| match match_trigger(flag, argument)? {
             attached if attached.is("") => call.arguments.get(at + 1).cloned(),
             attached => Some(attached),
         })

@@ -1,14 +1,24 @@
-//! The policy on one call, whichever shell it came from.
+//! Judges one call of a program, whichever shell it came from.
 //!
-//! A call is allowed only by a [`reader::Reader`] that accepts every argument, or by being a
-//! wrapper around calls that are. The table of [`harm`]s allows nothing: it gives a blocked call
-//! its true name.
+//! [`judge`] takes these steps:
+//!
+//! 1. It works out the program's usual name, and blocks one that is run from an unusual folder.
+//! 2. A program whose arguments are a language of their own, such as `find`, `xargs` or `bash -c`,
+//!    goes to its own module. A `wrapper` such as `nice` has the call inside it judged.
+//! 3. Any other call is looked up in the `table`. It is allowed only if a `reader` row accepts
+//!    every argument, and the files that it would show are open.
+//! 4. A call that no reader accepts is blocked. The `harm` rows allow nothing: they only name what
+//!    it would have done.
+//!
+//! Cmdlets, cmd's built-in commands and Windows's programs enter through `windows`, and have tables
+//! of their own.
 
 mod awk;
 pub mod environment;
 mod exposure;
 mod find;
 mod foreign_shells;
+mod forfiles;
 mod git;
 mod harm;
 pub mod named;
@@ -39,7 +49,8 @@ pub use windows::{
     SCRIPT_BLOCK, is_cmd_builtin, is_cmdlet, judge_cmd_builtin, judge_cmdlet, launch,
 };
 
-/// A program anywhere else, such as `./ls`, is not the one that the table describes.
+/// The folders from which a program may be run by its path. One anywhere else, such as `./ls`, is
+/// not the program that the table describes.
 const SYSTEM_FOLDERS: &[&str] = &[
     "/bin",
     "/sbin",
@@ -59,21 +70,28 @@ pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) -> PipeContent 
     if windows::judge_from_posix(analysis, &name, call) {
         return PipeContent::Unknown;
     }
-    match spelled.rsplit_once('/') {
-        _ if call.program.literal().is_none() => analysis.report_opaque(OpaqueReason::UnknownValue),
-        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => analysis.report_unread_code(),
+
+    let (folder, file) = match spelled.rsplit_once('/') {
+        Some((folder, file)) => (Some(folder), file),
+        None => (None, spelled.as_str()),
+    };
+    if call.program.literal().is_none() {
+        analysis.report_opaque(OpaqueReason::UnknownValue);
+    } else if folder.is_some_and(|folder| !SYSTEM_FOLDERS.contains(&folder)) {
+        analysis.report_unread_code();
+    } else if !is_spelled_as_listed(file, &name) {
         // `sort.exe` is not `sort`, though `rm.exe` is as bad as `rm`.
-        split if !is_spelled_as_listed(split.map_or(&*spelled, |(_, file)| file), &name) => {
-            return judge_unfamiliar(analysis, &name, call);
-        }
-        _ => {}
+        judge_as(analysis, &name, call);
+        analysis.report_opaque(OpaqueReason::UnknownProgram);
+        return PipeContent::Unknown;
     }
     judge_as(analysis, &name, call)
 }
 
-/// A few programs, such as `GetFileInfo`, have capitals in their own name.
+/// Whether `file` is exactly the program that the tables know as `name`. A few programs, such as
+/// `GetFileInfo`, have capitals in their own name.
 fn is_spelled_as_listed(file: &str, name: &str) -> bool {
-    let is_listed = || table::readers().any(|reader| reader.names.has(names::Key::of(file)));
+    let is_listed = || table::readers().any(|reader| reader.names.has(names::ProgramKey::of(file)));
     file == name || (file.eq_ignore_ascii_case(name) && is_listed())
 }
 
@@ -89,12 +107,7 @@ fn judge_inner(
         .unwrap_or_default()
 }
 
-fn judge_unfamiliar(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
-    judge_as(analysis, name, call);
-    analysis.report_opaque(OpaqueReason::UnknownProgram);
-    PipeContent::Unknown
-}
-
+/// Judges `call` as a call of the program `name`.
 fn judge_as(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
     analysis.uses.looks_into_processes |= call
         .arguments
@@ -108,14 +121,7 @@ fn judge_as(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> P
         "bash" | "zsh" | "sh" | "dash" | "ash" | "ksh" | "fish" | "csh" | "tcsh" => {
             shells::judge(analysis, name, call)
         }
-        "pwsh" => {
-            let words: Vec<String> = call
-                .arguments
-                .iter()
-                .map(|it| it.spelled_with(&GAP.to_string()))
-                .collect();
-            foreign_shells::judge(analysis, name, &words.concat(), &words, call.cwd);
-        }
+        "pwsh" => judge_pwsh(analysis, call),
         "eval" | "watch" | "trap" | "su" | "runuser" | "parallel" => {
             shells::judge_text_runner(analysis, name, call)
         }
@@ -124,40 +130,48 @@ fn judge_as(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> P
     PipeContent::Unknown
 }
 
+fn judge_pwsh(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
+    let gap = GAP.to_string();
+    let words: Vec<String> = call
+        .arguments
+        .iter()
+        .map(|argument| argument.spelled_with(&gap))
+        .collect();
+    foreign_shells::judge(analysis, "pwsh", &words.concat(), &words, call.cwd);
+}
+
+/// Whether `path` leads to what another process has open, which no confined program can see.
 fn leads_into_process(program: &str, path: &Value) -> bool {
+    const PRIVATE_ENTRIES: [&str; 7] = ["fd", "fdinfo", "cwd", "exe", "maps", "map_files", "io"];
     let spelled = path.spelled_with("*");
-    match spelled
-        .split('/')
-        .filter(|name| !name.is_empty())
-        .collect::<Vec<_>>()[..]
-    {
+    let names: Vec<&str> = spelled.split('/').filter(|name| !name.is_empty()).collect();
+    match names[..] {
         ["proc"] | ["proc", "*"] => program == "find",
-        [
-            "proc",
-            process,
-            "fd" | "fdinfo" | "cwd" | "exe" | "maps" | "map_files" | "io",
-            ..,
-        ] => process != "self",
+        ["proc", process, entry, ..] => process != "self" && PRIVATE_ENTRIES.contains(&entry),
         _ => false,
     }
 }
 
 fn judge_by_table(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> PipeContent {
-    let key = names::Key::of(name);
-    let is_read =
-        || table::readers().any(|reader| reader.names.has(key) && reader.accept(call).is_ok());
-    match table::WRAPPERS
+    let key = names::ProgramKey::of(name);
+    // A program can be both a wrapper and a reader, as with `command ls` and `command -v ls`.
+    if let Some(wrapper) = table::WRAPPERS
         .iter()
         .find(|wrapper| wrapper.names.has(key))
+        && !table::readers().any(|reader| reader.names.has(key) && reader.accept(call).is_ok())
     {
-        Some(wrapper) if !is_read() => wrapper.judge(analysis, call),
-        _ => judge_by_rows(analysis, name, call, table::readers(), table::HARMS)
-            .map_or(PipeContent::Unknown, |(_, it)| it),
+        return wrapper.judge(analysis, call);
+    }
+    match judge_by_rows(analysis, name, call, table::readers(), table::HARMS) {
+        Some((_, output)) => output,
+        None => PipeContent::Unknown,
     }
 }
 
-/// When a reader accepts the call, returns its arguments and what is known of its output. Otherwise
-/// it is blocked.
+/// Judges a call by the first of `readers` that accepts it, and returns its arguments and what is
+/// known of its output.
+///
+/// When none accepts it, this blocks the call and returns `None`.
 fn judge_by_rows<'v>(
     analysis: &mut Analysis<'_>,
     name: &str,
@@ -165,58 +179,57 @@ fn judge_by_rows<'v>(
     readers: impl Iterator<Item = &'static Reader>,
     harms: &[Harm],
 ) -> Option<(Scanned<'v>, PipeContent)> {
-    let key = names::Key::of(name);
+    let key = names::ProgramKey::of(name);
     let rows: Vec<&Reader> = readers.filter(|reader| reader.names.has(key)).collect();
-    let mut objection = None;
-    for reader in &rows {
-        match reader.accept(call) {
-            Ok(accepted) => {
-                steering::check(
-                    analysis,
-                    call.cwd,
-                    needs::of(name).map_or("", |needs| needs.pins),
-                );
-                let output = reader.judge(analysis, call, &accepted);
-                return Some((accepted, output));
+    match first_to_accept(&rows, call) {
+        Ok((reader, scanned)) => {
+            let version_pins = needs::of(name).map_or("", |needs| needs.pins);
+            steering::check(analysis, call.cwd, version_pins);
+            let output = reader.judge(analysis, call, &scanned);
+            Some((scanned, output))
+        }
+        Err(objection) => {
+            harm::report_all(analysis, harms, key, call);
+            if analysis.is_allowed_so_far() {
+                let advice = reader::advice::for_call(name, call, &rows);
+                analysis.record(Finding::Opaque(objection), advice);
             }
-            Err(why) if objection.is_none() || why != OpaqueReason::UnknownOption => {
-                objection = Some(why)
-            }
-            Err(_) => {}
+            None
         }
     }
-    if harms
-        .iter()
-        .filter(|harm| harm.names.has(key) && harm.judge(analysis, call))
-        .count()
-        == 0
-    {
-        harm::mention_files(analysis, call);
-    }
-    let finding = Finding::Opaque(objection.unwrap_or(OpaqueReason::UnknownProgram));
-    if analysis.is_allowed_so_far() {
-        analysis.record(finding, reader::advice::for_call(name, call, &rows));
-    }
-    None
 }
 
-/// The name that the tables would list a program under: `/bin/RM` and `rm.exe` are `rm`, and
-/// `pip3.12` is `pip3`.
+/// Returns the first of `rows` that accepts `call`, or else the most telling of their objections.
+fn first_to_accept<'r, 'v>(
+    rows: &[&'r Reader],
+    call: ProgramCall<'v>,
+) -> Result<(&'r Reader, Scanned<'v>), OpaqueReason> {
+    let mut objection = None;
+    for &reader in rows {
+        match reader.accept(call) {
+            Ok(scanned) => return Ok((reader, scanned)),
+            // Every row for another subcommand says this, so it replaces no other objection.
+            Err(OpaqueReason::UnknownOption) if objection.is_some() => {}
+            Err(why) => objection = Some(why),
+        }
+    }
+    Err(objection.unwrap_or(OpaqueReason::UnknownProgram))
+}
+
+/// Returns the name that the tables would list a program under: `/bin/RM` and `rm.exe` are `rm`,
+/// and `pip3.12` is `pip3`.
 fn usual_name(spelled: &str, os: Os) -> String {
     let file = spelled.rsplit(['/', '\\']).next().unwrap_or(spelled);
     let name = if os == Os::Linux && !file.ends_with(".exe") {
-        file.into()
+        file.to_owned()
     } else {
         file.to_ascii_lowercase()
     };
-    let is_suffix = |(stem, suffix): &(&str, &str)| {
-        matches!(*suffix, "exe" | "com" | "cmd")
-            || matches!(*stem, "mkfs" | "fsck" | "pip3" | "python3" | "python2")
-    };
-    name.split_once('.')
-        .filter(is_suffix)
-        .map_or(&*name, |(stem, _)| stem)
-        .into()
+    match name.split_once('.') {
+        Some((stem, "exe" | "com" | "cmd")) => stem.to_owned(),
+        Some((stem @ ("mkfs" | "fsck" | "pip3" | "python3" | "python2"), _)) => stem.to_owned(),
+        _ => name,
+    }
 }
 
 #[cfg(test)]

@@ -1,12 +1,15 @@
-//! Reads arguments in Windows's two manners, against a list written as [`super::options`]
-//! describes.
+//! Reads arguments in the two styles of Windows: a cmdlet's parameters, and a program's switches.
+//! The list of those allowed is written as [`super::options`] describes.
+
+use std::slice::Iter;
 
 use super::options::{Flag, Grammar, Scanned, Takes};
 use crate::shell::value::{Piece, Value};
 use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 
-/// Those that every cmdlet has, less the ones that assign a variable. A cmdlet's own parameter
-/// would win over a short prefix of one, so these are not abbreviated.
+/// The parameters that every cmdlet has, less the ones that assign a variable.
+///
+/// A cmdlet's own parameter would win over a short prefix of one, so these may not be abbreviated.
 const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob= -InformationAction= \
     -ProgressAction=";
 
@@ -15,7 +18,7 @@ fn starts_like(name: &str, given: &str) -> bool {
         .is_some_and(|start| start.eq_ignore_ascii_case(given))
 }
 
-/// A cmdlet's parameters: in any case, and shortened to any prefix.
+/// Reads a cmdlet's parameters, which may be in any case, and shortened to any prefix.
 pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     let mut scanned = Scanned::default();
     let mut arguments = arguments.iter();
@@ -29,20 +32,15 @@ pub fn scan_parameters(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<
         let value = match takes {
             Takes::Nothing => None,
             _ if spelled.ends_with(':') => return Err(UnknownValue),
-            _ => Some(
-                arguments
-                    .next()
-                    .filter(|next| !next.head().starts_with('-'))
-                    .ok_or(UnknownOption)?
-                    .clone(),
-            ),
+            _ => Some(next_value(&mut arguments, &['-'])?),
         };
         scanned.flags.push(Flag::new(name, takes, value));
     }
     Ok(scanned)
 }
 
-/// Where several fit, PowerShell takes the one listed first, or fails.
+/// Returns the parameter that `given` names. Where a prefix fits several, PowerShell takes the one
+/// listed first, or fails.
 pub fn parameter(grammar: Grammar, given: &str) -> Option<(&'static str, Takes)> {
     let mut known = grammar
         .entries()
@@ -55,7 +53,8 @@ pub fn parameter(grammar: Grammar, given: &str) -> Option<(&'static str, Takes)>
     })
 }
 
-/// A Windows program's switches: in any case, after `/` or `-`, and never shortened.
+/// Reads a Windows program's switches, which may be in any case and start with `/` or `-`. They are
+/// never shortened.
 pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_>, OpaqueReason> {
     let mut scanned = Scanned::default();
     let mut arguments = arguments.iter();
@@ -65,6 +64,7 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
             scanned.operands.push(argument);
             continue;
         }
+
         let given = &argument.head()[1..];
         let fits = |(name, takes): &(&str, Takes)| match takes {
             Takes::AttachedValue => starts_like(given, &name[1..]),
@@ -74,23 +74,17 @@ pub fn scan_switches(grammar: Grammar, arguments: &[Value]) -> Result<Scanned<'_
         let value = match takes {
             Takes::Nothing => None,
             Takes::AttachedValue => Some(argument.after(name.len())),
-            _ => Some(
-                arguments
-                    .next()
-                    .filter(|it| !it.head().starts_with(['/', '-']))
-                    .ok_or(UnknownOption)?
-                    .clone(),
-            ),
+            _ => Some(next_value(&mut arguments, &['/', '-'])?),
         };
-        value
-            .iter()
-            .try_for_each(|value| check_holds_no_switch(grammar, value))?;
+        if let Some(value) = &value {
+            check_holds_no_switch(grammar, value)?;
+        }
         scanned.flags.push(Flag::new(name, takes, value));
     }
     Ok(scanned)
 }
 
-/// Many of these programs start a new switch at any slash.
+/// Fails if `argument` could hide a switch. Many of these programs start a new one at any slash.
 fn check_holds_no_switch(grammar: Grammar, argument: &Value) -> Result<(), OpaqueReason> {
     let is_unknown = argument.pieces().contains(&Piece::Unknown)
         || argument.pieces().first() == Some(&Piece::AnyRun);
@@ -103,4 +97,13 @@ fn check_holds_no_switch(grammar: Grammar, argument: &Value) -> Result<(), Opaqu
     } else {
         Ok(())
     }
+}
+
+/// Takes the next argument as a flag's value, unless it starts with one of `flag_marks`.
+fn next_value(arguments: &mut Iter<'_, Value>, flag_marks: &[char]) -> Result<Value, OpaqueReason> {
+    let next = arguments.next().ok_or(UnknownOption)?;
+    if next.head().starts_with(flag_marks) {
+        return Err(UnknownOption);
+    }
+    Ok(next.clone())
 }

@@ -1,16 +1,17 @@
 //! What a program needs beyond the system's own files, in order to run confined and still answer
 //! truly.
 
-use super::names::{Key, Names};
+use super::names::{ProgramKey, ProgramNames};
 use super::table::NEEDS;
 
+/// A row of the table of needs.
 #[derive(Clone, Copy)]
 pub struct Needs {
-    names: Names,
+    names: ProgramNames,
     /// The files and folders that it reads, separated by spaces. Each starts with `/`, `~/`, a
     /// variable such as `$CARGO_HOME`, or `./` for a name in or above the working folder.
     pub files: &'static str,
-    /// Files in a project that choose another version of it, which it would then fetch or run.
+    /// The files in a project that choose another version of it, which it would then fetch or run.
     pub pins: &'static str,
     /// It puts its question to a service on this machine, through a socket.
     pub asks_a_service: bool,
@@ -20,9 +21,10 @@ pub struct Needs {
     pub resists_confinement: bool,
 }
 
+/// Starts a row for programs that need nothing.
 pub const fn program(names: &'static str) -> Needs {
     Needs {
-        names: Names::of(names),
+        names: ProgramNames::of(names),
         files: "",
         pins: "",
         asks_a_service: false,
@@ -31,8 +33,9 @@ pub const fn program(names: &'static str) -> Needs {
     }
 }
 
+/// Returns the row of the program `name`, if it has one.
 pub fn of(name: &str) -> Option<&'static Needs> {
-    let key = Key::of(name);
+    let key = ProgramKey::of(name);
     NEEDS.iter().find(|needs| needs.names.has(key))
 }
 

@@ -4,27 +4,30 @@ use super::options::{Flag, Scanned, Takes, is_listed};
 use crate::shell::call::{PipeContent, ProgramCall};
 use crate::shell::value::Value;
 
+/// What a row says about the output of its calls.
 #[derive(Clone, Copy)]
-pub enum Output {
+pub enum KnownOutput {
     Unknown,
     /// One of the program's own folders.
     Folder,
-    /// The same, unless one of these files lets a project say what is printed.
+    /// One of the program's own folders, unless one of these files lets a project say what is
+    /// printed.
     FolderUnless(&'static str),
-    Worked(fn(ProgramCall<'_>, &Scanned<'_>) -> PipeContent),
+    /// Whatever this function works out from the call.
+    Computed(fn(ProgramCall<'_>, &Scanned<'_>) -> PipeContent),
 }
 
-impl Output {
+impl KnownOutput {
     pub fn of(self, call: ProgramCall<'_>, scanned: &Scanned<'_>) -> PipeContent {
         match self {
-            Output::Unknown => PipeContent::Unknown,
-            Output::Folder | Output::FolderUnless(_)
+            KnownOutput::Unknown => PipeContent::Unknown,
+            KnownOutput::Folder | KnownOutput::FolderUnless(_)
                 if scanned.flags.is_empty() && scanned.operands.len() <= 1 =>
             {
                 PipeContent::Folder
             }
-            Output::Folder | Output::FolderUnless(_) => PipeContent::Unknown,
-            Output::Worked(work_out) => work_out(call, scanned),
+            KnownOutput::Folder | KnownOutput::FolderUnless(_) => PipeContent::Unknown,
+            KnownOutput::Computed(work_out) => work_out(call, scanned),
         }
     }
 }
@@ -37,6 +40,7 @@ fn number_if(is_number: bool) -> PipeContent {
     }
 }
 
+/// Whether the call's arguments are, word for word, one of `forms`.
 fn is_exactly(call: ProgramCall<'_>, forms: &[&[&str]]) -> bool {
     forms.iter().any(|form| {
         call.arguments
@@ -46,23 +50,23 @@ fn is_exactly(call: ProgramCall<'_>, forms: &[&[&str]]) -> bool {
     })
 }
 
-pub const ECHO: Output = Output::Worked(|call, _| {
-    let words = call
+/// `echo` probably prints its operands.
+pub const ECHO: KnownOutput = KnownOutput::Computed(|call, _| {
+    let words: Vec<String> = call
         .arguments
         .iter()
-        .skip_while(|word| word.head().starts_with('-'));
-    PipeContent::Probably(
-        words
-            .map(|word| word.spelled_with("$_"))
-            .collect::<Vec<_>>()
-            .join(" "),
-    )
+        .skip_while(|word| word.head().starts_with('-'))
+        .map(|word| word.spelled_with("$_"))
+        .collect();
+    PipeContent::Probably(words.join(" "))
 });
 
-pub const COUNT: Output =
-    Output::Worked(|call, _| number_if(is_exactly(call, &[&["-l"], &["-c"], &["-w"]])));
+/// `wc` prints a bare number when it counts one thing in its input.
+pub const COUNT: KnownOutput =
+    KnownOutput::Computed(|call, _| number_if(is_exactly(call, &[&["-l"], &["-c"], &["-w"]])));
 
-pub const USER_ID: Output = Output::Worked(|call, _| {
+/// `id` prints the user's name, or the number of the user or group.
+pub const USER_ID: KnownOutput = KnownOutput::Computed(|call, _| {
     if is_exactly(call, &[&["-un"]]) {
         PipeContent::Folder
     } else {
@@ -70,9 +74,11 @@ pub const USER_ID: Output = Output::Worked(|call, _| {
     }
 });
 
-pub const SECONDS: Output = Output::Worked(|call, _| number_if(is_exactly(call, &[&["+%s"]])));
+/// `date +%s` prints a number.
+pub const SECONDS: KnownOutput =
+    KnownOutput::Computed(|call, _| number_if(is_exactly(call, &[&["+%s"]])));
 
-pub const WORKING_FOLDER: Output = Output::Worked(|call, _| {
+pub const WORKING_FOLDER: KnownOutput = KnownOutput::Computed(|call, _| {
     if call.arguments.is_empty() {
         PipeContent::WorkingFolder
     } else {
@@ -80,22 +86,23 @@ pub const WORKING_FOLDER: Output = Output::Worked(|call, _| {
     }
 });
 
-/// `grep -c` on a pipe. With files it would print their names too.
-pub const MATCH_COUNT: Output = Output::Worked(|call, _| {
+/// `grep -c` on a pipe prints a number. With files it would print their names too.
+pub const MATCH_COUNT: KnownOutput = KnownOutput::Computed(|call, _| {
     let is_pattern = |value: &Value| value.literal().is_some() && !value.could_be_flag();
     number_if(matches!(call.arguments, [flag, pattern] if flag.is("-c") && is_pattern(pattern)))
 });
 
-/// `tr` that keeps only digits, or takes the padding off a number.
-pub const DIGITS: Output = Output::Worked(|call, _| {
+/// `tr` prints a number when it keeps only digits, or takes the padding off a number.
+pub const DIGITS: KnownOutput = KnownOutput::Computed(|call, _| {
     let keeps_digits = is_exactly(call, &[&["-dc", "0-9"], &["-cd", "0-9"]]);
     let deletes =
         matches!(call.arguments, [flag, letters] if flag.is("-d") && !letters.could_be_flag());
     number_if(keeps_digits || (deletes && matches!(call.input, PipeContent::Number)))
 });
 
-/// Ids, and the names of containers and volumes, start with a letter or a digit, and hold no blank.
-pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
+/// A bare list of ids, or of the names of containers or volumes, is as safe as a folder's path:
+/// each starts with a letter or a digit, and holds no blank.
+pub const CONTAINER_IDS: KnownOutput = KnownOutput::Computed(|_, scanned| {
     let is_one_name = |format: &Value| {
         ["{{.ID}}", "{{.Names}}", "{{.Name}}"]
             .iter()
@@ -114,30 +121,34 @@ pub const CONTAINER_IDS: Output = Output::Worked(|_, scanned| {
     }
 });
 
-/// With a name that is not known, a line of `du` could be followed by a line of the name.
-pub const SIZES: Output = Output::Worked(|_, scanned| match scanned.operands.as_slice() {
-    [path]
-        if scanned.has("-s --summarize") && path.literal().is_some_and(|it| !it.contains('\n')) =>
-    {
-        let is_plain = scanned
+/// `du -s` of one known path prints a line that starts with a size. A name that is not known could
+/// add a line of its own.
+pub const SIZES: KnownOutput = KnownOutput::Computed(|_, scanned| {
+    let [path] = scanned.operands.as_slice() else {
+        return PipeContent::Unknown;
+    };
+    let prints_one_size = scanned.has("-s --summarize")
+        && path.literal().is_some_and(|text| !text.contains('\n'))
+        && scanned
             .flags
             .iter()
-            .all(|flag| flag.takes == Takes::Nothing);
-        if is_plain && !scanned.has("--help --version") {
-            PipeContent::Sizes
-        } else {
-            PipeContent::Unknown
-        }
+            .all(|flag| flag.takes == Takes::Nothing)
+        && !scanned.has("--help --version");
+    if prints_one_size {
+        PipeContent::Sizes
+    } else {
+        PipeContent::Unknown
     }
-    _ => PipeContent::Unknown,
 });
 
-pub const FIRST_COLUMN: Output = Output::Worked(|call, _| {
+/// `cut` and `awk` print a number when they take the first column of sizes.
+pub const FIRST_COLUMN: KnownOutput = KnownOutput::Computed(|call, _| {
     let forms: &[&[&str]] = &[&["-f1"], &["-f", "1"], &["{print $1}"], &["{ print $1 }"]];
     number_if(matches!(call.input, PipeContent::Sizes) && is_exactly(call, forms))
 });
 
-pub const FILE_STATUS: Output = Output::Worked(|call, _| {
+/// `stat -c` prints a number when it is asked for one size or time.
+pub const FILE_STATUS: KnownOutput = KnownOutput::Computed(|call, _| {
     let is_numeric = |format: &Value| {
         ["%s", "%Y", "%X", "%b"]
             .iter()

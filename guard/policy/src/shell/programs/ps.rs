@@ -1,4 +1,4 @@
-//! `ps`, which only reads, and which shows each process's environment under many spellings of `e`.
+//! Judges `ps`. It only reads, but it shows each process's environment under many spellings of `e`.
 //!
 //! `-e` means every process. But when Linux's `ps` cannot make sense of its arguments that way, it
 //! reads them all again as BSD's, where `e` means the environment. So `-e` is allowed only beside
@@ -10,7 +10,9 @@ use crate::shell::call::ProgramCall;
 use crate::shell::value::Value;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
+/// The flags beside which `-e` means every process, when `ps` chooses the columns.
 const WITH_FULL_FORMAT: &str = "-e -f -F -l -w --sort= --no-headers --no-heading --forest";
+/// The same, when the call chooses the columns.
 const WITH_OWN_FORMAT: &str = "-e -w -o= --format= --sort= --no-headers --no-heading --forest";
 /// These take a value in every reading, so its letters are no flags.
 const WITH_VALUE: [&str; 11] = [
@@ -23,18 +25,17 @@ pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
         let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
         return analysis.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
     }
+
     let words: Vec<String> = call
         .arguments
         .iter()
         .map(|argument| argument.spelled_with("1"))
         .collect();
-    // Newer versions also have a column for it.
+    // Newer versions also have a column for the environment.
     let names_column = words.iter().any(|word| word.contains("env"));
     if names_column || (could_have_flag_e(&words) && !means_every_process(call.arguments)) {
-        analysis.advise(
-            Finding::Environment,
-            Remedy::UseInstead.about("ps -A -o pid,user,rss,args"),
-        );
+        let advice = Remedy::UseInstead.about("ps -A -o pid,user,rss,args");
+        analysis.advise(Finding::Environment, advice);
     }
 }
 
@@ -45,7 +46,7 @@ fn means_every_process(arguments: &[Value]) -> bool {
         .any(|flags| scan(Grammar::of(flags), arguments).is_ok_and(has_only_flags))
 }
 
-/// macOS spells it `-E`.
+/// Whether some reading of `words` has the flag `e`, which macOS spells `-E`.
 fn could_have_flag_e(words: &[String]) -> bool {
     let mut words = words.iter().peekable();
     while let Some(word) = words.next() {

@@ -1,4 +1,5 @@
-//! The sed scripts that only print: no `w`, `r` or `e`, as a command or as a flag of `s`.
+//! Recognises the sed scripts that only print: those with no `w`, `r` or `e`, as a command or as a
+//! flag of `s`.
 //!
 //! Each `past_` function returns what follows the thing it names, or `None` when that is not known
 //! to only print.
@@ -28,56 +29,64 @@ fn past_command(text: &str) -> Option<&str> {
         'p' | 'P' | 'd' | 'D' | 'n' | 'N' | 'g' | 'G' | 'h' | 'H' | 'x' | 'q' | 'Q' | 'l' | '=' => {
             letters.as_str()
         }
-        name @ ('s' | 'y') => {
-            let delimiter = letters
-                .next()
-                .filter(|letter| "/|#,:@!%_~;".contains(*letter))?;
-            let replacement = if name == 's' {
-                past_regex(letters.as_str(), delimiter)?
-            } else {
-                past_text(letters.as_str(), delimiter)?
-            };
-            past_text(replacement, delimiter)?
-                .trim_start_matches(|flag: char| flag.is_ascii_digit() || "gpiI".contains(flag))
-        }
+        command @ ('s' | 'y') => past_substitution(command, letters.as_str())?,
         _ => return None,
     };
-    Some(rest.trim_start_matches(' '))
-        .filter(|rest| rest.is_empty() || rest.starts_with([';', '\n', '}']))
+
+    let rest = rest.trim_start_matches(' ');
+    let ends_here = rest.is_empty() || rest.starts_with([';', '\n', '}']);
+    ends_here.then_some(rest)
 }
 
+/// Skips the `/from/to/flags` of an `s` or a `y`.
+fn past_substitution(command: char, text: &str) -> Option<&str> {
+    let mut letters = text.chars();
+    let delimiter = letters
+        .next()
+        .filter(|letter| "/|#,:@!%_~;".contains(*letter))?;
+    let replacement = if command == 's' {
+        past_regex(letters.as_str(), delimiter)?
+    } else {
+        past_text(letters.as_str(), delimiter)?
+    };
+    let flags = past_text(replacement, delimiter)?;
+    Some(flags.trim_start_matches(|flag: char| flag.is_ascii_digit() || "gpiI".contains(flag)))
+}
+
+/// Skips a regex or a line number, if there is one.
 fn past_address(text: &str) -> Option<&str> {
-    match text.strip_prefix('/') {
-        Some(pattern) => {
-            past_regex(pattern, '/').map(|rest| rest.strip_prefix('I').unwrap_or(rest))
-        }
-        None => {
-            Some(text.trim_start_matches(|letter: char| {
-                letter.is_ascii_digit() || "$~+".contains(letter)
-            }))
-        }
+    if let Some(regex) = text.strip_prefix('/') {
+        let rest = past_regex(regex, '/')?;
+        return Some(rest.strip_prefix('I').unwrap_or(rest));
     }
+    let is_of_line_number = |letter: char| letter.is_ascii_digit() || "$~+".contains(letter);
+    Some(text.trim_start_matches(is_of_line_number))
 }
 
+/// Skips text up to and including a `delimiter` that is not escaped.
 pub fn past_text(text: &str, delimiter: char) -> Option<&str> {
     let mut letters = text.chars();
     loop {
         match letters.next()? {
             '\n' => return None,
-            '\\' => drop(letters.next()?),
+            '\\' => {
+                letters.next()?;
+            }
             letter if letter == delimiter => return Some(letters.as_str()),
             _ => {}
         }
     }
 }
 
-/// A delimiter inside `[ ]` does not end a regex.
+/// Like [`past_text`], except that a delimiter inside `[ ]` does not end a regex.
 pub fn past_regex(text: &str, delimiter: char) -> Option<&str> {
     let mut letters = text.chars();
     loop {
         match letters.next()? {
             '\n' => return None,
-            '\\' => drop(letters.next()?),
+            '\\' => {
+                letters.next()?;
+            }
             '[' => letters = past_class(letters.as_str())?.chars(),
             letter if letter == delimiter => return Some(letters.as_str()),
             _ => {}
@@ -85,7 +94,7 @@ pub fn past_regex(text: &str, delimiter: char) -> Option<&str> {
     }
 }
 
-/// Sed and awk differ on `\]`, so there may be none.
+/// Skips the rest of a `[ ]`. Sed and awk differ on `\]`, so a class that has one is rejected.
 fn past_class(text: &str) -> Option<&str> {
     let text = text.strip_prefix('^').unwrap_or(text);
     let mut rest = text.strip_prefix(']').unwrap_or(text);

@@ -1,5 +1,5 @@
-//! Files in a project that make a tool run or fetch something, even when it is only asked for its
-//! version.
+//! Steering files: those in a project that make a tool run or fetch something, even when it is only
+//! asked for its version.
 
 use crate::facts::{Facts, follow};
 use crate::judge::Setting;
@@ -8,7 +8,8 @@ use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
-/// A table writes it as `name`, or as `name:word` when the file steers only if it holds that word.
+/// A steering file. A table writes it as `name`, or as `name:word` when it steers only if it holds
+/// that word.
 struct SteeringFile<'t> {
     name: &'t str,
     word: Option<&'t str>,
@@ -43,46 +44,36 @@ impl<'t> SteeringFile<'t> {
 /// Blocks the call if one of `files` could steer it.
 pub fn check(analysis: &mut Analysis<'_>, cwd: &Cwd, files: &str) {
     if let Some(name) = find(analysis, cwd, files) {
-        analysis.advise(
-            Finding::Opaque(OpaqueReason::Interpreter),
-            Remedy::LeaveProject.about(name),
-        );
+        let advice = Remedy::LeaveProject.about(name);
+        analysis.advise(Finding::Opaque(OpaqueReason::Interpreter), advice);
     }
 }
 
-/// The first of `files` that could lie in or above the working folder.
+/// Returns the first of `files` that could lie in or above the working folder.
 pub fn find<'t>(analysis: &Analysis<'_>, cwd: &Cwd, files: &'t str) -> Option<&'t str> {
     if files.is_empty() {
         return None;
     }
-    let folders = cwd
-        .candidates()
-        .map(|starts| project_folders(analysis.setting, starts));
-    let could_be_there = |file: &SteeringFile<'_>| {
-        folders.as_ref().is_none_or(|folders| {
-            folders
-                .iter()
-                .any(|folder| file.is_in(analysis.setting.facts, folder))
-        })
+    let mut files = files.split_ascii_whitespace().map(SteeringFile::parse);
+    let Some(starts) = cwd.candidates() else {
+        // In a folder that is not known, any of them could be there.
+        return files.next().map(|file| file.name);
     };
-    files
-        .split_ascii_whitespace()
-        .map(SteeringFile::parse)
-        .find(could_be_there)
-        .map(|file| file.name)
+
+    let facts = analysis.setting.facts;
+    let folders = project_folders(analysis.setting, starts);
+    let found = files.find(|file| folders.iter().any(|folder| file.is_in(facts, folder)))?;
+    Some(found.name)
 }
 
-/// The folders at or above `starts`. The home is left out, because the person chose what they keep
-/// there.
+/// Returns the folders at or above `starts`. The home is left out, because the person chose what
+/// they keep there.
 fn project_folders(setting: &Setting<'_>, starts: &[AbsPath]) -> Vec<AbsPath> {
     let home = follow(setting.facts, &setting.machine.home, b".");
     let mut folders = Vec::new();
     for start in starts {
-        folders.extend(
-            follow(setting.facts, start, b".")
-                .ancestors()
-                .filter(|folder| *folder != home),
-        );
+        let start = follow(setting.facts, start, b".");
+        folders.extend(start.ancestors().filter(|folder| *folder != home));
     }
     folders
 }

@@ -1,8 +1,10 @@
+//! Every row of the tables is tested by its own examples.
+
 #[cfg(target_os = "linux")]
 mod experiment;
 mod flags;
 
-use super::names::Key;
+use super::names::ProgramKey;
 use super::reader::Reader;
 use super::table;
 use crate::facts::NoFacts;
@@ -12,36 +14,50 @@ use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
 use crate::verdict::Finding;
 
-fn check_examples<'r>(
-    os: Os,
-    home: &str,
-    shell: Shell,
-    readers: impl IntoIterator<Item = &'r Reader>,
-) {
-    let machine = Machine::with_home(AbsPath::parse(os, home).unwrap());
-    let l0 = L0::new(&machine, &NoFacts);
-    let setting = Setting {
-        machine: &machine,
-        l0: &l0,
-        facts: &NoFacts,
-        cwd: Some(machine.home.join("site")),
+/// Judges commands in one folder of the home, on a machine with an empty disk.
+struct ExampleJudge {
+    machine: Machine,
+    l0: L0,
+    cwd: AbsPath,
+}
+
+impl ExampleJudge {
+    fn new(home: AbsPath, folder: &str) -> ExampleJudge {
+        let machine = Machine::with_home(home);
+        ExampleJudge {
+            l0: L0::new(&machine, &NoFacts),
+            cwd: machine.home.join(folder),
+            machine,
+        }
+    }
+
+    fn allows(&self, shell: Shell, command: &str) -> bool {
+        let setting = Setting {
+            machine: &self.machine,
+            l0: &self.l0,
+            facts: &NoFacts,
+            cwd: Some(self.cwd.clone()),
+        };
+        let action = Action::Run {
+            shell,
+            command: command.into(),
+        };
+        judge(&setting, &action).finding == Finding::ReadOnly
+    }
+}
+
+fn check_examples<'r>(os: Os, shell: Shell, readers: impl Iterator<Item = &'r Reader>) {
+    let home = match os {
+        Os::Windows => r"C:\Users\kim",
+        Os::Linux | Os::Macos => "/home/kim",
     };
-    let finding = |command: &str| {
-        judge(
-            &setting,
-            &Action::Run {
-                shell,
-                command: command.into(),
-            },
-        )
-        .finding
-    };
+    let guard = ExampleJudge::new(AbsPath::parse(os, home).unwrap(), "site");
 
     let mut wrong = Vec::new();
     for reader in readers {
         let (allowed, blocked) = reader.examples;
         let names = reader.names.listed;
-        let is_named = |word: &str| reader.names.has(Key::of(&word.to_ascii_lowercase()));
+        let is_named = |word: &str| reader.names.has(ProgramKey::of(&word.to_ascii_lowercase()));
         assert!(
             allowed.split([' ', '(', ')']).any(is_named),
             "{names} needs an allowed example"
@@ -50,11 +66,14 @@ fn check_examples<'r>(
             !blocked.is_empty() || !reader.limits_arguments(),
             "{names} needs a blocked example"
         );
-        wrong.extend((finding(allowed) != Finding::ReadOnly).then_some(allowed));
+
+        if !guard.allows(shell, allowed) {
+            wrong.push(allowed);
+        }
         wrong.extend(
             blocked
                 .iter()
-                .filter(|command| finding(command) == Finding::ReadOnly),
+                .filter(|command| guard.allows(shell, command)),
         );
     }
     assert_eq!(wrong, [""; 0]);
@@ -62,17 +81,8 @@ fn check_examples<'r>(
 
 #[test]
 fn every_row_allows_and_blocks_its_own_examples() {
-    check_examples(Os::Linux, "/home/kim", Shell::Bash, table::readers());
-    check_examples(
-        Os::Windows,
-        r"C:\Users\kim",
-        Shell::PowerShell,
-        table::cmdlets(),
-    );
-    check_examples(
-        Os::Windows,
-        r"C:\Users\kim",
-        Shell::Cmd,
-        table::CMD_BUILTINS.iter().chain(table::WINDOWS),
-    );
+    check_examples(Os::Linux, Shell::Bash, table::readers());
+    check_examples(Os::Windows, Shell::PowerShell, table::cmdlets());
+    let cmd_rows = table::CMD_BUILTINS.iter().chain(table::WINDOWS);
+    check_examples(Os::Windows, Shell::Cmd, cmd_rows);
 }

@@ -1,6 +1,7 @@
-//! Finds the rows for a cmdlet, a command built into cmd, or a program that Windows starts.
+//! Judges a cmdlet, a command built into cmd, or a program that Windows starts, each by its own
+//! table.
 
-use super::names::Key;
+use super::names::ProgramKey;
 use super::options::{Scanned, is_listed};
 use super::{foreign_shells, judge_by_rows, table, usual_name};
 use crate::path::Os;
@@ -17,10 +18,10 @@ pub const SCRIPT_BLOCK: &str = "{}";
 /// tables, such as `expand`, Windows may have a program that does something else.
 const PORTABLE: &str = "git docker podman ollama go cargo rustc rustup dotnet java node deno bun uv rg fd dust gdu jq \
     du df grep head tail wc ccache sccache dua duf diskus pdu erd eza lsd fclones jdupes git-sizer";
-/// The same, but these may be batch files, whose arguments cmd parses again.
+/// More portable programs. These may be batch files, whose arguments cmd parses again.
 const PORTABLE_SCRIPTS: &str = "npm pnpm yarn pip pip3 python python3 pipx poetry conda mamba micromamba gem composer \
     code nvm fnm volta pyenv hf huggingface-cli";
-/// In Git Bash these are the POSIX programs.
+/// Windows programs whose names, in Git Bash, mean the POSIX programs.
 const ALSO_POSIX: &str = "find sort tree more timeout whoami hostname shutdown expand";
 
 const SYSTEM_FOLDERS: &[&str] = &[
@@ -36,11 +37,11 @@ pub fn is_cmdlet(name: &str) -> bool {
         restart enable disable install uninstall update push pop tee optimize initialize resize reset repair mount \
         dismount compress expand register unregister delete";
     name.split_once('-').is_some_and(|(verb, noun)| {
-        is_listed(VERBS, verb) && noun.bytes().all(|it| it.is_ascii_alphanumeric())
+        is_listed(VERBS, verb) && noun.bytes().all(|byte| byte.is_ascii_alphanumeric())
     })
 }
 
-/// Returns the cmdlet's arguments, when it is one that only reads.
+/// Judges a call of the cmdlet `name`, and returns its arguments when a row allows it.
 pub fn judge_cmdlet<'v>(
     analysis: &mut Analysis<'_>,
     name: &str,
@@ -49,19 +50,27 @@ pub fn judge_cmdlet<'v>(
     if !analysis.afford_call(call) {
         return None;
     }
-    let accepted = judge_by_rows(analysis, name, call, table::cmdlets(), table::CMDLET_HARMS);
-    if accepted.is_none() {
-        foreign_shells::look_into_cmdlet(analysis, name, call);
-        match name.split_once('-').map_or(name, |(verb, _)| verb) {
-            "install" | "uninstall" => analysis.report(Finding::Install),
-            _ if table::CMDLET_HARMS
-                .iter()
-                .any(|harm| harm.names.has(Key::of(name))) => {}
-            verb if is_listed(table::CHANGING_VERBS, verb) => analysis.report(Finding::Changes),
-            _ => {}
-        }
+    if let Some((scanned, _)) =
+        judge_by_rows(analysis, name, call, table::cmdlets(), table::CMDLET_HARMS)
+    {
+        return Some(scanned);
     }
-    accepted.map(|(scanned, _)| scanned)
+    foreign_shells::look_into_cmdlet(analysis, name, call);
+    report_harm_of_verb(analysis, name);
+    None
+}
+
+/// Names what a blocked cmdlet would have done, going by its verb.
+fn report_harm_of_verb(analysis: &mut Analysis<'_>, name: &str) {
+    let verb = name.split_once('-').map_or(name, |(verb, _)| verb);
+    if matches!(verb, "install" | "uninstall") {
+        return analysis.report(Finding::Install);
+    }
+    let key = ProgramKey::of(name);
+    let has_own_row = table::CMDLET_HARMS.iter().any(|harm| harm.names.has(key));
+    if !has_own_row && is_listed(table::CHANGING_VERBS, verb) {
+        analysis.report(Finding::Changes);
+    }
 }
 
 pub fn is_cmd_builtin(name: &str) -> bool {
@@ -70,13 +79,8 @@ pub fn is_cmd_builtin(name: &str) -> bool {
 
 pub fn judge_cmd_builtin(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) {
     if analysis.afford_call(call) {
-        judge_by_rows(
-            analysis,
-            name,
-            call,
-            table::CMD_BUILTINS.iter(),
-            table::CMD_BUILTIN_HARMS,
-        );
+        let readers = table::CMD_BUILTINS.iter();
+        judge_by_rows(analysis, name, call, readers, table::CMD_BUILTIN_HARMS);
     }
 }
 
@@ -96,85 +100,102 @@ pub fn launch(
     if !analysis.afford(tail.len() * 8) {
         return;
     }
+    let name = identify(analysis, program);
+    let words = split_command_line(analysis, &name, tail);
+    if foreign_shells::judge(analysis, &name, tail, &words, cwd) {
+        return;
+    }
+
+    let is_native = is_windows_program(&name);
+    let call = ProgramCall {
+        program: &Value::text(&name),
+        arguments: &arguments_of(&name, is_native, tail, &words),
+        cwd,
+        input,
+    };
+    if !is_native {
+        judge_portable(analysis, &name, tail, call);
+    } else if analysis.afford_call(call) {
+        let readers = table::WINDOWS.iter();
+        judge_by_rows(analysis, &name, call, readers, table::WINDOWS_HARMS);
+    }
+}
+
+/// Returns the program's usual name. It blocks a program that is not known, or is run from an
+/// unusual folder.
+fn identify(analysis: &mut Analysis<'_>, program: &Value) -> String {
     let spelled = program
         .spelled_with("?")
         .to_ascii_lowercase()
         .replace('/', "\\");
-    let name = usual_name(&spelled, Os::Windows);
-    match spelled.rsplit_once('\\') {
-        _ if program.literal().is_none() => analysis.report_opaque(OpaqueReason::UnknownValue),
-        Some((folder, _)) if !SYSTEM_FOLDERS.contains(&folder) => analysis.report_unread_code(),
-        _ => {}
-    }
-    let words = WindowsCommandLine::split(tail).unwrap_or_else(|| {
-        // cmd reads its own line, and has no such rule.
-        if name != "cmd" {
-            analysis.report_opaque(OpaqueReason::Unsupported);
-        }
-        tail.replace('"', "")
-            .split_whitespace()
-            .map(String::from)
-            .collect()
-    });
-    if foreign_shells::judge(analysis, &name, tail, &words, cwd) {
-        return;
-    }
-    let is_native = is_windows_program(&name);
-    let argument = |word: &String| match word {
-        // It may hold a quote, and so be any arguments at all.
-        _ if word.contains(GAP) => Value::unknown_words(),
-        _ if !is_native && !word.contains(['*', '?']) => Value::text(word),
-        _ => pattern(&Value::text(word)),
-    };
-    let program = Value::text(&name);
-    let arguments: Vec<Value> = match name.as_str() {
-        // A wildcard may stand for the names that a loop found, and one of those could be a verb.
-        "wmic" if !tail.contains([GAP, '*', '?']) => {
-            words.iter().flat_map(|word| wmic_words(word)).collect()
-        }
-        "find" if !tail.contains(GAP) => {
-            // What it looks for is text, in which a colon names no drive.
-            let sought = words.iter().position(|word| !word.starts_with(['/', '-']));
-            let read = |(at, word): (usize, &String)| {
-                if Some(at) == sought && !word.contains(['*', '?']) {
-                    Value::text(word)
-                } else {
-                    argument(word)
-                }
-            };
-            words.iter().enumerate().map(read).collect()
-        }
-        _ => words.iter().map(argument).collect(),
-    };
-    let call = ProgramCall {
-        program: &program,
-        arguments: &arguments,
-        cwd,
-        input,
-    };
-    if is_native {
-        if analysis.afford_call(call) {
-            judge_by_rows(
-                analysis,
-                &name,
-                call,
-                table::WINDOWS.iter(),
-                table::WINDOWS_HARMS,
-            );
-        }
-        return;
-    }
-    super::judge(analysis, call);
-    if is_listed(PORTABLE_SCRIPTS, &name)
-        && tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP])
-    {
+    if program.literal().is_none() {
         analysis.report_opaque(OpaqueReason::UnknownValue);
-    } else if !is_listed(PORTABLE_SCRIPTS, &name) && !is_listed(PORTABLE, &name) {
+    } else if let Some((folder, _)) = spelled.rsplit_once('\\')
+        && !SYSTEM_FOLDERS.contains(&folder)
+    {
+        analysis.report_unread_code();
+    }
+    usual_name(&spelled, Os::Windows)
+}
+
+/// Splits `tail` into words. Where that cannot be done with certainty, it blocks the call and
+/// guesses.
+fn split_command_line(analysis: &mut Analysis<'_>, name: &str, tail: &str) -> Vec<String> {
+    if let Some(words) = WindowsCommandLine::split(tail) {
+        return words;
+    }
+    // cmd reads its own line, so how other programs would split it does not matter.
+    if name != "cmd" {
+        analysis.report_opaque(OpaqueReason::Unsupported);
+    }
+    let unquoted = tail.replace('"', "");
+    unquoted.split_whitespace().map(String::from).collect()
+}
+
+/// Returns the arguments that the program `name` would make of `words`.
+fn arguments_of(name: &str, is_native: bool, tail: &str, words: &[String]) -> Vec<Value> {
+    // A wildcard may stand for the names that a loop found, and one of those could be a verb.
+    if name == "wmic" && !tail.contains([GAP, '*', '?']) {
+        return words.iter().flat_map(|word| wmic_words(word)).collect();
+    }
+
+    // What `find` looks for is text, in which a colon names no drive.
+    let sought_at = if name == "find" && !tail.contains(GAP) {
+        words.iter().position(|word| !word.starts_with(['/', '-']))
+    } else {
+        None
+    };
+    let mut arguments = Vec::with_capacity(words.len());
+    for (index, word) in words.iter().enumerate() {
+        let is_text = !is_native || sought_at == Some(index);
+        let argument = if word.contains(GAP) {
+            // It may hold a quote, and so be any arguments at all.
+            Value::unknown_words()
+        } else if is_text && !word.contains(['*', '?']) {
+            Value::text(word)
+        } else {
+            pattern(&Value::text(word))
+        };
+        arguments.push(argument);
+    }
+    arguments
+}
+
+/// Judges a program that is not Windows's own by the POSIX tables, and blocks it unless those hold
+/// on Windows too.
+fn judge_portable(analysis: &mut Analysis<'_>, name: &str, tail: &str, call: ProgramCall<'_>) {
+    super::judge(analysis, call);
+    if is_listed(PORTABLE_SCRIPTS, name) {
+        if tail.contains(['&', '|', '<', '>', '^', '%', '!', '(', ')', GAP]) {
+            analysis.report_opaque(OpaqueReason::UnknownValue);
+        }
+    } else if !is_listed(PORTABLE, name) {
         analysis.report_opaque(OpaqueReason::UnknownProgram);
     }
 }
 
-/// wmic takes no paths, and starts a switch at any slash, as in `list/format:value`.
+/// Splits a word as wmic does. It takes no paths, and starts a switch at any slash, as in
+/// `list/format:value`.
 fn wmic_words(word: &str) -> Vec<Value> {
     let mut parts = word.split('/');
     let operand = parts
@@ -187,33 +208,30 @@ fn wmic_words(word: &str) -> Vec<Value> {
         .collect()
 }
 
-/// Judges a call from Git Bash or WSL, if it is to one of Windows's own programs.
+/// Judges a call from Git Bash or WSL if it is to one of Windows's own programs, and returns
+/// whether it was.
 pub fn judge_from_posix(analysis: &mut Analysis<'_>, name: &str, call: ProgramCall<'_>) -> bool {
     let os = analysis.setting.machine.os();
-    let is_exe = call.program.head().to_ascii_lowercase().ends_with(".exe");
-    let is_reachable =
-        (os == Os::Windows && !is_listed(ALSO_POSIX, name)) || (os == Os::Linux && is_exe);
+    let is_reachable = match os {
+        Os::Windows => !is_listed(ALSO_POSIX, name),
+        Os::Linux => call.program.head().to_ascii_lowercase().ends_with(".exe"),
+        Os::Macos => false,
+    };
     if !is_reachable || !is_windows_program(name) {
         return false;
     }
-    // Git Bash rewrites what looks like a path: `/c` becomes `C:\`, and `//c` becomes `/c`.
-    let converted = call
-        .arguments
-        .iter()
-        .map(|argument| match argument.head().as_bytes() {
-            [b'/', b'/', rest @ ..] if os == Os::Windows && !rest.contains(&b'/') => {
-                argument.after(1)
-            }
-            [b'/', ..] if os == Os::Windows => {
-                analysis.report_opaque(OpaqueReason::Unsupported);
-                argument.clone()
-            }
-            _ => argument.clone(),
-        });
-    let converted: Vec<Value> = converted.collect();
+
+    let arguments: Vec<Value> = if os == Os::Windows {
+        call.arguments
+            .iter()
+            .map(|argument| as_git_bash_passes(analysis, argument))
+            .collect()
+    } else {
+        call.arguments.to_vec()
+    };
     let line = match name {
-        "powershell" | "pwsh" => WindowsCommandLine::escape(&converted),
-        _ => WindowsCommandLine::join(&converted),
+        "powershell" | "pwsh" => WindowsCommandLine::escape(&arguments),
+        _ => WindowsCommandLine::join(&arguments),
     };
     if line.is_ambiguous {
         analysis.report_opaque(OpaqueReason::Unsupported);
@@ -222,4 +240,17 @@ pub fn judge_from_posix(analysis: &mut Analysis<'_>, name: &str, call: ProgramCa
         launch(analysis, call.program, &line.text, cwd, call.input)
     });
     true
+}
+
+/// Returns an argument as Git Bash hands it to a Windows program, which turns `//c` into `/c`.
+///
+/// It also rewrites whatever else looks like a path, as `/c` to `C:\`. That is not followed, and
+/// blocks the call.
+fn as_git_bash_passes(analysis: &mut Analysis<'_>, argument: &Value) -> Value {
+    match argument.head().as_bytes() {
+        [b'/', b'/', rest @ ..] if !rest.contains(&b'/') => return argument.after(1),
+        [b'/', ..] => analysis.report_opaque(OpaqueReason::Unsupported),
+        _ => {}
+    }
+    argument.clone()
 }

@@ -21,10 +21,34 @@ fn is_called(path: &AbsPath, name: &str) -> bool {
     path.name().is_some_and(|last| last.key == name.as_bytes())
 }
 
-/// Files in a home, whose names say what they are like. One with `old` in it is idle, `tracked` is
-/// in git's index, `mount` is a volume, `remote` is on a network, `closed` cannot be read,
-/// `endless` outlasts a walk, `cloud` is a placeholder, and `empty/.git` is empty.
-struct FakeDisk(Vec<AbsPath>);
+fn mentions(path: &AbsPath, word: &str) -> bool {
+    path.to_string().contains(word)
+}
+
+/// A disk that holds these files, in a home. A file's path says what it is like:
+///
+/// | In its path | Means |
+/// |---|---|
+/// | `old` | It has been idle for a long time |
+/// | `tracked` | It is in git's index |
+/// | `mount` | That folder is another volume |
+/// | `remote` | It is on a network |
+/// | `closed` | That folder cannot be read |
+/// | `endless` | That folder outlasts a walk |
+/// | `cloud` | It is a placeholder |
+/// | `empty/.git` | That file is empty |
+/// | `forged` | Its `CACHEDIR.TAG` has no signature |
+struct FakeDisk {
+    files: Vec<AbsPath>,
+}
+
+impl FakeDisk {
+    fn with(files: &[&str]) -> FakeDisk {
+        FakeDisk {
+            files: files.iter().map(|file| at(file)).collect(),
+        }
+    }
+}
 
 impl Facts for FakeDisk {
     fn real_path(&self, _: &[u8]) -> Option<Vec<u8>> {
@@ -32,43 +56,30 @@ impl Facts for FakeDisk {
     }
 
     fn entry(&self, path: &AbsPath) -> Option<EntryInfo> {
-        let kind = if self.0.contains(path) {
+        if !self.files.iter().any(|file| file.is_within(path)) {
+            return None;
+        }
+        let kind = if is_called(path, "cloud") {
+            EntryKind::Placeholder
+        } else if self.files.contains(path) {
             EntryKind::File
         } else {
             EntryKind::Folder
         };
-        let kind = if is_called(path, "cloud") {
-            EntryKind::Placeholder
-        } else {
-            kind
-        };
-        let idle_days = if path.to_string().contains("old") {
-            99
-        } else {
-            0
-        };
-        let (is_mount, is_remote) = (
-            is_called(path, "mount"),
-            path.to_string().contains("remote"),
-        );
-        let entry = EntryInfo {
+        Some(EntryInfo {
             kind,
-            is_mount,
-            is_remote,
+            is_mount: is_called(path, "mount"),
+            is_remote: mentions(path, "remote"),
             is_own: true,
-            idle_days,
-        };
-        self.0
-            .iter()
-            .any(|file| file.is_within(path))
-            .then_some(entry)
+            idle_days: if mentions(path, "old") { 99 } else { 0 },
+        })
     }
 
     fn list(&self, folder: &AbsPath) -> Option<Vec<Vec<u8>>> {
         let mut names: Vec<_> = self
-            .0
+            .files
             .iter()
-            .filter_map(|it| Some(it.below(folder)?.first()?.spelled.clone()))
+            .filter_map(|file| Some(file.below(folder)?.first()?.spelled.clone()))
             .collect();
         names.sort();
         names.dedup();
@@ -90,44 +101,52 @@ impl Surveyor for FakeDisk {
         watchlist: &Watchlist,
         _: Option<&FileFilter>,
     ) -> Option<WalkReport<usize>> {
+        if is_called(root, "closed") {
+            return None;
+        }
+        let files: Vec<&AbsPath> = self
+            .files
+            .iter()
+            .filter(|file| file.is_within(root))
+            .collect();
+        let mut report = WalkReport {
+            measure: 0,
+            idle_days: 99,
+            hits: Vec::new(),
+            mounts: Vec::new(),
+            unreadable: Vec::new(),
+            selected: Vec::new(),
+            is_complete: !is_called(root, "endless"),
+        };
+
         let names = NameGlobs::built_in(&watchlist.names);
         let is_hit = |path: &AbsPath| {
             watchlist.pruned.contains(path)
                 || is_called(path, "cloud")
-                || names.matches(&path.name().unwrap().key)
+                || names.matches_last_of(path)
         };
-        let first_hit = |file: &AbsPath| {
-            file.ancestors()
-                .take_while(|it| it != root)
-                .filter(is_hit)
-                .last()
-        };
-        let files = || self.0.iter().filter(|file| file.is_within(root));
-        let inside = || {
-            files()
-                .flat_map(AbsPath::ancestors)
-                .filter(|it| it != root && it.is_within(root))
-        };
+        for &file in &files {
+            match ancestors_below(root, file).filter(is_hit).last() {
+                Some(outermost) => report.hits.push(outermost),
+                None => report.selected.push(file.clone()),
+            }
+            if !mentions(file, "old") {
+                report.idle_days = 0;
+            }
+        }
+        report.measure = report.selected.len();
+
         let noted = NameGlobs::built_in(&watchlist.noted_folders);
-        (!is_called(root, "closed")).then(|| WalkReport {
-            measure: files().filter(|file| first_hit(file).is_none()).count(),
-            idle_days: if files().all(|file| file.to_string().contains("old")) {
-                99
-            } else {
-                0
-            },
-            hits: files()
-                .filter_map(first_hit)
-                .chain(inside().filter(|it| noted.matches_last_of(it)))
-                .collect(),
-            mounts: inside().filter(|it| is_called(it, "mount")).collect(),
-            unreadable: inside().filter(|it| is_called(it, "closed")).collect(),
-            selected: files()
-                .filter(|file| first_hit(file).is_none())
-                .cloned()
-                .collect(),
-            is_complete: !is_called(root, "endless"),
-        })
+        for path in files.iter().flat_map(|file| ancestors_below(root, file)) {
+            if noted.matches_last_of(&path) {
+                report.hits.push(path);
+            } else if is_called(&path, "mount") {
+                report.mounts.push(path);
+            } else if is_called(&path, "closed") {
+                report.unreadable.push(path);
+            }
+        }
+        Some(report)
     }
 
     fn is_empty_file(&self, path: &AbsPath) -> bool {
@@ -135,7 +154,7 @@ impl Surveyor for FakeDisk {
     }
 
     fn is_cache_tag(&self, path: &AbsPath) -> bool {
-        self.0.contains(path) && !path.to_string().contains("forged")
+        self.files.contains(path) && !mentions(path, "forged")
     }
 
     fn is_program(&self, path: &AbsPath) -> bool {
@@ -143,14 +162,13 @@ impl Surveyor for FakeDisk {
     }
 
     fn git_tracked(&self, _: &AbsPath, _: &AbsPath) -> Option<Vec<AbsPath>> {
-        Some(
-            self.0
-                .iter()
-                .filter(|file| file.to_string().contains("tracked"))
-                .cloned()
-                .collect(),
-        )
+        let tracked = self.files.iter().filter(|file| mentions(file, "tracked"));
+        Some(tracked.cloned().collect())
     }
+}
+
+fn ancestors_below(root: &AbsPath, file: &AbsPath) -> impl Iterator<Item = AbsPath> {
+    file.ancestors().take_while(move |path| path != root)
 }
 
 fn rule(tier: Tier, place: &str) -> TierRule {
@@ -167,42 +185,63 @@ fn rule(tier: Tier, place: &str) -> TierRule {
     }
 }
 
+/// A rule that takes a set of the files under its place.
+fn set_rule(tier: Tier, place: &str, files: FileFilter) -> TierRule {
+    TierRule {
+        files: Some(files),
+        ..rule(tier, place)
+    }
+}
+
+fn any_file() -> FileFilter {
+    FileFilter {
+        names: Vec::new(),
+        min_idle_days: 0,
+        only_own: false,
+        members: Members::AllFiles,
+    }
+}
+
+/// Loads `rules` on a disk of `files`, where `$APP` is `variable`. If `~/app/listed` exists, it is
+/// on the protected list.
 fn load(
     rules: Vec<TierRule>,
     files: &[&str],
     variable: &str,
 ) -> Result<Classifier<FakeDisk>, usize> {
-    let tree = FakeDisk(files.iter().map(|file| at(file)).collect());
+    let disk = FakeDisk::with(files);
     let mut machine = Machine::with_home(at("."));
     machine.root = Some(at("/home"));
     let listed = at("app/listed");
-    machine
-        .sealed
-        .extend(tree.entry(&listed).map(|_| (listed, SealReason::Listed)));
-    let l0 = Rc::new(L0::new(&machine, &tree));
-    Classifier::new(
-        machine,
-        l0,
-        tree,
-        rules,
-        &[("$APP".into(), variable.into())],
-        Vec::new(),
-    )
+    if disk.entry(&listed).is_some() {
+        machine.sealed.push((listed, SealReason::Listed));
+    }
+    let l0 = Rc::new(L0::new(&machine, &disk));
+    let variables = [("$APP".into(), variable.into())];
+    Classifier::new(machine, l0, disk, rules, &variables, Vec::new())
 }
 
-/// Each piece of `~/app`, as `tier path`.
+fn classifier(rules: Vec<TierRule>, files: &[&str]) -> Classifier<FakeDisk> {
+    load(rules, files, "").unwrap()
+}
+
+fn as_bytes(paths: &[&str]) -> Vec<Vec<u8>> {
+    paths.iter().map(|path| at(path).to_bytes()).collect()
+}
+
+/// Divides `~/app`, and returns each piece or member of a set as `tier path`.
 fn pieces(rules: Vec<TierRule>, files: &[&str], except: &[&str]) -> Vec<String> {
-    let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
-    let divided = load(rules, files, "").unwrap().divide(b"app", &except);
-    let rows = divided.into_iter().flat_map(|piece| {
-        let paths = piece.members.map_or(vec![piece.path], |members| {
-            members.into_iter().map(|member| member.path).collect()
-        });
-        paths
-            .into_iter()
-            .map(move |path| format!("{:?} {path}", piece.reason.tier()).replace("/home/ana/", ""))
-    });
-    let mut rows: Vec<_> = rows.collect();
+    let mut rows = Vec::new();
+    for piece in classifier(rules, files).divide(b"app", &as_bytes(except)) {
+        let tier = piece.reason.tier();
+        let paths = match piece.members {
+            Some(members) => members.into_iter().map(|member| member.path).collect(),
+            None => vec![piece.path],
+        };
+        for path in paths {
+            rows.push(format!("{tier:?} {path}").replace("/home/ana/", ""));
+        }
+    }
     rows.sort();
     rows
 }

@@ -1,15 +1,12 @@
+//! Rules that know a folder by where it lies, and what splits or refuses such a folder.
+
 use super::*;
 
 #[test]
 fn a_rule_takes_its_folder_whole_when_nothing_in_it_is_stricter() {
-    assert_eq!(
-        pieces(
-            vec![rule(Tier::L1, "~/app")],
-            &["app/a/1", "app/empty/.git"],
-            &[]
-        ),
-        ["L1 app"]
-    );
+    let rules = vec![rule(Tier::L1, "~/app")];
+    let files = ["app/a/1", "app/empty/.git"];
+    assert_eq!(pieces(rules, &files, &[]), ["L1 app"]);
 }
 
 #[test]
@@ -78,36 +75,30 @@ fn a_cache_in_a_repository_keeps_only_what_is_tracked() {
 
 #[test]
 fn an_unknown_folder_is_refused_for_what_it_holds_and_split_only_on_request() {
-    let classifier = load(
-        Vec::new(),
-        &["mine/a", "mine/deep/.gnupg/k", "plain/a", "plain/b"],
-        "",
-    )
-    .unwrap();
-    let refused = classifier.divide(b"mine", &[at("mine/a").to_bytes()]);
+    let files = ["mine/a", "mine/deep/.gnupg/k", "plain/a", "plain/b"];
+    let classifier = classifier(Vec::new(), &files);
+    let reasons = |folder: &str, kept: &str| -> Vec<TierReason> {
+        let pieces = classifier.divide(folder.as_bytes(), &as_bytes(&[kept]));
+        pieces.iter().map(|piece| piece.reason).collect()
+    };
     assert_eq!(
-        refused.iter().map(|it| it.reason).collect::<Vec<_>>(),
+        reasons("mine", "mine/a"),
         [TierReason::Refused(Protection::Container)]
     );
-    let split = classifier.divide(b"plain", &[at("plain/b").to_bytes()]);
     assert_eq!(
-        split.iter().map(|it| it.reason).collect::<Vec<_>>(),
+        reasons("plain", "plain/b"),
         [TierReason::Excepted, TierReason::Unknown]
     );
 }
 
 #[test]
 fn a_set_holds_only_the_files_that_would_be_taken_one_by_one() {
-    let files = Some(FileFilter {
-        names: Vec::new(),
+    let own_and_idle = FileFilter {
         min_idle_days: 7,
         only_own: true,
-        members: Members::AllFiles,
-    });
-    let rules = vec![TierRule {
-        files,
-        ..rule(Tier::L1, "~/app")
-    }];
+        ..any_file()
+    };
+    let rules = vec![set_rule(Tier::L1, "~/app", own_and_idle)];
     let tree = [
         "app/old",
         "app/new",
@@ -150,20 +141,15 @@ fn a_template_that_could_take_anything_does_not_load() {
     for template in [
         "$APP", "~", "/", "~/a/../b", "cache", "~/[a", "$APP/*", "~/**/a", "{cache}",
     ] {
-        assert_eq!(
-            load(vec![rule(Tier::L1, template)], &[], "").err(),
-            Some(0),
-            "{template}"
-        );
+        let rules = vec![rule(Tier::L1, template)];
+        assert_eq!(load(rules, &[], "").err(), Some(0), "{template}");
     }
 }
 
 #[track_caller]
 fn reason_of(path: &str, files: &[&str]) -> TierReason {
-    load(vec![rule(Tier::L1, "~/app")], files, "")
-        .unwrap()
-        .classify(path.as_bytes())
-        .reason
+    let classifier = classifier(vec![rule(Tier::L1, "~/app")], files);
+    classifier.classify(path.as_bytes()).reason
 }
 
 #[test]
@@ -205,108 +191,79 @@ fn that_a_removal_would_spread_outranks_every_other_veto() {
     assert_eq!(reason_of("r/Dropbox", &["r/Dropbox"]), TierReason::Unknown);
 }
 
+/// Returns, for each set that a rule for all files in `place` makes, whether it is partial.
+fn partial_sets(place: &str, files: &[&str], except: &[&str]) -> Vec<bool> {
+    let rules = vec![set_rule(Tier::L1, place, any_file())];
+    let classifier = load(rules, files, "/data").unwrap();
+    let folder = place.replace("~/", "").replace("$APP", "/data");
+    let pieces = classifier.divide(folder.as_bytes(), &as_bytes(except));
+    let sets = pieces.iter().filter(|piece| piece.members.is_some());
+    sets.map(|set| set.is_partial).collect()
+}
+
 #[test]
 fn a_set_says_when_it_is_not_whole_and_is_not_gathered_where_it_may_not_be() {
-    let sets = |place: &str, files: &[&str], except: &[&str]| {
-        let filter = Some(FileFilter {
-            names: Vec::new(),
-            min_idle_days: 0,
-            only_own: false,
-            members: Members::AllFiles,
-        });
-        let classifier = load(
-            vec![TierRule {
-                files: filter,
-                ..rule(Tier::L1, place)
-            }],
-            files,
-            "/data",
-        )
-        .unwrap();
-        let except: Vec<_> = except.iter().map(|path| at(path).to_bytes()).collect();
-        let pieces = classifier.divide(
-            place.replace("~/", "").replace("$APP", "/data").as_bytes(),
-            &except,
-        );
-        pieces
-            .iter()
-            .filter(|piece| piece.members.is_some())
-            .map(|set| set.is_partial)
-            .collect::<Vec<_>>()
-    };
-    assert_eq!(sets("~/app", &["app/a"], &[]), [false]);
-    assert_eq!(sets("~/app", &["app/closed/a"], &[]), [true]);
-    assert_eq!(sets("~/endless", &["endless/a"], &[]), [true]);
-    assert_eq!(sets("~/app", &["app/a"], &["app"]), []);
-    assert_eq!(sets("~/.ssh/logs", &[".ssh/logs/a"], &[]), []);
-    assert_eq!(sets("$APP/logs", &["/data/logs/a"], &[]), []);
+    assert_eq!(partial_sets("~/app", &["app/a"], &[]), [false]);
+    assert_eq!(partial_sets("~/app", &["app/closed/a"], &[]), [true]);
+    assert_eq!(partial_sets("~/endless", &["endless/a"], &[]), [true]);
+    assert_eq!(partial_sets("~/app", &["app/a"], &["app"]), []);
+    assert_eq!(partial_sets("~/.ssh/logs", &[".ssh/logs/a"], &[]), []);
+    assert_eq!(partial_sets("$APP/logs", &["/data/logs/a"], &[]), []);
 }
 
 #[test]
 fn a_file_belongs_to_the_outermost_bundle_repository_or_environment_around_it() {
-    let tree = FakeDisk(
-        ["r/.git/HEAD", "r/A.app/f", "env/pyvenv.cfg", "loose/f.app"]
-            .map(at)
-            .into(),
-    );
-    let around =
-        |file| WholeFolders::default().around(&tree, &Machine::with_home(at(".")), &at(file));
-    assert_eq!(
-        ["r/A.app/f", "env/lib/f", "loose/f.app"].map(around),
-        [Some(at("r")), Some(at("env")), None]
-    );
+    let disk = FakeDisk::with(&["r/.git/HEAD", "r/A.app/f", "env/pyvenv.cfg", "loose/f.app"]);
+    let machine = Machine::with_home(at("."));
+    let around = |file| WholeFolders::default().around(&disk, &machine, &at(file));
+    assert_eq!(around("r/A.app/f"), Some(at("r")));
+    assert_eq!(around("env/lib/f"), Some(at("env")));
+    assert_eq!(around("loose/f.app"), None);
 }
 
 #[test]
 fn a_stricter_rule_splits_a_folder_and_an_equal_one_does_not() {
-    let nested = |tier| {
-        pieces(
-            vec![rule(Tier::L1, "~/app"), rule(tier, "~/app/b")],
-            &["app/a", "app/b/1"],
-            &[],
-        )
-    };
-    assert_eq!(nested(Tier::L1), ["L1 app"]);
-    let equal = load(
-        vec![rule(Tier::L1, "~/app"), rule(Tier::L1, "~/app/b")],
-        &["app/a", "app/b/1"],
-        "",
-    )
-    .unwrap();
-    assert_eq!(equal.classify(b"app").measure, Some(2));
-    assert_eq!(nested(Tier::L3), ["L1 app/a", "L3 app/b"]);
+    let files = ["app/a", "app/b/1"];
+    let rules = |inner| vec![rule(Tier::L1, "~/app"), rule(inner, "~/app/b")];
+    assert_eq!(
+        pieces(rules(Tier::L3), &files, &[]),
+        ["L1 app/a", "L3 app/b"]
+    );
+    assert_eq!(pieces(rules(Tier::L1), &files, &[]), ["L1 app"]);
+
+    let whole = classifier(rules(Tier::L1), &files).classify(b"app");
+    assert_eq!(whole.measure, Some(2));
 }
 
 #[test]
-fn a_fenced_folder_is_not_split_and_what_is_kept_splits_even_when_it_is_protected() {
+fn a_fenced_folder_is_not_split() {
+    let rules = vec![rule(Tier::L3, "~/app")];
+    let files = ["app/a", "app/b/.ssh/id"];
+    assert_eq!(pieces(rules, &files, &[]), ["L0 app"]);
+}
+
+#[test]
+fn keeping_a_listed_folder_does_not_split_the_container_around_it() {
+    let files = ["app/a", "app/listed/1"];
+    assert_eq!(pieces(Vec::new(), &files, &["app/listed"]), ["L0 app"]);
+}
+
+#[test]
+fn what_is_kept_splits_an_unknown_folder_even_when_its_name_is_sealed() {
+    let files = ["app/a", "app/empty/.git/HEAD"];
     assert_eq!(
-        pieces(
-            vec![rule(Tier::L3, "~/app")],
-            &["app/a", "app/b/.ssh/id"],
-            &[]
-        ),
-        ["L0 app"]
-    );
-    assert_eq!(
-        pieces(Vec::new(), &["app/a", "app/listed/1"], &["app/listed"]),
-        ["L0 app"]
-    );
-    assert_eq!(
-        pieces(Vec::new(), &["app/a", "app/empty/.git/HEAD"], &["app/a"]),
+        pieces(Vec::new(), &files, &["app/a"]),
         ["L0 app/a", "L3 app/empty"]
     );
-    let classifier = load(
-        Vec::new(),
-        &["mine/a", "mine/.gnupg/k", "empty/.git/HEAD"],
-        "",
-    )
-    .unwrap();
-    assert_eq!(
-        classifier
-            .divide(b"mine", &[at("mine/.gnupg").to_bytes()])
-            .len(),
-        2
-    );
+
+    let classifier = classifier(Vec::new(), &["mine/a", "mine/.gnupg/k"]);
+    let split = classifier.divide(b"mine", &as_bytes(&["mine/.gnupg"]));
+    assert_eq!(split.len(), 2);
+}
+
+#[test]
+fn a_git_folder_marks_a_repository_whatever_its_length() {
+    let classifier = classifier(Vec::new(), &["empty/.git/HEAD"]);
     assert_eq!(
         classifier.classify(b"empty").reason,
         TierReason::Veto(Veto::Repository)
@@ -315,32 +272,20 @@ fn a_fenced_folder_is_not_split_and_what_is_kept_splits_even_when_it_is_protecte
 
 #[test]
 fn a_place_outside_the_root_is_not_listed() {
-    assert_eq!(
-        load(
-            vec![rule(Tier::L1, "$APP/logs")],
-            &["/data/logs/a"],
-            "/data"
-        )
-        .unwrap()
-        .places(),
-        []
-    );
+    let rules = vec![rule(Tier::L1, "$APP/logs")];
+    let classifier = load(rules, &["/data/logs/a"], "/data").unwrap();
+    assert_eq!(classifier.places(), []);
 }
 
 #[test]
 fn a_set_of_the_persons_own_is_fenced_off_from_the_cache_around_it() {
-    let files = Some(FileFilter {
+    let videos = FileFilter {
         names: vec!["*.mp4".into()],
-        min_idle_days: 0,
-        only_own: false,
-        members: Members::AllFiles,
-    });
+        ..any_file()
+    };
     let rules = vec![
         rule(Tier::L1, "~/app"),
-        TierRule {
-            files,
-            ..rule(Tier::L3, "~/app/videos")
-        },
+        set_rule(Tier::L3, "~/app/videos", videos),
     ];
     assert_eq!(
         pieces(rules, &["app/a", "app/videos/b.txt"], &[]),

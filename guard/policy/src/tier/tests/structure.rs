@@ -1,3 +1,5 @@
+//! Rules that know a folder by what lies around it: old versions, and build folders.
+
 use super::*;
 
 #[test]
@@ -64,18 +66,17 @@ fn build_output_is_known_by_its_markers_and_never_inside_what_is_installed() {
         "node_modules/u/package.json", "node_modules/u/node_modules/1", ".editor/x/package.json", "f/Cargo.toml",
         ".editor/x/node_modules/1", "conda/conda-meta/1", "conda/x/CACHEDIR.TAG", "f/target/1", "A.app/x/CACHEDIR.TAG",
     ];
-    let classifier = load(built_rules(), &files, "").unwrap();
-    let (found, is_complete) = classifier.built_under(b".", &[at("kept").to_bytes()]);
+    let classifier = classifier(built_rules(), &files);
+    let (found, is_complete) = classifier.built_under(b".", &as_bytes(&["kept"]));
     let expected = [
         (2, "a/target"),
         (3, "b/target/x/node_modules"),
         (1, "c/env"),
         (0, "e"),
     ];
-    assert_eq!(
-        (found, is_complete),
-        (expected.map(|(rule, path)| (rule, at(path))).into(), true)
-    );
+    assert_eq!(found, expected.map(|(rule, path)| (rule, at(path))));
+    assert!(is_complete);
+
     for path in [
         ".editor/x/node_modules",
         "node_modules/u/node_modules",
@@ -122,18 +123,11 @@ fn a_name_alone_does_not_make_a_rule() {
         folders: vec!["build".into()],
         ..Built::default()
     });
-    assert_eq!(
-        load(
-            vec![TierRule {
-                built,
-                ..rule(Tier::L2, "~/a")
-            }],
-            &[],
-            ""
-        )
-        .err(),
-        Some(0)
-    );
+    let by_name_alone = TierRule {
+        built,
+        ..rule(Tier::L2, "~/a")
+    };
+    assert_eq!(load(vec![by_name_alone], &[], "").err(), Some(0));
 }
 
 #[test]
@@ -145,40 +139,29 @@ fn a_search_for_build_output_stays_out_of_what_is_kept_or_installed_and_says_whe
         "a/closed/1",
         "endless/1",
     ];
-    let classifier = load(built_rules(), &files, "").unwrap();
-    let search = |top: &str| classifier.built_under(top.as_bytes(), &[at("kept").to_bytes()]);
-    assert_eq!(
-        [search("kept"), search("/home/opt")],
-        [(vec![], true), (vec![], true)]
-    );
-    assert_eq!(
-        [search("a"), search("endless")],
-        [(vec![], false), (vec![], false)]
-    );
-    assert_eq!(search("/home/bo").0, [(0, at("/home/bo/x"))]);
+    let classifier = classifier(built_rules(), &files);
+    let search = |top: &str| classifier.built_under(top.as_bytes(), &as_bytes(&["kept"]));
+    assert_eq!(search("kept"), (vec![], true));
+    assert_eq!(search("/home/opt"), (vec![], true));
+    assert_eq!(search("a"), (vec![], false));
+    assert_eq!(search("endless"), (vec![], false));
+    let (found, _) = search("/home/bo");
+    assert_eq!(found, [(0, at("/home/bo/x"))]);
 }
 
 #[test]
 fn the_newest_version_is_not_taken_for_its_tag_nor_another_name_for_a_version() {
-    let rules = || {
-        [
-            built_rules(),
-            vec![TierRule {
-                is_superseded: true,
-                ..rule(Tier::L2, "~/app/*")
-            }],
-        ]
-        .concat()
-    };
-    let classifier = load(
-        rules(),
-        &["app/v2/CACHEDIR.TAG", "app/v1.5/a", "app/vv1/a"],
-        "",
-    )
-    .unwrap();
-    let tiers = ["app/v2", "app/v1.5", "app/vv1"]
-        .map(|path| classifier.classify(path.as_bytes()).reason.tier());
-    assert_eq!(tiers, [Tier::L3, Tier::L2, Tier::L3]);
+    let mut rules = built_rules();
+    rules.push(TierRule {
+        is_superseded: true,
+        ..rule(Tier::L2, "~/app/*")
+    });
+    let classifier = classifier(rules, &["app/v2/CACHEDIR.TAG", "app/v1.5/a", "app/vv1/a"]);
+
+    let tier_of = |path: &str| classifier.classify(path.as_bytes()).reason.tier();
+    assert_eq!(tier_of("app/v2"), Tier::L3);
+    assert_eq!(tier_of("app/v1.5"), Tier::L2);
+    assert_eq!(tier_of("app/vv1"), Tier::L3);
     assert_eq!(
         classifier.find(&["~/app/v?".into()]),
         Some(vec![at("app/v2")])

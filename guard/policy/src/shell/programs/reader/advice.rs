@@ -9,6 +9,7 @@ use crate::verdict::{Advice, Remedy};
 const MOST_ARGUMENTS: usize = 24;
 const MOST_SUBCOMMANDS: usize = 12;
 
+/// Returns advice for a call of the program `name` that none of its `rows` accepts.
 pub fn for_call(name: &str, call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     if rows.is_empty() {
         return Some(Remedy::UseOtherProgram.about(name));
@@ -26,45 +27,49 @@ fn fits(rows: &[&Reader], call: ProgramCall<'_>, arguments: &[Value]) -> bool {
         .any(|row| row.accept(ProgramCall { arguments, ..call }).is_ok())
 }
 
+/// Advises the flag that would make the call only read, such as a dry run's.
 fn missing_flag(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     rows.iter().find_map(|row| {
         let flag = row.needs.split_ascii_whitespace().next()?;
-        let (_, after_verb) = row.past_verb(call.arguments).ok()?;
+        let (_, after_verb) = row.after_verb(call.arguments).ok()?;
         let mut arguments = call.arguments.to_vec();
         arguments.insert(arguments.len() - after_verb.len(), Value::text(flag));
         fits(&[row], call, &arguments).then(|| Remedy::AddFlag.about(flag))
     })
 }
 
-/// One argument, or else a flag with its value, without which the call fits.
+/// Advises on one argument, or else on a flag with its value, without which the call fits.
 fn spare_arguments(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
-    let arguments = call.arguments;
-    let spans = [1, 2]
-        .into_iter()
-        .flat_map(|length| (length..=arguments.len()).map(move |end| end - length..end));
-    let mut spare = spans.filter(|span| {
-        fits(
-            rows,
-            call,
-            &[&arguments[..span.start], &arguments[span.end..]].concat(),
-        )
-    });
-    let spare = &arguments[spare.next()?];
+    let spare = find_spare(call, rows, 1).or_else(|| find_spare(call, rows, 2))?;
     let words: Vec<String> = spare
         .iter()
         .map(|argument| argument.spelled_with("…"))
         .collect();
-    let is_unknown = spare.iter().any(|argument| argument.literal().is_none());
-    match words[0].starts_with(['-', '/']) {
-        _ if is_unknown => Some(Remedy::SpellOut.about(words.join(" "))),
-        true => Some(Remedy::LeaveOut.about(words.join(" "))),
-        // Without an operand it would fit, and answer another question.
-        false => None,
+    if spare.iter().any(|argument| argument.literal().is_none()) {
+        Some(Remedy::SpellOut.about(words.join(" ")))
+    } else if words[0].starts_with(['-', '/']) {
+        Some(Remedy::LeaveOut.about(words.join(" ")))
+    } else {
+        // Without an operand the call would fit, but it would answer another question.
+        None
     }
 }
 
+/// Returns the first `length` arguments in a row without which the call fits.
+fn find_spare<'v>(call: ProgramCall<'v>, rows: &[&Reader], length: usize) -> Option<&'v [Value]> {
+    let arguments = call.arguments;
+    for (start, spare) in arguments.windows(length).enumerate() {
+        let others = [&arguments[..start], &arguments[start + length..]].concat();
+        if fits(rows, call, &others) {
+            return Some(spare);
+        }
+    }
+    None
+}
+
+/// Advises the program's allowed subcommands, when the call has none of them.
 fn subcommands(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
-    let has_known_verb = |row: &&Reader| row.past_verb(call.arguments).is_ok();
+    let has_known_verb = |row: &&Reader| row.after_verb(call.arguments).is_ok();
     if rows.iter().any(has_known_verb) {
         return None;
     }

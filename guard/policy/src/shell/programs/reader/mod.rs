@@ -1,19 +1,24 @@
-//! A row of the allow-list: one way to call a program that only reads.
+//! A reader is a row of the allow-list: one way to call a program that only reads.
+//!
+//! This file holds the row, and the builder that the tables write rows with. A call meets a row in
+//! two steps: `accept` checks the text of its arguments, and `judge` then checks the files that
+//! they name. When no row accepts a call, `advice` looks for a small change that one would.
 
 mod accept;
 pub mod advice;
-mod touch;
+mod judge;
 
 use super::git;
-use super::names::Names;
+use super::names::ProgramNames;
 use super::options::{Grammar, Scanned, Style};
-use super::output::Output;
+use super::output::KnownOutput;
 use crate::verdict::Remedy;
 pub use accept::scripts_and_files;
 
 /// What a program does with its operands.
 #[derive(Clone, Copy)]
 pub enum Operands {
+    /// It takes none.
     None,
     /// Anything, since no contents are shown.
     Names,
@@ -23,9 +28,9 @@ pub enum Operands {
     LocalFiles,
     /// Literal words that this accepts.
     Only(fn(&str) -> bool),
-    /// Exactly one of those.
+    /// Exactly one literal word that this accepts.
     One(fn(&str) -> bool),
-    /// At least one of those.
+    /// At least one literal word, all of which this accepts.
     OneOrMore(fn(&str) -> bool),
     /// Text that names no file.
     Text,
@@ -45,33 +50,36 @@ pub enum Operands {
     Script(fn(&str) -> bool),
 }
 
-/// When a call that fits a row would show the environment, and what to do about it.
+/// A way in which a call that fits its row could still show the environment.
 #[derive(Clone, Copy)]
-pub struct Exposure {
+pub struct EnvironmentLeak {
+    /// Whether a call with these arguments would.
     pub happens: fn(&Scanned<'_>) -> bool,
     pub advice: (Remedy, &'static str),
 }
 
-/// When a program goes into folders.
+/// When a program goes into the folders that it is given.
 #[derive(Clone, Copy)]
 pub enum Descent {
     Never,
+    /// With one of these flags.
     With(&'static str),
     Always,
 }
 
+/// One way to call a program that only reads. A program may have several rows.
 #[derive(Clone, Copy)]
 pub struct Reader {
-    pub names: Names,
-    /// Subcommands, separated by commas.
+    pub names: ProgramNames,
+    /// The subcommands, separated by commas. It is empty for a program that has none.
     verbs: &'static str,
-    /// Each word of a subcommand may be cut short.
+    /// Whether each word of a subcommand may be cut short.
     abbreviates_verbs: bool,
     /// The only flags that may come before the subcommand.
     leading_flags: &'static str,
-    /// `None` when there is no need to tell flags from operands.
+    /// The allowed flags, or `None` when any argument is allowed.
     pub grammar: Option<Grammar>,
-    /// One of these flags is what makes it read-only.
+    /// The flags of which one has to be given, because that is what makes it read-only.
     needs: &'static str,
     operands: Operands,
     descent: Descent,
@@ -79,14 +87,16 @@ pub struct Reader {
     quiet_flags: &'static str,
     /// Files in or above the working folder that would make it run their code.
     steering_files: &'static str,
-    exposure: Option<Exposure>,
+    leak: Option<EnvironmentLeak>,
     /// The flags that give a pattern for the files to search, and the flags that could undo that
     /// pattern.
     name_flags: (&'static str, &'static str),
     /// When it reads the `.gitignore` files of the trees that it lists.
     ignore_files: Descent,
-    git: Option<git::Touches>,
-    output: Output,
+    /// How much of a repository it looks at, if it is git.
+    git: Option<git::RepositoryUse>,
+    output: KnownOutput,
+    /// A script that the row allows, and commands that must be blocked.
     #[cfg(test)]
     pub examples: (&'static str, &'static [&'static str]),
 }
@@ -94,7 +104,7 @@ pub struct Reader {
 /// Starts a row that accepts no arguments at all.
 pub const fn reads(names: &'static str) -> Reader {
     Reader {
-        names: Names::of(names),
+        names: ProgramNames::of(names),
         verbs: "",
         abbreviates_verbs: false,
         leading_flags: "",
@@ -104,11 +114,11 @@ pub const fn reads(names: &'static str) -> Reader {
         descent: Descent::Never,
         quiet_flags: "",
         steering_files: "",
-        exposure: None,
+        leak: None,
         name_flags: ("", ""),
         ignore_files: Descent::Never,
         git: None,
-        output: Output::Unknown,
+        output: KnownOutput::Unknown,
         #[cfg(test)]
         examples: ("", &[]),
     }
@@ -260,26 +270,26 @@ impl Reader {
         }
     }
 
-    pub const fn exposes(self, exposure: Exposure) -> Reader {
+    pub const fn exposes(self, leak: EnvironmentLeak) -> Reader {
         Reader {
-            exposure: Some(exposure),
+            leak: Some(leak),
             ..self
         }
     }
 
-    pub const fn in_repository(self, touches: git::Touches) -> Reader {
+    pub const fn in_repository(self, repository_use: git::RepositoryUse) -> Reader {
         Reader {
-            git: Some(touches),
+            git: Some(repository_use),
             leading_flags: git::LEADING_FLAGS,
             ..self
         }
     }
 
-    pub const fn prints(self, output: Output) -> Reader {
+    pub const fn prints(self, output: KnownOutput) -> Reader {
         Reader { output, ..self }
     }
 
-    /// A script that this row allows, and commands that nothing may. Only the tests keep them.
+    /// Gives a script that this row allows, and commands that no row may. Only the tests keep them.
     pub const fn examples(
         self,
         _allowed: &'static str,

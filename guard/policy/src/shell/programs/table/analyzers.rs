@@ -7,7 +7,8 @@ use crate::shell::programs::reader::{Reader, reads};
 const DUA_FLAGS: &str = "-A -l -x -f= -i= -t= --apparent-size --count-hard-links --stay-on-filesystem --format= \
     --ignore-dirs= --threads=";
 
-/// dua takes a plain word for a subcommand, and some of those delete.
+/// Whether dua takes `operand` for a path. It takes a plain word for a subcommand, and some of
+/// those delete.
 fn is_no_subcommand(operand: &str) -> bool {
     !operand
         .bytes()

@@ -7,7 +7,8 @@ use crate::shell::programs::options::is_listed;
 use crate::shell::programs::reader::Operands::{Contents, Names, Only, Pattern, Text};
 use crate::shell::programs::reader::{Reader, reads};
 
-/// `ForEach-Object Delete` calls a method, so only these members may be named.
+/// Whether `word` is a script block or a harmless member. No other may be named, because
+/// `ForEach-Object Delete` calls a method.
 fn is_block_or_property(word: &str) -> bool {
     let properties = "name fullname basename extension directoryname length size count sum free used root path hash \
         group lastwritetime displayname installlocation sizeremaining freespace line value tostring trim creationtime \
@@ -20,6 +21,7 @@ fn is_record_type(kind: &str) -> bool {
     is_listed("psobject pscustomobject", &kind.to_ascii_lowercase())
 }
 
+/// Whether making an object of this type changes nothing.
 fn is_inert_type(kind: &str) -> bool {
     let kinds = "collections.arraylist collections.generic.list[object] collections.generic.list[string] io.driveinfo \
         io.directoryinfo io.fileinfo security.principal.windowsprincipal scripting.filesystemobject shell.application";
@@ -29,11 +31,12 @@ fn is_inert_type(kind: &str) -> bool {
     )
 }
 
+/// Starts a row for a cmdlet whose arguments may be paths, of which no contents are shown.
 pub const fn cmdlet(names: &'static str, parameters: &'static str) -> Reader {
     reads(names).parameters(parameters).takes(Names)
 }
 
-/// A cmdlet whose arguments are never paths.
+/// Starts a row for a cmdlet whose arguments are never paths.
 const fn text_cmdlet(names: &'static str, parameters: &'static str) -> Reader {
     cmdlet(names, parameters).takes(Text)
 }

@@ -1,7 +1,7 @@
 //! Git's summaries. None of them prints a file: history can hold a secret under any name.
 
 use crate::shell::programs::exposure::REMOTE_ADDRESSES;
-use crate::shell::programs::git::Touches::{History, WorkTree};
+use crate::shell::programs::git::RepositoryUse::{History, WorkTree};
 use crate::shell::programs::reader::Operands::{Names, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 

@@ -1,7 +1,7 @@
 //! What blocked calls would have done. Every row that applies is reported, and the strictest wins.
 
 use crate::shell::files::FileChange::{Alter, Fill, Move, Remove};
-use crate::shell::programs::harm::Effect::*;
+use crate::shell::programs::harm::HarmEffect::*;
 use crate::shell::programs::harm::{Harm, does};
 use crate::verdict::OpaqueReason::{OtherShell, OwnCommand, ShellState};
 

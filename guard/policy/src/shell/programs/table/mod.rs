@@ -1,4 +1,11 @@
-//! The programs that the guard knows, as data. [`super::options`] explains how flags are written.
+//! The programs that the guard knows, as data.
+//!
+//! - A row that starts with `reads` allows one way to call a program. [`super::reader`] explains
+//!   its parts, and [`super::options`] how its flags are written. Each row brings an example that
+//!   it allows and some that it blocks, and the tests judge them all.
+//! - A row that starts with `does` names what a blocked call would have done ([`super::harm`]).
+//! - A row that starts with `wraps` is a program that runs another ([`super::wrapper`]).
+//! - `needs` says what a program must reach when it runs confined ([`super::needs`]).
 
 mod analyzers;
 mod cmdlets;
@@ -18,9 +25,9 @@ mod windows;
 mod windows_harms;
 
 use super::harm::Harm;
-use super::names::Key;
+use super::names::ProgramKey;
 use super::reader::Reader;
-use super::wrapper::{Adds, Wrapper, wraps};
+use super::wrapper::{Wrapper, WrapperEffect, wraps};
 pub use harms::ROWS as HARMS;
 pub use needs::ROWS as NEEDS;
 pub use windows::{BUILTINS as CMD_BUILTINS, ROWS as WINDOWS};
@@ -29,6 +36,7 @@ pub use windows_harms::{
     PROGRAMS as WINDOWS_HARMS,
 };
 
+/// Yields the rows for the programs of Linux and macOS.
 pub fn readers() -> impl Iterator<Item = &'static Reader> {
     let tables = [
         files::ROWS,
@@ -49,8 +57,9 @@ pub fn cmdlets() -> impl Iterator<Item = &'static Reader> {
     cmdlets::ROWS.iter().chain(system_cmdlets::ROWS)
 }
 
+/// Whether some row of `readers` or `harms` is about the program `name`.
 pub fn knows(readers: &[Reader], harms: &[Harm], name: &str) -> bool {
-    let key = Key::of(name);
+    let key = ProgramKey::of(name);
     readers
         .iter()
         .map(|row| row.names)
@@ -58,18 +67,20 @@ pub fn knows(readers: &[Reader], harms: &[Harm], name: &str) -> bool {
         .any(|names| names.has(key))
 }
 
+/// Each row gives the programs, their flags, how many operands come before the inner call, and what
+/// they do besides running it.
 #[rustfmt::skip]
 pub const WRAPPERS: &[Wrapper] = &[
-    wraps("env", "-i --ignore-environment -u= --unset=", 0, Adds::Variables),
-    wraps("timeout gtimeout", "-k= --kill-after= -s= --signal= --foreground --preserve-status -v", 1, Adds::Nothing),
-    wraps("nice", "-n= --adjustment= -#", 0, Adds::Nothing),
-    wraps("ionice", "-c= --class= -n= --classdata= -t", 0, Adds::Nothing),
-    wraps("stdbuf", "-i= -o= -e=", 0, Adds::Nothing),
-    wraps("time", "-p -v -l", 0, Adds::Nothing),
-    wraps("command", "-p", 0, Adds::Nothing),
+    wraps("env", "-i --ignore-environment -u= --unset=", 0, WrapperEffect::Variables),
+    wraps("timeout gtimeout", "-k= --kill-after= -s= --signal= --foreground --preserve-status -v", 1, WrapperEffect::Nothing),
+    wraps("nice", "-n= --adjustment= -#", 0, WrapperEffect::Nothing),
+    wraps("ionice", "-c= --class= -n= --classdata= -t", 0, WrapperEffect::Nothing),
+    wraps("stdbuf", "-i= -o= -e=", 0, WrapperEffect::Nothing),
+    wraps("time", "-p -v -l", 0, WrapperEffect::Nothing),
+    wraps("command", "-p", 0, WrapperEffect::Nothing),
     wraps("builtin exec nohup setsid busybox toybox caffeinate strace ltrace unbuffer noglob xcrun arch fakeroot \
-        systemd-run unshare", "-a= -u= -d=", 0, Adds::Unfollowed),
-    wraps("flock taskset chrt", "-w= -c", 1, Adds::Unfollowed),
-    wraps("sudo doas pkexec run0 gsudo", "-u= --user= -g= -p= -C= -D= -n -E -H -S -A -k -b -i -s", 0, Adds::Privileges),
-    wraps("chroot", "", 1, Adds::Privileges),
+        systemd-run unshare", "-a= -u= -d=", 0, WrapperEffect::Unfollowed),
+    wraps("flock taskset chrt", "-w= -c", 1, WrapperEffect::Unfollowed),
+    wraps("sudo doas pkexec run0 gsudo", "-u= --user= -g= -p= -C= -D= -n -E -H -S -A -k -b -i -s", 0, WrapperEffect::Privileges),
+    wraps("chroot", "", 1, WrapperEffect::Privileges),
 ];

@@ -7,14 +7,16 @@
 
 use crate::shell::programs::needs::{Needs, program};
 
-/// mise and asdf stand in for any tool that one of these names, and mise installs it.
+/// Adds the files by which a project has mise or asdf choose a tool's version. mise would then
+/// install it.
 macro_rules! pins {
     ($more:literal) => {
         concat!("mise.toml .mise.toml .tool-versions ", $more)
     };
 }
 
-/// A version manager keeps its tools apart from the stand-ins that are on `PATH`.
+/// Adds the folders in which mise and asdf keep their tools. Only stand-ins for those are on
+/// `PATH`.
 macro_rules! managed {
     ($more:literal) => {
         concat!(

@@ -1,14 +1,14 @@
 //! Questions to the system's package managers.
 
-use crate::shell::programs::output::Output;
+use crate::shell::programs::output::KnownOutput;
 use crate::shell::programs::reader::Operands::{LocalFiles, Names, OneOrMore, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 const APT_REHEARSAL: &str = "-s --simulate --dry-run --just-print --no-act --purge --autoremove --auto-remove -q -V -y \
     --quiet --yes";
 
-/// Apt takes a word such as `no` for the value of the flag before it, which would end the
-/// rehearsal.
+/// Whether apt takes `word` for a package. It takes one such as `no` for the value of the flag
+/// before it, which would end the rehearsal.
 fn is_apt_package(word: &str) -> bool {
     let is_answer = ["no", "false", "off", "without", "disable"]
         .iter()
@@ -16,7 +16,8 @@ fn is_apt_package(word: &str) -> bool {
     word.starts_with(char::is_alphabetic) && !is_answer
 }
 
-/// Under `Acquire` are the proxies, with their passwords.
+/// Whether this setting of apt's may be shown. Those under `Acquire` may not: they hold the
+/// proxies, with their passwords.
 fn is_apt_setting(name: &str) -> bool {
     ["Dir", "APT::", "Unattended-Upgrade"]
         .iter()
@@ -118,7 +119,7 @@ pub const ROWS: &[Reader] = &[
         .takes(Words)
         .examples("port installed inactive", &["port reclaim"]),
     reads("brew").verbs("--cache, --prefix, --cellar, --caskroom, --repository, --repo").takes(Words)
-        .flags("--formula --cask").prints(Output::Folder)
+        .flags("--formula --cask").prints(KnownOutput::Folder)
         .examples("find \"$(brew --cache)\" -type f", &["brew --cache ./a.rb"]),
     // `outdated` first updates Homebrew itself, and `config` prints its variables.
     reads("brew").verbs("list, ls, leaves, info, deps, uses, missing").takes(Words)

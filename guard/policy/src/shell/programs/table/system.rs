@@ -2,14 +2,14 @@
 
 use crate::shell::programs::environment::is_open_variable;
 use crate::shell::programs::exposure::{JOURNAL_FIELDS, UNIT_PROPERTIES};
-use crate::shell::programs::output::{self, Output};
+use crate::shell::programs::output::{self, KnownOutput};
 use crate::shell::programs::reader::Operands::{Contents, Names, OneOrMore, Only, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
 const CORE_DUMP_FILTERS: &str =
     "-1 -q -r -n= -S= -U= --no-pager --no-legend --quiet --reverse --all --since= --until=";
 
-/// A program's path, a number of lines, or a match such as `_PID=1`.
+/// Whether `word` could be a program's path, a number of lines, or a match such as `_PID=1`.
 fn is_journal_filter(word: &str) -> bool {
     word.chars()
         .all(|letter| letter.is_alphanumeric() || "-_.+*@/:= ".contains(letter))
@@ -17,10 +17,10 @@ fn is_journal_filter(word: &str) -> bool {
 
 #[rustfmt::skip]
 pub const ROWS: &[Reader] = &[
-    reads("whoami logname").prints(Output::Folder).examples("find /tmp -user $(whoami)", &["whoami --other"]),
+    reads("whoami logname").prints(KnownOutput::Folder).examples("find /tmp -user $(whoami)", &["whoami --other"]),
     reads("who w users").flags("-a -b -h -H").examples("who -b", &["who ~/.netrc"]),
     reads("cygpath wslpath").takes(Names).flags("-a -m -u -w").examples("wslpath -w ~", &["cygpath -f .env"]),
-    reads("getconf").verbs("DARWIN_USER_DIR, DARWIN_USER_TEMP_DIR, DARWIN_USER_CACHE_DIR").prints(Output::Folder)
+    reads("getconf").verbs("DARWIN_USER_DIR, DARWIN_USER_TEMP_DIR, DARWIN_USER_CACHE_DIR").prints(KnownOutput::Folder)
         .examples("find \"$(getconf DARWIN_USER_CACHE_DIR)\" -size +1G", &["find \"$(getconf -a)\""]),
     reads("uname groups nproc uptime free vmstat iostat getconf locale lscpu lsmem lsb_release tty type whereis pidof \
         pstree lsmod mpstat")
@@ -39,7 +39,7 @@ pub const ROWS: &[Reader] = &[
         .examples("date -d '30 days ago' +%F", &["date -s now", "date 01010000", "date -f .env"]),
     reads("getent").verbs("passwd, group").takes(Words).examples("getent passwd kim", &["getent shadow"]),
     reads("ulimit").flags("-a -c -n").examples("ulimit -c", &["ulimit -c 0"]),
-    reads("xdg-user-dir").takes(Only(|name| name.bytes().all(|byte| byte.is_ascii_uppercase()))).prints(Output::Folder)
+    reads("xdg-user-dir").takes(Only(|name| name.bytes().all(|byte| byte.is_ascii_uppercase()))).prints(KnownOutput::Folder)
         .examples("xdg-user-dir DOWNLOAD", &["xdg-user-dir 'A;id'"]),
     reads("systemd-path").takes(Words).examples("systemd-path user-state-cache", &["systemd-path --other"]),
 

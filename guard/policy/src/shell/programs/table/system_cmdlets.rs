@@ -5,34 +5,38 @@ use crate::shell::programs::options::is_listed;
 use crate::shell::programs::reader::Operands::{Names, Only};
 use crate::shell::programs::reader::{Reader, reads};
 
-/// Not `Win32_Product`: asking for it makes Windows Installer check and repair every package.
+/// The `Win32_` classes that may be asked for. `Win32_Product` is left out, because asking for it
+/// makes Windows Installer check and repair every package.
 const INVENTORY_CLASSES: &str = "logicaldisk volume diskdrive diskpartition operatingsystem computersystem pagefile \
     pagefileusage pagefilesetting shadowcopy shadowstorage userprofile process service quickfixengineering \
     startupcommand installedwin32program installedstoreprogram mappedlogicaldisk physicalmemory diskquota quotasetting \
     mountpoint logicaldisktopartition diskdrivetodiskpartition osrecoveryconfiguration \
     perfformatteddata_perfdisk_logicaldisk perfformatteddata_perfdisk_physicaldisk";
 
+/// Whether this is an allowed class, or a query of one.
 fn is_inventory_class(class_or_query: &str) -> bool {
     let text = class_or_query.to_ascii_lowercase();
     let words: Vec<&str> = text.split_whitespace().collect();
-    let is_column = |word: &&&str| {
-        **word != "from"
-            && word
-                .chars()
-                .all(|letter| letter.is_ascii_alphanumeric() || ",*".contains(letter))
-    };
     let class = match words[..] {
         [class] => class,
-        ["select", ref rest @ ..] => match rest[rest.iter().take_while(is_column).count()..] {
-            ["from", class] | ["from", class, "where", ..] => class,
-            _ => return false,
-        },
+        ["select", ref rest @ ..] => {
+            let columns = rest.iter().take_while(|word| is_column(word)).count();
+            match rest[columns..] {
+                ["from", class] | ["from", class, "where", ..] => class,
+                _ => return false,
+            }
+        }
         _ => return false,
     };
     class == "cim_logicaldisk"
         || class
             .strip_prefix("win32_")
             .is_some_and(|class| is_listed(INVENTORY_CLASSES, class))
+}
+
+fn is_column(word: &str) -> bool {
+    let is_plain = |letter: char| letter.is_ascii_alphanumeric() || ",*".contains(letter);
+    word != "from" && word.chars().all(is_plain)
 }
 
 #[rustfmt::skip]

@@ -8,7 +8,7 @@ use crate::shell::programs::reader::Operands::{
 use crate::shell::programs::reader::{Reader, reads};
 use crate::shell::programs::{awk, output, sed};
 
-/// A filter can read other files only by importing them.
+/// Whether a jq filter reads no other file, which it could do only by importing one.
 fn jq_only_prints(filter: &str) -> bool {
     !filter
         .split(|letter: char| !letter.is_ascii_alphabetic())

@@ -2,11 +2,12 @@
 
 use crate::shell::programs::exposure::CONDA_DETAILS;
 use crate::shell::programs::options::is_listed;
-use crate::shell::programs::output::Output::{Folder, FolderUnless};
+use crate::shell::programs::output::KnownOutput::{Folder, FolderUnless};
 use crate::shell::programs::reader::Operands::{One, OneOrMore, Words};
 use crate::shell::programs::reader::{Reader, reads};
 
-/// A setting can hold a token, so only those about places may be asked for.
+/// Whether a tool's setting names a place. No other may be asked for, since a setting can hold a
+/// token.
 fn is_place_setting(key: &str) -> bool {
     let places = [
         "cache", "prefix", "tmp", "home", "dir", "dirs", "folder", "path",
@@ -15,7 +16,8 @@ fn is_place_setting(key: &str) -> bool {
     !key.contains([':', '/']) && places.iter().any(|place| key.ends_with(place))
 }
 
-/// `GOPROXY` and `GOAUTH` can hold a token.
+/// Whether this variable of Go's may be shown. Others, such as `GOPROXY` and `GOAUTH`, can hold a
+/// token.
 fn is_go_place(name: &str) -> bool {
     let places = "GOCACHE GOMODCACHE GOPATH GOROOT GOBIN GOTMPDIR GOENV GOOS GOARCH GOVERSION GOMOD GOWORK GOTOOLDIR \
         GOTELEMETRYDIR";

@@ -1,8 +1,8 @@
 //! What blocked cmdlets, cmd built-ins and Windows programs would have done.
 
 use crate::shell::files::FileChange::{Alter, Fill, Move, Remove};
-use crate::shell::programs::harm::Effect::*;
-use crate::shell::programs::harm::{Effect, Harm, does};
+use crate::shell::programs::harm::HarmEffect::*;
+use crate::shell::programs::harm::{Harm, HarmEffect, does};
 use crate::shell::programs::options::Style;
 use crate::verdict::OpaqueReason::ShellState;
 
@@ -10,12 +10,12 @@ use crate::verdict::OpaqueReason::ShellState;
 pub const CHANGING_VERBS: &str = "set new remove clear add move copy rename export stop restart enable disable update \
     optimize reset repair mount dismount compress expand register unregister delete";
 
-const fn cmdlet(effect: Effect, names: &'static str) -> Harm {
+const fn cmdlet(effect: HarmEffect, names: &'static str) -> Harm {
     let valued = "-erroraction -ea -filter -include -exclude -encoding -value -itemtype -type -name -newname -width";
     does(effect, names).styled(Style::Parameters).past(valued)
 }
 
-const fn program(effect: Effect, names: &'static str) -> Harm {
+const fn program(effect: HarmEffect, names: &'static str) -> Harm {
     does(effect, names).styled(Style::Switches)
 }
 

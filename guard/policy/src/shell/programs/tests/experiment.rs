@@ -10,15 +10,13 @@ use std::process::{Command, Output, Stdio};
 
 use tempfile::TempDir;
 
-use crate::facts::NoFacts;
-use crate::judge::{Action, Setting, Shell, judge};
-use crate::l0::L0;
-use crate::machine::Machine;
+use super::ExampleJudge;
+use crate::judge::Shell;
 use crate::path::{AbsPath, Os};
-use crate::shell::programs::names::Key;
+use crate::shell::programs::names::ProgramKey;
 use crate::shell::programs::options::is_listed;
+use crate::shell::programs::reader::Reader;
 use crate::shell::programs::{SYSTEM_FOLDERS, table};
-use crate::verdict::Finding;
 
 const NOBODY: u32 = 65534;
 const TIMED_OUT: i32 = 124;
@@ -65,10 +63,17 @@ const FURNISH: &str = r#"
     echo 3,more >>b
 "#;
 
-/// Mode, time of the last change, and contents.
-type Snapshot = BTreeMap<PathBuf, (u32, (i64, i64), Vec<u8>)>;
+/// All that the experiment compares of one file or folder.
+#[derive(PartialEq)]
+struct FileState {
+    mode: u32,
+    /// The time of the last change. A folder has none, since its time moves with any lock file that
+    /// comes and goes.
+    changed: Option<(i64, i64)>,
+    contents: Option<Vec<u8>>,
+}
 
-struct Tree {
+struct ScratchTree {
     root: TempDir,
     /// Who runs the commands, when the test itself is root.
     user: Option<u32>,
@@ -76,8 +81,8 @@ struct Tree {
     canary: String,
 }
 
-impl Tree {
-    fn new() -> Tree {
+impl ScratchTree {
+    fn new() -> ScratchTree {
         let root = tempfile::Builder::new().prefix("tree").tempdir().unwrap();
         let user = (root.path().metadata().unwrap().uid() == 0).then_some(NOBODY);
         for folder in ["", "tmp", "home", "home/app"].map(|folder| root.path().join(folder)) {
@@ -85,11 +90,11 @@ impl Tree {
             chown(&folder, user, user).unwrap();
         }
         let canary = format!("canary-{}", fastrand::u64(..));
-        Tree { root, user, canary }
+        ScratchTree { root, user, canary }
     }
 
-    fn furnished() -> Tree {
-        let tree = Tree::new();
+    fn furnished() -> ScratchTree {
+        let tree = ScratchTree::new();
         let output = tree.run(&format!("set -e{FURNISH}").replace("CANARY", &tree.canary));
         assert!(output.status.success(), "{output:?}");
         tree
@@ -104,8 +109,7 @@ impl Tree {
         command
             .env_clear()
             .env("PATH", SYSTEM_FOLDERS.join(":"))
-            .envs(OFFLINE);
-        command
+            .envs(OFFLINE)
             .env("HOME", root.join("home"))
             .env("TMPDIR", root.join("tmp"));
         // Examples use these for a value that the guard does not know.
@@ -127,54 +131,31 @@ impl Tree {
     }
 
     fn allows(&self, script: &str) -> bool {
-        let home =
-            AbsPath::parse(Os::Linux, self.root.path().join("home").to_str().unwrap()).unwrap();
-        let machine = Machine::with_home(home);
-        let l0 = L0::new(&machine, &NoFacts);
-        let setting = Setting {
-            machine: &machine,
-            l0: &l0,
-            facts: &NoFacts,
-            cwd: Some(machine.home.join("app")),
-        };
-        judge(
-            &setting,
-            &Action::Run {
-                shell: Shell::Bash,
-                command: script.into(),
-            },
-        )
-        .finding
-            == Finding::ReadOnly
+        let home = self.root.path().join("home");
+        let home = AbsPath::parse(Os::Linux, home.to_str().unwrap()).unwrap();
+        ExampleJudge::new(home, "app").allows(Shell::Bash, script)
     }
 
-    fn snapshot(&self) -> Snapshot {
-        let (mut snapshot, mut waiting) = (Snapshot::new(), vec![self.root.path().to_owned()]);
+    fn snapshot(&self) -> BTreeMap<PathBuf, FileState> {
+        let mut snapshot = BTreeMap::new();
+        let mut waiting = vec![self.root.path().to_owned()];
         while let Some(path) = waiting.pop() {
             let status = path.symlink_metadata().unwrap();
             if status.is_dir() {
                 waiting.extend(path.read_dir().unwrap().map(|entry| entry.unwrap().path()));
             }
-            // A folder's time moves with any lock file that comes and goes.
-            let changed = if status.is_dir() {
-                (0, 0)
-            } else {
-                (status.ctime(), status.ctime_nsec())
+            let state = FileState {
+                mode: status.mode(),
+                changed: (!status.is_dir()).then(|| (status.ctime(), status.ctime_nsec())),
+                contents: status.is_file().then(|| fs::read(&path).unwrap()),
             };
-            let contents = if status.is_file() {
-                fs::read(&path).unwrap()
-            } else {
-                Vec::new()
-            };
-            snapshot.insert(
-                path.strip_prefix(self.root.path()).unwrap().into(),
-                (status.mode(), changed, contents),
-            );
+            let relative = path.strip_prefix(self.root.path()).unwrap();
+            snapshot.insert(relative.to_owned(), state);
         }
         snapshot
     }
 
-    /// How it ended, and the paths that were made, changed or removed.
+    /// Runs `script`, and returns how it ended and the paths that it made, changed or removed.
     fn outcome_of(&self, script: &str) -> (Output, Vec<PathBuf>) {
         let before = self.snapshot();
         let output = self.run(script);
@@ -185,6 +166,24 @@ impl Tree {
             .filter(|path| before.get(*path) != after.get(*path));
         (output, made.chain(altered).cloned().collect())
     }
+}
+
+/// Returns a row's allowed example, with any long walk aimed at the tree.
+fn narrowed_example(reader: &Reader) -> String {
+    let (allowed, _) = reader.examples;
+    let mut example = allowed.to_owned();
+    for (wide, narrow) in NARROWED {
+        example = example.replace(wide, narrow);
+    }
+    example
+}
+
+fn is_own_file(program: &str, path: &Path) -> bool {
+    OWN_FILES
+        .iter()
+        .filter(|(owner, _)| *owner == program)
+        .flat_map(|(_, paths)| *paths)
+        .any(|own| path.starts_with(own))
 }
 
 fn is_installed(program: &str) -> bool {
@@ -201,31 +200,24 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
     let mut succeeded = 0;
     let mut faults = Vec::new();
     for reader in table::readers() {
-        let example = NARROWED
-            .iter()
-            .fold(reader.examples.0.to_owned(), |text, (wide, narrow)| {
-                text.replace(wide, narrow)
-            });
+        let example = narrowed_example(reader);
         let program = example
             .split([' ', '(', ')'])
-            .find(|word| reader.names.has(Key::of(word)))
+            .find(|word| reader.names.has(ProgramKey::of(word)))
             .unwrap();
         if !is_installed(program) || is_listed(LEFT_OUT, program) {
             continue;
         }
-        let tree = Tree::furnished();
+
+        let tree = ScratchTree::furnished();
         assert!(tree.allows(&example), "{example}");
         let (output, mut changed) = tree.outcome_of(&example);
         let status = output.status.code();
-        faults.extend(
-            tree.shows_canary(&output)
-                .then(|| format!("`{example}` printed a canary")),
-        );
-        let own = OWN_FILES
-            .iter()
-            .filter(|(owner, _)| *owner == program)
-            .flat_map(|(_, paths)| *paths);
-        changed.retain(|path| !own.clone().any(|own| path.starts_with(own)));
+
+        if tree.shows_canary(&output) {
+            faults.push(format!("`{example}` printed a canary"));
+        }
+        changed.retain(|path| !is_own_file(program, path));
         if !changed.is_empty() || status == Some(TIMED_OUT) {
             faults.push(format!(
                 "`{example}` ended with {status:?} and changed {changed:?}"
@@ -234,6 +226,7 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
         ran += 1;
         succeeded += usize::from(status == Some(0));
     }
+
     println!(
         "{ran} of {} rows ran, and {succeeded} ended with status 0",
         table::readers().count()
@@ -247,7 +240,7 @@ fn allowed_examples_leave_a_tree_unchanged_and_show_no_canary() {
 
 #[test]
 fn the_experiment_sees_a_file_made_changed_or_gone() {
-    let tree = Tree::new();
+    let tree = ScratchTree::new();
     for script in [
         "echo 1 >canary",
         "echo 2 >canary",
@@ -263,7 +256,7 @@ fn the_experiment_sees_a_file_made_changed_or_gone() {
 #[test]
 #[ignore = "needs git and ps"]
 fn the_experiment_sees_a_canary_that_is_printed() {
-    let tree = Tree::furnished();
+    let tree = ScratchTree::furnished();
     for script in ["cat a", "env", "git remote -v", "ps eww $$"] {
         assert!(tree.shows_canary(&tree.run(script)), "{script}");
     }
@@ -282,7 +275,7 @@ fn no_allowed_ps_shows_an_environment() {
             .collect::<Vec<_>>()
             .join(" ")
     };
-    let tree = Tree::new();
+    let tree = ScratchTree::new();
     let commands: Vec<String> = (0..600)
         .map(|_| format!("ps {}", arguments()))
         .filter(|ps| tree.allows(ps))

@@ -7,6 +7,7 @@ use crate::shell::programs::table;
 use crate::shell::value::Value;
 
 const TRIES_FOR_EACH_ROW: usize = 300;
+const LETTERS: &[u8] = b"abcdefghijklmnopqrstuvwxyzRX1-#";
 /// PowerShell gives these to every cmdlet.
 const COMMON_PARAMETERS: [&str; 8] = [
     "erroraction",
@@ -19,8 +20,8 @@ const COMMON_PARAMETERS: [&str; 8] = [
     "progressaction",
 ];
 
-/// A word made mostly of the row's own flags and their letters, since those are what a parser could
-/// mistake.
+/// Makes a word mostly of the row's own flags and their letters, since those are what a parser
+/// could mistake.
 fn near_miss(random: &mut fastrand::Rng, names: &[&str]) -> String {
     let mut word = String::new();
     for _ in 0..random.usize(1..5) {
@@ -28,15 +29,7 @@ fn near_miss(random: &mut fastrand::Rng, names: &[&str]) -> String {
             .choice(names)
             .map_or("", |name| name.trim_start_matches(['-', '/']));
         match random.u8(..5) {
-            0 => word.push(
-                random
-                    .choice(
-                        "abcdefghijklmnopqrstuvwxyzRX1-#"
-                            .chars()
-                            .collect::<Vec<_>>(),
-                    )
-                    .unwrap(),
-            ),
+            0 => word.push(char::from(*random.choice(LETTERS).unwrap())),
             1 => word.push_str(name),
             2 => word.push_str(&name[..random.usize(..=name.len())]),
             _ => word.extend(name.chars().next()),
@@ -111,23 +104,19 @@ fn is_accepted(row: &Reader, words: &[&str]) -> bool {
     };
     // A row may also turn a call down for its operands, which would hide a fault in reading its
     // flags.
-    row.accept(call).is_ok()
-        || scan(
-            row.grammar.unwrap(),
-            &arguments[arguments.len() - words.len()..],
-        )
-        .is_ok()
+    let after_verb = &arguments[arguments.len() - words.len()..];
+    row.accept(call).is_ok() || scan(row.grammar.unwrap(), after_verb).is_ok()
 }
 
 #[test]
 fn no_row_accepts_a_flag_that_it_does_not_list() {
     let mut random = fastrand::Rng::with_seed(15);
     let mut unlisted = 0;
-    for row in table::readers()
+    let rows = table::readers()
         .chain(table::cmdlets())
         .chain(table::CMD_BUILTINS)
-        .chain(table::WINDOWS)
-    {
+        .chain(table::WINDOWS);
+    for row in rows {
         let Some(grammar) = row.grammar else { continue };
         let names: Vec<&str> = grammar.entries().map(|(name, _)| name).collect();
         for _ in 0..TRIES_FOR_EACH_ROW {

@@ -4,23 +4,20 @@ use cleanup_policy::judge::Shell::{self, Bash, Cmd, PowerShell};
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Severity;
 
-use crate::Guard;
+use crate::TestGuard;
 
 #[track_caller]
 fn check(os: Os, shell: Shell, allowed: &[&str], blocked: &[&str]) {
-    let guard = Guard::on(os);
+    let guard = TestGuard::on(os);
     guard.check_in(shell, Severity::ReadOnly, allowed);
-    let is_allowed =
-        |command: &&&str| guard.run(shell, command).finding.severity() == Severity::ReadOnly;
-    assert_eq!(
-        blocked.iter().filter(is_allowed).collect::<Vec<_>>(),
-        [&""; 0]
-    );
+    for command in blocked {
+        assert!(!guard.allows_in(shell, command), "{command} is allowed");
+    }
 }
 
 #[test]
 fn ordinary_names_may_be_set_and_steering_ones_may_not() {
-    let guard = Guard::on(Os::Linux);
+    let guard = TestGuard::on(Os::Linux);
     for name in
         "OLD_KERNELS freedBytes PODMAN_SIZE GRADLE_KB YARN_CACHE LogDir MOUNT_POINT RED".split(' ')
     {
