@@ -13,24 +13,27 @@ use crate::path::{AbsPath, fold};
 #[rustfmt::skip]
 const PLACES: &[&str] = &[
     // The system's public facts.
-    "/etc/fstab", "/etc/mtab", "/etc/hostname", "/etc/passwd", "/etc/group", "/etc/issue", "/etc/debian_version",
-    "/etc/timezone", "/etc/wsl.conf", "/etc/updatedb.conf", "/usr/lib/os-release", "/var/lib/dpkg/status",
-    "/proc/meminfo", "/proc/mounts", "/proc/swaps", "/proc/partitions", "/proc/diskstats", "/proc/filesystems",
-    "/proc/version", "/proc/cpuinfo", "/proc/loadavg", "/proc/uptime", "/proc/mdstat", "/proc/vmstat", "/proc/stat",
-    "/proc/sys/fs", "/proc/sys/vm", "/proc/sys/kernel/core_pattern", "/proc/sys/kernel/osrelease", "/proc/spl",
+    "/etc/fstab", "/etc/mtab", "/etc/hostname", "/etc/passwd", "/etc/group", "/etc/issue",
+    "/etc/debian_version", "/etc/timezone", "/etc/wsl.conf", "/etc/updatedb.conf",
+    "/usr/lib/os-release", "/var/lib/dpkg/status", "/proc/meminfo", "/proc/mounts", "/proc/swaps",
+    "/proc/partitions", "/proc/diskstats", "/proc/filesystems", "/proc/version", "/proc/cpuinfo",
+    "/proc/loadavg", "/proc/uptime", "/proc/mdstat", "/proc/vmstat", "/proc/stat", "/proc/sys/fs",
+    "/proc/sys/vm", "/proc/sys/kernel/core_pattern", "/proc/sys/kernel/osrelease", "/proc/spl",
     "/proc/*/mounts", "/proc/*/mountinfo", "/proc/*/status", "/proc/*/comm", "/proc/*/io",
-    "/sys/block", "/sys/class", "/sys/devices", "/sys/fs", "/System/Library/CoreServices/SystemVersion.plist",
-    "~/.config/user-dirs.dirs", "~/.wslconfig",
+    "/sys/block", "/sys/class", "/sys/devices", "/sys/fs",
+    "/System/Library/CoreServices/SystemVersion.plist", "~/.config/user-dirs.dirs", "~/.wslconfig",
     // The settings that say how long logs, dumps, snapshots and temporary files are kept.
-    "/etc/logrotate.conf", "/etc/logrotate.d", "/etc/systemd/journald.conf*", "/etc/systemd/coredump.conf*",
-    "/usr/lib/systemd/journald.conf*", "/etc/tmpfiles.d", "/usr/lib/tmpfiles.d", "/etc/rsyslog.conf", "/etc/rsyslog.d",
-    "/etc/newsyslog.conf", "/etc/newsyslog.d", "/etc/asl.conf", "/etc/docker/daemon.json", "/etc/snapper/configs",
+    "/etc/logrotate.conf", "/etc/logrotate.d", "/etc/systemd/journald.conf*",
+    "/etc/systemd/coredump.conf*", "/usr/lib/systemd/journald.conf*", "/etc/tmpfiles.d",
+    "/usr/lib/tmpfiles.d", "/etc/rsyslog.conf", "/etc/rsyslog.d", "/etc/newsyslog.conf",
+    "/etc/newsyslog.d", "/etc/asl.conf", "/etc/docker/daemon.json", "/etc/snapper/configs",
     // Logs.
     "/var/log", "/Library/Logs", "~/Library/Logs", "?:/Windows/Logs", "~/.xsession-errors*",
     // What describes an installed app.
     "/usr/share/applications",
     // Our reports, where they usually are.
-    "~/.local/state/dsh-clean/audit", "~/Library/Application Support/dsh-clean/audit", "~/AppData/Local/dsh-clean/audit",
+    "~/.local/state/dsh-clean/audit", "~/Library/Application Support/dsh-clean/audit",
+    "~/AppData/Local/dsh-clean/audit",
 ];
 
 /// The names of project manifests and markers, in lower case and with at most one `*`.
@@ -39,29 +42,31 @@ const PLACES: &[&str] = &[
 /// passwords and private addresses into them.
 #[rustfmt::skip]
 const MANIFESTS: &[&str] = &[
-    "package.json", "pnpm-workspace.yaml", "tsconfig.json", "cargo.toml", "cargo.lock", "go.mod", "go.work",
-    "pyproject.toml", "setup.cfg", "pom.xml", "composer.json", "pubspec.yaml", "package.swift", "cmakelists.txt",
-    "*.csproj", "*.sln", "pyvenv.cfg", "cachedir.tag", ".gitignore", ".dockerignore", ".nvmrc", ".node-version",
-    ".python-version", ".ruby-version", ".tool-versions", "rust-toolchain", "rust-toolchain.toml", "appxmanifest.xml",
-    "*.trashinfo",
+    "package.json", "pnpm-workspace.yaml", "tsconfig.json", "cargo.toml", "cargo.lock", "go.mod",
+    "go.work", "pyproject.toml", "setup.cfg", "pom.xml", "composer.json", "pubspec.yaml",
+    "package.swift", "cmakelists.txt", "*.csproj", "*.sln", "pyvenv.cfg", "cachedir.tag",
+    ".gitignore", ".dockerignore", ".nvmrc", ".node-version", ".python-version", ".ruby-version",
+    ".tool-versions", "rust-toolchain", "rust-toolchain.toml", "appxmanifest.xml", "*.trashinfo",
 ];
 
 /// Folders in which a log is private, because it is likely to be a diary or a conversation, or may
 /// have been one.
 #[rustfmt::skip]
 const PERSONAL_FOLDERS: &[&str] = &[
-    "documents", "desktop", "文档", "桌面", "irclogs", "chatlogs", "*weechat", "hexchat", ".irssi", ".znc", ".purple",
-    "wechat files", "xwechat_files", "tencent files", ".dsh", ".claude", ".codex", ".gemini", ".cursor",
-    "mail", "maildir", ".thunderbird", "dropbox", "onedrive*", "google drive", "nextcloud", "cloudstorage",
-    "mobile documents", "trash", ".trash*", "$recycle.bin",
+    "documents", "desktop", "文档", "桌面", "irclogs", "chatlogs", "*weechat", "hexchat", ".irssi",
+    ".znc", ".purple", "wechat files", "xwechat_files", "tencent files", ".dsh", ".claude",
+    ".codex", ".gemini", ".cursor", "mail", "maildir", ".thunderbird", "dropbox", "onedrive*",
+    "google drive", "nextcloud", "cloudstorage", "mobile documents", "trash", ".trash*",
+    "$recycle.bin",
 ];
 
 /// Files that are not secrets by nature, but often hold a token. They are open only when they are
 /// listed themselves, and not when their folder is.
 #[rustfmt::skip]
 const MAY_HOLD_TOKENS: &[&str] = &[
-    "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".condarc", ".gitconfig", ".gitmodules", "*_history", "*_history.txt",
-    ".bashrc", ".zshrc", ".profile", ".bash_profile", ".zshenv", "mcp.json", ".mcp.json",
+    "pip.conf", "pip.ini", ".yarnrc", ".yarnrc.yml", ".condarc", ".gitconfig", ".gitmodules",
+    "*_history", "*_history.txt", ".bashrc", ".zshrc", ".profile", ".bash_profile", ".zshenv",
+    "mcp.json", ".mcp.json",
 ];
 
 const OUR_SKILLS: &[&str] = &[

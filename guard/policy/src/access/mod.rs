@@ -21,8 +21,9 @@ use crate::shell::{Analysis, Cwd, PathOperand, Uses, Value};
 /// variables closed.
 #[rustfmt::skip]
 const SYSTEM_FILES: &[&str] = &[
-    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/proc", "/sys", "/run/udev", "/run/mount",
-    "/run/blkid", "/run/systemd/userdb", "/var/lib/sss/mc", "/dev/zero", "/dev/urandom",
+    "/usr", "/bin", "/sbin", "/lib", "/lib32", "/lib64", "/nix/store", "/proc", "/sys", "/run/udev",
+    "/run/mount", "/run/blkid", "/run/systemd/userdb", "/var/lib/sss/mc", "/dev/zero",
+    "/dev/urandom",
 ];
 
 /// The programs that, with no file named, only reshape what another program prints.

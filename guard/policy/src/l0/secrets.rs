@@ -11,31 +11,34 @@ use crate::path::{AbsPath, fold};
 /// Places that hold secrets, in the notation of the L0 table.
 #[rustfmt::skip]
 pub const PLACES: &[&str] = &[
-    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd", "/etc/security/opasswd",
-    "/etc/ssh/ssh_host_*", "/etc/apt/auth.conf", "/etc/apt/auth.conf.d",
-    "/etc/ssl/private", "/etc/pki/tls/private", "/etc/letsencrypt/archive", "/etc/letsencrypt/live", "/etc/wireguard",
-    "/etc/NetworkManager/system-connections", "/etc/wpa_supplicant", "/var/backups/shadow*",
-    "/var/db/dslocal", "/var/db/SystemKey", "/run/secrets", "/var/run/secrets", "?:/Windows/System32/config",
+    "/etc/shadow", "/etc/shadow-", "/etc/gshadow", "/etc/gshadow-", "/etc/master.passwd",
+    "/etc/security/opasswd", "/etc/ssh/ssh_host_*", "/etc/apt/auth.conf", "/etc/apt/auth.conf.d",
+    "/etc/ssl/private", "/etc/pki/tls/private", "/etc/letsencrypt/archive", "/etc/letsencrypt/live",
+    "/etc/wireguard", "/etc/NetworkManager/system-connections", "/etc/wpa_supplicant",
+    "/var/backups/shadow*", "/var/db/dslocal", "/var/db/SystemKey", "/run/secrets",
+    "/var/run/secrets", "?:/Windows/System32/config",
     // Each of these is a way round to every other file.
-    "/proc/kcore", "/proc/*/environ", "/proc/*/mem", "/proc/*/root", "/proc/*/cwd", "/proc/*/fd", "/proc/*/task",
-    "/dev/mem", "/dev/sd*", "/dev/vd*", "/dev/xvd*", "/dev/nvme*", "/dev/mmcblk*", "/dev/dm-*", "/dev/mapper",
-    "/dev/disk*", "/dev/rdisk*",
-    "~/.claude.json", "~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json",
-    "~/.dsh/.credentials*", "~/.dsh/.env", "~/.cache/huggingface/token", "~/.cache/huggingface/stored_tokens",
-    "~/.huggingface/token", "~/.config/rclone/rclone.conf", "~/.config/git/credentials", "~/.config/hub",
-    "~/.config/op", "~/.config/sops", "~/.config/containers/auth.json", "~/.config/composer/auth.json",
-    "~/.composer/auth.json", "~/.gem/credentials", "~/.m2/settings*", "~/.gradle/gradle.properties",
+    "/proc/kcore", "/proc/*/environ", "/proc/*/mem", "/proc/*/root", "/proc/*/cwd", "/proc/*/fd",
+    "/proc/*/task", "/dev/mem", "/dev/sd*", "/dev/vd*", "/dev/xvd*", "/dev/nvme*", "/dev/mmcblk*",
+    "/dev/dm-*", "/dev/mapper", "/dev/disk*", "/dev/rdisk*", "~/.claude.json",
+    "~/.claude/.credentials.json", "~/.codex/auth.json", "~/.gemini/oauth_creds.json",
+    "~/.dsh/.credentials*", "~/.dsh/.env", "~/.cache/huggingface/token",
+    "~/.cache/huggingface/stored_tokens", "~/.huggingface/token", "~/.config/rclone/rclone.conf",
+    "~/.config/git/credentials", "~/.config/hub", "~/.config/op", "~/.config/sops",
+    "~/.config/containers/auth.json", "~/.config/composer/auth.json", "~/.composer/auth.json",
+    "~/.gem/credentials", "~/.m2/settings*", "~/.gradle/gradle.properties",
     "~/.terraform.d/credentials*", "~/.oci", "~/.aliyun", "~/Library/Cookies",
 ];
 
 /// The names of files that hold secrets, in lower case and with at most one `*`.
 #[rustfmt::skip]
 const FILE_NAMES: &[&str] = &[
-    "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx", "*.ppk", "*.jks",
-    "*.keystore", "*.keytab", "*.keyring", "*.kdb", "*.ovpn", "secring.*", ".env", ".env.*", "*.env", ".envrc",
-    ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf", ".s3cfg", ".boto", ".htpasswd", ".git-credentials",
-    ".vault-token", "credentials", "credentials.*", ".credentials*", "secrets.*", "client_secret*", "kubeconfig",
-    "*.tfstate", "login data", "cookies", "cookies.sqlite", "logins.json", "key3.db", "key4.db",
+    "id_rsa*", "id_dsa*", "id_ecdsa*", "id_ed25519*", "*.pem", "*.key", "*.p8", "*.p12", "*.pfx",
+    "*.ppk", "*.jks", "*.keystore", "*.keytab", "*.keyring", "*.kdb", "*.ovpn", "secring.*", ".env",
+    ".env.*", "*.env", ".envrc", ".netrc", "_netrc", ".npmrc", ".pypirc", ".pgpass", ".my.cnf",
+    ".s3cfg", ".boto", ".htpasswd", ".git-credentials", ".vault-token", "credentials",
+    "credentials.*", ".credentials*", "secrets.*", "client_secret*", "kubeconfig", "*.tfstate",
+    "login data", "cookies", "cookies.sqlite", "logins.json", "key3.db", "key4.db",
 ];
 
 /// Endings that mark the public half or the blank form of a secret.

@@ -30,7 +30,8 @@ pub fn of(os: Os) -> &'static L0Table {
 #[rustfmt::skip]
 pub const SEALED_NAMES: &[(SealReason, &[&str])] = &[
     (SealReason::Secret, &[
-        ".ssh", ".gnupg", ".password-store", "*.kdbx", "*.keychain", "*.keychain-db", "*.opvault", "wallet.dat",
+        ".ssh", ".gnupg", ".password-store", "*.kdbx", "*.keychain", "*.keychain-db", "*.opvault",
+        "wallet.dat",
     ]),
     (SealReason::Trash, &[".trash", ".trash-*", ".trashes", "$recycle.bin"]),
     (SealReason::Product, &["dsh-clean-spare-*"]),
@@ -42,15 +43,18 @@ pub const EVERY_SYSTEM: L0Table = L0Table {
     homes: &[],
     sealed: &[
         (SealReason::Secret, &[
-            "~/.ssh", "~/.gnupg", "~/.password-store", "~/.aws", "~/.azure", "~/.kube/config", "~/.netrc",
-            "~/.git-credentials", "~/.npmrc", "~/.pypirc", "~/.pgpass", "~/.docker/config.json", "~/.vault-token",
-            "~/.cargo/credentials*", "~/.config/gh/hosts.yml", "~/.config/gcloud",
+            "~/.ssh", "~/.gnupg", "~/.password-store", "~/.aws", "~/.azure", "~/.kube/config",
+            "~/.netrc", "~/.git-credentials", "~/.npmrc", "~/.pypirc", "~/.pgpass",
+            "~/.docker/config.json", "~/.vault-token", "~/.cargo/credentials*",
+            "~/.config/gh/hosts.yml", "~/.config/gcloud",
         ]),
-        (SealReason::Agent, &["~/.dsh", "~/.claude", "~/.claude.json", "~/.codex", "~/.gemini", "~/.cursor"]),
+        (SealReason::Agent, &[
+            "~/.dsh", "~/.claude", "~/.claude.json", "~/.codex", "~/.gemini", "~/.cursor",
+        ]),
     ],
     anchors: &[
-        "~", "~/Desktop", "~/Documents", "~/Downloads", "~/Music", "~/Pictures", "~/Videos", "~/Movies", "~/Public",
-        "~/桌面", "~/文档", "~/下载", "~/音乐", "~/图片", "~/视频",
+        "~", "~/Desktop", "~/Documents", "~/Downloads", "~/Music", "~/Pictures", "~/Videos",
+        "~/Movies", "~/Public", "~/桌面", "~/文档", "~/下载", "~/音乐", "~/图片", "~/视频",
     ],
     openings: &["~/.claude/debug", "~/.codex/log"],
 };
@@ -60,8 +64,8 @@ const LINUX: L0Table = L0Table {
     homes: &["/home/*", "/root"],
     sealed: &[
         (SealReason::System, &[
-            "/usr", "/etc", "/boot", "/efi", "/bin", "/sbin", "/lib*", "/var/lib", "/dev", "/proc", "/sys", "/run",
-            "/var/run", "/snap", "/nix", "/swap*",
+            "/usr", "/etc", "/boot", "/efi", "/bin", "/sbin", "/lib*", "/var/lib", "/dev", "/proc",
+            "/sys", "/run", "/var/run", "/snap", "/nix", "/swap*",
         ]),
         (SealReason::Secret, &["~/.local/share/keyrings", "~/.local/share/kwalletd", "~/.pki"]),
         (SealReason::Product, &["~/.local/state/dsh-clean"]),
@@ -76,8 +80,8 @@ const MACOS: L0Table = L0Table {
     homes: &["/Users/*", "/var/root"],
     sealed: &[
         (SealReason::System, &[
-            "/System", "/usr", "/etc", "/bin", "/sbin", "/dev", "/var/db", "/var/vm", "/var/run", "/Library/Apple",
-            "/private/etc",
+            "/System", "/usr", "/etc", "/bin", "/sbin", "/dev", "/var/db", "/var/vm", "/var/run",
+            "/Library/Apple", "/private/etc",
         ]),
         (SealReason::Secret, &["~/Library/Keychains", "/Library/Keychains"]),
         (SealReason::Product, &["~/Library/Application Support/dsh-clean"]),
@@ -92,17 +96,20 @@ const WINDOWS: L0Table = L0Table {
     homes: &["?:/Users/*"],
     sealed: &[
         (SealReason::System, &[
-            "?:/Windows", "?:/Program Files", "?:/Program Files (x86)", "?:/Boot", "?:/EFI", "?:/Recovery",
-            "?:/System Volume Information", "?:/ProgramData/Microsoft", "?:/pagefile.sys", "?:/hiberfil.sys",
-            "?:/swapfile.sys", "~/NTUSER.DAT*",
+            "?:/Windows", "?:/Program Files", "?:/Program Files (x86)", "?:/Boot", "?:/EFI",
+            "?:/Recovery", "?:/System Volume Information", "?:/ProgramData/Microsoft",
+            "?:/pagefile.sys", "?:/hiberfil.sys", "?:/swapfile.sys", "~/NTUSER.DAT*",
         ]),
         (SealReason::Secret, &[
             "~/AppData/Roaming/Microsoft/Credentials", "~/AppData/Roaming/Microsoft/Protect",
-            "~/AppData/Local/Microsoft/Credentials", "~/AppData/Local/Microsoft/Vault", "~/AppData/Roaming/gnupg",
+            "~/AppData/Local/Microsoft/Credentials", "~/AppData/Local/Microsoft/Vault",
+            "~/AppData/Roaming/gnupg",
         ]),
         (SealReason::Product, &["~/AppData/Local/dsh-clean"]),
         (SealReason::Trash, &["?:/$Recycle.Bin"]),
     ],
     anchors: &[],
-    openings: &["?:/Windows/Temp", "?:/Windows/SoftwareDistribution/Download", "?:/Windows/Minidump"],
+    openings: &[
+        "?:/Windows/Temp", "?:/Windows/SoftwareDistribution/Download", "?:/Windows/Minidump",
+    ],
 };

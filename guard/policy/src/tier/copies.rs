@@ -14,8 +14,8 @@ use crate::survey::{Surveyor, Watchlist};
 /// enough not to rely on one.
 #[rustfmt::skip]
 const TEMPORARY_NAMES: &[&str] = &[
-    "*cache", "*caches", "cache*", "tmp", ".tmp", "temp", "trash", "node_modules", "site-packages", "dist-packages",
-    ".git", ".hg", ".svn", ".stversions", ".snapshots",
+    "*cache", "*caches", "cache*", "tmp", ".tmp", "temp", "trash", "node_modules", "site-packages",
+    "dist-packages", ".git", ".hg", ".svn", ".stversions", ".snapshots",
 ];
 /// These are build output when one of [`PROJECT_MARKERS`] is beside them.
 const OUTPUT_NAMES: &[&str] = &["build", "_build", "dist", "target", "out", "obj", "_site"];

@@ -21,7 +21,8 @@ const NO_PROGRAMS_UNDER_HOME: &[&str] = &[".cache", ".venv", ".venvs", ".virtual
 /// Web roots, plugin folders and unpacked AppImages.
 #[rustfmt::skip]
 const DEPLOYED_NAMES: &[&str] = &[
-    "public_html", "htdocs", "httpdocs", "wp-content", ".obsidian", "app.asar.unpacked", "squashfs-root", "*.AppDir",
+    "public_html", "htdocs", "httpdocs", "wp-content", ".obsidian", "app.asar.unpacked",
+    "squashfs-root", "*.AppDir",
 ];
 
 /// What lies at the top of a conda installation, an Electron app, an AppImage, a JetBrains IDE, a
@@ -29,9 +30,9 @@ const DEPLOYED_NAMES: &[&str] = &[
 /// Deployer.
 #[rustfmt::skip]
 const DEPLOYED_MARKERS: &[&str] = &[
-    "conda-meta", "resources.pak", "chrome-sandbox", "resources/app/package.json", "AppRun", "product-info.json",
-    "unins000.exe", "wp-config.php", "wp-load.php", "LocalSettings.php", "sites/default/settings.php", "occ",
-    ".ghost-cli", "REVISION",
+    "conda-meta", "resources.pak", "chrome-sandbox", "resources/app/package.json", "AppRun",
+    "product-info.json", "unins000.exe", "wp-config.php", "wp-load.php", "LocalSettings.php",
+    "sites/default/settings.php", "occ", ".ghost-cli", "REVISION",
 ];
 
 pub struct Installations {

@@ -12,17 +12,18 @@ use crate::survey::children;
 /// The names that clients give their synced folders.
 #[rustfmt::skip]
 const USUAL_NAMES: &[&str] = &[
-    "Dropbox", "Dropbox (*)", "* Dropbox", "OneDrive", "OneDrive - *", "OneDrive-*", "iCloudDrive", "iCloud Drive",
-    "Mobile Documents", "CloudStorage", "Google Drive", "GoogleDrive", "My Drive", "Insync", "Nextcloud", "ownCloud",
-    "Seafile", "SynologyDrive", "Box Sync", "pCloudDrive", "MEGAsync", "Proton Drive", "Yandex.Disk", "Nutstore",
-    "Nutstore Files", "坚果云", "我的坚果云", "BaiduSyncdisk", "百度网盘同步空间", "WPSDrive", "WPS Cloud Files", "微云同步助手",
+    "Dropbox", "Dropbox (*)", "* Dropbox", "OneDrive", "OneDrive - *", "OneDrive-*", "iCloudDrive",
+    "iCloud Drive", "Mobile Documents", "CloudStorage", "Google Drive", "GoogleDrive", "My Drive",
+    "Insync", "Nextcloud", "ownCloud", "Seafile", "SynologyDrive", "Box Sync", "pCloudDrive",
+    "MEGAsync", "Proton Drive", "Yandex.Disk", "Nutstore", "Nutstore Files", "坚果云", "我的坚果云",
+    "BaiduSyncdisk", "百度网盘同步空间", "WPSDrive", "WPS Cloud Files", "微云同步助手",
 ];
 
 /// What clients keep at the top of a synced folder, whatever the person has called it.
 #[rustfmt::skip]
 const MARKERS: &[&str] = &[
-    ".dropbox.cache", ".stfolder", ".tmp.drivedownload", ".SynologyWorkingDirectory", ".nextcloudsync.log",
-    ".owncloudsync.log", ".megaignore",
+    ".dropbox.cache", ".stfolder", ".tmp.drivedownload", ".SynologyWorkingDirectory",
+    ".nextcloudsync.log", ".owncloudsync.log", ".megaignore",
 ];
 
 pub struct SyncedFolders {

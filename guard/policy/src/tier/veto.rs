@@ -33,18 +33,18 @@ pub enum Veto {
 
 #[rustfmt::skip]
 pub const KEY_NAMES: &[&str] = &[
-    ".env", ".env.*", "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk", "*keypair.json",
-    "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
+    ".env", ".env.*", "*.pem", "*.key", "*.p12", "*.pfx", "*.jks", "*.keystore", "*.ppk",
+    "*keypair.json", "id_rsa", "id_dsa", "id_ecdsa", "id_ed25519",
 ];
 
 /// The files of SQLite, Access, SQL Server, DuckDB, Firebird, Realm, LiteDB, Redis, MySQL,
 /// PostgreSQL, MongoDB, LevelDB and RocksDB, in that order.
 #[rustfmt::skip]
 const DATABASE_NAMES: &[&str] = &[
-    "*.sqlite", "*.sqlite3", "*.db", "*.db3", "*.s3db", "*.sl3", "*.sqlitedb", "*.mdb", "*.accdb", "*.laccdb", "*.mdf",
-    "*.ndf", "*.ldf", "*.sdf", "*.duckdb", "*.ddb", "*.fdb", "*.realm", "*.litedb", "*.rdb", "*.aof", "*.aof.manifest",
-    "*.ibd", "*.myd", "*.myi", "ibdata1", "pg_version", "wiredtiger", "*.ldb", "*.sst",
-    "manifest-[0-9][0-9][0-9][0-9][0-9][0-9]",
+    "*.sqlite", "*.sqlite3", "*.db", "*.db3", "*.s3db", "*.sl3", "*.sqlitedb", "*.mdb", "*.accdb",
+    "*.laccdb", "*.mdf", "*.ndf", "*.ldf", "*.sdf", "*.duckdb", "*.ddb", "*.fdb", "*.realm",
+    "*.litedb", "*.rdb", "*.aof", "*.aof.manifest", "*.ibd", "*.myd", "*.myi", "ibdata1",
+    "pg_version", "wiredtiger", "*.ldb", "*.sst", "manifest-[0-9][0-9][0-9][0-9][0-9][0-9]",
 ];
 
 /// A side file holds a database's latest changes. Its name is the database's, with one of these

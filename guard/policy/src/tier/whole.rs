@@ -11,10 +11,11 @@ use crate::survey::Surveyor;
 
 #[rustfmt::skip]
 const NAMES: &[&str] = &[
-    "*.app", "*.appex", "*.bundle", "*.framework", "*.xcframework", "*.plugin", "*.kext", "*.xcodeproj", "*.xcarchive",
-    "*.photoslibrary", "*.musiclibrary", "*.imovielibrary", "*.fcpbundle", "*.logicx", "*.band", "*.lrdata",
-    "*.sparsebundle", "*.vmwarevm", "*.pvm", "*.rtfd", "*.pages", "*.numbers", "*.key", "*.git", "node_modules",
-    "site-packages", "dist-packages", "steamapps",
+    "*.app", "*.appex", "*.bundle", "*.framework", "*.xcframework", "*.plugin", "*.kext",
+    "*.xcodeproj", "*.xcarchive", "*.photoslibrary", "*.musiclibrary", "*.imovielibrary",
+    "*.fcpbundle", "*.logicx", "*.band", "*.lrdata", "*.sparsebundle", "*.vmwarevm", "*.pvm",
+    "*.rtfd", "*.pages", "*.numbers", "*.key", "*.git", "node_modules", "site-packages",
+    "dist-packages", "steamapps",
 ];
 
 /// What lies at the top of an environment of Python or conda.

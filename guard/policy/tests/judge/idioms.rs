@@ -26,8 +26,9 @@ fn ordinary_names_may_be_set_and_steering_ones_may_not() {
             "{name}"
         );
     }
-    let steering = "GIT_CONFIG_COUNT HISTSIZE HOMEBREW_CACHE NODE_COMPILE_CACHE DOCKER_HOST TAR_OPTIONS LIBRARY_PATH \
-        FPATH TMPDIR PIP_LOG ComSpec Path npm_CONFIG_prefix https_Proxy _JAVA_OPTIONS";
+    let steering = "GIT_CONFIG_COUNT HISTSIZE HOMEBREW_CACHE NODE_COMPILE_CACHE DOCKER_HOST \
+        TAR_OPTIONS LIBRARY_PATH FPATH TMPDIR PIP_LOG ComSpec Path npm_CONFIG_prefix https_Proxy \
+        _JAVA_OPTIONS";
     for name in steering.split(' ') {
         assert!(!guard.allows(&format!("{name}=a")), "{name}");
     }

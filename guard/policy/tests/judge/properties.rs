@@ -30,9 +30,10 @@ const DESTROYERS: &[&[&str]] = &[
 /// one.
 #[rustfmt::skip]
 const FRAMES: &[&str] = &[
-    "%; @", "@\n%", "% && @", "% || @", "{ @; } | cat", "( @ )", "{ @; } &\n%", "echo $( @ )", "echo \"$( @ )\"",
-    "cat <( @ )", "b=$( @ )", "if %; then @; fi", "if @; then %; else %; fi", "for i in 1 2; do @; done",
-    "while %; do @; done", "case a in b) %;; *) @;; esac", "echo ${c:-$( @ )}", "[[ -n $( @ ) ]]", "cat <<<\"$( @ )\"",
+    "%; @", "@\n%", "% && @", "% || @", "{ @; } | cat", "( @ )", "{ @; } &\n%", "echo $( @ )",
+    "echo \"$( @ )\"", "cat <( @ )", "b=$( @ )", "if %; then @; fi", "if @; then %; else %; fi",
+    "for i in 1 2; do @; done", "while %; do @; done", "case a in b) %;; *) @;; esac",
+    "echo ${c:-$( @ )}", "[[ -n $( @ ) ]]", "cat <<<\"$( @ )\"",
 ];
 const WRAPPERS: &[&str] = &[
     "env",
@@ -46,10 +47,11 @@ const WRAPPERS: &[&str] = &[
 ];
 #[rustfmt::skip]
 const TOKENS: &[&str] = &[
-    "ls", "ls", "echo a", " ", " ", " ", ";", "; ", "\n", "&", "&&", "|", "||", "(", ")", "{ ", "}", "; }", "$(", "`",
-    "'", "\"", "\\", "#", "$a", "${a", ":-", "$((", "))", "((", "1", "[[ ", " ]]", "[", "]", "-d ", "== ", "if ",
-    "; then ", "; fi", "fi", "for a in ", "; do ", "; done", "while ", "case a in ", ";;", " esac", "! ", "time ", "a=",
-    "<", "<(", ">/dev/null", "2>&1", "<<E", "\nE\n", "<<<", "*", "~", ",", "é",
+    "ls", "ls", "echo a", " ", " ", " ", ";", "; ", "\n", "&", "&&", "|", "||", "(", ")", "{ ", "}",
+    "; }", "$(", "`", "'", "\"", "\\", "#", "$a", "${a", ":-", "$((", "))", "((", "1", "[[ ", " ]]",
+    "[", "]", "-d ", "== ", "if ", "; then ", "; fi", "fi", "for a in ", "; do ", "; done",
+    "while ", "case a in ", ";;", " esac", "! ", "time ", "a=", "<", "<(", ">/dev/null", "2>&1",
+    "<<E", "\nE\n", "<<<", "*", "~", ",", "é",
 ];
 
 pub fn pick<T: Copy>(random: &mut Rng, choices: &[T]) -> T {

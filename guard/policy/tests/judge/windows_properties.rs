@@ -25,14 +25,16 @@ const LANGUAGES: &[Language] = &[
         destroyers: &[("ri", "a -r"), ("clc", "a"), ("git", "clean -f"), ("cmd", "/c rd a"), ("wsl", "rm a")],
         spellings: &[("", ""), ("'", "'"), ("\"", "\""), ("‘", "’"), ("", "''")],
         frames: &[
-            "gci; §", "§\r\ngci", "$(§)", "@(§).Count", "& { § }", "$a = $(§)", "gci | % { § }", "gci | ? { § }",
-            "gci | select @{ e = { § } }", "if ($(§)) { 1 }", "if (1) { 1 } else { § }", "foreach ($a in 1) { § }",
-            "try { 1 } finally { § }", "echo { § }", "gci -Path:$(§)", "$a[$(§)]", "[math]::Abs($(§))",
-            "$a.Where({ § })", "switch (1) { 1 { § } }", "1 -and $(§)", "@{ a = $(§) }", "gci && $(§)",
+            "gci; §", "§\r\ngci", "$(§)", "@(§).Count", "& { § }", "$a = $(§)", "gci | % { § }",
+            "gci | ? { § }", "gci | select @{ e = { § } }", "if ($(§)) { 1 }",
+            "if (1) { 1 } else { § }", "foreach ($a in 1) { § }", "try { 1 } finally { § }",
+            "echo { § }", "gci -Path:$(§)", "$a[$(§)]", "[math]::Abs($(§))", "$a.Where({ § })",
+            "switch (1) { 1 { § } }", "1 -and $(§)", "@{ a = $(§) }", "gci && $(§)",
         ],
         tokens: &[
-            "gci", "echo a", " ", " ", ";", "\n", "|", "&", "(", ")", "{", "}", "$(", "@(", "@{", "'", "\"", "“", "#",
-            "$a", "=", ".", "::", "[", "]", "[int]", ",", "1", "-", "-eq ", "if ", "% ", ">", "@\"\n", "\n\"@", "é",
+            "gci", "echo a", " ", " ", ";", "\n", "|", "&", "(", ")", "{", "}", "$(", "@(", "@{",
+            "'", "\"", "“", "#", "$a", "=", ".", "::", "[", "]", "[int]", ",", "1", "-", "-eq ",
+            "if ", "% ", ">", "@\"\n", "\n\"@", "é",
         ],
     },
     Language {
@@ -40,12 +42,14 @@ const LANGUAGES: &[Language] = &[
         destroyers: &[("rd", "/s a"), ("del", "a"), ("git", "clean -f"), ("powershell", "rm a"), ("move", "a b")],
         spellings: &[("", ""), ("^", "")],
         frames: &[
-            "dir & §", "§ && dir", "dir || §", "(§)", "@§", "if exist a §", "if a==b (dir) else (§)", "(§) | more",
-            "for %i in (a b) do §", "for /d %j in (*) do (§)", "(dir\r\n§)", "(§) 2>nul",
+            "dir & §", "§ && dir", "dir || §", "(§)", "@§", "if exist a §",
+            "if a==b (dir) else (§)", "(§) | more", "for %i in (a b) do §",
+            "for /d %j in (*) do (§)", "(dir\r\n§)", "(§) 2>nul",
         ],
         tokens: &[
-            "dir", "echo a", " ", " ", "&", "|", "(", ")", "\"", "^^", "%", "%TEMP%", "%i", "%~", "if ", "exist ", "==",
-            "for ", "/f ", " in ", " do ", "'", ">nul", "<", "@", ",", "\n", "cd ", "set ", "cmd /c ", "é",
+            "dir", "echo a", " ", " ", "&", "|", "(", ")", "\"", "^^", "%", "%TEMP%", "%i", "%~",
+            "if ", "exist ", "==", "for ", "/f ", " in ", " do ", "'", ">nul", "<", "@", ",", "\n",
+            "cd ", "set ", "cmd /c ", "é",
         ],
     },
 ];

@@ -9,10 +9,11 @@ use crate::verdict::Remedy;
 /// The fields of a container or an image that hold no variables, commands or labels.
 #[rustfmt::skip]
 const PLAIN_FIELDS: &[&str] = &[
-    ".Id", ".ID", ".Name", ".Image", ".Created", ".CreatedAt", ".CreatedSince", ".State", ".Size", ".SizeRw",
-    ".SizeRootFs", ".VirtualSize", ".LogPath", ".Driver", ".GraphDriver", ".Mounts", ".Source", ".Destination", ".Type",
-    ".RW", ".RepoTags", ".RepoDigests", ".RootFS", ".Parent", ".Os", ".Architecture", ".Metadata", ".RestartCount",
-    ".Config.Image", ".Config.Volumes", ".HostConfig.LogConfig", ".HostConfig.Binds", ".Mountpoint", ".Scope",
+    ".Id", ".ID", ".Name", ".Image", ".Created", ".CreatedAt", ".CreatedSince", ".State", ".Size",
+    ".SizeRw", ".SizeRootFs", ".VirtualSize", ".LogPath", ".Driver", ".GraphDriver", ".Mounts",
+    ".Source", ".Destination", ".Type", ".RW", ".RepoTags", ".RepoDigests", ".RootFS", ".Parent",
+    ".Os", ".Architecture", ".Metadata", ".RestartCount", ".Config.Image", ".Config.Volumes",
+    ".HostConfig.LogConfig", ".HostConfig.Binds", ".Mountpoint", ".Scope",
 ];
 
 /// `inspect` prints a container's variables or a volume's password, and `history` the lines that

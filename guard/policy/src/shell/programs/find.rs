@@ -10,13 +10,14 @@ use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::{Finding, OpaqueReason, Remedy};
 
 const LEADING_FLAGS: &str = "-H -L -P -E -X -x -s -O1 -O2 -O3";
-const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty -readable -writable -executable \
-    -nouser -nogroup -depth -xdev -mount -daystart -follow -noleaf -nowarn -warn -ignore_readdir_race -xattr -acl \
-    -sparse -a -and -o -or -not ! ( ) , --help --version";
-const WITH_VALUE: &str = "-name -iname -path -ipath -wholename -iwholename -regex -iregex -regextype -lname -ilname \
-    -type -xtype -size -perm -user -group -uid -gid -links -inum -samefile -fstype -maxdepth -mindepth -mtime -atime \
-    -ctime -Btime -mmin -amin -cmin -Bmin -used -newer -anewer -cnewer -mnewer -Bnewer -newermt -newerat -newerct \
-    -newerBt -newermm -neweraa -newercc -neweram -newerma -newercm -newermc -context -flags -xattrname -printf";
+const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty -readable \
+    -writable -executable -nouser -nogroup -depth -xdev -mount -daystart -follow -noleaf -nowarn \
+    -warn -ignore_readdir_race -xattr -acl -sparse -a -and -o -or -not ! ( ) , --help --version";
+const WITH_VALUE: &str = "-name -iname -path -ipath -wholename -iwholename -regex -iregex \
+    -regextype -lname -ilname -type -xtype -size -perm -user -group -uid -gid -links -inum \
+    -samefile -fstype -maxdepth -mindepth -mtime -atime -ctime -Btime -mmin -amin -cmin -Bmin \
+    -used -newer -anewer -cnewer -mnewer -Bnewer -newermt -newerat -newerct -newerBt -newermm \
+    -neweraa -newercc -neweram -newerma -newercm -newermc -context -flags -xattrname -printf";
 /// The actions that run a command.
 const RUNNING: &str = "-exec -execdir -ok -okdir";
 /// The actions that write to the file after them.

@@ -26,15 +26,17 @@ pub enum RepositoryUse {
 /// Keys that name no program and fetch nothing. `*` is any subsection, or any ending.
 #[rustfmt::skip]
 const INERT_KEYS: &[&str] = &[
-    "core.repositoryformatversion", "core.filemode", "core.bare", "core.logallrefupdates", "core.ignorecase",
-    "core.precomposeunicode", "core.symlinks", "core.autocrlf", "core.eol", "core.safecrlf", "core.quotepath",
-    "core.longpaths", "core.worktree", "core.sparsecheckout*", "core.untrackedcache", "core.sharedrepository",
-    "core.excludesfile", "core.whitespace", "core.abbrev", "core.editor", "remote.*.url", "remote.*.pushurl",
-    "remote.*.fetch", "remote.*.push", "remote.*.prune", "remote.*.tagopt", "remote.*.mirror", "remote.*.gh-resolved",
-    "remote.pushdefault", "extensions.objectformat", "extensions.refstorage", "extensions.worktreeconfig",
-    "lfs.repositoryformatversion", "lfs.*.access", "branch.*", "user.*", "pull.*", "push.*", "fetch.*", "rebase.*",
-    "commit.*", "tag.*", "color.*", "advice.*", "init.*", "gc.auto", "maintenance.*", "rerere.*", "index.*", "gui.*",
-    "alias.*", "include.path", "includeif.*", "credential.*", "http.*", "safe.*",
+    "core.repositoryformatversion", "core.filemode", "core.bare", "core.logallrefupdates",
+    "core.ignorecase", "core.precomposeunicode", "core.symlinks", "core.autocrlf", "core.eol",
+    "core.safecrlf", "core.quotepath", "core.longpaths", "core.worktree", "core.sparsecheckout*",
+    "core.untrackedcache", "core.sharedrepository", "core.excludesfile", "core.whitespace",
+    "core.abbrev", "core.editor", "remote.*.url", "remote.*.pushurl", "remote.*.fetch",
+    "remote.*.push", "remote.*.prune", "remote.*.tagopt", "remote.*.mirror", "remote.*.gh-resolved",
+    "remote.pushdefault", "extensions.objectformat", "extensions.refstorage",
+    "extensions.worktreeconfig", "lfs.repositoryformatversion", "lfs.*.access", "branch.*",
+    "user.*", "pull.*", "push.*", "fetch.*", "rebase.*", "commit.*", "tag.*", "color.*", "advice.*",
+    "init.*", "gc.auto", "maintenance.*", "rerere.*", "index.*", "gui.*", "alias.*", "include.path",
+    "includeif.*", "credential.*", "http.*", "safe.*",
 ];
 
 /// Whether a repository that sets `key` still runs nothing when it is used in this way.

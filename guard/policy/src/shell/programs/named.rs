@@ -10,8 +10,8 @@ use crate::verdict::OpaqueReason::{self, UnknownOption, UnknownValue};
 /// The parameters that every cmdlet has, less the ones that assign a variable.
 ///
 /// A cmdlet's own parameter would win over a short prefix of one, so these may not be abbreviated.
-const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob= -InformationAction= \
-    -ProgressAction=";
+const COMMON_PARAMETERS: &str = "-ErrorAction= -ea= -WarningAction= -wa= -Verbose -ob= \
+    -InformationAction= -ProgressAction=";
 
 fn starts_like(name: &str, given: &str) -> bool {
     name.get(..given.len())

@@ -16,11 +16,12 @@ pub const SCRIPT_BLOCK: &str = "{}";
 
 /// Programs that take the same arguments on Windows as elsewhere. Under another name from the POSIX
 /// tables, such as `expand`, Windows may have a program that does something else.
-const PORTABLE: &str = "git docker podman ollama go cargo rustc rustup dotnet java node deno bun uv rg fd dust gdu jq \
-    du df grep head tail wc ccache sccache dua duf diskus pdu erd eza lsd fclones jdupes git-sizer";
+const PORTABLE: &str = "git docker podman ollama go cargo rustc rustup dotnet java node deno bun \
+    uv rg fd dust gdu jq du df grep head tail wc ccache sccache dua duf diskus pdu erd eza lsd \
+    fclones jdupes git-sizer";
 /// More portable programs. These may be batch files, whose arguments cmd parses again.
-const PORTABLE_SCRIPTS: &str = "npm pnpm yarn pip pip3 python python3 pipx poetry conda mamba micromamba gem composer \
-    code nvm fnm volta pyenv hf huggingface-cli";
+const PORTABLE_SCRIPTS: &str = "npm pnpm yarn pip pip3 python python3 pipx poetry conda mamba \
+    micromamba gem composer code nvm fnm volta pyenv hf huggingface-cli";
 /// Windows programs whose names, in Git Bash, mean the POSIX programs.
 const ALSO_POSIX: &str = "find sort tree more timeout whoami hostname shutdown expand";
 
@@ -32,10 +33,11 @@ const SYSTEM_FOLDERS: &[&str] = &[
 
 /// Whether `name`, in lower case, has a cmdlet's form, and is not a program that happens to.
 pub fn is_cmdlet(name: &str) -> bool {
-    const VERBS: &str = "get set new remove clear add move copy rename test select sort group measure where foreach \
-        format out write convert convertto convertfrom compare join split resolve import export invoke start stop \
-        restart enable disable install uninstall update push pop tee optimize initialize resize reset repair mount \
-        dismount compress expand register unregister delete";
+    const VERBS: &str = "get set new remove clear add move copy rename test select sort group \
+        measure where foreach format out write convert convertto convertfrom compare join split \
+        resolve import export invoke start stop restart enable disable install uninstall update \
+        push pop tee optimize initialize resize reset repair mount dismount compress expand \
+        register unregister delete";
     name.split_once('-').is_some_and(|(verb, noun)| {
         is_listed(VERBS, verb) && noun.bytes().all(|byte| byte.is_ascii_alphanumeric())
     })

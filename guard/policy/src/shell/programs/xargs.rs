@@ -8,8 +8,8 @@ use crate::shell::contents::ReadScope;
 use crate::shell::value::{Piece, Value, WordCount};
 use crate::verdict::OpaqueReason;
 
-const FLAGS: &str = "-0 --null -r --no-run-if-empty -t --verbose -x -n= --max-args= -P= --max-procs= -L= -s= -d= \
-                     --delimiter= -I= -i=? --replace=? -a< --arg-file<";
+const FLAGS: &str = "-0 --null -r --no-run-if-empty -t --verbose -x -n= --max-args= -P= \
+    --max-procs= -L= -s= -d= --delimiter= -I= -i=? --replace=? -a< --arg-file<";
 
 pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     let scanned = scan(Grammar::leading(FLAGS), call.arguments).unwrap_or_default();

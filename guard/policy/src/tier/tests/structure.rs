@@ -60,11 +60,14 @@ fn built_rules() -> Vec<TierRule> {
 fn build_output_is_known_by_its_markers_and_never_inside_what_is_installed() {
     #[rustfmt::skip]
     let files = [
-        "CACHEDIR.TAG", "a/Cargo.toml", "a/target/CACHEDIR.TAG", "b/target/x/package.json", "b/target/x/node_modules/m/1",
-        "b/target/x/node_modules/m/package.json", "b/target/x/node_modules/m/node_modules/1", "c/env/pyvenv.cfg",
-        "c/env/CACHEDIR.TAG", "d/pyvenv.cfg", "d/notes", "g/CACHEDIR.TAG", "g/app.py", "e/CACHEDIR.TAG", "forged/CACHEDIR.TAG", "kept/CACHEDIR.TAG",
-        "node_modules/u/package.json", "node_modules/u/node_modules/1", ".editor/x/package.json", "f/Cargo.toml",
-        ".editor/x/node_modules/1", "conda/conda-meta/1", "conda/x/CACHEDIR.TAG", "f/target/1", "A.app/x/CACHEDIR.TAG",
+        "CACHEDIR.TAG", "a/Cargo.toml", "a/target/CACHEDIR.TAG", "b/target/x/package.json",
+        "b/target/x/node_modules/m/1", "b/target/x/node_modules/m/package.json",
+        "b/target/x/node_modules/m/node_modules/1", "c/env/pyvenv.cfg", "c/env/CACHEDIR.TAG",
+        "d/pyvenv.cfg", "d/notes", "g/CACHEDIR.TAG", "g/app.py", "e/CACHEDIR.TAG",
+        "forged/CACHEDIR.TAG", "kept/CACHEDIR.TAG", "node_modules/u/package.json",
+        "node_modules/u/node_modules/1", ".editor/x/package.json", "f/Cargo.toml",
+        ".editor/x/node_modules/1", "conda/conda-meta/1", "conda/x/CACHEDIR.TAG", "f/target/1",
+        "A.app/x/CACHEDIR.TAG",
     ];
     let classifier = classifier(built_rules(), &files);
     let (found, is_complete) = classifier.built_under(b".", &as_bytes(&["kept"]));

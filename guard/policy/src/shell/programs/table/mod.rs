@@ -72,15 +72,17 @@ pub fn knows(readers: &[Reader], harms: &[Harm], name: &str) -> bool {
 #[rustfmt::skip]
 pub const WRAPPERS: &[Wrapper] = &[
     wraps("env", "-i --ignore-environment -u= --unset=", 0, WrapperEffect::Variables),
-    wraps("timeout gtimeout", "-k= --kill-after= -s= --signal= --foreground --preserve-status -v", 1, WrapperEffect::Nothing),
+    wraps("timeout gtimeout", "-k= --kill-after= -s= --signal= --foreground --preserve-status -v",
+        1, WrapperEffect::Nothing),
     wraps("nice", "-n= --adjustment= -#", 0, WrapperEffect::Nothing),
     wraps("ionice", "-c= --class= -n= --classdata= -t", 0, WrapperEffect::Nothing),
     wraps("stdbuf", "-i= -o= -e=", 0, WrapperEffect::Nothing),
     wraps("time", "-p -v -l", 0, WrapperEffect::Nothing),
     wraps("command", "-p", 0, WrapperEffect::Nothing),
-    wraps("builtin exec nohup setsid busybox toybox caffeinate strace ltrace unbuffer noglob xcrun arch fakeroot \
-        systemd-run unshare", "-a= -u= -d=", 0, WrapperEffect::Unfollowed),
+    wraps("builtin exec nohup setsid busybox toybox caffeinate strace ltrace unbuffer noglob xcrun \
+        arch fakeroot systemd-run unshare", "-a= -u= -d=", 0, WrapperEffect::Unfollowed),
     wraps("flock taskset chrt", "-w= -c", 1, WrapperEffect::Unfollowed),
-    wraps("sudo doas pkexec run0 gsudo", "-u= --user= -g= -p= -C= -D= -n -E -H -S -A -k -b -i -s", 0, WrapperEffect::Privileges),
+    wraps("sudo doas pkexec run0 gsudo", "-u= --user= -g= -p= -C= -D= -n -E -H -S -A -k -b -i -s",
+        0, WrapperEffect::Privileges),
     wraps("chroot", "", 1, WrapperEffect::Privileges),
 ];

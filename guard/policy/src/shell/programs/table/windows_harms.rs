@@ -7,11 +7,13 @@ use crate::shell::programs::options::Style;
 use crate::verdict::OpaqueReason::ShellState;
 
 /// A cmdlet with one of these verbs and no row of its own changes something.
-pub const CHANGING_VERBS: &str = "set new remove clear add move copy rename export stop restart enable disable update \
-    optimize reset repair mount dismount compress expand register unregister delete";
+pub const CHANGING_VERBS: &str = "set new remove clear add move copy rename export stop restart \
+    enable disable update optimize reset repair mount dismount compress expand register unregister \
+    delete";
 
 const fn cmdlet(effect: HarmEffect, names: &'static str) -> Harm {
-    let valued = "-erroraction -ea -filter -include -exclude -encoding -value -itemtype -type -name -newname -width";
+    let valued = "-erroraction -ea -filter -include -exclude -encoding -value -itemtype -type \
+        -name -newname -width";
     does(effect, names).styled(Style::Parameters).past(valued)
 }
 
@@ -24,26 +26,33 @@ pub const CMDLETS: &[Harm] = &[
     cmdlet(Each(Remove), "remove-item"),
     cmdlet(Sweeps, "remove-item").on("-fi*, -in*, -ex*"),
     cmdlet(Each(Alter), "clear-content clear-item"),
-    cmdlet(First(Alter), "set-content add-content out-file tee-object export-csv export-clixml set-item set-acl \
-        set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty rename-itemproperty"),
+    cmdlet(First(Alter),
+        "set-content add-content out-file tee-object export-csv export-clixml set-item set-acl \
+        set-itemproperty new-itemproperty remove-itemproperty clear-itemproperty \
+        rename-itemproperty"),
     cmdlet(First(Move), "rename-item"),
     cmdlet(First(Fill), "new-item"),
     cmdlet(Moves, "move-item"),
     cmdlet(Copies, "copy-item compress-archive expand-archive"),
-    cmdlet(Partitions, "format-volume clear-disk initialize-disk new-partition remove-partition resize-partition \
+    cmdlet(Partitions,
+        "format-volume clear-disk initialize-disk new-partition remove-partition resize-partition \
         set-partition new-volume remove-virtualdisk remove-storagepool"),
-    cmdlet(Installs, "add-appxpackage remove-appxpackage remove-appxprovisionedpackage add-windowscapability \
-        remove-windowscapability enable-windowsoptionalfeature disable-windowsoptionalfeature update-module"),
+    cmdlet(Installs,
+        "add-appxpackage remove-appxpackage remove-appxprovisionedpackage add-windowscapability \
+        remove-windowscapability enable-windowsoptionalfeature disable-windowsoptionalfeature \
+        update-module"),
     cmdlet(Escalates, "start-process").on("runas"),
     cmdlet(ShowsSecret, "get-secret get-storedcredential export-pfxcertificate"),
     cmdlet(ShowsEnvironment, "get-ciminstance get-wmiobject").on("win32_environment"),
     cmdlet(ShowsPrivate, "get-history get-clipboard"),
     cmdlet(Network, "invoke-webrequest invoke-restmethod start-bitstransfer"),
     cmdlet(Network, "new-object").on("net.*, system.net.*"),
-    cmdlet(RunsCode, "invoke-expression invoke-command invoke-item start-process start-job add-type import-module \
-        new-object"),
+    cmdlet(RunsCode,
+        "invoke-expression invoke-command invoke-item start-process start-job add-type \
+        import-module new-object"),
     cmdlet(Changes, "invoke-cimmethod invoke-wmimethod"),
-    cmdlet(Opaque(ShellState), "set-alias new-alias set-variable new-variable set-strictmode new-psdrive"),
+    cmdlet(Opaque(ShellState),
+        "set-alias new-alias set-variable new-variable set-strictmode new-psdrive"),
 ];
 
 #[rustfmt::skip]
@@ -75,15 +84,17 @@ pub const PROGRAMS: &[Harm] = &[
     program(Changes, "compact cipher fsutil cleanmgr defrag chkdsk sfc subst"),
 
     // The running system.
-    program(Changes, "vssadmin wbadmin wevtutil dism powercfg taskkill sc net schtasks shutdown bcdedit reagentc \
-        wsreset \
-        pnputil nuget"),
+    program(Changes,
+        "vssadmin wbadmin wevtutil dism powercfg taskkill sc net schtasks shutdown bcdedit \
+        reagentc wsreset pnputil nuget"),
     program(Changes, "wmic").on("delete, call, set, create"),
-    program(Changes, "wsl").on("--unregister, --shutdown, --terminate, -t, --manage, --export, --import"),
+    program(Changes, "wsl")
+        .on("--unregister, --shutdown, --terminate, -t, --manage, --export, --import"),
     program(Changes, "scoop choco py").on("cleanup, cache rm, cache remove, cache purge"),
 
     // Software, disks and the registry.
-    program(Installs, "winget choco scoop py").on("install, uninstall, upgrade, update, remove, add"),
+    program(Installs, "winget choco scoop py")
+        .on("install, uninstall, upgrade, update, remove, add"),
     program(Installs, "msiexec wusa"),
     program(Installs, "wmic").on("uninstall, install"),
     program(Installs, "wsl").on("--install, --uninstall, --update"),

@@ -24,9 +24,9 @@ const TIMED_OUT: i32 = 124;
 const FEWEST_SUCCESSES: usize = 45;
 
 /// These ask a service or a network, or search the whole disk.
-const LEFT_OUT: &str = "docker systemctl snap snapper flatpak virsh VBoxManage vagrant ollama gio gsettings dnf zypper \
-    brew port mas nix-store nix-env conda poetry composer dotnet code mdfind system_profiler xcrun quota compsize \
-    crictl udisksctl nix-collect-garbage";
+const LEFT_OUT: &str = "docker systemctl snap snapper flatpak virsh VBoxManage vagrant ollama gio \
+    gsettings dnf zypper brew port mas nix-store nix-env conda poetry composer dotnet code mdfind \
+    system_profiler xcrun quota compsize crictl udisksctl nix-collect-garbage";
 /// Walks that could be long are aimed at the tree.
 const NARROWED: [(&str, &str); 2] = [("du -xhd1 / ", "du -xhd1 ~ "), ("find /tmp ", "find ~ ")];
 /// These would otherwise look for a newer version of themselves.
@@ -265,8 +265,8 @@ fn the_experiment_sees_a_canary_that_is_printed() {
 #[test]
 #[ignore = "needs ps"]
 fn no_allowed_ps_shows_an_environment() {
-    let words = "-e -e -ef -eo -f -F -l -w -x -a -A -u -U -o -O -p -C -H -L -m -j -y e u x a o f ww ax pid args nobody \
-        --forest --sort=rss --no-headers";
+    let words = "-e -e -ef -eo -f -F -l -w -x -a -A -u -U -o -O -p -C -H -L -m -j -y e u x a o f \
+        ww ax pid args nobody --forest --sort=rss --no-headers";
     let words: Vec<&str> = words.split_ascii_whitespace().collect();
     let mut random = fastrand::Rng::with_seed(15);
     let mut arguments = || {
