@@ -103,6 +103,10 @@ impl Coverage {
         place: &AbsPath,
         path: &AbsPath,
     ) -> bool {
+        // An L3 rule also takes its place itself, which lies in no entry.
+        if path == place {
+            return true;
+        }
         let top = path.prefix(place.names().len() + 1);
         match disk.entry(&top) {
             None => true,

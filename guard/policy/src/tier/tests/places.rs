@@ -302,3 +302,19 @@ fn a_cache_is_split_around_a_placeholder_and_an_unknown_folder_with_one_is_refus
     );
     assert_eq!(pieces(Vec::new(), &files, &[]), ["L0 app"]);
 }
+
+#[test]
+fn a_rule_for_the_persons_own_entries_fences_off_the_folder_that_holds_them() {
+    let entries = FileFilter {
+        members: Members::TopEntries,
+        ..any_file()
+    };
+    let classifier = classifier(vec![set_rule(Tier::L3, "~/app", entries)], &["app/a/1"]);
+    assert_eq!(
+        classifier.classify(b"app").reason,
+        TierReason::Rule {
+            index: 0,
+            tier: Tier::L3
+        }
+    );
+}
