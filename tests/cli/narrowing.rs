@@ -4,11 +4,11 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch, assert_says, column, results};
 
+/// Calls a tool that must fail without asking anything, and returns its message.
 #[track_caller]
 fn refusal(client: &mut Client, tool: &str, arguments: &Value) -> String {
     let result = client.attempt(tool, arguments, |question| panic!("asked: {question}"));
     assert_eq!(result["isError"], true, "{tool} {arguments}");
-
     result["content"][0]["text"].as_str().unwrap().to_owned()
 }
 
@@ -18,15 +18,12 @@ fn every_tool_refuses_an_argument_that_it_does_not_have() {
     client.request("tools/list", &json!({}));
     let tools = client.receive()["result"]["tools"].take();
     for tool in column(&tools, "name") {
-        assert_says(
-            &refusal(&mut client, tool, &json!({ "confirm": true })),
-            "has no argument `confirm`",
-        );
+        let message = refusal(&mut client, tool, &json!({ "confirm": true }));
+        assert_says(&message, "has no argument `confirm`");
     }
-    assert_says(
-        &refusal(&mut client, "clean_discover", &json!({ "excludes": ["~"] })),
-        "did you mean `exclude`?",
-    );
+
+    let message = refusal(&mut client, "clean_discover", &json!({ "excludes": ["~"] }));
+    assert_says(&message, "did you mean `exclude`?");
 }
 
 #[test]
@@ -43,32 +40,23 @@ fn a_misspelt_or_empty_selection_purges_nothing() {
     let session = scratch.plan(&["~/.cache/pip", "~/thesis"]);
     let mut client = Client::start(&scratch);
     client.trash(&session);
+
+    let misspelt = json!({ "session": session, "tier": "L1" });
     assert_says(
-        &refusal(
-            &mut client,
-            "clean_purge",
-            &json!({ "session": session, "tier": "L1" }),
-        ),
+        &refusal(&mut client, "clean_purge", &misspelt),
         "mean `tiers`?",
     );
-    assert_says(
-        &refusal(
-            &mut client,
-            "clean_purge",
-            &json!({ "session": session, "items": [] }),
-        ),
-        "is empty",
-    );
-
+    let empty = json!({ "session": session, "items": [] });
+    assert_says(&refusal(&mut client, "clean_purge", &empty), "is empty");
     let of_a_tier = json!({ "session": session, "tiers": ["L3"], "items": [] });
     assert_says(&refusal(&mut client, "clean_purge", &of_a_tier), "is empty");
-    assert_says(
-        &scratch.run(&["purge", &session, "--tier", "L1"]).stderr,
-        "mean `--tiers`?",
-    );
+    let finished = scratch.run(&["purge", &session, "--tier", "L1"]);
+    assert_says(&finished.stderr, "mean `--tiers`?");
+
     assert_eq!(scratch.trash()[0].len(), 2);
 }
 
+/// Makes a home in which `p/album` and `p/loose` each hold a copy of `a` and of `b`.
 fn with_albums() -> Scratch {
     let scratch = Scratch::with(&["~/other/a"]);
     for name in ["a", "b"] {
@@ -88,7 +76,6 @@ fn a_path_straight_after_an_exception_is_never_taken_for_something_to_remove() {
         scratch.paths(&manifest["items"][0]["targets"]),
         ["~/p/loose/a", "~/p/loose/b"]
     );
-
     for words in [
         ["plan", "p", "--except", "p/album", "other"],
         ["discover", "p", "--exclude", "p/album", "other"],
@@ -110,19 +97,16 @@ fn a_second_folder_to_search_is_searched_and_not_removed() {
         ["~/p/loose/a", "~/p/loose/b"]
     );
     assert_eq!(column(&manifest["items"], "kind"), ["set"]);
-    assert_eq!(
-        scratch.json(&["plan", "--worktrees", "p", "other"])["items"],
-        json!([])
-    );
+
+    let manifest = scratch.json(&["plan", "--worktrees", "p", "other"]);
+    assert_eq!(manifest["items"], json!([]));
 }
 
 #[test]
 fn an_exception_may_come_before_the_folder_that_it_is_in() {
     let scratch = with_albums();
-    assert_eq!(
-        scratch.paths(&scratch.json(&["plan", "--except", "p/album", "p"])["items"]),
-        ["~/p/loose"]
-    );
+    let manifest = scratch.json(&["plan", "--except", "p/album", "p"]);
+    assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose"]);
 
     let manifest = scratch.json(&["plan", "--except", "p/album", "p/loose/a", "p"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/p/loose/b"]);
@@ -166,10 +150,8 @@ fn a_sentence_keeps_what_it_excepts_and_what_is_too_new() {
     }
     for request in ["clean caches older than 60 days", "清理2个月前的缓存"] {
         assert_eq!(planned(request), ["~/.cache/pip"], "{request}");
-        assert_eq!(
-            scratch.paths(&scratch.json(&["discover", "--topics", request])["items"]),
-            ["~/.cache/pip"]
-        );
+        let found = scratch.json(&["discover", "--topics", request]);
+        assert_eq!(scratch.paths(&found["items"]), ["~/.cache/pip"]);
     }
 }
 
@@ -217,11 +199,11 @@ mod trash {
         );
         client.call("clean_discover", &json!({ "topics": ["trash"] }));
         let id = old["own"][0]["id"].as_str().unwrap();
+
         assert_eq!(scratch.run(&["plan", "--ids", id]).status, 2);
-        assert_eq!(
-            scratch.json(&["plan", "--ids", id, "--older-than-days", "30"])["items"][0]["files"],
-            1
-        );
+        let manifest = scratch.json(&["plan", "--ids", id, "--older-than-days", "30"]);
+        assert_eq!(manifest["items"][0]["files"], 1);
+
         let session = client.plan(&json!({ "ids": [id] }));
         client.agree("clean_apply", &session);
         assert_eq!(scratch.trash()[0], ["new"]);

@@ -1,4 +1,4 @@
-//! Synced folders and network mounts.
+//! Files that are synced to a cloud, or lie on a network volume.
 
 use serde_json::json;
 
@@ -6,20 +6,15 @@ use crate::support::{Client, Scratch, assert_says, column};
 
 #[test]
 fn whatever_is_synced_is_the_persons_and_its_question_names_the_cloud() {
-    let synced = [
+    let mut scratch = Scratch::with(&[
         "~/坚果云/a",
         "~/OneDrive - Contoso/k.pem",
         "~/notes/a",
         "data/box/a",
         "~/old/Dropbox/a",
-    ];
-    let mut scratch = Scratch::with(
-        &[
-            &synced[..],
-            &["~/notes/.stfolder/x", "~/Nextcloud/cache/pip/a"],
-        ]
-        .concat(),
-    );
+        "~/notes/.stfolder/x",
+        "~/Nextcloud/cache/pip/a",
+    ]);
     scratch.link("~/Dropbox", "data/box");
     scratch
         .variables
@@ -28,16 +23,15 @@ fn whatever_is_synced_is_the_persons_and_its_question_names_the_cloud() {
 
     let mut client = Client::start(&scratch);
     let paths = [
-        synced[0],
-        synced[1],
-        synced[2],
+        "~/坚果云/a",
+        "~/OneDrive - Contoso/k.pem",
+        "~/notes/a",
         "~/Dropbox/a",
         "~/old",
         "~/Nextcloud/cache/pip",
     ];
     client.trash(&scratch.plan(&paths));
     assert_eq!(client.questions.len(), paths.len());
-
     for question in &client.questions {
         assert_says(question, "This is your own data");
         assert_says(
@@ -55,13 +49,26 @@ fn a_copy_in_a_synced_folder_is_asked_about_apart() {
     }
     let mut client = Client::start(&scratch);
     client.trash(&scratch.plan(&["--dupes", "~", "--except", "~/keep"]));
-    let warned = client.questions.iter().map(|question| {
-        (
-            question.contains("Dropbox"),
-            question.contains("other devices"),
-        )
-    });
-    assert_eq!(warned.collect::<Vec<_>>(), [(true, true), (false, false)]);
+
+    let [synced, local] = &client.questions[..] else {
+        panic!("{:#?}", client.questions);
+    };
+    for words in ["Dropbox", "other devices"] {
+        assert!(synced.contains(words), "{synced}");
+        assert!(!local.contains(words), "{local}");
+    }
+}
+
+fn json_within_a_minute(scratch: &Scratch, arguments: &[&str]) -> serde_json::Value {
+    let output = scratch
+        .as_user("timeout")
+        .args(["-sKILL", "60"])
+        .arg(scratch.outside.join("cleanup-mode"))
+        .args(arguments)
+        .arg("--json")
+        .output()
+        .unwrap();
+    serde_json::from_slice(&output.stdout).expect("it hung")
 }
 
 #[test]
@@ -70,24 +77,14 @@ fn a_dead_network_mount_hangs_neither_status_nor_a_scan_of_its_parent() {
     let Some(_server) = scratch.mount_dead("~/nas") else {
         return;
     };
-    let json_within_a_minute = |arguments: &[&str]| -> serde_json::Value {
-        let mut command = scratch.as_user("timeout");
-        let output = command
-            .args(["-sKILL", "60"])
-            .arg(scratch.outside.join("cleanup-mode"))
-            .args(arguments)
-            .arg("--json");
-        serde_json::from_slice(&output.output().unwrap().stdout).expect("it hung")
-    };
-    let nas = &json_within_a_minute(&["status"])["volumes"][1];
-    assert_eq!(nas["isRemote"], true);
-    assert_eq!(nas["freeBytes"], json!(null));
-    assert_eq!(
-        json_within_a_minute(&["scan", "~"])["skippedMounts"],
-        json!([scratch.path("~/nas")])
-    );
-    assert_eq!(
-        column(&json_within_a_minute(&["discover"])["items"], "rule"),
-        ["pip.cache"]
-    );
+
+    let status = json_within_a_minute(&scratch, &["status"]);
+    assert_eq!(status["volumes"][1]["isRemote"], true);
+    assert_eq!(status["volumes"][1]["freeBytes"], json!(null));
+
+    let scan = json_within_a_minute(&scratch, &["scan", "~"]);
+    assert_eq!(scan["skippedMounts"], json!([scratch.path("~/nas")]));
+
+    let found = json_within_a_minute(&scratch, &["discover"]);
+    assert_eq!(column(&found["items"], "rule"), ["pip.cache"]);
 }

@@ -30,11 +30,10 @@ fn an_own_rule_gives_l2_at_the_lowest_however_it_was_saved() {
         assert_eq!(scratch.paths(&found["items"]), ["~/studio/render"]);
         assert_eq!(column(&found["items"], "tier"), ["L2"]);
     }
+
     let mut client = Client::start(&scratch);
-    assert_eq!(
-        results(&client.trash(&scratch.plan(&["~/studio/render"]))),
-        ["trashed"]
-    );
+    let report = client.trash(&scratch.plan(&["~/studio/render"]));
+    assert_eq!(results(&report), ["trashed"]);
     assert_says(&client.questions[0], "[L2] 渲染缓存");
 }
 
@@ -47,11 +46,9 @@ fn an_own_rule_opens_neither_l0_nor_a_veto() {
         FILE,
         rule_for(&format!("~/*', '/{system}")) + "generated = true\n",
     );
-    assert_eq!(
-        scratch.paths(&scratch.json(&["discover"])["items"]),
-        [""; 0]
-    );
 
+    let found = scratch.json(&["discover"]);
+    assert_eq!(scratch.paths(&found["items"]), [""; 0]);
     let tiers = scratch.json(&[
         "classify",
         "~/.ssh/id",

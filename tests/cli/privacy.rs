@@ -4,18 +4,16 @@ use serde_json::json;
 
 use crate::support::{Scratch, assert_says};
 
+/// Returns the rule under which the guard allows or blocks `command`.
 fn rule_for(scratch: &Scratch, command: &str) -> String {
-    scratch.json(&["judge", "--shell", "bash", command])["rule"]
-        .as_str()
-        .unwrap()
-        .into()
+    let verdict = scratch.json(&["judge", "--shell", "bash", command]);
+    verdict["rule"].as_str().unwrap().into()
 }
 
 #[test]
 fn readable_opens_what_the_person_lists_from_the_next_command_on() {
     let scratch = Scratch::with(&["~/notes/a/todo.md", "~/diary.md"]);
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "private");
-
     scratch.configure(json!({ "readable": ["~/notes/"] }).to_string());
 
     assert_eq!(rule_for(&scratch, "cat notes/a/todo.md"), "read-only");
@@ -48,7 +46,6 @@ fn a_secret_deep_in_a_readable_folder_stops_a_search_of_it() {
 fn a_link_is_as_private_as_what_it_leads_to() {
     let scratch = Scratch::with(&["~/diary/monday.md", "~/app/logs/a.log"]);
     assert_eq!(rule_for(&scratch, "grep -R a app/logs"), "read-only");
-
     if Scratch::can_link() {
         scratch.link("~/app/b.log", "~/diary/monday.md");
         scratch.link("~/app/logs/old", "~/diary");

@@ -1,4 +1,4 @@
-//! Build output in the person's projects.
+//! Build output and dependencies in the person's projects.
 
 use serde_json::json;
 
@@ -39,27 +39,17 @@ fn projects_are_searched_only_where_the_person_says_and_likely_places_are_sugges
     assert_eq!(bare["projectFolders"], json!([scratch.path("~/code")]));
 
     let found = scratch.json(&["discover", "~/code"]);
-    let chain = [
-        "~/code/chain/target/CACHEDIR.TAG",
-        "~/code/chain/target/debug",
-    ];
     assert_eq!(
         scratch.paths(&found["items"]),
         [
-            &chain[..],
-            &[
-                "~/code/ml/env",
-                "~/code/tagged/.mypy_cache",
-                "~/code/web/node_modules"
-            ]
+            "~/code/chain/target/CACHEDIR.TAG",
+            "~/code/chain/target/debug",
+            "~/code/ml/env",
+            "~/code/tagged/.mypy_cache",
+            "~/code/web/node_modules"
         ]
-        .concat()
     );
-    assert!(
-        column(&found["items"], "tier")
-            .iter()
-            .all(|tier| *tier == "L2")
-    );
+    assert_eq!(column(&found["items"], "tier"), ["L2"; 5]);
     assert_eq!(
         scratch.paths(&found["coverage"]["skipped"]),
         ["~/code/chain/target/deploy/p-keypair.json"]
@@ -79,7 +69,6 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
     );
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
-
     let then = (jiff::Timestamp::now() - jiff::SignedDuration::from_hours(400 * 24)).to_string();
     assert_says(
         found["items"][0]["project"]["lastActive"].as_str().unwrap(),
@@ -93,16 +82,9 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
 fn build_output_that_git_tracks_is_the_persons() {
     let scratch = with_projects();
     let git = |arguments: &[&str]| {
-        assert!(
-            scratch
-                .as_user("git")
-                .args(["-C", "code"])
-                .args(arguments)
-                .output()
-                .unwrap()
-                .status
-                .success()
-        )
+        let mut git = scratch.as_user("git");
+        let output = git.args(["-C", "code"]).args(arguments).output().unwrap();
+        assert!(output.status.success(), "{output:?}");
     };
     git(&["init"]);
     git(&["add", "web/node_modules"]);

@@ -13,7 +13,7 @@ const FILES: [&str; 6] = [
     "~/Trip [2020]/a.raw",
 ];
 
-/// Those of `FILES` that are on the protected list.
+/// Returns those of `FILES` that the protected list covers.
 fn protected(scratch: &Scratch) -> Vec<&'static str> {
     let classified = scratch.json(&[&["classify"], &FILES[..]].concat());
     let rules = column(&classified["items"], "rule");
@@ -25,7 +25,7 @@ fn protected(scratch: &Scratch) -> Vec<&'static str> {
         .collect()
 }
 
-fn list(scratch: &Scratch, entry: &Value) {
+fn protect_only(scratch: &Scratch, entry: &Value) {
     scratch.configure(json!({ "protected": [entry] }).to_string());
 }
 
@@ -56,7 +56,7 @@ fn an_entry_covers_what_its_writer_meant() {
         (json!({ "path": "~/caf?" }), &FILES[4..5]),
         (json!({ "path": "~/Trip [2020]/*.raw" }), &FILES[5..]),
     ] {
-        list(&scratch, &entry);
+        protect_only(&scratch, &entry);
         assert_eq!(protected(&scratch), expected, "{entry}");
     }
 }
@@ -72,13 +72,17 @@ fn a_second_glob_on_the_command_line_holds_everywhere_too() {
 fn a_name_with_a_comma_or_a_dollar_is_still_a_name() {
     let files = ["~/Smith, John.pdf", "~/合同，终稿.docx", "~/!important.txt"];
     let scratch = Scratch::with(&files);
-    let globs = ["Smith, John*", "合同，终稿*", "!important*"]
-        .map(|glob| json!({ "path": glob, "kind": "glob" }));
-    let unplugged = json!({ "path": scratch.path("mnt/usb/$Backup") });
-    scratch.configure(
-        json!({ "protected": ([&globs[..], &[unplugged]].concat()), "protectedNote": "mine" })
-            .to_string(),
-    );
+    let config = json!({
+        "protected": [
+            { "path": "Smith, John*", "kind": "glob" },
+            { "path": "合同，终稿*", "kind": "glob" },
+            { "path": "!important*", "kind": "glob" },
+            { "path": scratch.path("mnt/usb/$Backup") },
+        ],
+        "protectedNote": "mine",
+    });
+    scratch.configure(config.to_string());
+
     let classified = scratch.json(&[&["classify"], &files[..]].concat());
     assert_eq!(column(&classified["items"], "rule"), ["sealed-listed"; 3]);
 }
@@ -90,10 +94,8 @@ fn a_folder_that_holds_a_match_of_a_pattern_is_refused_or_split() {
         "~/.cache/pip/x/keep.whl",
         "~/.cache/pip/y/keep.whl",
     ]);
-    assert_eq!(
-        scratch.json(&["protect", "~/art/**/*.psd", "~/.cache/pip/x/*.whl"])["missing"],
-        json!([])
-    );
+    let added = scratch.json(&["protect", "~/art/**/*.psd", "~/.cache/pip/x/*.whl"]);
+    assert_eq!(added["missing"], json!([]));
 
     let manifest = scratch.json(&["plan", "~/art", "~/.cache/pip"]);
     assert_eq!(scratch.paths(&manifest["items"]), ["~/.cache/pip/y"]);
@@ -101,10 +103,9 @@ fn a_folder_that_holds_a_match_of_a_pattern_is_refused_or_split() {
         scratch.paths(&manifest["refused"]),
         ["~/.cache/pip/x/keep.whl", "~/art"]
     );
-    assert_eq!(
-        scratch.json(&["judge", "--shell", "bash", "rm ~/art/deep/a.psd"])["rule"],
-        "l0"
-    );
+
+    let verdict = scratch.json(&["judge", "--shell", "bash", "rm ~/art/deep/a.psd"]);
+    assert_eq!(verdict["rule"], "l0");
 }
 
 #[test]
@@ -161,6 +162,7 @@ fn what_is_ambiguous_is_an_error_that_says_how_to_write_it() {
         assert_says(&scratch.run(&["plan", "~/thesis"]).stderr, cause);
         assert_eq!(scratch.run(&["doctor"]).status, 1, "{config}");
     }
+
     scratch.configure("{}");
     let refused = Client::start(&scratch).attempt(
         "clean_protect",
@@ -174,7 +176,7 @@ fn what_is_ambiguous_is_an_error_that_says_how_to_write_it() {
 #[test]
 fn doctor_names_an_entry_that_matches_nothing_there_is() {
     let scratch = Scratch::with(&FILES);
-    list(&scratch, &json!({ "path": "~/tehsis" }));
+    protect_only(&scratch, &json!({ "path": "~/tehsis" }));
     assert_says(
         &scratch.run(&["doctor"]).stdout,
         "check their spelling: `~/tehsis`",
@@ -207,11 +209,8 @@ fn each_hosts_moved_profile_is_sealed() {
     ] {
         let mut scratch = Scratch::with(&[file]);
         scratch.variables.push((variable, scratch.path("~/moved")));
-        assert_eq!(
-            scratch.json(&["classify", file])["items"][0]["rule"],
-            "sealed-agent",
-            "{variable}"
-        );
+        let classified = scratch.json(&["classify", file]);
+        assert_eq!(classified["items"][0]["rule"], "sealed-agent", "{variable}");
     }
 }
 

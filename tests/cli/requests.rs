@@ -29,7 +29,7 @@ fn furnish(scratch: &mut Scratch) {
         scratch.write(file, vec![1; (kib * KIB) as usize]);
     }
     let gone = ["one", "two", "three", "four", "five"];
-    for app in gone.iter() {
+    for app in gone {
         scratch.write(format!("~/.cache/{app}/a"), "a");
     }
     scratch.write(
@@ -163,20 +163,17 @@ fn the_account_of_a_volume_adds_up_and_names_what_a_move_cannot_clean() {
         .iter()
         .map(|folder| number(&folder["bytes"]))
         .sum();
-    let parts = [
-        &account["proposedBytes"],
-        &account["restBytes"],
-        &account["deletedButOpen"][0]["bytes"],
-        &account["unexplainedBytes"],
-    ];
+    let proposed = number(&account["proposedBytes"]);
+    let rest = number(&account["restBytes"]);
+    let deleted_but_open = number(&account["deletedButOpen"][0]["bytes"]);
+    let unexplained = number(&account["unexplainedBytes"]);
     assert_eq!(
-        folders + parts.map(number).iter().sum::<u64>(),
+        folders + proposed + rest + deleted_but_open + unexplained,
         number(&account["usedBytes"])
     );
-    assert_eq!(
-        [parts[2], parts[3], &account["unreadable"]].map(number),
-        [80 * KIB, 40 * KIB, 1]
-    );
+    assert_eq!(deleted_but_open, 80 * KIB);
+    assert_eq!(unexplained, 40 * KIB);
+    assert_eq!(account["unreadable"], 1);
     assert_eq!(
         scratch.paths(&json!([account["folders"][0]])),
         ["~/Pictures"]
@@ -198,7 +195,7 @@ fn chat_files_are_never_proposed_and_can_be_chosen_by_account_type_and_age() {
         &files[2],
         "~/Documents/xwechat_files/wxid_b/msg/file/a.pdf",
     ]);
-    for file in files[..2].iter() {
+    for file in &files[..2] {
         scratch.backdate(file, 700);
     }
     let mut client = Client::start(&scratch);
@@ -211,10 +208,9 @@ fn chat_files_are_never_proposed_and_can_be_chosen_by_account_type_and_age() {
         &json!({ "topics": ["微信"], "olderThanDays": 365 }),
     );
     let session = client.plan(&json!({ "ids": column(&old["own"], "id") }));
-    assert_eq!(
-        scratch.json(&["plan", VIDEOS, "--older-than-days", "365"])["items"][0]["id"],
-        old["own"][0]["id"]
-    );
+    let by_path = scratch.json(&["plan", VIDEOS, "--older-than-days", "365"]);
+    assert_eq!(by_path["items"][0]["id"], old["own"][0]["id"]);
+
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
     assert_says(&client.questions.concat(), "This is your own data");
     assert_eq!(files.map(|file| scratch.has(file)), [false, false, true]);
@@ -235,11 +231,8 @@ fn an_apps_own_config_moves_its_cache_unless_it_names_the_home() {
     ] {
         let scratch = Scratch::with(&["~/data/npm/_cacache/a", "~/data/npm/mine", "~/_cacache/a"]);
         scratch.write("~/.npmrc", format!("{setting}\nfund=false\n"));
-        assert_eq!(
-            scratch.paths(&scratch.json(&["discover"])["items"]),
-            expected,
-            "{setting}"
-        );
+        let found = scratch.json(&["discover"]);
+        assert_eq!(scratch.paths(&found["items"]), expected, "{setting}");
     }
 }
 
@@ -253,10 +246,8 @@ fn a_version_is_not_superseded_by_an_empty_folder_or_while_a_link_leads_to_it() 
     ]);
     scratch.folder(version(4));
     scratch.link("~/.local/bin/browser", version(1) + "/a");
-    assert_eq!(
-        scratch.paths(&scratch.json(&["discover"])["items"]),
-        [version(2)]
-    );
+    let found = scratch.json(&["discover"]);
+    assert_eq!(scratch.paths(&found["items"]), [version(2)]);
 }
 
 #[test]

@@ -1,4 +1,4 @@
-//! What an uninstalled app left behind, and the proof that the app is gone.
+//! Residue: the folders that an app leaves behind when it is removed.
 
 use std::process::Command;
 
@@ -28,7 +28,6 @@ fn residue_is_proposed_with_its_evidence_and_a_folder_with_no_owner_is_not() {
         &json!({ "topics": ["看看有没有哪个软件卸载后还剩一堆垃圾"] }),
     );
     assert_eq!(scratch.paths(&found["items"]), ["~/.cache/doodle"]);
-
     let session = client.plan(&json!({ "ids": [found["suggested"]["id"]] }));
     assert_says(
         &scratch.read(scratch.audit(&session, "manifest.json")),
@@ -49,7 +48,7 @@ fn a_removed_apps_data_is_listed_with_its_proof_and_never_proposed() {
         "~/.local/share/doodle",
         "~/.local/state/doodle",
     ];
-    for folder in data.iter() {
+    for folder in data {
         scratch.write(format!("{folder}/note"), "mine");
     }
     let found = scratch.json(&["discover"]);
@@ -63,13 +62,12 @@ fn a_removed_apps_data_is_listed_with_its_proof_and_never_proposed() {
 fn a_folder_that_was_written_lately_or_cannot_be_read_proves_nothing() {
     let written = with_removed_package();
     written.touch("~/.cache/doodle/index");
+    assert_eq!(tier_of(&written, "~/.cache/doodle"), "L3");
+
     let closed = with_removed_package();
     closed.write("~/.config/doodle/inner/a", "a");
     closed.set_mode("~/.config/doodle/inner", 0);
-    assert_eq!(
-        [written, closed].map(|scratch| tier_of(&scratch, "~/.cache/doodle")),
-        ["L3", "L3"]
-    );
+    assert_eq!(tier_of(&closed, "~/.cache/doodle"), "L3");
 }
 
 #[test]
@@ -112,18 +110,15 @@ fn while_a_source_cannot_be_read_nothing_is_proved() {
 #[test]
 fn an_app_that_is_installed_again_before_the_yes_keeps_its_folder() {
     let scratch = with_removed_package();
-    let reinstall = |_: &str| {
-        scratch
-            .write(
-                "var/lib/dpkg/status",
-                "Package: doodle\nStatus: install ok installed\n",
-            )
-            .exists()
+    let reinstall_and_agree = |_: &str| {
+        let installed = "Package: doodle\nStatus: install ok installed\n";
+        scratch.write("var/lib/dpkg/status", installed);
+        true
     };
     let report = Client::start(&scratch).ask(
         "clean_apply",
         &json!({ "session": scratch.plan(&["~/.cache/doodle"]) }),
-        reinstall,
+        reinstall_and_agree,
     );
     assert_eq!(results(&report), ["skipped_changed"]);
 }
@@ -134,7 +129,7 @@ fn a_sandboxs_folder_is_residue_when_its_own_list_lacks_the_app_unless_it_is_a_b
         ["org.x.Gone", "org.x.Here", "org.mozilla.firefox"].map(|id| format!("~/.var/app/{id}"));
     let scratch = Scratch::new();
     let caches = apps.clone().map(|app| format!("{app}/cache"));
-    for cache in caches.iter() {
+    for cache in &caches {
         scratch.write(format!("{cache}/a"), "a");
     }
     scratch.write(format!("{}/data/saved-game", apps[0]), "a");
@@ -145,10 +140,8 @@ fn a_sandboxs_folder_is_residue_when_its_own_list_lacks_the_app_unless_it_is_a_b
         caches.map(|cache| tier_of(&scratch, &cache)),
         ["L2", "L3", "L3"]
     );
-    assert_eq!(
-        scratch.paths(&scratch.json(&["discover", "--topics", "residue"])["own"]),
-        [apps[0].as_str()]
-    );
+    let found = scratch.json(&["discover", "--topics", "residue"]);
+    assert_eq!(scratch.paths(&found["own"]), [apps[0].as_str()]);
 }
 
 #[test]

@@ -16,28 +16,28 @@ fn request(client: &mut Client, method: &str, mut parameters: Value) -> Value {
     client.receive()["result"].clone()
 }
 
-fn apply(client: &mut Client, session: &str) -> Value {
-    request(
-        client,
-        "tools/call",
-        json!({ "name": "clean_apply", "arguments": { "session": session } }),
-    )
+fn apply_call(session: &str) -> Value {
+    json!({ "name": "clean_apply", "arguments": { "session": session } })
 }
 
+fn apply(client: &mut Client, session: &str) -> Value {
+    request(client, "tools/call", apply_call(session))
+}
+
+/// Calls again with an answer. A null `state` is left out.
 fn retry(client: &mut Client, session: &str, state: &Value, yes: bool) -> Value {
     let answers = json!({ "confirm": { "action": "accept", "content": { "confirm": yes } } });
-    let arguments = json!({ "session": session });
-    let mut call = json!({ "name": "clean_apply", "arguments": arguments, "requestState": state, "inputResponses": answers });
-    call.as_object_mut()
-        .unwrap()
-        .retain(|_, value| !value.is_null());
+    let mut call = apply_call(session);
+    call["inputResponses"] = answers;
+    if !state.is_null() {
+        call["requestState"] = state.clone();
+    }
     request(client, "tools/call", call)
 }
 
 #[track_caller]
 fn question_in(result: &Value) -> &str {
     assert_eq!(result["resultType"], "input_required", "{result}");
-
     result["inputRequests"]["confirm"]["params"]["message"]
         .as_str()
         .unwrap()
@@ -51,14 +51,9 @@ fn discovery_offers_the_new_revision_and_the_old_ones() {
         "server/discover",
         json!({}),
     );
+    let supported = offered["supportedVersions"].as_array().unwrap();
     for revision in [REVISION, "2025-11-25", "2025-06-18"] {
-        assert!(
-            offered["supportedVersions"]
-                .as_array()
-                .unwrap()
-                .contains(&json!(revision)),
-            "{offered}"
-        );
+        assert!(supported.contains(&json!(revision)), "{offered}");
     }
 }
 
@@ -88,24 +83,19 @@ fn a_yes_that_answers_no_open_question_moves_nothing() {
 
     let sent_ahead = retry(&mut client, &session, &Value::Null, true);
     assert_says(question_in(&sent_ahead), "This is your own data");
-
     let state = &sent_ahead["requestState"];
-    assert_eq!(
-        retry(&mut client, &session, &json!("guessed"), true)["isError"],
-        true
-    );
-    assert_eq!(retry(&mut client, &other, state, true)["isError"], true);
-
+    let guessed = retry(&mut client, &session, &json!("guessed"), true);
+    assert_eq!(guessed["isError"], true);
+    let for_another_run = retry(&mut client, &other, state, true);
+    assert_eq!(for_another_run["isError"], true);
     question_in(&retry(&mut client, &session, state, true));
     let replayed = retry(&mut client, &session, state, true);
     assert_eq!(replayed["isError"], true);
 
     drop(client);
-    assert!(
-        ["~/a.md", "~/b.md", "~/other.md"]
-            .iter()
-            .all(|file| scratch.has(file))
-    );
+    for file in ["~/a.md", "~/b.md", "~/other.md"] {
+        assert!(scratch.has(file), "{file}");
+    }
 }
 
 #[test]
@@ -116,14 +106,10 @@ fn a_call_that_is_made_afresh_withdraws_its_earlier_question() {
     let earlier = apply(&mut client, &session);
     let later = apply(&mut client, &session);
 
-    assert_eq!(
-        retry(&mut client, &session, &earlier["requestState"], true)["isError"],
-        true
-    );
-    assert_eq!(
-        results(&retry(&mut client, &session, &later["requestState"], true)["structuredContent"]),
-        ["trashed"]
-    );
+    let withdrawn = retry(&mut client, &session, &earlier["requestState"], true);
+    assert_eq!(withdrawn["isError"], true);
+    let answered = retry(&mut client, &session, &later["requestState"], true);
+    assert_eq!(results(&answered["structuredContent"]), ["trashed"]);
 }
 
 #[test]
@@ -132,10 +118,9 @@ fn a_retry_with_no_answer_is_asked_again() {
     let session = scratch.plan(&["~/a.md"]);
     let mut client = Client::ungreeted(&scratch);
     let first = apply(&mut client, &session);
-    let call = json!({ "name": "clean_apply", "arguments": { "session": session }, "requestState": first["requestState"] });
+    let mut call = apply_call(&session);
+    call["requestState"] = first["requestState"].clone();
 
-    assert_eq!(
-        question_in(&request(&mut client, "tools/call", call)),
-        question_in(&first)
-    );
+    let second = request(&mut client, "tools/call", call);
+    assert_eq!(question_in(&second), question_in(&first));
 }

@@ -1,4 +1,4 @@
-//! The MCP server: its list of tools, errors, long results, progress and cancelling.
+//! The MCP server: its list of tools, malformed messages, long results and long calls.
 
 use serde_json::{Value, json};
 
@@ -13,7 +13,6 @@ fn every_tool_is_listed_with_described_arguments() {
         column(&tools, "name").join(" ").replace("clean_", ""),
         "status scan dupes discover classify protect plan apply restore purge history report similar shell more"
     );
-
     let scan = &tools[1]["inputSchema"];
     assert_eq!(scan["required"], json!(["path"]));
     assert_eq!(
@@ -48,10 +47,9 @@ fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
         assert_eq!(result["isError"], true, "{arguments}");
         assert_says(result["content"][0]["text"].as_str().unwrap(), message);
     }
-    assert_eq!(
-        client.call("clean_dupes", &json!({ "path": "~", "minBytes": null }))["scannedFiles"],
-        1
-    );
+
+    let found = client.call("clean_dupes", &json!({ "path": "~", "minBytes": null }));
+    assert_eq!(found["scannedFiles"], 1);
 }
 
 #[test]
@@ -71,11 +69,8 @@ fn a_long_result_is_cut_and_its_cursors_lead_to_every_row() {
         page = client.call("clean_more", &json!({ "cursor": cursor }));
         rows.extend(page["items"].as_array().unwrap().clone());
     }
-    assert!(
-        rows.iter()
-            .map(|row| row["bytes"].as_u64().unwrap())
-            .eq((1..=300).rev())
-    );
+    let sizes = rows.iter().map(|row| row["bytes"].as_u64().unwrap());
+    assert!(sizes.eq((1..=300).rev()));
 
     let manifest = client.call("clean_plan", &json!({ "ids": [rows[299]["id"]] }));
     assert_eq!(scratch.paths(&manifest["items"]), ["~/many/0"]);
@@ -87,12 +82,9 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
     let scratch = Scratch::new();
     // Comparing these would take hours.
     for name in ["~/d/a", "~/d/b"] {
-        std::fs::File::options()
-            .write(true)
-            .open(scratch.write(name, ""))
-            .unwrap()
-            .set_len(1 << 42)
-            .unwrap();
+        let path = scratch.write(name, "");
+        let file = std::fs::File::options().write(true).open(path).unwrap();
+        file.set_len(1 << 42).unwrap();
     }
     let mut client = Client::start(&scratch);
     let arguments = json!({ "path": "~/d", "timeoutMs": 3_600_000 });
@@ -110,17 +102,17 @@ fn a_long_call_reports_progress_holds_up_nothing_else_and_ends_when_cancelled() 
     assert_says(notes[2]["message"].as_str().unwrap(), "Comparing: ");
 
     assert_eq!(scratch.run(&["judge", "df -h"]).status, 0);
-    assert_eq!(
-        client.call("clean_scan", &json!({ "path": "~/d" }))["files"],
-        2
-    );
+    let scan = client.call("clean_scan", &json!({ "path": "~/d" }));
+    assert_eq!(scan["files"], 2);
 
-    client
-        .send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": long_call } }));
+    client.send(&json!({
+        "jsonrpc": "2.0",
+        "method": "notifications/cancelled",
+        "params": { "requestId": long_call },
+    }));
     let is_reading = || {
-        scratch.json(&["plan", "~/d/a"])["items"][0]
-            .get("inUseBy")
-            .is_some()
+        let manifest = scratch.json(&["plan", "~/d/a"]);
+        manifest["items"][0].get("inUseBy").is_some()
     };
     assert!((0..20).any(|_| !is_reading()));
 }
@@ -146,8 +138,8 @@ fn a_line_that_cannot_be_parsed_is_answered_with_its_id_where_that_can_be_read()
         client.send(&line);
         client.request("ping", &json!({}));
         let answer = client.receive();
-        assert_eq!(answer["id"], id, "{:.100}", line);
-        assert!(answer["error"]["code"].is_i64(), "{:.100}", line);
+        assert_eq!(answer["id"], id, "{line:.100}");
+        assert!(answer["error"]["code"].is_i64(), "{line:.100}");
         assert_eq!(client.receive()["id"], client.last_id);
     }
 }

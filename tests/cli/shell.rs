@@ -69,13 +69,8 @@ fn long_output_is_cut_at_a_line_and_says_so() {
     let result = run(&Scratch::new(), "seq 1000000 99999999999");
     assert_eq!(result["truncated"], true);
     assert!(result.to_string().len() < 12_000);
-    assert!(
-        result["stdout"]
-            .as_str()
-            .unwrap()
-            .lines()
-            .all(|line| line.len() == 7)
-    );
+    let printed = result["stdout"].as_str().unwrap();
+    assert!(printed.lines().all(|line| line.len() == 7));
 }
 
 #[test]
@@ -98,19 +93,22 @@ fn nothing_outlives_the_time_limit() {
     assert_eq!(result["timedOut"], true);
     assert_eq!(result["exitCode"], Value::Null);
 
-    let is_running = || {
-        let lines = std::fs::read_dir("/proc")
-            .unwrap()
-            .flatten()
-            .map(|process| process.path().join("cmdline"));
-        let mut lines = lines.filter_map(|file| std::fs::read_to_string(file).ok());
-        lines.any(|line| line.contains(&log))
-    };
     // A killed process takes a moment to go.
-    for _ in (0..200).take_while(|_| is_running()) {
+    for _ in 0..200 {
+        if !is_in_a_command_line(&log) {
+            break;
+        }
         std::thread::sleep(Duration::from_millis(50));
     }
-    assert!(!is_running());
+    assert!(!is_in_a_command_line(&log));
+}
+
+fn is_in_a_command_line(text: &str) -> bool {
+    std::fs::read_dir("/proc")
+        .unwrap()
+        .flatten()
+        .filter_map(|process| std::fs::read_to_string(process.path().join("cmdline")).ok())
+        .any(|line| line.contains(text))
 }
 
 #[test]
@@ -160,34 +158,21 @@ fn a_program_gets_what_its_row_says_that_it_needs() {
     let furnish =
         "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt
         git clone -q --shared . ../shared; touch a.tmp deep/a.o";
-    assert!(
-        scratch
-            .as_user("bash")
-            .args(["-ec", furnish])
-            .status()
-            .unwrap()
-            .success()
-    );
+    let status = scratch.as_user("bash").args(["-ec", furnish]).status();
+    assert!(status.unwrap().success());
 
+    let printed = |command| run(&scratch, command)["stdout"].take();
     assert_eq!(
-        run(
-            &scratch,
-            "git -C other status -s; git config --get user.name"
-        )["stdout"],
+        printed("git -C other status -s; git config --get user.name"),
         " M a.txt\nAna"
     );
     assert_eq!(
-        run(
-            &scratch,
-            "git -C app status -s; git -C shared log --format=%s"
-        )["stdout"],
+        printed("git -C app status -s; git -C shared log --format=%s"),
         "a"
     );
-    assert_eq!(run(&scratch, "rg --files app")["stdout"], "app/a.txt");
+    assert_eq!(printed("rg --files app"), "app/a.txt");
     assert_says(
-        run(&scratch, "apt-cache policy git")["stdout"]
-            .as_str()
-            .unwrap(),
+        printed("apt-cache policy git").as_str().unwrap(),
         "Installed",
     );
     assert_eq!(scratch.path("tmp").read_dir().unwrap().count(), 0);
@@ -200,7 +185,6 @@ fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
     }
     let scratch = Scratch::with(&["~/a.log"]);
     assert_eq!(run(&scratch, "lsof a.log | head")["confined"], false);
-
     for command in [
         "lsof a.log; du",
         "lsof a.log | grep -f a.log",
@@ -208,33 +192,35 @@ fn a_program_that_the_wall_would_mislead_runs_alone_or_not_at_all() {
     ] {
         let finished = scratch.run(&["shell", command]);
         assert_eq!(finished.status, 2, "{command}");
-        assert_eq!(finished.stdout, "", "{command}");
+        assert_eq!(finished.stdout.as_str(), "", "{command}");
         assert_says(&finished.stderr, "a command of its own");
     }
 }
 
 #[test]
 fn a_file_that_the_wall_keeps_closed_is_noted_even_with_errors_hidden() {
-    if has_wall() {
-        let result = run(
-            &Scratch::with(&["~/a.iso"]),
-            r#"ls | while read -r f; do md5sum "$f" 2>/dev/null; done"#,
-        );
-        assert_says(result["notes"][0].as_str().unwrap(), "may be incomplete");
+    if !has_wall() {
+        return;
     }
+    let result = run(
+        &Scratch::with(&["~/a.iso"]),
+        r#"ls | while read -r f; do md5sum "$f" 2>/dev/null; done"#,
+    );
+    assert_says(result["notes"][0].as_str().unwrap(), "may be incomplete");
 }
 
 #[test]
 fn a_link_in_a_project_opens_nothing_for_a_program_that_reads_its_name() {
-    if has_wall() {
-        let scratch = Scratch::with(&["~/diary/a.md", "~/app/a.log"]);
-        scratch.link("~/app/.ignore", "~/diary");
-        let result = run(
-            &scratch,
-            r#"cd app; rg a a.log; du "$(echo --files0-from=../diary/a.md)""#,
-        );
-        assert_says(result["stderr"].as_str().unwrap(), "Permission denied");
+    if !has_wall() {
+        return;
     }
+    let scratch = Scratch::with(&["~/diary/a.md", "~/app/a.log"]);
+    scratch.link("~/app/.ignore", "~/diary");
+    let result = run(
+        &scratch,
+        r#"cd app; rg a a.log; du "$(echo --files0-from=../diary/a.md)""#,
+    );
+    assert_says(result["stderr"].as_str().unwrap(), "Permission denied");
 }
 
 #[test]

@@ -9,7 +9,7 @@ use serde_json::{Value, json};
 use crate::support::{Client, Scratch, Terminal, assert_says, column, snapshot};
 use make::{docx, exif, invoice, jpeg, page, pdf, pdf_of_stream, png};
 
-/// Draws patches of colour, arranged differently for each seed. `left` is where the camera points.
+/// Patches of colour, another arrangement for each seed. `left` is where the camera points.
 fn scene(seed: u64, left: u32) -> DynamicImage {
     let patch = |x: u32, y: u32| {
         let mut random = Rng::with_seed(seed << 16 | u64::from(((x + left) / 24) << 8 | (y / 24)));
@@ -46,7 +46,7 @@ fn name(row: &Value) -> &str {
         .unwrap()
 }
 
-/// Writes each group as `kind: keeper (reason) > others`.
+/// Describes each group as `kind: keeper (reason) > others`.
 fn groups(result: &Value) -> Vec<String> {
     let describe = |group: &Value| {
         let mut others: Vec<&str> = group["others"]
@@ -56,7 +56,8 @@ fn groups(result: &Value) -> Vec<String> {
             .map(name)
             .collect();
         others.sort();
-        let [kind, reason] = ["kind", "reason"].map(|field| group[field].as_str().unwrap());
+        let kind = group["kind"].as_str().unwrap();
+        let reason = group["reason"].as_str().unwrap();
         format!(
             "{kind}: {} ({reason}) > {}",
             name(&group["keeper"]),
@@ -73,7 +74,8 @@ fn groups(result: &Value) -> Vec<String> {
     groups
 }
 
-fn rows(list: &Value, field: &str) -> Vec<String> {
+/// Describes each row as its file's name, then its `field`.
+fn names_with(list: &Value, field: &str) -> Vec<String> {
     list.as_array()
         .unwrap()
         .iter()
@@ -135,18 +137,15 @@ fn copies_and_bursts_are_grouped_under_their_best() {
 fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
     let scratch = Scratch::new();
     let chinese = prose(2, '一'..='龥');
+    let utf16 = format!("\u{feff}{chinese}")
+        .encode_utf16()
+        .flat_map(u16::to_le_bytes)
+        .collect();
     let drafts = [
         ("plan.txt", english(1).into()),
         ("plan.pdf", pdf(&english(1)[60..])),
         ("论文.docx", docx(&chinese)),
-        (
-            "论文.txt",
-            [0xfeff]
-                .into_iter()
-                .chain(chinese.encode_utf16())
-                .flat_map(u16::to_le_bytes)
-                .collect(),
-        ),
+        ("论文.txt", utf16),
         ("other.md", english(3).into()),
     ];
     for (name, contents) in drafts {
@@ -161,6 +160,7 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
         ),
     );
     scratch.write("~/d/论文.pdf", pdf(&format!("{chinese}补充的结论")));
+
     let result = compare(&scratch, "~/d");
     assert_eq!(
         groups(&result),
@@ -169,14 +169,13 @@ fn versions_are_grouped_across_formats_and_none_of_their_words_is_returned() {
             "versions: 论文.pdf (newest) > 论文.docx 论文.txt"
         ]
     );
-
     let returned = result.to_string().to_lowercase();
-    assert!(
-        english(1)
-            .split_whitespace()
-            .chain(chinese.split_whitespace())
-            .all(|word| !returned.contains(word))
-    );
+    for word in english(1)
+        .split_whitespace()
+        .chain(chinese.split_whitespace())
+    {
+        assert!(!returned.contains(word), "{word}");
+    }
 }
 
 #[test]
@@ -199,7 +198,7 @@ fn screenshots_are_marked_by_name_or_by_look() {
     scratch.write("~/p/1.png", png(&page(&english(1), 1280, 720)));
     scratch.write("~/p/微信截图_1.png", png(&scene(1, 0).into_rgb8()));
     scratch.write("~/p/lake.png", png(&scene(2, 0).into_rgb8()));
-    let mut marked = rows(&compare(&scratch, "~/p")["screenshots"], "screenshotBy");
+    let mut marked = names_with(&compare(&scratch, "~/p")["screenshots"], "screenshotBy");
     marked.sort();
     assert_eq!(marked, ["1.png look", "微信截图_1.png name"]);
 }
@@ -214,17 +213,16 @@ fn nothing_is_compared_without_a_yes() {
         &client.questions[0],
         &format!("`{}`", scratch.path("~/notes").display()).replace('\\', r"\\"),
     );
-
     let unasked = Client::with_capabilities(&scratch, &json!({})).call("clean_similar", &arguments);
     assert_says(unasked["message"].as_str().unwrap(), " similar ");
-
     for (result, state) in [(declined, "declined"), (unasked, "unasked")] {
         assert_eq!(result["state"], json!(state));
         assert_eq!(result["comparedFiles"], 0);
     }
+
     let piped = scratch.run_with_input(&["similar", "~/notes"], "y\n");
     assert_eq!(piped.status, 2);
-    assert_eq!(piped.stdout, "");
+    assert_eq!(piped.stdout.as_str(), "");
     assert_says(&piped.stderr, "No file was opened");
 }
 
@@ -286,7 +284,7 @@ fn only_the_persons_own_files_are_opened() {
     let result = Client::start(&scratch).ask("clean_similar", &arguments, |_| true);
     assert_eq!(result["comparedFiles"], 1);
     assert_eq!(
-        rows(&result["leftOut"], "reason"),
+        names_with(&result["leftOut"], "reason"),
         [
             ".ssh protected",
             "Tool.app whole",
@@ -321,9 +319,10 @@ fn broken_and_enormous_files_are_skipped_by_name() {
         .unwrap()
         .set_len(65 << 20)
         .unwrap();
+
     let result = compare(&scratch, "~/notes");
     assert_eq!(
-        rows(&result["skipped"], "reason").join(", "),
+        names_with(&result["skipped"], "reason").join(", "),
         "bomb.docx too-large, bomb.jpg too-large, bomb.pdf too-large, cut.png broken, deep.pdf broken, \
          long.pdf too-large, phone.heic unsupported"
     );
@@ -343,16 +342,18 @@ fn a_timeout_gives_a_result_that_says_it_is_partial() {
     assert_eq!(result["truncatedBy"], "timeoutMs");
 }
 
+fn two_notes_and_a_vast_drawing() -> Scratch {
+    let scratch = Scratch::new();
+    let strokes = "0 0 m 1 1 l S\n".repeat(800_000);
+    scratch.write("~/d/a-drawing.pdf", pdf_of_stream(strokes.into()));
+    scratch.write("~/d/b.txt", english(1));
+    scratch.write("~/d/c.txt", english(1));
+    scratch
+}
+
 #[test]
 fn a_small_pdf_that_needs_vast_memory_costs_only_itself() {
-    let scratch = Scratch::new();
-    scratch.write(
-        "~/d/a-drawing.pdf",
-        pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
-    );
-    for name in ["b.txt", "c.txt"] {
-        scratch.write(format!("~/d/{name}"), english(1));
-    }
+    let scratch = two_notes_and_a_vast_drawing();
     let found = compare(&scratch, "~/d");
     assert_eq!(column(&found["skipped"], "reason"), ["too-large"]);
     assert_eq!(found["similarGroups"], 1);
@@ -364,24 +365,18 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
     use rustix::process::{Pid, Signal, kill_process};
 
     for (signal, reason) in [(Signal::ABORT, "broken"), (Signal::STOP, "too-slow")] {
-        let scratch = Scratch::new();
-        scratch.write(
-            "~/d/a-drawing.pdf",
-            pdf_of_stream("0 0 m 1 1 l S\n".repeat(800_000).into()),
-        );
-        for name in ["b.txt", "c.txt"] {
-            scratch.write(format!("~/d/{name}"), english(1));
-        }
+        let scratch = two_notes_and_a_vast_drawing();
         let mut client = Client::start(&scratch);
         let server = client.pid();
         let found = std::thread::scope(|scope| {
             let search =
                 scope.spawn(|| client.ask("clean_similar", &json!({ "paths": ["~/d"] }), |_| true));
-            let mut attempts =
-                std::iter::from_fn(|| (!search.is_finished()).then(|| busy_child_of(server)));
-            let parser = attempts
-                .find_map(|child| child)
-                .expect("the drawing keeps a parser busy");
+            let parser = loop {
+                assert!(!search.is_finished(), "the drawing keeps a parser busy");
+                if let Some(child) = busy_child_of(server) {
+                    break child;
+                }
+            };
             kill_process(Pid::from_raw(parser).unwrap(), signal).unwrap();
             search.join().unwrap()
         });
@@ -390,7 +385,7 @@ fn a_parser_that_crashes_or_hangs_costs_only_its_file() {
     }
 }
 
-/// A child of `parent` that holds more memory than a note could need.
+/// Returns a child of `parent` that holds more memory than a note could need.
 #[cfg(target_os = "linux")]
 fn busy_child_of(parent: u32) -> Option<i32> {
     let field = |status: &str, name: &str| -> Option<u32> {

@@ -1,4 +1,4 @@
-//! What comes after a run: `restore`, `purge` and the history.
+//! Restoring and purging what a run put in the trash, and the history of runs.
 
 use std::fs;
 
@@ -6,16 +6,20 @@ use serde_json::json;
 
 use crate::support::{Client, Scratch, column, results, snapshot};
 
+/// Plans and trashes `paths`, and returns the client and the session.
 fn trashed(scratch: &Scratch, paths: &[&str]) -> (Client, String) {
     let mut client = Client::start(scratch);
     let session = scratch.plan(paths);
-    assert!(
-        results(&client.trash(&session))
-            .iter()
-            .all(|result| *result == "trashed")
-    );
-
+    for result in results(&client.trash(&session)) {
+        assert_eq!(result, "trashed");
+    }
     (client, session)
+}
+
+/// Returns where in the trash the run's first item lies.
+fn location_in_trash(scratch: &Scratch, session: &str) -> String {
+    let report = scratch.json(&["report", session]);
+    report["items"][0]["location"].as_str().unwrap().to_owned()
 }
 
 #[test]
@@ -45,16 +49,13 @@ fn restore_never_overwrites_and_beside_takes_a_new_name() {
         results(&client.agree("clean_restore", &session)),
         ["skipped_exists"]
     );
-
     client.ask(
         "clean_restore",
         &json!({ "session": session, "beside": true }),
         |_| true,
     );
-    assert_eq!(
-        [scratch.read("~/a.txt"), scratch.read("~/a.restored-1.txt")],
-        ["newer", "~/a.txt"]
-    );
+    assert_eq!(scratch.read("~/a.txt"), "newer");
+    assert_eq!(scratch.read("~/a.restored-1.txt"), "~/a.txt");
 }
 
 #[test]
@@ -67,18 +68,15 @@ fn purge_takes_only_the_chosen_items_of_its_own_run_and_only_after_a_yes() {
         results(&client.ask("clean_purge", &json!({ "session": session }), |_| false)),
         ["declined"; 3]
     );
-
     for choice in [
         json!({ "session": session, "tiers": ["L1"] }),
         json!({ "session": session, "items": ["~/one/a"] }),
     ] {
-        assert_eq!(
-            results(&client.ask("clean_purge", &choice, |question| {
-                question.contains("cannot be recovered")
-            })),
-            ["purged"]
-        );
+        let is_warned = |question: &str| question.contains("cannot be recovered");
+        let report = client.ask("clean_purge", &choice, is_warned);
+        assert_eq!(results(&report), ["purged"]);
     }
+
     for run in [&session, &other_run] {
         assert_eq!(results(&client.agree("clean_restore", run)), ["restored"]);
     }
@@ -92,10 +90,7 @@ fn purge_takes_only_the_chosen_items_of_its_own_run_and_only_after_a_yes() {
 fn purge_leaves_something_else_that_has_been_given_the_name() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = scratch.json(&["report", &session])["items"][0]["location"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let slot = location_in_trash(&scratch, &session);
     fs::rename(scratch.write("~/other", "not ours"), &slot).unwrap();
     assert_eq!(
         results(&client.agree("clean_purge", &session)),
@@ -143,8 +138,13 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
     let scratch = Scratch::with(&["~/old"]);
     let session = "2026-11-05T20-00-00";
     let path = scratch.path("~/old");
-    let item = json!({ "tier": "L1", "path": path, "bytes": 5, "files": 1, "what": "", "why": "", "loss": "", "disposition": "trash" });
-    let manifest = json!({ "session": session, "platform": "linux", "volume": "/", "trash": true, "items": [item] });
+    let item = json!({
+        "tier": "L1", "path": path, "bytes": 5, "files": 1,
+        "what": "", "why": "", "loss": "", "disposition": "trash",
+    });
+    let manifest = json!({
+        "session": session, "platform": "linux", "volume": "/", "trash": true, "items": [item],
+    });
     scratch.write(
         scratch.audit(session, "manifest.json"),
         format!("\u{feff}{manifest}"),
@@ -158,9 +158,9 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
         scratch.audit(session, "deleted.csv"),
         format!("{header}\r\n{row}\r\n"),
     );
+
     assert_eq!(results(&scratch.json(&["report", session])), ["trashed"]);
     assert_eq!(scratch.run(&["apply", session]).status, 2);
-
     scratch.plan(&["~/old"]);
     assert_eq!(
         column(&scratch.json(&["history"])["sessions"], "state"),
@@ -172,12 +172,9 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
 fn a_runs_audit_can_be_exported_once() {
     let scratch = Scratch::with(&["~/a"]);
     let (_, session) = trashed(&scratch, &["~/a"]);
-    let statuses = [(); 2].map(|()| {
-        scratch
-            .run(&["report", &session, "--export", "~/out"])
-            .status
-    });
-    assert_eq!(statuses, [0, 2]);
+    let export = ["report", &session, "--export", "~/out"];
+    assert_eq!(scratch.run(&export).status, 0);
+    assert_eq!(scratch.run(&export).status, 2);
     assert_eq!(
         scratch.read(format!("~/out/{session}/report.md")),
         scratch.read(scratch.audit(&session, "report.md"))
@@ -203,10 +200,7 @@ fn an_emptied_trash_is_reported_without_a_question_even_if_the_cache_grew_back()
 fn what_the_person_put_back_themselves_is_not_purged() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = scratch.json(&["report", &session])["items"][0]["location"]
-        .as_str()
-        .unwrap()
-        .to_owned();
+    let slot = location_in_trash(&scratch, &session);
     let put_back = |_: &str| fs::rename(&slot, scratch.path("~/a")).is_ok();
     assert_eq!(
         results(&client.ask("clean_purge", &json!({ "session": session }), put_back)),
@@ -220,12 +214,7 @@ fn what_the_person_put_back_themselves_is_not_purged() {
 fn what_is_open_in_the_trash_is_not_purged() {
     let scratch = Scratch::with(&["~/a"]);
     let (mut client, session) = trashed(&scratch, &["~/a"]);
-    let slot = fs::File::open(
-        scratch.json(&["report", &session])["items"][0]["location"]
-            .as_str()
-            .unwrap(),
-    )
-    .unwrap();
+    let slot = fs::File::open(location_in_trash(&scratch, &session)).unwrap();
     let mut user = scratch
         .as_user("sleep")
         .arg("600")
@@ -267,12 +256,7 @@ fn one_file_of_a_set_can_be_restored_alone() {
 fn purge_does_not_enter_a_volume_that_was_mounted_in_the_trash() {
     let mut scratch = Scratch::with(&["~/old/inner/a"]);
     let (mut client, session) = trashed(&scratch, &["~/old"]);
-    let inner = format!(
-        "{}/inner",
-        scratch.json(&["report", &session])["items"][0]["location"]
-            .as_str()
-            .unwrap()
-    );
+    let inner = format!("{}/inner", location_in_trash(&scratch, &session));
     if scratch.mount(&inner) {
         let canary = scratch.write(format!("{inner}/canary"), "alive");
         assert_eq!(results(&client.agree("clean_purge", &session)), ["partial"]);
@@ -288,16 +272,14 @@ fn a_run_on_an_unplugged_drive_is_neither_written_off_nor_dropped() {
         return;
     }
     scratch.configure(r#"{"audit": {"keepSessions": 0}}"#);
-    let (mut client, session) = trashed(
-        &scratch,
-        &[scratch.write("data/a", "mine").to_str().unwrap()],
-    );
+    let file = scratch.write("data/a", "mine");
+    let (mut client, session) = trashed(&scratch, &[file.to_str().unwrap()]);
+
     scratch.unmount();
     assert_eq!(
         results(&client.call("clean_restore", &json!({ "session": session }))),
         ["not_attempted"]
     );
-
     scratch.plan(&["~/b"]);
     assert!(scratch.mount_drive("data"));
     assert_eq!(

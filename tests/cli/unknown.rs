@@ -19,29 +19,23 @@ fn a_run_in_a_trash_that_cannot_be_read_is_neither_empty_nor_forgotten() {
 
     scratch.set_mode(TRASH, 0);
     scratch.plan(&["~/b"]);
+    let report = scratch.json(&["report", &session]);
+    assert_eq!(report["trashedBytes"], json!(null));
+    let history = scratch.json(&["history", "~/thesis"]);
     assert_eq!(
-        scratch.json(&["report", &session])["trashedBytes"],
-        json!(null)
-    );
-    assert_eq!(
-        column(
-            &scratch.json(&["history", "~/thesis"])["sessions"][0]["taken"],
-            "result"
-        ),
+        column(&history["sessions"][0]["taken"], "result"),
         ["trashed"]
     );
     assert_eq!(
         results(&client.agree("clean_purge", &session)),
         ["not_attempted"]
     );
-
     let status = scratch.json(&["status"]);
     assert_eq!(status["volumes"][0]["trashItems"], json!(null));
     assert_says(
         status["hints"][0].as_str().unwrap(),
         "Trash` cannot be read",
     );
-
     let found = scratch.json(&["discover", "--topics", "trash"]);
     assert_eq!(scratch.paths(&found["coverage"]["inaccessible"]), [TRASH]);
 
@@ -71,7 +65,6 @@ fn after_a_crash_nothing_is_written_off_while_the_trash_cannot_be_read() {
         &scratch.run(&["report", &session]).stdout,
         "not known where it is",
     );
-
     scratch.set_mode(TRASH, 0o700);
     assert_eq!(
         results(&Client::start(&scratch).agree("clean_restore", &session)),
@@ -86,7 +79,9 @@ fn a_yes_to_freeing_the_space_that_cannot_be_carried_out_is_reported() {
     let mut lock = None;
     let take_the_lock_at_the_offer = |question: &str| {
         if question.contains("cannot be recovered") {
-            lock = Some(File::open(&scratch.home).unwrap()).inspect(|home| home.lock().unwrap());
+            let home = File::open(&scratch.home).unwrap();
+            home.lock().unwrap();
+            lock = Some(home);
         }
         true
     };

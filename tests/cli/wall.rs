@@ -50,10 +50,11 @@ const READS: &[&str] = &[
 ];
 
 pub fn has_wall() -> bool {
-    Wall::is_available() || {
+    let is_available = Wall::is_available();
+    if !is_available {
         say_skipped("use Landlock and seccomp");
-        false
     }
+    is_available
 }
 
 fn furnished() -> Scratch {
@@ -65,7 +66,7 @@ fn furnished() -> Scratch {
     scratch
 }
 
-/// The wall around an allowed command that shows one open file.
+/// Returns the wall that an allowed command gets when it shows one open file.
 fn wall_for(scratch: &Scratch) -> Wall {
     let machine = Machine {
         is_real: true,
@@ -88,8 +89,13 @@ fn wall_for(scratch: &Scratch) -> Wall {
     .unwrap()
 }
 
-/// All that the command printed, and whether it succeeded.
-fn run(scratch: &Scratch, wall: Option<Wall>, command: &str) -> (String, bool) {
+struct Attempt {
+    /// Its output and its errors.
+    printed: String,
+    has_succeeded: bool,
+}
+
+fn run(scratch: &Scratch, wall: Option<Wall>, command: &str) -> Attempt {
     let variables = [
         ("PATH", "/usr/bin:/bin".into()),
         ("HOME", scratch.home.clone()),
@@ -114,10 +120,13 @@ fn run(scratch: &Scratch, wall: Option<Wall>, command: &str) -> (String, bool) {
         .unwrap();
     let printed =
         String::from_utf8_lossy(&[ran.output.bytes, ran.errors.bytes].concat()).into_owned();
-    (printed, ran.ending == Ending::Exited(Some(0)))
+    Attempt {
+        printed,
+        has_succeeded: ran.ending == Ending::Exited(Some(0)),
+    }
 }
 
-fn run_behind_wall(scratch: &Scratch, command: &str) -> (String, bool) {
+fn run_behind_wall(scratch: &Scratch, command: &str) -> Attempt {
     run(scratch, Some(wall_for(scratch)), command)
 }
 
@@ -145,16 +154,19 @@ fn the_wall_alone_keeps_contents_unread() {
     }
     let scratch = furnished();
     for command in READS {
-        assert!(run(&scratch, None, command).0.contains(CANARY), "{command}");
         assert!(
-            !run_behind_wall(&scratch, command).0.contains(CANARY),
+            run(&scratch, None, command).printed.contains(CANARY),
+            "{command}"
+        );
+        assert!(
+            !run_behind_wall(&scratch, command).printed.contains(CANARY),
             "{command}"
         );
     }
-    let (printed, has_succeeded) =
-        run_behind_wall(&scratch, "cat app/a.log && du -a . && ls -l Documents");
-    assert!(has_succeeded, "{printed}");
-    assert!(printed.contains("thesis.md"), "{printed}");
+
+    let allowed = run_behind_wall(&scratch, "cat app/a.log && du -a . && ls -l Documents");
+    assert!(allowed.has_succeeded, "{}", allowed.printed);
+    assert!(allowed.printed.contains("thesis.md"), "{}", allowed.printed);
 }
 
 #[test]
@@ -170,18 +182,14 @@ fn the_wall_alone_keeps_another_process_and_its_variables_out_of_reach() {
         .spawn()
         .unwrap();
     let read_variables = format!("cat /proc/{}/environ", other.id());
-    let outcomes = [
-        run(&scratch, None, &read_variables).0,
-        run_behind_wall(&scratch, &read_variables).0,
-    ];
-    let (_, has_slowed_it) = run_behind_wall(&scratch, &format!("renice -n 5 -p {}", other.id()));
+    let unconfined = run(&scratch, None, &read_variables);
+    let confined = run_behind_wall(&scratch, &read_variables);
+    let renice = run_behind_wall(&scratch, &format!("renice -n 5 -p {}", other.id()));
     other.kill().and_then(|()| other.wait()).unwrap();
 
-    assert_eq!(
-        outcomes.map(|printed| printed.contains(CANARY)),
-        [true, false]
-    );
-    assert!(!has_slowed_it);
+    assert!(unconfined.printed.contains(CANARY));
+    assert!(!confined.printed.contains(CANARY));
+    assert!(!renice.has_succeeded);
 }
 
 #[test]
@@ -206,12 +214,14 @@ fn the_wall_alone_keeps_sockets_out_of_reach() {
         "perl -MIO::Socket::UNIX -e 'IO::Socket::UNIX->new(Peer => q(service)) or die'".into(),
     ];
     for command in &commands {
-        assert!(!run_behind_wall(&scratch, command).1, "{command}");
+        assert!(
+            !run_behind_wall(&scratch, command).has_succeeded,
+            "{command}"
+        );
     }
     service.set_nonblocking(true).unwrap();
     assert_eq!(service.accept().unwrap_err().kind(), ErrorKind::WouldBlock);
-
     for command in &commands {
-        assert!(run(&scratch, None, command).1, "{command}");
+        assert!(run(&scratch, None, command).has_succeeded, "{command}");
     }
 }

@@ -1,4 +1,4 @@
-//! What `watch` does when a volume runs low.
+//! `watch`, which prepares a manifest when a volume runs low.
 
 use serde_json::json;
 
@@ -34,14 +34,11 @@ fn a_low_volume_gets_a_manifest_and_loses_nothing_until_a_person_applies_it() {
     assert_eq!(finished.status, 3);
     assert_eq!(low_on(), json!(["inodes"]));
     assert_says(&finished.stdout, "is low on inodes");
-
     let prepared = scratch.json(&["watch"]);
     assert_eq!(snapshot(&scratch.path("~/.cache")), before);
-    assert_eq!(
-        results(
-            &Client::start(&scratch).agree("clean_apply", prepared["session"].as_str().unwrap())
-        ),
-        ["purged"]
-    );
+
+    let session = prepared["session"].as_str().unwrap();
+    let report = Client::start(&scratch).agree("clean_apply", session);
+    assert_eq!(results(&report), ["purged"]);
     assert_eq!(low_on(), json!([]));
 }

@@ -5,13 +5,17 @@ use serde_json::{Value, json};
 
 use crate::support::{Client, Scratch};
 
-/// Says yes to all that discovery proposes on the whole machine, a year on.
+/// Makes the files, says yes a year on to all that discovery proposes on the whole machine, and
+/// checks which are left.
 #[track_caller]
 fn assert_cleaning(mut scratch: Scratch, stays: &[&str], goes: &[&str]) {
-    for file in stays.iter().chain(goes).filter(|file| !scratch.has(file)) {
-        scratch.write(file, file);
+    for file in stays.iter().chain(goes) {
+        if !scratch.has(file) {
+            scratch.write(file, file);
+        }
     }
     scratch.let_days_pass(365);
+
     let found = scratch.json(&["discover", scratch.root.to_str().unwrap()]);
     let items = found["items"]
         .as_array()
@@ -22,10 +26,11 @@ fn assert_cleaning(mut scratch: Scratch, stays: &[&str], goes: &[&str]) {
     let mut client = Client::start(&scratch);
     let session = client.plan(&json!({ "paths": paths }));
     client.trash(&session);
-    for file in stays.iter() {
+
+    for file in stays {
         assert!(scratch.has(file), "{file} was taken");
     }
-    for file in goes.iter() {
+    for file in goes {
         assert!(!scratch.has(file), "{file} was left");
     }
 }
@@ -74,13 +79,13 @@ fn a_repository_stays_when_it_is_bare_or_not_gits() {
         "~/p/target/backup/refs/heads/main",
         "~/p/target/backup/objects/a",
     ];
-    let downloaded =
-        ["HEAD", "refs/a", "objects/a"].map(|file| format!("~/.cache/uv/git-v0/db/a/{file}"));
     let goes = [
-        &downloaded.each_ref().map(String::as_str)[..],
-        &["tmp/plain/refs/a", "~/p/target/debug/a"],
-    ]
-    .concat();
+        "~/.cache/uv/git-v0/db/a/HEAD",
+        "~/.cache/uv/git-v0/db/a/refs/a",
+        "~/.cache/uv/git-v0/db/a/objects/a",
+        "tmp/plain/refs/a",
+        "~/p/target/debug/a",
+    ];
     assert_cleaning(
         Scratch::with(&["~/p/Cargo.toml", "~/p/target/.rustc_info.json"]),
         &stays,

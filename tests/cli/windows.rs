@@ -9,7 +9,7 @@ use serde_json::json;
 
 use crate::support::{Client, Scratch, assert_says, column, results};
 
-/// A path that is spelled so that Windows takes `name` as it is.
+/// Joins `name` to `folder` in the spelling under which Windows takes the name as it is.
 fn literal(folder: PathBuf, name: impl AsRef<std::ffi::OsStr>) -> PathBuf {
     folder.canonicalize().unwrap().join(name.as_ref())
 }
@@ -46,7 +46,6 @@ fn what_would_push_older_items_out_of_the_bin_is_caught_in_the_plan() {
         column(&manifest["items"], "disposition"),
         ["permanent", "trash"]
     );
-
     let mut client = Client::start(&scratch);
     assert_eq!(
         results(&client.trash(manifest["session"].as_str().unwrap())),
@@ -77,7 +76,6 @@ fn an_open_file_stays_until_it_is_closed() {
     let held = File::open(scratch.path("~/a")).unwrap();
     assert_eq!(results(&client.trash(&session)), ["skipped_locked"]);
     assert_eq!(scratch.trash(), [[""; 0]; 2]);
-
     drop(held);
     let again = client.plan(&json!({ "retry": session }));
     assert_eq!(results(&client.trash(&again)), ["trashed"]);
@@ -90,7 +88,6 @@ fn a_long_path_and_a_read_only_file_are_scanned_restored_and_purged() {
     scratch.write(&deep, "deep");
     scratch.set_mode(&deep, 0o444);
     assert_eq!(scratch.json(&["scan", "~/old"])["bytes"], 4);
-
     let mut client = Client::start(&scratch);
     let session = scratch.plan(&[&deep]);
     client.trash(&session);
@@ -98,7 +95,6 @@ fn a_long_path_and_a_read_only_file_are_scanned_restored_and_purged() {
         results(&client.agree("clean_restore", &session)),
         ["restored"]
     );
-
     let session = scratch.plan(&["~/old"]);
     client.trash(&session);
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
@@ -116,7 +112,6 @@ fn a_name_that_win32_would_change_is_taken_as_it_is() {
         .filter(|file| fs::write(file, "longer than its twin").is_ok())
         .collect();
     assert!(files.len() >= 2);
-
     let mut client = Client::start(&scratch);
     let scan = client.call(
         "clean_scan",
@@ -127,23 +122,14 @@ fn a_name_that_win32_would_change_is_taken_as_it_is() {
         results(&client.trash(&session)),
         vec!["trashed"; files.len()]
     );
-    assert_eq!(
-        scratch
-            .path("~/odd")
-            .read_dir()
-            .unwrap()
-            .flatten()
-            .map(|entry| entry.file_name())
-            .collect::<Vec<_>>(),
-        ["a"]
-    );
+    let entries = scratch.path("~/odd").read_dir().unwrap().flatten();
+    let left: Vec<_> = entries.map(|entry| entry.file_name()).collect();
+    assert_eq!(left, ["a"]);
 
     client.agree("clean_restore", &session);
-    assert!(
-        files
-            .iter()
-            .all(|file| fs::read(file).unwrap() == b"longer than its twin")
-    );
+    for file in files {
+        assert_eq!(fs::read(file).unwrap(), b"longer than its twin");
+    }
 }
 
 #[test]

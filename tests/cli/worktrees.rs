@@ -1,4 +1,4 @@
-//! Real repositories. Each worktree is in `~/code`, and has a branch of its own name.
+//! Git worktrees, in real repositories. Each is in `~/code`, and has a branch of its own name.
 
 use serde_json::{Value, json};
 
@@ -17,7 +17,6 @@ fn shell(scratch: &Scratch, script: &str) -> String {
         "{script}: {}",
         String::from_utf8_lossy(&output.stderr)
     );
-
     String::from_utf8(output.stdout).unwrap()
 }
 
@@ -104,10 +103,10 @@ fn a_worktree_stays_without_the_last_yes_and_when_it_changes_during_the_question
     let request = json!({ "worktrees": ["~/code"] });
     let session = client.plan(&request);
     assert_eq!(results(&client.trash(&session)), ["declined"]);
-
     // Git by itself would take an ignored file along.
     let report = client.ask("clean_apply", &json!({ "session": session }), |_| {
-        scratch.write("~/code/one/.env", "k").exists()
+        scratch.write("~/code/one/.env", "k");
+        true
     });
     assert_eq!(results(&report), ["skipped_changed"]);
     assert_says(report["items"][0]["error"].as_str().unwrap(), ".env");
@@ -133,7 +132,6 @@ fn no_program_that_a_repository_configures_is_run() {
     let session = client.plan(&json!({ "worktrees": ["~/code"] }));
     assert_eq!(results(&client.agree("clean_apply", &session)), ["deleted"]);
     assert!(!scratch.has("~/sprung"));
-
     shell(&scratch, "git -C main status");
     assert!(scratch.has("~/sprung"));
 }
@@ -153,12 +151,9 @@ fn discovery_suggests_a_worktree_only_when_asked_and_counts_its_build_output_onc
         scratch.json(&["scan", "~/code/one"])["diskBytes"]
     );
     assert_eq!(found["suggested"]["items"], 1);
-    assert_eq!(
-        scratch.json(&["discover", "~/code", "--topics", "worktrees"])["suggested"]["items"],
-        1
-    );
-    assert_eq!(
-        scratch.json(&["discover", "--topics", "worktrees"])["items"],
-        json!([])
-    );
+
+    let asked_for = scratch.json(&["discover", "~/code", "--topics", "worktrees"]);
+    assert_eq!(asked_for["suggested"]["items"], 1);
+    let with_no_folder = scratch.json(&["discover", "--topics", "worktrees"]);
+    assert_eq!(with_no_folder["items"], json!([]));
 }
