@@ -5,7 +5,7 @@
 
 use crate::facts::{Facts, follow};
 use crate::l0::pattern::name_fits;
-use crate::l0::zone::{Relation, Zone};
+use crate::l0::zone::{Zone, ZoneRelation};
 use crate::machine::Machine;
 use crate::path::{AbsPath, fold};
 
@@ -122,7 +122,7 @@ impl OpenList {
         };
         let is_in_git_folder = folders.last().is_some_and(|folder| folder == ".git");
         if fits_any(MAY_HOLD_TOKENS, name) || (name == "config" && is_in_git_folder) {
-            return is_related_to_any(&self.places, path, &[Relation::At]);
+            return is_related_to_any(&self.places, path, &[ZoneRelation::At]);
         }
         self.is_in_open_place(path)
             || self.is_release_file(path, name)
@@ -146,18 +146,23 @@ impl OpenList {
         folders
             .iter()
             .any(|folder| fits_any(PERSONAL_FOLDERS, folder))
-            || is_related_to_any(&self.libraries, path, &[Relation::Inside])
+            || is_related_to_any(&self.libraries, path, &[ZoneRelation::Inside])
     }
 
     fn is_in_open_place(&self, path: &AbsPath) -> bool {
-        is_related_to_any(&self.places, path, &[Relation::At, Relation::Inside])
+        is_related_to_any(
+            &self.places,
+            path,
+            &[ZoneRelation::At, ZoneRelation::Inside],
+        )
     }
 
     /// Whether `path` names the distribution. Each has its own such file, as in
     /// `/etc/redhat-release`.
     fn is_release_file(&self, path: &AbsPath, name: &str) -> bool {
-        let is_settings_folder =
-            |folder: AbsPath| is_related_to_any(&self.settings_folders, &folder, &[Relation::At]);
+        let is_settings_folder = |folder: AbsPath| {
+            is_related_to_any(&self.settings_folders, &folder, &[ZoneRelation::At])
+        };
         name.ends_with("release") && path.parent().is_some_and(is_settings_folder)
     }
 }
@@ -180,7 +185,7 @@ fn is_downloads(folder: &AbsPath) -> bool {
 }
 
 /// Whether `path`, under either of its spellings, has one of `relations` to some zone.
-fn is_related_to_any(zones: &[Zone], path: &AbsPath, relations: &[Relation]) -> bool {
+fn is_related_to_any(zones: &[Zone], path: &AbsPath, relations: &[ZoneRelation]) -> bool {
     let is_related = |path: &AbsPath| {
         zones
             .iter()

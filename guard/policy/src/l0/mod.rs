@@ -23,7 +23,7 @@ use std::cell::OnceCell;
 use crate::names::NameGlobs;
 use crate::path::{AbsPath, Os};
 pub use listed::PathGlob;
-use zone::{Relation, Zone};
+use zone::{Zone, ZoneRelation};
 
 /// Why a whole subtree is refused.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -107,7 +107,7 @@ impl L0 {
         let opened_depth = self
             .openings
             .iter()
-            .filter(|zone| zone.relation_of(path) == Relation::Inside)
+            .filter(|zone| zone.relation_of(path) == ZoneRelation::Inside)
             .map(Zone::depth)
             .max()
             .unwrap_or(0);
@@ -139,7 +139,7 @@ impl L0 {
     fn refusal_as_anchor_or_container(&self, path: &AbsPath) -> Option<L0Refusal> {
         let is_volume_root = path.name().is_none();
         let mut anchors = self.anchors.iter().chain(&self.openings);
-        if is_volume_root || anchors.any(|zone| zone.relation_of(path) == Relation::At) {
+        if is_volume_root || anchors.any(|zone| zone.relation_of(path) == ZoneRelation::At) {
             return Some(L0Refusal {
                 protection: Protection::Anchor,
                 at: path.clone(),

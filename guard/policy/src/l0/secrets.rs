@@ -4,7 +4,7 @@
 //! in these tables does not make a file L0: it only may not be shown.
 
 use super::pattern::{Glob, PathPattern, name_fits};
-use super::zone::{Relation, Zone};
+use super::zone::{Zone, ZoneRelation};
 use super::{L0, SealReason, table};
 use crate::path::{AbsPath, fold};
 
@@ -86,9 +86,9 @@ impl L0 {
     fn reaches_secret_zone(&self, path: &AbsPath, descending: bool) -> bool {
         self.secret_zones()
             .any(|zone| match zone.relation_of(path) {
-                Relation::At | Relation::Inside => true,
-                Relation::Above => descending,
-                Relation::Apart => false,
+                ZoneRelation::At | ZoneRelation::Inside => true,
+                ZoneRelation::Above => descending,
+                ZoneRelation::Apart => false,
             })
     }
 

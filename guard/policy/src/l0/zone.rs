@@ -59,7 +59,7 @@ fn could_abbreviate(short: &[u8], long: &[u8]) -> bool {
 
 /// Where a path lies in relation to a zone.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Relation {
+pub enum ZoneRelation {
     /// The path is a folder above the zone.
     Above,
     /// The path is the zone's own file or folder.
@@ -117,25 +117,31 @@ impl Zone {
 
     /// Whether `path` is the zone or lies inside it.
     pub fn covers(&self, path: &AbsPath) -> bool {
-        matches!(self.relation_of(path), Relation::At | Relation::Inside)
+        matches!(
+            self.relation_of(path),
+            ZoneRelation::At | ZoneRelation::Inside
+        )
     }
 
-    pub fn relation_of(&self, path: &AbsPath) -> Relation {
+    pub fn relation_of(&self, path: &AbsPath) -> ZoneRelation {
         let agrees = |(test, name): (&NameTest, &Name)| test.accepts(self.os, name);
         // Paths tend to begin alike, so comparing from the end tells them apart sooner.
         if path.os() != self.os || !self.tests.iter().zip(path.names()).rev().all(agrees) {
-            return Relation::Apart;
+            return ZoneRelation::Apart;
         }
         match path.names().len().cmp(&self.tests.len()) {
-            std::cmp::Ordering::Less => Relation::Above,
-            std::cmp::Ordering::Equal => Relation::At,
-            std::cmp::Ordering::Greater => Relation::Inside,
+            std::cmp::Ordering::Less => ZoneRelation::Above,
+            std::cmp::Ordering::Equal => ZoneRelation::At,
+            std::cmp::Ordering::Greater => ZoneRelation::Inside,
         }
     }
 
     /// Returns the same zone under `to`, if it lies at or under `from`.
     pub fn moved(&self, from: &AbsPath, to: &AbsPath) -> Option<Zone> {
-        let is_under = matches!(self.relation_of(from), Relation::Above | Relation::At);
+        let is_under = matches!(
+            self.relation_of(from),
+            ZoneRelation::Above | ZoneRelation::At
+        );
         let rest = self.tests.get(from.names().len()..).filter(|_| is_under)?;
         Some(Zone {
             os: self.os,
@@ -144,7 +150,7 @@ impl Zone {
     }
 
     pub fn is_below(&self, folder: &AbsPath) -> bool {
-        self.relation_of(folder) == Relation::Above
+        self.relation_of(folder) == ZoneRelation::Above
     }
 
     /// Returns the zone as a path, if it lies beneath `folder`. A test that accepts many names is

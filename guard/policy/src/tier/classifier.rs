@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::copies::CopyNames;
-use super::coverage::{Coverage, RuleMatch};
+use super::coverage::{RuleCoverage, RuleMatch};
 use super::stores::Stores;
 use super::synced::SyncedFolders;
 use super::veto::{TrackedFiles, VetoNames};
@@ -22,7 +22,7 @@ pub struct Classifier<D> {
     pub(super) machine: Machine,
     pub(super) l0: Rc<L0>,
     pub(super) disk: D,
-    pub(super) coverage: Coverage,
+    pub(super) coverage: RuleCoverage,
     pub(super) stores: Stores,
     pub(super) copy_names: CopyNames,
     pub(super) veto_names: VetoNames,
@@ -46,7 +46,7 @@ impl<D: Surveyor> Classifier<D> {
         variables: &[(String, Vec<u8>)],
         launched: Vec<AbsPath>,
     ) -> Result<Self, usize> {
-        let coverage = Coverage::new(
+        let coverage = RuleCoverage::new(
             machine.clone(),
             l0.clone(),
             &disk,

@@ -19,7 +19,7 @@ use crate::survey::{Surveyor, Watchlist};
 const NO_LANDMARK: &[u8] = b"";
 
 /// All the rules, placed on one machine.
-pub struct Coverage {
+pub struct RuleCoverage {
     machine: Machine,
     l0: Rc<L0>,
     pub starts: StartFolders,
@@ -47,7 +47,7 @@ impl RuleMatch<'_> {
     }
 }
 
-impl Coverage {
+impl RuleCoverage {
     /// Places `rules`, or fails with the index of one that is not valid.
     pub fn new(
         machine: Machine,
@@ -56,7 +56,7 @@ impl Coverage {
         rules: Vec<TierRule>,
         variables: &[(String, Vec<u8>)],
         launched: Vec<AbsPath>,
-    ) -> Result<Coverage, usize> {
+    ) -> Result<RuleCoverage, usize> {
         let starts = StartFolders::new(&machine, &l0, disk, variables);
         let builds = BuildFolders::new(&rules, launched)?;
         let rules: Vec<PlacedRule> = rules
@@ -64,7 +64,7 @@ impl Coverage {
             .enumerate()
             .map(|(index, rule)| PlacedRule::new(rule, &starts, disk).map_err(|_| index))
             .collect::<Result<_, _>>()?;
-        Ok(Coverage {
+        Ok(RuleCoverage {
             machine,
             l0,
             starts,
