@@ -35,6 +35,7 @@ mod hooks;
 mod in_use;
 mod installing;
 mod judging;
+mod layers;
 #[cfg(target_os = "linux")]
 mod lookalikes;
 mod main_job;

@@ -1,59 +1,35 @@
-//! The nine steps, from discovery to the report. It prints nothing and words nothing: see [`Narrator`].
+//! The engine takes a cleanup from discovery to the report. It prints nothing and words nothing.
+//!
+//! Its folders are layers. Each imports only those before it, and `tests/cli/layers.rs` checks that.
+//!
+//! | Layer | Holds |
+//! |---|---|
+//! | [`model`] | Items, manifests, reasons, outcomes and errors |
+//! | [`sandbox`] | The guard component, which gives every verdict and every tier |
+//! | [`environment`] | This machine: its folders, the configuration and the lock |
+//! | [`rules`] | What is known about apps, and the [`Context`] of a command |
+//! | [`commands`] | Runs a model's shell command once the guard has allowed it |
+//! | [`measure`] | Step 3: sizes, equal files and look-alikes |
+//! | [`actions`] | Step 4, and one module for each kind of thing that can be cleaned |
+//! | [`audit`] | Steps 8 and 9: the journal that every later layer writes to, and the reports |
+//! | [`discover`] | Step 2: what could go |
+//! | [`plan`] | Step 5: the manifest |
+//! | [`run`] | Steps 6 and 7: asking and acting, then restoring or purging |
 
-pub mod appraise;
+pub mod actions;
 pub mod audit;
-pub mod chores;
 pub mod commands;
-pub mod copies;
-mod details;
 pub mod discover;
 pub mod environment;
-mod error;
-mod exceptions;
-pub mod manifest;
 pub mod measure;
-mod near;
+pub mod model;
 pub mod plan;
 pub mod rules;
 pub mod run;
 pub mod sandbox;
-mod spelling;
-mod tally;
-mod trash_room;
-
-use std::path::Path;
 
 pub use cleanup_disk as disk;
 pub use environment::Environment;
-pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
-pub use exceptions::checked_exceptions;
-pub use near::nearest;
-pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown};
-
-/// Puts the engine's findings into the person's language.
-pub trait Narrator {
-    /// `rule` is a shipped rule's id or one of [`sandbox::GROUND_CODES`], and `evidence` is where it applies.
-    fn describe(&self, rule: &str, evidence: &Path) -> manifest::Description;
-
-    fn describe_rule(&self, rule: &rules::Rule) -> manifest::Description;
-
-    fn explain(&self, cause: &audit::Cause) -> String;
-
-    fn question(&self, question: &run::Question<'_>, session: &audit::Session<'_>) -> run::Prompt;
-
-    /// The text of `report.md`.
-    fn report(&self, record: &audit::Record) -> String;
-
-    /// The text of `report.html`. Each name passes through `redacted`.
-    fn page(&self, record: &audit::Record, redacted: &dyn Fn(String) -> String) -> String;
-}
-
-/// What one command works with.
-#[derive(Clone, Copy)]
-pub struct Context<'a> {
-    pub environment: &'a Environment,
-    /// The rules that come with the program. Measuring never needs them.
-    pub shipped: &'a std::sync::LazyLock<rules::Knowledge>,
-    pub narrator: &'a dyn Narrator,
-    pub control: &'a std::sync::Arc<disk::survey::TaskControl>,
-}
+pub use model::{ConfigFault, Error, ManifestFault, RuleFault, SpelledPath};
+pub use model::{inert, is_deceptive, nearest, short_id, shown};
+pub use rules::Context;

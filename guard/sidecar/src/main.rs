@@ -37,8 +37,6 @@ use cleanup_engine::{Context, Environment};
 use include_dir::{Dir, include_dir};
 use tracing::level_filters::LevelFilter;
 
-use words::Lang;
-
 #[global_allocator]
 static ALLOCATOR: CappedAllocator = CappedAllocator;
 
@@ -89,15 +87,10 @@ fn start_logging() {
 }
 
 /// What the engine needs for one piece of work, with the shipped rules.
-fn engine_context<'a>(
-    environment: &'a Environment,
-    lang: &'a Lang,
-    control: &'a Arc<TaskControl>,
-) -> Context<'a> {
+fn engine_context<'a>(environment: &'a Environment, control: &'a Arc<TaskControl>) -> Context<'a> {
     Context {
         environment,
         shipped: &KNOWLEDGE,
-        narrator: lang,
         control,
     }
 }

@@ -1,18 +1,25 @@
-//! Steps 8 and 9: each run's folder. The journal is the truth, and the other files are rendered from it.
+//! Steps 8 and 9: the folder that each run keeps.
+//!
+//! The journal is the truth. A [`Record`] is the journal folded over the manifest, and the table
+//! and the reports are rendered from that.
 
+mod history;
 mod journal;
+mod narrator;
 mod record;
-mod rotation;
+mod recovery;
+mod rows;
 mod session;
-mod settle;
-mod shelves;
+mod store;
 mod table;
 
+pub use history::{PastRun, history};
+pub(crate) use history::{keepers_in_trash, rotate};
 pub(crate) use journal::Event;
-pub use journal::{Act, Cause, Fate, Key, Outcome};
-pub use record::{FreeSpace, Record, Row, Stage};
-pub(crate) use rotation::rotate;
-pub(crate) use session::session_name;
-pub use session::{Session, history};
-pub(crate) use shelves::Held;
-pub use shelves::Shelf;
+pub use journal::FreeSpace;
+pub use narrator::Narrator;
+pub use record::{Record, Stage};
+pub use rows::ItemResult;
+pub use session::Session;
+pub(crate) use session::{binding, session_name};
+pub use store::Location;

@@ -3,88 +3,91 @@
 use std::io::{self, ErrorKind};
 use std::path::{Component, Path, PathBuf};
 
+use cleanup_disk::CurrentUser;
 use jiff::Timestamp;
+use serde::Serialize;
 use sha2::{Digest, Sha256};
 
 use super::journal::{self, Event};
-use super::shelves::{Shelf, Shelves, Stored, runs, sessions_folder};
-use super::{Record, Stage, table};
-use crate::environment::write_whole;
-use crate::manifest::{FORMAT_VERSION, Manifest, binding};
-use crate::{Context, Environment, Error, ManifestFault};
+use super::store::{AuditFile, AuditStore, Location, run_names, sessions_folder};
+use super::{Narrator, Record, Stage, table};
+use crate::environment::protection::ProtectedEntry;
+use crate::environment::{Environment, write_whole};
+use crate::model::{Error, FORMAT_VERSION, Manifest, ManifestFault, with_tilde};
+use crate::sandbox::bytes_of;
 
-const MANIFEST: Stored = Stored::Once("manifest.json");
-const JOURNAL: Stored = Stored::Growing("journal.jsonl");
-const PROTECTED: Stored = Stored::Once("protected.json");
-/// Empty. It is there from before a command's first intent until the audit is whole again.
-const UNSETTLED: Stored = Stored::Once("unsettled");
-const STORED: &[Stored] = &[UNSETTLED, JOURNAL, MANIFEST, PROTECTED];
+const MANIFEST: AuditFile = AuditFile::Once("manifest.json");
+const JOURNAL: AuditFile = AuditFile::Growing("journal.jsonl");
+const PROTECTED: AuditFile = AuditFile::Once("protected.json");
+/// This empty file is there from before a command's first intent until the audit is whole again.
+const UNSETTLED: AuditFile = AuditFile::Once("unsettled");
+/// These files cannot be made again, so they wait elsewhere while the state folder is full.
+const STORED: &[AuditFile] = &[UNSETTLED, JOURNAL, MANIFEST, PROTECTED];
+
 const TABLE: &str = "deleted.csv";
 const REPORT: &str = "report.md";
 const PAGE: &str = "report.html";
 
 pub struct Session<'a> {
     pub environment: &'a Environment,
-    shelves: Shelves<'a>,
     pub name: String,
     pub folder: PathBuf,
+    store: AuditStore<'a>,
 }
 
-/// Local time, for the person, then a random tail that also tags the run's names in the trash.
-pub fn session_name(now: Timestamp) -> String {
+/// The contents of `protected.json`.
+#[derive(Serialize)]
+struct ProtectedList {
+    version: u32,
+    protected: Vec<ProtectedEntry>,
+}
+
+/// Returns a new run's name: the local time, for the person, and then a random tail. The tail also
+/// tags the run's names in the trash.
+pub(crate) fn session_name(now: Timestamp) -> String {
     let local = now.to_zoned_datetime(jiff::tz::TimeZone::system());
-    format!(
-        "{}-{:06x}",
-        local.strftime("%Y%m%d-%H%M%S"),
-        fastrand::u32(..1 << 24)
-    )
+    let tail = fastrand::u32(..1 << 24);
+    format!("{}-{tail:06x}", local.strftime("%Y%m%d-%H%M%S"))
+}
+
+/// Returns the hash that ties a manifest to this machine, user and root, and gives none of them away.
+pub(crate) fn binding(environment: &Environment) -> String {
+    let root = environment.bounds.root().map(bytes_of).unwrap_or_default();
+    sha256(&[cleanup_disk::machine_id(), CurrentUser::id().into(), root].join(&0))
 }
 
 fn sha256(bytes: &[u8]) -> String {
     hex::encode(Sha256::digest(bytes))
 }
 
-/// A run's name, with its record or the reason that it does not open.
-pub type PastRun = (String, Result<Record, Error>);
-
-/// Newest first.
-pub fn history(environment: &Environment) -> Result<Vec<PastRun>, Error> {
-    let mut runs: Vec<_> = Session::all(environment)?
-        .map(|session| (session.name.clone(), session.read()))
-        .collect();
-    runs.sort_by_key(|(name, record)| {
-        (
-            record.as_ref().ok().and_then(|it| it.manifest.planned_at),
-            name.clone(),
-        )
-    });
-    runs.reverse();
-    Ok(runs)
-}
-
 impl<'a> Session<'a> {
-    /// False when no disk has room for it. A manifest that is to be held in memory goes there at once.
-    pub(crate) fn create(environment: &Environment, manifest: &Manifest) -> Result<bool, Error> {
-        let name = &manifest.session;
-        let shelves = if manifest.held_in_memory {
-            Shelves::in_memory(environment, name)
+    /// Stores a new manifest, and tells whether any disk had room for it.
+    ///
+    /// A manifest that is to be held in memory goes there at once.
+    pub(crate) fn create(
+        environment: &Environment,
+        manifest: &Manifest,
+        narrator: &dyn Narrator,
+    ) -> Result<bool, Error> {
+        let store = if manifest.held_in_memory {
+            AuditStore::in_memory(environment, &manifest.session)
         } else {
-            Shelves::of(environment, name)
+            AuditStore::of(environment, &manifest.session)
         };
-        let text = serde_json::to_string_pretty(manifest)
-            .expect("a manifest has only text for keys")
-            + "\n";
-        let first_line = journal::lines([Event::Planned {
+        let is_kept = |file, text: &str| {
+            let location = store.write(file, text.as_bytes())?;
+            Ok(location != Location::Memory || manifest.held_in_memory)
+        };
+
+        let text = manifest.to_json(|reason, evidence| narrator.describe(reason, evidence));
+        let first_line = journal::write([Event::Planned {
             sha256: sha256(text.as_bytes()),
         }]);
-        let is_kept = |file, text: &str| {
-            Ok(shelves.write(file, text.as_bytes())? != Shelf::Memory || manifest.held_in_memory)
-        };
         let created = is_kept(JOURNAL, &first_line)
             .and_then(|has_begun| Ok(has_begun && is_kept(MANIFEST, &text)?));
         if !matches!(created, Ok(true)) {
             // Half a draft would stay in the history for ever, as a run that does not open.
-            _ = shelves.remove(None);
+            _ = store.remove_all();
         }
         created
     }
@@ -93,138 +96,155 @@ impl<'a> Session<'a> {
         let is_one_name = Path::new(name)
             .components()
             .eq([Component::Normal(name.as_ref())]);
-        let (folder, shelves) = (
-            sessions_folder(environment).join(name),
-            Shelves::of(environment, name),
-        );
-        if is_one_name && (folder.is_dir() || shelves.has(MANIFEST)) {
-            Ok(Session {
-                environment,
-                shelves,
-                name: name.into(),
-                folder,
-            })
-        } else {
-            Err(Error::UnknownSession(name.into()))
+        let folder = sessions_folder(environment).join(name);
+        let store = AuditStore::of(environment, name);
+        if !is_one_name || !(folder.is_dir() || store.has(MANIFEST)) {
+            return Err(Error::UnknownSession(name.into()));
         }
+        Ok(Session {
+            environment,
+            name: name.into(),
+            folder,
+            store,
+        })
     }
 
     pub(crate) fn all(
         environment: &'a Environment,
     ) -> Result<impl Iterator<Item = Session<'a>>, Error> {
-        Ok(runs(environment)?
-            .into_iter()
-            .filter_map(|name| Session::open(environment, &name).ok()))
+        let names = run_names(environment)?.into_iter();
+        Ok(names.filter_map(|name| Session::open(environment, &name).ok()))
     }
 
     /// Whether only this process can open it, because no disk had room for its manifest.
     pub fn is_only_in_memory(&self) -> bool {
-        self.shelves.overflow(&[MANIFEST]) == Some(&Shelf::Memory)
+        self.store.overflow(&[MANIFEST]) == Some(&Location::Memory)
     }
 
-    pub(crate) fn fault(&self, fault: ManifestFault) -> Error {
+    pub(crate) fn error(&self, fault: ManifestFault) -> Error {
         Error::Manifest(self.name.clone(), fault)
     }
 
+    /// Reads where the run stands now.
     pub fn read(&self) -> Result<Record, Error> {
-        let read = |file: Stored| {
-            self.shelves
-                .read(file)
-                .map_err(Error::reading(&self.folder.join(file.name())))
-        };
-        let bytes = read(MANIFEST)?;
-        let text = encoding_rs::UTF_8.decode(&bytes).0;
+        let manifest_bytes = self.read_file(MANIFEST)?;
+        let text = encoding_rs::UTF_8.decode(&manifest_bytes).0;
         let manifest: Manifest =
-            serde_json::from_str(&text).map_err(|_| self.fault(ManifestFault::Edited))?;
-        if manifest.format_version == 0 && !self.shelves.has(JOURNAL) {
-            let mut record = Record::fold(
-                self.folder.clone(),
-                manifest,
-                [],
-                Some(ManifestFault::Legacy),
-            );
-            record.outcomes = table::read_legacy(&self.folder.join(TABLE), &record.manifest);
-            record.manifest.session.clone_from(&self.name);
-            return Ok(Record {
-                stage: Stage::Legacy,
-                ..record
-            });
+            serde_json::from_str(&text).map_err(|_| self.error(ManifestFault::Edited))?;
+        if manifest.format_version == 0 && !self.store.has(JOURNAL) {
+            return Ok(self.legacy_record(manifest));
         }
-        let journal = read(JOURNAL)?;
-        let first = journal::entries(&journal).next().map(|entry| entry.event);
-        let is_as_planned =
-            matches!(first, Some(Event::Planned { sha256: hash }) if hash == sha256(&bytes));
-        let fault = match () {
-            () if !is_as_planned || manifest.session != self.name => Some(ManifestFault::Edited),
-            () if manifest.format_version > FORMAT_VERSION => Some(ManifestFault::NewerFormat),
-            () if manifest.binding != binding(self.environment) => Some(ManifestFault::Foreign),
-            () => None,
-        };
-        let record = Record::fold(
+
+        let journal = self.read_file(JOURNAL)?;
+        let fault = self.fault_of(&manifest, &manifest_bytes, &journal);
+        let mut record = Record::fold(
             self.folder.clone(),
             manifest,
-            journal::entries(&journal),
+            journal::read(&journal),
             fault,
         );
-        Ok(Record {
-            overflow: self.shelves.overflow(STORED).cloned(),
-            ..record
-        })
+        record.overflow = self.store.overflow(STORED).cloned();
+        Ok(record)
+    }
+
+    fn read_file(&self, file: AuditFile) -> Result<Vec<u8>, Error> {
+        self.store
+            .read(file)
+            .map_err(Error::reading(&self.folder.join(file.name())))
+    }
+
+    /// A run of v1 has no journal, so its results are read from its table.
+    fn legacy_record(&self, manifest: Manifest) -> Record {
+        let mut record = Record::fold(
+            self.folder.clone(),
+            manifest,
+            [],
+            Some(ManifestFault::Legacy),
+        );
+        record.stage = Stage::Legacy;
+        record.outcomes = table::read_legacy(&self.folder.join(TABLE), &record.manifest);
+        record.manifest.session.clone_from(&self.name);
+        record
+    }
+
+    fn fault_of(
+        &self,
+        manifest: &Manifest,
+        manifest_bytes: &[u8],
+        journal: &[u8],
+    ) -> Option<ManifestFault> {
+        let first = journal::read(journal).next().map(|line| line.event);
+        let is_as_planned = matches!(first, Some(Event::Planned { sha256: hash }) if hash == sha256(manifest_bytes));
+        if !is_as_planned || manifest.session != self.name {
+            Some(ManifestFault::Edited)
+        } else if manifest.format_version > FORMAT_VERSION {
+            Some(ManifestFault::NewerFormat)
+        } else if manifest.binding != binding(self.environment) {
+            Some(ManifestFault::Foreign)
+        } else {
+            None
+        }
     }
 
     /// Adds to the journal, and says where the events are kept.
-    pub(crate) fn record(&self, events: impl IntoIterator<Item = Event>) -> Result<Shelf, Error> {
-        self.shelves
-            .write(JOURNAL, journal::lines(events).as_bytes())
+    pub(crate) fn record(
+        &self,
+        events: impl IntoIterator<Item = Event>,
+    ) -> Result<Location, Error> {
+        self.store.write(JOURNAL, journal::write(events).as_bytes())
     }
 
     /// Keeps the protected list that is in force as the run starts.
     pub(crate) fn save_protected(&self) -> Result<(), Error> {
-        let list =
-            serde_json::json!({ "version": 1, "protected": self.environment.config()?.protected });
-        self.shelves
-            .write(PROTECTED, format!("{list:#}\n").as_bytes())
-            .map(drop)
+        let list = ProtectedList {
+            version: 1,
+            protected: self.environment.config()?.protected,
+        };
+        let text =
+            serde_json::to_string_pretty(&list).expect("the list has only text for keys") + "\n";
+        self.store.write(PROTECTED, text.as_bytes()).map(drop)
     }
 
-    /// From here until [`Session::conclude`], a crash leaves a mark for the next command. Only under the lock.
+    /// Leaves a mark that the next command finds if this one crashes before [`Session::conclude`].
+    /// The caller has to hold the lock.
     pub(crate) fn begin(&self) -> Result<Record, Error> {
-        self.shelves.write(UNSETTLED, b"")?;
+        self.store.write(UNSETTLED, b"")?;
         self.settled()
     }
 
     /// Whether [`Session::conclude`] has work to do.
     pub(crate) fn is_unconcluded(&self) -> bool {
-        self.shelves.has(UNSETTLED) || self.shelves.can_gather(STORED)
+        self.store.has(UNSETTLED) || self.store.can_gather(STORED)
     }
 
-    /// Makes the audit whole, as far as there is room. What is left over is done by a later command. Only under the lock.
-    pub(crate) fn conclude(&self, context: Context<'_>) -> Result<Record, Error> {
+    /// Makes the audit whole, as far as there is room. A later command does what is left over.
+    /// The caller has to hold the lock.
+    pub(crate) fn conclude(&self, narrator: &dyn Narrator) -> Result<Record, Error> {
         let mut record = self.settled()?;
-        let finish = |record: &Record| {
-            if self.shelves.can_gather(STORED) {
-                self.shelves.gather(STORED)?;
-            }
-            if self.shelves.overflow(STORED).is_some() {
-                return Err(ErrorKind::StorageFull.into());
-            }
-            if !record.outcomes.is_empty() {
-                self.render(context, record)?;
-            }
-            if record.open_intents.is_empty() {
-                self.shelves.remove(Some(UNSETTLED))
-            } else {
-                Ok(())
-            }
-        };
-        if let Err(error) = finish(&record) {
+        if let Err(error) = self.complete_files(&record, narrator) {
             tracing::debug!(%error, run = self.name, "the audit is not concluded yet");
         }
-        record.overflow = self.shelves.overflow(STORED).cloned();
+        record.overflow = self.store.overflow(STORED).cloned();
         Ok(record)
     }
 
-    /// The run, with what the disk says of each open intent written down for good.
+    fn complete_files(&self, record: &Record, narrator: &dyn Narrator) -> io::Result<()> {
+        if self.store.can_gather(STORED) {
+            self.store.gather(STORED)?;
+        }
+        if self.store.overflow(STORED).is_some() {
+            return Err(ErrorKind::StorageFull.into());
+        }
+        if !record.outcomes.is_empty() {
+            self.render(record, narrator)?;
+        }
+        if record.open_intents.is_empty() {
+            self.store.remove(UNSETTLED)?;
+        }
+        Ok(())
+    }
+
+    /// Reads the run, and writes down for good what the disk says of each open intent.
     fn settled(&self) -> Result<Record, Error> {
         let mut record = self.read()?;
         let results = record.close_intents(&self.environment.bounds);
@@ -235,60 +255,55 @@ impl<'a> Session<'a> {
     }
 
     /// Writes the table and the reports afresh.
-    fn render(&self, context: Context<'_>, record: &Record) -> io::Result<()> {
-        let table = table::render(record, context.narrator)?;
-        let is_redacted = self
-            .environment
+    fn render(&self, record: &Record, narrator: &dyn Narrator) -> io::Result<()> {
+        let environment = self.environment;
+        let hides_home = environment
             .config()
             .is_ok_and(|config| config.audit.redact_home);
-        let [home, tilde] = [self.environment.folders.home.as_path(), Path::new("~")]
-            .map(|it| crate::shown(&it.join("")));
         let redacted = |text: String| {
-            if is_redacted {
-                text.replace(&home, &tilde)
+            if hides_home {
+                with_tilde(&text, &environment.folders.home)
             } else {
                 text
             }
         };
-        let (report, page) = (
-            context.narrator.report(record),
-            context.narrator.page(record, &redacted),
-        );
-        for (name, text) in [
-            (TABLE, redacted(table)),
-            (REPORT, redacted(report)),
-            (PAGE, page),
-        ] {
-            self.environment
-                .with_room(|| write_whole(&self.folder.join(name), text.as_bytes()))?;
+        let files = [
+            (TABLE, redacted(table::render(record, narrator)?)),
+            (REPORT, redacted(narrator.report(record))),
+            (PAGE, narrator.page(record, &redacted)),
+        ];
+        for (name, text) in files {
+            environment.with_room(|| write_whole(&self.folder.join(name), text.as_bytes()))?;
         }
         Ok(())
     }
 
-    pub(crate) fn discard(&self) -> io::Result<()> {
-        self.shelves.remove(None)
+    pub(super) fn discard(&self) -> io::Result<()> {
+        self.store.remove_all()
     }
 
     /// Copies the run's folder into `destination`, and returns the copy. It overwrites nothing.
     pub fn export(&self, destination: &Path) -> Result<PathBuf, Error> {
         let copy = destination.join(&self.name);
-        let copied = || {
-            if !self
-                .environment
-                .bounds
-                .contains(&cleanup_disk::with_links_followed(&copy))
-            {
-                return Err(ErrorKind::PermissionDenied.into());
-            }
-            if copy.exists() {
-                return Err(ErrorKind::AlreadyExists.into());
-            }
-            cleanup_disk::create_private_folders(&copy)?;
-            // fs_extra follows links, which is harmless only because we wrote this folder ourselves.
-            let contents = fs_extra::dir::CopyOptions::new().content_only(true);
-            fs_extra::dir::copy(&self.folder, &copy, &contents).map_err(io::Error::other)
-        };
-        copied().map_err(Error::writing(&copy))?;
+        self.copy_to(&copy).map_err(Error::writing(&copy))?;
         Ok(copy)
+    }
+
+    fn copy_to(&self, copy: &Path) -> io::Result<()> {
+        if !self
+            .environment
+            .bounds
+            .contains(&cleanup_disk::with_links_followed(copy))
+        {
+            return Err(ErrorKind::PermissionDenied.into());
+        }
+        if copy.exists() {
+            return Err(ErrorKind::AlreadyExists.into());
+        }
+        cleanup_disk::create_private_folders(copy)?;
+        // fs_extra follows links, which is harmless only because we wrote this folder ourselves.
+        let contents = fs_extra::dir::CopyOptions::new().content_only(true);
+        fs_extra::dir::copy(&self.folder, copy, &contents).map_err(io::Error::other)?;
+        Ok(())
     }
 }

@@ -1,15 +1,14 @@
-//! `deleted.csv`: a row for every item, and for every file of a set.
+//! `deleted.csv` has a row for every item, and for every file of a set.
 
 use std::collections::{BTreeMap, HashMap};
 use std::io;
 use std::path::Path;
 
 use jiff::Timestamp;
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use super::{Fate, Key, Outcome, Record};
-use crate::manifest::Manifest;
-use crate::{Narrator, SpelledPath, inert, shown};
+use super::{Narrator, Record};
+use crate::model::{Manifest, Outcome, SpelledPath, Status, Target, TargetKey, inert, shown};
 
 const COLUMNS: [&str; 11] = [
     "timestamp",
@@ -24,103 +23,96 @@ const COLUMNS: [&str; 11] = [
     "location",
     "names",
 ];
-/// Without it Excel reads the file in the system's code page.
+/// Without this mark, Excel reads the file in the system's code page.
 const BYTE_ORDER_MARK: &str = "\u{feff}";
-
-pub(super) fn code(value: impl Serialize) -> String {
-    serde_json::json!(value)
-        .as_str()
-        .unwrap_or_default()
-        .to_owned()
-}
-
-fn cell(text: &str) -> String {
-    // A spreadsheet would run these as a formula.
-    let guard = if text.starts_with(['=', '+', '-', '@']) {
-        "'"
-    } else {
-        ""
-    };
-    format!("{guard}{}", inert(text))
-}
 
 pub(super) fn render(record: &Record, narrator: &dyn Narrator) -> io::Result<String> {
     let mut table = csv::WriterBuilder::new()
         .terminator(csv::Terminator::CRLF)
         .from_writer(Vec::from(BYTE_ORDER_MARK));
     table.write_record(COLUMNS)?;
-    for (item_index, item) in record.manifest.items.iter().enumerate() {
-        for (target_index, target) in item.targets.iter().enumerate() {
-            let key = Key {
-                item: item_index,
-                target: target_index,
-            };
-            let at = record
-                .outcomes
-                .get(&key)
-                .map(|(at, _)| *at)
-                .or(record.manifest.planned_at);
-            let Outcome {
-                fate,
-                cause,
-                location,
-                ..
-            } = record.outcome_of(key);
-            let row = [
-                at.map(|at| format!("{at:.0}")).unwrap_or_default(),
-                code(item.tier),
-                shown(&target.path),
-                if item.size_is_unknown {
-                    String::new()
-                } else {
-                    target.bytes.to_string()
-                },
-                target.files.to_string(),
-                code(item.disposition),
-                code(fate),
-                cause
-                    .map(|cause| narrator.explain(&cause))
-                    .unwrap_or_default(),
-                item.rule.clone(),
-                location
-                    .map(|location| shown(&location))
-                    .unwrap_or_default(),
-                item.labels().join(", "),
-            ];
+    for key in record.manifest.keys() {
+        if let Some(target) = record.manifest.target(key) {
+            let row = row_of(record, key, target, narrator);
             table.write_record(row.map(|text| cell(&text)))?;
         }
     }
-    String::from_utf8(
-        table
-            .into_inner()
-            .map_err(csv::IntoInnerError::into_error)?,
-    )
-    .map_err(io::Error::other)
+    let bytes = table
+        .into_inner()
+        .map_err(csv::IntoInnerError::into_error)?;
+    String::from_utf8(bytes).map_err(io::Error::other)
 }
 
-/// What a table of v1 says of its manifest's items. v1 has no journal.
-pub(super) fn read_legacy(path: &Path, manifest: &Manifest) -> BTreeMap<Key, (Timestamp, Outcome)> {
-    #[derive(Deserialize)]
-    struct Row {
-        timestamp: String,
-        path: SpelledPath,
-        result: Fate,
+fn row_of(
+    record: &Record,
+    key: TargetKey,
+    target: &Target,
+    narrator: &dyn Narrator,
+) -> [String; COLUMNS.len()] {
+    let item = &record.manifest.items[key.item];
+    let outcome = record.outcome_of(key);
+    let acted_at = record.outcomes.get(&key).map(|(at, _)| *at);
+    let time = acted_at.or(record.manifest.planned_at);
+    let bytes = (!item.size_is_unknown).then_some(target.bytes);
+    [
+        time.map(|time| format!("{time:.0}")).unwrap_or_default(),
+        format!("{:?}", item.tier),
+        shown(&target.path),
+        bytes.map(|bytes| bytes.to_string()).unwrap_or_default(),
+        target.files.to_string(),
+        item.disposition.code().into(),
+        outcome.status.code().into(),
+        outcome
+            .cause
+            .map(|cause| narrator.explain(&cause))
+            .unwrap_or_default(),
+        item.rule().into(),
+        outcome
+            .location
+            .map(|location| shown(&location))
+            .unwrap_or_default(),
+        item.labels().join(", "),
+    ]
+}
+
+fn cell(text: &str) -> String {
+    // A spreadsheet would run text that starts so as a formula.
+    if text.starts_with(['=', '+', '-', '@']) {
+        format!("'{}", inert(text))
+    } else {
+        inert(text)
     }
-    let rows = csv::Reader::from_path(path)
-        .into_iter()
-        .flat_map(|table| table.into_deserialize::<Row>().flatten());
-    let rows: HashMap<SpelledPath, Row> = rows.map(|row| (row.path.clone(), row)).collect();
-    let outcome = |(item, row): (usize, &Row)| {
-        (
-            Key { item, target: 0 },
-            (row.timestamp.parse().unwrap_or_default(), row.result.into()),
-        )
+}
+
+#[derive(Deserialize)]
+struct LegacyRow {
+    timestamp: String,
+    path: SpelledPath,
+    result: Status,
+}
+
+/// Returns what a table of v1 says of its manifest's items. Rows that cannot be read are passed over.
+pub(super) fn read_legacy(
+    path: &Path,
+    manifest: &Manifest,
+) -> BTreeMap<TargetKey, (Timestamp, Outcome)> {
+    let Ok(table) = csv::Reader::from_path(path) else {
+        return BTreeMap::new();
     };
-    manifest
-        .items
-        .iter()
-        .enumerate()
-        .filter_map(|(index, it)| Some((index, rows.get(&it.path)?)))
-        .map(outcome)
-        .collect()
+    let rows = table.into_deserialize::<LegacyRow>().flatten();
+    let by_path: HashMap<SpelledPath, LegacyRow> =
+        rows.map(|row| (row.path.clone(), row)).collect();
+
+    let mut outcomes = BTreeMap::new();
+    for (index, item) in manifest.items.iter().enumerate() {
+        if let Some(row) = by_path.get(&item.path) {
+            let key = TargetKey {
+                item: index,
+                target: 0,
+            };
+            let time = row.timestamp.parse().unwrap_or_default();
+            outcomes.insert(key, (time, row.result.into()));
+        }
+    }
+    outcomes
 }

@@ -12,7 +12,7 @@ use cleanup_disk::transcript::{Openings, OutputLimits, Transcript};
 use cleanup_disk::{Wall, path_from_bytes, real_path};
 
 use crate::sandbox::{
-    Access, Action, Confinement, Finding, Guard, Os, Shell, Surroundings, Verdict, bytes_of,
+    Access, Action, Confinement, Finding, Os, Shell, Surroundings, Verdict, bytes_of,
 };
 use crate::{Context, Error};
 
@@ -83,7 +83,7 @@ pub fn run(
         Shell::Bash
     };
     let action = Action::Run((shell, command.to_owned()));
-    let mut guard = Guard::here(context)?;
+    let mut guard = context.open_guard()?;
     let verdict = guard.judge(Some(&bytes_of(folder)), &action)?;
     if verdict.finding != Finding::ReadOnly {
         return Ok(Outcome::Stopped(verdict));

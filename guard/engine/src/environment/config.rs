@@ -8,7 +8,6 @@ use serde_json::{Value, json};
 
 use crate::environment::protection::{ProtectedEntry, place_of};
 use crate::environment::write_whole;
-use crate::manifest::{Item, count, estimate};
 use crate::{ConfigFault, Environment, Error, is_deceptive};
 
 const VERSION: u32 = 1;
@@ -39,13 +38,6 @@ pub struct Limits {
     pub max_items_per_manifest: u64,
     /// How many intents are made durable at once.
     pub batch_size: std::num::NonZeroUsize,
-}
-
-impl Limits {
-    pub(crate) fn are_exceeded_by(&self, items: &[&Item]) -> bool {
-        estimate(items.iter().copied()) > self.max_bytes_per_manifest
-            || count(items) > self.max_items_per_manifest
-    }
 }
 
 impl Default for Limits {

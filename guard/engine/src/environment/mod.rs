@@ -1,20 +1,23 @@
 //! The machine that we run on: its bounds, its folders and our place among them.
 
 pub mod config;
+mod description;
+mod exceptions;
 pub(crate) mod lock;
+mod memory_store;
 pub mod protection;
-pub(crate) mod reserve;
+mod reserve;
 
-use std::env;
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::{Bounds, KnownFolders, Presence, Trash, Volume, with_links_followed};
+use cleanup_disk::{Bounds, KnownFolders, Presence, Trash, TrashSlot, Volume, with_links_followed};
 
-use crate::Error;
-use crate::environment::config::Config;
-use crate::environment::protection::Covered;
-use crate::sandbox::{Machine, Os, SealReason, bytes_of};
+use crate::model::Error;
+use crate::sandbox::SealReason;
+use config::Config;
+pub use exceptions::checked_exceptions;
+use memory_store::MemoryStore;
 
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
@@ -25,18 +28,23 @@ pub type HostPlaces = fn(&KnownFolders) -> Vec<(PathBuf, SealReason)>;
 
 #[derive(Clone, Debug)]
 pub struct Environment {
+    /// Nothing outside these is proposed or changed. They are the whole machine, or one root.
     pub bounds: Bounds,
     pub folders: KnownFolders,
+    /// Our own folder, which has the configuration and the audit.
     pub state: PathBuf,
     host_places: HostPlaces,
-    pub(crate) held: crate::audit::Held,
+    pub(crate) memory: MemoryStore,
 }
 
 impl Environment {
+    /// Looks at the machine, or at the folder `root` as if it were one.
     pub fn find(root: Option<&Path>, host_places: HostPlaces) -> Result<Environment, Error> {
         cleanup_disk::prepare_process();
-        let within = |root| Bounds::within(root).map_err(Error::reading(root));
-        let bounds = root.map_or(Ok(Bounds::whole_machine()), within)?;
+        let bounds = match root {
+            Some(root) => Bounds::within(root).map_err(Error::reading(root))?,
+            None => Bounds::whole_machine(),
+        };
         let folders = KnownFolders::find(&bounds).ok_or(Error::NoHome)?;
         let state = with_links_followed(&folders.own_state.join(STATE_FOLDER));
         if !bounds.contains(&state) {
@@ -47,52 +55,52 @@ impl Environment {
             folders,
             state,
             host_places,
-            held: Default::default(),
+            memory: MemoryStore::default(),
         })
     }
 
-    /// A path as a person or a model gave it: `~` is the home, and a relative one starts at the working folder.
+    /// Resolves a path as a person or a model gave it. `~` is the home, and a relative path starts
+    /// at the working folder.
     pub fn absolute(&self, given: &Path) -> Result<PathBuf, Error> {
-        match given.strip_prefix("~") {
-            _ if given.as_os_str().is_empty() => Err(Error::EmptyPath),
-            Ok(in_home) => Ok(self.folders.home.iter().chain(in_home).collect()),
-            // Windows would take the dot off `a.`, and so name another file.
-            Err(_) if given.is_absolute() => Ok(given.components().collect()),
-            Err(_) => std::path::absolute(given).map_err(Error::reading(given)),
+        if given.as_os_str().is_empty() {
+            return Err(Error::EmptyPath);
         }
+        if let Ok(in_home) = given.strip_prefix("~") {
+            return Ok(self.folders.home.iter().chain(in_home).collect());
+        }
+        // On Windows `std::path::absolute` would take the dot off `a.`, and so name another file.
+        if given.is_absolute() {
+            return Ok(given.components().collect());
+        }
+        std::path::absolute(given).map_err(Error::reading(given))
     }
 
-    /// What `/` stands for.
+    /// Returns the folder that `/` stands for.
     pub fn top(&self) -> PathBuf {
-        self.bounds
-            .root()
-            .or(self.folders.home.ancestors().last())
-            .unwrap_or(&self.folders.home)
-            .to_owned()
+        let home = &self.folders.home;
+        let of_system = home.ancestors().last().unwrap_or(home);
+        self.bounds.root().unwrap_or(of_system).to_owned()
     }
 
-    /// Under a root: the volume that holds it, and those mounted inside it.
+    /// Lists the volumes. Under a root, those are the one that holds it and those mounted inside it.
     pub fn volumes(&self) -> Result<Vec<Volume>, Error> {
+        let mount_table = Path::new(cleanup_disk::MOUNT_TABLE);
+        let mut volumes = cleanup_disk::volumes().map_err(Error::reading(mount_table))?;
         let holder = self.bounds.root().map(cleanup_disk::mount_point);
-        let is_on_machine = |volume: &Volume| {
+        volumes.retain(|volume| {
             self.bounds.contains(&volume.mount) || holder.as_ref() == Some(&volume.mount)
-        };
-        let volumes =
-            cleanup_disk::volumes().map_err(Error::reading(cleanup_disk::MOUNT_TABLE.as_ref()))?;
-        Ok(volumes.into_iter().filter(is_on_machine).collect())
+        });
+        Ok(volumes)
     }
 
-    /// The highest folder of a volume that is on this machine.
+    /// Returns the highest folder of a volume that is within our bounds.
     pub fn top_of(&self, mount: &Path) -> PathBuf {
-        self.bounds
-            .root()
-            .filter(|root| root.starts_with(mount))
-            .unwrap_or(mount)
-            .to_owned()
+        let root = self.bounds.root().filter(|root| root.starts_with(mount));
+        root.unwrap_or(mount).to_owned()
     }
 
-    /// Where a page's secret waits for the browser. The guard lets nothing read it.
-    pub fn doorway(&self) -> PathBuf {
+    /// Returns the folder where a page's secret waits for the browser. The guard lets nothing read it.
+    pub fn launch_folder(&self) -> PathBuf {
         self.state.join("doorway")
     }
 
@@ -100,99 +108,46 @@ impl Environment {
         self.state.join(CONFIG_FILE)
     }
 
-    /// Read afresh each time: the person may edit it while we wait for an answer.
+    /// Reads the configuration afresh, since the person may edit it while we wait for an answer.
     pub fn config(&self) -> Result<Config, Error> {
-        let mut config = Config::read(&self.config_path(), &self.folders.home)?;
-        // Under `sudo` or `--root` the state is elsewhere, and what the person protected still counts.
+        let home = &self.folders.home;
+        let mut config = Config::read(&self.config_path(), home)?;
+        if let Some(other) = self.config_of_caller() {
+            config
+                .protected
+                .extend(Config::read(&other, home)?.protected);
+        }
+        Ok(config)
+    }
+
+    /// Under `sudo` or `--root` our state is elsewhere, and what the person protected still counts.
+    /// This returns their file, if it is another one and may exist.
+    fn config_of_caller(&self) -> Option<PathBuf> {
         let named = self
             .folders
             .named_state
             .join(STATE_FOLDER)
             .join(CONFIG_FILE);
-        // One that cannot be looked for may hold protections too. Outside a root it is not this machine's.
         let may_exist = match Presence::of_anything_at(&named) {
             Presence::Here => true,
             Presence::Absent => false,
+            // One that cannot be looked for may hold protections, unless it is outside our root.
             Presence::Unknown => self.bounds.contains(&named),
         };
-        if may_exist && with_links_followed(&named) != with_links_followed(&self.config_path()) {
-            config
-                .protected
-                .extend(Config::read(&named, &self.folders.home)?.protected);
-        }
-        Ok(config)
+        let is_another = || with_links_followed(&named) != with_links_followed(&self.config_path());
+        (may_exist && is_another()).then_some(named)
     }
 
-    /// The trash that can take things out of `folder`.
+    /// Returns the trash that can take things out of `folder`.
     pub fn trash_for(&self, folder: &Path) -> Option<Trash> {
         Trash::serving(folder, &self.folders, &self.bounds)
     }
 
-    /// The trash of the volume of `folder`, if there is one and it cannot be listed.
+    /// Returns the trash of the volume of `folder`, if there is one and it cannot be listed.
     pub fn unreadable_trash(&self, folder: &Path) -> Option<PathBuf> {
         let trash = Trash::to_list(folder, &self.folders, &self.bounds)?;
-        cleanup_disk::TrashSlot::all_in(&trash)
-            .is_err()
-            .then(|| trash.folder().to_owned())
-    }
-
-    /// This machine, as the guard is told about it.
-    pub fn machine(&self, config: &Config) -> Machine {
-        let KnownFolders {
-            home,
-            data,
-            own_data,
-            named_state,
-            libraries,
-            ..
-        } = &self.folders;
-        let own = [self.state.clone(), named_state.join(STATE_FOLDER)]
-            .into_iter()
-            .chain(env::current_exe());
-        let covered: Vec<Covered> = config
-            .protected
-            .iter()
-            .map(|entry| entry.covered(home))
-            .collect();
-        let listed = covered.iter().flat_map(|entry| entry.places.clone());
-        let patterns = covered.iter().flat_map(|entry| &entry.patterns);
-        let mut twins = cleanup_disk::twin_folders();
-        twins.retain(|(one, other)| self.bounds.contains(one) || self.bounds.contains(other));
-
-        let mut sealed: Vec<(PathBuf, SealReason)> =
-            own.map(|path| (path, SealReason::Product)).collect();
-        sealed.extend([data, own_data].map(|folder| (folder.join("Trash"), SealReason::Trash)));
-        sealed.extend(
-            [data.join("keyrings"), self.doorway()].map(|folder| (folder, SealReason::Secret)),
-        );
-        sealed.extend((self.host_places)(&self.folders));
-        sealed.extend(listed.map(|path| (path, SealReason::Listed)));
-        let mut readable = config.readable_places(home);
-        readable.push(self.state.join("audit"));
-        Machine {
-            os: Os::REAL,
-            is_real: true,
-            imagined_files: Vec::new(),
-            home: bytes_of(home),
-            root: self.bounds.root().map(bytes_of),
-            anchors: libraries.iter().map(|library| bytes_of(library)).collect(),
-            sealed: sealed
-                .into_iter()
-                .map(|(path, seal)| (bytes_of(&path), seal))
-                .collect(),
-            protected_globs: covered
-                .iter()
-                .flat_map(|entry| entry.names.clone())
-                .collect(),
-            protected_patterns: patterns
-                .map(|(folder, glob)| (bytes_of(folder), glob.clone()))
-                .collect(),
-            twin_folders: twins
-                .iter()
-                .map(|(one, other)| (bytes_of(one), bytes_of(other)))
-                .collect(),
-            readable: readable.iter().map(|path| bytes_of(path)).collect(),
-        }
+        let is_unreadable = TrashSlot::all_in(&trash).is_err();
+        is_unreadable.then(|| trash.folder().to_owned())
     }
 }
 

@@ -6,8 +6,9 @@ use cleanup_disk::dupes::SearchOptions;
 pub use cleanup_disk::dupes::{Duplicates, EqualFiles};
 
 use super::deadline_after;
-use crate::sandbox::{DupesSettings, Guard};
-use crate::{Context, Error, SpelledPath, checked_exceptions};
+use crate::environment::checked_exceptions;
+use crate::sandbox::DupesSettings;
+use crate::{Context, Error, SpelledPath};
 
 /// Shorter files are left out unless a query asks for them.
 const DEFAULT_MIN_BYTES: u64 = 1024;
@@ -38,7 +39,7 @@ pub struct DupesReport {
 /// Finds the groups that waste most, for a person to choose among.
 pub fn dupes(context: Context<'_>, query: &DupesQuery) -> Result<DupesReport, Error> {
     let exclude = checked_exceptions(&query.exclude)?;
-    let mut guard = Guard::here(context)?;
+    let mut guard = context.open_guard()?;
     let found = guard.dupes(&query.roots, &exclude, query.settings())?;
 
     let mut part_of = Vec::new();
@@ -61,7 +62,7 @@ pub fn all_groups(context: Context<'_>, roots: &[PathBuf]) -> Result<Duplicates,
         },
         older_than_days: None,
     };
-    Guard::here(context)?.dupes(roots, &[], settings)
+    context.open_guard()?.dupes(roots, &[], settings)
 }
 
 impl DupesQuery {

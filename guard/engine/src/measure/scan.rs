@@ -6,7 +6,7 @@ use cleanup_disk::survey::{Gaps, Limits, SummaryScope, Survey, WalkOptions};
 
 use super::deadline_after;
 use super::growth::{Growth, since_last_scan};
-use crate::sandbox::{Guard, ScanSettings};
+use crate::sandbox::ScanSettings;
 use crate::{Context, Error};
 
 /// A scan with very long lists is drawn as a map, which shows folders down to this depth.
@@ -38,7 +38,7 @@ pub struct ScanReport {
 /// Scans a folder, and stores a summary for the next scan to compare with.
 pub fn scan(context: Context<'_>, query: &ScanQuery) -> Result<ScanReport, Error> {
     let root = cleanup_disk::with_links_followed(&query.path);
-    let mut guard = Guard::here(context)?;
+    let mut guard = context.open_guard()?;
     let walk = guard.scan(&root, &query.exclude, query.settings())?;
     let (survey, gaps) = walk.with_gaps();
 

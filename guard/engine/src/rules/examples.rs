@@ -2,7 +2,7 @@
 
 use super::tests::shipped;
 use super::{Examples, Knowledge, Rule};
-use crate::manifest::Tier;
+use crate::model::Tier;
 use crate::rules::Classifier;
 use crate::sandbox::{Guard, Machine, Os};
 
@@ -68,7 +68,10 @@ impl ImaginedMachine {
             .unwrap();
         (
             assessment.tier.into(),
-            assessment.ground.code(&self.classifier.knowledge).into(),
+            self.classifier
+                .knowledge
+                .reason_of(assessment.ground)
+                .into(),
         )
     }
 

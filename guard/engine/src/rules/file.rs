@@ -12,7 +12,7 @@ use super::{
     After, App, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy, Origin, Remedy,
     Residue, Rule, Setting, Text,
 };
-use crate::manifest::Tier;
+use crate::model::Tier;
 use crate::{Error, RuleFault};
 
 /// What may stand before the first slash of a place, besides a drive or a `$VARIABLE`.
@@ -150,7 +150,7 @@ impl Knowledge {
         let id = written
             .id
             .unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
-        if self.rule(&id).is_some() || crate::sandbox::GROUND_CODES.contains(&id.as_str()) {
+        if self.rule(&id).is_some() || id.parse::<crate::model::Reason>().is_ok() {
             return Err(RuleFault::Repeated(id));
         }
 

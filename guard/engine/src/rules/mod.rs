@@ -4,9 +4,11 @@
 //! was uninstalled from this machine (`residue`). `docs/rules.md` describes how one is written.
 
 mod classifier;
+mod context;
 mod file;
 mod focus;
 mod own;
+mod reasons;
 mod residue;
 mod rule;
 mod variables;
@@ -16,11 +18,12 @@ use std::path::Path;
 use rayon::prelude::*;
 use serde::Deserialize;
 
-use crate::Error;
+use crate::model::{After, Error, Proof, Text};
 pub use classifier::Classifier;
+pub use context::Context;
 pub use focus::{Focus, size_in};
 pub(crate) use residue::inventory;
-pub use rule::{After, App, BySystem, Examples, Proof, Remedy, Rule, Text};
+pub use rule::{App, BySystem, Examples, Remedy, Rule};
 pub(crate) use rule::{Built, Files, NamedBy, Origin};
 use rule::{Condition, Residue, Setting};
 pub(crate) use variables::located;

@@ -4,7 +4,7 @@ use std::io::ErrorKind;
 use std::path::{MAIN_SEPARATOR, Path, PathBuf};
 
 use super::{Knowledge, OWN, Origin, Rule, file};
-use crate::manifest::Tier;
+use crate::model::Tier;
 use crate::{Environment, Error, RuleFault};
 
 const LARGEST_FILE: u64 = 1 << 20;

@@ -2,11 +2,11 @@
 
 use std::path::PathBuf;
 
-use serde::{Deserialize, Serialize};
+use serde::Deserialize;
 
-use crate::manifest::Tier;
+use crate::model::{After, Proof, Text, Tier};
 use crate::sandbox::{self, Os};
-use crate::{Error, RuleFault, SpelledPath};
+use crate::{Error, RuleFault};
 
 /// One app, family of apps or area of the system. Each has one file of rules.
 #[derive(Clone, Debug, Default)]
@@ -71,25 +71,6 @@ pub(crate) struct Origin {
     pub line: usize,
 }
 
-/// A text in English and in Chinese.
-#[derive(Clone, Debug, Default, Deserialize)]
-#[serde(try_from = "WrittenText")]
-pub struct Text {
-    pub en: String,
-    pub zh: String,
-}
-
-/// A text as a file may give it: once for both languages, or for either or each.
-#[derive(Deserialize)]
-#[serde(untagged, expecting = "text, or { en = \"…\", zh = \"…\" }")]
-enum WrittenText {
-    Same(String),
-    Each {
-        en: Option<String>,
-        zh: Option<String>,
-    },
-}
-
 /// A value for all systems, and one for each.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -142,14 +123,6 @@ pub(crate) struct Built {
     pub run_by: Vec<String>,
 }
 
-/// What the person has to do once an item is gone.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
-pub enum After {
-    Relogin,
-    Reboot,
-}
-
 /// Where a downloaded model's real name is read from.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(rename_all = "lowercase")]
@@ -198,57 +171,12 @@ pub struct Remedy {
     pub source: Option<String>,
 }
 
-/// Why an app counts as uninstalled. It is stored in manifests.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-#[serde(rename_all = "camelCase")]
-pub struct Proof {
-    pub owner: String,
-    /// The file or folder that shows it gone.
-    pub record: Option<SpelledPath>,
-    /// The kinds of source that were read, none of which has it.
-    pub checked: Vec<String>,
-}
-
 impl Origin {
     pub fn error(&self, fault: RuleFault) -> Error {
         Error::Rule {
             path: self.path.clone(),
             line: self.line,
             fault,
-        }
-    }
-}
-
-impl TryFrom<WrittenText> for Text {
-    type Error = &'static str;
-
-    fn try_from(written: WrittenText) -> Result<Text, &'static str> {
-        match written {
-            WrittenText::Each {
-                en: Some(en),
-                zh: Some(zh),
-            } => Ok(Text { en, zh }),
-            WrittenText::Same(text)
-            | WrittenText::Each { en: Some(text), .. }
-            | WrittenText::Each { zh: Some(text), .. } => Ok(Text::same(&text)),
-            WrittenText::Each { .. } => Err("expected `en` or `zh`"),
-        }
-    }
-}
-
-impl Text {
-    pub(super) fn same(text: &str) -> Text {
-        Text {
-            en: text.into(),
-            zh: text.into(),
-        }
-    }
-
-    /// Fills in `{app}` with the app's name.
-    pub(super) fn about(self, app: &Text) -> Text {
-        Text {
-            en: self.en.replace("{app}", &app.en),
-            zh: self.zh.replace("{app}", &app.zh),
         }
     }
 }

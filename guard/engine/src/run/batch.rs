@@ -1,178 +1,198 @@
-//! The order that every change keeps: the intent is made durable, then the act is done, then its result is written.
+//! The one loop that changes anything. It makes the intent durable, acts, and then writes the result.
 
 use std::path::{Path, PathBuf};
 
 use cleanup_disk::survey::Step;
-use cleanup_disk::{Bounds, FileKind, Located, Stat};
 
 use super::confirm::Confirmed;
 use super::volumes;
-use crate::audit::{Act, Cause, Event, Fate, FreeSpace, Key, Outcome, Record, Session, Shelf};
-use crate::manifest::{Item, Target, Tier};
-use crate::{Context, Error};
+use crate::Context;
+use crate::actions::{Job, RunState};
+use crate::audit::{Event, FreeSpace, Location, Record, Session};
+use crate::model::{Act, Cause, Error, Item, Outcome, Status, TargetKey, Tier};
 
-/// One target, as its manifest and journal have it.
-#[derive(Clone, Copy)]
-pub struct Job<'a> {
-    pub record: &'a Record,
-    pub key: Key,
-    pub item: &'a Item,
-    pub target: &'a Target,
-}
-
-/// What applying, restoring and purging each do to one target. An `Err` is an outcome too, reached early.
-pub trait Worker {
+/// What applying, restoring or purging does to one target.
+///
+/// An `Err` is an outcome too, which was reached early.
+pub(super) trait Operation {
     fn act(&self, item: &Item) -> Act;
 
     /// Fails, with the reason, for a target that the person could not have agreed to.
-    fn was_on_offer(&self, job: Job<'_>) -> Result<(), Outcome>;
+    fn check_on_offer(&self, run: &RunState<'_>, job: Job<'_>) -> Result<(), Outcome>;
 
-    /// Where the target will be moved to, if it is moved.
-    fn destination(&mut self, job: Job<'_>) -> Result<Option<PathBuf>, Outcome>;
+    /// Returns where the target will be moved to, if it is moved.
+    fn destination(&self, run: &mut RunState<'_>, job: Job<'_>)
+    -> Result<Option<PathBuf>, Outcome>;
 
-    fn perform(&mut self, job: Job<'_>, destination: Option<&Path>) -> Result<Outcome, Outcome>;
-
-    fn has_unseen_processes(&self) -> bool {
-        false
-    }
+    fn perform(
+        &self,
+        run: &mut RunState<'_>,
+        job: Job<'_>,
+        destination: Option<&Path>,
+    ) -> Result<Outcome, Outcome>;
 }
 
-/// Holds on to `path`, if it still names the file that was planned.
-pub fn grip(bounds: &Bounds, path: &Path, target: &Target) -> Result<Located, Outcome> {
-    let located = bounds.locate(path)?;
-    recognise(&located, target).map(|_| located)
+/// What one pass over the answers did.
+pub(super) struct Done {
+    pub outcomes: Vec<(TargetKey, Outcome)>,
+    pub free: FreeSpace,
 }
 
-fn recognise(located: &Located, target: &Target) -> Result<Stat, Outcome> {
-    let seen = located.stat()?;
-    if seen.identity.is_still(&target.identity) {
-        Ok(seen)
-    } else {
-        Err(Fate::SkippedChanged.because(Cause::Replaced))
-    }
-}
-
-/// Removes for good, and measures what that frees. A folder that fails may have lost some of its files.
-pub fn destroy(located: &Located, target: &Target, done: Fate) -> Result<Outcome, Outcome> {
-    let seen = recognise(located, target)?;
-    let removal = located.remove_seen(&seen);
-    let freed_bytes = Some(removal.freed_bytes);
-    match removal.result {
-        Ok(()) => Ok(Outcome {
-            freed_bytes,
-            ..done.into()
-        }),
-        Err(error) if seen.kind == FileKind::Folder => Err(Outcome {
-            freed_bytes,
-            ..Fate::Partial.because(error.into())
-        }),
-        Err(error) => Err(error.into()),
-    }
-}
-
-/// Gives every target an outcome. It fails only when the journal or a sync does, and then nothing more is changed.
-/// `free_at_start` is for a command that has already acted once.
-pub fn carry_out(
+/// Gives every target an outcome. `free_at_start` is for a command that has already acted once.
+///
+/// It fails only when the journal or a sync does, and then nothing more is changed.
+pub(super) fn carry_out(
     context: Context<'_>,
-    answers: Confirmed,
-    worker: &mut dyn Worker,
     session: &Session<'_>,
+    answers: Confirmed,
+    operation: &dyn Operation,
     free_at_start: Option<u64>,
-) -> Result<(Vec<(Key, Outcome)>, FreeSpace), Error> {
-    let (record, accepted, unaccepted) = answers.spend();
-    let job = |&key: &Key| {
-        let item = &record.manifest.items[key.item];
-        Job {
-            record: &record,
-            key,
-            item,
-            target: &item.targets[key.target],
-        }
-    };
-    let interrupted = || {
-        context
-            .control
-            .is_cancelled()
-            .then(|| Fate::NotAttempted.because(Cause::Interrupted))
-    };
-    let unasked = |job| {
-        worker
-            .was_on_offer(job)
-            .err()
-            .or_else(interrupted)
-            .unwrap_or(Fate::Declined.into())
+) -> Result<Done, Error> {
+    let answers = answers.spend();
+    let manifest = &answers.record.manifest;
+    let before = free_at_start.or_else(|| volumes::free_bytes(manifest));
+    let mut executor = Executor {
+        session,
+        record: &answers.record,
+        operation,
+        run: RunState::new(context),
     };
 
-    let before = free_at_start.or_else(|| volumes::free_bytes(&record.manifest));
-    let mut outcomes: Vec<(Key, Outcome)> = unaccepted
-        .iter()
-        .map(|key| (*key, unasked(job(key))))
-        .collect();
-    let results = |outcomes: &[(Key, Outcome)], worker: &dyn Worker| -> Vec<Event> {
-        let result = |(key, outcome): &(Key, Outcome)| {
-            let Job { item, target, .. } = job(key);
-            Event::Result {
-                act: worker.act(item),
-                key: *key,
-                path: target.path.clone(),
-                outcome: outcome.clone(),
-            }
-        };
-        outcomes.iter().map(result).collect()
-    };
-    session.record(results(&outcomes, worker))?;
-
-    context.control.begin(Step::Acting, accepted.len() as u64);
-    for keys in accepted.chunks(context.environment.config()?.limits.batch_size.get()) {
-        let aim = |job| {
-            (
-                job,
-                interrupted().map_or_else(|| worker.destination(job), Err),
-            )
-        };
-        let aimed: Vec<_> = keys.iter().map(job).map(aim).collect();
-        let shelf = session.record(aimed.iter().filter_map(|(job, destination)| {
-            let (path, to) = (
-                job.target.path.clone(),
-                destination.clone().ok()?.map(Into::into),
-            );
-            Some(Event::Intent {
-                act: worker.act(job.item),
-                key: job.key,
-                path,
-                to,
-            })
-        }))?;
-        let first = outcomes.len();
-        for (job, destination) in aimed {
-            let outcome = destination.and_then(|to| {
-                let is_harmless = job.item.tier == Tier::L1 && worker.act(job.item) == Act::Delete;
-                let is_undoing = matches!(worker.act(job.item), Act::Restore | Act::Purge);
-                match interrupted() {
-                    Some(outcome) => Err(outcome),
-                    // An undo needs no durable intent: the disk alone shows whether it happened.
-                    None if shelf != Shelf::Memory || is_harmless || is_undoing => {
-                        worker.perform(job, to.as_deref())
-                    }
-                    None => Err(Fate::NotAttempted.because(Cause::NoRoom)),
-                }
-            });
-            context.control.advance(1);
-            outcomes.push((job.key, outcome.unwrap_or_else(|early| early)));
-        }
-        volumes::sync(&record.manifest)?;
-        session.record(results(&outcomes[first..], worker))?;
+    let mut outcomes = executor.pass_over(&answers.unaccepted)?;
+    context
+        .control
+        .begin(Step::Acting, answers.accepted.len() as u64);
+    let batch_size = context.environment.config()?.limits.batch_size;
+    for batch in answers.accepted.chunks(batch_size.get()) {
+        outcomes.extend(executor.act_on(batch)?);
     }
+    outcomes.sort_by_key(|(key, _)| *key);
 
     context.environment.keep_reserve();
     let free = FreeSpace {
         before,
-        after: volumes::free_bytes(&record.manifest),
+        after: volumes::free_bytes(manifest),
     };
+    let has_unseen_processes = executor.run.has_unseen_processes();
     session.record([Event::Finished {
         free,
-        has_unseen_processes: worker.has_unseen_processes(),
+        has_unseen_processes,
     }])?;
-    outcomes.sort_by_key(|(key, _)| *key);
-    Ok((outcomes, free))
+    Ok(Done { outcomes, free })
+}
+
+struct Executor<'a> {
+    session: &'a Session<'a>,
+    record: &'a Record,
+    operation: &'a dyn Operation,
+    run: RunState<'a>,
+}
+
+/// A job with its destination, or with the outcome that ended it before its intent was written.
+type Prepared<'a> = (Job<'a>, Result<Option<PathBuf>, Outcome>);
+
+impl<'a> Executor<'a> {
+    /// Records why each target that got no yes stays.
+    fn pass_over(&self, keys: &[TargetKey]) -> Result<Vec<(TargetKey, Outcome)>, Error> {
+        let mut outcomes = Vec::new();
+        for &key in keys {
+            let offered = self
+                .operation
+                .check_on_offer(&self.run, self.job(key))
+                .and_then(|()| self.check_not_interrupted());
+            outcomes.push((key, offered.err().unwrap_or(Status::Declined.into())));
+        }
+        self.write_results(&outcomes)?;
+        Ok(outcomes)
+    }
+
+    /// Acts on one batch. Its intents cost one sync, and its results another.
+    fn act_on(&mut self, keys: &[TargetKey]) -> Result<Vec<(TargetKey, Outcome)>, Error> {
+        let prepared: Vec<Prepared<'a>> = keys.iter().map(|key| self.prepare(*key)).collect();
+        let is_durable = self.write_intents(&prepared)? != Location::Memory;
+
+        let mut outcomes = Vec::new();
+        for (job, destination) in prepared {
+            let performed = destination.and_then(|to| self.perform(job, to.as_deref(), is_durable));
+            let (Ok(outcome) | Err(outcome)) = performed;
+            outcomes.push((job.key, outcome));
+            self.run.context.control.advance(1);
+        }
+
+        volumes::sync(&self.record.manifest)?;
+        self.write_results(&outcomes)?;
+        Ok(outcomes)
+    }
+
+    fn prepare(&mut self, key: TargetKey) -> Prepared<'a> {
+        let job = self.job(key);
+        let destination = self
+            .check_not_interrupted()
+            .and_then(|()| self.operation.destination(&mut self.run, job));
+        (job, destination)
+    }
+
+    fn perform(
+        &mut self,
+        job: Job<'_>,
+        destination: Option<&Path>,
+        is_durable: bool,
+    ) -> Result<Outcome, Outcome> {
+        self.check_not_interrupted()?;
+        let needs_durable_intent = match self.operation.act(job.item) {
+            Act::Trash | Act::Delegate => true,
+            // A cache makes itself again, so it may go unrecorded to make room.
+            Act::Delete => job.item.tier != Tier::L1,
+            // The disk alone shows whether an undo has happened.
+            Act::Restore | Act::Purge => false,
+        };
+        if needs_durable_intent && !is_durable {
+            return Err(Status::NotAttempted.because(Cause::NoRoom));
+        }
+        self.operation.perform(&mut self.run, job, destination)
+    }
+
+    fn write_intents(&self, prepared: &[Prepared<'_>]) -> Result<Location, Error> {
+        let intents = prepared.iter().filter_map(|(job, destination)| {
+            Some(Event::Intent {
+                act: self.operation.act(job.item),
+                key: job.key,
+                path: job.target.path.clone(),
+                to: destination.clone().ok()?.map(Into::into),
+            })
+        });
+        self.session.record(intents)
+    }
+
+    fn write_results(&self, outcomes: &[(TargetKey, Outcome)]) -> Result<(), Error> {
+        let results = outcomes.iter().map(|(key, outcome)| {
+            let job = self.job(*key);
+            Event::Result {
+                act: self.operation.act(job.item),
+                key: *key,
+                path: job.target.path.clone(),
+                outcome: outcome.clone(),
+            }
+        });
+        self.session.record(results).map(drop)
+    }
+
+    fn check_not_interrupted(&self) -> Result<(), Outcome> {
+        if self.run.context.control.is_cancelled() {
+            return Err(Outcome::interrupted());
+        }
+        Ok(())
+    }
+
+    fn job(&self, key: TargetKey) -> Job<'a> {
+        let manifest = &self.record.manifest;
+        let item = &manifest.items[key.item];
+        Job {
+            manifest,
+            key,
+            item,
+            target: &item.targets[key.target],
+            slot: self.record.slots.get(&key).map(|slot| &**slot),
+        }
+    }
 }

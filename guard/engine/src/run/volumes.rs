@@ -1,22 +1,30 @@
-//! The volumes that a run changes: how much they have free, and making the changes last.
+//! Measures the volumes that a run changes, and makes its changes to them durable.
 
 use std::collections::BTreeMap;
 use std::io::ErrorKind;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
-use crate::Error;
-use crate::manifest::{Manifest, VolumeShare};
+use crate::model::{Error, Manifest, VolumeShare};
 
-/// The free bytes of the manifest's volumes. Mounts and subvolumes that share their free space count once.
-pub fn free_bytes(manifest: &Manifest) -> Option<u64> {
-    let pool_of = |volume: &Path| {
-        cleanup_disk::pool_of(volume).unwrap_or_else(|| volume.display().to_string())
-    };
-    let by_pool: BTreeMap<_, _> = manifest
-        .volumes
-        .iter()
-        .map(|share| (pool_of(&share.volume), share))
-        .collect();
+/// A file system that answers so has no sync for a folder, or takes no writes that would need one.
+const NOTHING_TO_SYNC: [ErrorKind; 4] = [
+    ErrorKind::Unsupported,
+    ErrorKind::InvalidInput,
+    ErrorKind::ReadOnlyFilesystem,
+    ErrorKind::NotADirectory,
+];
+/// After one of these, another folder of the same volume may still do.
+const FOLDER_IS_CLOSED: [ErrorKind; 2] = [ErrorKind::NotFound, ErrorKind::PermissionDenied];
+
+/// Returns the free bytes of the manifest's volumes. Mounts and subvolumes that share their free
+/// space count once.
+pub(super) fn free_bytes(manifest: &Manifest) -> Option<u64> {
+    let mut by_pool = BTreeMap::new();
+    for share in &manifest.volumes {
+        let pool = cleanup_disk::pool_of(&share.volume)
+            .unwrap_or_else(|| share.volume.display().to_string());
+        by_pool.insert(pool, share);
+    }
     by_pool.into_values().map(settled_free_bytes).sum()
 }
 
@@ -28,38 +36,31 @@ fn settled_free_bytes(share: &VolumeShare) -> Option<u64> {
     cleanup_disk::free_bytes(&share.volume)
 }
 
-/// Makes the renames and removals so far durable, so that no result outlasts, in a power cut, what it reports.
-pub fn sync(manifest: &Manifest) -> Result<(), Error> {
-    for share in &manifest.volumes {
-        for folder in folders_of(share) {
-            match cleanup_disk::sync_folder(&folder) {
-                Ok(()) => break,
-                Err(error)
-                    if matches!(
-                        error.kind(),
-                        ErrorKind::NotFound | ErrorKind::PermissionDenied
-                    ) => {}
-                // This file system has no such call for a folder, or takes no writes that would need it.
-                Err(error) if NOTHING_TO_SYNC.contains(&error.kind()) => break,
-                Err(error) => return Err(Error::Write(folder, error)),
-            }
+/// Makes the renames and removals so far durable, so that a power cut cannot leave a result in the
+/// journal for something that did not happen.
+pub(super) fn sync(manifest: &Manifest) -> Result<(), Error> {
+    manifest.volumes.iter().try_for_each(sync_volume)
+}
+
+fn sync_volume(share: &VolumeShare) -> Result<(), Error> {
+    for folder in folders_of(share) {
+        match cleanup_disk::sync_folder(&folder) {
+            Ok(()) => break,
+            Err(error) if NOTHING_TO_SYNC.contains(&error.kind()) => break,
+            Err(error) if FOLDER_IS_CLOSED.contains(&error.kind()) => {}
+            Err(error) => return Err(Error::Write(folder, error)),
         }
     }
     Ok(())
 }
 
-const NOTHING_TO_SYNC: [ErrorKind; 4] = [
-    ErrorKind::Unsupported,
-    ErrorKind::InvalidInput,
-    ErrorKind::ReadOnlyFilesystem,
-    ErrorKind::NotADirectory,
-];
-
-/// Folders through which the volume can be reached, the one that a run changes most first.
+/// Returns folders through which the volume can be reached. A run changes the first one most.
 fn folders_of(share: &VolumeShare) -> Vec<PathBuf> {
-    let in_trash = share
-        .trash
-        .iter()
-        .flat_map(|trash| [trash.join("files"), trash.0.clone()]);
-    in_trash.chain([share.volume.0.clone()]).collect()
+    let mut folders = Vec::new();
+    if let Some(trash) = &share.trash {
+        folders.push(trash.join("files"));
+        folders.push(trash.0.clone());
+    }
+    folders.push(share.volume.0.clone());
+    folders
 }

@@ -16,7 +16,7 @@ use super::{
     Access, Action, DupesSettings, Machine, ScanSettings, Surroundings, Verdict, all_bytes,
     bindings, bytes_of,
 };
-use crate::{Context, Error, SpelledPath};
+use crate::{Error, SpelledPath};
 
 /// An instruction burns about one unit of fuel. A verdict on the longest command that the guard
 /// reads takes a fraction of this.
@@ -58,13 +58,6 @@ impl Guard {
             decisions,
             policy,
         })
-    }
-
-    /// Opens a guard for the machine that we run on, with the protected list as it is now.
-    pub fn here(context: Context<'_>) -> Result<Guard, Error> {
-        let environment = context.environment;
-        let machine = environment.machine(&environment.config()?);
-        Guard::open(&machine, context.control.clone())
     }
 
     /// Makes a cancellation end the call in progress with [`Error::Interrupted`].

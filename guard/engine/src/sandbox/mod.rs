@@ -6,9 +6,9 @@ mod classifying;
 mod code;
 mod days;
 mod globs;
-mod grounds;
 mod imports;
 mod instance;
+mod reasons;
 mod settings;
 mod walks;
 
@@ -24,7 +24,6 @@ pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
 };
 pub(crate) use classifying::{Places, RuleSet};
 pub(crate) use days::{days_ago, days_since};
-pub use grounds::{GROUND_CODES, codes};
 pub use instance::Guard;
 pub(crate) use instance::Listed;
 pub(crate) use walks::{DupesSettings, ScanSettings};

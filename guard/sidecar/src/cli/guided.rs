@@ -4,8 +4,8 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use cleanup_engine::discover::{Discovery, Search, discover};
-use cleanup_engine::manifest::{Item, Manifest, estimate};
-use cleanup_engine::plan::{Request, Wish, plan};
+use cleanup_engine::model::{Item, Manifest, estimate};
+use cleanup_engine::plan::plan_suggested;
 use cleanup_engine::rules::Focus;
 use cleanup_engine::run::recover;
 use cleanup_engine::{Error, disk};
@@ -33,7 +33,7 @@ pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error
     let lang = call.lang;
     // A broken configuration is reported before the person is asked anything.
     call.environment.config()?;
-    recover(call.context());
+    recover(call.environment, &call.lang);
 
     let Some(search) = choose_search(call, global)? else {
         return Ok(nothing_to_clean(say!(lang, "guided-nothing-chosen")));
@@ -48,7 +48,7 @@ pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error
         return Ok(nothing_to_clean(message));
     }
 
-    let manifest = plan_suggested(call, found)?;
+    let manifest = planned_with_refusals(call, found)?;
     let mut planned = manifest_reply(call, &manifest);
     planned.exit = Exit::Done;
     if call.person.is_none() || search.focus.is_only_looking {
@@ -80,7 +80,6 @@ fn choose_search(call: &Call<'_>, global: &GlobalArguments) -> Result<Option<Sea
     if let Some(request) = &global.request {
         let knowledge = KNOWLEDGE.with_own_rules(call.environment)?;
         search.focus = Focus::understand(request, &knowledge)?;
-        search.older_than_days = search.focus.older_than_days;
         tell(global, &understood_lines(&search.focus, call.lang));
     }
 
@@ -99,13 +98,8 @@ fn choose_search(call: &Call<'_>, global: &GlobalArguments) -> Result<Option<Sea
 }
 
 /// Plans the suggested items. What the discovery left out is listed among the refusals.
-fn plan_suggested(call: &Call<'_>, found: Discovery) -> Result<Manifest, Error> {
-    let request = Request {
-        wishes: found.suggested_items().map(Wish::from).collect(),
-        except: found.kept,
-        ..Request::default()
-    };
-    let mut manifest = plan(call.context(), &request)?;
+fn planned_with_refusals(call: &Call<'_>, found: Discovery) -> Result<Manifest, Error> {
+    let mut manifest = plan_suggested(call.context(), &call.lang, &found)?;
     manifest.refused.extend(found.skipped);
     manifest.refused.extend(found.inaccessible);
     Ok(manifest)
@@ -120,7 +114,7 @@ fn not_suggested_line(lang: Lang, found: &Discovery) -> Option<String> {
         .collect();
     let apps: BTreeSet<String> = items
         .iter()
-        .filter_map(|item| item.app.as_deref().map(quoted))
+        .filter_map(|item| item.details.app.as_deref().map(quoted))
         .collect();
     if apps.is_empty() {
         return None;

@@ -6,7 +6,8 @@ use std::sync::atomic::{AtomicBool, Ordering};
 
 use cleanup_engine::disk::Terminal;
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::run::{Person, Prompt};
+use cleanup_engine::model::Prompt;
+use cleanup_engine::run::Person;
 
 use crate::Exit;
 use crate::words::{Lang, say};

@@ -8,7 +8,8 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::run::{Person, Prompt};
+use cleanup_engine::model::Prompt;
+use cleanup_engine::run::Person;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 

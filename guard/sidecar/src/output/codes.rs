@@ -1,8 +1,7 @@
 //! The fields of a result whose value is one of a few fixed words.
 
-use cleanup_engine::audit::{Fate, Stage};
-use cleanup_engine::manifest::{Disposition, Kind, Tier};
-use cleanup_engine::rules::After;
+use cleanup_engine::audit::Stage;
+use cleanup_engine::model::{After, Disposition, ItemKind, Status, Tier};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -38,15 +37,15 @@ pub enum KindJson {
     Other,
 }
 
-impl From<Kind> for KindJson {
-    fn from(kind: Kind) -> KindJson {
+impl From<ItemKind> for KindJson {
+    fn from(kind: ItemKind) -> KindJson {
         match kind {
-            Kind::File => KindJson::File,
-            Kind::Folder => KindJson::Folder,
-            Kind::Link => KindJson::Link,
-            Kind::Set => KindJson::Set,
-            Kind::Chore => KindJson::Chore,
-            Kind::Other => KindJson::Other,
+            ItemKind::File => KindJson::File,
+            ItemKind::Folder => KindJson::Folder,
+            ItemKind::Link => KindJson::Link,
+            ItemKind::Set => KindJson::Set,
+            ItemKind::Chore => KindJson::Chore,
+            ItemKind::Other => KindJson::Other,
         }
     }
 }
@@ -64,7 +63,7 @@ impl From<Disposition> for DispositionJson {
     fn from(disposition: Disposition) -> DispositionJson {
         match disposition {
             Disposition::Trash => DispositionJson::Trash,
-            Disposition::Permanent => DispositionJson::Permanent,
+            Disposition::Permanent(_) => DispositionJson::Permanent,
             Disposition::Keep => DispositionJson::Keep,
         }
     }
@@ -113,7 +112,7 @@ impl From<Stage> for StageJson {
 /// What became of an item, or of one of its files.
 #[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize, JsonSchema)]
 #[serde(rename_all = "snake_case")]
-pub enum FateJson {
+pub enum StatusJson {
     Trashed,
     Deleted,
     Restored,
@@ -130,23 +129,23 @@ pub enum FateJson {
     Failed,
 }
 
-impl From<Fate> for FateJson {
-    fn from(fate: Fate) -> FateJson {
-        match fate {
-            Fate::Trashed => FateJson::Trashed,
-            Fate::Deleted => FateJson::Deleted,
-            Fate::Restored => FateJson::Restored,
-            Fate::Purged => FateJson::Purged,
-            Fate::Declined => FateJson::Declined,
-            Fate::SkippedChanged => FateJson::SkippedChanged,
-            Fate::SkippedLocked => FateJson::SkippedLocked,
-            Fate::SkippedProtected => FateJson::SkippedProtected,
-            Fate::SkippedExists => FateJson::SkippedExists,
-            Fate::NeedsPrivilege => FateJson::NeedsPrivilege,
-            Fate::Gone => FateJson::Gone,
-            Fate::Partial => FateJson::Partial,
-            Fate::NotAttempted => FateJson::NotAttempted,
-            Fate::Failed => FateJson::Failed,
+impl From<Status> for StatusJson {
+    fn from(status: Status) -> StatusJson {
+        match status {
+            Status::Trashed => StatusJson::Trashed,
+            Status::Deleted => StatusJson::Deleted,
+            Status::Restored => StatusJson::Restored,
+            Status::Purged => StatusJson::Purged,
+            Status::Declined => StatusJson::Declined,
+            Status::SkippedChanged => StatusJson::SkippedChanged,
+            Status::SkippedLocked => StatusJson::SkippedLocked,
+            Status::SkippedProtected => StatusJson::SkippedProtected,
+            Status::SkippedExists => StatusJson::SkippedExists,
+            Status::NeedsPrivilege => StatusJson::NeedsPrivilege,
+            Status::Gone => StatusJson::Gone,
+            Status::Partial => StatusJson::Partial,
+            Status::NotAttempted => StatusJson::NotAttempted,
+            Status::Failed => StatusJson::Failed,
         }
     }
 }

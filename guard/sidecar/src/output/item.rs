@@ -1,14 +1,15 @@
 //! An item and a refusal, as `discover` and `plan` return them.
 
-use cleanup_engine::chores::{Chore, Object};
 use cleanup_engine::disk::{Holder, Process};
-use cleanup_engine::manifest::{Item, Project, Refusal, Target};
-use cleanup_engine::rules::Proof;
+use cleanup_engine::model::{
+    Chore, ContainerObject, Disposition, Item, Project, Proof, Refusal, Target, WhyPermanent,
+};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::codes::{AfterJson, DispositionJson, KindJson, TierJson};
 use super::{OmittedList, is_false, path_text};
+use crate::words::Lang;
 
 /// One thing that can be removed: a file, a folder, a set of files or a chore.
 #[derive(Serialize, JsonSchema)]
@@ -60,41 +61,41 @@ pub struct ItemJson {
     targets: Option<Vec<TargetJson>>,
 }
 
-impl From<&Item> for ItemJson {
-    fn from(item: &Item) -> ItemJson {
+impl ItemJson {
+    pub fn new(item: &Item, lang: Lang) -> ItemJson {
+        let (kind, chore) = item.stored_action();
+        let description = lang.description(item);
         ItemJson {
             id: item.id.clone(),
             tier: item.tier.into(),
             path: path_text(&item.path),
-            kind: item.kind.into(),
-            rule: item.rule.clone(),
-            what: item.description.what.clone(),
-            why: item.description.why.clone(),
-            loss: item.description.loss.clone(),
+            kind: kind.into(),
+            rule: item.rule().into(),
+            what: description.what,
+            why: description.why,
+            loss: description.loss,
             evidence: item.evidence.as_deref().map(path_text),
-            app: item.app.clone(),
-            chore: item.chore.as_ref().map(ChoreJson::from),
-            names: item.names.clone(),
-            project: item.project.as_ref().map(ProjectJson::from),
-            proof: item.proof.as_ref().map(ProofJson::from),
-            after: item.after.map(AfterJson::from),
+            app: item.details.app.clone(),
+            chore: chore.as_ref().map(ChoreJson::from),
+            names: item.details.names.clone(),
+            project: item.details.project.as_ref().map(ProjectJson::from),
+            proof: item.details.proof.as_ref().map(ProofJson::from),
+            after: item.details.after.map(AfterJson::from),
             bytes: item.bytes,
             reclaimable_bytes: item.reclaimable_bytes,
             size_is_unknown: item.size_is_unknown,
             files: item.files,
             disposition: item.disposition.into(),
-            disk_is_full: item.disk_is_full,
-            trash_is_full: item.trash_is_full,
+            disk_is_full: item.disposition == Disposition::Permanent(WhyPermanent::DiskFull),
+            trash_is_full: item.disposition == Disposition::Permanent(WhyPermanent::TrashFull),
             in_use_by: item.in_use_by.as_ref().map(HolderJson::from),
-            needs_privilege: item.needs_privilege,
+            needs_privilege: item.needs_privilege(),
             partial: item.partial,
             chosen_by_age: item.chosen_by_age,
             targets: Some(item.targets.iter().map(TargetJson::from).collect()),
         }
     }
-}
 
-impl ItemJson {
     /// Takes the targets out of a result's `items`, since they tell a model nothing. The files of
     /// each set are returned, so that they stay one call away.
     pub fn omit_targets<'a>(items: impl IntoIterator<Item = &'a mut ItemJson>) -> Vec<OmittedList> {
@@ -216,9 +217,9 @@ impl From<&Chore> for ChoreJson {
             } => ChoreJson::Engine {
                 socket: path_text(socket),
                 object: match object {
-                    Object::Container => ContainerObjectJson::Container,
-                    Object::Image => ContainerObjectJson::Image,
-                    Object::BuildCache => ContainerObjectJson::BuildCache,
+                    ContainerObject::Container => ContainerObjectJson::Container,
+                    ContainerObject::Image => ContainerObjectJson::Image,
+                    ContainerObject::BuildCache => ContainerObjectJson::BuildCache,
                 },
                 ids: ids.clone(),
             },
@@ -319,13 +320,14 @@ pub struct RefusalJson {
     why: String,
 }
 
-impl From<&Refusal> for RefusalJson {
-    fn from(refusal: &Refusal) -> RefusalJson {
-        RefusalJson {
+impl RefusalJson {
+    pub fn all(refusals: &[Refusal], lang: Lang) -> Vec<RefusalJson> {
+        let row = |refusal: &Refusal| RefusalJson {
             path: path_text(&refusal.path),
             tier: refusal.tier.into(),
-            rule: refusal.rule.clone(),
-            why: refusal.why.clone(),
-        }
+            rule: refusal.rule().into(),
+            why: lang.why_refused(refusal),
+        };
+        refusals.iter().map(row).collect()
     }
 }

@@ -1,10 +1,11 @@
 //! A manifest, as `plan` and the guided cleanup return it.
 
-use cleanup_engine::manifest::{Manifest, VolumeShare};
+use cleanup_engine::model::{Manifest, VolumeShare};
 use schemars::JsonSchema;
 use serde::Serialize;
 
 use super::{ItemJson, NextStep, OmittedList, Output, RefusalJson, is_false, path_text};
+use crate::words::Lang;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -26,8 +27,9 @@ pub struct ManifestOutput {
     refused: Vec<RefusalJson>,
 }
 
-impl From<&Manifest> for ManifestOutput {
-    fn from(manifest: &Manifest) -> ManifestOutput {
+impl ManifestOutput {
+    pub fn new(manifest: &Manifest, lang: Lang) -> ManifestOutput {
+        let items = manifest.items.iter();
         ManifestOutput {
             format_version: manifest.format_version,
             session: manifest.session.clone(),
@@ -41,13 +43,11 @@ impl From<&Manifest> for ManifestOutput {
             estimated_bytes: manifest.estimated_bytes,
             permanent_bytes: manifest.permanent_bytes,
             held_in_memory: manifest.held_in_memory,
-            items: manifest.items.iter().map(ItemJson::from).collect(),
-            refused: manifest.refused.iter().map(RefusalJson::from).collect(),
+            items: items.map(|item| ItemJson::new(item, lang)).collect(),
+            refused: RefusalJson::all(&manifest.refused, lang),
         }
     }
-}
 
-impl ManifestOutput {
     /// The session that `apply` takes, unless nothing was planned.
     pub fn session_to_apply(&self) -> Option<String> {
         (!self.items.is_empty()).then(|| self.session.clone())

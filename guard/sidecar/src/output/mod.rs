@@ -20,7 +20,7 @@ use cleanup_engine::SpelledPath;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-pub use codes::{FateJson, StageJson, TierJson};
+pub use codes::{StageJson, StatusJson, TierJson};
 pub use for_model::{ModelOutput, NextStep, OmittedList};
 pub use item::{ChoreJson, ItemJson, ProcessJson, ProofJson, RefusalJson};
 pub use manifest::ManifestOutput;

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use cleanup_engine::audit::{Row, Stage};
-use cleanup_engine::run::Report;
+use cleanup_engine::audit::{ItemResult, Stage};
+use cleanup_engine::run::RunReport;
 use schemars::JsonSchema;
 use serde::Serialize;
 
-use super::codes::{AfterJson, FateJson, StageJson, TierJson};
+use super::codes::{AfterJson, StageJson, StatusJson, TierJson};
 use super::{NextStep, Output, is_false, path_text};
 use crate::words::Lang;
 
@@ -32,8 +32,8 @@ pub struct RunOutput {
 
 impl RunOutput {
     pub fn new(
-        report: &Report,
-        rows: &[Row<'_>],
+        report: &RunReport,
+        rows: &[ItemResult<'_>],
         message: Option<String>,
         hints: Vec<String>,
         lang: Lang,
@@ -74,7 +74,7 @@ struct RunItemJson {
     tier: TierJson,
     bytes: u64,
     files: u64,
-    result: FateJson,
+    result: StatusJson,
     #[serde(skip_serializing_if = "Option::is_none")]
     error: Option<String>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -87,23 +87,23 @@ struct RunItemJson {
     freed_bytes: Option<u64>,
     /// How many targets had each result. Only an item with several targets has it.
     #[serde(skip_serializing_if = "Option::is_none")]
-    counts: Option<BTreeMap<FateJson, usize>>,
+    counts: Option<BTreeMap<StatusJson, usize>>,
 }
 
 impl RunItemJson {
-    fn new(row: &Row<'_>, lang: Lang) -> RunItemJson {
+    fn new(row: &ItemResult<'_>, lang: Lang) -> RunItemJson {
         let item = row.item;
         let counts = row
             .counts
             .iter()
-            .map(|(&fate, &count)| (fate.into(), count));
+            .map(|(&status, &count)| (status.into(), count));
         RunItemJson {
             id: item.id.clone(),
             path: path_text(&item.path),
             tier: item.tier.into(),
             bytes: item.bytes,
             files: item.files,
-            result: row.outcome.fate.into(),
+            result: row.outcome.status.into(),
             error: lang.detail(row),
             location: row.outcome.location.as_deref().map(path_text),
             names: item.labels().into_iter().map(String::from).collect(),

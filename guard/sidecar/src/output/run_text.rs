@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::audit::{Record, Stage};
-use cleanup_engine::manifest::Manifest;
-use cleanup_engine::run::{Notice, PurgeFailure, Report};
-use cleanup_engine::{Environment, Narrator};
+use cleanup_engine::Environment;
+use cleanup_engine::audit::{Narrator, Record, Stage};
+use cleanup_engine::model::Manifest;
+use cleanup_engine::run::{Notice, PurgeFailure, RunReport};
 
 use crate::words::{Diagnostic, Lang, named, own_command, quoted, say, size};
 
@@ -48,7 +48,7 @@ pub fn apply_command(environment: &Environment, manifest: &Manifest) -> String {
 pub fn why_nothing_was_done(
     environment: &Environment,
     lang: Lang,
-    report: &Report,
+    report: &RunReport,
     undo_arguments: Option<&[PathBuf]>,
 ) -> Option<Diagnostic> {
     let manifest = &report.record.manifest;
@@ -77,15 +77,15 @@ pub fn why_nothing_was_done(
 }
 
 /// Says why the purge that followed an apply failed, if it did.
-pub fn purge_failure(lang: Lang, report: &Report) -> Option<String> {
+pub fn purge_failure(lang: Lang, report: &RunReport) -> Option<String> {
     let cause = match report.purge_failure.as_ref()? {
         PurgeFailure::Whole(error) => lang.diagnostic(error).error,
         PurgeFailure::Target(key, outcome) => {
             let cause = match &outcome.cause {
                 Some(cause) => lang.explain(cause),
-                None => lang.fate(outcome.fate),
+                None => lang.status(outcome.status),
             };
-            format!("{}  {cause}", named(report.record.path_of(*key)))
+            format!("{}  {cause}", named(report.record.manifest.path_of(*key)))
         }
     };
     Some(say!(lang, "purge-failed", cause = cause))

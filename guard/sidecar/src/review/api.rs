@@ -3,13 +3,14 @@
 //! A request names the rows of a manifest by number, and so can name no other path.
 
 use std::collections::BTreeSet;
-use std::path::Path;
 
-use cleanup_engine::audit::{Key, Record, Session, history};
+use cleanup_engine::audit::{Record, Session, history};
 use cleanup_engine::environment::config::protect;
 use cleanup_engine::environment::protection::ProtectedEntry;
-use cleanup_engine::run::{self, Person, Report, Selection};
-use cleanup_engine::{Context, Environment, Error, SpelledPath, inert, shown};
+use cleanup_engine::model::{TargetKey, with_tilde};
+use cleanup_engine::plan::PathOrId;
+use cleanup_engine::run::{self, Person, RunPart, RunReport};
+use cleanup_engine::{Context, Environment, Error, SpelledPath, inert};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
@@ -32,7 +33,7 @@ pub struct ReviewApi {
 struct ApiRequest {
     session: String,
     /// The rows that are ticked.
-    keys: BTreeSet<Key>,
+    keys: BTreeSet<TargetKey>,
     /// The number of the question that `yes` answers.
     number: u64,
     yes: bool,
@@ -41,7 +42,7 @@ struct ApiRequest {
 #[derive(Serialize)]
 #[serde(untagged, rename_all_fields = "camelCase")]
 enum ApiResponse {
-    View(Value),
+    View(Box<page::View>),
     History { runs: Vec<RunSummaryJson> },
     Job(JobJson),
     NoJob { is_over: bool },
@@ -120,8 +121,8 @@ impl ReviewApi {
     fn view(&self, session: &str) -> Result<ApiResponse, Error> {
         let record = self.record(session)?;
         let home = &self.environment.folders.home;
-        let view = page::of_run(self.lang, &record, &|text| with_tilde(text, home));
-        Ok(ApiResponse::View(view))
+        let view = page::View::of_run(self.lang, &record, &|text| with_tilde(&text, home));
+        Ok(ApiResponse::View(Box::new(view)))
     }
 
     fn history(&self) -> Result<ApiResponse, Error> {
@@ -146,28 +147,37 @@ impl ReviewApi {
     fn apply(&mut self, request: ApiRequest) -> Result<ApiResponse, Error> {
         // An apply goes by the rows themselves, so this only checks them.
         self.ticked_paths(&request)?;
+        let lang = self.lang;
         self.start(move |context, person| {
-            run::apply_some(context, &request.session, Some(&request.keys), Some(person))
+            run::apply_some(
+                context,
+                &lang,
+                &request.session,
+                Some(&request.keys),
+                Some(person),
+            )
         })
     }
 
     fn restore(&mut self, request: ApiRequest) -> Result<ApiResponse, Error> {
-        let selection = self.selection(&request)?;
+        let part = self.ticked_part(&request)?;
+        let lang = self.lang;
         self.start(move |context, person| {
-            run::restore(context, &request.session, &selection, false, Some(person))
+            run::restore(context, &lang, &request.session, &part, false, Some(person))
         })
     }
 
     fn purge(&mut self, request: ApiRequest) -> Result<ApiResponse, Error> {
-        let selection = self.selection(&request)?;
+        let part = self.ticked_part(&request)?;
+        let lang = self.lang;
         self.start(move |context, person| {
-            run::purge(context, &request.session, &selection, Some(person))
+            run::purge(context, &lang, &request.session, &part, Some(person))
         })
     }
 
     fn start(
         &mut self,
-        act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<Report, Error> + Send + 'static,
+        act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<RunReport, Error> + Send + 'static,
     ) -> Result<ApiResponse, Error> {
         self.job = Some(ReviewJob::start(self.environment.clone(), self.lang, act)?);
         Ok(ApiResponse::Done {})
@@ -186,28 +196,21 @@ impl ReviewApi {
         }
         let mut paths = Vec::new();
         for key in &request.keys {
-            let target = record.target(*key).ok_or(Error::EmptyPath)?;
+            let target = record.manifest.target(*key).ok_or(Error::EmptyPath)?;
             paths.push(target.path.clone());
         }
         Ok(paths)
     }
 
-    fn selection(&self, request: &ApiRequest) -> Result<Selection, Error> {
+    fn ticked_part(&self, request: &ApiRequest) -> Result<RunPart, Error> {
         let paths = self.ticked_paths(request)?;
-        let items = paths.into_iter().map(|path| (path_text(&path), path.0));
-        Ok(Selection {
+        let items = paths.into_iter().map(|path| PathOrId {
+            as_given: path_text(&path),
+            as_path: path.0,
+        });
+        Ok(RunPart {
             tiers: Vec::new(),
             items: items.collect(),
         })
-    }
-}
-
-/// Writes `~` for the home folder at the start of `text`.
-fn with_tilde(text: String, home: &Path) -> String {
-    // Joining nothing adds a separator, so that `/home/anabel` is not taken for `/home/ana`.
-    let home = inert(&shown(&home.join("")));
-    match text.strip_prefix(&home) {
-        Some(rest) => format!("~{}{rest}", std::path::MAIN_SEPARATOR),
-        None => text,
     }
 }

@@ -5,7 +5,8 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::run::{Person, Prompt, Report, recover};
+use cleanup_engine::model::Prompt;
+use cleanup_engine::run::{Person, RunReport, recover};
 use cleanup_engine::{Context, Environment, Error};
 use serde::Serialize;
 
@@ -84,7 +85,7 @@ impl ReviewJob {
     pub fn start(
         environment: Environment,
         lang: Lang,
-        act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<Report, Error> + Send + 'static,
+        act: impl FnOnce(Context<'_>, &mut dyn Person) -> Result<RunReport, Error> + Send + 'static,
     ) -> Result<ReviewJob, Error> {
         let mut job = ReviewJob {
             person: PersonAtPage::default(),
@@ -96,8 +97,8 @@ impl ReviewJob {
         let mut person = job.person.clone();
         let control = job.control.clone();
         let thread = thread::Builder::new().spawn(move || {
-            let context = crate::engine_context(&environment, &lang, &control);
-            recover(context);
+            let context = crate::engine_context(&environment, &control);
+            recover(&environment, &lang);
             let message = match act(context, &mut person) {
                 Ok(report) => what_went_wrong(&environment, lang, &report),
                 Err(error) => Some(lang.diagnostic(&error).body(lang)),
@@ -158,14 +159,14 @@ impl Drop for ReviewJob {
 
 /// Says why nothing was done, or else names the first thing that did not go as asked. The page
 /// cannot tell either from the run itself.
-fn what_went_wrong(environment: &Environment, lang: Lang, report: &Report) -> Option<String> {
+fn what_went_wrong(environment: &Environment, lang: Lang, report: &RunReport) -> Option<String> {
     if let Some(diagnostic) = why_nothing_was_done(environment, lang, report, None) {
         return Some(diagnostic.body(lang));
     }
     for (key, outcome) in &report.outcomes {
-        if !outcome.fate.is_as_asked() {
-            let path = named(report.record.path_of(*key));
-            return Some(format!("{path}  {}", lang.fate(outcome.fate)));
+        if !outcome.status.is_as_asked() {
+            let path = named(report.record.manifest.path_of(*key));
+            return Some(format!("{path}  {}", lang.status(outcome.status)));
         }
     }
     purge_failure(lang, report)

@@ -40,7 +40,7 @@ impl ReviewPage {
         lang: Lang,
         session: Option<&str>,
     ) -> io::Result<ReviewPage> {
-        let (server, link) = PageServer::open(page::document(lang, "session", session.into()))?;
+        let (server, link) = PageServer::open(page::served(lang, session))?;
         Ok(ReviewPage {
             server,
             api: ReviewApi::new(environment.clone(), lang),
@@ -50,7 +50,7 @@ impl ReviewPage {
     }
 
     pub fn open_browser(&mut self, environment: &Environment) -> io::Result<()> {
-        let folder = environment.doorway();
+        let folder = environment.launch_folder();
         disk::create_private_folders(&folder)?;
         let mut file = tempfile::Builder::new()
             .prefix("review-")

@@ -3,7 +3,9 @@
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
-use cleanup_engine::{Environment, Error, SpelledPath, checked_exceptions};
+use cleanup_engine::environment::checked_exceptions;
+use cleanup_engine::plan::PathOrId;
+use cleanup_engine::{Environment, Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -63,4 +65,18 @@ pub struct Narrowing {
     pub exclude: Vec<GivenPath>,
     #[arg(long, value_name = "N")]
     pub older_than_days: Option<u32>,
+}
+
+/// Keeps both readings of each word, for the engine to tell an id from a path.
+pub fn paths_or_ids(
+    given: &[GivenPath],
+    environment: &Environment,
+) -> Result<Vec<PathOrId>, Error> {
+    let both_ways = |word: &GivenPath| {
+        Ok(PathOrId {
+            as_given: word.text(),
+            as_path: word.absolute(environment)?,
+        })
+    };
+    given.iter().map(both_ways).collect()
 }

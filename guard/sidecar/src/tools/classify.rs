@@ -1,15 +1,17 @@
 //! `classify`: the tier of each given path, and the reason for it.
 
 use cleanup_engine::Error;
-use cleanup_engine::appraise::{Classification, classify};
-use cleanup_engine::manifest::Tier;
+use cleanup_engine::actions::{Classification, classify};
+use cleanup_engine::audit::Narrator;
+use cleanup_engine::model::Tier;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::{GivenPath, at_least_one};
 use super::listing::tier_line;
-use super::{Call, Effect, Ids, Tool};
+use super::{Call, Effect, Tool};
 use crate::output::{Output, Reply, TierJson, path_text};
+use crate::words::Lang;
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct ClassifyArguments {
@@ -51,24 +53,28 @@ impl Tool for ClassifyArguments {
 
         let items = classified
             .iter()
-            .map(|item| ClassificationJson::new(item, call.ids))
+            .map(|item| ClassificationJson::new(item, call))
             .collect();
-        let lines = classified.iter().map(line).collect();
+        let lines = classified
+            .iter()
+            .map(|item| line(call.lang, item))
+            .collect();
         Ok(Reply::done(ClassifyOutput { items }, lines))
     }
 }
 
 impl ClassificationJson {
-    fn new(item: &Classification, ids: &Ids) -> ClassificationJson {
+    fn new(item: &Classification, call: &Call<'_>) -> ClassificationJson {
+        let description = call.lang.describe(&item.reason, &item.evidence);
         let could_go = item.exists && item.tier != Tier::L0;
         ClassificationJson {
-            id: ids.of_path(&item.path),
+            id: call.ids.of_path(&item.path),
             path: path_text(&item.path),
             tier: item.tier.into(),
-            rule: item.rule.clone(),
-            why: item.description.why.clone(),
-            what: could_go.then(|| item.description.what.clone()),
-            loss: could_go.then(|| item.description.loss.clone()),
+            rule: item.reason.code().into(),
+            why: description.why,
+            what: could_go.then_some(description.what),
+            loss: could_go.then_some(description.loss),
             exists: item.exists,
             bytes: item.measure.map(|measure| measure.size.bytes),
             reclaimable_bytes: item.measure.map(|measure| measure.reclaimable_bytes),
@@ -77,7 +83,8 @@ impl ClassificationJson {
     }
 }
 
-fn line(item: &Classification) -> String {
-    let reason = tier_line(item.tier, &item.path, &item.description.why);
-    format!("{reason} ({})", item.rule)
+fn line(lang: Lang, item: &Classification) -> String {
+    let why = lang.describe(&item.reason, &item.evidence).why;
+    let line = tier_line(item.tier, &item.path, &why);
+    format!("{line} ({})", item.reason.code())
 }

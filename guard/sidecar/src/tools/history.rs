@@ -2,15 +2,16 @@
 
 use std::path::Path;
 
-use cleanup_engine::audit::{Fate, Key, Record, history};
+use cleanup_engine::audit::{Record, history};
 use cleanup_engine::disk::{Presence, with_parents_followed};
+use cleanup_engine::model::{Status, TargetKey};
 use cleanup_engine::{Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::GivenPath;
 use super::{Call, Effect, Tool};
-use crate::output::{FateJson, Output, Reply, StageJson, path_text, run_text};
+use crate::output::{Output, Reply, StageJson, StatusJson, path_text, run_text};
 use crate::words::{Lang, named, quoted, say};
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
@@ -64,7 +65,7 @@ impl SessionJson {
 #[derive(Serialize, JsonSchema)]
 struct TakenJson {
     path: String,
-    result: FateJson,
+    result: StatusJson,
     location: Option<String>,
 }
 
@@ -72,7 +73,7 @@ impl From<&Taken<'_>> for TakenJson {
     fn from(taken: &Taken<'_>) -> TakenJson {
         TakenJson {
             path: path_text(taken.path),
-            result: taken.fate.into(),
+            result: taken.status.into(),
             location: taken.location.as_deref().map(path_text),
         }
     }
@@ -133,31 +134,31 @@ fn session_line(session: &str, summary: &str) -> String {
 /// Something that a run took at, above or under the given path, and where it is now.
 struct Taken<'a> {
     path: &'a Path,
-    fate: Fate,
+    status: Status,
     location: Option<SpelledPath>,
 }
 
 impl Taken<'_> {
-    fn new(record: &Record, key: Key) -> Taken<'_> {
-        let path = record.path_of(key);
+    fn new(record: &Record, key: TargetKey) -> Taken<'_> {
+        let path = record.manifest.path_of(key);
         let has_left_trash =
             record.slots.contains_key(&key) && record.presence_in_trash(key) == Presence::Absent;
         if has_left_trash {
             return Taken {
                 path,
-                fate: Fate::Gone,
+                status: Status::Gone,
                 location: None,
             };
         }
         let outcome = record.outcome_of(key);
         Taken {
             path,
-            fate: outcome.fate,
+            status: outcome.status,
             location: outcome.location,
         }
     }
 
     fn line(&self, lang: Lang) -> String {
-        format!("  {}  {}", named(self.path), lang.fate(self.fate))
+        format!("  {}  {}", named(self.path), lang.status(self.status))
     }
 }

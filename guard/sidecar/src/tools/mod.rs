@@ -10,7 +10,6 @@ mod discover;
 mod dupes;
 mod gaps;
 mod history;
-mod ids;
 mod listing;
 mod plan;
 mod protect;
@@ -27,6 +26,7 @@ mod watch;
 use std::sync::Arc;
 
 use cleanup_engine::disk::survey::TaskControl;
+pub use cleanup_engine::plan::Ids;
 use cleanup_engine::run::Person;
 use cleanup_engine::{Context, Environment, Error};
 use schemars::JsonSchema;
@@ -35,7 +35,6 @@ use serde::de::DeserializeOwned;
 use crate::output::{Output, Reply};
 use crate::words::Lang;
 pub use discover::context_lines;
-pub use ids::Ids;
 pub use plan::{PlanArguments, how_to_apply, manifest_reply};
 pub use runs::ApplyArguments;
 use stray_paths::PathArguments;
@@ -110,6 +109,6 @@ pub struct Call<'a> {
 
 impl Call<'_> {
     pub fn context(&self) -> Context<'_> {
-        crate::engine_context(self.environment, &self.lang, &self.control)
+        crate::engine_context(self.environment, &self.control)
     }
 }

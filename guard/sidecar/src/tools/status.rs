@@ -4,12 +4,13 @@ use std::path::PathBuf;
 
 use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
 use cleanup_engine::environment::protection::ProtectedEntry;
+use cleanup_engine::plan::{DEFAULT_MIN_FREE_PERCENT, Shortage};
 use cleanup_engine::{Environment, Error};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
-use super::watch::{DEFAULT_MIN_FREE_PERCENT, Shortage};
+use super::watch::{ShortageJson, shortage_words};
 use super::{Call, Effect, Tool};
 use crate::output::{Output, ProtectionJson, Reply, path_text};
 use crate::words::{Lang, named, quoted, say, size};
@@ -45,7 +46,7 @@ struct VolumeJson {
     free_bytes: Option<u64>,
     total_inodes: Option<u64>,
     free_inodes: Option<u64>,
-    low_on: Option<Vec<Shortage>>,
+    low_on: Option<Vec<ShortageJson>>,
     purgeable_bytes: Option<u64>,
     has_trash: Option<bool>,
     trash: Option<String>,
@@ -66,7 +67,7 @@ impl From<&VolumeStatus> for VolumeJson {
             free_bytes: space.map(|space| space.free_bytes),
             total_inodes: space.and_then(|space| space.total_names),
             free_inodes: space_with_inodes.map(|space| space.room.names),
-            low_on: status.shortages(),
+            low_on: status.shortages().as_deref().map(ShortageJson::all),
             purgeable_bytes: status.purgeable_bytes,
             has_trash: status.was_asked.then_some(trash.is_some()),
             trash: trash.map(|trash| path_text(&trash.folder)),
@@ -225,7 +226,10 @@ impl VolumeStatus {
         let mut lines = vec![format!("{used} {mount}  {free}  {trash}")];
 
         for shortage in self.shortages().unwrap_or_default() {
-            lines.push(without_gauge(&format!("! {}", shortage.words(lang))));
+            lines.push(without_gauge(&format!(
+                "! {}",
+                shortage_words(lang, shortage)
+            )));
         }
         if let Some(bytes @ 1..) = self.purgeable_bytes {
             let note = say!(lang, "status-purgeable", size = size(bytes));

@@ -81,6 +81,6 @@ fn run_from_json<T: Tool>(
 
 /// Runs a tool, after settling any run that a crash left unfinished.
 fn run<T: Tool>(arguments: T, call: &mut Call<'_>) -> Result<Reply<T::Output>, Error> {
-    recover(call.context());
+    recover(call.environment, &call.lang);
     arguments.run(call)
 }

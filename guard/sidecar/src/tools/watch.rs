@@ -1,12 +1,8 @@
 //! `watch`: for a timer. It plans a cleanup when a volume is low on space, and deletes nothing.
 
-use std::path::PathBuf;
-
 use cleanup_engine::Error;
-use cleanup_engine::discover::{Search, discover};
-use cleanup_engine::disk::{self, Space};
-use cleanup_engine::manifest::Manifest;
-use cleanup_engine::plan::{Request, Wish, plan};
+use cleanup_engine::model::Manifest;
+use cleanup_engine::plan::{DEFAULT_MIN_FREE_PERCENT, LowVolume, Shortage, watch};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
@@ -16,9 +12,6 @@ use crate::Exit;
 use crate::output::run_text::apply_command;
 use crate::output::{Output, Reply, path_text};
 use crate::words::{Lang, named, say, size};
-
-/// A volume is low when less than this share of its bytes, or of its inodes, is free.
-pub const DEFAULT_MIN_FREE_PERCENT: u8 = 10;
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct WatchArguments {
@@ -41,7 +34,7 @@ impl Output for WatchOutput {}
 #[serde(rename_all = "camelCase")]
 struct LowVolumeJson {
     volume: String,
-    low_on: Vec<Shortage>,
+    low_on: Vec<ShortageJson>,
     free_bytes: u64,
     total_bytes: u64,
 }
@@ -50,7 +43,7 @@ impl From<&LowVolume> for LowVolumeJson {
     fn from(volume: &LowVolume) -> LowVolumeJson {
         LowVolumeJson {
             volume: path_text(&volume.mount),
-            low_on: volume.shortages.clone(),
+            low_on: ShortageJson::all(&volume.shortages),
             free_bytes: volume.space.free_bytes,
             total_bytes: volume.space.total_bytes,
         }
@@ -64,99 +57,35 @@ impl Tool for WatchArguments {
     type Output = WatchOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<WatchOutput>, Error> {
-        // A broken configuration is reported now, and not only once a volume is low.
-        call.environment.config()?;
         let percent = self.min_free_percent.unwrap_or(DEFAULT_MIN_FREE_PERCENT);
-        let low = low_volumes(call, percent)?;
-        let manifest = plan_suggested(call, &low)?;
-        Ok(reply(call, &low, manifest.as_ref()))
+        let watched = watch(call.context(), &call.lang, percent)?;
+        Ok(reply(call, &watched.low, watched.manifest.as_ref()))
     }
 }
 
 /// What a volume is running out of.
 #[derive(Clone, Copy, Serialize, JsonSchema)]
 #[serde(rename_all = "lowercase")]
-pub enum Shortage {
+pub enum ShortageJson {
     Bytes,
     Inodes,
 }
 
-impl Shortage {
-    pub fn of(space: &Space, min_free_percent: u8) -> Vec<Shortage> {
-        let is_low = |free: u64, total: u64| {
-            u128::from(free) * 100 < u128::from(total) * u128::from(min_free_percent)
+impl ShortageJson {
+    pub fn all(shortages: &[Shortage]) -> Vec<ShortageJson> {
+        let code = |shortage: &Shortage| match shortage {
+            Shortage::Bytes => ShortageJson::Bytes,
+            Shortage::Inodes => ShortageJson::Inodes,
         };
-        // As `df` counts: what is set aside for root is neither used nor free.
-        let usable_bytes = space.used_bytes.saturating_add(space.free_bytes);
-
-        let mut shortages = Vec::new();
-        if is_low(space.free_bytes, usable_bytes) {
-            shortages.push(Shortage::Bytes);
-        }
-        if space
-            .total_names
-            .is_some_and(|total| is_low(space.room.names, total))
-        {
-            shortages.push(Shortage::Inodes);
-        }
-        shortages
-    }
-
-    pub fn words(self, lang: Lang) -> String {
-        match self {
-            Shortage::Bytes => say!(lang, "low-bytes"),
-            Shortage::Inodes => say!(lang, "low-inodes"),
-        }
+        shortages.iter().map(code).collect()
     }
 }
 
-struct LowVolume {
-    mount: PathBuf,
-    space: Space,
-    shortages: Vec<Shortage>,
-}
-
-fn low_volumes(call: &Call<'_>, min_free_percent: u8) -> Result<Vec<LowVolume>, Error> {
-    let mut low = Vec::new();
-    for volume in call.environment.volumes()? {
-        if volume.is_remote || !volume.mount.is_dir() {
-            continue;
-        }
-        let Some(space) = disk::space(&volume.mount) else {
-            continue;
-        };
-        let shortages = Shortage::of(&space, min_free_percent);
-        if !shortages.is_empty() {
-            low.push(LowVolume {
-                mount: volume.mount,
-                space,
-                shortages,
-            });
-        }
+pub fn shortage_words(lang: Lang, shortage: Shortage) -> String {
+    match shortage {
+        Shortage::Bytes => say!(lang, "low-bytes"),
+        Shortage::Inodes => say!(lang, "low-inodes"),
     }
-    Ok(low)
-}
-
-/// Plans what discovery suggests on these volumes. It returns `None` if that comes to nothing.
-fn plan_suggested(call: &Call<'_>, volumes: &[LowVolume]) -> Result<Option<Manifest>, Error> {
-    let mut request = Request::default();
-    for volume in volumes {
-        let search = Search {
-            volume: Some(call.environment.top_of(&volume.mount)),
-            is_brief: true,
-            ..Search::default()
-        };
-        let found = discover(call.context(), &search)?;
-        request
-            .wishes
-            .extend(found.suggested_items().map(Wish::from));
-    }
-    if request.wishes.is_empty() {
-        return Ok(None);
-    }
-
-    let manifest = plan(call.context(), &request)?;
-    Ok((!manifest.items.is_empty()).then_some(manifest))
 }
 
 fn reply(call: &Call<'_>, low: &[LowVolume], manifest: Option<&Manifest>) -> Reply<WatchOutput> {
@@ -184,7 +113,10 @@ fn reply(call: &Call<'_>, low: &[LowVolume], manifest: Option<&Manifest>) -> Rep
 }
 
 fn low_line(lang: Lang, volume: &LowVolume) -> String {
-    let shortages = volume.shortages.iter().map(|shortage| shortage.words(lang));
+    let shortages = volume
+        .shortages
+        .iter()
+        .map(|shortage| shortage_words(lang, *shortage));
     say!(
         lang,
         "watch-low",

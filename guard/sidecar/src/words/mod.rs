@@ -1,9 +1,9 @@
 //! Everything that a person reads, in Chinese and English. The sentences are in `locales/`.
 
-mod chores;
+mod actions;
 mod command;
 mod errors;
-mod files;
+mod items;
 mod narrator;
 pub mod page;
 mod questions;
@@ -14,7 +14,7 @@ use std::path::Path;
 use std::sync::LazyLock;
 
 use cleanup_engine::disk::survey::{Progress, Step};
-use cleanup_engine::rules::Text;
+use cleanup_engine::model::Text;
 use cleanup_engine::{Environment, inert, shown};
 use fluent_bundle::concurrent::FluentBundle;
 use fluent_bundle::{FluentArgs, FluentResource};
@@ -174,6 +174,12 @@ impl Lang {
 
 pub fn size(bytes: u64) -> String {
     bytesize::ByteSize(bytes).display().iec().to_string()
+}
+
+/// Returns the day of `time` in the person's time zone.
+fn local_day(time: jiff::Timestamp) -> String {
+    let local = time.to_zoned_datetime(jiff::tz::TimeZone::system());
+    local.date().to_string()
 }
 
 /// Someone else's text inside one of our sentences: inert, and between backticks that it cannot close.

@@ -1,8 +1,8 @@
 //! The questions. They are worded from the manifest alone, so nothing that a model says is in them.
 
+use cleanup_engine::actions::count;
 use cleanup_engine::audit::Session;
-use cleanup_engine::manifest::{Disposition, Item, Tier, count};
-use cleanup_engine::run::{Prompt, Question};
+use cleanup_engine::model::{Disposition, Item, Prompt, Question, Tier};
 
 use super::{Lang, own_command, say};
 
@@ -111,7 +111,7 @@ impl Wording<'_> {
             return lines;
         }
         // What another program removes cannot be looked for in a trash afterwards, so all of it is named.
-        let most = if items[0].chore.is_some() {
+        let most = if !items[0].can_be_undone() {
             usize::MAX
         } else {
             self.lengths.items_of_a_rule
@@ -178,7 +178,10 @@ impl Wording<'_> {
 fn by_rule<'a>(items: &[&'a Item]) -> Vec<Vec<&'a Item>> {
     let mut groups: Vec<Vec<&Item>> = Vec::new();
     for &item in items {
-        match groups.iter_mut().find(|group| group[0].rule == item.rule) {
+        match groups
+            .iter_mut()
+            .find(|group| group[0].rule() == item.rule())
+        {
             Some(group) => group.push(item),
             None => groups.push(vec![item]),
         }

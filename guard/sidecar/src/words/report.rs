@@ -2,182 +2,147 @@
 
 use std::path::Path;
 
-use cleanup_engine::audit::{Fate, FreeSpace, Record, Row};
-use cleanup_engine::manifest::Item;
+use cleanup_engine::Environment;
+use cleanup_engine::audit::{FreeSpace, ItemResult, Narrator, Record, Stage};
+use cleanup_engine::model::{Item, Status};
 use cleanup_engine::sandbox::Os;
-use cleanup_engine::{Environment, Narrator};
 
 use super::{Lang, named, own_command, quoted, say, size};
 
 impl Lang {
-    pub fn fate(self, fate: Fate) -> String {
-        say!(self, format!("result-{}", fate.code().replace('_', "-")))
+    pub fn status(self, status: Status) -> String {
+        say!(self, format!("result-{}", status.code().replace('_', "-")))
     }
 
-    /// What else there is to say about a row: how a set's files fared, and why something did not go as asked.
-    pub fn detail(self, row: &Row<'_>) -> Option<String> {
-        let count = |(fate, count): (&Fate, &usize)| {
-            say!(
-                self,
-                "result-count",
-                result = self.fate(*fate),
-                count = *count
-            )
-        };
-        let counts = row
-            .counts
-            .iter()
-            .filter(|_| row.counts.len() > 1)
-            .map(count);
-        let parts: Vec<String> = counts
-            .chain(row.outcome.cause.iter().map(|cause| self.explain(cause)))
-            .collect();
+    /// Says how the files of a set fared, and why something did not go as asked.
+    pub fn detail(self, row: &ItemResult<'_>) -> Option<String> {
+        let mut parts = Vec::new();
+        if row.counts.len() > 1 {
+            for (&status, &count) in &row.counts {
+                let result = self.status(status);
+                parts.push(say!(self, "result-count", result = result, count = count));
+            }
+        }
+        if let Some(cause) = &row.outcome.cause {
+            parts.push(self.explain(cause));
+        }
         (!parts.is_empty()).then(|| self.list(parts))
     }
 
+    /// Returns the lines with a run's figures, and what the person has to know beside them.
     pub fn figures(self, record: &Record, free: FreeSpace) -> Vec<String> {
-        let mut lines = vec![say!(
-            self,
-            "figure-estimated",
-            size = size(record.manifest.estimated_bytes)
-        )];
+        let estimated = size(record.manifest.estimated_bytes);
+        let removed = record.removed_bytes();
+        let mut lines = vec![say!(self, "figure-estimated", size = estimated)];
         // v1 recorded no sizes of what it moved.
-        if record.stage != cleanup_engine::audit::Stage::Legacy {
-            lines.push(say!(
-                self,
-                "figure-in-trash",
-                size = self.size_if_known(record.trashed_bytes())
-            ));
-            lines.push(say!(
-                self,
-                "figure-removed",
-                size = size(record.removed_bytes())
-            ));
+        if record.stage != Stage::Legacy {
+            let in_trash = self.size_if_known(record.trashed_bytes());
+            lines.push(say!(self, "figure-in-trash", size = in_trash));
+            lines.push(say!(self, "figure-removed", size = size(removed)));
         }
-        let change = free.after.zip(free.before).map(|(after, before)| {
-            format!(
-                "{}{}",
-                if after < before { '-' } else { '+' },
-                size(after.abs_diff(before))
-            )
-        });
-        lines.push(say!(
+        lines.push(self.free_space_line(free));
+
+        if record.manifest.platform == "darwin" && frees_less_than_removed(removed, free) {
+            lines.push(say!(self, "figure-clones"));
+        }
+        if let Some(after) = record.needs_afterwards() {
+            lines.push(self.after(after));
+        }
+        if record.has_unseen_processes {
+            lines.push(say!(self, "unseen-processes"));
+        }
+        lines
+    }
+
+    fn free_space_line(self, free: FreeSpace) -> String {
+        let change = match free.before.zip(free.after) {
+            Some((before, after)) if after < before => format!("-{}", size(before - after)),
+            Some((before, after)) => format!("+{}", size(after - before)),
+            None => say!(self, "unknown"),
+        };
+        say!(
             self,
             "figure-free",
             before = self.size_if_known(free.before),
             after = self.size_if_known(free.after),
-            change = change.unwrap_or_else(|| say!(self, "unknown")),
-        ));
-        let is_short = frees_less_than_removed(record.removed_bytes(), free);
-        lines.extend(
-            (is_short && record.manifest.platform == "darwin").then(|| say!(self, "figure-clones")),
-        );
-        lines.extend(record.needs_afterwards().map(|after| self.after(after)));
-        lines.extend(
-            record
-                .has_unseen_processes
-                .then(|| say!(self, "unseen-processes")),
-        );
-        lines
+            change = change
+        )
     }
 }
 
-/// By more than the audit and other programs would explain.
+/// Whether the gain falls short by more than the audit and other programs would explain.
 fn frees_less_than_removed(removed: u64, free: FreeSpace) -> bool {
-    free.after
-        .zip(free.before)
-        .is_some_and(|(after, before)| after.saturating_sub(before) < removed / 10 * 9)
+    let measured = free.before.zip(free.after);
+    measured.is_some_and(|(before, after)| after.saturating_sub(before) < removed / 10 * 9)
 }
 
-/// We never raise our own privileges, so this is the command that plans those items afresh.
+/// We never raise our own privileges, so this gives the command that plans those items afresh.
 pub fn privilege_hint<'a>(
     lang: Lang,
     environment: &Environment,
     items: impl IntoIterator<Item = &'a Item>,
 ) -> Option<String> {
-    let words = |item: &'a Item| match item.is_on_disk() {
-        true => vec![&*item.path],
-        false => vec!["--ids".as_ref(), item.id.as_ref()],
-    };
-    let arguments: Vec<&Path> = std::iter::once("plan".as_ref())
-        .chain(items.into_iter().flat_map(words))
-        .collect();
-    (arguments.len() > 1).then(|| match Os::REAL {
-        Os::Linux | Os::Macos => say!(
-            lang,
-            "hint-privilege",
-            command = own_command(environment, &arguments)
-        ),
-        Os::Windows => say!(
-            lang,
-            "hint-privilege-windows",
-            command = own_command(environment, &arguments)
-        ),
+    let mut arguments = Vec::new();
+    for item in items {
+        if item.is_on_disk() {
+            arguments.push(&*item.path);
+        } else {
+            arguments.extend(["--ids", &item.id].map(Path::new));
+        }
+    }
+    if arguments.is_empty() {
+        return None;
+    }
+    arguments.insert(0, Path::new("plan"));
+    let command = own_command(environment, &arguments);
+    Some(match Os::REAL {
+        Os::Linux | Os::Macos => say!(lang, "hint-privilege", command = command),
+        Os::Windows => say!(lang, "hint-privilege-windows", command = command),
     })
 }
 
+/// Returns the text of `report.md`.
 pub fn markdown(lang: Lang, record: &Record) -> String {
-    // Names are in code spans already. A pipe is all that can still break out of a cell.
-    let table_row = |cells: &[String]| {
-        format!(
-            "| {} |",
-            cells
-                .iter()
-                .map(|cell| cell.replace('|', r"\u{7c}"))
-                .collect::<Vec<_>>()
-                .join(" | ")
-        )
-    };
-    let mut lines = vec![
-        format!(
-            "# {}",
-            say!(
-                lang,
-                "report-title",
-                session = quoted(&record.manifest.session)
-            )
-        ),
-        String::new(),
-    ];
-    lines.extend(
-        lang.figures(record, record.free)
-            .iter()
-            .map(|figure| format!("- {figure}")),
-    );
-    lines.extend([
-        String::new(),
-        say!(lang, "report-columns"),
-        "|---|---|---:|---|---|".into(),
-    ]);
-    for row in record.rows() {
-        lines.push(table_row(&[
-            format!("{:?}", row.item.tier),
-            lang.subject(row.item),
-            lang.item_size(row.item),
-            lang.fate(row.outcome.fate),
-            lang.detail(&row).unwrap_or_default(),
-        ]));
+    let manifest = &record.manifest;
+    let title = say!(lang, "report-title", session = quoted(&manifest.session));
+    let mut lines = vec![format!("# {title}"), String::new()];
+    for figure in lang.figures(record, record.free) {
+        lines.push(format!("- {figure}"));
     }
-    if !record.manifest.refused.is_empty() {
-        lines.extend([
-            String::new(),
-            format!("## {}", say!(lang, "left-out")),
-            String::new(),
-        ]);
-        lines.extend(
-            record
-                .manifest
-                .refused
-                .iter()
-                .map(|it| format!("- {:?} {}: {}", it.tier, named(&it.path), it.why)),
-        );
+
+    lines.push(String::new());
+    lines.push(say!(lang, "report-columns"));
+    lines.push("|---|---|---:|---|---|".into());
+    lines.extend(record.rows().iter().map(|row| table_row(lang, row)));
+
+    if !manifest.refused.is_empty() {
+        let heading = format!("## {}", say!(lang, "left-out"));
+        lines.extend([String::new(), heading, String::new()]);
+        for refusal in &manifest.refused {
+            let path = named(&refusal.path);
+            let why = lang.why_refused(refusal);
+            lines.push(format!("- {:?} {path}: {why}", refusal.tier));
+        }
     }
     lines.join("\n") + "\n"
 }
 
+fn table_row(lang: Lang, row: &ItemResult<'_>) -> String {
+    let cells = [
+        format!("{:?}", row.item.tier),
+        lang.subject(row.item),
+        lang.item_size(row.item),
+        lang.status(row.outcome.status),
+        lang.detail(row).unwrap_or_default(),
+    ];
+    // Names are in code spans already. A pipe is all that can still break out of a cell.
+    let cells = cells.map(|cell| cell.replace('|', r"\u{7c}"));
+    format!("| {} |", cells.join(" | "))
+}
+
 #[test]
 fn a_shortfall_is_only_claimed_when_it_was_measured() {
-    let with = |after| {
+    let is_short = |after| {
         frees_less_than_removed(
             1000,
             FreeSpace {
@@ -186,8 +151,8 @@ fn a_shortfall_is_only_claimed_when_it_was_measured() {
             },
         )
     };
-    assert_eq!(
-        [Some(1000), Some(500), Some(0), None].map(with),
-        [false, true, true, false]
-    );
+    assert!(!is_short(Some(1000)));
+    assert!(is_short(Some(500)));
+    assert!(is_short(Some(0)));
+    assert!(!is_short(None));
 }

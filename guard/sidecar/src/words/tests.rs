@@ -56,9 +56,10 @@ fn every_key_in_the_source_has_a_message() {
 }
 
 #[test]
-fn every_ground_is_explained() {
-    for code in cleanup_engine::sandbox::GROUND_CODES {
-        assert!(Lang::En.has(&format!("why-{code}")), "{code}");
+fn every_reason_has_its_words() {
+    for reason in cleanup_engine::model::Reason::all_without_data() {
+        let key = format!("why-{}", reason.code());
+        assert!(Lang::En.has(&key), "{key}");
     }
 }
 

@@ -1,50 +1,70 @@
-//! A verdict's reason, and the way that works instead.
+//! Words a verdict: its reason, and the way that works instead.
 
 use cleanup_engine::SpelledPath;
-use cleanup_engine::chores::CATALOG;
-use cleanup_engine::sandbox::{Advice, Finding, OpaqueReason, Remedy, Verdict};
+use cleanup_engine::actions::CATALOG;
+use cleanup_engine::audit::Narrator;
+use cleanup_engine::sandbox::{Advice, Finding, OpaqueReason, Protection, Remedy, Verdict};
 
 use super::{Lang, json_text, quoted, say};
 
+/// A reason, and then what to do instead.
+type WhyAndInstead = (String, String);
+
 impl Lang {
-    /// The reason, then what to do instead.
-    pub fn verdict(self, verdict: &Verdict) -> (String, String) {
-        let plain = |name: &str| {
-            (
-                say!(self, format!("verdict-{name}")),
-                say!(self, format!("instead-{name}")),
-            )
-        };
-        let (why, instead) = match &verdict.finding {
+    pub fn verdict(self, verdict: &Verdict) -> WhyAndInstead {
+        let (why, usual_way) = self.finding(&verdict.finding);
+        if verdict.finding == Finding::ReadOnly {
+            return (why, usual_way);
+        }
+        let advice = verdict.advice.as_ref().map(|advice| self.advice(advice));
+        let instead = self.way_by_chore(verdict).or(advice).unwrap_or(usual_way);
+        if verdict.part.is_empty() {
+            return (why, instead);
+        }
+        let part = quoted(&verdict.part);
+        (say!(self, "verdict-at", part = part, why = why), instead)
+    }
+
+    fn finding(self, finding: &Finding) -> WhyAndInstead {
+        let name = match finding {
             Finding::ReadOnly => return (say!(self, "verdict-read-only"), String::new()),
-            Finding::Protected((protection, path)) => {
-                let why = self.ground(protection.code(), &SpelledPath::from_bytes(path.clone()));
-                (
-                    say!(self, "verdict-l0", why = why),
-                    say!(self, "instead-l0"),
-                )
-            }
-            Finding::Removes(paths) => {
-                let paths: Vec<SpelledPath> =
-                    paths.iter().cloned().map(SpelledPath::from_bytes).collect();
-                let arguments = json_text(&serde_json::json!({ "paths": paths }));
-                (
-                    say!(self, "verdict-removes"),
-                    say!(self, "instead-removes", arguments = arguments),
-                )
-            }
-            Finding::Changes => plain("changes"),
-            Finding::Escalation => plain("escalation"),
-            Finding::Wildcard => plain("wildcard"),
-            Finding::Install => plain("install"),
-            Finding::Secret => plain("secret"),
-            Finding::Environment => plain("environment"),
-            Finding::Private => plain("private"),
-            Finding::Partition => plain("partition"),
-            Finding::Registry => plain("registry"),
-            Finding::Opaque(obscurity) => self.obscurity(*obscurity),
+            Finding::Protected((protection, path)) => return self.protected(*protection, path),
+            Finding::Removes(paths) => return self.removes(paths),
+            Finding::Opaque(reason) => return self.opaque(*reason),
+            Finding::Changes => "changes",
+            Finding::Escalation => "escalation",
+            Finding::Wildcard => "wildcard",
+            Finding::Install => "install",
+            Finding::Secret => "secret",
+            Finding::Environment => "environment",
+            Finding::Private => "private",
+            Finding::Partition => "partition",
+            Finding::Registry => "registry",
         };
-        let is_chore = matches!(
+        let why = say!(self, format!("verdict-{name}"));
+        (why, say!(self, format!("instead-{name}")))
+    }
+
+    fn protected(self, protection: Protection, path: &[u8]) -> WhyAndInstead {
+        let path = SpelledPath::from_bytes(path.to_vec());
+        let why = self.describe(&protection.into(), &path).why;
+        (
+            say!(self, "verdict-l0", why = why),
+            say!(self, "instead-l0"),
+        )
+    }
+
+    /// The way instead is the very call to `clean_plan` that takes these paths.
+    fn removes(self, paths: &[Vec<u8>]) -> WhyAndInstead {
+        let paths: Vec<SpelledPath> = paths.iter().cloned().map(SpelledPath::from_bytes).collect();
+        let arguments = json_text(&serde_json::json!({ "paths": paths }));
+        let instead = say!(self, "instead-removes", arguments = arguments);
+        (say!(self, "verdict-removes"), instead)
+    }
+
+    /// Names the chore that does what a command was meant to, if the command would change things.
+    fn way_by_chore(self, verdict: &Verdict) -> Option<String> {
+        let may_be_a_chore = matches!(
             verdict.finding,
             Finding::Removes(_)
                 | Finding::Changes
@@ -53,26 +73,17 @@ impl Lang {
                 | Finding::Install
                 | Finding::Opaque(_)
         );
-        let chore = is_chore
-            .then(|| CATALOG.replacing(&verdict.part))
-            .flatten()
-            .map(|about| self.way_to(about));
-        let advice = verdict.advice.as_ref().map(|advice| self.advice(advice));
-        let instead = chore.or(advice).unwrap_or(instead);
-        let has_part = !verdict.part.is_empty();
-        (
-            if has_part {
-                say!(self, "verdict-at", part = quoted(&verdict.part), why = why)
-            } else {
-                why
-            },
-            instead,
-        )
+        if !may_be_a_chore {
+            return None;
+        }
+        CATALOG
+            .replacing(&verdict.part)
+            .map(|chore| self.way_to(chore))
     }
 
-    fn advice(self, Advice { remedy, subject }: &Advice) -> String {
-        let subject = quoted(subject);
-        match remedy {
+    fn advice(self, advice: &Advice) -> String {
+        let subject = quoted(&advice.subject);
+        match advice.remedy {
             Remedy::LeaveOut => say!(self, "advice-leave-out", subject = subject),
             Remedy::AddFlag => say!(self, "advice-add-flag", subject = subject),
             Remedy::UseSubcommand => say!(self, "advice-use-subcommand", subject = subject),
@@ -89,9 +100,11 @@ impl Lang {
         }
     }
 
-    fn obscurity(self, obscurity: OpaqueReason) -> (String, String) {
-        let (reader, simpler, tools) = ("instead-reader", "instead-simpler", "instead-tools");
-        let (why, instead) = match obscurity {
+    fn opaque(self, reason: OpaqueReason) -> WhyAndInstead {
+        let reader = "instead-reader";
+        let simpler = "instead-simpler";
+        let tools = "instead-tools";
+        let (why, instead) = match reason {
             OpaqueReason::UnknownProgram => (say!(self, "opaque-program"), reader),
             OpaqueReason::UnknownOption => (say!(self, "opaque-option"), reader),
             OpaqueReason::Interpreter => (say!(self, "opaque-interpreter"), reader),

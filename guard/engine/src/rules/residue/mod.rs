@@ -14,7 +14,7 @@ use jiff::SignedDuration;
 
 use super::{App, BySystem, Knowledge, Proof, RESIDUE, Rule, Text};
 use crate::Environment;
-use crate::manifest::Tier;
+use crate::model::Tier;
 use crate::sandbox::days_ago;
 
 /// Of what an app leaves, only what lies in these can go. The rest may be notes or saved games.

@@ -1,8 +1,8 @@
 //! A discovery as lines for a person.
 
-use cleanup_engine::discover::{Account, AppShare, Discovery, Explained, Goal};
+use cleanup_engine::discover::{AppShare, Discovery, Explained, Goal, VolumeBreakdown};
 use cleanup_engine::inert;
-use cleanup_engine::manifest::{Item, estimate};
+use cleanup_engine::model::{Item, estimate};
 
 use crate::tools::listing::{gauge, item_lines, refusal_lines, section};
 use crate::words::{Lang, named, quoted, say, size};
@@ -38,8 +38,8 @@ pub fn context_lines(lang: Lang, found: &Discovery) -> Vec<String> {
 
     let mut lines = section(say!(lang, "discover-own"), own);
     lines.extend(section(say!(lang, "discover-explained"), explained));
-    if let Some(account) = &found.account {
-        lines.extend(account_lines(lang, account));
+    if let Some(breakdown) = &found.breakdown {
+        lines.extend(breakdown_lines(lang, breakdown));
     }
     if !found.project_folders.is_empty() {
         let shown = found.project_folders.iter().take(PROJECT_FOLDERS_SHOWN);
@@ -66,7 +66,7 @@ fn own_line(lang: Lang, item: &Item) -> String {
     format!(
         "{:>10}  {}  {} ({})",
         size(item.reclaimable_bytes),
-        item.description.what,
+        lang.description(item).what,
         lang.subject(item),
         item.id
     )
@@ -99,47 +99,47 @@ fn goal_line(lang: Lang, goal: &Goal, suggested_count: usize) -> String {
     }
 }
 
-fn account_lines(lang: Lang, account: &Account) -> Vec<String> {
+fn breakdown_lines(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<String> {
     let heading = say!(
         lang,
         "account-head",
-        path = named(&account.volume),
-        used = size(account.used_bytes),
-        free = size(account.free_bytes)
+        path = named(&breakdown.volume),
+        used = size(breakdown.used_bytes),
+        free = size(breakdown.free_bytes)
     );
-    let mut rows: Vec<String> = account_shares(lang, account)
+    let mut rows: Vec<String> = breakdown_shares(lang, breakdown)
         .into_iter()
-        .map(|(bytes, label)| format!("{} {label}", gauge(bytes, account.used_bytes)))
+        .map(|(bytes, label)| format!("{} {label}", gauge(bytes, breakdown.used_bytes)))
         .collect();
-    if account.is_truncated {
+    if breakdown.is_truncated {
         rows.push(say!(lang, "walk-truncated", limit = "timeoutMs"));
     }
     section(heading, rows)
 }
 
 /// The parts of a volume's used space, each as its size and its label.
-fn account_shares(lang: Lang, account: &Account) -> Vec<(u64, String)> {
-    let mut shares = vec![(account.proposed_bytes, say!(lang, "account-proposed"))];
-    for (path, bytes) in &account.folders {
+fn breakdown_shares(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<(u64, String)> {
+    let mut shares = vec![(breakdown.proposed_bytes, say!(lang, "account-proposed"))];
+    for (path, bytes) in &breakdown.folders {
         shares.push((*bytes, named(path)));
     }
-    shares.push((account.rest_bytes, say!(lang, "account-rest")));
-    for (process, bytes) in &account.held {
+    shares.push((breakdown.rest_bytes, say!(lang, "account-rest")));
+    for (process, bytes) in &breakdown.held {
         let name = quoted(&process.name);
         let pid = process.pid.to_string();
         shares.push((*bytes, say!(lang, "account-held", name = name, pid = pid)));
     }
 
     // The files add up to more than the volume uses when some of them share blocks.
-    let label = if account.unexplained_bytes < 0 {
+    let label = if breakdown.unexplained_bytes < 0 {
         say!(lang, "account-shared")
     } else {
         say!(
             lang,
             "account-unexplained",
-            count = account.unreadable_count
+            count = breakdown.unreadable_count
         )
     };
-    shares.push((account.unexplained_bytes.unsigned_abs(), label));
+    shares.push((breakdown.unexplained_bytes.unsigned_abs(), label));
     shares
 }

@@ -7,14 +7,12 @@ use std::time::Duration;
 
 use cleanup_engine::Error;
 use cleanup_engine::discover::{Search, discover};
-use cleanup_engine::rules::{Focus, size_in};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
 use super::arguments::{GivenPath, Narrowing, absolute, exceptions};
 use super::listing::access_hint;
 use super::{Call, Effect, PathArguments, Tool};
-use crate::KNOWLEDGE;
 use crate::output::Reply;
 use crate::words::privilege_hint;
 pub use lines::context_lines;
@@ -57,10 +55,8 @@ impl Tool for DiscoverArguments {
     fn run(self, call: &mut Call<'_>) -> Result<Reply<DiscoverOutput>, Error> {
         let search = self.search(call)?;
         let found = discover(call.context(), &search)?;
-        call.ids.remember(&found.items);
-        call.ids.remember(&found.own);
 
-        let privileged = found.items.iter().filter(|item| item.needs_privilege);
+        let privileged = found.items.iter().filter(|item| item.needs_privilege());
         let mut hints = Vec::new();
         hints.extend(privilege_hint(call.lang, call.environment, privileged));
         hints.extend(access_hint(call));
@@ -75,39 +71,16 @@ impl Tool for DiscoverArguments {
 impl DiscoverArguments {
     fn search(&self, call: &Call<'_>) -> Result<Search, Error> {
         let environment = call.environment;
-        let mut focus = Focus::default();
-        if let Some(goal) = &self.goal {
-            focus.goal_bytes = Some(
-                goal.parse()
-                    .ok()
-                    .or(size_in(&goal.to_lowercase()))
-                    .ok_or(Error::BadSize(goal.clone()))?,
-            );
+        let goal = self.goal.as_deref();
+        let mut search = Search::from_words(call.context(), &self.topics, goal)?;
+        search.under = absolute(&self.paths, environment)?;
+        search.exclude = exceptions(&self.narrowing.exclude, environment)?;
+        search.older_than_days = self.narrowing.older_than_days;
+        if let Some(path) = &self.volume {
+            search.volume = Some(path.absolute(environment)?);
         }
-        let knowledge = KNOWLEDGE.with_own_rules(environment)?;
-        for topic in &self.topics {
-            // In a bare list, a mistyped name must not pass unnoticed.
-            let is_list = !topic.contains(' ') && topic.is_ascii();
-            for part in topic.split(|character| is_list && character == ',') {
-                focus.extend(Focus::understand(part, &knowledge)?);
-            }
-        }
-        let older_than_days = self.narrowing.older_than_days.max(focus.older_than_days);
-        Ok(Search {
-            under: absolute(&self.paths, environment)?,
-            exclude: exceptions(&self.narrowing.exclude, environment)?,
-            older_than_days,
-            volume: self
-                .volume
-                .as_ref()
-                .map(|path| path.absolute(environment))
-                .transpose()?,
-            timeout: self
-                .timeout_ms
-                .or(call.timeout_ms)
-                .map(Duration::from_millis),
-            is_brief: false,
-            focus,
-        })
+        let timeout_ms = self.timeout_ms.or(call.timeout_ms);
+        search.timeout = timeout_ms.map(Duration::from_millis);
+        Ok(search)
     }
 }

@@ -1,8 +1,8 @@
 //! A discovery as JSON.
 
-use cleanup_engine::chores::CATALOG;
-use cleanup_engine::discover::{Account, AppShare, Discovery, Explained, Goal};
-use cleanup_engine::manifest::{Item, estimate};
+use cleanup_engine::actions::CATALOG;
+use cleanup_engine::discover::{AppShare, Discovery, Explained, Goal, VolumeBreakdown};
+use cleanup_engine::model::{Item, estimate};
 use schemars::JsonSchema;
 use serde::Serialize;
 
@@ -11,7 +11,7 @@ use crate::output::{
     ChoreJson, ItemJson, NextStep, OmittedList, Output, ProcessJson, ProofJson, RefusalJson,
     TierJson, path_text, path_texts,
 };
-use crate::tools::{Call, Ids};
+use crate::tools::Call;
 use crate::words::Lang;
 
 /// How many of the apps that are not installed a model is shown. More would bury what was found.
@@ -28,7 +28,7 @@ pub struct DiscoverOutput {
     items: Vec<ProposalJson>,
     own: Vec<OwnItemJson>,
     explained: Vec<ExplainedJson>,
-    account: Option<AccountJson>,
+    account: Option<BreakdownJson>,
     project_folders: Vec<String>,
     coverage: CoverageJson,
     hint: Option<String>,
@@ -42,26 +42,35 @@ impl DiscoverOutput {
         hints: &[String],
     ) -> DiscoverOutput {
         let lang = call.lang;
+        let suggested_id = call.ids.of_discovery(found);
         DiscoverOutput {
             estimated_bytes: estimate(&found.items),
             goal: found.goal.as_ref().map(GoalJson::from),
             only_looking,
-            suggested: SuggestionJson::new(found, call.ids),
+            suggested: suggested_id.map(|id| SuggestionJson::new(id, found)),
             apps: found
                 .apps
                 .iter()
                 .map(|app| AppShareJson::new(app, lang))
                 .collect(),
-            items: found.items.iter().map(ProposalJson::from).collect(),
-            own: found.own.iter().map(OwnItemJson::from).collect(),
+            items: found
+                .items
+                .iter()
+                .map(|item| ProposalJson::new(item, lang))
+                .collect(),
+            own: found
+                .own
+                .iter()
+                .map(|item| OwnItemJson::new(item, lang))
+                .collect(),
             explained: found
                 .explained
                 .iter()
                 .map(|explained| ExplainedJson::new(explained, lang))
                 .collect(),
-            account: found.account.as_ref().map(AccountJson::from),
+            account: found.breakdown.as_ref().map(BreakdownJson::from),
             project_folders: path_texts(&found.project_folders),
-            coverage: found.into(),
+            coverage: CoverageJson::new(found, lang),
             hint: (!hints.is_empty()).then(|| hints.join("\n")),
         }
     }
@@ -120,16 +129,12 @@ struct SuggestionJson {
 }
 
 impl SuggestionJson {
-    fn new(found: &Discovery, ids: &Ids) -> Option<SuggestionJson> {
-        let items: Vec<&Item> = found.suggested_items().collect();
-        if items.is_empty() {
-            return None;
+    fn new(id: String, found: &Discovery) -> SuggestionJson {
+        SuggestionJson {
+            id,
+            items: found.suggested_items().count(),
+            bytes: estimate(found.suggested_items()),
         }
-        Some(SuggestionJson {
-            id: ids.of_all(&items),
-            items: items.len(),
-            bytes: estimate(items),
-        })
     }
 }
 
@@ -160,14 +165,14 @@ struct ProposalJson {
     source: Option<String>,
 }
 
-impl From<&Item> for ProposalJson {
-    fn from(item: &Item) -> ProposalJson {
-        let source = match KNOWLEDGE.rule(&item.rule) {
+impl ProposalJson {
+    fn new(item: &Item, lang: Lang) -> ProposalJson {
+        let source = match KNOWLEDGE.rule(item.rule()) {
             Some(rule) => rule.source.clone(),
-            None => CATALOG.about(&item.rule).map(|about| about.source.clone()),
+            None => CATALOG.entry(item.rule()).map(|chore| chore.source.clone()),
         };
         ProposalJson {
-            item: item.into(),
+            item: ItemJson::new(item, lang),
             source,
         }
     }
@@ -191,21 +196,23 @@ struct OwnItemJson {
     proof: Option<ProofJson>,
 }
 
-impl From<&Item> for OwnItemJson {
-    fn from(item: &Item) -> OwnItemJson {
+impl OwnItemJson {
+    fn new(item: &Item, lang: Lang) -> OwnItemJson {
+        let description = lang.description(item);
+        let (_, chore) = item.stored_action();
         OwnItemJson {
             id: item.id.clone(),
             tier: item.tier.into(),
             path: path_text(&item.path),
-            rule: item.rule.clone(),
-            app: item.app.clone(),
-            what: item.description.what.clone(),
+            rule: item.rule().into(),
+            app: item.details.app.clone(),
+            what: description.what,
             bytes: item.bytes,
             reclaimable_bytes: item.reclaimable_bytes,
             files: item.files,
-            chore: item.chore.as_ref().map(ChoreJson::from),
-            why: item.description.why.clone(),
-            proof: item.proof.as_ref().map(ProofJson::from),
+            chore: chore.as_ref().map(ChoreJson::from),
+            why: description.why,
+            proof: item.details.proof.as_ref().map(ProofJson::from),
         }
     }
 }
@@ -233,7 +240,7 @@ impl ExplainedJson {
             bytes: explained.bytes,
             partial: explained.is_partial,
             remedy: lang.remedy(remedy),
-            chore: CATALOG.for_remedy(&remedy.id).map(|about| about.id.clone()),
+            chore: CATALOG.for_remedy(&remedy.id).map(|chore| chore.id.clone()),
             source: remedy.source.clone(),
         }
     }
@@ -242,7 +249,7 @@ impl ExplainedJson {
 /// Where all the used space of one volume is.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
-struct AccountJson {
+struct BreakdownJson {
     volume: String,
     total_bytes: u64,
     used_bytes: u64,
@@ -269,32 +276,35 @@ struct ProcessShareJson {
     bytes: u64,
 }
 
-impl From<&Account> for AccountJson {
-    fn from(account: &Account) -> AccountJson {
-        let folders = account.folders.iter().map(|(path, bytes)| FolderShareJson {
-            path: path_text(path),
-            bytes: *bytes,
-        });
-        let held = account
+impl From<&VolumeBreakdown> for BreakdownJson {
+    fn from(breakdown: &VolumeBreakdown) -> BreakdownJson {
+        let folders = breakdown
+            .folders
+            .iter()
+            .map(|(path, bytes)| FolderShareJson {
+                path: path_text(path),
+                bytes: *bytes,
+            });
+        let held = breakdown
             .held
             .iter()
             .map(|(process, bytes)| ProcessShareJson {
                 process: process.into(),
                 bytes: *bytes,
             });
-        AccountJson {
-            volume: path_text(&account.volume),
-            total_bytes: account.total_bytes,
-            used_bytes: account.used_bytes,
-            free_bytes: account.free_bytes,
-            proposed_bytes: account.proposed_bytes,
+        BreakdownJson {
+            volume: path_text(&breakdown.volume),
+            total_bytes: breakdown.total_bytes,
+            used_bytes: breakdown.used_bytes,
+            free_bytes: breakdown.free_bytes,
+            proposed_bytes: breakdown.proposed_bytes,
             folders: folders.collect(),
-            rest_bytes: account.rest_bytes,
+            rest_bytes: breakdown.rest_bytes,
             deleted_but_open: held.collect(),
-            unexplained_bytes: account.unexplained_bytes,
-            unreadable: account.unreadable_count,
-            unreadable_samples: path_texts(&account.unreadable),
-            truncated: account.is_truncated,
+            unexplained_bytes: breakdown.unexplained_bytes,
+            unreadable: breakdown.unreadable_count,
+            unreadable_samples: path_texts(&breakdown.unreadable),
+            truncated: breakdown.is_truncated,
         }
     }
 }
@@ -310,12 +320,12 @@ struct CoverageJson {
     unseen_processes: bool,
 }
 
-impl From<&Discovery> for CoverageJson {
-    fn from(found: &Discovery) -> CoverageJson {
+impl CoverageJson {
+    fn new(found: &Discovery, lang: Lang) -> CoverageJson {
         CoverageJson {
             examined: path_texts(&found.examined),
-            skipped: found.skipped.iter().map(RefusalJson::from).collect(),
-            inaccessible: found.inaccessible.iter().map(RefusalJson::from).collect(),
+            skipped: RefusalJson::all(&found.skipped, lang),
+            inaccessible: RefusalJson::all(&found.inaccessible, lang),
             unavailable: found.unavailable.clone(),
             unseen_processes: found.has_unseen_processes,
         }

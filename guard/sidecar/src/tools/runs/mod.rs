@@ -6,7 +6,7 @@ mod undo;
 
 use std::path::PathBuf;
 
-use cleanup_engine::run::{self, Notice, Person, Report};
+use cleanup_engine::run::{self, Notice, Person, RunReport};
 use cleanup_engine::{Context, Error};
 use schemars::JsonSchema;
 use serde::Deserialize;
@@ -31,8 +31,9 @@ impl Tool for ApplyArguments {
     type Output = RunOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<RunOutput>, Error> {
+        let lang = call.lang;
         ask_and_act(call, None, |context, person| {
-            run::apply(context, &self.session, person)
+            run::apply(context, &lang, &self.session, person)
         })
     }
 }
@@ -44,7 +45,7 @@ impl Tool for ApplyArguments {
 fn ask_and_act(
     call: &mut Call<'_>,
     undo_arguments: Option<&[PathBuf]>,
-    act: impl FnOnce(Context<'_>, Option<&mut dyn Person>) -> Result<Report, Error>,
+    act: impl FnOnce(Context<'_>, Option<&mut dyn Person>) -> Result<RunReport, Error>,
 ) -> Result<Reply<RunOutput>, Error> {
     let mut person = call.person.take();
     let person = person

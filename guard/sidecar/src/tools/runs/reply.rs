@@ -2,8 +2,9 @@
 
 use std::path::Path;
 
-use cleanup_engine::audit::{Fate, Record, Row, Shelf, Stage};
-use cleanup_engine::run::Report;
+use cleanup_engine::audit::{ItemResult, Location, Record, Stage};
+use cleanup_engine::model::Status;
+use cleanup_engine::run::RunReport;
 
 use crate::Exit;
 use crate::output::run_text::purge_failure;
@@ -14,7 +15,7 @@ use crate::words::{Diagnostic, Lang, named, own_command, privilege_hint, say, si
 /// Presents a report. `diagnostic` says why nothing was done, if that is so.
 pub fn run_reply(
     call: &Call<'_>,
-    report: &Report,
+    report: &RunReport,
     diagnostic: Option<Diagnostic>,
 ) -> Reply<RunOutput> {
     let lang = call.lang;
@@ -43,16 +44,16 @@ pub fn run_reply(
     reply
 }
 
-fn exit_status(report: &Report) -> Exit {
-    let fates: Vec<Fate> = report
+fn exit_status(report: &RunReport) -> Exit {
+    let statuses: Vec<Status> = report
         .outcomes
         .iter()
-        .map(|(_, outcome)| outcome.fate)
+        .map(|(_, outcome)| outcome.status)
         .collect();
-    let did_any = fates
+    let did_any = statuses
         .iter()
-        .any(|fate| fate.is_as_asked() || *fate == Fate::Partial);
-    let did_all = fates.iter().all(|fate| fate.is_as_asked());
+        .any(|status| status.is_as_asked() || *status == Status::Partial);
+    let did_all = statuses.iter().all(|status| status.is_as_asked());
 
     if !did_any {
         Exit::Nothing
@@ -63,22 +64,22 @@ fn exit_status(report: &Report) -> Exit {
     }
 }
 
-fn row_lines(lang: Lang, row: &Row<'_>, stage: Stage) -> Vec<String> {
-    let Row { item, outcome, .. } = row;
+fn row_lines(lang: Lang, row: &ItemResult<'_>, stage: Stage) -> Vec<String> {
+    let ItemResult { item, outcome, .. } = row;
     let amount = match outcome.freed_bytes {
         Some(bytes) => size(bytes),
         None if stage == Stage::Legacy => size(item.bytes),
         None => lang.item_size(item),
     };
     let subject = lang.subject(item);
-    let result = lang.fate(outcome.fate);
+    let result = lang.status(outcome.status);
     let mut lines = vec![format!("{:?} {amount:>10} {subject}  {result}", item.tier)];
 
     if let Some(detail) = lang.detail(row) {
         lines.push(format!("     {detail}"));
     }
     if let Some(location) = &outcome.location
-        && outcome.fate == Fate::Restored
+        && outcome.status == Status::Restored
         && *location != item.path
     {
         let note = say!(lang, "restored-as", path = named(location));
@@ -87,7 +88,7 @@ fn row_lines(lang: Lang, row: &Row<'_>, stage: Stage) -> Vec<String> {
     lines
 }
 
-fn total_lines(lang: Lang, report: &Report) -> Vec<String> {
+fn total_lines(lang: Lang, report: &RunReport) -> Vec<String> {
     let record = &report.record;
     let mut lines = vec![String::new()];
     lines.extend(lang.figures(record, report.free));
@@ -97,15 +98,15 @@ fn total_lines(lang: Lang, report: &Report) -> Vec<String> {
 }
 
 /// What the person may want to do next, each with its command.
-fn hints(call: &Call<'_>, record: &Record, rows: &[Row<'_>]) -> Vec<String> {
+fn hints(call: &Call<'_>, record: &Record, rows: &[ItemResult<'_>]) -> Vec<String> {
     let lang = call.lang;
     let mut hints = Vec::new();
 
     match &record.overflow {
-        Some(Shelf::Folder(folder)) => {
+        Some(Location::Folder(folder)) => {
             hints.push(say!(lang, "hint-audit-elsewhere", path = named(folder)))
         }
-        Some(Shelf::Memory) => hints.push(say!(lang, "hint-audit-in-memory")),
+        Some(Location::Memory) => hints.push(say!(lang, "hint-audit-in-memory")),
         None => {}
     }
 
@@ -117,7 +118,7 @@ fn hints(call: &Call<'_>, record: &Record, rows: &[Row<'_>]) -> Vec<String> {
 
     if rows
         .iter()
-        .any(|row| row.counts.contains_key(&Fate::SkippedExists))
+        .any(|row| row.counts.contains_key(&Status::SkippedExists))
     {
         let command = command_on_run(call, &["restore", "--beside"], record);
         hints.push(say!(lang, "hint-beside", command = command));
@@ -131,7 +132,7 @@ fn hints(call: &Call<'_>, record: &Record, rows: &[Row<'_>]) -> Vec<String> {
 
     let privileged = rows
         .iter()
-        .filter(|row| row.counts.contains_key(&Fate::NeedsPrivilege))
+        .filter(|row| row.counts.contains_key(&Status::NeedsPrivilege))
         .map(|row| row.item)
         .filter(|item| item.path.exists());
     hints.extend(privilege_hint(lang, call.environment, privileged));

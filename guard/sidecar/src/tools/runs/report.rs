@@ -3,15 +3,15 @@
 use std::cmp::Reverse;
 
 use cleanup_engine::Error;
-use cleanup_engine::audit::{Fate, Record, Session};
-use cleanup_engine::manifest::Target;
-use cleanup_engine::run::Report;
+use cleanup_engine::audit::{Record, Session};
+use cleanup_engine::model::{Status, Target};
+use cleanup_engine::run::RunReport;
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::reply::run_reply;
 use crate::Exit;
-use crate::output::{FateJson, NextStep, Output, Reply, RunOutput, path_text};
+use crate::output::{NextStep, Output, Reply, RunOutput, StatusJson, path_text};
 use crate::tools::arguments::GivenPath;
 use crate::tools::listing::section;
 use crate::tools::{Call, Effect, Tool};
@@ -52,15 +52,15 @@ impl Output for ReportOutput {
 struct ReportedFileJson {
     path: String,
     bytes: u64,
-    result: FateJson,
+    result: StatusJson,
 }
 
-impl From<(&Target, Fate)> for ReportedFileJson {
-    fn from((target, fate): (&Target, Fate)) -> ReportedFileJson {
+impl From<(&Target, Status)> for ReportedFileJson {
+    fn from((target, status): (&Target, Status)) -> ReportedFileJson {
         ReportedFileJson {
             path: path_text(&target.path),
             bytes: target.bytes,
-            result: fate.into(),
+            result: status.into(),
         }
     }
 }
@@ -73,7 +73,7 @@ impl Tool for ReportArguments {
     fn run(self, call: &mut Call<'_>) -> Result<Reply<ReportOutput>, Error> {
         let lang = call.lang;
         let session = Session::open(call.environment, &self.session)?;
-        let report = Report::of_run(session.read()?, None);
+        let report = RunReport::of_run(session.read()?, None);
         let mut reply = run_reply(call, &report, None);
         // The report itself has succeeded, however the run went.
         reply.exit = Exit::Done;
@@ -103,18 +103,19 @@ impl Tool for ReportArguments {
 }
 
 /// Every target of the run with what became of it, largest first.
-fn targets_by_size(record: &Record) -> Vec<(&Target, Fate)> {
+fn targets_by_size(record: &Record) -> Vec<(&Target, Status)> {
     let mut targets: Vec<_> = record
+        .manifest
         .keys()
-        .filter_map(|key| Some((record.target(key)?, record.outcome_of(key).fate)))
+        .filter_map(|key| Some((record.manifest.target(key)?, record.outcome_of(key).status)))
         .collect();
     targets.sort_by_key(|(target, _)| Reverse((target.reclaimable_bytes, target.bytes)));
     targets
 }
 
-fn file_lines(lang: Lang, targets: &[(&Target, Fate)]) -> Vec<String> {
+fn file_lines(lang: Lang, targets: &[(&Target, Status)]) -> Vec<String> {
     let rows = targets
         .iter()
-        .map(|(target, fate)| format!("  {}  {}", lang.file_line(target), lang.fate(*fate)));
+        .map(|(target, status)| format!("  {}  {}", lang.file_line(target), lang.status(*status)));
     section(say!(lang, "report-files"), rows)
 }

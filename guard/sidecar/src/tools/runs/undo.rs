@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use cleanup_engine::manifest::Tier;
-use cleanup_engine::run::{self, Selection};
+use cleanup_engine::model::Tier;
+use cleanup_engine::run::{self, RunPart};
 use cleanup_engine::{Environment, Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::ask_and_act;
 use crate::output::{Output, Reply, RunOutput};
-use crate::tools::arguments::GivenPath;
+use crate::tools::arguments::{GivenPath, paths_or_ids};
 use crate::tools::{Call, Effect, Tool};
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
@@ -63,14 +63,15 @@ impl Tool for RestoreArguments {
     type Output = UndoOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
-        let selection = selection(call.environment, None, self.items)?;
-        let mut arguments = command_line(Self::NAME, &self.session, &selection);
+        let part = part_named(call.environment, None, self.items)?;
+        let mut arguments = command_line(Self::NAME, &self.session, &part);
         if self.beside {
             arguments.push("--beside".into());
         }
 
+        let lang = call.lang;
         let reply = ask_and_act(call, Some(&arguments), |context, person| {
-            run::restore(context, &self.session, &selection, self.beside, person)
+            run::restore(context, &lang, &self.session, &part, self.beside, person)
         })?;
         Ok(reply.map(UndoOutput))
     }
@@ -82,11 +83,12 @@ impl Tool for PurgeArguments {
     type Output = UndoOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
-        let selection = selection(call.environment, self.tiers, self.items)?;
-        let arguments = command_line(Self::NAME, &self.session, &selection);
+        let part = part_named(call.environment, self.tiers, self.items)?;
+        let arguments = command_line(Self::NAME, &self.session, &part);
 
+        let lang = call.lang;
         let reply = ask_and_act(call, Some(&arguments), |context, person| {
-            run::purge(context, &self.session, &selection, person)
+            run::purge(context, &lang, &self.session, &part, person)
         })?;
         Ok(reply.map(UndoOutput))
     }
@@ -96,34 +98,29 @@ impl Tool for PurgeArguments {
 ///
 /// Naming neither tiers nor items selects the whole run. A list that is given but empty must not
 /// do that, so it is an error.
-fn selection(
+fn part_named(
     environment: &Environment,
     tiers: Option<Vec<TrashedTier>>,
     items: Option<Vec<GivenPath>>,
-) -> Result<Selection, Error> {
+) -> Result<RunPart, Error> {
     if tiers.as_ref().is_some_and(Vec::is_empty) || items.as_ref().is_some_and(Vec::is_empty) {
         return Err(Error::EmptySelection);
     }
 
-    let mut selection = Selection {
+    Ok(RunPart {
         tiers: tiers.into_iter().flatten().map(Tier::from).collect(),
-        items: Vec::new(),
-    };
-    for given in items.unwrap_or_default() {
-        let path = given.absolute(environment)?;
-        selection.items.push((given.text(), path));
-    }
-    Ok(selection)
+        items: paths_or_ids(&items.unwrap_or_default(), environment)?,
+    })
 }
 
 /// The arguments that make the same request on the command line.
-fn command_line(command: &str, session: &str, selection: &Selection) -> Vec<PathBuf> {
+fn command_line(command: &str, session: &str, part: &RunPart) -> Vec<PathBuf> {
     let mut words = vec![command.to_owned(), session.to_owned()];
-    for tier in &selection.tiers {
+    for tier in &part.tiers {
         words.push(format!("--tiers={tier:?}"));
     }
-    for (given, _) in &selection.items {
-        words.push(format!("--items={given}"));
+    for item in &part.items {
+        words.push(format!("--items={}", item.as_given));
     }
     words
         .into_iter()

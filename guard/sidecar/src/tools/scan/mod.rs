@@ -87,8 +87,8 @@ impl ScanArguments {
 fn map_page(lang: Lang, report: &ScanReport, top: usize) -> String {
     let mut figures = text::heading(lang, report);
     figures.extend(gap_lines(lang, &report.gaps));
-    let view = page::of_scan(lang, &report.root, &report.survey, figures, top);
-    page::document(lang, "view", view)
+    let view = page::View::of_scan(lang, &report.root, &report.survey, figures, top);
+    page::standalone(lang, view)
 }
 
 /// Returns what to print for a map. A pipe gets the page itself. A terminal has no use for that, so

@@ -11,7 +11,7 @@ use std::time::Instant;
 
 use cleanup_engine::Error;
 use cleanup_engine::measure::similar::{self, Consent, FoldersToRead, SimilarReport};
-use cleanup_engine::run::Prompt;
+use cleanup_engine::model::Prompt;
 use schemars::JsonSchema;
 use serde::Deserialize;
 

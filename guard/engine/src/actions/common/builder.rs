@@ -1,0 +1,263 @@
+//! Turns the guard's assessment of a path into items and refusals.
+
+use std::collections::HashMap;
+use std::io::ErrorKind;
+use std::path::{Path, PathBuf};
+
+use cleanup_disk::{FileKind, Holder, Processes, Stat};
+
+use super::details;
+use crate::Context;
+use crate::model::{
+    Action, Candidate, Disposition, Error, Item, ItemKind, Reason, Refusal, SpelledPath, Target,
+    Tier, WhyPermanent,
+};
+use crate::rules::{Built, Classifier, Focus, Knowledge};
+use crate::sandbox::{Assessment, Measure, Member, days_since};
+
+/// The tier of one path, taken as one item.
+pub struct Classification {
+    pub path: SpelledPath,
+    pub tier: Tier,
+    pub reason: Reason,
+    /// Where the reason applies: the path, a parent, or something inside it.
+    pub evidence: SpelledPath,
+    pub exists: bool,
+    /// `None` when it was not walked, or not all of it.
+    pub measure: Option<Measure>,
+}
+
+/// Step 4: tells the tier of each path, and why.
+pub fn classify(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<Classification>, Error> {
+    let mut classifier = Classifier::here(context)?;
+    let mut classified = Vec::new();
+    for path in paths {
+        let assessment = classifier.classify(path)?;
+        classified.push(Classification::of(&assessment, &classifier.knowledge));
+    }
+    check_not_interrupted(context)?;
+    Ok(classified)
+}
+
+/// A walk that was cut short looks like an unreadable folder, so nothing is concluded from it.
+fn check_not_interrupted(context: Context<'_>) -> Result<(), Error> {
+    if context.control.is_cancelled() {
+        return Err(Error::Interrupted);
+    }
+    Ok(())
+}
+
+impl Classification {
+    fn of(assessment: &Assessment, knowledge: &Knowledge) -> Classification {
+        let path = SpelledPath::from_bytes(assessment.path.clone());
+        let assessed = Tier::from(assessment.tier);
+        let failure = cleanup_disk::stat(&path).err().map(|error| error.kind());
+        let (tier, reason) = match failure.filter(|_| assessed != Tier::L0) {
+            Some(ErrorKind::PermissionDenied) => (Tier::L0, Reason::Unreadable),
+            Some(_) => (Tier::L3, Reason::Missing),
+            None => (assessed, knowledge.reason_of(assessment.ground)),
+        };
+        Classification {
+            path,
+            tier,
+            reason,
+            evidence: SpelledPath::from_bytes(assessment.at.clone()),
+            exists: failure.is_none(),
+            measure: assessment.measure.filter(|_| tier != Tier::L0),
+        }
+    }
+}
+
+/// Builds items from the machine as it is now: its rules, its trashes and its running programs.
+pub(crate) struct ItemBuilder<'a> {
+    pub context: Context<'a>,
+    pub classifier: Classifier,
+    pub processes: Processes,
+    /// Many items share a folder, so the answer for each folder is kept.
+    dispositions: HashMap<PathBuf, Disposition>,
+}
+
+impl<'a> ItemBuilder<'a> {
+    pub fn new(context: Context<'a>) -> Result<ItemBuilder<'a>, Error> {
+        let home = &context.environment.folders.home;
+        let mut processes = None;
+        let classifier = rayon::in_place_scope(|scope| {
+            scope.spawn(|_| processes = Some(Processes::snapshot(home)));
+            Classifier::here(context)
+        })?;
+        Ok(ItemBuilder {
+            context,
+            classifier,
+            processes: processes.expect("a scope waits for its tasks"),
+            dispositions: HashMap::new(),
+        })
+    }
+
+    pub fn check_not_interrupted(&self) -> Result<(), Error> {
+        check_not_interrupted(self.context)
+    }
+
+    /// Whether a request is about the app with this id.
+    pub fn is_in_focus(&self, app: &str, focus: &Focus) -> bool {
+        let app = self.classifier.knowledge.app(app);
+        app.is_some_and(|app| focus.takes(app))
+    }
+
+    pub fn classify(&mut self, path: &Path) -> Result<Classification, Error> {
+        let assessment = self.classifier.classify(path)?;
+        Ok(Classification::of(&assessment, &self.classifier.knowledge))
+    }
+
+    /// Has the guard divide `path` around whatever must stay, and returns each part.
+    pub fn candidates(&mut self, path: &Path, except: &[PathBuf]) -> Result<Vec<Candidate>, Error> {
+        let parts = self.classifier.divide(path, except)?;
+        Ok(parts.into_iter().map(|part| self.candidate(part)).collect())
+    }
+
+    fn candidate(&mut self, assessment: Assessment) -> Candidate {
+        let seen = Classification::of(&assessment, &self.classifier.knowledge);
+        let Some((action, targets)) = targets_of(&seen, assessment.members) else {
+            return Err(Refusal::new(&seen.path, seen.tier, seen.reason).about(seen.evidence.0));
+        };
+
+        let mut item = Item::new(seen.path, seen.tier, action, seen.reason);
+        item.evidence = Some(seen.evidence).filter(|evidence| *evidence != item.path);
+        item.partial = assessment.is_partial;
+        item.targets = targets;
+        self.set_disposition(&mut item)?;
+        item.identify_and_count();
+
+        let knowledge = &self.classifier.knowledge;
+        let blocker_of =
+            |target: &Target| blocker(&self.processes, knowledge, item.rule(), &target.path);
+        item.in_use_by = item.targets.iter().find_map(blocker_of);
+        if let Some(rule) = knowledge.rule(item.rule()) {
+            item.details = details::of(rule, &item.path, self.context.control);
+        }
+        Ok(item)
+    }
+
+    /// Of a set, this user gets the files that they can move. If they can move none, it stays whole.
+    fn set_disposition(&mut self, item: &mut Item) -> Result<(), Refusal> {
+        let movable = item
+            .targets
+            .iter()
+            .map(|target| self.disposition_of(target))
+            .find(|disposition| *disposition != Disposition::Keep);
+        item.disposition = movable.unwrap_or(Disposition::Keep);
+
+        let listed = item.targets.len();
+        item.targets
+            .retain(|target| self.disposition_of(target) == item.disposition);
+        item.partial |= item.targets.len() < listed;
+
+        // More privilege would not help on a read-only volume, so it is not offered.
+        let folder = item.targets.first().and_then(|target| target.path.parent());
+        if item.needs_privilege() && folder.is_some_and(cleanup_disk::is_read_only) {
+            return Err(item.refused(Reason::ReadOnly, &item.path));
+        }
+        Ok(())
+    }
+
+    fn disposition_of(&mut self, target: &Target) -> Disposition {
+        let folder = target.path.parent().unwrap_or(&target.path);
+        let environment = self.context.environment;
+        *self
+            .dispositions
+            .entry(folder.to_owned())
+            .or_insert_with(|| {
+                if !cleanup_disk::is_writable(folder) {
+                    Disposition::Keep
+                } else if environment.trash_for(folder).is_some() {
+                    Disposition::Trash
+                } else {
+                    Disposition::Permanent(WhyPermanent::NoTrash)
+                }
+            })
+    }
+}
+
+/// Returns `None` for a path that is refused, or that could not be measured.
+fn targets_of(
+    seen: &Classification,
+    members: Option<Vec<Member>>,
+) -> Option<(Action, Vec<Target>)> {
+    if seen.tier == Tier::L0 {
+        return None;
+    }
+    if let Some(members) = members {
+        let mut targets: Vec<Target> = members.into_iter().filter_map(member_target).collect();
+        targets.sort_by(|one, other| one.path.cmp(&other.path));
+        return Some((Action::Set, targets));
+    }
+    let stat = cleanup_disk::stat(&seen.path).ok()?;
+    let kind = match stat.kind {
+        FileKind::File => ItemKind::File,
+        FileKind::Folder => ItemKind::Folder,
+        FileKind::Link => ItemKind::Link,
+        FileKind::Special | FileKind::Placeholder => ItemKind::Other,
+    };
+    let target = whole_target(seen.path.clone(), &stat, seen.measure?);
+    Some((Action::File(kind), vec![target]))
+}
+
+/// Makes the target for something that the guard has walked.
+pub(crate) fn whole_target(path: SpelledPath, stat: &Stat, measure: Measure) -> Target {
+    Target {
+        path,
+        identity: stat.identity,
+        bytes: measure.size.bytes,
+        reclaimable_bytes: measure.reclaimable_bytes,
+        files: measure.size.files,
+        fingerprint: measure.fingerprint,
+        last_modified: measure.last_modified,
+        keeper: None,
+        idle_days: measure.idle_days,
+        is_linked_elsewhere: measure.reclaimable_bytes < measure.size.disk_bytes,
+    }
+}
+
+/// Returns `None` for a member that has gone since the walk, and for a folder with no file in it,
+/// which would free nothing.
+fn member_target(member: Member) -> Option<Target> {
+    let path = SpelledPath::from_bytes(member.path);
+    let stat = cleanup_disk::stat(&path).ok()?;
+    if let Some(measure) = member.measure {
+        return (measure.size.files > 0).then(|| whole_target(path, &stat, measure));
+    }
+    Some(Target {
+        path,
+        identity: stat.identity,
+        bytes: stat.length,
+        reclaimable_bytes: stat.freed_by_removal(),
+        files: 1,
+        fingerprint: stat.fingerprint(),
+        last_modified: stat.modified,
+        keeper: None,
+        idle_days: days_since(stat.last_used()),
+        is_linked_elsewhere: stat.has_other_names(),
+    })
+}
+
+/// Returns what has to be closed before `path`, which `rule` covers, may go.
+pub(super) fn blocker(
+    processes: &Processes,
+    knowledge: &Knowledge,
+    rule: &str,
+    path: &Path,
+) -> Option<Holder> {
+    if let Some(holder) = processes.holding(path) {
+        return Some(holder);
+    }
+    let rule = knowledge.rule(rule)?;
+    processes
+        .named(&rule.programs)
+        .or_else(|| running_project(processes, rule.built.as_ref()?, path))
+}
+
+/// A program such as `node` loads a project's dependencies as it needs them, and keeps none open.
+fn running_project(processes: &Processes, built: &Built, path: &Path) -> Option<Holder> {
+    let is_built = |folder: &&Path| built.folders.iter().any(|name| folder.ends_with(name));
+    let project = path.ancestors().filter(is_built).last()?.parent()?;
+    processes.working_in(project, &built.run_by)
+}

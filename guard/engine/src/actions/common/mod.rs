@@ -1,0 +1,14 @@
+//! What several actors share.
+
+pub(super) mod builder;
+pub(super) mod catalog;
+pub(super) mod chore;
+mod details;
+pub(super) mod job;
+pub(super) mod quota;
+mod recheck;
+pub(super) mod recipe;
+pub(super) mod removal;
+pub(super) mod settle;
+pub(super) mod tally;
+pub(super) mod trashing;

@@ -1,0 +1,99 @@
+//! Makes the sizes of many items add up, so that no byte is counted twice or left out.
+
+use std::cmp::Reverse;
+use std::collections::{HashMap, HashSet};
+use std::ffi::OsString;
+use std::path::PathBuf;
+
+use cleanup_disk::Identity;
+use cleanup_disk::survey::{TaskControl, measure};
+
+use crate::model::{Item, Target};
+
+/// Drops what is listed twice, and returns the items by tier and then largest first.
+pub(crate) fn counted_once(items: Vec<Item>, control: &TaskControl) -> Vec<Item> {
+    let (mut items, in_stores): (Vec<Item>, Vec<Item>) =
+        items.into_iter().partition(Item::is_on_disk);
+    drop_overlaps(&mut items);
+    items.extend(in_stores);
+    credit_hard_links(&mut items, control);
+    items.sort_by_cached_key(|item| {
+        (
+            item.tier,
+            Reverse(item.reclaimable_bytes),
+            item.path.clone(),
+        )
+    });
+    items
+}
+
+/// One entry of a folder. Paths would not do, because a bind mount gives an entry two of them.
+#[derive(PartialEq, Eq, Hash)]
+struct FolderEntry {
+    folder: Option<Identity>,
+    file: Identity,
+    name: Option<OsString>,
+}
+
+impl FolderEntry {
+    fn of(target: &Target) -> FolderEntry {
+        let folder = target
+            .path
+            .parent()
+            .and_then(|folder| cleanup_disk::stat(folder).ok());
+        FolderEntry {
+            folder: folder.map(|stat| stat.identity),
+            file: target.identity,
+            name: target.path.file_name().map(ToOwned::to_owned),
+        }
+    }
+}
+
+/// Drops each target that another already covers.
+fn drop_overlaps(items: &mut Vec<Item>) {
+    let targets = items.iter().flat_map(|item| &item.targets);
+    let all: HashSet<PathBuf> = targets.map(|target| target.path.0.clone()).collect();
+    let mut seen = HashSet::new();
+    for item in &mut *items {
+        item.retain_targets(|target| {
+            let is_inside_another = target
+                .path
+                .ancestors()
+                .skip(1)
+                .any(|parent| all.contains(parent));
+            !is_inside_another && seen.insert(FolderEntry::of(target))
+        });
+    }
+    items.retain(|item| !item.targets.is_empty());
+}
+
+/// A file whose names are spread over several targets is freed with the last of them.
+fn credit_hard_links(items: &mut [Item], control: &TaskControl) {
+    let linked: Vec<&mut Target> = items
+        .iter_mut()
+        .filter(|item| !item.needs_privilege())
+        .flat_map(|item| &mut item.targets)
+        .filter(|target| target.is_linked_elsewhere)
+        .collect();
+    if linked.len() < 2 {
+        return;
+    }
+
+    let mut names_seen: HashMap<Identity, u32> = HashMap::new();
+    for target in linked {
+        let Ok(walk) = measure(&target.path, control) else {
+            continue;
+        };
+        // A name that the walk misses only makes the estimate smaller.
+        for (identity, file) in walk.even_if_partial().linked_elsewhere {
+            let seen = names_seen.entry(identity).or_default();
+            *seen += file.names_seen;
+            if *seen == file.names {
+                target.reclaimable_bytes += file.disk_bytes;
+            }
+        }
+    }
+    for item in items {
+        item.recount();
+    }
+}

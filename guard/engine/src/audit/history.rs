@@ -1,0 +1,71 @@
+//! Past runs: listing them, and forgetting the old ones.
+
+use std::collections::HashMap;
+
+use super::{Record, Session, Stage};
+use crate::environment::Environment;
+use crate::model::{Error, SpelledPath};
+
+/// A run's name, with its record or the reason that it does not open.
+pub type PastRun = (String, Result<Record, Error>);
+
+/// Returns every run, newest first.
+pub fn history(environment: &Environment) -> Result<Vec<PastRun>, Error> {
+    let mut runs: Vec<PastRun> = Session::all(environment)?
+        .map(|session| (session.name.clone(), session.read()))
+        .collect();
+    runs.sort_by_cached_key(|(name, record)| {
+        let planned_at = record
+            .as_ref()
+            .ok()
+            .and_then(|record| record.manifest.planned_at);
+        (planned_at, name.clone())
+    });
+    runs.reverse();
+    Ok(runs)
+}
+
+/// Returns the keeper of each extra copy that a run has put in a trash, by its place there.
+pub(crate) fn keepers_in_trash(runs: &[PastRun]) -> HashMap<&SpelledPath, &SpelledPath> {
+    let mut keepers = HashMap::new();
+    for record in runs.iter().flat_map(|(_, record)| record) {
+        for (key, slot) in &record.slots {
+            let target = record.manifest.target(*key);
+            if let Some(keeper) = target.and_then(|target| target.keeper.as_ref()) {
+                keepers.insert(slot, keeper);
+            }
+        }
+    }
+    keepers
+}
+
+/// Drops expired drafts, and the applied runs beyond the newest few. `runs` are newest first.
+///
+/// A run is never dropped if it is unfinished, can still be restored, does not open, or was not
+/// written by us.
+pub(crate) fn rotate(environment: &Environment, runs: &[PastRun]) -> Result<(), Error> {
+    let most_kept = environment.config()?.audit.keep_sessions;
+    let mut applied = 0;
+    for (name, record) in runs {
+        let Ok(record) = record else {
+            continue;
+        };
+        let is_due = match record.stage {
+            Stage::Expired => true,
+            Stage::Applied => {
+                applied += 1;
+                applied > most_kept
+                    && record.open_intents.is_empty()
+                    && record.restorable().next().is_none()
+            }
+            Stage::Planned | Stage::Unfinished | Stage::Legacy => false,
+        };
+        if is_due
+            && record.fault.is_none()
+            && let Err(error) = Session::open(environment, name)?.discard()
+        {
+            tracing::warn!(%error, folder = ?record.folder, "an old run was not dropped");
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,186 @@
+//! Examines the places that the rules know: caches, logs, build output and the like.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::Discovery;
+use crate::actions::{ItemBuilder, Selector, Source};
+use crate::environment::Environment;
+use crate::model::{Candidate, Error, Item, Reason, Refusal, Tier};
+use crate::rules::{Focus, Knowledge, PROJECTS, RESIDUE, Rule};
+
+/// Places, each with the index of its rule.
+type Places = Vec<(usize, PathBuf)>;
+
+impl Discovery {
+    pub(super) fn add_places(
+        &mut self,
+        builder: &mut ItemBuilder<'_>,
+        focus: &Focus,
+        selector: &Selector,
+    ) -> Result<(), Error> {
+        self.note_unreadable_sources(builder, focus);
+        let mut places = builder.classifier.places()?;
+        self.add_projects(&mut places, builder, focus, selector)?;
+
+        let knowledge = &builder.classifier.knowledge;
+        places.retain(|(rule, _)| is_wanted(&knowledge.rules[*rule], knowledge, focus));
+        self.unavailable = absent_apps(&places, knowledge, focus);
+        let reached = places
+            .into_iter()
+            .map(|(_, place)| place)
+            .filter(|place| selector.reaches(place));
+        let examined: BTreeSet<PathBuf> = reached.collect();
+
+        for place in &examined {
+            for candidate in candidates_in(place, builder, selector)? {
+                match candidate {
+                    Ok(item) => {
+                        self.add_by_rule(item, &builder.classifier.knowledge, focus, selector)
+                    }
+                    Err(refusal) => self.add_refusal(refusal),
+                }
+            }
+        }
+        self.examined = examined.into_iter().collect();
+        Ok(())
+    }
+
+    /// While a list of installed software cannot be read, no app can be proved gone.
+    fn note_unreadable_sources(&mut self, builder: &ItemBuilder<'_>, focus: &Focus) {
+        if focus.wanted.is_empty() || focus.wanted.iter().any(|id| id == RESIDUE) {
+            for source in &builder.classifier.unreadable_sources {
+                self.inaccessible
+                    .push(Refusal::new(source, Tier::L3, Reason::SourceUnreadable));
+            }
+        }
+    }
+
+    /// Adds the build output under the folders that were named. With none named, it only notes
+    /// which folders could be.
+    fn add_projects(
+        &mut self,
+        places: &mut Places,
+        builder: &mut ItemBuilder<'_>,
+        focus: &Focus,
+        selector: &Selector,
+    ) -> Result<(), Error> {
+        let knowledge = &builder.classifier.knowledge;
+        if !knowledge
+            .apps
+            .iter()
+            .any(|app| app.topic == PROJECTS && focus.takes(app))
+        {
+            return Ok(());
+        }
+        if selector.under.is_empty() {
+            self.project_folders = likely_project_folders(builder.context.environment, knowledge);
+        }
+        for top in &selector.under {
+            let (mut built, is_complete) = builder.classifier.built_under(top, &selector.except)?;
+            // A tagged folder around an app's own place is better told by that app's rule.
+            built.retain(|(_, folder)| !places.iter().any(|(_, place)| place.starts_with(folder)));
+            places.extend(built);
+            if !is_complete {
+                self.inaccessible
+                    .push(Refusal::new(top, Tier::L3, Reason::SearchPartial));
+            }
+        }
+        Ok(())
+    }
+
+    fn add_by_rule(
+        &mut self,
+        mut item: Item,
+        knowledge: &Knowledge,
+        focus: &Focus,
+        selector: &Selector,
+    ) {
+        let can_be_listed =
+            item.tier.may_be_proposed() || item.is_list() || item.details.proof.is_some();
+        let Some(rule) = knowledge.rule(item.rule()).filter(|_| can_be_listed) else {
+            self.skipped
+                .push(item.refused(item.reason.clone(), item.evidence()));
+            return;
+        };
+        // A place can hold something that another app's rule covers.
+        if is_wanted(rule, knowledge, focus) {
+            item.targets
+                .retain(|target| target.idle_days >= rule.min_idle_days);
+            self.add(item, selector, |item| item.files > 0);
+        }
+    }
+}
+
+/// Of the rules for the person's own data, only those for sets and for residue are ever listed.
+fn is_wanted(rule: &Rule, knowledge: &Knowledge, focus: &Focus) -> bool {
+    let can_be_listed = rule.tier.may_be_proposed() || rule.files.is_some() || rule.proof.is_some();
+    can_be_listed && knowledge.app(&rule.app).is_some_and(|app| focus.takes(app))
+}
+
+/// Returns the wanted apps that have fixed places, none of which exists.
+fn absent_apps(places: &Places, knowledge: &Knowledge, focus: &Focus) -> Vec<String> {
+    let with_places = knowledge
+        .rules
+        .iter()
+        .filter(|rule| rule.built.is_none() && is_wanted(rule, knowledge, focus));
+    let mut absent: BTreeSet<&String> = with_places.map(|rule| &rule.app).collect();
+    for (rule, _) in places {
+        absent.remove(&knowledge.rules[*rule].app);
+    }
+    absent.into_iter().cloned().collect()
+}
+
+/// Returns the parts of `place`, or of the named folders that lie inside it.
+fn candidates_in(
+    place: &Path,
+    builder: &mut ItemBuilder<'_>,
+    selector: &Selector,
+) -> Result<Vec<Candidate>, Error> {
+    let of_place = Source::path(place).inspect(builder, selector)?;
+    // A set is always gathered from its own folder, and narrowed afterwards.
+    if selector.holds(place) || of_place.iter().flatten().any(Item::is_list) {
+        return Ok(of_place);
+    }
+    let mut of_named = Vec::new();
+    for inner in selector
+        .under
+        .iter()
+        .filter(|folder| folder.starts_with(place))
+    {
+        of_named.extend(Source::path(inner).inspect(builder, selector)?);
+    }
+    Ok(of_named)
+}
+
+/// Finds them by their names, or by being a repository. Nothing in them is listed.
+fn likely_project_folders(environment: &Environment, knowledge: &Knowledge) -> Vec<PathBuf> {
+    // Asking a mount about a child could wait for a server that is gone.
+    let volumes = cleanup_disk::volumes().unwrap_or_default().into_iter();
+    let remote: BTreeSet<PathBuf> = volumes
+        .filter(|volume| volume.is_remote)
+        .map(|volume| volume.mount)
+        .collect();
+
+    let mut likely = BTreeSet::new();
+    for parent in [&environment.folders.home, &environment.folders.documents] {
+        for child in parent.read_dir().into_iter().flatten().flatten() {
+            let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
+            let path = child.path();
+            if is_folder && !remote.contains(&path) && seems_to_hold_projects(&path, knowledge) {
+                likely.insert(path);
+            }
+        }
+    }
+    likely.into_iter().collect()
+}
+
+fn seems_to_hold_projects(folder: &Path, knowledge: &Knowledge) -> bool {
+    let name = folder
+        .file_name()
+        .unwrap_or_default()
+        .to_string_lossy()
+        .to_lowercase();
+    knowledge.words.project_folders.contains(&name)
+        || (!name.starts_with('.') && folder.join(".git").exists())
+}

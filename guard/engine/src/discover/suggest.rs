@@ -1,0 +1,174 @@
+//! Puts what was found in order, and suggests which of it to start with.
+
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
+use super::Discovery;
+use crate::actions::{CATALOG, exceed_limits};
+use crate::environment::config::Limits;
+use crate::model::{Disposition, Item, Text, Tier, estimate};
+use crate::rules::{Focus, Knowledge};
+
+/// A suggested cleanup asks no more than this many questions, with the one about what to keep.
+const MOST_QUESTIONS: usize = 5;
+
+/// How much of what was found belongs to one app.
+pub struct AppShare {
+    pub id: String,
+    pub name: Text,
+    pub bytes: u64,
+    pub items: usize,
+}
+
+pub struct Goal {
+    pub bytes: u64,
+    /// What is still missing when everything that may be suggested has gone.
+    pub short_by: u64,
+}
+
+/// How much a person would miss something, least first.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Loss {
+    /// A newer version lies beside it.
+    Superseded,
+    /// A lock file can build the very same again.
+    Reproducible,
+    Ordinary,
+    /// It is a model, or another download that is known by name.
+    Named,
+    /// No download or build brings it back.
+    Irreplaceable,
+    Irreversible,
+}
+
+impl Discovery {
+    pub(super) fn arrange(&mut self, knowledge: &Knowledge, focus: &Focus, limits: Limits) {
+        self.group_by_app(knowledge);
+        if focus.goal_bytes.is_some() {
+            self.items.sort_by_cached_key(|item| {
+                let is_blocked = item.in_use_by.is_some() || item.needs_privilege();
+                (
+                    is_blocked,
+                    item.tier,
+                    loss_of(item, knowledge),
+                    Reverse(item.reclaimable_bytes),
+                )
+            });
+        }
+
+        // What cannot be undone has to be named by the request. A topic or a goal does not name it.
+        let candidates: Vec<&Item> = self
+            .items
+            .iter()
+            .filter(|item| item.can_be_undone() || CATALOG.is_asked_for(item.rule(), focus))
+            .collect();
+        let suggested = match focus.goal_bytes {
+            Some(bytes) => {
+                let short_by = bytes.saturating_sub(estimate(candidates.iter().copied()));
+                self.goal = Some(Goal { bytes, short_by });
+                enough_for(bytes, candidates)
+            }
+            None => with_few_questions(candidates, limits),
+        };
+        self.suggested = suggested.iter().map(|item| item.id.clone()).collect();
+    }
+
+    /// Sorts the apps by size, and the items of each app likewise.
+    fn group_by_app(&mut self, knowledge: &Knowledge) {
+        let mut by_app: BTreeMap<Option<String>, Vec<Item>> = BTreeMap::new();
+        for item in self.items.drain(..) {
+            by_app
+                .entry(item.details.app.clone())
+                .or_default()
+                .push(item);
+        }
+        let mut groups = Vec::from_iter(by_app);
+        groups.sort_by_key(|(_, items)| Reverse(total_bytes(items)));
+
+        for (id, mut items) in groups {
+            if let Some(app) = id.and_then(|id| knowledge.app(&id)) {
+                self.apps.push(AppShare {
+                    id: app.id.clone(),
+                    name: app.name.clone(),
+                    bytes: total_bytes(&items),
+                    items: items.len(),
+                });
+            }
+            items.sort_by_key(|item| Reverse(item.reclaimable_bytes));
+            self.items.extend(items);
+        }
+    }
+}
+
+fn total_bytes(items: &[Item]) -> u64 {
+    items.iter().map(|item| item.reclaimable_bytes).sum()
+}
+
+fn loss_of(item: &Item, knowledge: &Knowledge) -> Loss {
+    let project = item.details.project.as_ref();
+    let has_lock_file = project.is_some_and(|project| project.lock_file.is_some());
+    match knowledge.rule(item.rule()) {
+        _ if !item.can_be_undone() => Loss::Irreversible,
+        Some(rule) if rule.superseded => Loss::Superseded,
+        _ if has_lock_file => Loss::Reproducible,
+        Some(rule) if rule.proof.is_some() || rule.source.is_none() => Loss::Irreplaceable,
+        Some(rule) if rule.named_by.is_some() => Loss::Named,
+        Some(_) | None => Loss::Ordinary,
+    }
+}
+
+/// Takes items from the front until they free `goal` bytes.
+fn enough_for(goal: u64, cheapest_first: Vec<&Item>) -> Vec<&Item> {
+    let mut chosen = Vec::new();
+    let mut reached = 0;
+    for item in cheapest_first {
+        if reached >= goal {
+            break;
+        }
+        reached += estimate([item]);
+        chosen.push(item);
+    }
+    chosen
+}
+
+/// Takes all of L1, and the largest L2 rules for which there are questions left.
+fn with_few_questions(items: Vec<&Item>, limits: Limits) -> Vec<&Item> {
+    let mut chosen = Vec::new();
+    let mut by_rule: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
+    for item in items {
+        // What this user cannot move is not asked about, so it costs no question either.
+        if item.tier == Tier::L1 || item.needs_privilege() {
+            chosen.push(item);
+        } else {
+            by_rule.entry(item.rule()).or_default().push(item);
+        }
+    }
+
+    let mut rules = Vec::from_iter(by_rule.into_values());
+    rules.sort_by_key(|items| Reverse(estimate(items.iter().copied())));
+    for (earlier_rules, of_rule) in rules.into_iter().enumerate() {
+        let with_rule = [&chosen[..], &of_rule].concat();
+        if general_questions(&with_rule, limits) + earlier_rules + 1 > MOST_QUESTIONS {
+            break;
+        }
+        chosen = with_rule;
+    }
+    chosen
+}
+
+/// Counts the questions that a cleanup of `items` asks besides the one for each L2 rule.
+fn general_questions(items: &[&Item], limits: Limits) -> usize {
+    let asked: Vec<&Item> = items
+        .iter()
+        .copied()
+        .filter(|item| !item.needs_privilege())
+        .collect();
+    let caches = || asked.iter().filter(|item| item.tier == Tier::L1);
+    let what_to_keep = true;
+    let over_limits = exceed_limits(&asked, limits);
+    let about_caches = caches().next().is_some();
+    let permanent = asked.iter().any(|item| item.is_permanent());
+    let free_now = caches().any(|item| item.disposition == Disposition::Trash);
+    let questions = [what_to_keep, over_limits, about_caches, permanent, free_now];
+    questions.into_iter().filter(|is_asked| *is_asked).count()
+}

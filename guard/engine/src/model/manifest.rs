@@ -1,0 +1,107 @@
+//! A manifest: the frozen list of what one run may do.
+
+use std::path::Path;
+
+use cleanup_disk::Presence;
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::{Item, Refusal, SpelledPath, Target};
+
+pub const FORMAT_VERSION: u32 = 2;
+
+/// The contents of `manifest.json`. It is a stored format: fields are added, and never renamed.
+///
+/// The defaults let the manifests of v1 open, which get `formatVersion` 0. The rows need words
+/// before they can be written, so [`Manifest::to_json`] writes them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Manifest {
+    pub format_version: u32,
+    pub session: String,
+    pub platform: String,
+    pub planned_at: Option<Timestamp>,
+    pub expires_at: Option<Timestamp>,
+    /// A hash that ties the manifest to one machine, user and root.
+    pub binding: String,
+    /// The largest of `volumes`.
+    #[serde(deserialize_with = "if_text")]
+    pub volume: Option<SpelledPath>,
+    /// The trash of `volume`.
+    #[serde(deserialize_with = "if_text")]
+    pub trash: Option<SpelledPath>,
+    pub volumes: Vec<VolumeShare>,
+    /// The sum of the items' `reclaimableBytes`.
+    pub estimated_bytes: u64,
+    pub permanent_bytes: u64,
+    /// When no disk had room for it, it lasts only as long as the program that planned it.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub held_in_memory: bool,
+    #[serde(skip_serializing)]
+    pub items: Vec<Item>,
+    #[serde(skip_serializing)]
+    pub refused: Vec<Refusal>,
+}
+
+/// A model wrote v1's manifests, and a field that only informs must not keep one from opening.
+fn if_text<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<SpelledPath>, D::Error> {
+    let value = serde_json::Value::deserialize(input)?;
+    Ok(value.as_str().map(|text| text.to_owned().into()))
+}
+
+/// The part of a manifest that lies on one volume.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct VolumeShare {
+    pub volume: SpelledPath,
+    pub trash: Option<SpelledPath>,
+    pub estimated_bytes: u64,
+    pub free_bytes: Option<u64>,
+}
+
+/// Names a target by its place in the manifest.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct TargetKey {
+    pub item: usize,
+    pub target: usize,
+}
+
+impl Manifest {
+    /// Lists every target in order. An item of v1 has no targets, and gets one key.
+    pub fn keys(&self) -> impl Iterator<Item = TargetKey> {
+        self.items.iter().enumerate().flat_map(|(index, item)| {
+            let count = item.targets.len().max(1);
+            (0..count).map(move |target| TargetKey {
+                item: index,
+                target,
+            })
+        })
+    }
+
+    pub fn target(&self, key: TargetKey) -> Option<&Target> {
+        self.items.get(key.item)?.targets.get(key.target)
+    }
+
+    /// Returns the target's path, or that of its item if the item is one of v1.
+    pub fn path_of(&self, key: TargetKey) -> &SpelledPath {
+        match self.target(key) {
+            Some(target) => &target.path,
+            None => &self.items[key.item].path,
+        }
+    }
+
+    /// Whether `path` is on a volume that is not mounted, so that its absence says nothing.
+    pub fn is_away(&self, path: &Path) -> bool {
+        let volumes = self.volumes.iter().map(|share| &*share.volume);
+        let innermost = volumes.filter(|volume| path.starts_with(volume)).max();
+        innermost.is_some_and(|volume| cleanup_disk::mount_point(volume) != volume)
+    }
+
+    /// Whether `target` is at `path` now. That is unknown while its volume is away.
+    pub(crate) fn presence(&self, target: &Target, path: &Path) -> Presence {
+        match target.presence_at(path) {
+            Presence::Absent if self.is_away(path) => Presence::Unknown,
+            presence => presence,
+        }
+    }
+}

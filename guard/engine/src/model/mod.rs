@@ -1,0 +1,33 @@
+//! The types that every other layer shares: items, manifests, reasons, outcomes and errors.
+//!
+//! An *item* is one row that a person can say yes to. Its *targets* are the things that are really
+//! moved or removed: the item itself, or each file of a set.
+
+mod action;
+mod error;
+mod item;
+mod manifest;
+mod near;
+mod outcome;
+mod question;
+mod reason;
+mod spelling;
+mod stored;
+mod text;
+mod tier;
+
+pub use action::{Action, Chore, ContainerObject, ItemKind};
+pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
+pub use item::{
+    After, Candidate, Details, Disposition, Item, Project, Proof, Refusal, Target, WhyPermanent,
+    estimate,
+};
+pub use manifest::{FORMAT_VERSION, Manifest, TargetKey, VolumeShare};
+pub use near::nearest;
+pub use outcome::{Act, Cause, Outcome, Status};
+pub use question::{Prompt, Question};
+pub use reason::{Reason, RuleWords, Unanswered};
+pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown, with_tilde};
+pub use stored::Description;
+pub use text::Text;
+pub use tier::Tier;

@@ -1,0 +1,247 @@
+//! What was done to a target, and how it went.
+//!
+//! The journal stores these types, so cases are added and never renamed.
+
+use std::io;
+use std::path::Path;
+
+use cleanup_disk::Holder;
+use serde::{Deserialize, Serialize};
+
+use super::{Error, Reason, Refusal, SpelledPath, Tier, Unanswered};
+
+/// A change to one target.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "snake_case")]
+pub enum Act {
+    Trash,
+    Delete,
+    Restore,
+    Purge,
+    /// Another program removes it from its own store.
+    Delegate,
+}
+
+/// What became of a target. The contract calls this `result`.
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
+)]
+#[serde(rename_all = "snake_case")]
+#[strum(serialize_all = "snake_case")]
+pub enum Status {
+    Trashed,
+    Deleted,
+    Restored,
+    Purged,
+    Declined,
+    SkippedChanged,
+    SkippedLocked,
+    SkippedProtected,
+    SkippedExists,
+    NeedsPrivilege,
+    Gone,
+    Partial,
+    NotAttempted,
+    Failed,
+}
+
+/// Why something did not go as asked.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(tag = "code", rename_all = "snake_case")]
+pub enum Cause {
+    /// Another file has its name now, or a parent has become a link.
+    Replaced,
+    ContentsChanged,
+    /// It would not be planned now, for this reason.
+    Stricter {
+        #[serde(rename = "rule")]
+        reason: Box<Reason>,
+        evidence: SpelledPath,
+    },
+    /// It would not be planned now, and a stored journal has the reason only as a sentence.
+    HeldBack {
+        why: String,
+    },
+    InUse {
+        process: Holder,
+    },
+    /// The trash that it was planned for is no longer there, or there is one now.
+    TrashChanged,
+    /// The copy that was to stay is gone, differs, or is this very file.
+    NoEqualCopy {
+        keeper: SpelledPath,
+    },
+    /// The copy that was to stay lies in a cache or the like.
+    KeeperMayGo {
+        keeper: SpelledPath,
+    },
+    /// Its volume is not mounted.
+    VolumeAway,
+    ReadOnlyVolume,
+    /// The place where it was, or was to go, cannot be looked into.
+    CannotLook,
+    /// No disk had room to record the intent.
+    NoRoom,
+    /// There was no way to ask the person.
+    NoChannel,
+    Interrupted,
+    /// The program that owns it would not remove it, or could not.
+    Owner {
+        said: String,
+    },
+    Unanswered(Unanswered),
+    /// The container engine in use is no longer the one that was asked at planning.
+    OtherEngine,
+    OutOfTime,
+    /// Its owner reported success, and it is there all the same.
+    StillThere,
+    /// Whether it is gone could not be checked.
+    Unverified,
+    System {
+        number: Option<i32>,
+        message: String,
+    },
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Outcome {
+    #[serde(rename = "result")]
+    pub status: Status,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
+    /// Where the target is now, if it was moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub location: Option<SpelledPath>,
+    /// The disk bytes that a removal was measured to free.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub freed_bytes: Option<u64>,
+    /// The disk bytes of a cache that had changed by the time that it was moved.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub moved_bytes: Option<u64>,
+}
+
+impl Status {
+    /// Returns its name in JSON and CSV.
+    pub fn code(self) -> &'static str {
+        self.into()
+    }
+
+    /// Whether it is what the person chose.
+    pub fn is_as_asked(self) -> bool {
+        self.has_gone() || matches!(self, Status::Restored | Status::Declined)
+    }
+
+    /// Whether the run took the target from its place.
+    pub(crate) fn has_gone(self) -> bool {
+        matches!(self, Status::Trashed | Status::Deleted | Status::Purged)
+    }
+
+    /// Whether the target did not go, for a reason that can pass.
+    pub(crate) fn is_worth_retrying(self) -> bool {
+        match self {
+            Status::SkippedLocked
+            | Status::SkippedChanged
+            | Status::NotAttempted
+            | Status::Failed
+            | Status::Partial => true,
+            Status::Trashed
+            | Status::Deleted
+            | Status::Restored
+            | Status::Purged
+            | Status::Declined
+            | Status::SkippedProtected
+            | Status::SkippedExists
+            | Status::NeedsPrivilege
+            | Status::Gone => false,
+        }
+    }
+
+    pub(crate) fn because(self, cause: Cause) -> Outcome {
+        Outcome {
+            cause: Some(cause),
+            ..self.into()
+        }
+    }
+
+    pub(crate) fn at(self, location: &Path) -> Outcome {
+        Outcome {
+            location: Some(location.to_owned().into()),
+            ..self.into()
+        }
+    }
+}
+
+impl Outcome {
+    pub(crate) fn changed() -> Outcome {
+        Status::SkippedChanged.because(Cause::ContentsChanged)
+    }
+
+    pub(crate) fn in_use(process: Holder) -> Outcome {
+        Status::SkippedLocked.because(Cause::InUse { process })
+    }
+
+    pub(crate) fn interrupted() -> Outcome {
+        Status::NotAttempted.because(Cause::Interrupted)
+    }
+}
+
+impl From<Status> for Outcome {
+    fn from(status: Status) -> Outcome {
+        Outcome {
+            status,
+            cause: None,
+            location: None,
+            freed_bytes: None,
+            moved_bytes: None,
+        }
+    }
+}
+
+/// A target that would be refused now is skipped.
+impl From<Refusal> for Outcome {
+    fn from(refusal: Refusal) -> Outcome {
+        let status = match refusal.tier {
+            Tier::L0 => Status::SkippedProtected,
+            Tier::L1 | Tier::L2 | Tier::L3 => Status::SkippedChanged,
+        };
+        match refusal.reason {
+            Reason::WorktreeInUse(process) => Outcome::in_use(process),
+            Reason::Unanswered(failure) => status.because(Cause::Unanswered(failure)),
+            reason => status.because(Cause::Stricter {
+                reason: Box::new(reason),
+                evidence: refusal.evidence,
+            }),
+        }
+    }
+}
+
+impl From<io::Error> for Cause {
+    fn from(error: io::Error) -> Cause {
+        Cause::System {
+            number: error.raw_os_error(),
+            message: error.to_string(),
+        }
+    }
+}
+
+impl From<io::Error> for Outcome {
+    fn from(error: io::Error) -> Outcome {
+        match error.kind() {
+            io::ErrorKind::NotFound => Status::Gone.into(),
+            io::ErrorKind::NotADirectory => Status::SkippedChanged.because(Cause::Replaced),
+            io::ErrorKind::PermissionDenied => Status::NeedsPrivilege.because(error.into()),
+            io::ErrorKind::ResourceBusy => Status::SkippedLocked.because(error.into()),
+            _ => Status::Failed.because(error.into()),
+        }
+    }
+}
+
+impl From<Error> for Outcome {
+    fn from(error: Error) -> Outcome {
+        match error {
+            Error::Interrupted => Outcome::interrupted(),
+            error => Status::Failed.because(io::Error::other(error).into()),
+        }
+    }
+}

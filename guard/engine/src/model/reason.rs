@@ -1,0 +1,196 @@
+//! Why a path has its tier, or why it was left out. The sidecar puts each reason into words.
+
+use std::io;
+use std::sync::Arc;
+
+use cleanup_disk::Holder;
+use serde::{Deserialize, Serialize};
+
+use super::{Proof, SpelledPath, Text};
+
+/// Each reason has a code, which JSON shows as `rule` and manifests store.
+///
+/// The code of a reason without data is its name in kebab case, so renaming one changes the
+/// contract.
+#[derive(
+    Clone,
+    Debug,
+    Default,
+    PartialEq,
+    Eq,
+    Serialize,
+    Deserialize,
+    strum::EnumIter,
+    strum::EnumString,
+    strum::IntoStaticStr,
+)]
+#[serde(from = "String", into = "String")]
+#[strum(serialize_all = "kebab-case")]
+pub enum Reason {
+    /// A rule applies: a shipped one, the person's own, or a chore of the catalogue. The words are
+    /// absent when only the id was stored.
+    #[strum(disabled)]
+    Rule {
+        id: String,
+        words: Option<Arc<RuleWords>>,
+    },
+    /// An app that is proved gone left it behind. It is a cache or a log, unless it `is_data`.
+    #[strum(disabled)]
+    Residue {
+        id: String,
+        proof: Arc<Proof>,
+        is_data: bool,
+    },
+    /// A stored manifest has this reason only as the sentence that the person was shown.
+    #[strum(disabled)]
+    Recorded {
+        code: String,
+        why: String,
+    },
+    /// A program or a folder could not be asked, which is not the same as having nothing.
+    #[strum(disabled)]
+    Unanswered(Unanswered),
+    #[strum(disabled)]
+    WorktreeInUse(Holder),
+
+    // The guard gives these when no rule decides.
+    #[default]
+    Unknown,
+    Mount,
+    Placeholder,
+    OutsideRoot,
+    Unreadable,
+    Excepted,
+    Anchor,
+    Container,
+    SealedSystem,
+    SealedAgent,
+    SealedProduct,
+    SealedSecret,
+    SealedTrash,
+    SealedListed,
+    VetoKey,
+    VetoDatabase,
+    VetoVirtualDisk,
+    VetoRepository,
+    VetoTracked,
+    VetoGitUnknown,
+    VetoLocalOnly,
+    VetoSynced,
+    VetoRemote,
+
+    // Discovery and planning leave something out for these.
+    Missing,
+    EmptySet,
+    TooNew,
+    ReadOnly,
+    NoRoom,
+    SourceUnreadable,
+    SearchPartial,
+    Unavailable,
+    ChoreNone,
+    ChoreCovered,
+
+    // These are about extra copies. The first two are why one can go.
+    Copy,
+    CopySynced,
+    CopyInWhole,
+    CopyInCache,
+    CopyInstalled,
+    CopyKeeperMayGo,
+    CopyLast,
+
+    // These hold back what a container engine has.
+    EngineRemote,
+    EngineVolume,
+    ImageTags,
+
+    // These hold back a worktree.
+    WorktreeMain,
+    WorktreeLocked,
+    WorktreeDetached,
+    WorktreeSubmodules,
+    WorktreeDirty,
+    WorktreeUntracked,
+    WorktreeIgnored,
+}
+
+/// What a rule's own file says about the things that it covers.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct RuleWords {
+    pub what: Text,
+    pub why: Text,
+    pub loss: Text,
+}
+
+/// A failed question to a program or a folder, with the system's error number if there is one.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Unanswered {
+    pub source: SpelledPath,
+    pub number: Option<i32>,
+    pub message: String,
+}
+
+impl Unanswered {
+    pub(crate) fn new(source: SpelledPath, error: &io::Error) -> Unanswered {
+        Unanswered {
+            source,
+            number: error.raw_os_error(),
+            message: error.to_string(),
+        }
+    }
+}
+
+impl Reason {
+    pub fn code(&self) -> &str {
+        match self {
+            Reason::Rule { id, .. } | Reason::Residue { id, .. } => id,
+            Reason::Recorded { code, .. } => code,
+            Reason::Unanswered(_) => "unanswered",
+            Reason::WorktreeInUse(_) => "worktree-in-use",
+            without_data => without_data.into(),
+        }
+    }
+
+    /// Lists the reasons that carry no data, so that a test can see that each has its words.
+    pub fn all_without_data() -> impl Iterator<Item = Reason> {
+        <Reason as strum::IntoEnumIterator>::iter()
+    }
+
+    /// Whether removing such an item also removes it from a cloud or a server.
+    pub fn is_shared(&self) -> bool {
+        matches!(
+            self,
+            Reason::VetoSynced | Reason::VetoRemote | Reason::CopySynced
+        )
+    }
+
+    /// Whether something could not be looked at, so that more may be there than was found.
+    pub(crate) fn is_inaccessible(&self) -> bool {
+        matches!(self, Reason::Unreadable | Reason::Unanswered(_))
+    }
+}
+
+impl From<String> for Reason {
+    fn from(code: String) -> Reason {
+        code.parse().unwrap_or(Reason::Rule {
+            id: code,
+            words: None,
+        })
+    }
+}
+
+impl From<Reason> for String {
+    fn from(reason: Reason) -> String {
+        reason.code().to_owned()
+    }
+}
+
+#[test]
+fn a_reason_comes_back_from_its_code() {
+    for reason in Reason::all_without_data() {
+        assert_eq!(Reason::from(reason.code().to_owned()), reason);
+    }
+    assert_eq!(Reason::VetoVirtualDisk.code(), "veto-virtual-disk");
+    assert_eq!(Reason::from("pip.http".to_owned()).code(), "pip.http");
+}

@@ -1,0 +1,229 @@
+//! The rows of `manifest.json` as they are stored. Fields are added, and never renamed.
+
+use std::borrow::Cow;
+use std::ops::Not;
+use std::path::Path;
+use std::sync::Arc;
+
+use cleanup_disk::Holder;
+use serde::{Deserialize, Serialize};
+
+use super::{
+    Action, After, Chore, Details, Disposition, Item, ItemKind, Manifest, Project, Proof, Reason,
+    Refusal, RuleWords, SpelledPath, Target, Text, Tier, WhyPermanent,
+};
+
+/// A reason in the person's language: what a thing is, why it has its tier, and what is lost.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Description {
+    pub what: String,
+    pub why: String,
+    pub loss: String,
+}
+
+#[derive(Serialize)]
+struct StoredManifest<'a> {
+    #[serde(flatten)]
+    heading: &'a Manifest,
+    items: Vec<StoredItem<'a>>,
+    refused: Vec<StoredRefusal>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub(super) struct StoredItem<'a> {
+    id: String,
+    tier: Tier,
+    path: SpelledPath,
+    kind: ItemKind,
+    rule: String,
+    what: String,
+    why: String,
+    loss: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<SpelledPath>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    app: Option<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    chore: Option<Chore>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    names: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<Project>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    proof: Option<Proof>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    after: Option<After>,
+    bytes: u64,
+    reclaimable_bytes: u64,
+    #[serde(skip_serializing_if = "Not::not")]
+    size_is_unknown: bool,
+    files: u64,
+    disposition: StoredDisposition,
+    #[serde(skip_serializing_if = "Not::not")]
+    disk_is_full: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    trash_is_full: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    in_use_by: Option<Holder>,
+    #[serde(skip_serializing_if = "Not::not")]
+    needs_privilege: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    partial: bool,
+    #[serde(skip_serializing_if = "Not::not")]
+    chosen_by_age: bool,
+    targets: Cow<'a, [Target]>,
+}
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(rename_all = "camelCase")]
+enum StoredDisposition {
+    Trash,
+    Permanent,
+    #[default]
+    Keep,
+}
+
+#[derive(Serialize, Deserialize)]
+pub(super) struct StoredRefusal {
+    path: SpelledPath,
+    tier: Tier,
+    rule: String,
+    why: String,
+}
+
+impl Manifest {
+    /// Returns the text of `manifest.json`. `describe` words a reason that is about a path.
+    pub(crate) fn to_json(&self, describe: impl Fn(&Reason, &Path) -> Description) -> String {
+        let items = self
+            .items
+            .iter()
+            .map(|item| StoredItem::new(item, describe(&item.reason, item.evidence())));
+        let refused = self.refused.iter().map(|refusal| StoredRefusal {
+            path: refusal.path.clone(),
+            tier: refusal.tier,
+            rule: refusal.rule().to_owned(),
+            why: describe(&refusal.reason, &refusal.evidence).why,
+        });
+        let stored = StoredManifest {
+            heading: self,
+            items: items.collect(),
+            refused: refused.collect(),
+        };
+        serde_json::to_string_pretty(&stored).expect("a manifest has only text for keys") + "\n"
+    }
+}
+
+impl StoredItem<'_> {
+    fn new(item: &Item, description: Description) -> StoredItem<'_> {
+        let (kind, chore) = item.stored_action();
+        let details = item.details.clone();
+        StoredItem {
+            id: item.id.clone(),
+            tier: item.tier,
+            path: item.path.clone(),
+            kind,
+            rule: item.rule().to_owned(),
+            what: description.what,
+            why: description.why,
+            loss: description.loss,
+            evidence: item.evidence.clone(),
+            app: details.app,
+            chore,
+            names: details.names,
+            project: details.project,
+            proof: details.proof,
+            after: details.after,
+            bytes: item.bytes,
+            reclaimable_bytes: item.reclaimable_bytes,
+            size_is_unknown: item.size_is_unknown,
+            files: item.files,
+            disposition: match item.disposition {
+                Disposition::Trash => StoredDisposition::Trash,
+                Disposition::Permanent(_) => StoredDisposition::Permanent,
+                Disposition::Keep => StoredDisposition::Keep,
+            },
+            disk_is_full: item.disposition == Disposition::Permanent(WhyPermanent::DiskFull),
+            trash_is_full: item.disposition == Disposition::Permanent(WhyPermanent::TrashFull),
+            in_use_by: item.in_use_by.clone(),
+            needs_privilege: item.needs_privilege(),
+            partial: item.partial,
+            chosen_by_age: item.chosen_by_age,
+            targets: Cow::Borrowed(&item.targets),
+        }
+    }
+
+    /// A rule keeps the words that it was planned with, because the rule itself may be gone by now.
+    fn reason(&self) -> Reason {
+        let reason = Reason::from(self.rule.clone());
+        let Reason::Rule { id, .. } = reason else {
+            return reason;
+        };
+        let words = RuleWords {
+            what: Text::same(&self.what),
+            why: Text::same(&self.why),
+            loss: Text::same(&self.loss),
+        };
+        Reason::Rule {
+            id,
+            words: Some(Arc::new(words)),
+        }
+    }
+
+    fn disposition(&self) -> Disposition {
+        let why = if self.disk_is_full {
+            WhyPermanent::DiskFull
+        } else if self.trash_is_full {
+            WhyPermanent::TrashFull
+        } else {
+            WhyPermanent::NoTrash
+        };
+        match self.disposition {
+            StoredDisposition::Trash => Disposition::Trash,
+            StoredDisposition::Permanent => Disposition::Permanent(why),
+            StoredDisposition::Keep => Disposition::Keep,
+        }
+    }
+}
+
+impl From<StoredItem<'_>> for Item {
+    fn from(stored: StoredItem<'_>) -> Item {
+        let reason = stored.reason();
+        let disposition = stored.disposition();
+        Item {
+            id: stored.id,
+            tier: stored.tier,
+            path: stored.path,
+            action: Action::from_stored(stored.kind, stored.chore, &reason),
+            reason,
+            evidence: stored.evidence,
+            details: Details {
+                app: stored.app,
+                names: stored.names,
+                project: stored.project,
+                proof: stored.proof,
+                after: stored.after,
+            },
+            bytes: stored.bytes,
+            reclaimable_bytes: stored.reclaimable_bytes,
+            size_is_unknown: stored.size_is_unknown,
+            files: stored.files,
+            disposition,
+            in_use_by: stored.in_use_by,
+            partial: stored.partial,
+            chosen_by_age: stored.chosen_by_age,
+            targets: stored.targets.into_owned(),
+        }
+    }
+}
+
+impl From<StoredRefusal> for Refusal {
+    fn from(stored: StoredRefusal) -> Refusal {
+        let reason = Reason::Recorded {
+            code: stored.rule,
+            why: stored.why,
+        };
+        Refusal::new(&stored.path, stored.tier, reason)
+    }
+}

@@ -1,0 +1,159 @@
+//! Step 5: freezes what was asked for into a manifest.
+
+mod ids;
+mod request;
+mod trash_room;
+mod watch;
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use cleanup_disk::mount_point;
+use jiff::{SignedDuration, Timestamp};
+
+use crate::Context;
+use crate::actions::{Choice, ItemBuilder, Selector, counted_once};
+use crate::audit::{self, Narrator, PastRun, Session};
+use crate::discover::Discovery;
+use crate::environment::{Environment, checked_exceptions};
+use crate::model::{
+    Disposition, Error, FORMAT_VERSION, Item, Manifest, Reason, Refusal, Tier, VolumeShare,
+    WhyPermanent, estimate,
+};
+pub use ids::Ids;
+pub use request::{PathOrId, PlanRequest};
+pub use watch::{DEFAULT_MIN_FREE_PERCENT, LowVolume, Shortage, Watched, watch};
+
+const LIFETIME: SignedDuration = SignedDuration::from_hours(24);
+
+/// Makes and stores the manifest for a request.
+pub fn plan(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    request: &PlanRequest,
+    ids: &Ids,
+) -> Result<Manifest, Error> {
+    let (choices, selector) = request.resolve(context, ids)?;
+    plan_choices(context, narrator, &choices, selector)
+}
+
+/// Makes and stores the manifest for what a discovery suggests.
+pub fn plan_suggested(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    found: &Discovery,
+) -> Result<Manifest, Error> {
+    let choices: Vec<Choice> = found.suggested_items().flat_map(Item::choices).collect();
+    let selector = Selector {
+        except: found.kept.clone(),
+        ..Selector::default()
+    };
+    plan_choices(context, narrator, &choices, selector)
+}
+
+fn plan_choices(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    choices: &[Choice],
+    mut selector: Selector,
+) -> Result<Manifest, Error> {
+    let environment = context.environment;
+    selector.except = checked_exceptions(&selector.except)?;
+    let (items, refused) = selector.select(&mut ItemBuilder::new(context)?, choices)?;
+    let mut items = counted_once(items, context.control);
+    for item in &mut items {
+        item.chosen_by_age = selector.older_than_days.is_some();
+    }
+
+    let past_runs = audit::history(environment)?;
+    remember_keepers(&mut items, &past_runs);
+    audit::rotate(environment, &past_runs)?;
+    drop(past_runs);
+
+    environment.keep_reserve();
+    trash_room::fit_into_trashes(environment, &mut items);
+    let manifest = frozen(environment, items, refused);
+    if Session::create(environment, &manifest, narrator)? {
+        return Ok(manifest);
+    }
+    let manifest = without_durable_audit(environment, manifest);
+    Session::create(environment, &manifest, narrator)?;
+    Ok(manifest)
+}
+
+/// An extra copy that an earlier run put in a trash stays tied to its keeper, because it may have
+/// become the last copy since.
+fn remember_keepers(items: &mut [Item], past_runs: &[PastRun]) {
+    let keepers = audit::keepers_in_trash(past_runs);
+    for target in items.iter_mut().flat_map(|item| &mut item.targets) {
+        if let Some(&keeper) = keepers.get(&target.path) {
+            target.keeper = Some(keeper.clone());
+        }
+    }
+}
+
+/// When no disk has room for the audit, only what makes itself again may go.
+fn without_durable_audit(environment: &Environment, manifest: Manifest) -> Manifest {
+    let mut refused = manifest.refused;
+    let mut caches = Vec::new();
+    for mut item in manifest.items {
+        if item.tier != Tier::L1 {
+            refused.push(item.refused(Reason::NoRoom, &item.path));
+            continue;
+        }
+        if item.disposition == Disposition::Trash {
+            item.disposition = Disposition::Permanent(WhyPermanent::DiskFull);
+        }
+        caches.push(item);
+    }
+    Manifest {
+        held_in_memory: true,
+        ..frozen(environment, caches, refused)
+    }
+}
+
+fn frozen(environment: &Environment, items: Vec<Item>, refused: Vec<Refusal>) -> Manifest {
+    let now = Timestamp::now();
+    let volumes = volume_shares(environment, &items);
+    let largest = volumes.first();
+    Manifest {
+        format_version: FORMAT_VERSION,
+        session: audit::session_name(now),
+        platform: cleanup_disk::PLATFORM.into(),
+        planned_at: Some(now),
+        expires_at: now.checked_add(LIFETIME).ok(),
+        binding: audit::binding(environment),
+        volume: largest.map(|share| share.volume.clone()),
+        trash: largest.and_then(|share| share.trash.clone()),
+        volumes,
+        estimated_bytes: estimate(&items),
+        permanent_bytes: estimate(items.iter().filter(|item| item.is_permanent())),
+        held_in_memory: false,
+        items,
+        refused,
+    }
+}
+
+/// Returns the volumes that `items` are on, with the largest share first.
+fn volume_shares(environment: &Environment, items: &[Item]) -> Vec<VolumeShare> {
+    let mut by_volume: BTreeMap<PathBuf, Vec<&Item>> = BTreeMap::new();
+    for item in items {
+        by_volume
+            .entry(mount_point(&item.path))
+            .or_default()
+            .push(item);
+    }
+
+    let mut shares = Vec::new();
+    for (volume, items) in by_volume {
+        let trash = environment.trash_for(trash_room::folder_of(items[0]));
+        shares.push(VolumeShare {
+            trash: trash.map(|trash| trash.folder().to_owned().into()),
+            estimated_bytes: estimate(items),
+            free_bytes: cleanup_disk::free_bytes(&volume),
+            volume: volume.into(),
+        });
+    }
+    shares.sort_by_key(|share| std::cmp::Reverse(share.estimated_bytes));
+    shares
+}

@@ -1,0 +1,136 @@
+//! Applies a manifest: asks the person, acts on what they accept, and offers to free the space.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use super::batch::{Operation, carry_out};
+use super::confirm::{Frozen, Interview, ManifestState};
+use super::locking::with_lock;
+use super::undo::{RunPart, finish_purge};
+use super::{Notice, Person, PurgeFailure, RunReport};
+use crate::Context;
+use crate::actions::{self, Job, RunState};
+use crate::audit::{Narrator, Record, Session};
+use crate::model::{Act, Error, Item, Outcome, Question, Status, TargetKey, Tier};
+
+/// Applies the whole manifest of `session`. With no `person` to ask, nothing changes.
+pub fn apply(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    session: &str,
+    person: Option<&mut dyn Person>,
+) -> Result<RunReport, Error> {
+    apply_some(context, narrator, session, None, person)
+}
+
+/// Works like [`apply`], but what is not `chosen` is not asked about and counts as declined.
+pub fn apply_some(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    session: &str,
+    chosen: Option<&BTreeSet<TargetKey>>,
+    person: Option<&mut dyn Person>,
+) -> Result<RunReport, Error> {
+    let session = &Session::open(context.environment, session)?;
+    let limits = context.environment.config()?.limits;
+    let frozen = match Frozen::check(session, session.read()?)? {
+        ManifestState::Frozen(frozen) => frozen,
+        ManifestState::Empty(record) => {
+            return Ok(RunReport::of_run(record, Some(Notice::NothingToDo)));
+        }
+        ManifestState::Spent(record) => {
+            return Ok(RunReport::of_run(record, Some(Notice::AlreadyApplied)));
+        }
+    };
+    let Some(person) = person else {
+        let record = frozen.into_record();
+        let keys = record.manifest.keys().collect();
+        return Ok(RunReport::unasked(record, keys, Notice::NoChannel));
+    };
+
+    let mut interview = Interview {
+        context,
+        narrator,
+        session,
+        person,
+    };
+    let answers = interview.about_manifest(frozen, chosen, limits)?;
+    let (notice, record) = with_lock(session, narrator, |now| {
+        // The person may have taken their time, and another process may have had a yes first.
+        if let ManifestState::Spent(_) = Frozen::check(session, now)? {
+            return Ok(Some(Notice::AlreadyApplied));
+        }
+        session.save_protected()?;
+        carry_out(context, session, answers, &Applying, None)?;
+        Ok(None)
+    })?;
+    if notice.is_some() {
+        return Ok(RunReport::of_run(record, notice));
+    }
+
+    // Whatever becomes of the offer, the moves above have happened and must be reported.
+    let (record, purge_failure) = match offer_to_free(&mut interview, record) {
+        Ok(ended) => ended,
+        Err(error) => (session.read()?, Some(PurgeFailure::Whole(error))),
+    };
+    Ok(RunReport {
+        purge_failure,
+        ..RunReport::of_run(record, None)
+    })
+}
+
+/// The trash frees nothing, and the person came for space. So the caches in it are offered now.
+fn offer_to_free(
+    interview: &mut Interview<'_, '_>,
+    record: Record,
+) -> Result<(Record, Option<PurgeFailure>), Error> {
+    let caches = RunPart {
+        tiers: vec![Tier::L1],
+        items: Vec::new(),
+    }
+    .in_trash(&record)?;
+    let free_at_start = record.free.before;
+    let answers = interview.about_trashed(record, caches, |items| Question::FreeNow(items))?;
+    if !answers.has_a_yes() {
+        return Ok((answers.spend().record, None));
+    }
+
+    let purged = finish_purge(interview, answers, free_at_start)?;
+    let mut outcomes = purged.outcomes.into_iter();
+    let left = outcomes.find(|(_, outcome)| !outcome.status.is_as_asked());
+    let failure = left.map(|(key, outcome)| PurgeFailure::Target(key, outcome));
+    Ok((purged.record, failure))
+}
+
+/// Has each item's own actor do its work.
+struct Applying;
+
+impl Operation for Applying {
+    fn act(&self, item: &Item) -> Act {
+        item.actor().act(item)
+    }
+
+    fn check_on_offer(&self, _: &RunState<'_>, job: Job<'_>) -> Result<(), Outcome> {
+        if job.item.needs_privilege() {
+            return Err(Status::NeedsPrivilege.into());
+        }
+        Ok(())
+    }
+
+    fn destination(
+        &self,
+        run: &mut RunState<'_>,
+        job: Job<'_>,
+    ) -> Result<Option<PathBuf>, Outcome> {
+        job.item.actor().destination(run, job)
+    }
+
+    fn perform(
+        &self,
+        run: &mut RunState<'_>,
+        job: Job<'_>,
+        destination: Option<&Path>,
+    ) -> Result<Outcome, Outcome> {
+        actions::carry_out(run, job, destination)
+    }
+}

@@ -1,0 +1,37 @@
+//! Lets one command at a time change things, and clears up after one that ended early.
+
+use std::time::Duration;
+
+use crate::audit::{Narrator, Record, Session};
+use crate::environment::{Environment, lock};
+use crate::model::Error;
+
+/// Does `work` under the lock, on the run as it stands then.
+///
+/// Returns the result of the work, and the run as it stands afterwards.
+pub(super) fn with_lock<T>(
+    session: &Session<'_>,
+    narrator: &dyn Narrator,
+    work: impl FnOnce(Record) -> Result<T, Error>,
+) -> Result<(T, Record), Error> {
+    let _lock = session.environment.lock(&session.name, lock::PATIENCE)?;
+    let done = work(session.begin()?);
+    // The audit is concluded even when the work has failed.
+    let record = session.conclude(narrator);
+    Ok((done?, record?))
+}
+
+/// Completes the audit of each run that a crash or a full disk left short.
+///
+/// It moves and removes nothing of the person's, and leaves alone a run that is under way.
+pub fn recover(environment: &Environment, narrator: &dyn Narrator) {
+    let sessions = Session::all(environment).into_iter().flatten();
+    for session in sessions.filter(Session::is_unconcluded) {
+        let concluded = environment
+            .lock(&session.name, Duration::ZERO)
+            .and_then(|_lock| session.conclude(narrator));
+        if let Err(error) = concluded {
+            tracing::debug!(%error, run = session.name, "it stays unsettled");
+        }
+    }
+}

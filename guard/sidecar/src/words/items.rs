@@ -1,0 +1,103 @@
+//! The words for an item of any kind: its description, size, cautions and files.
+
+use std::cmp::Reverse;
+
+use cleanup_engine::audit::Narrator;
+use cleanup_engine::model::{
+    After, Description, Disposition, Item, Refusal, Target, WhyPermanent, estimate,
+};
+
+use super::{Lang, named, say, size};
+
+impl Lang {
+    pub fn description(self, item: &Item) -> Description {
+        self.describe(&item.reason, item.evidence())
+    }
+
+    pub fn why_refused(self, refusal: &Refusal) -> String {
+        self.describe(&refusal.reason, &refusal.evidence).why
+    }
+
+    /// Adds up the sizes of `items`. A size that is unknown is never shown as 0.
+    pub fn size_of<'a>(self, items: impl IntoIterator<Item = &'a Item> + Clone) -> String {
+        let has_unknown = items.clone().into_iter().any(|item| item.size_is_unknown);
+        match estimate(items) {
+            bytes if !has_unknown => size(bytes),
+            0 => say!(self, "chore-size-unknown"),
+            bytes => say!(self, "chore-size-more", size = size(bytes)),
+        }
+    }
+
+    pub fn item_size(self, item: &Item) -> String {
+        self.size_if_known((!item.size_is_unknown).then_some(item.reclaimable_bytes))
+    }
+
+    /// Lists what the person should know about an item before saying yes.
+    pub fn cautions(self, item: &Item) -> Vec<String> {
+        let mut cautions = Vec::new();
+        if let Some(holder) = &item.in_use_by {
+            cautions.push(self.in_use(holder));
+        }
+        match item.disposition {
+            Disposition::Trash => {}
+            Disposition::Permanent(WhyPermanent::NoTrash) => {
+                cautions.push(say!(self, "caution-no-trash"))
+            }
+            Disposition::Permanent(WhyPermanent::DiskFull) => {
+                cautions.push(say!(self, "caution-full"))
+            }
+            Disposition::Permanent(WhyPermanent::TrashFull) => {
+                cautions.push(say!(self, "caution-quota"))
+            }
+            Disposition::Keep => cautions.push(say!(self, "caution-privilege")),
+        }
+        if let Some(after) = item.details.after {
+            cautions.push(self.after(after));
+        }
+        if item.partial {
+            cautions.push(say!(self, "caution-partial"));
+        }
+        cautions
+    }
+
+    pub fn after(self, after: After) -> String {
+        match after {
+            After::Relogin => say!(self, "after-relogin"),
+            After::Reboot => say!(self, "after-reboot"),
+        }
+    }
+
+    /// Names the `most` largest files of a list, and adds up the rest. Other items give no lines.
+    pub fn largest_files(self, item: &Item, most: usize) -> Vec<String> {
+        if !item.is_list() {
+            return Vec::new();
+        }
+        let mut targets: Vec<&Target> = item.targets.iter().collect();
+        targets.sort_by_key(|target| Reverse((target.reclaimable_bytes, target.bytes)));
+        let (shown, rest) = targets.split_at(most.min(targets.len()));
+
+        let mut lines: Vec<String> = shown.iter().map(|target| self.file_line(target)).collect();
+        if !rest.is_empty() {
+            let bytes = rest.iter().map(|target| target.reclaimable_bytes).sum();
+            lines.push(say!(
+                self,
+                "and-more-of-size",
+                count = rest.len(),
+                size = size(bytes)
+            ));
+        }
+        lines
+    }
+
+    pub fn file_line(self, target: &Target) -> String {
+        let path = named(&target.path);
+        let subject = match &target.keeper {
+            Some(keeper) => say!(self, "copy-of", path = path, keeper = named(keeper)),
+            None if target.files > 1 => {
+                say!(self, "folder-of-files", path = path, count = target.files)
+            }
+            None => path,
+        };
+        format!("{subject}  {}", size(target.reclaimable_bytes))
+    }
+}
