@@ -40,7 +40,7 @@ pub enum Error {
     },
     #[error("{0:?} is not a size")]
     BadSize(String),
-    /// A trap, or a limit on fuel or memory.
+    /// The guard trapped, or reached its limit on fuel or memory.
     #[error("the guard stopped: {0}")]
     Guard(String),
     #[error("no topic matches {0:?}")]
@@ -99,9 +99,9 @@ pub enum RuleFault {
 pub enum ManifestFault {
     Edited,
     Expired,
-    /// Made on another machine, by another user or under another root.
+    /// It was made on another machine, by another user or under another root.
     Foreign,
-    /// Left by the prompt-only preset, which froze nothing.
+    /// The prompt-only preset left it, and froze nothing.
     Legacy,
     NewerFormat,
 }

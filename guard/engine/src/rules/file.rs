@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{
-    After, App, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy, Origin, Remedy,
-    Residue, Rule, Setting, Text,
+    After, App, AppSetting, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy,
+    Origin, Remedy, Residue, Rule, Text,
 };
 use crate::model::Tier;
 use crate::{Error, RuleFault};
@@ -43,7 +43,7 @@ pub(super) struct AppFile {
     #[serde(default)]
     rule: Vec<Spanned<WrittenRule>>,
     #[serde(default)]
-    setting: Vec<Setting>,
+    setting: Vec<AppSetting>,
     #[serde(default)]
     remedy: Vec<Remedy>,
     residue: Option<Residue>,

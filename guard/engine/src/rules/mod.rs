@@ -24,8 +24,8 @@ pub use context::Context;
 pub use focus::{Focus, size_in};
 pub(crate) use residue::inventory;
 pub use rule::{App, BySystem, Examples, Remedy, Rule};
+use rule::{AppSetting, Condition, Residue};
 pub(crate) use rule::{Built, Files, NamedBy, Origin};
-use rule::{Condition, Residue, Setting};
 pub(crate) use variables::located;
 
 /// The topic of what builds leave in projects.

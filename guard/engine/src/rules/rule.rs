@@ -17,7 +17,7 @@ pub struct App {
     pub topic: String,
     pub(super) keywords: Vec<String>,
     pub(super) programs: Vec<String>,
-    pub(super) settings: Vec<Setting>,
+    pub(super) settings: Vec<AppSetting>,
     pub remedies: Vec<Remedy>,
     pub(super) residue: Option<Residue>,
 }
@@ -105,7 +105,7 @@ enum Entries {
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub(super) struct Condition {
-    pub setting: Setting,
+    pub setting: AppSetting,
     pub is: String,
 }
 
@@ -144,7 +144,7 @@ pub struct Examples {
 /// A line in an app's own config that gives a variable a value.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
-pub(super) struct Setting {
+pub(super) struct AppSetting {
     pub variable: String,
     pub files: BySystem<Vec<String>>,
     pub key: String,

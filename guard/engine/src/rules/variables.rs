@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use cleanup_disk::{KnownFolders, Presence};
 
-use super::{Condition, Knowledge, Setting};
+use super::{AppSetting, Condition, Knowledge};
 use crate::Environment;
 use crate::sandbox::Os;
 
@@ -77,7 +77,7 @@ fn known_folders(folders: &KnownFolders) -> Vec<(String, PathBuf)> {
         .into()
 }
 
-impl Setting {
+impl AppSetting {
     /// Lists the files in which this setting may stand on this machine.
     fn files_here(
         &self,

@@ -81,9 +81,9 @@ pub(super) struct Interview<'a, 'p> {
     pub person: &'a mut (dyn Person + 'p),
 }
 
-/// Items by their place in the manifest. An id would not do: it is short, and two items could be
-/// made to share one.
-type Group<'i> = BTreeMap<usize, &'i Item>;
+/// Items, each with its place in the manifest. An id would not do to tell them apart: it is short,
+/// and two items could be made to share one.
+type Group<'i> = Vec<(usize, &'i Item)>;
 
 impl Interview<'_, '_> {
     /// Asks about every target of a manifest, or about those that are `chosen`.
@@ -105,7 +105,8 @@ impl Interview<'_, '_> {
             .collect();
 
         let agreed = self.agreed_among(movable, limits)?;
-        let is_agreed = |key: &TargetKey| is_chosen(key) && agreed.contains_key(&key.item);
+        let agreed: BTreeSet<usize> = agreed.iter().map(|(index, _)| *index).collect();
+        let is_agreed = |key: &TargetKey| is_chosen(key) && agreed.contains(&key.item);
         let (accepted, unaccepted) = record.manifest.keys().partition(is_agreed);
         Ok(Confirmed(Answers {
             record,
@@ -149,7 +150,7 @@ impl Interview<'_, '_> {
         let mut permanent = listed(&agreed);
         permanent.retain(|item| item.is_permanent());
         if !self.ask(Question::Permanent(&permanent))? {
-            agreed.retain(|_, item| !item.is_permanent());
+            agreed.retain(|(_, item)| !item.is_permanent());
         }
         Ok(agreed)
     }
@@ -166,7 +167,7 @@ impl Interview<'_, '_> {
                 Tier::L3 => &mut own,
                 Tier::L0 => continue,
             };
-            group.insert(index, item);
+            group.push((index, item));
         }
 
         let mut agreed = Group::new();
@@ -180,7 +181,7 @@ impl Interview<'_, '_> {
         }
         for (index, item) in own {
             if self.ask(Question::OwnData(item))? {
-                agreed.insert(index, item);
+                agreed.push((index, item));
             }
         }
         Ok(agreed)
@@ -211,5 +212,5 @@ impl Interview<'_, '_> {
 }
 
 fn listed<'i>(group: &Group<'i>) -> Vec<&'i Item> {
-    group.values().copied().collect()
+    group.iter().map(|(_, item)| *item).collect()
 }

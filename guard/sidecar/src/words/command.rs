@@ -1,26 +1,27 @@
-//! Command lines for the person to paste. Each shows no deceptive character, and the shell reads back the very paths.
+//! Command lines for the person to paste.
+//!
+//! Each shows no deceptive character, and the shell reads back the very paths that went in.
 
 use std::path::Path;
 
 use cleanup_engine::sandbox::Os;
 use cleanup_engine::{Environment, is_deceptive};
 
-/// One that runs this very program with the same root.
+/// Returns the command that runs this very program, with the same root, on `arguments`.
 pub fn own_command(environment: &Environment, arguments: &[&Path]) -> String {
     let program = std::env::current_exe().unwrap_or_else(|_| "cleanup-mode".into());
-    let root = environment
-        .bounds
-        .root()
-        .into_iter()
-        .flat_map(|root| ["--root".as_ref(), root]);
-    let words = std::iter::once(program.as_path())
-        .chain(root)
-        .chain(arguments.iter().copied());
-    let (start, word): (_, fn(&Path) -> String) = match Os::REAL {
-        Os::Linux | Os::Macos => ("", bash_word),
-        Os::Windows => ("& ", powershell_word),
-    };
-    format!("{start}{}", words.map(word).collect::<Vec<_>>().join(" "))
+    let mut words = vec![program.as_path()];
+    if let Some(root) = environment.bounds.root() {
+        words.extend([Path::new("--root"), root]);
+    }
+    words.extend(arguments);
+
+    let line =
+        |quote: fn(&Path) -> String| Vec::from_iter(words.iter().copied().map(quote)).join(" ");
+    match Os::REAL {
+        Os::Linux | Os::Macos => line(bash_word),
+        Os::Windows => format!("& {}", line(powershell_word)),
+    }
 }
 
 fn bash_word(path: &Path) -> String {

@@ -1,6 +1,7 @@
 //! An error names the thing and the cause; its hint gives a step that works.
 
 use std::io;
+use std::path::Path;
 
 use cleanup_engine::disk::PLATFORM;
 use cleanup_engine::disk::facts::macos::is_privacy_denial;
@@ -28,7 +29,7 @@ impl Diagnostic {
         say!(lang, "error", text = self.body(lang))
     }
 
-    /// For a host that marks an error as one by itself.
+    /// Leaves out the word "error", for a host that marks an error as one by itself.
     pub fn body(&self, lang: Lang) -> String {
         let hint = self
             .hint
@@ -66,115 +67,101 @@ impl Lang {
     }
 
     pub fn diagnostic(self, error: &Error) -> Diagnostic {
+        Diagnostic {
+            error: self.what_failed(error),
+            hint: self.hint_for(error),
+        }
+    }
+
+    fn what_failed(self, error: &Error) -> String {
         match error {
-            Error::Run(path, cause) => say!(
-                self,
-                "error-run",
-                path = named(path),
-                cause = self.io_cause(cause)
-            )
-            .into(),
-            Error::Read(path, cause) => say!(
-                self,
-                "error-read",
-                path = named(path),
-                cause = self.io_cause(cause)
-            )
-            .into(),
-            Error::Write(path, cause) => say!(
-                self,
-                "error-write",
-                path = named(path),
-                cause = self.io_cause(cause)
-            )
-            .into(),
-            Error::NotAbsolute(path) => say!(self, "error-not-absolute", path = named(path)).into(),
-            Error::EmptyPath => say!(self, "error-empty-path").into(),
-            Error::EmptySelection => Diagnostic::new(
-                say!(self, "error-empty-selection"),
-                say!(self, "hint-empty-selection"),
-            ),
-            Error::AmbiguousPath { flag, path } => Diagnostic::new(
-                say!(
-                    self,
-                    "error-ambiguous-path",
-                    flag = *flag,
-                    path = named(path)
-                ),
-                say!(self, "hint-ambiguous-path", flag = *flag),
-            ),
-            Error::NoThread(cause) => Diagnostic::new(
-                say!(self, "error-no-thread", cause = self.io_cause(cause)),
-                say!(self, "hint-no-thread"),
-            ),
-            Error::NoHome => {
-                Diagnostic::new(say!(self, "error-no-home"), say!(self, "hint-no-home"))
+            Error::Run(path, cause) => self.failed_on("error-run", path, cause),
+            Error::Read(path, cause) => self.failed_on("error-read", path, cause),
+            Error::Write(path, cause) => self.failed_on("error-write", path, cause),
+            Error::NotAbsolute(path) => say!(self, "error-not-absolute", path = named(path)),
+            Error::EmptyPath => say!(self, "error-empty-path"),
+            Error::EmptySelection => say!(self, "error-empty-selection"),
+            Error::AmbiguousPath { flag, path } => {
+                let path = named(path);
+                say!(self, "error-ambiguous-path", flag = *flag, path = path)
             }
-            Error::Config { path, line, fault } => Diagnostic::new(
-                say!(
-                    self,
-                    "error-config",
-                    path = named(path),
-                    line = *line,
-                    cause = self.config_cause(fault)
-                ),
-                match fault {
-                    ConfigFault::BadReadable(_) => say!(self, "hint-readable"),
-                    _ => say!(self, "hint-config"),
-                },
-            ),
-            Error::BadProtection(fault) => self.config_cause(fault).into(),
-            Error::Rule { path, line, fault } => Diagnostic::new(
-                say!(
-                    self,
-                    "error-config",
-                    path = named(path),
-                    line = *line,
-                    cause = self.rule_cause(fault)
-                ),
-                say!(self, "hint-rule"),
-            ),
-            Error::BadSize(text) => say!(self, "error-size", text = quoted(text)).into(),
-            Error::Guard(detail) => Diagnostic::new(
-                say!(self, "error-guard", detail = inert(detail)),
-                say!(self, "hint-guard"),
-            ),
-            Error::UnknownTopic(text) => {
+            Error::NoThread(cause) => say!(self, "error-no-thread", cause = self.io_cause(cause)),
+            Error::NoHome => say!(self, "error-no-home"),
+            Error::Config { path, line, fault } => {
+                self.wrong_line(path, *line, self.config_cause(fault))
+            }
+            Error::BadProtection(fault) => self.config_cause(fault),
+            Error::Rule { path, line, fault } => {
+                self.wrong_line(path, *line, self.rule_cause(fault))
+            }
+            Error::BadSize(text) => say!(self, "error-size", text = quoted(text)),
+            Error::Guard(detail) => say!(self, "error-guard", detail = inert(detail)),
+            Error::UnknownTopic(text) => say!(self, "error-topic", text = quoted(text)),
+            Error::UnknownId(id) => say!(self, "error-id", id = quoted(id)),
+            Error::UnknownSession(name) => say!(self, "error-session", session = quoted(name)),
+            Error::Manifest(name, fault) => {
+                let session = quoted(name);
+                let cause = self.manifest_cause(*fault);
+                say!(self, "error-manifest", session = session, cause = cause)
+            }
+            Error::Busy(holder) => say!(self, "error-busy", holder = inert(holder)),
+            Error::Interrupted => say!(self, "error-interrupted"),
+        }
+    }
+
+    fn hint_for(self, error: &Error) -> Option<String> {
+        Some(match error {
+            Error::EmptySelection => say!(self, "hint-empty-selection"),
+            Error::AmbiguousPath { flag, .. } => say!(self, "hint-ambiguous-path", flag = *flag),
+            Error::NoThread(_) => say!(self, "hint-no-thread"),
+            Error::NoHome => say!(self, "hint-no-home"),
+            Error::Config { fault, .. } => match fault {
+                ConfigFault::BadReadable(_) => say!(self, "hint-readable"),
+                _ => say!(self, "hint-config"),
+            },
+            Error::Rule { .. } => say!(self, "hint-rule"),
+            Error::Guard(_) => say!(self, "hint-guard"),
+            Error::UnknownTopic(_) => {
                 let topics = KNOWLEDGE.topics.iter().map(|topic| topic.id.clone());
-                let hint = say!(self, "hint-topic", topics = self.list(topics));
-                Diagnostic::new(say!(self, "error-topic", text = quoted(text)), hint)
+                say!(self, "hint-topic", topics = self.list(topics))
             }
-            Error::UnknownId(id) => Diagnostic::new(
-                say!(self, "error-id", id = quoted(id)),
-                say!(self, "hint-id"),
-            ),
-            Error::UnknownSession(session) => Diagnostic::new(
-                say!(self, "error-session", session = quoted(session)),
-                say!(self, "hint-session"),
-            ),
-            Error::Manifest(session, fault) => {
-                let cause = match fault {
-                    ManifestFault::Edited => say!(self, "manifest-edited"),
-                    ManifestFault::Expired => say!(self, "manifest-expired"),
-                    ManifestFault::Foreign => say!(self, "manifest-foreign"),
-                    ManifestFault::Legacy => say!(self, "manifest-legacy"),
-                    ManifestFault::NewerFormat => say!(self, "newer-format"),
-                };
-                Diagnostic::new(
-                    say!(
-                        self,
-                        "error-manifest",
-                        session = quoted(session),
-                        cause = cause
-                    ),
-                    say!(self, "hint-plan-again"),
-                )
-            }
-            Error::Busy(holder) => Diagnostic::new(
-                say!(self, "error-busy", holder = inert(holder)),
-                say!(self, "hint-busy"),
-            ),
-            Error::Interrupted => say!(self, "error-interrupted").into(),
+            Error::UnknownId(_) => say!(self, "hint-id"),
+            Error::UnknownSession(_) => say!(self, "hint-session"),
+            Error::Manifest(..) => say!(self, "hint-plan-again"),
+            Error::Busy(_) => say!(self, "hint-busy"),
+            Error::Run(..)
+            | Error::Read(..)
+            | Error::Write(..)
+            | Error::NotAbsolute(_)
+            | Error::EmptyPath
+            | Error::BadProtection(_)
+            | Error::BadSize(_)
+            | Error::Interrupted => return None,
+        })
+    }
+
+    fn failed_on(self, key: &str, path: &Path, cause: &io::Error) -> String {
+        say!(self, key, path = named(path), cause = self.io_cause(cause))
+    }
+
+    fn wrong_line(self, file: &Path, line: usize, cause: String) -> String {
+        let file = named(file);
+        say!(
+            self,
+            "error-config",
+            path = file,
+            line = line,
+            cause = cause
+        )
+    }
+
+    fn manifest_cause(self, fault: ManifestFault) -> String {
+        match fault {
+            ManifestFault::Edited => say!(self, "manifest-edited"),
+            ManifestFault::Expired => say!(self, "manifest-expired"),
+            ManifestFault::Foreign => say!(self, "manifest-foreign"),
+            ManifestFault::Legacy => say!(self, "manifest-legacy"),
+            ManifestFault::NewerFormat => say!(self, "newer-format"),
         }
     }
 

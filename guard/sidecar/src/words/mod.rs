@@ -23,12 +23,15 @@ pub use command::own_command;
 pub use errors::Diagnostic;
 pub use report::privilege_hint;
 
-/// `say!(lang, "key", name = value)`: the sentence, with its blanks filled.
+/// `say!(lang, "key", name = value)` gives the sentence of that key, with its blanks filled.
 macro_rules! say {
     ($lang:expr, $key:expr $(, $name:ident = $value:expr)* $(,)?) => {
-        $lang.format(&$key, &fluent_bundle::FluentArgs::from_iter::<[(&str, fluent_bundle::FluentValue<'_>); _]>([
-            $((stringify!($name), $value.into())),*
-        ]))
+        $lang.format(
+            &$key,
+            &fluent_bundle::FluentArgs::from_iter::<[(&str, fluent_bundle::FluentValue<'_>); _]>([
+                $((stringify!($name), $value.into())),*
+            ]),
+        )
     };
 }
 pub(crate) use say;
@@ -40,9 +43,14 @@ pub enum Lang {
     En,
 }
 
+/// Gives the text of all the files of one language.
 macro_rules! locale {
-    ($tag:literal) => { locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "similar" "verdicts") };
-    ($tag:literal: $($part:literal)*) => { concat!($(include_str!(concat!("../../locales/", $tag, "/", $part, ".ftl"))),*) };
+    ($tag:literal) => {
+        locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "similar" "verdicts")
+    };
+    ($tag:literal: $($part:literal)*) => {
+        concat!($(include_str!(concat!("../../locales/", $tag, "/", $part, ".ftl"))),*)
+    };
 }
 const ENGLISH: &str = locale!("en");
 const CHINESE: &str = locale!("zh");
@@ -65,22 +73,17 @@ impl Lang {
         }
     }
 
-    /// From a tag such as `zh`, `zh-CN` or `en_US.UTF-8`.
+    /// Reads a tag such as `zh`, `zh-CN` or `en_US.UTF-8`.
     pub fn from_tag(tag: &str) -> Option<Lang> {
-        match tag
-            .trim()
-            .split(['-', '_', '.'])
-            .next()?
-            .to_lowercase()
-            .as_str()
-        {
+        let language = tag.trim().split(['-', '_', '.']).next()?;
+        match language.to_lowercase().as_str() {
             "zh" => Some(Lang::Zh),
             "en" => Some(Lang::En),
             _ => None,
         }
     }
 
-    /// What was asked for, else `config.json`, else the locale.
+    /// Takes the language that was asked for, or else that of `config.json`, or else the locale's.
     pub fn choose(asked: Option<Lang>, environment: Option<&Environment>) -> Lang {
         let configured = || Lang::from_tag(&environment?.config().ok()?.language?);
         asked
@@ -103,7 +106,8 @@ impl Lang {
     }
 
     pub fn format(self, key: &str, blanks: &FluentArgs<'_>) -> String {
-        let (bundle, mut errors) = (self.bundle(), Vec::new());
+        let bundle = self.bundle();
+        let mut errors = Vec::new();
         let pattern = bundle.get_message(key).and_then(|message| message.value());
         let text = pattern.map(|pattern| {
             bundle
@@ -114,14 +118,16 @@ impl Lang {
         text.unwrap_or_else(|| key.to_owned())
     }
 
-    /// One sentence serves the flag `--max-depth` and the tool argument `maxDepth`. A command may have its own.
+    /// Returns the help for an argument. One sentence serves both `--max-depth` and `maxDepth`, in
+    /// every command that has no sentence of its own for it.
     pub fn argument_help(self, command: &str, argument: &str) -> String {
         let name = argument.replace('_', "").to_lowercase();
         let own = Some(format!("arg-{command}-{name}")).filter(|key| self.has(key));
         say!(self, own.unwrap_or(format!("arg-{name}")))
     }
 
-    /// The words for a model about a tool, or about `TOOL-ARGUMENT`, where those for a person would mislead it.
+    /// Returns a model's own help for `TOOL` or `TOOL-ARGUMENT`. It has one only where the help
+    /// for a person would mislead it.
     pub fn help_for_model(self, subject: &str) -> Option<String> {
         let key = format!("tool-{subject}");
         self.has(&key).then(|| say!(self, key))
@@ -144,29 +150,19 @@ impl Lang {
     pub fn progress(self, progress: Progress) -> String {
         match progress {
             Progress::Measuring { entries } => say!(self, "progress", count = entries),
-            Progress::Within {
-                step: Step::Comparing,
-                done,
-                total,
-            } => {
-                say!(
+            Progress::Within { step, done, total } => match step {
+                Step::Comparing => say!(
                     self,
                     "progress-comparing",
                     done = size(done),
                     total = size(total)
-                )
-            }
-            Progress::Within {
-                step: Step::Acting,
-                done,
-                total,
-            } => {
-                say!(self, "progress-acting", done = done, total = total)
-            }
+                ),
+                Step::Acting => say!(self, "progress-acting", done = done, total = total),
+            },
         }
     }
 
-    /// Unknown is never shown as 0.
+    /// Words a size. One that is unknown is never shown as 0.
     pub fn size_if_known(self, bytes: Option<u64>) -> String {
         bytes.map_or_else(|| say!(self, "unknown"), size)
     }
@@ -182,7 +178,8 @@ fn local_day(time: jiff::Timestamp) -> String {
     local.date().to_string()
 }
 
-/// Someone else's text inside one of our sentences: inert, and between backticks that it cannot close.
+/// Makes someone else's text fit for one of our sentences. It comes out inert, and between
+/// backticks that it cannot close.
 pub fn quoted(text: &str) -> String {
     format!("`{}`", inert(text).replace('`', r"\u{60}"))
 }
@@ -191,22 +188,17 @@ pub fn named(path: &Path) -> String {
     quoted(&shown(path))
 }
 
-/// JSON in which no name can do anything to a terminal, or hide from a reader.
+/// Writes JSON in which no name can do anything to a terminal, or hide from a reader.
 pub fn json_text(value: &serde_json::Value) -> String {
-    let escaped = |character: char| -> String {
-        character
-            .encode_utf16(&mut [0; 2])
-            .iter()
-            .map(|unit| format!("\\u{unit:04x}"))
-            .collect()
-    };
-    let plain = serde_json::to_string(value).expect("a value has only text for keys");
+    let plain = value.to_string();
     let mut text = String::with_capacity(plain.len());
     for character in plain.chars() {
-        if cleanup_engine::is_deceptive(character) {
-            text += &escaped(character)
-        } else {
-            text.push(character)
+        if !cleanup_engine::is_deceptive(character) {
+            text.push(character);
+            continue;
+        }
+        for unit in character.encode_utf16(&mut [0; 2]) {
+            text += &format!("\\u{unit:04x}");
         }
     }
     text

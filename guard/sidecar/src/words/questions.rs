@@ -1,4 +1,6 @@
-//! The questions. They are worded from the manifest alone, so nothing that a model says is in them.
+//! Words the questions, from the manifest alone, so that nothing which a model says is in them.
+
+use std::path::Path;
 
 use cleanup_engine::actions::count;
 use cleanup_engine::audit::Session;
@@ -26,28 +28,24 @@ const UNABRIDGED: Lengths = Lengths {
 };
 
 pub fn prompt(lang: Lang, question: &Question<'_>, session: &Session<'_>) -> Prompt {
-    let mut lines = Wording {
-        lang,
-        question,
-        lengths: USUAL,
-    }
-    .lines();
-    let all_lines = Wording {
-        lang,
-        question,
-        lengths: UNABRIDGED,
-    }
-    .lines();
+    let lines_at = |lengths| {
+        Wording {
+            lang,
+            question,
+            lengths,
+        }
+        .lines()
+    };
+    let mut lines = lines_at(USUAL);
+    let all_lines = lines_at(UNABRIDGED);
     let is_abridged = lines != all_lines;
+
+    // The way to see the rest goes just before the question itself, which stays the last line.
     if is_abridged && !session.is_only_in_memory() {
-        let command = own_command(
-            session.environment,
-            &["report".as_ref(), session.name.as_ref(), "--files".as_ref()],
-        );
-        lines.insert(
-            lines.len() - 1,
-            say!(lang, "ask-see-all", command = command),
-        );
+        let arguments = ["report", &session.name, "--files"].map(Path::new);
+        let command = own_command(session.environment, &arguments);
+        let see_all = say!(lang, "ask-see-all", command = command);
+        lines.insert(lines.len() - 1, see_all);
     }
     Prompt {
         text: lines.join("\n"),
@@ -63,7 +61,7 @@ struct Wording<'a> {
 }
 
 impl Wording<'_> {
-    /// The heading, what it is about, and last the question itself.
+    /// Returns the heading, then the items, and last the question itself.
     fn lines(&self) -> Vec<String> {
         let items = self.question.items();
         let is_all_trash = items
@@ -86,11 +84,9 @@ impl Wording<'_> {
         };
         let total = self.lang.size_of(items.iter().copied());
         let mut lines = vec![say!(self.lang, opening, count = count(items), size = total)];
-        lines.extend(
-            by_rule(items)
-                .iter()
-                .flat_map(|group| self.rule_lines(group)),
-        );
+        for group in by_rule(items) {
+            lines.extend(self.rule_lines(&group));
+        }
         lines.push(say!(self.lang, closing));
         lines
     }
@@ -99,48 +95,47 @@ impl Wording<'_> {
         let lang = self.lang;
         let description = lang.description(items[0]);
         let tier = format!("{:?}", items[0].tier);
-        let total = lang.size_of(items.iter().copied());
+        let size = lang.size_of(items.iter().copied());
+        let what = description.what;
         let mut lines = vec![say!(
             lang,
             "ask-group",
             tier = tier,
-            what = description.what,
-            size = total
+            what = what,
+            size = size
         )];
-        if matches!(self.question, Question::OverLimits(_)) {
+        if let Question::OverLimits(_) = self.question {
             return lines;
         }
-        // What another program removes cannot be looked for in a trash afterwards, so all of it is named.
-        let most = if !items[0].can_be_undone() {
-            usize::MAX
-        } else {
-            self.lengths.items_of_a_rule
-        };
-        let (shown, rest) = items.split_at(most.min(items.len()));
-        lines.extend(shown.iter().flat_map(|item| self.item_lines(item)));
-        if !rest.is_empty() {
-            let rest_size = lang.size_of(rest.iter().copied());
-            lines.push(format!(
-                "  {}",
-                say!(
-                    lang,
-                    "and-more-of-size",
-                    count = rest.len(),
-                    size = rest_size
-                )
-            ));
-        }
-        if matches!(
-            self.question,
-            Question::OwnData(_) | Question::WithConsequence(_)
-        ) {
+
+        lines.extend(self.list_of(items));
+        if let Question::OwnData(_) | Question::WithConsequence(_) = self.question {
             lines.push(format!("  {}", description.why));
         }
         if !matches!(self.question, Question::Restore(_)) {
-            lines.push(format!(
-                "  {}",
-                say!(lang, "you-lose", loss = description.loss)
-            ));
+            let loss = say!(lang, "you-lose", loss = description.loss);
+            lines.push(format!("  {loss}"));
+        }
+        lines
+    }
+
+    fn list_of(&self, items: &[&Item]) -> Vec<String> {
+        // What cannot be undone cannot be looked for in a trash afterwards, so all of it is named.
+        let most = if items[0].can_be_undone() {
+            self.lengths.items_of_a_rule
+        } else {
+            usize::MAX
+        };
+        let (shown, rest) = items.split_at(most.min(items.len()));
+        let mut lines: Vec<String> = shown
+            .iter()
+            .flat_map(|item| self.item_lines(item))
+            .collect();
+        if !rest.is_empty() {
+            let count = rest.len();
+            let size = self.lang.size_of(rest.iter().copied());
+            let more = say!(self.lang, "and-more-of-size", count = count, size = size);
+            lines.push(format!("  {more}"));
         }
         lines
     }
@@ -154,27 +149,28 @@ impl Wording<'_> {
         };
         let mut details = lang.particulars(item);
         details.extend(lang.largest_files(item, most_files));
-        if matches!(
-            self.question,
-            Question::Regenerating(_) | Question::WithConsequence(_) | Question::OwnData(_)
-        ) {
-            details.extend(
-                lang.cautions(item)
-                    .iter()
-                    .map(|caution| format!("! {caution}")),
-            );
+        if self.is_first_about_its_items() {
+            for caution in lang.cautions(item) {
+                details.push(format!("! {caution}"));
+            }
         }
-        let mut lines = vec![format!(
-            "  {}  {}",
-            lang.subject(item),
-            lang.item_size(item)
-        )];
+
+        let subject = lang.subject(item);
+        let mut lines = vec![format!("  {subject}  {}", lang.item_size(item))];
         lines.extend(details.iter().map(|detail| format!("    {detail}")));
         lines
     }
+
+    /// The cautions are given once, in the question about an item's tier.
+    fn is_first_about_its_items(&self) -> bool {
+        matches!(
+            self.question,
+            Question::Regenerating(_) | Question::WithConsequence(_) | Question::OwnData(_)
+        )
+    }
 }
 
-/// In the order in which each rule first appears.
+/// Groups the items by rule, in the order in which each rule first appears.
 fn by_rule<'a>(items: &[&'a Item]) -> Vec<Vec<&'a Item>> {
     let mut groups: Vec<Vec<&Item>> = Vec::new();
     for &item in items {

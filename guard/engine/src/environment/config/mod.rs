@@ -1,0 +1,117 @@
+//! `config.json`, which people edit by hand. If it cannot be understood, nothing runs.
+
+mod file;
+mod slips;
+
+use std::num::NonZeroUsize;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+
+use super::protection::{ProtectedEntry, place_of};
+use super::{Environment, write_whole};
+use crate::model::{Error, is_deceptive};
+use file::ConfigFile;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Config {
+    version: Option<u32>,
+    pub protected: Vec<ProtectedEntry>,
+    pub limits: Limits,
+    pub audit: Audit,
+    pub language: Option<String>,
+    /// Tools that may run although the host's table does not know them.
+    pub extra_tools: Vec<String>,
+    /// Files and folders whose contents a model may see. Nothing in this program adds one.
+    readable: Vec<String>,
+}
+
+/// A manifest that is larger than these gets one more question.
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Limits {
+    pub max_bytes_per_manifest: u64,
+    pub max_items_per_manifest: u64,
+    /// How many intents are made durable at once.
+    pub batch_size: NonZeroUsize,
+}
+
+impl Default for Limits {
+    fn default() -> Limits {
+        let batch_size = const { NonZeroUsize::new(200).unwrap() };
+        Limits {
+            max_bytes_per_manifest: 10 << 30,
+            max_items_per_manifest: 5000,
+            batch_size,
+        }
+    }
+}
+
+#[derive(Clone, Copy, Debug, Deserialize)]
+#[serde(default, rename_all = "camelCase")]
+pub struct Audit {
+    pub redact_home: bool,
+    pub keep_sessions: usize,
+}
+
+impl Default for Audit {
+    fn default() -> Audit {
+        Audit {
+            redact_home: false,
+            keep_sessions: 30,
+        }
+    }
+}
+
+impl Config {
+    /// Reads the file at `path`. A missing file gives the default configuration.
+    pub fn read(path: &Path, home: &Path) -> Result<Config, Error> {
+        Ok(ConfigFile::read(path, home)?.config)
+    }
+
+    pub fn readable_places(&self, home: &Path) -> Vec<PathBuf> {
+        self.readable
+            .iter()
+            .filter_map(|entry| readable_place(entry, home))
+            .collect()
+    }
+}
+
+/// Returns `None` unless the entry is one full path. Unlike a protection it is never guessed at,
+/// since a wrong guess would show more than was meant.
+fn readable_place(entry: &str, home: &Path) -> Option<PathBuf> {
+    let place = place_of(entry.trim(), home)?;
+    let is_pattern = entry.contains(['*', '?']) && !place.exists();
+    (!is_pattern && !entry.contains(is_deceptive)).then_some(place)
+}
+
+/// Adds the entries that are not on the protected list yet. Nothing in this program takes one off.
+pub fn protect(environment: &Environment, entries: Vec<ProtectedEntry>) -> Result<(), Error> {
+    let home = &environment.folders.home;
+    for entry in &entries {
+        entry.check(home).map_err(Error::BadProtection)?;
+    }
+
+    let _lock = environment.lock_config()?;
+    let path = environment.config_path();
+    let mut file = ConfigFile::read(&path, home)?;
+    for entry in entries {
+        let covered = entry.covered(home);
+        if file
+            .config
+            .protected
+            .iter()
+            .all(|known| known.covered(home) != covered)
+        {
+            file.add_protected(entry);
+        }
+    }
+
+    let text = file.to_text();
+    environment
+        .with_room(|| write_whole(&path, text.as_bytes()))
+        .map_err(Error::writing(&path))
+}
