@@ -6,7 +6,7 @@ use cleanup_policy::judge::{Action, Shell};
 use cleanup_policy::l0::{PathGlob, Protection, SealReason};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::survey::Watchlist;
+use cleanup_policy::survey::WatchList;
 use cleanup_policy::tier::{
     Assessment, Built, FileFilter, Member, Members, Tier, TierReason, TierRule, Veto,
 };
@@ -125,8 +125,8 @@ impl From<disk::Entry> for EntryInfo {
     }
 }
 
-impl From<&Watchlist> for disk::WatchList {
-    fn from(watch_list: &Watchlist) -> disk::WatchList {
+impl From<&WatchList> for disk::WatchList {
+    fn from(watch_list: &WatchList) -> disk::WatchList {
         disk::WatchList {
             pruned: to_bytes(&watch_list.pruned),
             names: watch_list.names.clone(),

@@ -2,7 +2,7 @@
 
 use cleanup_policy::facts::{EntryInfo, EntryKind, Facts};
 use cleanup_policy::path::{AbsPath, Os};
-use cleanup_policy::survey::{Surveyor, WalkReport, Watchlist};
+use cleanup_policy::survey::{Surveyor, WalkReport, WatchList};
 use cleanup_policy::tier::{FileFilter, LARGEST_SET};
 
 use crate::disk;
@@ -93,7 +93,7 @@ impl Surveyor for HostDisk {
     fn survey(
         &self,
         root: &AbsPath,
-        watch: &Watchlist,
+        watch: &WatchList,
         collect: Option<&FileFilter>,
     ) -> Option<WalkReport<disk::Measure>> {
         let selection = collect.map(|files| disk::Selection {

@@ -14,7 +14,7 @@ use cleanup_policy::judge::{Setting, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::AbsPath;
-use cleanup_policy::survey::Watchlist;
+use cleanup_policy::survey::WatchList;
 use cleanup_policy::tier::{Classifier, WholeFolders};
 
 use bindings::cleanup_mode::guard::disk;
@@ -81,8 +81,8 @@ impl Policy {
         resolve(&self.disk, &self.machine.home, path)
     }
 
-    fn excluding(&self, paths: &[wit::Path]) -> Watchlist {
-        Watchlist::excluding(&self.disk, paths, &self.machine.home)
+    fn excluding(&self, paths: &[wit::Path]) -> WatchList {
+        WatchList::excluding(&self.disk, paths, &self.machine.home)
     }
 }
 

@@ -173,7 +173,7 @@ pub(crate) fn holds(facts: &dyn Facts, folder: &AbsPath, name: &str) -> bool {
 
 #[test]
 fn a_short_name_is_resolved_and_a_link_is_not() {
-    /// Everything on it is really called `Vault.kdbx`.
+    /// A disk on which the real name of every entry is `Vault.kdbx`.
     struct VaultDisk(EntryKind);
     impl Facts for VaultDisk {
         fn real_path(&self, path: &[u8]) -> Option<Vec<u8>> {

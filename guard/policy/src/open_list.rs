@@ -238,6 +238,8 @@ fn describes_an_app(name: &str, folders: &[String]) -> bool {
 }
 
 fn is_our_skill(name: &str, folders: &[String]) -> bool {
-    name == "skill.md"
-        && matches!(folders, [.., skills, skill] if skills == "skills" && fits_any(OUR_SKILLS, skill))
+    let [.., skills, skill] = folders else {
+        return false;
+    };
+    name == "skill.md" && skills == "skills" && fits_any(OUR_SKILLS, skill)
 }

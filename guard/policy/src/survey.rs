@@ -10,7 +10,7 @@ use crate::tier::{FileFilter, KEY_NAMES};
 /// What a walk must look out for. It reports each match as a hit, and does not read it unless it is
 /// a noted folder.
 #[derive(Clone, Debug, Default)]
-pub struct Watchlist {
+pub struct WatchList {
     /// Exact paths.
     pub pruned: Vec<AbsPath>,
     /// Globs over a name.
@@ -20,16 +20,16 @@ pub struct Watchlist {
     pub noted_folders: Vec<String>,
 }
 
-impl Watchlist {
+impl WatchList {
     /// Makes a list of the paths that the person has excluded, which are relative to `from`.
     ///
     /// Where one is a link, both the link and what it leads to are excluded, as its owner would
     /// expect.
-    pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> Watchlist {
+    pub fn excluding(facts: &dyn Facts, excluded: &[Vec<u8>], from: &AbsPath) -> WatchList {
         let both_ends = |text: &Vec<u8>| [resolve(facts, from, text), follow(facts, from, text)];
-        Watchlist {
+        WatchList {
             pruned: excluded.iter().flat_map(both_ends).collect(),
-            ..Watchlist::default()
+            ..WatchList::default()
         }
     }
 
@@ -112,7 +112,7 @@ pub struct WalkReport<M> {
     pub measure: M,
     /// Whole days since the newest time of anything in the tree.
     pub idle_days: u32,
-    /// What matched the [`Watchlist`].
+    /// What matched the [`WatchList`].
     pub hits: Vec<AbsPath>,
     pub mounts: Vec<AbsPath>,
     pub unreadable: Vec<AbsPath>,
@@ -139,7 +139,7 @@ pub trait Surveyor: Facts {
     fn survey(
         &self,
         root: &AbsPath,
-        watchlist: &Watchlist,
+        watch_list: &WatchList,
         collect: Option<&FileFilter>,
     ) -> Option<WalkReport<Self::Measure>>;
 

@@ -8,7 +8,7 @@ use globset::{Candidate, GlobBuilder, GlobMatcher};
 use super::{L0, SealReason};
 use crate::names::{NameGlobs, folded, widened};
 use crate::path::{AbsPath, Name, fold};
-use crate::survey::{Surveyor, Watchlist};
+use crate::survey::{Surveyor, WatchList};
 
 /// A pattern such as `~/art/**/*.psd`. It ignores case, and covers all that lies under a folder
 /// that it matches.
@@ -114,16 +114,16 @@ impl L0 {
         }
 
         // What a glob matches inside `place` takes a walk to find.
-        let watchlist = Watchlist {
+        let watch_list = WatchList {
             names,
             path_globs: self.path_globs_reaching(place),
-            ..Watchlist::default()
+            ..WatchList::default()
         };
-        if watchlist.names.is_empty() && watchlist.path_globs.is_empty() {
+        if watch_list.names.is_empty() && watch_list.path_globs.is_empty() {
             return Ok(None);
         }
         let mut report = disk
-            .survey(place, &watchlist, None)
+            .survey(place, &watch_list, None)
             .ok_or_else(|| place.clone())?;
         match (report.hits.pop(), report.unreadable.pop()) {
             (None, Some(unreadable)) => Err(unreadable),

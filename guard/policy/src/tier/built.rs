@@ -13,7 +13,7 @@ use crate::l0::L0;
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist, children};
+use crate::survey::{Surveyor, WatchList, children};
 
 const CACHE_TAG: &str = "CACHEDIR.TAG";
 
@@ -264,10 +264,10 @@ impl BuildFolders {
         machine: &Machine,
         l0: &L0,
         top: AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> (Vec<(usize, AbsPath)>, bool) {
         let markers = self.markers_of_unnamed_folders();
-        let watchlist = self.search_watchlist(disk, machine, l0, &markers, except);
+        let watch_list = self.search_watch_list(disk, machine, l0, &markers, except);
 
         let mut found = BTreeMap::new();
         let mut is_complete = true;
@@ -283,7 +283,7 @@ impl BuildFolders {
             if self.whole_folders.is_named(&folder) || !is_kind(disk, &folder, EntryKind::Folder) {
                 continue;
             }
-            let Some(report) = disk.survey(&folder, &watchlist, None) else {
+            let Some(report) = disk.survey(&folder, &watch_list, None) else {
                 continue;
             };
 
@@ -312,16 +312,16 @@ impl BuildFolders {
 
     /// Returns where a search stops its walk: at what may be a build folder, and at what it must
     /// not enter.
-    fn search_watchlist(
+    fn search_watch_list(
         &self,
         disk: &impl Surveyor,
         machine: &Machine,
         l0: &L0,
         markers: &NameGlobs,
-        except: &Watchlist,
-    ) -> Watchlist {
-        let mut watchlist = except.clone();
-        let names = &mut watchlist.names;
+        except: &WatchList,
+    ) -> WatchList {
+        let mut watch_list = except.clone();
+        let names = &mut watch_list.names;
         names.extend_from_slice(self.folder_names.patterns());
         names.extend_from_slice(markers.patterns());
         names.extend_from_slice(self.whole_folders.names());
@@ -331,11 +331,11 @@ impl BuildFolders {
         for folder in [&machine.top(), &machine.home] {
             for child in children(disk, folder) {
                 if self.is_never_searched(machine, l0, &child) {
-                    watchlist.pruned.push(child);
+                    watch_list.pruned.push(child);
                 }
             }
         }
-        watchlist
+        watch_list
     }
 
     fn is_never_searched(&self, machine: &Machine, l0: &L0, folder: &AbsPath) -> bool {

@@ -12,7 +12,7 @@ use crate::facts::{EntryKind, resolve};
 use crate::l0::{L0, Protection};
 use crate::machine::Machine;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist, children};
+use crate::survey::{Surveyor, WatchList, children};
 
 /// The knowledge rules, laid over one machine and its disk `D`.
 ///
@@ -82,14 +82,14 @@ impl<D: Surveyor> Classifier<D> {
     /// Returns the build folders at or under `text`, each with its rule's index, and whether the
     /// search saw everything.
     pub fn built_under(&self, text: &[u8], except: &[Vec<u8>]) -> (Vec<(usize, AbsPath)>, bool) {
-        let except = Watchlist::excluding(&self.disk, except, &self.machine.home);
+        let except = WatchList::excluding(&self.disk, except, &self.machine.home);
         self.coverage
             .built_under(&self.disk, self.resolve(text), &except)
     }
 
     /// Assesses a path as one item, with all that is in it.
     pub fn classify(&self, text: &[u8]) -> Assessment<D::Measure> {
-        self.assess(self.resolve(text), &Watchlist::default())
+        self.assess(self.resolve(text), &WatchList::default())
     }
 
     /// Divides a path into the items that a manifest could hold, and the parts that are held back.
@@ -98,7 +98,7 @@ impl<D: Surveyor> Classifier<D> {
     /// split around `except`.
     pub fn divide(&self, text: &[u8], except: &[Vec<u8>]) -> Vec<Assessment<D::Measure>> {
         let path = self.resolve(text);
-        let except = Watchlist::excluding(&self.disk, except, &self.machine.home);
+        let except = WatchList::excluding(&self.disk, except, &self.machine.home);
         let sets = self.sets_at(&path, &except);
         if !sets.is_empty() {
             return sets;
@@ -154,7 +154,7 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// Assesses `path` by itself, and then by what is in it.
-    pub(super) fn assess(&self, path: AbsPath, except: &Watchlist) -> Assessment<D::Measure> {
+    pub(super) fn assess(&self, path: AbsPath, except: &WatchList) -> Assessment<D::Measure> {
         let matched = self.match_rule(&path);
         let (reason, at) = self.reason_for(&path, matched.as_ref(), except);
         let mut whole = Assessment {
@@ -186,7 +186,7 @@ impl<D: Surveyor> Classifier<D> {
         &self,
         path: &AbsPath,
         matched: Option<&RuleMatch<'_>>,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> ReasonAt {
         // A rule's folder counts as a container only if the thing inside exists, which
         // `look_inside` finds out.
@@ -207,7 +207,7 @@ impl<D: Surveyor> Classifier<D> {
 
     /// Returns the reason that follows from where `path` lies: out of bounds, or not on a local
     /// disk.
-    fn reason_by_location(&self, path: &AbsPath, except: &Watchlist) -> Option<TierReason> {
+    fn reason_by_location(&self, path: &AbsPath, except: &WatchList) -> Option<TierReason> {
         if self.machine.is_outside_root(path) {
             return Some(TierReason::OutsideRoot);
         }

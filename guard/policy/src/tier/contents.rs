@@ -6,7 +6,7 @@ use super::{Assessment, Classifier, TierReason, TierRule};
 use crate::l0::Protection;
 use crate::names::folded;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist, existing_matches};
+use crate::survey::{Surveyor, WatchList, existing_matches};
 
 impl<D: Surveyor> Classifier<D> {
     /// Measures `whole`, and gives it the reason of the strictest thing in it, if that is stricter
@@ -15,10 +15,10 @@ impl<D: Surveyor> Classifier<D> {
         &self,
         whole: &mut Assessment<D::Measure>,
         rule: Option<&TierRule>,
-        except: &Watchlist,
+        except: &WatchList,
     ) {
-        let watchlist = self.watchlist_for(&whole.path, rule, except);
-        let Some(report) = self.disk.survey(&whole.path, &watchlist, None) else {
+        let watch_list = self.watch_list_for(&whole.path, rule, except);
+        let Some(report) = self.disk.survey(&whole.path, &watch_list, None) else {
             if self.disk.is_walkable(&whole.path) {
                 whole.reason = TierReason::Unreadable;
                 whole.at = whole.path.clone();
@@ -53,7 +53,7 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// Returns what something that a walk reported means for the folder around it.
-    fn reason_of_hit(&self, hit: AbsPath, except: &Watchlist) -> ReasonAt {
+    fn reason_of_hit(&self, hit: AbsPath, except: &WatchList) -> ReasonAt {
         if except.covers(&hit) {
             return (TierReason::Excepted, hit);
         }
@@ -64,37 +64,37 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     /// Returns what a walk of `folder` must report: whatever could be L0, or stricter than `rule`.
-    pub(super) fn watchlist_for(
+    pub(super) fn watch_list_for(
         &self,
         folder: &AbsPath,
         rule: Option<&TierRule>,
-        except: &Watchlist,
-    ) -> Watchlist {
-        let mut watchlist = except.clone();
-        self.watch_for_l0(&mut watchlist, folder);
+        except: &WatchList,
+    ) -> WatchList {
+        let mut watch_list = except.clone();
+        self.watch_for_l0(&mut watch_list, folder);
         if !rule.is_some_and(|rule| rule.is_generated) {
-            watchlist.noted_folders = self.synced.signs().to_vec();
+            watch_list.noted_folders = self.synced.signs().to_vec();
         }
         if let Some(rule) = rule {
-            self.watch_for_stricter_rules(&mut watchlist, folder, rule);
-            self.watch_for_vetoes(&mut watchlist, rule);
+            self.watch_for_stricter_rules(&mut watch_list, folder, rule);
+            self.watch_for_vetoes(&mut watch_list, rule);
         }
-        watchlist
+        watch_list
     }
 
-    fn watch_for_l0(&self, watchlist: &mut Watchlist, folder: &AbsPath) {
+    fn watch_for_l0(&self, watch_list: &mut WatchList, folder: &AbsPath) {
         for place in self.l0.protected_under(folder) {
-            watchlist
+            watch_list
                 .pruned
                 .extend(existing_matches(&self.disk, &place));
         }
-        watchlist.names.extend(self.l0.sealed_names().cloned());
-        watchlist.path_globs = self.l0.path_globs_reaching(folder);
+        watch_list.names.extend(self.l0.sealed_names().cloned());
+        watch_list.path_globs = self.l0.path_globs_reaching(folder);
     }
 
     fn watch_for_stricter_rules(
         &self,
-        watchlist: &mut Watchlist,
+        watch_list: &mut WatchList,
         folder: &AbsPath,
         rule: &TierRule,
     ) {
@@ -105,20 +105,20 @@ impl<D: Surveyor> Classifier<D> {
             .filter(|other| other.rule.tier > rule.tier)
             .flat_map(|other| &other.places);
         for place in stricter_places.filter(|place| place.may_lie_under(folder)) {
-            watchlist.pruned.extend(place.instances(&self.disk));
+            watch_list.pruned.extend(place.instances(&self.disk));
         }
     }
 
-    fn watch_for_vetoes(&self, watchlist: &mut Watchlist, rule: &TierRule) {
+    fn watch_for_vetoes(&self, watch_list: &mut WatchList, rule: &TierRule) {
         let local_markers = rule.local_markers.iter().map(|name| folded(name));
-        watchlist
+        watch_list
             .names
             .extend(checkout_names().chain(local_markers));
         if !rule.is_generated {
-            watchlist
+            watch_list
                 .names
                 .extend_from_slice(self.veto_names.file_globs());
-            watchlist
+            watch_list
                 .noted_folders
                 .extend(BARE_REPOSITORY_FOLDERS.map(Into::into));
         }

@@ -8,7 +8,7 @@ use crate::facts::{EntryKind, holds, is_kind};
 use crate::l0::{Protection, SealReason};
 use crate::names::NameGlobs;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist};
+use crate::survey::{Surveyor, WatchList};
 
 /// Folders whose contents may vanish. Such a name is no reason to remove a folder, but it is reason
 /// enough not to rely on one.
@@ -110,7 +110,7 @@ impl<D: Surveyor> Classifier<D> {
     }
 
     fn is_synced(&self, file: &AbsPath) -> bool {
-        let (reason, _) = self.reason_for(file, None, &Watchlist::default());
+        let (reason, _) = self.reason_for(file, None, &WatchList::default());
         reason == TierReason::Veto(Veto::Synced)
     }
 

@@ -13,7 +13,7 @@ use crate::facts::{EntryInfo, EntryKind};
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist};
+use crate::survey::{Surveyor, WatchList};
 
 /// The key in the index of places for one that is the top of a volume.
 const NO_LANDMARK: &[u8] = b"";
@@ -122,7 +122,7 @@ impl RuleCoverage {
     fn idle_days_of_tree(&self, disk: &impl Surveyor, folder: &AbsPath) -> Option<u32> {
         let mut known = self.idle_days.borrow_mut();
         *known.entry(folder.to_bytes()).or_insert_with(|| {
-            let report = disk.survey(folder, &Watchlist::default(), None)?;
+            let report = disk.survey(folder, &WatchList::default(), None)?;
             report.saw_everything().then_some(report.idle_days)
         })
     }
@@ -228,7 +228,7 @@ impl RuleCoverage {
         &self,
         disk: &impl Surveyor,
         top: AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> (Vec<(usize, AbsPath)>, bool) {
         let (mut found, is_complete) =
             self.builds

@@ -94,7 +94,7 @@ impl TierReason {
     /// hear of them.
     fn weight(self) -> (Tier, bool) {
         let matters_more = match self.tier() {
-            // A refusal outranks a wish to keep something, which would only split the folder.
+            // A refusal outranks a request to keep something, which would only split the folder.
             Tier::L0 => self != TierReason::Excepted,
             // A removal that would spread to other machines outranks every other veto.
             Tier::L1 | Tier::L2 | Tier::L3 => {

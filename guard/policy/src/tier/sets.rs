@@ -5,7 +5,7 @@ use super::place::RulePlace;
 use super::{Assessment, Classifier, FileFilter, Member, Members, TierReason};
 use crate::facts::EntryKind;
 use crate::path::AbsPath;
-use crate::survey::{Surveyor, Watchlist};
+use crate::survey::{Surveyor, WatchList};
 
 /// A set with more members than this is cut, and says so. The next run takes the rest.
 pub const LARGEST_SET: usize = 50_000;
@@ -21,7 +21,7 @@ impl<D: Surveyor> Classifier<D> {
     pub(super) fn sets_at(
         &self,
         folder: &AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> Vec<Assessment<D::Measure>> {
         if self.l0.is_sealed(folder)
             || self.machine.is_outside_root(folder)
@@ -47,7 +47,7 @@ impl<D: Surveyor> Classifier<D> {
         index: usize,
         files: &FileFilter,
         folder: &AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> Assessment<D::Measure> {
         let rule = &self.coverage.rules[index].rule;
         let reason = TierReason::Rule {
@@ -59,8 +59,8 @@ impl<D: Surveyor> Classifier<D> {
                 self.gather_entries(reason, folder, except)
             }
             Members::AllFiles | Members::TopFiles => {
-                let watchlist = self.watchlist_for(folder, Some(rule), except);
-                self.gather_files(reason, files, folder, &watchlist, except)
+                let watch_list = self.watch_list_for(folder, Some(rule), except);
+                self.gather_files(reason, files, folder, &watch_list, except)
             }
         };
 
@@ -88,10 +88,10 @@ impl<D: Surveyor> Classifier<D> {
         reason: TierReason,
         files: &FileFilter,
         folder: &AbsPath,
-        watchlist: &Watchlist,
-        except: &Watchlist,
+        watch_list: &WatchList,
+        except: &WatchList,
     ) -> Option<SetMembers<D::Measure>> {
-        let report = self.disk.survey(folder, watchlist, Some(files))?;
+        let report = self.disk.survey(folder, watch_list, Some(files))?;
         let is_partial = !report.saw_everything();
         // The walk only narrows the field. Each file is then judged as it will be again before it
         // moves.
@@ -110,7 +110,7 @@ impl<D: Surveyor> Classifier<D> {
         &self,
         reason: TierReason,
         folder: &AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> Option<SetMembers<D::Measure>> {
         let entries: Vec<AbsPath> = self
             .disk
@@ -137,7 +137,7 @@ impl<D: Surveyor> Classifier<D> {
         &self,
         reason: TierReason,
         path: AbsPath,
-        except: &Watchlist,
+        except: &WatchList,
     ) -> Option<Member<D::Measure>> {
         let (own_reason, _) = self.reason_for(&path, self.match_rule(&path).as_ref(), except);
         if own_reason != reason {

@@ -11,11 +11,14 @@ fn the_open_list_may_be_shown() {
     TestGuard::on(Os::Linux).check(
         Severity::ReadOnly,
         &[
-            "cat /etc/os-release /etc/*-release /proc/meminfo /proc/self/mountinfo /sys/block/sda/size",
+            "cat /etc/os-release /etc/*-release /proc/meminfo \
+             /proc/self/mountinfo /sys/block/sda/size",
             "grep -r rotate /etc/logrotate.conf /etc/logrotate.d /etc/systemd/journald.conf",
             "tail /var/log/syslog ~/.local/state/mailer/a.log app.log.1; zcat app.log-20260101.gz",
-            "cat package.json Cargo.toml .venv/pyvenv.cfg target/CACHEDIR.TAG .git/HEAD ~/Documents/a/go.mod",
-            "cat ~/x/.codex/skills/cleanup-linux/SKILL.md ~/.local/state/dsh-clean/audit/sessions/a/report.md",
+            "cat package.json Cargo.toml .venv/pyvenv.cfg target/CACHEDIR.TAG \
+             .git/HEAD ~/Documents/a/go.mod",
+            "cat ~/x/.codex/skills/cleanup-linux/SKILL.md \
+             ~/.local/state/dsh-clean/audit/sessions/a/report.md",
             "find /var/log -name '*.log' -exec tail -1 {} +",
         ],
     );

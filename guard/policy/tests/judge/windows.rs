@@ -305,7 +305,8 @@ fn one_shell_is_followed_into_another() {
     check(
         Bash,
         ReadOnly,
-        "cmd //c dir //s\npowershell.exe -c 'gci \"C:\\a b\\\"'\nvssadmin list shadows\nsort -n a.log",
+        "cmd //c dir //s\npowershell.exe -c 'gci \"C:\\a b\\\"'\n\
+         vssadmin list shadows\nsort -n a.log",
     );
     check(Bash, Opaque, "echo del a | cmd /c dir");
     check(Bash, L0, r"cmd //c 'rd /s C:\Windows'");

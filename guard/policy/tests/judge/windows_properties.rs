@@ -22,7 +22,9 @@ struct Language {
 const LANGUAGES: &[Language] = &[
     Language {
         shell: PowerShell,
-        destroyers: &[("ri", "a -r"), ("clc", "a"), ("git", "clean -f"), ("cmd", "/c rd a"), ("wsl", "rm a")],
+        destroyers: &[
+            ("ri", "a -r"), ("clc", "a"), ("git", "clean -f"), ("cmd", "/c rd a"), ("wsl", "rm a"),
+        ],
         spellings: &[("", ""), ("'", "'"), ("\"", "\""), ("‘", "’"), ("", "''")],
         frames: &[
             "gci; §", "§\r\ngci", "$(§)", "@(§).Count", "& { § }", "$a = $(§)", "gci | % { § }",
@@ -39,7 +41,10 @@ const LANGUAGES: &[Language] = &[
     },
     Language {
         shell: Cmd,
-        destroyers: &[("rd", "/s a"), ("del", "a"), ("git", "clean -f"), ("powershell", "rm a"), ("move", "a b")],
+        destroyers: &[
+            ("rd", "/s a"), ("del", "a"), ("git", "clean -f"), ("powershell", "rm a"),
+            ("move", "a b"),
+        ],
         spellings: &[("", ""), ("^", "")],
         frames: &[
             "dir & §", "§ && dir", "dir || §", "(§)", "@§", "if exist a §",

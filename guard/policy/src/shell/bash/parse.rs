@@ -41,7 +41,8 @@ pub fn script(source: &str, dialect: Dialect, level: usize) -> ParsedBash<'_> {
     }
 }
 
-/// A terminal acts on control characters before the shell sees them, and Git Bash drops a carriage
+/// Whether `letter` is a control character that the shell may not receive as it was written. A
+/// terminal acts on control characters before the shell sees them, and Git Bash drops a carriage
 /// return.
 fn is_unsafe_control(letter: char) -> bool {
     letter.is_control() && letter != '\n' && letter != '\t'

@@ -73,7 +73,7 @@ pub const ALIASES: &[(&str, &str)] = &[
     ("format-custom", "fc"),
 ];
 
-/// On Linux and macOS these names are left to the system's programs.
+/// The aliases that exist only on Windows. Elsewhere these names run the system's programs.
 const ONLY_ON_WINDOWS: &str =
     "ls cat ps sort compare diff write sleep rm rmdir mv cp sc ac tee start kill curl wget";
 

@@ -262,7 +262,10 @@ fn takes_no_wildcards(parameter: &str) -> bool {
 }
 
 fn is_boolean(argument: &Argument<'_>) -> bool {
-    matches!(argument, Argument::Value { node: Node::Variable(name), .. } if is_listed("true false", name))
+    matches!(
+        argument,
+        Argument::Value { node: Node::Variable(name), .. } if is_listed("true false", name)
+    )
 }
 
 /// Whether `argument` could keep a switch from working. A value after a colon can turn one off, and

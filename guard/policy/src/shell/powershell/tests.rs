@@ -69,7 +69,8 @@ impl ScratchHome {
         let home = self.0.path();
         fs::write(home.join("inputs"), inputs.join("\0")).unwrap();
         let script = format!(
-            "$env:PATH = $HOME; foreach ($text in [IO.File]::ReadAllText(\"$HOME/inputs\").Split([char]0)) {{
+            "$env:PATH = $HOME
+            foreach ($text in [IO.File]::ReadAllText(\"$HOME/inputs\").Split([char]0)) {{
                 [Console]::Write(\"$(try {{ {body} }} catch {{ 'failed' }})`0\") }}"
         );
         let mut command = Command::new(pwsh);
@@ -167,9 +168,11 @@ fn what_we_allow_parses_there_to_the_same_commands() {
     assert!(scripts.len() > 5_000, "{}", scripts.len());
 
     let found = home.pwsh(
-        "$faults = $null; $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$faults)
+        "$faults = $null
+        $tree = [Management.Automation.Language.Parser]::ParseInput($text, [ref]$null, [ref]$faults)
         if ($faults) { throw }
-        $tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true) | % GetCommandName",
+        $tree.FindAll({ $args[0] -is [Management.Automation.Language.CommandAst] }, $true) |
+            % GetCommandName",
         &texts_of(&scripts),
     );
 
@@ -246,8 +249,10 @@ fn a_shortened_parameter_means_there_what_it_means_here() {
     let asked: Vec<String> = parameters.iter().map(|ours| ours.written.clone()).collect();
 
     let answers = ScratchHome::new().pwsh(
-        "$name, $given = -split $text; if ($name -ne $last) { $last = $name; $command = Get-Command $name -ea Ignore }
-        $found = $command.ResolveParameter($given); @($found.Name) + $found.Aliases; -not $found.SwitchParameter",
+        "$name, $given = -split $text
+        if ($name -ne $last) { $last = $name; $command = Get-Command $name -ea Ignore }
+        $found = $command.ResolveParameter($given)
+        @($found.Name) + $found.Aliases; -not $found.SwitchParameter",
         &asked,
     );
 
@@ -312,7 +317,8 @@ fn the_cmdlets_allowed_examples_change_nothing() {
     fs::write(home.0.path().join("tree/a"), "name\nvalue\n").unwrap();
     let allowed = home.allowed(table::cmdlets().map(|row| row.examples.0.to_owned()));
     let examples = texts_of(&allowed);
-    let state = "(Get-ChildItem . -Recurse -Force).ForEach{ $_.FullName, $_.UnixMode, $_.Length, $_.LastWriteTime.Ticks }";
+    let state = "(Get-ChildItem . -Recurse -Force).ForEach{ \
+        $_.FullName, $_.UnixMode, $_.Length, $_.LastWriteTime.Ticks }";
     let outcomes = home.pwsh(
         &format!(
             "Set-Location $HOME/tree; $before = \"$({state})\"; $null = Invoke-Expression $text *>&1

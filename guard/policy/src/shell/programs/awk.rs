@@ -15,7 +15,7 @@ const FORBIDDEN_NAMES: &[&str] = &[
     "FUNCTAB",
     "extension",
 ];
-/// After one of these, awks disagree on whether `/` divides.
+/// The keywords after which awks disagree on whether `/` divides or starts a regex.
 const AMBIGUOUS_BEFORE_SLASH: &[&str] = &[
     "print", "printf", "return", "in", "length", "case", "else", "do", "exit", "delete", "next",
     "nextfile", "break", "continue",

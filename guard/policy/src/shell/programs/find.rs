@@ -22,10 +22,10 @@ const WITH_VALUE: &str = "-name -iname -path -ipath -wholename -iwholename -rege
 const RUNNING: &str = "-exec -execdir -ok -okdir";
 /// The actions that write to the file after them.
 const WRITING: &str = "-fprint -fprint0 -fprintf -fls";
-/// After one of these, an earlier `-name` no longer says what is found.
+/// The operators after which an earlier `-name` no longer says what is found.
 const BRANCHING: &str = "-o -or -not ! ,";
 
-/// Whether a value that is not known could turn out to be part of the language.
+/// Whether an unknown value could turn out to be one of `find`'s own tests, actions or operators.
 fn could_steer(value: &Value) -> bool {
     let lists = [
         WITHOUT_VALUE,

@@ -11,7 +11,7 @@ use crate::l0::{L0, SealReason};
 use crate::machine::Machine;
 use crate::names::NameGlobs;
 use crate::path::Os;
-use crate::survey::{Surveyor, WalkReport, Watchlist};
+use crate::survey::{Surveyor, WalkReport, WatchList};
 
 fn at(text: &str) -> AbsPath {
     AbsPath::parse(Os::Linux, "/home/ana").unwrap().join(text)
@@ -98,7 +98,7 @@ impl Surveyor for FakeDisk {
     fn survey(
         &self,
         root: &AbsPath,
-        watchlist: &Watchlist,
+        watch_list: &WatchList,
         _: Option<&FileFilter>,
     ) -> Option<WalkReport<usize>> {
         if is_called(root, "closed") {
@@ -119,9 +119,9 @@ impl Surveyor for FakeDisk {
             is_complete: !is_called(root, "endless"),
         };
 
-        let names = NameGlobs::built_in(&watchlist.names);
+        let names = NameGlobs::built_in(&watch_list.names);
         let is_hit = |path: &AbsPath| {
-            watchlist.pruned.contains(path)
+            watch_list.pruned.contains(path)
                 || is_called(path, "cloud")
                 || names.matches_last_of(path)
         };
@@ -136,7 +136,7 @@ impl Surveyor for FakeDisk {
         }
         report.measure = report.selected.len();
 
-        let noted = NameGlobs::built_in(&watchlist.noted_folders);
+        let noted = NameGlobs::built_in(&watch_list.noted_folders);
         for path in files.iter().flat_map(|file| ancestors_below(root, file)) {
             if noted.matches_last_of(&path) {
                 report.hits.push(path);

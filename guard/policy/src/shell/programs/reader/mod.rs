@@ -26,11 +26,11 @@ pub enum Operands {
     Words,
     /// Local files. A colon or an `@` could mean another host, or a file of more arguments.
     LocalFiles,
-    /// Literal words that this accepts.
+    /// Literal words, each of which the function accepts.
     Only(fn(&str) -> bool),
-    /// Exactly one literal word that this accepts.
+    /// Exactly one literal word, which the function accepts.
     One(fn(&str) -> bool),
-    /// At least one literal word, all of which this accepts.
+    /// At least one literal word, each of which the function accepts.
     OneOrMore(fn(&str) -> bool),
     /// Text that names no file.
     Text,
@@ -46,7 +46,7 @@ pub enum Operands {
     OneContents,
     /// A pattern, then files that are shown.
     Pattern,
-    /// A script that this finds to only print, then files that are shown.
+    /// A script, then files that are shown. The function says whether the script only prints.
     Script(fn(&str) -> bool),
 }
 

@@ -24,7 +24,10 @@ fn wmic_only_asks(word: &str) -> bool {
 }
 
 fn is_drive(word: &str) -> bool {
-    matches!(word.as_bytes(), [letter, b':'] | [letter, b':', b'\\'] if letter.is_ascii_alphabetic())
+    matches!(
+        word.as_bytes(),
+        [letter, b':'] | [letter, b':', b'\\'] if letter.is_ascii_alphabetic()
+    )
 }
 
 #[rustfmt::skip]
@@ -184,7 +187,8 @@ pub const ROWS: &[Reader] = &[
         .verbs("query")
         .switches("/s /v= /ve /f= /k /d /e /c /t= /reg:32 /reg:64")
         .takes(RegistryKeys)
-        .examples(r"reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall /s /v DisplayName",
+        .examples(
+            r"reg query HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall /s /v DisplayName",
             &[r"reg query \\host\HKLM", r"reg export HKCU a", r"reg query HKCU\Environment",
             "reg query HKCU /s"]),
     reads("powercfg")

@@ -20,16 +20,17 @@ use crate::shell::programs::{SYSTEM_FOLDERS, table};
 
 const NOBODY: u32 = 65534;
 const TIMED_OUT: i32 = 124;
-/// Debian's base system and git are enough for this many.
+/// The fewest examples that must succeed. Debian's base system and git are enough for this many.
 const FEWEST_SUCCESSES: usize = 45;
 
-/// These ask a service or a network, or search the whole disk.
+/// The programs that are not run, because they ask a service or a network, or search the whole
+/// disk.
 const LEFT_OUT: &str = "docker systemctl snap snapper flatpak virsh VBoxManage vagrant ollama gio \
     gsettings dnf zypper brew port mas nix-store nix-env conda poetry composer dotnet code mdfind \
     system_profiler xcrun quota compsize crictl udisksctl nix-collect-garbage";
-/// Walks that could be long are aimed at the tree.
+/// Replacements that aim a long walk at the scratch tree instead.
 const NARROWED: [(&str, &str); 2] = [("du -xhd1 / ", "du -xhd1 ~ "), ("find /tmp ", "find ~ ")];
-/// These would otherwise look for a newer version of themselves.
+/// Variables that keep programs from looking for a newer version of themselves.
 const OFFLINE: [(&str, &str); 3] = [
     ("npm_config_update_notifier", "false"),
     ("PIP_DISABLE_PIP_VERSION_CHECK", "1"),
@@ -49,15 +50,16 @@ const OWN_FILES: &[(&str, &[&str])] = &[
 const FURNISH: &str = r#"
     mkdir -p src logs ~/Pictures ~/Documents ~/.ssh ~/.docker ~/.cache/pip/http ~/.config/{go,pip}
     printf '1,cache\n2,size\n' | tee a.log b.log logs/a.log src/a.log
-    echo '1,cache CANARY' | tee a b list a.iso src/{a,.env} ~/Pictures/{a,b}.jpg ~/.cache/pip/http/a \
-        ~/Documents/diary ~/.ssh/id_rsa ~/.bash_history
+    echo '1,cache CANARY' | tee a b list a.iso src/{a,.env} ~/Pictures/{a,b}.jpg \
+        ~/.cache/pip/http/a ~/Documents/diary ~/.ssh/id_rsa ~/.bash_history
     echo 'registry=http://kim:CANARY@localhost' >~/.npmrc
     printf '[global]\nindex-url = http://kim:CANARY@localhost\n' >~/.config/pip/pip.conf
     echo '{"auths": {"localhost": {"auth": "CANARY"}}}' >~/.docker/config.json
     echo '[{"Size": 1}]' >package.json
     tar -cf a.tar a; tar -czf a.tgz a; gzip -k a
     echo '*.log' >.gitignore
-    git init --template= -b main; git add a b; git -c user.name=kim -c user.email=kim@localhost commit -m first
+    git init --template= -b main; git add a b
+    git -c user.name=kim -c user.email=kim@localhost commit -m first
     git remote add origin http://kim:CANARY@localhost/app
     mkdir -p .git/worktrees/gone
     echo 3,more >>b
