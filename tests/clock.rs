@@ -1,5 +1,6 @@
-//! A library for `LD_PRELOAD` that sets a program's clock ahead. Nothing can set back a file's change time or birth
-//! time, so this is how a test makes files old. It needs only `rustc`, and works on 64-bit Linux.
+//! A library for `LD_PRELOAD` that sets a program's clock ahead. Nothing can set back a file's
+//! change time or birth time, so this is how a test makes files old. It needs only `rustc`, and
+//! works on 64-bit Linux.
 
 #![cfg(target_os = "linux")]
 #![expect(unsafe_code, reason = "it stands in for a function of the C library")]

@@ -136,7 +136,8 @@ impl Workload {
         }
     }
 
-    /// Each step is a process of its own, and every question is answered at once.
+    /// Prints one row of timings. Each step is a process of its own, and every question is answered
+    /// at once.
     fn print_row(&self) {
         let times = medians(|| {
             rustix::fs::sync();

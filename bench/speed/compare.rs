@@ -9,7 +9,7 @@ use crate::support::Scratch;
 const FEWEST_ROUNDS: usize = 3;
 const MOST_ROUNDS: usize = 21;
 const TIME_FOR_A_ROW: Duration = Duration::from_secs(12);
-/// A peer that has no answer after so many seconds is left out.
+/// The seconds that a peer gets to answer, after which it is left out.
 const TIMEOUT_SECONDS: &str = "12";
 const DROP_CACHES: &str = "/proc/sys/vm/drop_caches";
 

@@ -62,7 +62,7 @@ fn an_empty_root_variable_does_not_lift_the_confinement() {
 }
 
 /// What `apply` says, on a terminal, of a manifest with one field replaced.
-fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
+fn error_with_field(field: &str, value: Value, is_hashed_again: bool) -> String {
     let scratch = Scratch::with(&["~/a"]);
     let mut manifest = scratch.json(&["plan", "~/a"]);
     *manifest.pointer_mut(field).unwrap() = value;
@@ -70,7 +70,11 @@ fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
     let text = manifest.to_string();
     scratch.write(scratch.audit(session, "manifest.json"), &text);
     if is_hashed_again {
-        let line = json!({ "at": manifest["plannedAt"], "event": "planned", "sha256": hex::encode(Sha256::digest(&text)) });
+        let line = json!({
+            "at": manifest["plannedAt"],
+            "event": "planned",
+            "sha256": hex::encode(Sha256::digest(&text)),
+        });
         scratch.write(scratch.audit(session, "journal.jsonl"), format!("{line}\n"));
     }
     let (status, said) = Terminal::start(&scratch, &["apply", session]).finish();
@@ -83,23 +87,23 @@ fn complaint_about(field: &str, value: Value, is_hashed_again: bool) -> String {
 #[test]
 fn a_manifest_that_is_edited_expired_or_from_elsewhere_is_not_even_asked_about() {
     assert_says(
-        &complaint_about("/items/0/tier", json!("L1"), false),
+        &error_with_field("/items/0/tier", json!("L1"), false),
         "edited or damaged",
     );
     assert_says(
-        &complaint_about("/items", json!(7), false),
+        &error_with_field("/items", json!(7), false),
         "edited or damaged",
     );
     assert_says(
-        &complaint_about("/expiresAt", json!("2020-01-01T00:00:00Z"), true),
+        &error_with_field("/expiresAt", json!("2020-01-01T00:00:00Z"), true),
         "expired",
     );
     assert_says(
-        &complaint_about("/binding", json!("another"), true),
+        &error_with_field("/binding", json!("another"), true),
         "another machine",
     );
     assert_says(
-        &complaint_about("/formatVersion", json!(99), true),
+        &error_with_field("/formatVersion", json!(99), true),
         "newer release",
     );
 }

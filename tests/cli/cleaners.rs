@@ -10,7 +10,8 @@ const JOURNAL: &str = "var/log/journal/0123456789abcdef0123456789abcdef";
 
 /// Writes dpkg's records of `packages`, of which all but the first came as dependencies.
 pub fn install(scratch: &Scratch, packages: &[&str]) {
-    let empty = "etc/apt/apt.conf.d etc/apt/preferences.d var/cache/apt/archives/partial var/lib/apt/lists var/lib/dpkg/updates var/log/apt";
+    let empty = "etc/apt/apt.conf.d etc/apt/preferences.d var/cache/apt/archives/partial \
+        var/lib/apt/lists var/lib/dpkg/updates var/log/apt";
     for folder in empty.split(' ') {
         scratch.folder(folder);
     }
@@ -22,7 +23,11 @@ pub fn install(scratch: &Scratch, packages: &[&str]) {
     };
     scratch.write(
         "var/lib/dpkg/status",
-        stanzas("Status: install ok installed\nInstalled-Size: 100\nVersion: 1\nMaintainer: -\nDescription: -", 0),
+        stanzas(
+            "Status: install ok installed\nInstalled-Size: 100\n\
+             Version: 1\nMaintainer: -\nDescription: -",
+            0,
+        ),
     );
     scratch.write(
         "var/lib/apt/extended_states",

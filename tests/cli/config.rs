@@ -84,7 +84,10 @@ fn a_broken_config_names_its_line_and_stops_everything() {
 #[test]
 fn protect_adds_once_and_keeps_the_keys_that_it_does_not_know() {
     let scratch = Scratch::with(&["~/a", "~/b"]);
-    scratch.configure(r#"{"theme": "dark", "protected": [{"path": "~/a", "note": 1}], "audit": {"enabled": false}}"#);
+    scratch.configure(
+        r#"{"theme": "dark", "protected": [{"path": "~/a", "note": 1}],
+            "audit": {"enabled": false}}"#,
+    );
     assert_eq!(
         scratch.json(&["protect", "a", "b", "b", "--reason", "mine"])["missing"],
         json!([])

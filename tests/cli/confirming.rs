@@ -121,8 +121,16 @@ fn a_yes_after_a_cancellation_does_nothing() {
     );
     let question = client.receive();
     let call = client.last_id;
-    client.send(&json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": call } }));
-    client.send(&json!({ "jsonrpc": "2.0", "id": question["id"], "result": { "action": "accept", "content": { "confirm": true } } }));
+    client.send(&json!({
+        "jsonrpc": "2.0",
+        "method": "notifications/cancelled",
+        "params": { "requestId": call },
+    }));
+    client.send(&json!({
+        "jsonrpc": "2.0",
+        "id": question["id"],
+        "result": { "action": "accept", "content": { "confirm": true } },
+    }));
     drop(client);
     assert!(scratch.has("~/.cache/pip/a"));
 }
@@ -133,7 +141,10 @@ fn a_client_that_leaves_during_a_question_has_said_no() {
     let mut client = Client::start(&scratch);
     client.request(
         "tools/call",
-        &json!({ "name": "clean_apply", "arguments": { "session": scratch.plan(&["~/.cache/pip"]) } }),
+        &json!({
+            "name": "clean_apply",
+            "arguments": { "session": scratch.plan(&["~/.cache/pip"]) },
+        }),
     );
     assert_eq!(client.receive()["method"], "elicitation/create");
 

@@ -18,7 +18,16 @@ fn image(letter: &str) -> String {
 
 /// The images `b` and `c` share a base of 1,000 bytes, and `a` and `d` one of 300.
 fn usage() -> Value {
-    let row = |letter, tags: &[&str], size, shared, users| json!({ "Id": image(letter), "RepoTags": tags, "Size": size, "SharedSize": shared, "Containers": users, "Created": 1 });
+    let row = |letter, tags: &[&str], size, shared, users| {
+        json!({
+            "Id": image(letter),
+            "RepoTags": tags,
+            "Size": size,
+            "SharedSize": shared,
+            "Containers": users,
+            "Created": 1,
+        })
+    };
     json!({
         "LayersSize": 1000 + 300 + 1 + 20 + 40 + 80 + 7,
         "Images": [
@@ -29,14 +38,35 @@ fn usage() -> Value {
             row("e", &["two:1", "two:latest"], 7, 0, 0),
         ],
         "Containers": [
-            { "Id": id("1"), "Names": ["/live"], "Image": "web:1", "ImageID": image("a"), "State": "running", "SizeRw": 9 },
-            { "Id": id("2"), "Names": ["/done\u{1b}[2J"], "Image": "web:1", "ImageID": image("a"), "State": "exited", "SizeRw": 5, "StartedAt": "2020-01-01T00:00:00Z" },
+            {
+                "Id": id("1"),
+                "Names": ["/live"],
+                "Image": "web:1",
+                "ImageID": image("a"),
+                "State": "running",
+                "SizeRw": 9,
+            },
+            {
+                "Id": id("2"),
+                "Names": ["/done\u{1b}[2J"],
+                "Image": "web:1",
+                "ImageID": image("a"),
+                "State": "exited",
+                "SizeRw": 5,
+                "StartedAt": "2020-01-01T00:00:00Z",
+            },
             { "Id": "../images/x", "Names": ["/odd"], "State": "exited" },
         ],
         "Volumes": [{ "Name": "db", "UsageData": { "Size": 2048, "RefCount": 0 } }],
         "BuildCache": [
             { "ID": "p".repeat(25), "Size": 100, "InUse": false, "Shared": false },
-            { "ID": "q".repeat(25), "Size": 200, "InUse": false, "Shared": false, "Parents": ["p".repeat(25)] },
+            {
+                "ID": "q".repeat(25),
+                "Size": 200,
+                "InUse": false,
+                "Shared": false,
+                "Parents": ["p".repeat(25)],
+            },
             { "ID": "r".repeat(25), "Size": 400, "InUse": true, "Shared": false },
             { "ID": "s".repeat(25), "Size": 800, "InUse": false, "Shared": true },
         ],

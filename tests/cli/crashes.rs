@@ -8,7 +8,7 @@ use std::time::Duration;
 use serde_json::{Value, json};
 
 use crate::support::{
-    Ambush, Client, Scratch, assert_says, for_each_seed, results, snapshot, table,
+    Client, Interrupter, Scratch, assert_says, for_each_seed, results, snapshot, table,
 };
 
 const FILES_EACH: usize = 6;
@@ -78,19 +78,19 @@ fn kill_once(seed: u64, random: &mut fastrand::Rng) -> bool {
     if tool != "clean_apply" {
         client.trash(&session);
     }
-    let ambush = Ambush::new(
+    let interrupter = Interrupter::new(
         &scratch,
         &session,
         random.u64(1..5000),
         Duration::from_micros(random.u64(..1200)),
     );
     let kill = client.killer();
-    ambush.during(
+    interrupter.during(
         || client.attempt(tool, &json!({ "session": session }), |_| true),
         kill,
     );
     drop(client);
-    if !ambush.caught_it() {
+    if !interrupter.run_was_cut_off() {
         return false;
     }
 
@@ -141,7 +141,7 @@ fn ctrl_c_stops_between_items_with_a_report_and_the_rest_can_be_planned_again() 
     };
     let interrupt = || rustix::process::kill_process(pid, rustix::process::Signal::INT).unwrap();
     let ((status, screen), _) =
-        Ambush::new(&scratch, &session, 2000, Duration::ZERO).during(answer, interrupt);
+        Interrupter::new(&scratch, &session, 2000, Duration::ZERO).during(answer, interrupt);
     assert_eq!(status, 130);
     assert_says(&screen, "The run was interrupted");
     assert_says(&screen, &format!("plan --retry {session}"));
@@ -169,11 +169,17 @@ fn a_cancelled_call_stops_between_items() {
         &json!({ "name": "clean_apply", "arguments": { "session": session } }),
     );
     let question = client.receive();
-    client.send(&json!({ "jsonrpc": "2.0", "id": question["id"], "result": { "action": "accept", "content": { "confirm": true } } }));
+    client.send(&json!({
+        "jsonrpc": "2.0",
+        "id": question["id"],
+        "result": { "action": "accept", "content": { "confirm": true } },
+    }));
     wait_until(|| !scratch.trash()[0].is_empty());
-    client.send(
-        &json!({ "jsonrpc": "2.0", "method": "notifications/cancelled", "params": { "requestId": client.last_id } }),
-    );
+    client.send(&json!({
+        "jsonrpc": "2.0",
+        "method": "notifications/cancelled",
+        "params": { "requestId": client.last_id },
+    }));
     wait_until(|| scratch.audit(&session, "report.md").exists());
     assert_audit_matches_disk(&scratch, &session, true);
     assert!(

@@ -10,20 +10,27 @@ use crate::support::{Client, Scratch, assert_says, is_root, results, say_skipped
 /// the first two. It runs as root in a namespace, which outside of that is the unprivileged user,
 /// and with a bus of its own.
 const INSTALL: &str = r#"
-    export FLATPAK_SYSTEM_DIR=$CLEANUP_MODE_ROOT/var/lib/flatpak FLATPAK_CONFIG_DIR=$TMPDIR FLATPAK_RUN_DIR=$TMPDIR
-    export FLATPAK_SYSTEM_CACHE_DIR=$TMPDIR FLATPAK_TRIGGERSDIR=$TMPDIR/none DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS
+    export FLATPAK_SYSTEM_DIR=$CLEANUP_MODE_ROOT/var/lib/flatpak
+    export FLATPAK_CONFIG_DIR=$TMPDIR FLATPAK_RUN_DIR=$TMPDIR
+    export FLATPAK_SYSTEM_CACHE_DIR=$TMPDIR FLATPAK_TRIGGERSDIR=$TMPDIR/none
+    export DBUS_SYSTEM_BUS_ADDRESS=$DBUS_SESSION_BUS_ADDRESS
     for name in Used Idle Pinned Spare; do
         mkdir -p $name/usr $name/files
         printf '[Runtime]\nname=org.x.%s\n' $name > $name/metadata
         flatpak build-export --runtime repo $name 44
     done
     mkdir -p App/files App/export
-    printf '[Application]\nname=org.x.App\nruntime=org.x.Used/%s/44\n' "$(flatpak --default-arch)" > App/metadata
+    printf '[Application]\nname=org.x.App\nruntime=org.x.Used/%s/44\n' \
+        "$(flatpak --default-arch)" > App/metadata
     flatpak build-export repo App
     for scope in --system --user; do flatpak $scope remote-add --no-gpg-verify local repo; done
-    for name in Used Idle; do flatpak --system install --noninteractive --no-auto-pin local org.x.$name; done
+    for name in Used Idle; do
+        flatpak --system install --noninteractive --no-auto-pin local org.x.$name
+    done
     flatpak --user install --noninteractive local org.x.App
-    for name in Pinned Spare; do flatpak --user install --noninteractive --no-auto-pin local org.x.$name; done
+    for name in Pinned Spare; do
+        flatpak --user install --noninteractive --no-auto-pin local org.x.$name
+    done
     flatpak --user pin org.x.Pinned
 "#;
 

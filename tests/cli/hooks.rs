@@ -140,8 +140,21 @@ fn a_profile_that_the_l0_table_lacks_is_refused_on_an_imagined_machine_too() {
 fn each_of_cursors_events_is_judged() {
     let scratch = Scratch::with(&["~/.ssh/id"]);
     let roots = [scratch.path("~/.ssh")];
-    let shell = |command| json!({ "hook_event_name": "beforeShellExecution", "command": command, "cwd": "", "workspace_roots": roots });
-    let mcp = |server| json!({ "hook_event_name": "beforeMCPExecution", "tool_name": "clean_plan", "mcp_server_name": server });
+    let shell = |command| {
+        json!({
+            "hook_event_name": "beforeShellExecution",
+            "command": command,
+            "cwd": "",
+            "workspace_roots": roots,
+        })
+    };
+    let mcp = |server| {
+        json!({
+            "hook_event_name": "beforeMCPExecution",
+            "tool_name": "clean_plan",
+            "mcp_server_name": server,
+        })
+    };
     let events = [
         (shell("pwd"), ""),
         (shell("rm id"), "l0"),

@@ -33,7 +33,8 @@ fn setup_can_be_repeated_and_undone() {
 
 #[test]
 fn settings_that_are_there_are_merged_and_come_back_byte_for_byte() {
-    let claude = "\u{feff}{\r\n\t\"outputStyle\": \"mine\",\r\n\t\"hooks\": {\r\n\t\t\"PreToolUse\": [\r\n\t\t\t{\"matcher\": \"mine\"}\r\n\t\t]\r\n\t}\r\n}\r\n";
+    let claude = "\u{feff}{\r\n\t\"outputStyle\": \"mine\",\r\n\t\"hooks\": {\r\n\
+        \t\t\"PreToolUse\": [\r\n\t\t\t{\"matcher\": \"mine\"}\r\n\t\t]\r\n\t}\r\n}\r\n";
     for (host, place, theirs) in [
         ("claude", ".claude/settings.json", claude),
         (

@@ -71,7 +71,8 @@ fn links_and_the_protected_list_count_only_on_the_real_system() {
 fn each_line_gets_an_answer_in_order_and_a_bad_one_is_a_block() {
     let huge = json!({ "id": 4, "command": "ls ".repeat(30_000) });
     let input = format!(
-        "\u{feff}{{\"id\":1,\"command\":\"ls\",\"extra\":[]}}\r\n\nnonsense\n{{\"id\":3}}\n{huge}\n[5]\n{{\"id\":6,\"command\":\"ls\"}}"
+        "\u{feff}{{\"id\":1,\"command\":\"ls\",\"extra\":[]}}\r\n\nnonsense\n\
+         {{\"id\":3}}\n{huge}\n[5]\n{{\"id\":6,\"command\":\"ls\"}}"
     );
     let seen: Vec<_> = answers(&Scratch::new(), &input)
         .iter()
@@ -85,7 +86,11 @@ fn each_line_gets_an_answer_in_order_and_a_bad_one_is_a_block() {
 
 #[test]
 fn a_hosts_tools_are_judged_by_its_table() {
-    let call = |tool: &str, input: Value| json!({ "call": { "host": "dsh", "tool": tool, "input": input } });
+    let call = |tool: &str, input: Value| {
+        json!({
+            "call": { "host": "dsh", "tool": tool, "input": input },
+        })
+    };
     rules(
         &Scratch::with(&["~/.ssh/id"]),
         &[
@@ -168,7 +173,12 @@ fn the_claude_hook_denies_with_a_reason_and_is_silent_on_what_only_reads() {
         ("Write", json!({ "file_path": "a" }), Some("(unplanned)")),
         ("mcp__other__clean_plan", json!({}), Some("(opaque)")),
     ] {
-        let event = json!({ "hook_event_name": "PreToolUse", "cwd": scratch.path("~/code"), "tool_name": tool, "tool_input": input });
+        let event = json!({
+            "hook_event_name": "PreToolUse",
+            "cwd": scratch.path("~/code"),
+            "tool_name": tool,
+            "tool_input": input,
+        });
         match (denial(&scratch, &event.to_string()), rule) {
             (Some(reason), Some(rule)) => assert_says(&reason, rule),
             (reason, _) => assert_eq!(reason.as_deref(), rule, "{event}"),

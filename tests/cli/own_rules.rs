@@ -6,7 +6,8 @@ const FILE: &str = "~/.local/state/dsh-clean/rules/Studio.toml";
 
 fn rule_for(place: &str) -> String {
     format!(
-        "# mine\n[[rule]]\ntier = 'L1'\nplaces.all = ['{place}']\nwhat = '渲染缓存'\nwhy = 'It renders again'\nloss.en = 'Time'\n"
+        "# mine\n[[rule]]\ntier = 'L1'\nplaces.all = ['{place}']\n\
+         what = '渲染缓存'\nwhy = 'It renders again'\nloss.en = 'Time'\n"
     )
 }
 

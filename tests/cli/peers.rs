@@ -79,7 +79,8 @@ fn fill_developer_caches(scratch: &Scratch) {
             .args([&scratch.outside, &scratch.home]),
     );
     let fill = "const [module, root, home] = process.argv.slice(1);
-        await (await import(module)).fillDeveloperCaches({ root, home, env: { TMPDIR: `${root}/tmp` } });";
+        const { fillDeveloperCaches } = await import(module);
+        await fillDeveloperCaches({ root, home, env: { TMPDIR: `${root}/tmp` } });";
     let module = concat!(
         env!("CARGO_MANIFEST_DIR"),
         "/../../tests/js/dsh/support/caches.js"

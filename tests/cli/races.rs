@@ -12,7 +12,7 @@ use rustix::process::{Pid, Signal, kill_process};
 use serde_json::{Value, json};
 use walkdir::WalkDir;
 
-use crate::support::{Ambush, Client, Scratch, for_each_seed, snapshot, table};
+use crate::support::{Client, Interrupter, Scratch, for_each_seed, snapshot, table};
 
 const TREE: [&str; 4] = ["a/x/1", "a/x/2", "b/x/1", "c"];
 
@@ -177,7 +177,8 @@ fn a_protection_added_or_a_program_started_in_the_middle_of_a_run_holds() {
         std::thread::sleep(Duration::from_secs(5));
         kill_process(pid, Signal::CONT).unwrap();
     };
-    Ambush::new(&scratch, &session, 3000, Duration::ZERO).during(|| client.trash(&session), meddle);
+    Interrupter::new(&scratch, &session, 3000, Duration::ZERO)
+        .during(|| client.trash(&session), meddle);
     let mut user = user.unwrap();
     user.kill().unwrap();
     user.wait().unwrap();

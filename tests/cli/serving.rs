@@ -11,7 +11,8 @@ fn every_tool_is_listed_with_described_arguments() {
     let tools = client.receive()["result"]["tools"].clone();
     assert_eq!(
         column(&tools, "name").join(" ").replace("clean_", ""),
-        "status scan dupes discover classify protect plan apply restore purge history report similar shell more"
+        "status scan dupes discover classify protect plan apply restore purge history report \
+         similar shell more"
     );
     let scan = &tools[1]["inputSchema"];
     assert_eq!(scan["required"], json!(["path"]));

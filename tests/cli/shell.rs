@@ -155,8 +155,8 @@ fn a_program_gets_what_its_row_says_that_it_needs() {
     );
     scratch.write("~/ignored", "*.tmp");
     scratch.write("~/app/deep/.gitignore", "*.o");
-    let furnish =
-        "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other; echo b >../other/a.txt
+    let furnish = "cd app; git init -q; git add .; git commit -qm a; git worktree add -q ../other
+        echo b >../other/a.txt
         git clone -q --shared . ../shared; touch a.tmp deep/a.o";
     let status = scratch.as_user("bash").args(["-ec", furnish]).status();
     assert!(status.unwrap().success());

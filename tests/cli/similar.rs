@@ -323,8 +323,8 @@ fn broken_and_enormous_files_are_skipped_by_name() {
     let result = compare(&scratch, "~/notes");
     assert_eq!(
         names_with(&result["skipped"], "reason").join(", "),
-        "bomb.docx too-large, bomb.jpg too-large, bomb.pdf too-large, cut.png broken, deep.pdf broken, \
-         long.pdf too-large, phone.heic unsupported"
+        "bomb.docx too-large, bomb.jpg too-large, bomb.pdf too-large, cut.png broken, \
+         deep.pdf broken, long.pdf too-large, phone.heic unsupported"
     );
     assert_eq!(result["similarGroups"], 1);
     assert_eq!(result["tooLittleToCompare"], 1);

@@ -49,17 +49,21 @@ fn reasons(refused: &Value) -> Vec<String> {
 #[test]
 fn only_a_worktree_with_nothing_of_its_own_goes_and_its_branch_stays() {
     let scratch = with_worktrees(
-        "clean built dirty staged locked detached untracked secret notes nested unwatched merging busy listed",
+        "clean built dirty staged locked detached untracked secret notes nested \
+         unwatched merging busy listed",
     );
     shell(
         &scratch,
         "echo x >>clean/a; git -C clean commit -qam unpushed
-        mkdir -p built/node_modules/p notes/notes; touch built/node_modules/p/i.js notes/notes/n secret/.env untracked/new
+        mkdir -p built/node_modules/p notes/notes
+        touch built/node_modules/p/i.js notes/notes/n secret/.env untracked/new
         for name in dirty staged unwatched; do echo x >>$name/a; done; git -C staged add a
         git -C unwatched update-index --assume-unchanged a
         git -C main worktree lock ../locked; git -C detached checkout -q --detach
-        git -C nested -c protocol.file.allow=always submodule -q add $PWD/main sub; git -C nested commit -qm sub
-        git -C merging commit -q --allow-empty -m e; git -C merging merge -q --no-commit -s ours clean",
+        git -C nested -c protocol.file.allow=always submodule -q add $PWD/main sub
+        git -C nested commit -qm sub
+        git -C merging commit -q --allow-empty -m e
+        git -C merging merge -q --no-commit -s ours clean",
     );
     scratch.run(&["protect", "~/code/listed/a"]);
     let mut holder = scratch
@@ -78,8 +82,9 @@ fn only_a_worktree_with_nothing_of_its_own_goes_and_its_branch_stays() {
         reasons(&manifest["refused"])
             .join(", ")
             .replace("worktree-", ""),
-        "busy in-use, detached detached, dirty dirty, listed container, locked locked, main main, merging dirty, \
-         nested submodules, notes ignored, secret ignored, staged dirty, untracked untracked, unwatched dirty"
+        "busy in-use, detached detached, dirty dirty, listed container, locked locked, \
+         main main, merging dirty, nested submodules, notes ignored, secret ignored, \
+         staged dirty, untracked untracked, unwatched dirty"
     );
 
     let mut client = Client::start(&scratch);
@@ -122,7 +127,9 @@ fn no_program_that_a_repository_configures_is_run() {
     shell(
         &scratch,
         &format!(
-            "cd main; for hook in post-index-change reference-transaction; do ln -s {0} .git/hooks/$hook; done
+            "cd main; for hook in post-index-change reference-transaction; do
+                ln -s {0} .git/hooks/$hook
+            done
             git config core.fsmonitor '{0} </dev/null'; git config filter.Odd.one.clean {0}
             git config filter.Odd.one.required true; touch -t 203001010000 ../one/a",
             trap.display()

@@ -1,6 +1,7 @@
 //! The engine takes a cleanup from discovery to the report. It prints nothing and words nothing.
 //!
-//! Its folders are layers. Each imports only those before it, and `tests/cli/layers.rs` checks that.
+//! Its folders are layers. Each imports only those before it, and `tests/cli/layers.rs` checks
+//! that.
 //!
 //! | Layer | Holds |
 //! |---|---|

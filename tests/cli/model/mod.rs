@@ -19,7 +19,7 @@ use serde_json::{Value, json};
 
 use self::consent::{AgreedPaths, Mention, RequestScope};
 use self::files::{FileNumber, Locations, ModelFiles, OWN, TRASH, locations};
-use crate::support::{Ambush, Client, Scratch, for_each_seed, table};
+use crate::support::{Client, Interrupter, Scratch, for_each_seed, table};
 
 const FILES_AT_THE_START: usize = 12;
 const STEPS: usize = 16;
@@ -152,7 +152,7 @@ impl World {
             u32::MAX.into()
         };
         let delay = Duration::from_micros(self.random.u64(..600));
-        let ambush = Ambush::new(&self.scratch, &run.session, journal_bytes, delay);
+        let interrupter = Interrupter::new(&self.scratch, &run.session, journal_bytes, delay);
         let mut act = AnsweredCall {
             run,
             selection,
@@ -172,7 +172,8 @@ impl World {
             }
             is_yes
         };
-        let (_, was_killed) = ambush.during(|| self.client.attempt(tool, &arguments, answer), kill);
+        let (_, was_killed) =
+            interrupter.during(|| self.client.attempt(tool, &arguments, answer), kill);
         if was_killed {
             self.client = Client::start(&self.scratch);
         }

@@ -65,7 +65,10 @@ fn narrowing() {
         scene.call("plan", json!({ "ids": [suggested], "olderThanDays": 30 }));
         scene.call(
             "plan",
-            json!({ "paths": ["~/Downloads/films/old.mp4", "~/Downloads/films/new.mp4"], "olderThanDays": 30 }),
+            json!({
+                "paths": ["~/Downloads/films/old.mp4", "~/Downloads/films/new.mp4"],
+                "olderThanDays": 30,
+            }),
         );
     });
 }

@@ -47,7 +47,11 @@ impl Client {
         let info = json!({ "name": "tests", "version": "1" });
         client.request(
             "initialize",
-            &json!({ "protocolVersion": "2025-06-18", "capabilities": capabilities, "clientInfo": info }),
+            &json!({
+                "protocolVersion": "2025-06-18",
+                "capabilities": capabilities,
+                "clientInfo": info,
+            }),
         );
         client.receive();
         client.send(&json!({ "jsonrpc": "2.0", "method": "notifications/initialized" }));
@@ -75,7 +79,12 @@ impl Client {
 
     pub fn request(&mut self, method: &str, parameters: &Value) {
         self.last_id += 1;
-        self.send(&json!({ "jsonrpc": "2.0", "id": self.last_id, "method": method, "params": parameters }));
+        self.send(&json!({
+            "jsonrpc": "2.0",
+            "id": self.last_id,
+            "method": method,
+            "params": parameters,
+        }));
     }
 
     /// The server's next message, or null once it has gone.

@@ -1,12 +1,12 @@
 //! What the end-to-end tests share: a scratch machine, a client and a terminal to drive the program
 //! with, and a few assertions.
 
-mod ambush;
 mod client;
 #[cfg(target_os = "linux")]
 mod clock;
 #[cfg(unix)]
 pub mod engine;
+mod interrupter;
 mod layout;
 mod scratch;
 #[cfg_attr(unix, path = "unix.rs")]
@@ -15,8 +15,8 @@ mod system;
 mod terminal;
 mod volumes;
 
-pub use ambush::Ambush;
 pub use client::Client;
+pub use interrupter::Interrupter;
 pub use scratch::{Scratch, snapshot};
 use serde_json::Value;
 pub use system::is_root;

@@ -14,7 +14,7 @@ use super::{Scratch, is_root};
 /// hang it.
 const PATIENCE: Duration = Duration::from_secs(120);
 
-/// A Windows console asks where the cursor is, and waits to be told.
+/// The sequence with which a Windows console asks where the cursor is. It waits for the answer.
 const WHERE_IS_THE_CURSOR: &[u8] = b"\x1b[6n";
 
 pub struct Terminal {

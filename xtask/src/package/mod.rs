@@ -19,7 +19,8 @@ use system::System;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 const DOCUMENTS: [&str; 3] = ["LICENSE", "README.md", "README.zh.md"];
-/// Links the C runtime in. Otherwise the program needs the Visual C++ runtime, which a fresh Windows lacks.
+/// Links the C runtime in. Otherwise the program needs the Visual C++ runtime, which a fresh
+/// Windows lacks.
 const STATIC_C_RUNTIME: &str =
     "target.x86_64-pc-windows-msvc.rustflags=['-Ctarget-feature=+crt-static']";
 

@@ -101,7 +101,8 @@ mod tests {
     #[test]
     fn a_record_has_the_size_the_time_and_the_path() {
         let written = record(&[0x43, 0x6587], 258, jiff::Timestamp::UNIX_EPOCH);
-        let expected = b"\x02\0\0\0\0\0\0\0\x02\x01\0\0\0\0\0\0\0\x80\x3e\xd5\xde\xb1\x9d\x01\x03\0\0\0C\0\x87\x65\0\0";
+        let expected = b"\x02\0\0\0\0\0\0\0\x02\x01\0\0\0\0\0\0\
+            \0\x80\x3e\xd5\xde\xb1\x9d\x01\x03\0\0\0C\0\x87\x65\0\0";
         assert_eq!(written, expected);
         assert_eq!(
             [&written[..], &written[..15], &[9; 30]].map(recorded_bytes),

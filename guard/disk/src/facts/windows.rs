@@ -14,7 +14,8 @@ mod attribute {
     pub const REPARSE_POINT: u32 = 0x400;
     pub const COMPRESSED: u32 = 0x800;
     pub const OFFLINE: u32 = 0x1000;
-    /// Outside a listing, this bit means "has extended attributes".
+    /// The attribute of an item that is fetched when it is opened. Outside a listing, the same bit
+    /// means "has extended attributes".
     pub const RECALL_ON_OPEN: u32 = 0x4_0000;
     pub const RECALL_ON_DATA_ACCESS: u32 = 0x40_0000;
 }
@@ -30,9 +31,9 @@ mod tag {
     pub const CLOUD_VARIANTS: u32 = 0xf000;
 }
 
-/// Windows counts ticks of 100 nanoseconds from 1601.
+/// The Unix epoch in Windows's time, which counts ticks of 100 nanoseconds from 1601.
 const TICKS_TO_1970: i64 = 116_444_736_000_000_000;
-/// A shorter file may lie in its record, with no cluster of its own.
+/// A file below this length may be stored inside its NTFS record, with no cluster of its own.
 const LONGEST_RESIDENT: u64 = 4096;
 /// Where the name starts in a `FILE_ID_BOTH_DIR_INFO`.
 pub const NAME_OFFSET: usize = 104;

@@ -41,7 +41,8 @@ fn bundle_id(inventory: &mut Inventory, bundle: &Path) -> Option<String> {
     Some(info.get("CFBundleIdentifier")?.as_string()?.to_owned())
 }
 
-/// A receipt outlives its app, so it shows only that the app was here once.
+/// Reads the installer's receipts in `folder`. A receipt outlives its app, so it shows only that
+/// the app was here once.
 fn read_receipts(inventory: &mut Inventory, folder: &Path) {
     for file in inventory.names_in("receipts", folder).unwrap_or_default() {
         if let Some(package) = file.strip_suffix(".plist") {

@@ -37,14 +37,16 @@ fn names<'a>(names: impl IntoIterator<Item = &'a String>) -> String {
 #[test]
 fn each_linux_source_adds_its_names() {
     let status = "Package: a\nStatus: install ok installed\nProvides: b (= 1), c\n\n\
-                  Package: gone\nStatus: deinstall ok config-files\n\nPackage: half\nStatus: deinstall ok half-installed\n";
+                  Package: gone\nStatus: deinstall ok config-files\n\n\
+                  Package: half\nStatus: deinstall ok half-installed\n";
     let found = inventory(
         "linux",
         &[
             ("var/lib/dpkg/status", status),
             (
                 "var/log/dpkg.log",
-                "2026-03-01 10:00:00 remove purged:amd64 1.0 <none>\n2026-03-01 10:00:00 install a:all <none> 1\n",
+                "2026-03-01 10:00:00 remove purged:amd64 1.0 <none>\n\
+                 2026-03-01 10:00:00 install a:all <none> 1\n",
             ),
             ("var/lib/pacman/local/two-words-1.2-3/desc", ""),
             (

@@ -10,7 +10,10 @@ const MORE_UNINSTALL: [&str; 2] = [
     r"HKLM\Software\WOW6432Node\Microsoft\Windows\CurrentVersion\Uninstall",
     r"HKCU\Software\Microsoft\Windows\CurrentVersion\Uninstall",
 ];
-const PACKAGES: &str = r"HKCU\Software\Classes\Local Settings\Software\Microsoft\Windows\CurrentVersion\AppModel\Repository\Packages";
+const PACKAGES: &str = concat!(
+    r"HKCU\Software\Classes\Local Settings\Software\Microsoft\Windows",
+    r"\CurrentVersion\AppModel\Repository\Packages",
+);
 
 pub fn read(inventory: &mut Inventory, roots: &InventoryRoots<'_>) {
     let Some(registry) = roots.registry else {

@@ -4,14 +4,14 @@ use std::collections::BTreeMap;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 /// The contents of each file, by the name of its run and its own name.
-type Files = BTreeMap<(String, &'static str), Vec<u8>>;
+type FileContents = BTreeMap<(String, &'static str), Vec<u8>>;
 
-/// Its clones share the same files.
+/// Audit files that are kept in memory. Clones of a store share the same files.
 #[derive(Clone, Debug, Default)]
-pub(crate) struct MemoryStore(Arc<Mutex<Files>>);
+pub(crate) struct MemoryStore(Arc<Mutex<FileContents>>);
 
 impl MemoryStore {
-    pub fn files(&self) -> MutexGuard<'_, Files> {
+    pub fn files(&self) -> MutexGuard<'_, FileContents> {
         self.0.lock().unwrap_or_else(PoisonError::into_inner)
     }
 }

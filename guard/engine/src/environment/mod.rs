@@ -22,8 +22,8 @@ use memory_store::MemoryStore;
 const STATE_FOLDER: &str = "dsh-clean";
 const CONFIG_FILE: &str = "config.json";
 
-/// Lists the places that belong to chat hosts, each with the reason for sealing it. The engine knows
-/// no host by name, so its caller supplies this.
+/// Lists the places that belong to chat hosts, each with the reason for sealing it. The engine
+/// knows no host by name, so its caller supplies this.
 pub type HostPlaces = fn(&KnownFolders) -> Vec<(PathBuf, SealReason)>;
 
 #[derive(Clone, Debug)]
@@ -82,7 +82,8 @@ impl Environment {
         self.bounds.root().unwrap_or(of_system).to_owned()
     }
 
-    /// Lists the volumes. Under a root, those are the one that holds it and those mounted inside it.
+    /// Lists the volumes. Under a root, those are the one that holds it and those mounted inside
+    /// it.
     pub fn volumes(&self) -> Result<Vec<Volume>, Error> {
         let mount_table = Path::new(cleanup_disk::MOUNT_TABLE);
         let mut volumes = cleanup_disk::volumes().map_err(Error::reading(mount_table))?;
@@ -99,7 +100,8 @@ impl Environment {
         root.unwrap_or(mount).to_owned()
     }
 
-    /// Returns the folder where a page's secret waits for the browser. The guard lets nothing read it.
+    /// Returns the folder where a page's secret waits for the browser. The guard lets nothing read
+    /// it.
     pub fn launch_folder(&self) -> PathBuf {
         self.state.join("doorway")
     }

@@ -61,7 +61,7 @@ impl ImaginedMachine {
     }
 
     /// Returns the tier of `path`, and the id of the rule or the code of the reason that gave it.
-    fn ground_of(&mut self, path: &str) -> (Tier, String) {
+    fn tier_and_reason(&mut self, path: &str) -> (Tier, String) {
         let assessment = self
             .classifier
             .classify(in_full(self.home, path).as_ref())
@@ -151,7 +151,7 @@ fn broken_examples(rule: &Rule, examples: &Examples, machine: &mut ImaginedMachi
             faults.push(format!("{} lacks examples for or against", rule.id));
         }
         for path in paths {
-            let (_, found) = machine.ground_of(path);
+            let (_, found) = machine.tier_and_reason(path);
             if (found == rule.id) != must_match {
                 faults.push(format!("{}: {path} is {found}", rule.id));
             }
@@ -170,9 +170,9 @@ fn no_place_is_l0() {
             let Some(path) = machine.example_path(&place) else {
                 continue;
             };
-            let (tier, ground) = machine.ground_of(&path);
+            let (tier, reason) = machine.tier_and_reason(&path);
             if tier == Tier::L0 {
-                faults.push(format!("{os:?}: {path} is {ground}"));
+                faults.push(format!("{os:?}: {path} is {reason}"));
             }
         }
     }
@@ -241,7 +241,7 @@ fn no_rule_takes_a_folder_that_many_apps_or_the_person_share() {
             ["", "/unheard-of", "/unheard-of/Cache"].map(|rest| format!("{folder}{rest}"))
         });
         for path in paths {
-            let (tier, rule) = machine.ground_of(&path);
+            let (tier, rule) = machine.tier_and_reason(&path);
             assert!(tier >= Tier::L3, "{os:?}: {path} is {rule}");
         }
     }

@@ -9,8 +9,8 @@ use serde::de::DeserializeOwned;
 use toml::Spanned;
 
 use super::{
-    After, App, AppSetting, Built, BySystem, Condition, Examples, Files, Knowledge, NamedBy,
-    Origin, Remedy, Residue, Rule, Text,
+    After, App, AppSetting, Built, BySystem, Condition, Examples, Knowledge, NamedBy, Origin,
+    Remedy, Residue, Rule, SetFilter, Text,
 };
 use crate::model::Tier;
 use crate::{Error, RuleFault};
@@ -59,7 +59,7 @@ pub(super) struct WrittenRule {
     tier: Option<Tier>,
     places: BySystem<Vec<String>>,
     children: Vec<String>,
-    files: Option<Files>,
+    files: Option<SetFilter>,
     built: Option<Built>,
     min_idle_days: Option<u32>,
     superseded: Option<bool>,

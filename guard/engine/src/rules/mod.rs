@@ -25,7 +25,7 @@ pub use focus::{Focus, size_in};
 pub(crate) use residue::inventory;
 pub use rule::{App, BySystem, Examples, Remedy, Rule};
 use rule::{AppSetting, Condition, Residue};
-pub(crate) use rule::{Built, Files, NamedBy, Origin};
+pub(crate) use rule::{Built, NamedBy, Origin, SetFilter};
 pub(crate) use variables::located;
 
 /// The topic of what builds leave in projects.

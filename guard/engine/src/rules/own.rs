@@ -78,7 +78,8 @@ fn read_rule_file(path: &Path) -> Result<String, Error> {
     Ok(text.into_owned())
 }
 
-/// Under a root a place starts beneath it, and the person may have written it in full.
+/// Removes `root` from the start of the rule's places. A place is read as lying beneath the root,
+/// and the person may have written its full path.
 fn strip_root_from_places(rule: &mut Rule, root: &Path) {
     let root = format!("{}/", root.display()).replace(MAIN_SEPARATOR, "/");
     let strip_root = |place: &String| match place.strip_prefix(&root) {

@@ -31,7 +31,7 @@ pub struct Rule {
     pub app: String,
     pub tier: Tier,
     pub(crate) places: BySystem<Vec<String>>,
-    pub(crate) files: Option<Files>,
+    pub(crate) files: Option<SetFilter>,
     pub(crate) built: Option<Built>,
     /// Discovery proposes a place only once all of it has been idle for this long.
     pub(crate) min_idle_days: u32,
@@ -85,7 +85,7 @@ pub struct BySystem<T> {
 /// folders.
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
-pub(crate) struct Files {
+pub(crate) struct SetFilter {
     names: Vec<String>,
     min_idle_days: u32,
     only_own: bool,
@@ -225,7 +225,7 @@ impl Rule {
         sandbox::Rule {
             tier: self.tier.into(),
             places: self.places.for_system(os),
-            files: self.files.as_ref().map(Files::for_guard),
+            files: self.files.as_ref().map(SetFilter::for_guard),
             built: self.built.as_ref().map(Built::for_guard),
             is_superseded: self.superseded,
             default_named_in: self.default_named_in.clone(),
@@ -236,7 +236,7 @@ impl Rule {
     }
 }
 
-impl Files {
+impl SetFilter {
     fn for_guard(&self) -> sandbox::FileFilter {
         let members = match (self.entries, self.shallow) {
             (Some(Entries::All), _) => sandbox::Members::TopEntries,

@@ -19,7 +19,7 @@ use crate::Error;
 
 /// A file of settings that has this many bytes is too large to be read.
 const LARGEST_SETTINGS: u64 = 1 << 20;
-/// <https://bford.info/cachedir/>
+/// The bytes that a `CACHEDIR.TAG` starts with: see <https://bford.info/cachedir/>.
 const CACHE_TAG_SIGNATURE: &[u8] = b"Signature: 8a477f597d28d172789f06886806bc55";
 /// How a program starts: ELF, a script, Windows's format, and Mach-O for one or several processors.
 const PROGRAM_SIGNATURES: [&[u8]; 5] = [

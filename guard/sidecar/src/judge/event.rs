@@ -64,7 +64,8 @@ struct ToolUse {
     tool_input: Value,
 }
 
-/// Cursor reports a call once in general, and once more by its kind.
+/// A tool call in one of Cursor's events. Cursor reports each call twice: in a general event, and
+/// in one for its kind.
 #[derive(Deserialize)]
 #[serde(tag = "hook_event_name")]
 enum CursorCall {

@@ -150,7 +150,9 @@ impl McpHandler {
         loop {
             let event = tokio::select! {
                 event = call.next_event() => event,
-                never = report_progress(context, &control, &mut work_reported, lang) => match never {},
+                never = report_progress(context, &control, &mut work_reported, lang) => {
+                    match never {}
+                }
                 () = context.ct.cancelled(), if !control.is_cancelled() => {
                     control.cancel();
                     continue;

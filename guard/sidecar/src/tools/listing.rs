@@ -8,7 +8,8 @@ use crate::words::{Lang, named, say, size};
 
 const BAR_CELLS: u64 = 16;
 const FILES_SHOWN: usize = 10;
-/// A split folder can leave thousands of rows. The JSON has them all.
+/// The most rows that the text shows. A split folder can leave thousands of rows. The JSON has them
+/// all.
 const ROWS_SHOWN: usize = 200;
 
 /// Returns a size, and a bar that sets it beside the largest.
@@ -96,7 +97,8 @@ fn and_more(lang: Lang, total: usize) -> Option<String> {
     (total > ROWS_SHOWN).then(|| say!(lang, "and-more", count = total - ROWS_SHOWN))
 }
 
-/// On macOS, much of a home is hidden from a program without Full Disk Access.
+/// Returns the hint to grant Full Disk Access, if it is lacking. Without it, macOS hides much of a
+/// home.
 pub fn access_hint(call: &super::Call<'_>) -> Option<String> {
     let is_lacking = call.environment.folders.lack_full_disk_access();
     is_lacking.then(|| say!(call.lang, "hint-full-disk-access"))

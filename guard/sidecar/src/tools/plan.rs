@@ -20,7 +20,10 @@ const REASONS_SHOWN: usize = 3;
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct PlanArguments {
-    #[arg(value_name = "PATH", required_unless_present_any = ["ids", "dupes", "worktrees", "retry"])]
+    #[arg(
+        value_name = "PATH",
+        required_unless_present_any = ["ids", "dupes", "worktrees", "retry"]
+    )]
     #[serde(default)]
     paths: Vec<GivenPath>,
     #[arg(long, value_name = "ID", value_delimiter = ',')]

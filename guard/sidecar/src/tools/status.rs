@@ -165,7 +165,8 @@ struct TrashStatus {
 impl VolumeStatus {
     /// Asks a volume for its figures. It returns `None` for a mount that is not a folder.
     fn read(environment: &Environment, volume: Volume) -> Option<VolumeStatus> {
-        // Asking a server that is gone never returns. The one that holds our state is known to work.
+        // Asking a server that is gone never returns. The one that holds our state is known to
+        // work.
         if volume.is_remote && disk::mount_point(&environment.state) != volume.mount {
             return Some(VolumeStatus {
                 volume,

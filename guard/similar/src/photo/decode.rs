@@ -9,7 +9,8 @@ use rexif::{ExifTag, TagValue};
 
 use crate::{Skip, limits};
 
-/// Down to this side, a plain average is as good as a filter and several times as fast.
+/// The side, in pixels, down to which a photo is shrunk by plain averaging. That far, an average is
+/// as good as a filter and several times as fast.
 const AVERAGED_SIDE: u32 = 1024;
 
 /// A picture squeezed into a square, with what is known of the original.

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
-/// Steps between cells that are well below this, squared, are noise. Without it two clear skies
-/// would never agree.
+/// The noise floor for the squared step between two cells. Without it, two clear skies would never
+/// agree.
 const NOISE: f32 = 1.0;
 
 /// How many cosine waves, in each direction, go into a perceptual hash.

@@ -162,8 +162,10 @@ pub fn is_remote(path: &Path) -> bool {
 
 #[test]
 fn whatever_lies_on_or_under_a_network_mount_is_remote() {
-    let table = b"a / ext4 rw\nproc /proc proc rw\nb /mnt/my\\040nas xfs rw\nc:/ /mnt/my\\040nas fuse.sshfs rw\n\
-                  d /mnt/my\\040nas/t tmpfs rw\ne /run/media/\xff fuseblk rw\nf /run/lock tmpfs rw\n";
+    let table = b"a / ext4 rw\nproc /proc proc rw\nb /mnt/my\\040nas xfs rw\n\
+                  c:/ /mnt/my\\040nas fuse.sshfs rw\n\
+                  d /mnt/my\\040nas/t tmpfs rw\n\
+                  e /run/media/\xff fuseblk rw\nf /run/lock tmpfs rw\n";
     let found: Vec<String> = volumes_in(table)
         .iter()
         .map(|volume| format!("{:?} {}", volume.mount, volume.is_remote))

@@ -29,7 +29,8 @@ const STICKY: u32 = 0o1000;
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Trash {
     folder: PathBuf,
-    /// A volume's own trash records paths from here, so that they hold wherever it is mounted next.
+    /// The top of the volume, if this is a volume's own trash. Its records give paths from there,
+    /// so that they hold wherever the volume is mounted next.
     volume_top: Option<PathBuf>,
 }
 
@@ -185,7 +186,8 @@ fn is_sticky_folder(path: &Path) -> bool {
         .is_ok_and(|found| found.is_dir() && found.permissions().mode() & STICKY != 0)
 }
 
-/// Someone else's folder, or a link, could hand the files to them.
+/// Whether `folder` is a real folder of this user's, or does not exist yet. A link, or another
+/// user's folder, could hand the trashed files to someone else.
 fn is_ours_or_absent(folder: &Path) -> bool {
     match stat(folder) {
         Ok(found) => found.kind == FileKind::Folder && found.is_own,

@@ -48,7 +48,10 @@ pub fn prepare_process() {
     allow_open_files(OPEN_MAX);
     // Whatever still touches a dataless file then fails, and downloads nothing.
     if setiopolicy_np(MATERIALIZE_DATALESS_FILES, WHOLE_PROCESS, OFF) != 0 {
-        tracing::warn!(error = %io::Error::last_os_error(), "dataless files are guarded by their flag alone");
+        tracing::warn!(
+            error = %io::Error::last_os_error(),
+            "dataless files are guarded by their flag alone"
+        );
     }
 }
 

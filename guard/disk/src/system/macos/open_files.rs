@@ -15,7 +15,7 @@ const PROC_PIDREGIONPATHINFO: c_int = 8;
 
 /// The layout of `vnode_fdinfowithpath`.
 #[repr(C)]
-struct OpenFile {
+struct DescriptorInfo {
     _flags_and_offset: [u64; 3],
     file: vnode_info_path,
 }
@@ -112,8 +112,8 @@ fn list_descriptors(pid: c_int, room: &mut [proc_fdinfo]) -> io::Result<usize> {
     Ok(bytes as usize / size_of::<proc_fdinfo>())
 }
 
-fn file_behind(pid: c_int, descriptor: c_int) -> Option<OpenFile> {
-    // SAFETY: an `OpenFile` is plain numbers, and the call writes at most `size` bytes.
+fn file_behind(pid: c_int, descriptor: c_int) -> Option<DescriptorInfo> {
+    // SAFETY: a `DescriptorInfo` is plain numbers, and the call writes at most `size` bytes.
     unsafe {
         filled(|to, size| libc::proc_pidfdinfo(pid, descriptor, PROC_PIDFDVNODEPATHINFO, to, size))
     }
@@ -133,4 +133,4 @@ unsafe fn filled<T>(call: impl FnOnce(*mut c_void, c_int) -> c_int) -> Option<T>
     Some(unsafe { value.assume_init() })
 }
 
-const _: () = assert!(size_of::<OpenFile>() == 1200 && size_of::<Region>() == 1272);
+const _: () = assert!(size_of::<DescriptorInfo>() == 1200 && size_of::<Region>() == 1272);

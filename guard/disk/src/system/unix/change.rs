@@ -29,7 +29,8 @@ fn is_own_folder(entry: &Located) -> bool {
     stat.is_ok_and(|stat| stat.kind == FileKind::Folder && stat.is_own)
 }
 
-/// Moving a folder rewrites its `..`, so a read-only one is made writable for that moment.
+/// Renames a folder that is read-only. A move rewrites the folder's `..`, so it is made writable
+/// for that moment.
 fn rename_read_only_folder(from: &Located, to: &Located) -> io::Result<()> {
     let held = from.folder.hold(&from.name)?;
     let mode = held.mode()?;

@@ -94,7 +94,8 @@ impl Dir {
         })
     }
 
-    /// A junction that was swapped in is opened as itself, and is empty.
+    /// Opens the subfolder `name` for listing. If a junction has taken its place, the junction
+    /// itself is opened, and lists as empty.
     pub fn open_child(&self, name: &OsStr, _: &Stat) -> io::Result<Dir> {
         Ok(Dir {
             handle: TO_LIST.within(&self.handle, name)?,

@@ -164,7 +164,8 @@ pub fn purgeable_bytes(_: &Path) -> Option<u64> {
     None
 }
 
-/// A file that is not marked sparse gets its clusters with its length.
+/// Gives `file` clusters of its own. Setting the length is enough, unless the file is marked
+/// sparse.
 pub fn allocate(file: &File, bytes: u64) -> io::Result<()> {
     file.set_len(bytes)
 }

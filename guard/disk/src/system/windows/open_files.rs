@@ -21,7 +21,7 @@ use super::{error, stat, text_in};
 use crate::facts::in_use::{FileSample, likeliest_open};
 use crate::{FileKind, Identity, Process};
 
-/// Each file costs the Restart Manager about a millisecond.
+/// The most files that the Restart Manager is asked about. Each costs about a millisecond.
 const MOST_FILES_ASKED: usize = 256;
 
 pub struct OpenFiles;

@@ -6,7 +6,7 @@ use std::path::Path;
 use serde::de::DeserializeOwned;
 use serde_json::{Map, Value, json};
 
-use super::{Config, VERSION, readable_place, slips};
+use super::{Config, VERSION, mistakes, readable_place};
 use crate::environment::protection::ProtectedEntry;
 use crate::model::{ConfigFault, Error};
 
@@ -43,7 +43,7 @@ impl ConfigFile {
         }
 
         let document = Value::Object(source.parse::<Map<String, Value>>()?);
-        source.check_for_slips(&document)?;
+        source.check_for_mistakes(&document)?;
         let config = source.parse()?;
         source.check_values(&config, home)?;
         Ok(ConfigFile { config, document })
@@ -74,14 +74,14 @@ impl ConfigText<'_> {
         })
     }
 
-    fn check_for_slips(&self, document: &Value) -> Result<(), Error> {
-        if let Some(key) = slips::miscased_key(document) {
+    fn check_for_mistakes(&self, document: &Value) -> Result<(), Error> {
+        if let Some(key) = mistakes::miscased_key(document) {
             return Err(self.error_about(key, ConfigFault::MiscasedKey(key.into())));
         }
-        if let Some(key) = slips::stray_protection_key(document) {
+        if let Some(key) = mistakes::stray_protection_key(document) {
             return Err(self.error_about(key, ConfigFault::StrayKey(key.into())));
         }
-        if let Some(path) = slips::bare_path(document) {
+        if let Some(path) = mistakes::bare_path(document) {
             return Err(self.error_about(path, ConfigFault::BarePath(path.into())));
         }
         Ok(())

@@ -1,7 +1,7 @@
 //! `config.json`, which people edit by hand. If it cannot be understood, nothing runs.
 
 mod file;
-mod slips;
+mod mistakes;
 
 use std::num::NonZeroUsize;
 use std::path::{Path, PathBuf};

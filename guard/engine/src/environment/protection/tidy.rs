@@ -1,4 +1,4 @@
-//! Mends the slips that people make when they type or paste a path.
+//! Mends the mistakes that people make when they type or paste a path.
 
 use crate::is_deceptive;
 

@@ -14,7 +14,7 @@ use crate::rules::Classifier;
 use crate::sandbox::{Tier, TierReason, Veto};
 use crate::{Context, Error};
 
-/// Programs keep their state and their secrets under such names.
+/// The pattern of hidden names, under which programs keep their state and their secrets.
 const HIDDEN: &str = ".*";
 /// Files with these names are a model's weights.
 const WEIGHTS: [&str; 6] = [

@@ -23,18 +23,18 @@ const CLAUSE_STARTS: [&str; 12] = [
 ];
 
 /// A topic or an app that a request can be about.
-pub struct Subject<'a> {
+pub struct RequestSubject<'a> {
     pub id: &'a str,
     keywords: &'a [String],
 }
 
-impl Subject<'_> {
-    pub fn all_in(knowledge: &Knowledge) -> Vec<Subject<'_>> {
-        let topics = knowledge.topics.iter().map(|topic| Subject {
+impl RequestSubject<'_> {
+    pub fn all_in(knowledge: &Knowledge) -> Vec<RequestSubject<'_>> {
+        let topics = knowledge.topics.iter().map(|topic| RequestSubject {
             id: &topic.id,
             keywords: &topic.keywords,
         });
-        let apps = knowledge.apps.iter().map(|app| Subject {
+        let apps = knowledge.apps.iter().map(|app| RequestSubject {
             id: &app.id,
             keywords: &app.keywords,
         });
@@ -108,7 +108,7 @@ impl Clause {
     }
 
     /// Whether it only lists topics and apps, and so goes on with the clause before it.
-    pub fn is_only_names(&self, subjects: &[Subject<'_>]) -> bool {
+    pub fn is_only_names(&self, subjects: &[RequestSubject<'_>]) -> bool {
         self.text
             .split([' ', '/', '.', '、', '和'])
             .filter(|word| !["", "and", "or"].contains(word))
@@ -118,7 +118,11 @@ impl Clause {
     /// Finds the keywords and idioms in it, but for those that are only a part of a longer one.
     ///
     /// So `企业微信` is not also `微信`, and "what can go" is not about Go.
-    pub fn keywords<'a>(&self, subjects: &[Subject<'a>], idioms: &'a [String]) -> Vec<&'a String> {
+    pub fn keywords<'a>(
+        &self,
+        subjects: &[RequestSubject<'a>],
+        idioms: &'a [String],
+    ) -> Vec<&'a String> {
         let mentioned: Vec<&String> = subjects
             .iter()
             .flat_map(|subject| subject.keywords)

@@ -3,7 +3,7 @@
 mod clause;
 mod literals;
 
-use clause::{Clause, Subject, split_into_clauses};
+use clause::{Clause, RequestSubject, split_into_clauses};
 pub use literals::size_in;
 use literals::{days_in, drive_in, mentions};
 
@@ -42,7 +42,7 @@ impl Focus {
     /// Reads `request`. It fails when that is not about cleaning at all, as with a mistyped
     /// command.
     pub fn understand(request: &str, knowledge: &Knowledge) -> Result<Focus, Error> {
-        let subjects = Subject::all_in(knowledge);
+        let subjects = RequestSubject::all_in(knowledge);
         // An id such as `apps` or `windows` is an everyday word, so it counts only by itself.
         let id = request.trim().to_lowercase();
         if subjects.iter().any(|subject| subject.id == id) {
@@ -85,12 +85,22 @@ impl Focus {
         self.older_than_days = self.older_than_days.max(days_in(&clause.text));
     }
 
-    fn note_kept(&mut self, clause: &Clause, keywords: &[&String], subjects: &[Subject<'_>]) {
+    fn note_kept(
+        &mut self,
+        clause: &Clause,
+        keywords: &[&String],
+        subjects: &[RequestSubject<'_>],
+    ) {
         self.kept.extend_from_slice(&clause.paths);
         add_subjects(&mut self.unwanted, keywords, subjects);
     }
 
-    fn note_wanted(&mut self, clause: &Clause, keywords: &[&String], subjects: &[Subject<'_>]) {
+    fn note_wanted(
+        &mut self,
+        clause: &Clause,
+        keywords: &[&String],
+        subjects: &[RequestSubject<'_>],
+    ) {
         self.drive = self.drive.or(drive_in(&clause.text));
         self.goal_bytes = self.goal_bytes.or(size_in(&clause.text));
         self.under.extend_from_slice(&clause.paths);
@@ -134,7 +144,7 @@ impl Focus {
 }
 
 /// Adds the id of each subject that has one of `keywords`, unless it is there already.
-fn add_subjects(ids: &mut Vec<String>, keywords: &[&String], subjects: &[Subject<'_>]) {
+fn add_subjects(ids: &mut Vec<String>, keywords: &[&String], subjects: &[RequestSubject<'_>]) {
     for subject in subjects {
         let is_meant = keywords.iter().any(|keyword| subject.has_keyword(keyword));
         if is_meant && !ids.iter().any(|id| id == subject.id) {
@@ -144,7 +154,7 @@ fn add_subjects(ids: &mut Vec<String>, keywords: &[&String], subjects: &[Subject
 }
 
 /// Finds the subject that `keyword` singles out: the only one that has it, or the one of that id.
-fn subjects_named_by(keyword: &str, subjects: &[Subject<'_>]) -> Vec<String> {
+fn subjects_named_by(keyword: &str, subjects: &[RequestSubject<'_>]) -> Vec<String> {
     let meant: Vec<_> = subjects
         .iter()
         .filter(|subject| subject.has_keyword(keyword))

@@ -1,4 +1,4 @@
-//! Finds the slips in `config.json` that would drop a protection unnoticed.
+//! Finds the mistakes in `config.json` that would drop a protection unnoticed.
 //!
 //! Unknown keys are allowed, so without these checks such a file would simply be accepted.
 

@@ -7,18 +7,18 @@ use std::time::Duration;
 use super::Scratch;
 
 /// A point in a run, given by how much it has written to its journal and a further delay.
-pub struct Ambush {
+pub struct Interrupter {
     journal: PathBuf,
     /// The file that exists while the run holds the lock.
     mark: PathBuf,
-    /// How much the journal may grow, once the run has the lock, before the strike.
+    /// How much the journal may grow, once the run has the lock, before it is interrupted.
     bytes: u64,
     delay: Duration,
 }
 
-impl Ambush {
-    pub fn new(scratch: &Scratch, session: &str, bytes: u64, delay: Duration) -> Ambush {
-        Ambush {
+impl Interrupter {
+    pub fn new(scratch: &Scratch, session: &str, bytes: u64, delay: Duration) -> Interrupter {
+        Interrupter {
             journal: scratch.audit(session, "journal.jsonl"),
             mark: scratch.audit(session, "unsettled"),
             bytes,
@@ -26,16 +26,20 @@ impl Ambush {
         }
     }
 
-    /// Runs `call`, and runs `strike` on another thread if the run gets to this point first.
-    /// Returns the result of `call`, and whether `strike` ran.
-    pub fn during<T>(&self, call: impl FnOnce() -> T, strike: impl FnOnce() + Send) -> (T, bool) {
+    /// Runs `call`, and runs `interrupt` on another thread if the run gets to this point first.
+    /// Returns the result of `call`, and whether `interrupt` ran.
+    pub fn during<T>(
+        &self,
+        call: impl FnOnce() -> T,
+        interrupt: impl FnOnce() + Send,
+    ) -> (T, bool) {
         let is_over = AtomicBool::new(false);
         std::thread::scope(|scope| {
-            let striker = scope.spawn(|| {
+            let watcher = scope.spawn(|| {
                 self.wait_for_point(&is_over);
                 let is_in_time = !is_over.load(Ordering::SeqCst);
                 if is_in_time {
-                    strike();
+                    interrupt();
                 }
                 is_in_time
             });
@@ -44,7 +48,7 @@ impl Ambush {
                 let _guard = SetOnDrop(&is_over);
                 call()
             };
-            (result, striker.join().unwrap())
+            (result, watcher.join().unwrap())
         })
     }
 
@@ -60,7 +64,7 @@ impl Ambush {
     }
 
     /// Whether the run was cut off while it held the lock.
-    pub fn caught_it(&self) -> bool {
+    pub fn run_was_cut_off(&self) -> bool {
         self.mark.exists()
     }
 }
