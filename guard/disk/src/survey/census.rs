@@ -1,10 +1,10 @@
-//! Totals by a file's type and by its age. Both come from what the walk has in hand anyway.
+//! Totals files by their type and by their age. Both come from what the walk has in hand anyway.
 
 use std::ffi::OsStr;
 
 use super::Size;
 
-/// The last is for every other ending.
+/// The names of the types. The last is for every ending that is not known.
 pub const TYPES: [&str; 10] = [
     "video",
     "image",
@@ -17,54 +17,92 @@ pub const TYPES: [&str; 10] = [
     "log",
     "other",
 ];
-/// Each band of age ends at so many days. One more band follows.
+/// Each band of age ends at so many days. One more band follows, which has no end.
 pub const AGE_LIMITS: [u32; 4] = [7, 30, 180, 365];
-const DAY: i64 = 86_400 * 1_000_000_000;
 
+const DAY: i64 = 86_400 * 1_000_000_000;
+const LONGEST_ENDING: usize = "safetensors".len();
+
+/// The sizes of a tree's files, by type and by age.
 #[derive(Clone, Copy, Debug, Default)]
 pub struct Census {
+    /// These are in the order of [`TYPES`].
     pub by_type: [Size; TYPES.len()],
-    /// By the time since the last write.
+    /// These go by the time since the last write, in the bands of [`AGE_LIMITS`].
     pub by_age: [Size; AGE_LIMITS.len() + 1],
 }
 
 impl Census {
-    /// `age` is in nanoseconds.
+    /// Counts one file. Its `age` is in nanoseconds.
     pub(super) fn count(&mut self, name: &OsStr, age: i64, size: Size) {
         self.by_type[type_of(name.as_encoded_bytes())] += size;
-        self.by_age[AGE_LIMITS
-            .iter()
-            .filter(|&&days| age >= i64::from(days) * DAY)
-            .count()] += size;
+        self.by_age[band_of(age)] += size;
     }
 
     pub(super) fn absorb(&mut self, other: Census) {
-        let own = self.by_type.iter_mut().chain(&mut self.by_age);
-        own.zip(other.by_type.into_iter().chain(other.by_age))
-            .for_each(|(own, other)| *own += other);
+        for (own, other) in self.by_type.iter_mut().zip(other.by_type) {
+            *own += other;
+        }
+        for (own, other) in self.by_age.iter_mut().zip(other.by_age) {
+            *own += other;
+        }
     }
 }
 
-/// An index into [`TYPES`].
-#[rustfmt::skip]
+/// Gives the index of the band that `age` falls in, which is the number of limits it has reached.
+fn band_of(age: i64) -> usize {
+    AGE_LIMITS
+        .iter()
+        .filter(|&&days| age >= i64::from(days) * DAY)
+        .count()
+}
+
+/// Gives the index in [`TYPES`] for a file's name. It runs for every file, and so never allocates.
 fn type_of(name: &[u8]) -> usize {
-    let mut lower = [0; 11];
-    let length = name.iter().rev().take(lower.len() + 1).position(|&byte| byte == b'.').unwrap_or(0);
-    lower.iter_mut().zip(&name[name.len() - length..]).for_each(|(to, from)| *to = from.to_ascii_lowercase());
-    match &lower[..length] {
-        b"mp4" | b"mov" | b"mkv" | b"avi" | b"webm" | b"wmv" | b"flv" | b"m4v" | b"mpg" | b"rmvb" | b"m2ts" => 0,
-        b"jpg" | b"jpeg" | b"png" | b"gif" | b"heic" | b"webp" | b"avif" | b"bmp" | b"tif" | b"tiff" | b"svg" | b"psd"
-        | b"dng" | b"cr2" | b"cr3" | b"nef" | b"arw" => 1,
-        b"mp3" | b"flac" | b"wav" | b"m4a" | b"aac" | b"ogg" | b"opus" | b"ape" | b"wma" | b"ncm" => 2,
-        b"pdf" | b"doc" | b"docx" | b"xls" | b"xlsx" | b"ppt" | b"pptx" | b"odt" | b"ods" | b"wps" | b"epub" | b"txt"
-        | b"md" | b"csv" => 3,
+    // A name with no dot near its end has an empty ending.
+    let length = name
+        .iter()
+        .rev()
+        .take(LONGEST_ENDING + 1)
+        .position(|&byte| byte == b'.')
+        .unwrap_or(0);
+
+    let mut buffer = [0; LONGEST_ENDING];
+    for (lower, byte) in buffer.iter_mut().zip(&name[name.len() - length..]) {
+        *lower = byte.to_ascii_lowercase();
+    }
+    type_of_ending(&buffer[..length])
+}
+
+#[rustfmt::skip]
+fn type_of_ending(ending: &[u8]) -> usize {
+    match ending {
+        // video
+        b"mp4" | b"mov" | b"mkv" | b"avi" | b"webm" | b"wmv" | b"flv" | b"m4v" | b"mpg" | b"rmvb"
+        | b"m2ts" => 0,
+        // image
+        b"jpg" | b"jpeg" | b"png" | b"gif" | b"heic" | b"webp" | b"avif" | b"bmp" | b"tif"
+        | b"tiff" | b"svg" | b"psd" | b"dng" | b"cr2" | b"cr3" | b"nef" | b"arw" => 1,
+        // audio
+        b"mp3" | b"flac" | b"wav" | b"m4a" | b"aac" | b"ogg" | b"opus" | b"ape" | b"wma"
+        | b"ncm" => 2,
+        // document
+        b"pdf" | b"doc" | b"docx" | b"xls" | b"xlsx" | b"ppt" | b"pptx" | b"odt" | b"ods" | b"wps"
+        | b"epub" | b"txt" | b"md" | b"csv" => 3,
+        // archive
         b"zip" | b"rar" | b"7z" | b"tar" | b"gz" | b"tgz" | b"xz" | b"bz2" | b"zst" => 4,
-        b"iso" | b"dmg" | b"pkg" | b"msi" | b"msix" | b"deb" | b"rpm" | b"apk" | b"ipa" | b"appimage" | b"whl" => 5,
+        // installer
+        b"iso" | b"dmg" | b"pkg" | b"msi" | b"msix" | b"deb" | b"rpm" | b"apk" | b"ipa"
+        | b"appimage" | b"whl" => 5,
+        // model
         b"safetensors" | b"gguf" | b"onnx" | b"ckpt" | b"pt" | b"pth" => 6,
-        b"exe" | b"dll" | b"so" | b"dylib" | b"a" | b"o" | b"rlib" | b"rmeta" | b"pdb" | b"jar" | b"class" | b"pyc"
-        | b"wasm" | b"node" | b"js" | b"mjs" | b"ts" | b"map" | b"json" | b"py" | b"rs" | b"go" | b"java" | b"c" | b"h"
-        | b"cpp" => 7,
+        // code
+        b"exe" | b"dll" | b"so" | b"dylib" | b"a" | b"o" | b"rlib" | b"rmeta" | b"pdb" | b"jar"
+        | b"class" | b"pyc" | b"wasm" | b"node" | b"js" | b"mjs" | b"ts" | b"map" | b"json" | b"py"
+        | b"rs" | b"go" | b"java" | b"c" | b"h" | b"cpp" => 7,
+        // log
         b"log" | b"journal" | b"dmp" | b"etl" => 8,
+        // other
         _ => 9,
     }
 }

@@ -1,27 +1,41 @@
-//! What the work shares with whoever waits for it: it shows progress, and is asked to stop.
+//! Lets whoever waits for a long task see its progress, and ask it to stop.
 
-use std::sync::atomic::{AtomicBool, AtomicU64, Ordering::Relaxed};
-use std::sync::{Mutex, PoisonError};
+use std::sync::Mutex;
+use std::sync::atomic::Ordering::Relaxed;
+use std::sync::atomic::{AtomicBool, AtomicU64};
 
+use super::lock;
+
+/// What a task shares with whoever waits for it.
+///
+/// A task counts the entries that it measures, except while it is in a [`Step`].
 #[derive(Debug, Default)]
 pub struct TaskControl {
     entries: AtomicU64,
-    /// Over all steps.
+    /// The units of work that all steps together have done.
     units: AtomicU64,
-    /// With its total, and the units that were done before it.
-    step: Mutex<Option<(Step, u64, u64)>>,
+    current_step: Mutex<Option<CurrentStep>>,
     is_cancelled: AtomicBool,
 }
 
-/// Work whose amount is known beforehand.
+#[derive(Clone, Copy, Debug)]
+struct CurrentStep {
+    step: Step,
+    total: u64,
+    /// The units that earlier steps had done when this one began.
+    units_before: u64,
+}
+
+/// A piece of work whose amount is known beforehand.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Step {
-    /// In bytes.
+    /// Files are being compared. The unit is a byte.
     Comparing,
-    /// In targets.
+    /// A manifest is being carried out or undone. The unit is a target.
     Acting,
 }
 
+/// How far a task has come.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Progress {
     Measuring { entries: u64 },
@@ -30,11 +44,13 @@ pub enum Progress {
 
 impl TaskControl {
     pub fn progress(&self) -> Progress {
-        match *self.step.lock().unwrap_or_else(PoisonError::into_inner) {
-            Some((step, total, before)) => Progress::Within {
-                step,
-                done: total.min(self.units.load(Relaxed) - before),
-                total,
+        match *lock(&self.current_step) {
+            Some(current) => Progress::Within {
+                step: current.step,
+                done: current
+                    .total
+                    .min(self.units.load(Relaxed) - current.units_before),
+                total: current.total,
             },
             None => Progress::Measuring {
                 entries: self.entries.load(Relaxed),
@@ -42,24 +58,27 @@ impl TaskControl {
         }
     }
 
-    /// Grows whenever anything is done, and never starts again.
+    /// Gives a number that grows whenever anything is done, and never starts again from 0.
     pub fn work_done(&self) -> u64 {
-        self.entries
-            .load(Relaxed)
-            .saturating_add(self.units.load(Relaxed))
+        let entries = self.entries.load(Relaxed);
+        entries.saturating_add(self.units.load(Relaxed))
     }
 
-    /// It lasts until the next, or until [`TaskControl::end`].
+    /// Begins a step of `total` units. It lasts until the next, or until [`TaskControl::end`].
     pub fn begin(&self, step: Step, total: u64) {
-        *self.step.lock().unwrap_or_else(PoisonError::into_inner) =
-            Some((step, total, self.units.load(Relaxed)));
+        *lock(&self.current_step) = Some(CurrentStep {
+            step,
+            total,
+            units_before: self.units.load(Relaxed),
+        });
     }
 
-    /// Back to measuring.
+    /// Ends the current step, so that progress is counted in entries again.
     pub fn end(&self) {
-        *self.step.lock().unwrap_or_else(PoisonError::into_inner) = None;
+        *lock(&self.current_step) = None;
     }
 
+    /// Counts `units` of the current step as done.
     pub fn advance(&self, units: u64) {
         self.units.fetch_add(units, Relaxed);
     }
@@ -68,6 +87,7 @@ impl TaskControl {
         self.entries.fetch_add(entries, Relaxed);
     }
 
+    /// Asks the task to stop. It cannot be taken back.
     pub fn cancel(&self) {
         self.is_cancelled.store(true, Relaxed);
     }

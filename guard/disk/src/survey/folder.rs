@@ -1,150 +1,179 @@
 //! The folders that a walk is still inside, and how their sizes roll up.
+//!
+//! A folder is complete when its own listing and all its subfolders are. Its total is then added to
+//! its parent's, and it is freed unless one of the ranked lists holds it.
 
 use std::ffi::{OsStr, OsString};
 use std::path::PathBuf;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::sync::{Arc, Mutex};
 
-use super::Size;
-use super::top::Top;
+use super::top::TopList;
+use super::{Size, lock};
 
-/// How many hotspots may explain a folder. It is fixed so that asking for more rows does not change the rows.
-const EXPLAINING: usize = 10;
+/// This many hotspots are considered when deciding whether they explain a folder. The number is
+/// fixed, so that asking for more rows does not change the rows.
+const MOST_EXPLAINING: usize = 10;
 
 pub struct Folder {
     parent: Option<Arc<Folder>>,
     /// The root's name is its whole path.
     pub name: OsString,
+    /// The root has depth 0.
     pub depth: u32,
-    /// Taken when the folder is complete.
-    progress: Mutex<Option<Progress>>,
+    /// This is taken out when the folder is complete.
+    rollup: Mutex<Option<Rollup>>,
 }
 
-struct Progress {
-    /// Each part of its own listing, and each child folder that is not complete.
+/// A folder's total so far.
+struct Rollup {
+    /// How many parts of its own listing, and how many subfolders, are not complete.
     waiting_for: usize,
+    /// The disk bytes of what lies directly in the folder.
     own_disk_bytes: u64,
-    total: Total,
+    total: FolderTotal,
 }
 
-pub struct Total {
+pub struct FolderTotal {
     pub size: Size,
-    /// Whether the walk stopped before it had seen all of it.
+    /// Whether the walk stopped before it had seen all of the folder.
     pub is_unfinished: bool,
-    pub hotspots: Top<(Arc<Folder>, Size)>,
+    /// The largest folders beneath it, at any depth, that do not overlap.
+    pub hotspots: TopList<(Arc<Folder>, Size)>,
 }
 
 impl Folder {
+    /// Makes the root of a walk that is to list `top` hotspots.
     pub fn root(path: PathBuf, top: usize) -> Arc<Folder> {
         Folder::new(None, path.into(), top)
     }
 
+    /// Makes a subfolder, which this folder then waits for.
     pub fn child(self: &Arc<Folder>, name: OsString, top: usize) -> Arc<Folder> {
         Folder::new(Some(self.awaiting_one_more()), name, top)
     }
 
-    /// The folder is then not complete before one more [`Folder::finish`].
+    /// Makes the folder wait for one more part before it is complete.
     pub fn awaiting_one_more(self: &Arc<Folder>) -> Arc<Folder> {
-        self.update(|progress| progress.waiting_for += 1);
+        self.update(|rollup| rollup.waiting_for += 1);
         self.clone()
     }
 
     fn new(parent: Option<Arc<Folder>>, name: OsString, top: usize) -> Arc<Folder> {
-        let hotspots = Top::new(if top == 0 { 0 } else { top.max(EXPLAINING) });
-        let progress = Progress {
+        let most_hotspots = if top == 0 {
+            0
+        } else {
+            top.max(MOST_EXPLAINING)
+        };
+        let rollup = Rollup {
             waiting_for: 1,
             own_disk_bytes: 0,
-            total: Total {
+            total: FolderTotal {
                 size: Size::default(),
                 is_unfinished: false,
-                hotspots,
+                hotspots: TopList::new(most_hotspots),
             },
         };
-        let depth = parent.as_ref().map_or(0, |parent| parent.depth + 1);
         Arc::new(Folder {
+            depth: parent.as_ref().map_or(0, |parent| parent.depth + 1),
             parent,
             name,
-            depth,
-            progress: Mutex::new(Some(progress)),
+            rollup: Mutex::new(Some(rollup)),
         })
     }
 
     pub fn path(&self) -> PathBuf {
-        self.parent.as_ref().map_or_else(
-            || self.name.clone().into(),
-            |parent| parent.path_of(&self.name),
-        )
+        match &self.parent {
+            Some(parent) => parent.path_of(&self.name),
+            None => self.name.clone().into(),
+        }
     }
 
+    /// Builds the path of the entry `child` in this folder.
     pub fn path_of(&self, child: &OsStr) -> PathBuf {
         let lineage = std::iter::successors(Some(self), |folder| folder.parent.as_deref());
         let names: Vec<&OsStr> = std::iter::once(child)
             .chain(lineage.map(|folder| &*folder.name))
             .collect();
+
         let mut path = PathBuf::with_capacity(names.iter().map(|name| name.len() + 1).sum());
         path.extend(names.into_iter().rev());
         path
     }
 
-    /// Changes the progress, and takes it when nothing more is awaited.
-    fn update(&self, change: impl FnOnce(&mut Progress)) -> Option<Progress> {
-        let mut progress = self.progress.lock().unwrap_or_else(PoisonError::into_inner);
-        progress.as_mut().map(change);
-        progress.take_if(|progress| progress.waiting_for == 0)
-    }
-
-    /// Ends a part of this folder's listing, and completes it and each parent that was only waiting for that. Returns
-    /// the root's total to whichever thread completes the root.
+    /// Ends one part of this folder's listing.
+    ///
+    /// That may complete the folder, and in turn each parent that was only waiting for it.
+    /// `on_complete` is called for each of them but the root, whose total is returned instead.
     pub fn finish(
         self: Arc<Folder>,
-        own: Size,
+        own_size: Size,
         is_cut: bool,
-        mut on_complete: impl FnMut(&Arc<Folder>, &Total),
-    ) -> Option<Total> {
+        mut on_complete: impl FnMut(&Arc<Folder>, &FolderTotal),
+    ) -> Option<FolderTotal> {
         let mut folder = self;
-        let mut complete = folder.update(|progress| {
-            progress.own_disk_bytes += own.disk_bytes;
-            progress.total.is_unfinished |= is_cut;
-            progress.total.size += own;
-            progress.waiting_for -= 1;
-        })?;
+        let mut complete = folder.update(|rollup| rollup.add_listing(own_size, is_cut))?;
+
         while let Some(parent) = folder.parent.clone() {
-            let size = complete.total.size;
             on_complete(&folder, &complete.total);
+            // This sorts the hotspots, so it is done before the parent is locked.
             let is_explained = complete.is_explained_by_hotspots();
-            complete = parent.update(|progress| {
-                if is_explained {
-                    progress.total.hotspots.absorb(complete.total.hotspots);
-                } else if size.files > 0 {
-                    progress
-                        .total
-                        .hotspots
-                        .offer(size.disk_bytes, || (folder, size));
-                }
-                progress.total.is_unfinished |= complete.total.is_unfinished;
-                progress.total.size += size;
-                progress.waiting_for -= 1;
-            })?;
+            complete = parent
+                .update(|rollup| rollup.add_subfolder(folder, complete.total, is_explained))?;
             folder = parent;
         }
         Some(complete.total)
     }
+
+    /// Changes the rollup, and returns it if the folder is then complete.
+    fn update(&self, change: impl FnOnce(&mut Rollup)) -> Option<Rollup> {
+        let mut rollup = lock(&self.rollup);
+        change(rollup.as_mut()?);
+        rollup.take_if(|rollup| rollup.waiting_for == 0)
+    }
 }
 
-impl Progress {
-    /// Whether the hotspots beneath say more than the folder itself would. `~/.cache` gives way to its two large
-    /// caches; `node_modules`, with a thousand small packages, does not.
+impl Rollup {
+    fn add_listing(&mut self, size: Size, is_cut: bool) {
+        self.own_disk_bytes += size.disk_bytes;
+        self.total.size += size;
+        self.total.is_unfinished |= is_cut;
+        self.waiting_for -= 1;
+    }
+
+    /// Adds a complete subfolder. It becomes a hotspot, unless those beneath it explain it.
+    fn add_subfolder(&mut self, folder: Arc<Folder>, total: FolderTotal, is_explained: bool) {
+        let size = total.size;
+        if is_explained {
+            self.total.hotspots.absorb(total.hotspots);
+        } else if size.files > 0 {
+            self.total
+                .hotspots
+                .offer(size.disk_bytes, || (folder, size));
+        }
+        self.total.size += size;
+        self.total.is_unfinished |= total.is_unfinished;
+        self.waiting_for -= 1;
+    }
+
+    /// Says whether the hotspots beneath a folder tell more than the folder itself would.
+    ///
+    /// `~/.cache` gives way to its two large caches. `node_modules`, with a thousand small
+    /// packages, does not.
     fn is_explained_by_hotspots(&mut self) -> bool {
+        let mut largest = 0;
+        let mut together = 0;
+        for disk_bytes in self.total.hotspots.weights().take(MOST_EXPLAINING) {
+            largest = disk_bytes.max(largest);
+            together += disk_bytes;
+        }
+
         let total = self.total.size.disk_bytes;
-        let weights = self.total.hotspots.weights().take(EXPLAINING);
-        let (largest, together) = weights.fold((0, 0), |(largest, sum), weight| {
-            (weight.max(largest), sum + weight)
-        });
         together > self.own_disk_bytes && (largest * 4 >= total || together * 2 >= total)
     }
 }
 
 impl Drop for Folder {
-    /// Dropping a chain of parents by recursion would overflow the stack in a very deep tree.
+    /// Drops the chain of parents in a loop. Recursion would overflow the stack in a deep tree.
     fn drop(&mut self) {
         let mut next = self.parent.take();
         while let Some(mut folder) = next.and_then(Arc::into_inner) {

@@ -6,15 +6,18 @@
 mod census;
 mod control;
 mod folder;
+mod hard_links;
 mod notes;
 mod options;
 mod outcome;
 mod top;
+mod visit;
 mod walker;
 mod watch_list;
 
 use std::io;
 use std::path::Path;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 
 pub use census::{AGE_LIMITS, Census, TYPES};
 pub use control::{Progress, Step, TaskControl};
@@ -37,6 +40,15 @@ pub fn survey(
 /// Walks all of `path` for its totals alone, with no limits and no lists.
 pub fn measure(path: &Path, control: &TaskControl) -> io::Result<Walk> {
     survey(path, &WatchList::default(), WalkOptions::default(), control)
+}
+
+/// Locks a mutex even if a thread panicked with it. That panic ends the walk by itself.
+fn lock<T>(mutex: &Mutex<T>) -> MutexGuard<'_, T> {
+    mutex.lock().unwrap_or_else(PoisonError::into_inner)
+}
+
+fn into_inner<T>(mutex: Mutex<T>) -> T {
+    mutex.into_inner().unwrap_or_else(PoisonError::into_inner)
 }
 
 #[cfg(test)]

@@ -1,10 +1,12 @@
 use std::fs;
+use std::path::PathBuf;
 use std::time::Instant;
 
 use super::*;
 
 const KIB: usize = 1024;
 
+/// Makes a scratch folder with files of the given lengths.
 fn tree(files: &[(impl AsRef<Path>, usize)]) -> tempfile::TempDir {
     let scratch = tempfile::tempdir().unwrap();
     for (name, length) in files {
@@ -15,12 +17,31 @@ fn tree(files: &[(impl AsRef<Path>, usize)]) -> tempfile::TempDir {
     scratch
 }
 
-fn walk(root: &Path, watch: &WatchList, limits: Limits) -> Walk {
+/// Walks `root` within `limits`, for three rows in each top list.
+fn walk_within(root: &Path, limits: Limits) -> Walk {
     let options = WalkOptions {
         top: 3,
         ..WalkOptions::within(limits)
     };
-    survey(root, watch, options, &TaskControl::default()).unwrap()
+    survey(
+        root,
+        &WatchList::default(),
+        options,
+        &TaskControl::default(),
+    )
+    .unwrap()
+}
+
+fn walk_all(root: &Path) -> Survey {
+    walk_within(root, Limits::default()).whole().unwrap()
+}
+
+fn limits(depth: Option<u32>, entries: Option<u64>) -> Limits {
+    Limits {
+        depth,
+        entries,
+        deadline: None,
+    }
 }
 
 #[test]
@@ -29,12 +50,12 @@ fn hotspots_name_the_culprit_and_not_its_parents_or_its_crumbs() {
         ("a/b/culprit/big".to_owned(), 4096 * KIB),
         ("a/note".to_owned(), KIB),
     ];
-    files
-        .extend((0..50).map(|package| (format!("shop/node_modules/{package}/index.js"), 20 * KIB)));
+    for package in 0..50 {
+        files.push((format!("shop/node_modules/{package}/index.js"), 20 * KIB));
+    }
     let scratch = tree(&files);
-    let found = walk(scratch.path(), &WatchList::default(), Limits::default())
-        .whole()
-        .unwrap();
+
+    let found = walk_all(scratch.path());
     let hotspots: Vec<_> = found
         .hotspots
         .iter()
@@ -46,150 +67,124 @@ fn hotspots_name_the_culprit_and_not_its_parents_or_its_crumbs() {
 #[test]
 fn a_file_is_reclaimable_only_when_all_its_names_are_inside() {
     let scratch = tree(&[("store/package", 64 * KIB), ("project/own", 8 * KIB)]);
+    let root = scratch.path();
     for name in ["project/one", "project/two"] {
-        fs::hard_link(
-            scratch.path().join("store/package"),
-            scratch.path().join(name),
-        )
-        .unwrap();
+        fs::hard_link(root.join("store/package"), root.join(name)).unwrap();
     }
-    let part = walk(
-        &scratch.path().join("project"),
-        &WatchList::default(),
-        Limits::default(),
-    )
-    .whole()
-    .unwrap();
-    assert_eq!((part.size.files, part.size.bytes), (3, 72 * 1024));
+
+    let part = walk_all(&root.join("project"));
+    assert_eq!(part.size.files, 3);
+    assert_eq!(part.size.bytes, 72 * 1024);
     assert_eq!(part.size.disk_bytes - part.reclaimable_bytes, 64 * 1024);
-    let whole = walk(scratch.path(), &WatchList::default(), Limits::default())
-        .whole()
-        .unwrap();
-    assert_eq!(whole.size.disk_bytes, whole.reclaimable_bytes);
+
+    let all = walk_all(root);
+    assert_eq!(all.size.disk_bytes, all.reclaimable_bytes);
 }
 
 #[test]
 fn what_is_watched_for_is_reported_and_not_read() {
     let scratch = tree(&[("keep/a", 1), ("other/keep/b", 2), ("x/KEY.PEM", 4)]);
-    let watch = WatchList::new(
-        vec![scratch.path().join("keep")],
-        Names::new(&["*.pem".into()]).unwrap(),
+    let root = scratch.path();
+    let keys = Names::new(&["*.pem".into()]).unwrap();
+    let watch_list = WatchList::new(vec![root.join("keep")], keys);
+
+    let walk = survey(
+        root,
+        &watch_list,
+        WalkOptions::default(),
+        &TaskControl::default(),
     );
-    let mut found = walk(scratch.path(), &watch, Limits::default())
-        .whole()
-        .unwrap();
+    let mut found = walk.unwrap().whole().unwrap();
     found.hits.sort();
-    assert_eq!(
-        found.hits,
-        ["keep", "x/KEY.PEM"].map(|name| scratch.path().join(name))
-    );
+    assert_eq!(found.hits, [root.join("keep"), root.join("x/KEY.PEM")]);
     assert_eq!(found.size.bytes, 2);
 }
 
 #[test]
-fn each_limit_says_that_it_was_hit() {
+fn each_limit_that_is_hit_makes_the_walk_partial() {
     let scratch = tree(&[("a/one", 1), ("a/b/two", 2)]);
     for (limits, cut) in [
-        (
-            Limits {
-                depth: Some(1),
-                ..Limits::default()
-            },
-            Some(Cut::Depth),
-        ),
-        (
-            Limits {
-                entries: Some(3),
-                ..Limits::default()
-            },
-            Some(Cut::Entries),
-        ),
-        (
-            Limits {
-                deadline: Some(Instant::now()),
-                ..Limits::default()
-            },
-            Some(Cut::Time),
-        ),
-        (
-            Limits {
-                depth: Some(2),
-                entries: Some(4),
-                deadline: None,
-            },
-            None,
-        ),
+        (limits(Some(1), None), Cut::Depth),
+        (limits(None, Some(3)), Cut::Entries),
+        (Limits::until(Some(Instant::now())), Cut::Time),
     ] {
-        let (found, gaps) = walk(scratch.path(), &WatchList::default(), limits).with_gaps();
-        assert_eq!((gaps.cut, found.size.bytes == 3), (cut, cut.is_none()));
+        let Walk::Partial(found, gaps) = walk_within(scratch.path(), limits) else {
+            panic!("{cut:?} left the walk whole");
+        };
+        assert_eq!(gaps.cut, Some(cut));
+        assert!(found.size.bytes < 3);
     }
+
+    let just_enough = walk_within(scratch.path(), limits(Some(2), Some(4)));
+    assert_eq!(just_enough.whole().unwrap().size.bytes, 3);
+}
+
+#[test]
+fn joined_walks_are_whole_only_if_each_is() {
+    let scratch = tree(&[("one", 1)]);
+    let whole = || measure(scratch.path(), &TaskControl::default()).unwrap();
+    assert_eq!(whole().join(whole()).whole().unwrap().size.bytes, 2);
+
+    let unreadable = Walk::unreadable("locked".into(), io::ErrorKind::PermissionDenied.into());
+    assert!(whole().join(unreadable).join(whole()).whole().is_none());
+}
+
+#[test]
+fn top_lists_bring_no_summary_or_census_with_them() {
+    let scratch = tree(&[("a/film.mp4", 1)]);
+    let found = walk_all(scratch.path());
+    assert_eq!(found.top_folders.len(), 1);
+    assert!(found.summary.is_empty());
+    assert_eq!(found.census.by_type[0], Size::default());
 }
 
 #[test]
 fn a_huge_folder_is_counted_once_however_it_is_shared_out() {
-    let scratch = tree(
-        &(0..3000)
-            .map(|number| (format!("{number}{}", ["", "/a"][number % 2]), 3))
-            .collect::<Vec<_>>(),
-    );
+    let mut files = Vec::new();
+    for number in 0..1500 {
+        files.push((format!("file-{number}"), 3));
+        files.push((format!("folder-{number}/a"), 3));
+    }
+    let scratch = tree(&files);
+    let options = WalkOptions {
+        summary: SummaryScope::BRIEF,
+        ..WalkOptions::default()
+    };
     let control = TaskControl::default();
-    let found = survey(
-        scratch.path(),
-        &WatchList::default(),
-        WalkOptions {
-            summary: SummaryScope::BRIEF,
-            ..WalkOptions::default()
-        },
-        &control,
-    )
-    .unwrap()
-    .whole()
-    .unwrap();
-    assert_eq!(
-        (found.size.files, found.size.bytes, found.folders),
-        (3000, 9000, 1501)
-    );
-    assert_eq!(
-        (control.progress(), found.summary.len()),
-        (
-            Progress::Measuring { entries: 4500 },
-            SummaryScope::BRIEF.folders
-        )
-    );
+
+    let walk = survey(scratch.path(), &WatchList::default(), options, &control);
+    let found = walk.unwrap().whole().unwrap();
+    assert_eq!(found.size.files, 3000);
+    assert_eq!(found.size.bytes, 9000);
+    assert_eq!(found.folders, 1501);
+    assert_eq!(found.summary.len(), SummaryScope::BRIEF.folders);
+    assert_eq!(control.progress(), Progress::Measuring { entries: 4500 });
 }
 
 #[test]
 fn whatever_a_stop_left_short_is_named() {
-    let scratch = tree(
-        &(0..120)
-            .map(|number| (format!("{}/{}/{number}", number % 3, number % 7), 1))
-            .collect::<Vec<_>>(),
-    );
+    // The root has three folders, with 40 files in each.
+    let files: Vec<_> = (0..120)
+        .map(|number| (format!("{}/{}/{number}", number % 3, number % 7), 1))
+        .collect();
+    let scratch = tree(&files);
+
     for entries in [0, 2, 3, 30, 100, 143] {
-        let (found, gaps) = walk(
-            scratch.path(),
-            &WatchList::default(),
-            Limits {
-                entries: Some(entries),
-                ..Limits::default()
-            },
-        )
-        .with_gaps();
-        let short = found
+        let (found, mut gaps) =
+            walk_within(scratch.path(), limits(None, Some(entries))).with_gaps();
+        let mut expected: Vec<PathBuf> = found
             .top_folders
             .iter()
             .filter(|(_, size)| size.files < 40)
-            .map(|(path, _)| &**path);
-        let mut expected: Vec<&Path> = short
-            .chain((found.top_folders.len() < 3).then_some(scratch.path()))
+            .map(|(path, _)| path.clone())
             .collect();
-        let mut named: Vec<&Path> = gaps.unfinished.iter().map(|path| &**path).collect();
-        [&mut expected, &mut named]
-            .into_iter()
-            .for_each(|paths| paths.sort());
-        assert!(
-            !named.is_empty() && named == expected,
-            "{entries}: {named:?} {expected:?}"
-        );
+        if found.top_folders.len() < 3 {
+            expected.push(scratch.path().to_owned());
+        }
+
+        expected.sort();
+        gaps.unfinished.sort();
+        assert!(!expected.is_empty(), "{entries}");
+        assert_eq!(gaps.unfinished, expected, "{entries}");
     }
 }

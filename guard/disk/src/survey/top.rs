@@ -1,23 +1,27 @@
-//! The heaviest few of many.
+//! Keeps the heaviest few rows of many.
 
-/// Keeps at most twice `most` rows, so adding one is cheap on average.
-pub struct Top<T, Weight = u64> {
+use std::cmp::Reverse;
+
+/// A list of the `most` heaviest rows that were offered to it.
+///
+/// It holds up to twice that many before it sorts and trims, so adding a row is cheap on average.
+pub struct TopList<T, Weight = u64> {
     most: usize,
     rows: Vec<(Weight, T)>,
-    /// Nothing this light can make the list any more.
+    /// A row that weighs no more than this can no longer make the list.
     floor: Option<Weight>,
 }
 
-impl<T, Weight: Ord + Copy> Top<T, Weight> {
+impl<T, Weight: Ord + Copy> TopList<T, Weight> {
     pub fn new(most: usize) -> Self {
-        Top {
+        TopList {
             most,
             rows: Vec::new(),
             floor: None,
         }
     }
 
-    /// `row` is only built if it might stay.
+    /// Adds a row if it may make the list. Otherwise `row` is never called.
     pub fn offer(&mut self, weight: Weight, row: impl FnOnce() -> T) {
         if self.most == 0 || self.floor.is_some_and(|floor| weight <= floor) {
             return;
@@ -29,28 +33,27 @@ impl<T, Weight: Ord + Copy> Top<T, Weight> {
         }
     }
 
+    /// Offers each row of `other`.
     pub fn absorb(&mut self, other: Self) {
-        other
-            .rows
-            .into_iter()
-            .for_each(|(weight, row)| self.offer(weight, || row));
+        for (weight, row) in other.rows {
+            self.offer(weight, || row);
+        }
     }
 
-    /// Heaviest first.
+    /// Lists the weights of the rows, heaviest first.
     pub fn weights(&mut self) -> impl Iterator<Item = Weight> {
         self.trim();
         self.rows.iter().map(|(weight, _)| *weight)
     }
 
-    /// Heaviest first.
+    /// Lists the rows, heaviest first.
     pub fn into_rows(mut self) -> impl Iterator<Item = T> {
         self.trim();
         self.rows.into_iter().map(|(_, row)| row)
     }
 
     fn trim(&mut self) {
-        self.rows
-            .sort_by_key(|(weight, _)| std::cmp::Reverse(*weight));
+        self.rows.sort_by_key(|(weight, _)| Reverse(*weight));
         self.rows.truncate(self.most);
     }
 }

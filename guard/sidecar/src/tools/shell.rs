@@ -2,7 +2,7 @@
 
 use std::time::Duration;
 
-use cleanup_engine::commands::shell::{self, Limits, Outcome, Run};
+use cleanup_engine::commands::shell::{self, ShellLimits, ShellOutcome, ShellRun};
 use cleanup_engine::disk::transcript::{Ending, OutputLimits};
 use cleanup_engine::{Error, inert};
 use schemars::JsonSchema;
@@ -66,8 +66,8 @@ impl Tool for ShellArguments {
 
         let outcome = shell::run(call.context(), &self.command, &folder, self.limits(call))?;
         Ok(match outcome {
-            Outcome::Ran(run) => transcript_reply(&run, lang),
-            Outcome::Stopped(verdict) => {
+            ShellOutcome::Ran(run) => transcript_reply(&run, lang),
+            ShellOutcome::Stopped(verdict) => {
                 let ruling = Ruling::of(&verdict, lang);
                 ruling.log(call.environment, &self.command);
                 Reply {
@@ -75,7 +75,7 @@ impl Tool for ShellArguments {
                     ..Reply::failed(ruling.denial(lang).into())
                 }
             }
-            Outcome::CannotBeConfined => Reply::failed(Diagnostic::new(
+            ShellOutcome::CannotBeConfined => Reply::failed(Diagnostic::new(
                 say!(lang, "shell-unconfinable"),
                 say!(lang, "hint-unconfinable"),
             )),
@@ -84,9 +84,9 @@ impl Tool for ShellArguments {
 }
 
 impl ShellArguments {
-    fn limits(&self, call: &Call<'_>) -> Limits {
+    fn limits(&self, call: &Call<'_>) -> ShellLimits {
         let timeout_ms = self.timeout_ms.map(u64::from).or(call.timeout_ms);
-        Limits {
+        ShellLimits {
             time: Duration::from_millis(timeout_ms.unwrap_or(DEFAULT_TIMEOUT_MS)),
             bytes: if call.is_served {
                 SERVED_BYTES
@@ -97,7 +97,7 @@ impl ShellArguments {
     }
 }
 
-fn transcript_reply(run: &Run, lang: Lang) -> Reply<ShellOutput> {
+fn transcript_reply(run: &ShellRun, lang: Lang) -> Reply<ShellOutput> {
     let transcript = &run.transcript;
     let was_stopped = !matches!(transcript.ending, Ending::Exited(_));
     let stdout = inert_lines(&transcript.output.bytes, was_stopped);
@@ -130,7 +130,7 @@ fn transcript_reply(run: &Run, lang: Lang) -> Reply<ShellOutput> {
 }
 
 /// Says in which ways the output may be incomplete.
-fn notes(run: &Run, stderr: &[String], lang: Lang) -> Vec<String> {
+fn notes(run: &ShellRun, stderr: &[String], lang: Lang) -> Vec<String> {
     let transcript = &run.transcript;
     let was_denied = stderr
         .iter()
