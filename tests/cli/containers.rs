@@ -362,3 +362,20 @@ fn a_store_that_cannot_be_searched_for_what_is_protected_is_left_alone() {
         ["unreadable"]
     );
 }
+
+#[test]
+fn cache_records_that_became_idle_after_they_were_shown_are_not_planned() {
+    let scratch = Scratch::new();
+    let engine = Engine::start(&scratch, SOCKET, usage());
+    let mut client = Client::start(&scratch);
+    let found = client.call("clean_discover", &json!({ "topics": ["docker"] }));
+    let mut items = found["items"].as_array().unwrap().iter();
+    let shown = items
+        .find(|item| item["rule"] == "containers.build-cache")
+        .unwrap();
+
+    engine.state().usage["BuildCache"][2]["InUse"] = json!(false);
+    let planned = client.call("clean_plan", &json!({ "ids": [shown["id"]] }));
+    assert_eq!(planned["items"][0]["chore"], shown["chore"]);
+    assert_eq!(planned["estimatedBytes"], 300);
+}

@@ -239,3 +239,112 @@ fn a_cache_that_was_chosen_for_its_age_stays_once_it_is_used_again() {
     assert_eq!(results(&client.trash(&session)), ["skipped_changed"]);
     assert!(scratch.has("~/.cache/pip/http-v2/new"));
 }
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_command_for_an_administrator_asks_for_no_more_than_was_chosen() {
+    let scratch = Scratch::with(&["~/share/thesis", "var/log/a.log.1", "var/log/b.log.1"]);
+    for copy in ["~/share/keeper", "~/share/extra"] {
+        scratch.write(copy, [7; 2000]);
+    }
+    scratch.set_mode("~/share", 0o555);
+    scratch.set_mode("var/log", 0o555);
+    let hint_of = |arguments: &[&str]| {
+        let printed = scratch.run(arguments).stdout;
+        let hint = printed.lines().find(|line| line.contains("sudo "));
+        hint.unwrap_or_else(|| panic!("{printed}")).to_owned()
+    };
+
+    let of_copies = hint_of(&["plan", "--dupes", "~/share", "--except", "~/share/keeper"]);
+    assert!(
+        of_copies.ends_with(&format!("plan {}", scratch.path("~/share/extra").display())),
+        "{of_copies}"
+    );
+
+    let logs = scratch.path("var/log").display().to_string();
+    let of_all_logs = hint_of(&["plan", &logs]);
+    assert!(
+        of_all_logs.ends_with(&format!("plan {logs}")),
+        "{of_all_logs}"
+    );
+    let of_one_log = hint_of(&["plan", &logs, &format!("--except={logs}/a.log.1")]);
+    assert!(
+        of_one_log.ends_with(&format!("plan {logs}/b.log.1")),
+        "{of_one_log}"
+    );
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn a_search_inside_the_trash_does_not_offer_to_empty_it() {
+    let scratch = Scratch::with(&["~/notes"]);
+    Client::start(&scratch).trash(&scratch.plan(&["~/notes"]));
+    let own_under = |folder| scratch.json(&["discover", folder])["own"].take();
+    assert_eq!(
+        column(&own_under("~/.local/share/Trash"), "rule"),
+        ["trash"]
+    );
+    assert_eq!(own_under("~/.local/share/Trash/files"), json!([]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_age_still_holds_for_an_id_and_for_a_retry() {
+    let mut scratch = Scratch::with(&["~/.cache/pip/a", "~/old/a"]);
+    scratch.let_days_pass(90);
+    let mut client = Client::start(&scratch);
+    let found = client.call("clean_discover", &json!({ "olderThanDays": 60 }));
+    let session = scratch.plan(&["~/old", "--older-than-days", "60"]);
+    for file in ["~/.cache/pip/today", "~/old/today"] {
+        scratch.write(file, "new");
+        scratch.touch(file);
+    }
+    assert_eq!(results(&client.trash(&session)), ["skipped_changed"]);
+
+    let retried = scratch.json(&["plan", "--retry", &session]);
+    assert_eq!(retried["items"], json!([]));
+    let by_id = json!({ "ids": [found["items"][0]["id"]] });
+    let planned = client.attempt("clean_plan", &by_id, |_| false);
+    assert_eq!(planned["structuredContent"]["items"], json!([]));
+}
+
+#[test]
+fn a_retry_does_not_plan_a_copy_whose_keeper_has_changed() {
+    let scratch = Scratch::new();
+    for copy in ["~/p/keeper", "~/p/extra"] {
+        scratch.write(copy, [7; 2000]);
+    }
+    let session = scratch.plan(&["--dupes", "~/p", "--except", "~/p/keeper"]);
+    scratch.write("~/p/keeper", [8; 2000]);
+    assert_eq!(
+        results(&Client::start(&scratch).trash(&session)),
+        ["skipped_changed"]
+    );
+
+    let retried = scratch.json(&["plan", "--retry", &session]);
+    assert_eq!(retried["items"], json!([]));
+    assert_eq!(column(&retried["refused"], "rule"), ["copy-last"]);
+}
+
+#[test]
+fn the_programs_own_files_are_no_duplicates() {
+    let scratch = Scratch::with(&["~/notes"]);
+    scratch.plan(&["~/notes"]);
+    assert!(scratch.has("~/.local/state/dsh-clean/reserve/1"));
+    assert_eq!(scratch.json(&["dupes", "~"])["groups"], json!([]));
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn an_exception_keeps_one_thing_in_the_trash_and_lets_the_rest_go() {
+    let scratch = Scratch::with(&["~/kept", "~/other"]);
+    Client::start(&scratch).trash(&scratch.plan(&["~/kept", "~/other"]));
+    let [names, _] = scratch.trash();
+    let in_trash = |index: usize| format!("~/.local/share/Trash/files/{}", names[index]);
+
+    let planned = scratch.json(&["plan", "--ids", "trash", "--except", &in_trash(0)]);
+    assert_eq!(
+        scratch.paths(&planned["items"][0]["targets"]),
+        [in_trash(1)]
+    );
+}

@@ -9,7 +9,7 @@ use std::time::Duration;
 use cleanup_engine::disk::program::Invocation;
 use cleanup_engine::disk::transcript::{Ending, Openings, OutputLimits};
 use cleanup_engine::disk::{Wall, owner_of, path_from_bytes};
-use cleanup_engine::sandbox::{Action, Guard, Machine, Os, Shell, Surroundings, bytes_of};
+use cleanup_engine::sandbox::{Guard, Machine, Os, Shell, Surroundings, ToolAction, bytes_of};
 
 use crate::support::{Scratch, is_root, say_skipped, snapshot};
 
@@ -72,7 +72,7 @@ fn wall_for(scratch: &Scratch) -> Wall {
         is_real: true,
         ..Machine::imagined(Os::Linux, bytes_of(&scratch.home))
     };
-    let action = Action::Run((Shell::Bash, "cat app/a.log".into()));
+    let action = ToolAction::Run((Shell::Bash, "cat app/a.log".into()));
     let surroundings = Surroundings {
         variables: Vec::new(),
         program_folders: Vec::new(),

@@ -2,7 +2,7 @@
 
 use cleanup_policy::access::{Access, Confinement, Surroundings};
 use cleanup_policy::facts::{EntryInfo, EntryKind};
-use cleanup_policy::judge::{Action, Shell};
+use cleanup_policy::judge::{Shell, ToolAction};
 use cleanup_policy::l0::{PathGlob, Protection, SealReason};
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
@@ -10,7 +10,7 @@ use cleanup_policy::survey::WatchList;
 use cleanup_policy::tier::{
     Assessment, Built, FileFilter, Member, Members, Tier, TierReason, TierRule, Veto,
 };
-use cleanup_policy::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
+use cleanup_policy::verdict::{Advice, AdviceKind, Finding, OpaqueReason, Verdict};
 
 use crate::{disk, wit};
 
@@ -44,7 +44,7 @@ same_cases!(Veto, wit::Veto:
 same_cases!(OpaqueReason, wit::OpaqueReason:
     UnknownProgram, UnknownOption, UnknownValue, Interpreter, Network, Syntax, Unsupported,
     ShellState, OverLimit, OtherShell, UnknownTool, OwnCommand);
-same_cases!(Remedy, wit::Remedy:
+same_cases!(AdviceKind, wit::AdviceKind:
     LeaveOut, AddFlag, UseSubcommand, UseInstead, UseOtherProgram, SpellOut, RenameVariable,
     AvoidVariable, LeaveProject, RewriteNear, DropRedirection, AskAboutFile, StayOnMachine);
 
@@ -156,21 +156,21 @@ impl From<wit::Shell> for Shell {
     }
 }
 
-impl From<wit::Action> for Action {
-    fn from(action: wit::Action) -> Action {
+impl From<wit::ToolAction> for ToolAction {
+    fn from(action: wit::ToolAction) -> ToolAction {
         match action {
-            wit::Action::Run((shell, command)) => Action::Run {
+            wit::ToolAction::Run((shell, command)) => ToolAction::Run {
                 shell: shell.into(),
                 command,
             },
-            wit::Action::Read(path) => Action::Read(path),
-            wit::Action::Search((path, names)) => Action::Search { path, names },
-            wit::Action::ListNames(path) => Action::List(path),
-            wit::Action::Write(path) => Action::Write(path),
-            wit::Action::RunCode => Action::RunCode,
-            wit::Action::Escalate => Action::Escalate,
-            wit::Action::Inert => Action::Inert,
-            wit::Action::Unknown => Action::Unknown,
+            wit::ToolAction::Read(path) => ToolAction::Read(path),
+            wit::ToolAction::Search((path, names)) => ToolAction::Search { path, names },
+            wit::ToolAction::ListNames(path) => ToolAction::List(path),
+            wit::ToolAction::Write(path) => ToolAction::Write(path),
+            wit::ToolAction::RunCode => ToolAction::RunCode,
+            wit::ToolAction::Escalate => ToolAction::Escalate,
+            wit::ToolAction::Inert => ToolAction::Inert,
+            wit::ToolAction::Unknown => ToolAction::Unknown,
         }
     }
 }
@@ -210,7 +210,7 @@ impl From<Finding> for wit::Finding {
 impl From<Advice> for wit::Advice {
     fn from(advice: Advice) -> wit::Advice {
         wit::Advice {
-            remedy: advice.remedy.into(),
+            kind: advice.kind.into(),
             subject: advice.subject,
         }
     }
@@ -308,7 +308,7 @@ impl From<Assessment<disk::Measure>> for wit::Assessment {
         wit::Assessment {
             path: assessment.path.to_bytes(),
             tier: assessment.reason.tier().into(),
-            ground: assessment.reason.into(),
+            reason: assessment.reason.into(),
             at: assessment.at.to_bytes(),
             measure: assessment.measure,
             members: assessment

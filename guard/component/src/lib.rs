@@ -140,7 +140,7 @@ impl wit::Guest for Guard {
     fn judge(
         policy: wit::PolicyBorrow<'_>,
         cwd: Option<wit::Path>,
-        action: wit::Action,
+        action: wit::ToolAction,
     ) -> wit::Verdict {
         let policy: &Policy = policy.get();
         judge(&policy.setting(cwd), &action.into()).into()
@@ -149,7 +149,7 @@ impl wit::Guest for Guard {
     fn access_for(
         policy: wit::PolicyBorrow<'_>,
         cwd: wit::Path,
-        action: wit::Action,
+        action: wit::ToolAction,
         surroundings: wit::Surroundings,
     ) -> wit::Access {
         let policy: &Policy = policy.get();

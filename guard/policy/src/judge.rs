@@ -19,7 +19,7 @@ pub enum Shell {
 
 /// What a host's tool is about to do.
 #[derive(Clone, Debug)]
-pub enum Action {
+pub enum ToolAction {
     Run {
         shell: Shell,
         command: String,
@@ -59,44 +59,44 @@ pub struct Setting<'a> {
 ///
 /// The only trees that it lists are those on the open list whose contents would be shown, and only
 /// up to a limit.
-pub fn judge(setting: &Setting<'_>, action: &Action) -> Verdict {
+pub fn judge(setting: &Setting<'_>, action: &ToolAction) -> Verdict {
     examine(setting, action).verdict()
 }
 
 /// Reads `action`, and returns all that was learnt: the findings, and the programs and files that
 /// it uses.
-pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &Action) -> Analysis<'a> {
+pub(crate) fn examine<'a>(setting: &'a Setting<'a>, action: &ToolAction) -> Analysis<'a> {
     let mut analysis = Analysis::new(setting);
     let cwd = Cwd::any_of(setting.cwd.clone());
     match action {
-        Action::Run { shell, command } => match shell {
+        ToolAction::Run { shell, command } => match shell {
             Shell::Bash => bash::run(&mut analysis, command, &cwd),
             Shell::PowerShell => powershell::run(&mut analysis, command, &cwd),
             Shell::Cmd => analysis.on_system(Os::Windows, &cwd, |analysis, cwd| {
                 cmd::run(analysis, command, cwd)
             }),
         },
-        Action::Read(path) => {
+        ToolAction::Read(path) => {
             analysis.set_part(path);
             analysis.show_contents(&tool_path(setting, path), &cwd, ReadScope::File);
         }
-        Action::Search { path, names } => {
+        ToolAction::Search { path, names } => {
             analysis.set_part(path);
             analysis.search_contents(&tool_path(setting, path), names.as_deref(), &cwd);
         }
-        Action::Write(Some(path)) => {
+        ToolAction::Write(Some(path)) => {
             analysis.set_part(path);
             analysis.change(&tool_path(setting, path), &cwd, FileChange::Alter);
         }
-        Action::Write(None) => analysis.report(Finding::Changes),
-        Action::RunCode => analysis.report_opaque(OpaqueReason::Interpreter),
-        Action::Escalate => analysis.report(Finding::Escalation),
-        Action::Unknown => analysis.report_opaque(OpaqueReason::UnknownTool),
-        Action::List(path) => {
+        ToolAction::Write(None) => analysis.report(Finding::Changes),
+        ToolAction::RunCode => analysis.report_opaque(OpaqueReason::Interpreter),
+        ToolAction::Escalate => analysis.report(Finding::Escalation),
+        ToolAction::Unknown => analysis.report_opaque(OpaqueReason::UnknownTool),
+        ToolAction::List(path) => {
             analysis.set_part(path);
             check_path(&mut analysis, &tool_path(setting, path));
         }
-        Action::Inert => {}
+        ToolAction::Inert => {}
     }
     analysis
 }

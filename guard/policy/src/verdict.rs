@@ -105,14 +105,14 @@ pub struct Verdict {
 /// A change to a blocked command that the model could try.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Advice {
-    pub remedy: Remedy,
+    pub kind: AdviceKind,
     /// The words, name or path that the remedy is about.
     pub subject: String,
 }
 
 /// The kinds of advice. In each, "this" is the [`Advice::subject`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Remedy {
+pub enum AdviceKind {
     /// The call is allowed without these arguments.
     LeaveOut,
     /// The call is allowed with this flag.
@@ -141,10 +141,10 @@ pub enum Remedy {
     StayOnMachine,
 }
 
-impl Remedy {
+impl AdviceKind {
     pub fn about(self, subject: impl Into<String>) -> Advice {
         Advice {
-            remedy: self,
+            kind: self,
             subject: subject.into(),
         }
     }

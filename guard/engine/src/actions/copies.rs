@@ -4,10 +4,12 @@ use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cleanup_disk::dupes::are_copies;
 use cleanup_disk::{FileKind, is_in_memory, mount_point};
 
 use super::common::trashing::{self, FromTrash};
-use super::selector::Part;
+use super::select::Part;
+use super::set::largest_paths;
 use super::{Actor, Checked, Choice, Inspection, ItemBuilder, Job, RunState, Shape, Source, Undo};
 use crate::model::{
     Action, Candidate, Disposition, Error, Item, ItemKind, Outcome, Reason, Refusal, Tier,
@@ -23,6 +25,8 @@ pub(crate) struct CopyGroup {
     pub extras: Option<Vec<PathBuf>>,
     /// Groups that were chosen in bulk are asked about together.
     pub is_bulk: bool,
+    /// Whether the files were found equal by an earlier run, and may differ by now.
+    pub is_stale: bool,
 }
 
 /// The copy that a group is left with.
@@ -52,10 +56,7 @@ impl CopyGroup {
 impl From<CopyGroup> for Choice {
     /// All groups share one source, because a keeper in one group must not be an extra in another.
     fn from(group: CopyGroup) -> Choice {
-        Choice {
-            source: Source::new(&Copies, PathBuf::new()),
-            part: Part::Copies(group),
-        }
+        Choice::new(Source::new(&Copies, PathBuf::new()), Part::Copies(group))
     }
 }
 
@@ -110,9 +111,14 @@ impl Actor for Copies {
                 files: [keeper, extra.clone()].into(),
                 extras: Some(vec![extra]),
                 is_bulk: true,
+                is_stale: true,
             })
         });
         pairs.map(Choice::from).collect()
+    }
+
+    fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
+        largest_paths(item)
     }
 
     fn destination(
@@ -139,8 +145,7 @@ impl Actor for Copies {
 
 /// Returns the files that are to go from each group, less those that an exception keeps.
 fn extras_by_group(asked: &Inspection<'_>) -> Vec<Vec<PathBuf>> {
-    let kept: HashSet<PathBuf> = asked.selector.kept_paths().collect();
-    let is_kept = |file: &Path| file.ancestors().any(|folder| kept.contains(folder));
+    let is_kept = |file: &Path| asked.selector.kept_at(file).is_some();
     let extras_of = |group: &&CopyGroup| {
         group
             .chosen()
@@ -160,6 +165,11 @@ fn keeper_of<'a>(
 ) -> Result<Keeper<'a>, Error> {
     let mut keeper = Keeper::None;
     for file in group.files.iter().filter(|file| stays(file, going)) {
+        let is_equal =
+            |extra: &PathBuf| are_copies(file, extra, builder.context.control).unwrap_or(false);
+        if group.is_stale && !extras.iter().all(is_equal) {
+            continue;
+        }
         // A file in memory is gone after a restart, so it cannot stand in for one on a disk.
         let ends_sooner = is_in_memory(file) && !extras.iter().all(|extra| is_in_memory(extra));
         if !ends_sooner && builder.classifier.will_last(file)? {

@@ -29,16 +29,24 @@ impl Actor for File {
         Some(&FromTrash)
     }
 
+    fn is_suggested_unnamed(&self) -> bool {
+        true
+    }
+
     fn inspect(
         &self,
         builder: &mut ItemBuilder<'_>,
         asked: &Inspection<'_>,
     ) -> Result<Vec<Candidate>, Error> {
-        builder.candidates(asked.place, &asked.selector.except)
+        builder.candidates(asked.place, asked.selector.except())
     }
 
     fn choices(&self, item: &Item) -> Vec<Choice> {
         vec![Source::path(&item.path).into()]
+    }
+
+    fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
+        vec![&item.path]
     }
 
     fn destination(

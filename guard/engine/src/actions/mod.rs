@@ -16,7 +16,7 @@ mod container;
 mod copies;
 mod empty_trash;
 mod file;
-mod selector;
+mod select;
 mod set;
 mod worktree;
 
@@ -29,15 +29,14 @@ pub(crate) use common::job::{Checked, Job, RunState};
 pub(crate) use common::quota::Quotas;
 pub(crate) use common::settle::Intent;
 pub(crate) use common::tally::counted_once;
-pub(crate) use container::CONTAINERS;
 pub(crate) use copies::CopyGroup;
-pub(crate) use empty_trash::TRASH;
-pub(crate) use selector::{Choice, Inspection, Selector, Source};
+use empty_trash::TRASH;
+pub(crate) use select::{Choice, Inspection, Selector, Source, select};
 pub use worktree::WORKTREES;
 pub(crate) use worktree::worktrees_under;
 
 use crate::environment::Environment;
-use crate::environment::config::Limits;
+use crate::environment::config::ManifestLimits;
 use crate::model::{
     Act, Action, Candidate, Error, Item, Outcome, Refusal, Target, estimate, short_id,
 };
@@ -64,9 +63,14 @@ pub(crate) trait Actor: Sync {
 
     fn shape(&self) -> Shape;
 
-    /// Returns how its work is undone. An action with no undo is a *chore*: it is always asked about
-    /// as irreversible, cannot be split around an exception, and is suggested only by name.
+    /// Returns how its work is undone. An action with no undo is a *chore*: it is always asked
+    /// about as irreversible, and has an entry in the catalogue.
     fn undo(&self) -> Option<&'static dyn Undo>;
+
+    /// Whether discovery may suggest its items to a request that does not name them.
+    fn is_suggested_unnamed(&self) -> bool {
+        false
+    }
 
     /// Lists where a thorough discovery should look. Files are found by the rules instead.
     fn sources(&self, _: &ItemBuilder<'_>, _: &Focus, _: &Selector) -> Result<Vec<Lead>, Error> {
@@ -93,6 +97,11 @@ pub(crate) trait Actor: Sync {
     /// Returns the choices that ask for exactly this item again.
     fn choices(&self, item: &Item) -> Vec<Choice>;
 
+    /// Returns the arguments of `plan` that ask another process for this item, and for no more.
+    fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
+        vec![Path::new("--ids"), Path::new(&item.id)]
+    }
+
     /// Returns the item's id, which is the same in every process.
     fn id(&self, item: &Item) -> String {
         short_id(item.targets.iter().map(|target| &*target.path))
@@ -109,7 +118,7 @@ pub(crate) trait Actor: Sync {
     }
 
     /// Returns what the journal calls the change.
-    fn act(&self, item: &Item) -> Act {
+    fn journal_act(&self, item: &Item) -> Act {
         match self.shape() {
             Shape::Store => Act::Delegate,
             Shape::Whole | Shape::List if item.is_permanent() => Act::Delete,
@@ -133,7 +142,8 @@ pub(crate) trait Actor: Sync {
         destination: Option<&Path>,
     ) -> Result<Outcome, Outcome>;
 
-    /// Tells what became of an intent that a crash left with no result. `None` is "cannot tell yet".
+    /// Tells what became of an intent that a crash left with no result. `None` is "cannot tell
+    /// yet".
     fn settle(&self, target: &Target, intent: &Intent) -> Option<Outcome> {
         common::settle::by_looking(target, intent)
     }
@@ -180,7 +190,7 @@ pub(crate) fn carry_out(
 ) -> Result<Outcome, Outcome> {
     let actor = job.item.actor();
     let checked = actor.recheck(run, job)?;
-    // This is no actor's to forget: whichever way an extra copy goes, its twin has to stay.
+    // An extra copy may go only while its keeper stays. That is checked here, for every actor.
     run.rules
         .check_keeper(run.context, job.target, &job.target.path)?;
     actor.perform(run, checked, destination)
@@ -192,7 +202,7 @@ pub fn count(items: &[&Item]) -> u64 {
 }
 
 /// Whether a manifest of these items gets one more question.
-pub(crate) fn exceed_limits(items: &[&Item], limits: Limits) -> bool {
+pub(crate) fn exceed_limits(items: &[&Item], limits: ManifestLimits) -> bool {
     estimate(items.iter().copied()) > limits.max_bytes_per_manifest
         || count(items) > limits.max_items_per_manifest
 }
@@ -230,9 +240,18 @@ impl Item {
         self.actor().labels(self)
     }
 
+    /// Returns the arguments of `plan` that ask another process for this item, and for no more.
+    pub fn plan_arguments(&self) -> Vec<&Path> {
+        self.actor().plan_arguments(self)
+    }
+
     /// Returns the choices that ask for exactly this item again.
     pub(crate) fn choices(&self) -> Vec<Choice> {
-        self.actor().choices(self)
+        let mut choices = self.actor().choices(self);
+        for choice in &mut choices {
+            choice.older_than_days = self.older_than_days;
+        }
+        choices
     }
 
     /// Keeps the targets that pass, and makes the id and the figures agree with them.

@@ -1,10 +1,14 @@
 //! A set: the files under one folder that a rule picks by age or type, frozen into a literal list.
 
+use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
 use super::common::trashing::{self, FromTrash};
 use super::{Actor, Checked, Choice, Inspection, ItemBuilder, Job, RunState, Shape, Source, Undo};
 use crate::model::{Candidate, Error, Item, Outcome};
+
+/// A command for a person to paste names no more files than this.
+const MOST_PATHS_NAMED: usize = 100;
 
 pub(super) struct Set;
 
@@ -21,16 +25,28 @@ impl Actor for Set {
         Some(&FromTrash)
     }
 
+    fn is_suggested_unnamed(&self) -> bool {
+        true
+    }
+
     fn inspect(
         &self,
         builder: &mut ItemBuilder<'_>,
         asked: &Inspection<'_>,
     ) -> Result<Vec<Candidate>, Error> {
-        builder.candidates(asked.place, &asked.selector.except)
+        builder.candidates(asked.place, asked.selector.except())
     }
 
     fn choices(&self, item: &Item) -> Vec<Choice> {
         vec![Choice::members(Source::new(&Set, &*item.path), item)]
+    }
+
+    fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
+        if item.narrowed {
+            largest_paths(item)
+        } else {
+            vec![&item.path]
+        }
     }
 
     fn count(&self, item: &Item) -> u64 {
@@ -57,4 +73,12 @@ impl Actor for Set {
     ) -> Result<Outcome, Outcome> {
         trashing::perform(run, checked, destination)
     }
+}
+
+/// Names the files of a list one by one, for when its folder would mean more than was chosen.
+pub(super) fn largest_paths(list: &Item) -> Vec<&Path> {
+    let mut targets = Vec::from_iter(&list.targets);
+    targets.sort_by_key(|target| Reverse(target.reclaimable_bytes));
+    targets.truncate(MOST_PATHS_NAMED);
+    targets.into_iter().map(|target| &*target.path).collect()
 }

@@ -74,7 +74,7 @@ impl Actor for Worktrees {
         let mut leads = Vec::new();
         if builder.is_in_focus(WORKTREES, focus) {
             for top in &selector.under {
-                for source in worktrees_under(builder.context, top, &selector.except)? {
+                for source in worktrees_under(builder.context, top, selector.except())? {
                     leads.push(Lead {
                         name: WORKTREES.into(),
                         source: Ok(source),
@@ -102,7 +102,8 @@ impl Actor for Worktrees {
         }
     }
 
-    /// Its build output stays on offer by itself, and counts there.
+    /// Discovery also lists the build output in a worktree as items, so the worktree counts only
+    /// the rest. A manifest with both drops the inner items instead, and counts again.
     fn yield_to(&self, item: &mut Item, earlier: &[Item]) -> Result<(), Refusal> {
         let inside = earlier
             .iter()
@@ -113,6 +114,10 @@ impl Actor for Worktrees {
 
     fn choices(&self, item: &Item) -> Vec<Choice> {
         vec![Choice::item(Source::new(&Worktrees, &*item.path), item)]
+    }
+
+    fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
+        vec![Path::new("--worktrees"), &item.path]
     }
 
     fn id(&self, item: &Item) -> String {

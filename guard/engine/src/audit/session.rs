@@ -50,7 +50,8 @@ pub(crate) fn session_name(now: Timestamp) -> String {
     format!("{}-{tail:06x}", local.strftime("%Y%m%d-%H%M%S"))
 }
 
-/// Returns the hash that ties a manifest to this machine, user and root, and gives none of them away.
+/// Returns the hash that ties a manifest to this machine, user and root, and gives none of them
+/// away.
 pub(crate) fn binding(environment: &Environment) -> String {
     let root = environment.bounds.root().map(bytes_of).unwrap_or_default();
     sha256(&[cleanup_disk::machine_id(), CurrentUser::id().into(), root].join(&0))
@@ -174,7 +175,8 @@ impl<'a> Session<'a> {
         journal: &[u8],
     ) -> Option<ManifestFault> {
         let first = journal::read(journal).next().map(|line| line.event);
-        let is_as_planned = matches!(first, Some(Event::Planned { sha256: hash }) if hash == sha256(manifest_bytes));
+        let hash = sha256(manifest_bytes);
+        let is_as_planned = matches!(first, Some(Event::Planned { sha256 }) if sha256 == hash);
         if !is_as_planned || manifest.session != self.name {
             Some(ManifestFault::Edited)
         } else if manifest.format_version > FORMAT_VERSION {

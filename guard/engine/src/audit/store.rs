@@ -211,7 +211,8 @@ impl<'a> AuditStore<'a> {
         space.is_some_and(|space| space.room.less(needed).is_some())
     }
 
-    /// Moves `files` into the state folder. A crash halfway repeats some lines, which reads the same.
+    /// Moves `files` into the state folder. A crash halfway repeats some lines, which reads the
+    /// same.
     pub fn gather(&self, files: &[AuditFile]) -> io::Result<()> {
         let own = sessions_folder(self.environment).join(&self.run);
         for location in self.elsewhere() {

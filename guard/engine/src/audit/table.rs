@@ -91,7 +91,8 @@ struct LegacyRow {
     result: Status,
 }
 
-/// Returns what a table of v1 says of its manifest's items. Rows that cannot be read are passed over.
+/// Returns what a table of v1 says of its manifest's items. Rows that cannot be read are passed
+/// over.
 pub(super) fn read_legacy(
     path: &Path,
     manifest: &Manifest,

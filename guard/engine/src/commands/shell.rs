@@ -10,7 +10,7 @@ use cleanup_disk::transcript::{Openings, OutputLimits, Transcript};
 use cleanup_disk::{Wall, path_from_bytes, real_path};
 
 use super::invocation::{SHELL, redirect_temporary_files, shell_running, surroundings};
-use crate::sandbox::{Access, Action, Confinement, Finding, Verdict, bytes_of};
+use crate::sandbox::{Access, Confinement, Finding, ToolAction, Verdict, bytes_of};
 use crate::{Context, Error};
 
 /// How long a command may run, and how much of what it prints is kept.
@@ -46,7 +46,7 @@ pub fn run(
     limits: ShellLimits,
 ) -> Result<ShellOutcome, Error> {
     let folder = working_folder(folder)?;
-    let action = Action::Run((SHELL, command.to_owned()));
+    let action = ToolAction::Run((SHELL, command.to_owned()));
     let mut guard = context.open_guard()?;
     let verdict = guard.judge(Some(&bytes_of(&folder)), &action)?;
     if verdict.finding != Finding::ReadOnly {

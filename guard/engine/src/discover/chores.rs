@@ -29,7 +29,12 @@ impl Discovery {
         for (name, source) in sources {
             for candidate in source.inspect(builder, selector)? {
                 match candidate {
-                    Ok(item) if selector.reaches(&item.path) => self.add(item, selector, |_| true),
+                    // A chore is offered only to a search that covers all of its place.
+                    Ok(item) if selector.holds(&item.path) => {
+                        if let Ok(item) = selector.narrow(item, &self.items) {
+                            self.add(item);
+                        }
+                    }
                     Err(refusal) if is_worth_telling(&refusal, selector) => {
                         self.add_refusal_of(&name, refusal)
                     }
@@ -41,10 +46,10 @@ impl Discovery {
     }
 
     fn add_refusal_of(&mut self, name: &str, refusal: Refusal) {
-        if refusal.reason == Reason::Unavailable {
-            self.unavailable.push(name.into());
-        } else {
-            self.add_refusal(refusal);
+        match refusal.reason {
+            Reason::Unavailable => self.unavailable.push(name.into()),
+            Reason::Unanswered(_) => self.inaccessible.push(refusal),
+            _ => self.skipped.push(refusal),
         }
     }
 }

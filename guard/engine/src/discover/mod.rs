@@ -62,7 +62,8 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
     found.items = counted_once(found.items, context.control);
     found.own = counted_once(found.own, context.control);
 
-    // Asking other programs and measuring their stores takes long, so a bare discovery does neither.
+    // Asking other programs and measuring their stores takes long, so a bare discovery does
+    // neither.
     let volume = volume_in_question(context, search, &selector);
     let is_thorough = volume.is_some() || !selector.under.is_empty() || !focus.wanted.is_empty();
     if is_thorough {
@@ -79,11 +80,17 @@ pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Erro
         };
         found.explained = remedies::explain(&mut builder, focus, &selector, walk_limits)?;
         found.breakdown = volume.and_then(|volume| {
-            VolumeBreakdown::of(context, volume, &found.items, &selector.except, walk_limits)
+            VolumeBreakdown::of(
+                context,
+                volume,
+                &found.items,
+                selector.except(),
+                walk_limits,
+            )
         });
     }
     found.has_unseen_processes = builder.processes.is_partial();
-    found.kept = selector.except;
+    found.kept = selector.except().to_vec();
     Ok(found)
 }
 
@@ -107,27 +114,12 @@ impl Discovery {
             .filter(|item| self.suggested.contains(&item.id))
     }
 
-    /// Lists `item` if the selector leaves any of it. The person's own things are listed apart.
-    fn add(&mut self, item: Item, selector: &Selector, is_worth_listing: fn(&Item) -> bool) {
-        let Some(item) = selector
-            .narrow(item, &self.items)
-            .ok()
-            .filter(is_worth_listing)
-        else {
-            return;
-        };
+    /// The person's own things are listed apart from the proposals.
+    fn add(&mut self, item: Item) {
         if item.tier.may_be_proposed() {
             self.items.push(item);
         } else {
             self.own.push(item);
-        }
-    }
-
-    fn add_refusal(&mut self, refusal: Refusal) {
-        if refusal.reason.is_inaccessible() {
-            self.inaccessible.push(refusal);
-        } else {
-            self.skipped.push(refusal);
         }
     }
 }

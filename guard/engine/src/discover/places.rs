@@ -8,9 +8,7 @@ use crate::actions::{ItemBuilder, Selector, Source};
 use crate::environment::Environment;
 use crate::model::{Candidate, Error, Item, Reason, Refusal, Tier};
 use crate::rules::{Focus, Knowledge, PROJECTS, RESIDUE, Rule};
-
-/// Places, each with the index of its rule.
-type Places = Vec<(usize, PathBuf)>;
+use crate::sandbox::Places;
 
 impl Discovery {
     pub(super) fn add_places(
@@ -38,7 +36,10 @@ impl Discovery {
                     Ok(item) => {
                         self.add_by_rule(item, &builder.classifier.knowledge, focus, selector)
                     }
-                    Err(refusal) => self.add_refusal(refusal),
+                    Err(refusal) if refusal.reason == Reason::Unreadable => {
+                        self.inaccessible.push(refusal)
+                    }
+                    Err(refusal) => self.skipped.push(refusal),
                 }
             }
         }
@@ -77,8 +78,10 @@ impl Discovery {
             self.project_folders = likely_project_folders(builder.context.environment, knowledge);
         }
         for top in &selector.under {
-            let (mut built, is_complete) = builder.classifier.built_under(top, &selector.except)?;
-            // A tagged folder around an app's own place is better told by that app's rule.
+            let (mut built, is_complete) =
+                builder.classifier.built_under(top, selector.except())?;
+            // Where a folder holds an app's own place, that app's rule describes it, so it is
+            // dropped.
             built.retain(|(_, folder)| !places.iter().any(|(_, place)| place.starts_with(folder)));
             places.extend(built);
             if !is_complete {
@@ -107,7 +110,11 @@ impl Discovery {
         if is_wanted(rule, knowledge, focus) {
             item.targets
                 .retain(|target| target.idle_days >= rule.min_idle_days);
-            self.add(item, selector, |item| item.files > 0);
+            if let Ok(item) = selector.narrow(item, &self.items)
+                && item.files > 0
+            {
+                self.add(item);
+            }
         }
     }
 }

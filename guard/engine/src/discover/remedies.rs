@@ -36,7 +36,7 @@ pub(super) fn explain(
         .iter()
         .filter(|app| focus.takes(app));
     let remedies: Vec<Remedy> = apps.flat_map(|app| app.remedies.clone()).collect();
-    let watch_list = WatchList::new(selector.except.clone(), Names::default());
+    let watch_list = WatchList::new(selector.except().to_vec(), Names::default());
 
     let mut all = Vec::new();
     for remedy in remedies {
@@ -51,7 +51,7 @@ pub(super) fn explain(
             is_partial: false,
         };
         for place in places {
-            let is_kept = selector.except.iter().any(|kept| place.starts_with(kept));
+            let is_kept = selector.except().iter().any(|kept| place.starts_with(kept));
             if selector.holds(&place) && selector.reaches(&place) && !is_kept {
                 explained.add_unless_small(place, &watch_list, limits, builder.context.control);
             }

@@ -57,10 +57,8 @@ impl Search {
 
     /// Puts together what the arguments and the words say, with every path resolved.
     pub(super) fn selector(&self, environment: &Environment) -> Result<Selector, Error> {
-        let mut selector = Selector {
-            except: self.exclude.clone(),
-            ..Selector::default()
-        };
+        let mut selector = Selector::default();
+        selector.keep_paths(self.exclude.clone());
         for folder in &self.under {
             selector.under.push(existing(folder)?);
         }
@@ -68,7 +66,7 @@ impl Search {
             selector.under.push(as_written(folder, environment)?);
         }
         for kept in &self.focus.kept {
-            selector.except.push(as_written(kept, environment)?);
+            selector.keep_paths([as_written(kept, environment)?]);
         }
         selector.volume = self
             .path_on_volume(environment)?

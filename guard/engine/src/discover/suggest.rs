@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 
 use super::Discovery;
 use crate::actions::{CATALOG, exceed_limits};
-use crate::environment::config::Limits;
+use crate::environment::config::ManifestLimits;
 use crate::model::{Disposition, Item, Text, Tier, estimate};
 use crate::rules::{Focus, Knowledge};
 
@@ -42,7 +42,7 @@ enum Loss {
 }
 
 impl Discovery {
-    pub(super) fn arrange(&mut self, knowledge: &Knowledge, focus: &Focus, limits: Limits) {
+    pub(super) fn arrange(&mut self, knowledge: &Knowledge, focus: &Focus, limits: ManifestLimits) {
         self.group_by_app(knowledge);
         if focus.goal_bytes.is_some() {
             self.items.sort_by_cached_key(|item| {
@@ -56,11 +56,13 @@ impl Discovery {
             });
         }
 
-        // What cannot be undone has to be named by the request. A topic or a goal does not name it.
+        // A chore has to be named by the request. A topic or a goal does not name it.
         let candidates: Vec<&Item> = self
             .items
             .iter()
-            .filter(|item| item.can_be_undone() || CATALOG.is_asked_for(item.rule(), focus))
+            .filter(|item| {
+                item.actor().is_suggested_unnamed() || CATALOG.is_asked_for(item.rule(), focus)
+            })
             .collect();
         let suggested = match focus.goal_bytes {
             Some(bytes) => {
@@ -132,7 +134,7 @@ fn enough_for(goal: u64, cheapest_first: Vec<&Item>) -> Vec<&Item> {
 }
 
 /// Takes all of L1, and the largest L2 rules for which there are questions left.
-fn with_few_questions(items: Vec<&Item>, limits: Limits) -> Vec<&Item> {
+fn with_few_questions(items: Vec<&Item>, limits: ManifestLimits) -> Vec<&Item> {
     let mut chosen = Vec::new();
     let mut by_rule: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
     for item in items {
@@ -157,7 +159,7 @@ fn with_few_questions(items: Vec<&Item>, limits: Limits) -> Vec<&Item> {
 }
 
 /// Counts the questions that a cleanup of `items` asks besides the one for each L2 rule.
-fn general_questions(items: &[&Item], limits: Limits) -> usize {
+fn general_questions(items: &[&Item], limits: ManifestLimits) -> usize {
     let asked: Vec<&Item> = items
         .iter()
         .copied()

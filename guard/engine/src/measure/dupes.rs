@@ -38,7 +38,8 @@ pub struct DupesReport {
 
 /// Finds the groups that waste most, for a person to choose among.
 pub fn dupes(context: Context<'_>, query: &DupesQuery) -> Result<DupesReport, Error> {
-    let exclude = checked_exceptions(&query.exclude)?;
+    let mut exclude = checked_exceptions(&query.exclude)?;
+    exclude.push(own_files(context));
     let mut guard = context.open_guard()?;
     let found = guard.dupes(&query.roots, &exclude, query.settings())?;
 
@@ -62,7 +63,14 @@ pub fn all_groups(context: Context<'_>, roots: &[PathBuf]) -> Result<Duplicates,
         },
         older_than_days: None,
     };
-    context.open_guard()?.dupes(roots, &[], settings)
+    context
+        .open_guard()?
+        .dupes(roots, &[own_files(context)], settings)
+}
+
+/// Our own state is never searched. The files of its reserve are all equal, and cannot go.
+fn own_files(context: Context<'_>) -> PathBuf {
+    context.environment.state.clone()
 }
 
 impl DupesQuery {

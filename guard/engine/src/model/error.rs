@@ -17,7 +17,8 @@ pub enum Error {
     EmptyPath,
     #[error("a list of what to act on is empty")]
     EmptySelection,
-    /// A bare path follows a flag that names something to leave alone, and could be meant either way.
+    /// A bare path follows a flag that names something to leave alone, and could be meant either
+    /// way.
     #[error("{path:?} could belong to --{flag}")]
     AmbiguousPath { flag: &'static str, path: PathBuf },
     #[error("no thread can be started: {0}")]

@@ -38,8 +38,11 @@ pub struct Item {
     pub in_use_by: Option<Holder>,
     /// Whether a set has more files than its targets.
     pub partial: bool,
-    /// A cache that was chosen for its age goes only if it has not been written since.
-    pub chosen_by_age: bool,
+    /// Whether the request left out some of what the folder of a list has to offer.
+    pub(crate) narrowed: bool,
+    /// The age for which it was chosen. That still holds when it is asked for again, and even a
+    /// cache then goes only if it has not been written since.
+    pub older_than_days: Option<u32>,
     pub targets: Vec<Target>,
 }
 
@@ -157,7 +160,8 @@ impl Item {
             disposition: Disposition::Keep,
             in_use_by: None,
             partial: false,
-            chosen_by_age: false,
+            narrowed: false,
+            older_than_days: None,
             targets: Vec::new(),
         }
     }

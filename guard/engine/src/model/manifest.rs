@@ -43,7 +43,8 @@ pub struct Manifest {
     pub refused: Vec<Refusal>,
 }
 
-/// A model wrote v1's manifests, and a field that only informs must not keep one from opening.
+/// Reads a path, or nothing if the value is not text. A model wrote v1's manifests, and a field
+/// that only informs must not keep one from opening.
 fn if_text<'de, D: serde::Deserializer<'de>>(input: D) -> Result<Option<SpelledPath>, D::Error> {
     let value = serde_json::Value::deserialize(input)?;
     Ok(value.as_str().map(|text| text.to_owned().into()))

@@ -26,7 +26,7 @@ pub use manifest::{FORMAT_VERSION, Manifest, TargetKey, VolumeShare};
 pub use near::nearest;
 pub use outcome::{Act, Cause, Outcome, Status};
 pub use question::{Prompt, Question};
-pub use reason::{Reason, RuleWords, Unanswered};
+pub use reason::{EngineObject, Reason, RuleWords, Unanswered};
 pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown, with_tilde};
 pub use stored::Description;
 pub use text::Text;

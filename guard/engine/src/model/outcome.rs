@@ -23,10 +23,9 @@ pub enum Act {
 }
 
 /// What became of a target. The contract calls this `result`.
-#[derive(
-    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize, strum::IntoStaticStr,
-)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(rename_all = "snake_case")]
+#[derive(strum::IntoStaticStr)]
 #[strum(serialize_all = "snake_case")]
 pub enum Status {
     Trashed,
@@ -119,6 +118,16 @@ pub struct Outcome {
     /// The disk bytes of a cache that had changed by the time that it was moved.
     #[serde(skip_serializing_if = "Option::is_none")]
     pub moved_bytes: Option<u64>,
+}
+
+impl Act {
+    /// Whether it acts on what an earlier act of the run has put aside.
+    pub(crate) fn is_undo(self) -> bool {
+        match self {
+            Act::Restore | Act::Purge => true,
+            Act::Trash | Act::Delete | Act::Delegate => false,
+        }
+    }
 }
 
 impl Status {

@@ -52,6 +52,12 @@ pub enum Reason {
     Unanswered(Unanswered),
     #[strum(disabled)]
     WorktreeInUse(Holder),
+    /// A container engine's volume holds the person's data.
+    #[strum(disabled)]
+    EngineVolume(EngineObject),
+    /// Only force would remove an image that has several tags.
+    #[strum(disabled)]
+    ImageTags(EngineObject),
 
     // The guard gives these when no rule decides.
     #[default]
@@ -88,6 +94,7 @@ pub enum Reason {
     SourceUnreadable,
     SearchPartial,
     Unavailable,
+    EngineRemote,
     ChoreNone,
     ChoreCovered,
 
@@ -99,11 +106,6 @@ pub enum Reason {
     CopyInstalled,
     CopyKeeperMayGo,
     CopyLast,
-
-    // These hold back what a container engine has.
-    EngineRemote,
-    EngineVolume,
-    ImageTags,
 
     // These hold back a worktree.
     WorktreeMain,
@@ -121,6 +123,13 @@ pub struct RuleWords {
     pub what: Text,
     pub why: Text,
     pub loss: Text,
+}
+
+/// Something that a container engine keeps, by its names.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct EngineObject {
+    pub names: Vec<String>,
+    pub bytes: Option<u64>,
 }
 
 /// A failed question to a program or a folder, with the system's error number if there is one.
@@ -148,6 +157,8 @@ impl Reason {
             Reason::Recorded { code, .. } => code,
             Reason::Unanswered(_) => "unanswered",
             Reason::WorktreeInUse(_) => "worktree-in-use",
+            Reason::EngineVolume(_) => "engine-volume",
+            Reason::ImageTags(_) => "image-tags",
             without_data => without_data.into(),
         }
     }
@@ -163,11 +174,6 @@ impl Reason {
             self,
             Reason::VetoSynced | Reason::VetoRemote | Reason::CopySynced
         )
-    }
-
-    /// Whether something could not be looked at, so that more may be there than was found.
-    pub(crate) fn is_inaccessible(&self) -> bool {
-        matches!(self, Reason::Unreadable | Reason::Unanswered(_))
     }
 }
 

@@ -11,8 +11,8 @@ const MARK: char = char::REPLACEMENT_CHARACTER;
 
 /// A path that can be written as text and read back.
 ///
-/// A byte that is not UTF-8 becomes U+FFFD and two hex digits. A real U+FFFD is written as its three
-/// bytes in that way, so no two paths share a spelling.
+/// A byte that is not UTF-8 becomes U+FFFD and two hex digits. A real U+FFFD is written as its
+/// three bytes in that way, so no two paths share a spelling.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(from = "String", into = "String")]
 pub struct SpelledPath(pub PathBuf);
@@ -78,9 +78,12 @@ impl Deref for SpelledPath {
 
 /// Whether a character could move the cursor, reorder a line or hide itself.
 pub fn is_deceptive(character: char) -> bool {
-    character.is_control()
-        || matches!(character, '\u{ad}' | '\u{61c}' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}')
-        || matches!(character, '\u{2060}'..='\u{206f}' | '\u{e0000}'..='\u{e007f}')
+    let hides_or_reorders = matches!(
+        character,
+        '\u{ad}' | '\u{61c}' | '\u{feff}' | '\u{200b}'..='\u{200f}' | '\u{2028}'..='\u{202e}'
+    );
+    let is_invisible = matches!(character, '\u{2060}'..='\u{206f}' | '\u{e0000}'..='\u{e007f}');
+    character.is_control() || hides_or_reorders || is_invisible
 }
 
 /// Returns `text` with each deceptive character written as an escape.

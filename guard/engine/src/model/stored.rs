@@ -72,7 +72,9 @@ pub(super) struct StoredItem<'a> {
     #[serde(skip_serializing_if = "Not::not")]
     partial: bool,
     #[serde(skip_serializing_if = "Not::not")]
-    chosen_by_age: bool,
+    narrowed: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    older_than_days: Option<u32>,
     targets: Cow<'a, [Target]>,
 }
 
@@ -149,7 +151,8 @@ impl StoredItem<'_> {
             in_use_by: item.in_use_by.clone(),
             needs_privilege: item.needs_privilege(),
             partial: item.partial,
-            chosen_by_age: item.chosen_by_age,
+            narrowed: item.narrowed,
+            older_than_days: item.older_than_days,
             targets: Cow::Borrowed(&item.targets),
         }
     }
@@ -212,7 +215,8 @@ impl From<StoredItem<'_>> for Item {
             disposition,
             in_use_by: stored.in_use_by,
             partial: stored.partial,
-            chosen_by_age: stored.chosen_by_age,
+            narrowed: stored.narrowed,
+            older_than_days: stored.older_than_days,
             targets: stored.targets.into_owned(),
         }
     }

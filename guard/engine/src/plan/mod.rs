@@ -12,7 +12,7 @@ use cleanup_disk::mount_point;
 use jiff::{SignedDuration, Timestamp};
 
 use crate::Context;
-use crate::actions::{Choice, ItemBuilder, Selector, counted_once};
+use crate::actions::{Choice, ItemBuilder, Selector, counted_once, select};
 use crate::audit::{self, Narrator, PastRun, Session};
 use crate::discover::Discovery;
 use crate::environment::{Environment, checked_exceptions};
@@ -44,10 +44,8 @@ pub fn plan_suggested(
     found: &Discovery,
 ) -> Result<Manifest, Error> {
     let choices: Vec<Choice> = found.suggested_items().flat_map(Item::choices).collect();
-    let selector = Selector {
-        except: found.kept.clone(),
-        ..Selector::default()
-    };
+    let mut selector = Selector::default();
+    selector.keep_paths(found.kept.clone());
     plan_choices(context, narrator, &choices, selector)
 }
 
@@ -58,12 +56,9 @@ fn plan_choices(
     mut selector: Selector,
 ) -> Result<Manifest, Error> {
     let environment = context.environment;
-    selector.except = checked_exceptions(&selector.except)?;
-    let (items, refused) = selector.select(&mut ItemBuilder::new(context)?, choices)?;
+    selector.keep_paths(checked_exceptions(selector.except())?);
+    let (items, refused) = select(&mut ItemBuilder::new(context)?, choices, &selector)?;
     let mut items = counted_once(items, context.control);
-    for item in &mut items {
-        item.chosen_by_age = selector.older_than_days.is_some();
-    }
 
     let past_runs = audit::history(environment)?;
     remember_keepers(&mut items, &past_runs);

@@ -8,9 +8,7 @@ use cleanup_disk::with_links_followed;
 
 use super::ids::{Ids, Meaning};
 use crate::Context;
-use crate::actions::{
-    ACTORS, CONTAINERS, Choice, CopyGroup, Selector, Source, TRASH, worktrees_under,
-};
+use crate::actions::{ACTORS, CATALOG, Choice, CopyGroup, Selector, Source, worktrees_under};
 use crate::audit::Session;
 use crate::discover::{Search, discover};
 use crate::measure::dupes::all_groups;
@@ -81,6 +79,7 @@ impl PlanRequest {
                         files,
                         extras: None,
                         is_bulk: true,
+                        is_stale: false,
                     }
                     .into(),
                 );
@@ -95,7 +94,7 @@ impl PlanRequest {
         let mut ages = vec![self.older_than_days, None];
         ages.dedup();
         for older_than_days in ages {
-            for wanted in [Vec::new(), vec![CONTAINERS.into(), TRASH.into()]] {
+            for wanted in [Vec::new(), CATALOG.apps_that_give_ids()] {
                 if self
                     .ids
                     .iter()
@@ -138,6 +137,7 @@ impl PlanRequest {
                     files,
                     extras: Some(extras),
                     is_bulk: false,
+                    is_stale: false,
                 }
                 .into(),
             );
@@ -146,10 +146,8 @@ impl PlanRequest {
     }
 
     fn selector(&self, ids: &Ids) -> Selector {
-        let mut selector = Selector {
-            older_than_days: self.older_than_days,
-            ..Selector::default()
-        };
+        let mut selector = Selector::default();
+        selector.older_than_days = self.older_than_days;
         for kept in &self.except {
             match ids.meaning(&kept.as_given) {
                 Some(Meaning::Choices(choices)) => {
@@ -157,8 +155,8 @@ impl PlanRequest {
                         selector.keep(choice);
                     }
                 }
-                Some(Meaning::Copies { chosen, .. }) => selector.except.extend_from_slice(&chosen),
-                None => selector.except.push(kept.as_path.clone()),
+                Some(Meaning::Copies { chosen, .. }) => selector.keep_paths(chosen.to_vec()),
+                None => selector.keep_paths([kept.as_path.clone()]),
             }
         }
         selector

@@ -48,7 +48,8 @@ fn bound_for_trash(items: &mut [Item]) -> impl Iterator<Item = &mut Item> {
         .filter(|item| item.disposition == Disposition::Trash)
 }
 
-/// Windows would take an item that does not fit, and silently drop older ones.
+/// Makes each item permanent that is over its quota. Windows would take an item that does not fit,
+/// and silently drop older ones.
 fn keep_within_quotas(items: &mut [Item], mut fits: impl FnMut(&Item, u64) -> bool) {
     for item in bound_for_trash(items) {
         let bytes = item

@@ -70,7 +70,7 @@ impl ImaginedMachine {
             assessment.tier.into(),
             self.classifier
                 .knowledge
-                .reason_of(assessment.ground)
+                .reason_of(assessment.reason)
                 .into(),
         )
     }

@@ -107,7 +107,7 @@ struct Applying;
 
 impl Operation for Applying {
     fn act(&self, item: &Item) -> Act {
-        item.actor().act(item)
+        item.actor().journal_act(item)
     }
 
     fn check_on_offer(&self, _: &RunState<'_>, job: Job<'_>) -> Result<(), Outcome> {

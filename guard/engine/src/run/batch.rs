@@ -1,4 +1,4 @@
-//! The one loop that changes anything. It makes the intent durable, acts, and then writes the result.
+//! The one loop that changes anything. It records the intent, acts, and then records the result.
 
 use std::path::{Path, PathBuf};
 
@@ -139,14 +139,11 @@ impl<'a> Executor<'a> {
         is_durable: bool,
     ) -> Result<Outcome, Outcome> {
         self.check_not_interrupted()?;
-        let needs_durable_intent = match self.operation.act(job.item) {
-            Act::Trash | Act::Delegate => true,
-            // A cache makes itself again, so it may go unrecorded to make room.
-            Act::Delete => job.item.tier != Tier::L1,
-            // The disk alone shows whether an undo has happened.
-            Act::Restore | Act::Purge => false,
-        };
-        if needs_durable_intent && !is_durable {
+        // The disk alone shows whether an undo has happened, and a cache makes itself again. So
+        // these may go unrecorded, to make room.
+        let act = self.operation.act(job.item);
+        let is_harmless = act.is_undo() || (act == Act::Delete && job.item.tier == Tier::L1);
+        if !is_durable && !is_harmless {
             return Err(Status::NotAttempted.because(Cause::NoRoom));
         }
         self.operation.perform(&mut self.run, job, destination)

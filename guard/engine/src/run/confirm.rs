@@ -7,7 +7,7 @@ use cleanup_disk::Presence;
 use crate::Context;
 use crate::actions::exceed_limits;
 use crate::audit::{Event, Narrator, Record, Session, Stage};
-use crate::environment::config::Limits;
+use crate::environment::config::ManifestLimits;
 use crate::model::{Error, Item, ManifestFault, Prompt, Question, TargetKey, Tier};
 
 /// A channel to the person that no model can write to.
@@ -91,7 +91,7 @@ impl Interview<'_, '_> {
         &mut self,
         frozen: Frozen,
         chosen: Option<&BTreeSet<TargetKey>>,
-        limits: Limits,
+        limits: ManifestLimits,
     ) -> Result<Confirmed, Error> {
         let record = frozen.0;
         let is_chosen = |key: &TargetKey| chosen.is_none_or(|chosen| chosen.contains(key));
@@ -140,7 +140,11 @@ impl Interview<'_, '_> {
         }))
     }
 
-    fn agreed_among<'i>(&mut self, items: Group<'i>, limits: Limits) -> Result<Group<'i>, Error> {
+    fn agreed_among<'i>(
+        &mut self,
+        items: Group<'i>,
+        limits: ManifestLimits,
+    ) -> Result<Group<'i>, Error> {
         let all = listed(&items);
         if exceed_limits(&all, limits) && !self.ask(Question::OverLimits(&all))? {
             return Ok(Group::new());

@@ -75,7 +75,7 @@ fn undo(
     session: &str,
     part: &RunPart,
     person: Option<&mut dyn Person>,
-    ask_and_act: impl FnOnce(&mut Interview<'_, '_>, Record, Vec<TargetKey>) -> Result<RunReport, Error>,
+    ask_and_act: impl FnOnce(&mut Interview, Record, Vec<TargetKey>) -> Result<RunReport, Error>,
 ) -> Result<RunReport, Error> {
     let session = &Session::open(context.environment, session)?;
     // Nothing changes while the configuration cannot be read.

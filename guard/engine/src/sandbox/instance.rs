@@ -13,7 +13,7 @@ use super::bindings::exports::cleanup_mode::guard::decisions::Guest;
 use super::code::COMPONENT;
 use super::imports::ReadOnlyDisk;
 use super::{
-    Access, Action, DupesSettings, Machine, ScanSettings, Surroundings, Verdict, all_bytes,
+    Access, DupesSettings, Machine, ScanSettings, Surroundings, ToolAction, Verdict, all_bytes,
     bindings, bytes_of,
 };
 use crate::{Error, SpelledPath};
@@ -88,7 +88,7 @@ impl Guard {
     }
 
     /// Judges `action` without running it. `cwd` is `None` when the working folder is not known.
-    pub fn judge(&mut self, cwd: Option<&Vec<u8>>, action: &Action) -> Result<Verdict, Error> {
+    pub fn judge(&mut self, cwd: Option<&Vec<u8>>, action: &ToolAction) -> Result<Verdict, Error> {
         self.call(FUEL_TO_JUDGE, |guest, store, policy| {
             guest.call_judge(store, policy, cwd, action)
         })
@@ -98,7 +98,7 @@ impl Guard {
     pub fn access_for(
         &mut self,
         cwd: &Path,
-        action: &Action,
+        action: &ToolAction,
         surroundings: &Surroundings,
     ) -> Result<Access, Error> {
         let cwd = bytes_of(cwd);

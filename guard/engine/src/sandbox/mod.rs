@@ -16,8 +16,8 @@ use std::path::{Path, PathBuf};
 
 pub use bindings::cleanup_mode::guard::disk::Measure;
 pub use bindings::exports::cleanup_mode::guard::decisions::{
-    Access, Action, Advice, Assessment, Confinement, Finding, Machine, OpaqueReason, Os,
-    Protection, Remedy, SealReason, Shell, Surroundings, TierReason, Verdict, Veto,
+    Access, Advice, AdviceKind, Assessment, Confinement, Finding, Machine, OpaqueReason, Os,
+    Protection, SealReason, Shell, Surroundings, TierReason, ToolAction, Verdict, Veto,
 };
 pub(crate) use bindings::exports::cleanup_mode::guard::decisions::{
     Built, FileFilter, Member, Members, Rule, Tier,

@@ -46,7 +46,7 @@ fn the_component_imports_only_questions() {
 #[test]
 fn a_guard_that_runs_out_of_fuel_gives_no_verdict() {
     let mut guard = guard(Os::Linux, "/home/ana");
-    let action = Action::Run((Shell::Bash, "ls".into()));
+    let action = ToolAction::Run((Shell::Bash, "ls".into()));
     assert_eq!(
         guard.judge(None, &action).unwrap().finding,
         Finding::ReadOnly
@@ -59,7 +59,7 @@ fn a_guard_that_runs_out_of_fuel_gives_no_verdict() {
 
 #[test]
 fn a_guard_that_runs_out_of_memory_gives_no_verdict() {
-    let action = Action::Read("x".repeat(settings::MOST_MEMORY));
+    let action = ToolAction::Read("x".repeat(settings::MOST_MEMORY));
     assert!(matches!(
         guard(Os::Linux, "/home/ana").judge(None, &action),
         Err(Error::Guard(_))

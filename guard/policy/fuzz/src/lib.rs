@@ -1,7 +1,7 @@
 //! What every target does with its input. The input is only judged, never run.
 
 use cleanup_policy::facts::NoFacts;
-use cleanup_policy::judge::{Action, Setting, Shell, judge};
+use cleanup_policy::judge::{ToolAction, Setting, Shell, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
@@ -23,7 +23,7 @@ thread_local! {
 /// Judges the command on each system. An odd length stands for a persistent shell, whose folder is
 /// not known.
 pub fn judge_everywhere(shell: Shell, bytes: &[u8]) {
-    let action = Action::Run {
+    let action = ToolAction::Run {
         shell,
         command: String::from_utf8_lossy(bytes).into(),
     };

@@ -10,7 +10,7 @@ mod git;
 mod programs;
 
 use crate::facts::is_present_and_no_link;
-use crate::judge::{Action, Setting, examine};
+use crate::judge::{Setting, ToolAction, examine};
 use crate::path::AbsPath;
 use crate::shell::programs::environment::{FOLDER_VARIABLES, SYSTEM_VARIABLES};
 use crate::shell::programs::needs;
@@ -68,7 +68,11 @@ pub struct Surroundings {
 }
 
 /// Returns what `action` needs in order to run confined. This does not say whether it is allowed.
-pub fn needed_by(setting: &Setting<'_>, action: &Action, surroundings: &Surroundings) -> Access {
+pub fn needed_by(
+    setting: &Setting<'_>,
+    action: &ToolAction,
+    surroundings: &Surroundings,
+) -> Access {
     let mut uses = std::mem::take(&mut examine(setting, action).uses);
     uses.programs.dedup();
     let mut builder = AccessBuilder {

@@ -11,7 +11,7 @@ use crate::l0::L0;
 use crate::machine::Machine;
 use crate::open_list::OpenList;
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Advice, Finding, OpaqueReason, Remedy, Verdict};
+use crate::verdict::{Advice, AdviceKind, Finding, OpaqueReason, Verdict};
 
 /// The longest script that is read.
 const MOST_BYTES: usize = 64 * 1024;
@@ -125,7 +125,7 @@ impl<'a> Analysis<'a> {
             self.report_opaque(why);
             return false;
         }
-        let advice = Remedy::RewriteNear.about(excerpt_at(script, at));
+        let advice = AdviceKind::RewriteNear.about(excerpt_at(script, at));
         self.advise(Finding::Opaque(why), advice);
         true
     }
@@ -298,7 +298,7 @@ impl<'a> Analysis<'a> {
             && let Some((part, name)) = self.reads_variable.take()
         {
             self.part = part;
-            self.advise(Finding::Environment, Remedy::AvoidVariable.about(name));
+            self.advise(Finding::Environment, AdviceKind::AvoidVariable.about(name));
         }
         self.strictest
     }
@@ -320,7 +320,7 @@ fn quotable(advice: Advice) -> Option<Advice> {
         return None;
     }
     let subject = shortened(&advice.subject, LONGEST_PART * 2);
-    Some(advice.remedy.about(subject))
+    Some(advice.kind.about(subject))
 }
 
 /// The line of `script` that holds the byte `at`.

@@ -9,7 +9,7 @@ use crate::judge::Setting;
 use crate::l0::pattern::PathPattern;
 use crate::l0::secrets::is_secret_name;
 use crate::path::AbsPath;
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// Whether a program reads only the file that it is given, or everything under a folder.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -38,7 +38,7 @@ impl Analysis<'_> {
             match &operand {
                 PathOperand::Unknown if ends_in_secret_name(path) => self.report(Finding::Secret),
                 PathOperand::Unknown => {
-                    let advice = Remedy::SpellOut.about(path.spelled_with("…"));
+                    let advice = AdviceKind::SpellOut.about(path.spelled_with("…"));
                     self.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
                 }
                 known if self.reaches_secret(known, scope) => self.report(Finding::Secret),
@@ -128,7 +128,7 @@ impl Analysis<'_> {
     }
 
     fn report_private(&mut self, path: String) {
-        self.advise(Finding::Private, Remedy::AskAboutFile.about(path));
+        self.advise(Finding::Private, AdviceKind::AskAboutFile.about(path));
     }
 
     fn reaches_secret(&mut self, operand: &PathOperand, scope: ReadScope) -> bool {

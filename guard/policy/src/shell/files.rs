@@ -10,7 +10,7 @@ use super::value::Value;
 use crate::facts::EntryKind;
 use crate::l0::{L0Refusal, Protection};
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Finding, Remedy};
+use crate::verdict::{AdviceKind, Finding};
 
 /// What a program does to a path.
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -87,7 +87,7 @@ impl Analysis<'_> {
         if is_sink(path) {
             return;
         }
-        let advice = Remedy::DropRedirection.about(path.spelled_with("*"));
+        let advice = AdviceKind::DropRedirection.about(path.spelled_with("*"));
         self.advise(Finding::Changes, advice);
         self.change(path, cwd, FileChange::Alter);
     }

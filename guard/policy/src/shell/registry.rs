@@ -3,7 +3,7 @@
 
 use super::analysis::Analysis;
 use super::value::Value;
-use crate::verdict::{Finding, Remedy};
+use crate::verdict::{AdviceKind, Finding};
 
 /// The keys that may be shown, with all that is under them, in any hive. They are in lower case and
 /// without `Wow6432Node`.
@@ -64,7 +64,7 @@ pub fn print(analysis: &mut Analysis<'_>, key: &Value, scope: KeyScope) {
     if subkey.contains("environment") || subkey.trim_matches('*').is_empty() {
         analysis.report(Finding::Environment);
     } else {
-        let advice = Remedy::AskAboutFile.about(spelled.trim_end_matches('*'));
+        let advice = AdviceKind::AskAboutFile.about(spelled.trim_end_matches('*'));
         analysis.advise(Finding::Private, advice);
     }
 }

@@ -5,7 +5,7 @@ use super::analysis::Analysis;
 use super::value::Value;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// The host names under which Windows shows its own WSL systems.
 const OWN_HOSTS: [&str; 2] = ["wsl$", "wsl.localhost"];
@@ -49,7 +49,7 @@ fn check(analysis: &mut Analysis<'_>, text: &str) {
     if is_on_other_machine(analysis.setting.machine, text) {
         analysis.advise(
             Finding::Opaque(OpaqueReason::Network),
-            Remedy::StayOnMachine.about(text),
+            AdviceKind::StayOnMachine.about(text),
         );
     }
 }

@@ -1,47 +1,55 @@
 //! A block says what to change in that very command.
 
 use cleanup_policy::path::Os;
-use cleanup_policy::verdict::Remedy;
+use cleanup_policy::verdict::AdviceKind;
 
 use crate::TestGuard;
 
 #[test]
 fn a_block_names_the_words_at_fault() {
     let guard = TestGuard::on(Os::Linux);
-    for (command, remedy, subject) in [
+    for (command, kind, subject) in [
         (
             "df; du -sh --frobnicate a",
-            Remedy::LeaveOut,
+            AdviceKind::LeaveOut,
             "--frobnicate",
         ),
         (
             "journalctl --cursor-file a%b --disk-usage",
-            Remedy::LeaveOut,
+            AdviceKind::LeaveOut,
             "--cursor-file a%b",
         ),
-        ("find . -frobnicate", Remedy::LeaveOut, "-frobnicate"),
-        ("gdu ~", Remedy::AddFlag, "-n"),
+        ("find . -frobnicate", AdviceKind::LeaveOut, "-frobnicate"),
+        ("gdu ~", AdviceKind::AddFlag, "-n"),
         (
             "apt-mark frobnicate",
-            Remedy::UseSubcommand,
+            AdviceKind::UseSubcommand,
             "showmanual, showauto, showhold",
         ),
-        ("ps auxe", Remedy::UseInstead, "ps -A -o pid,user,rss,args"),
-        ("ls | frobnicate", Remedy::UseOtherProgram, "frobnicate"),
-        (r#"cat "$d/a.log""#, Remedy::SpellOut, "…/a.log"),
-        ("LESSOPEN=a; ls", Remedy::RenameVariable, "LESSOPEN"),
+        (
+            "ps auxe",
+            AdviceKind::UseInstead,
+            "ps -A -o pid,user,rss,args",
+        ),
+        ("ls | frobnicate", AdviceKind::UseOtherProgram, "frobnicate"),
+        (r#"cat "$d/a.log""#, AdviceKind::SpellOut, "…/a.log"),
+        ("LESSOPEN=a; ls", AdviceKind::RenameVariable, "LESSOPEN"),
         (
             "du $SOMEWHERE_ELSE",
-            Remedy::AvoidVariable,
+            AdviceKind::AvoidVariable,
             "SOMEWHERE_ELSE",
         ),
-        ("echo ${a:=b}", Remedy::RewriteNear, "${a:=b}"),
-        ("du > sizes.txt", Remedy::DropRedirection, "sizes.txt"),
-        ("cat notes", Remedy::AskAboutFile, "/home/kim/site/notes"),
+        ("echo ${a:=b}", AdviceKind::RewriteNear, "${a:=b}"),
+        ("du > sizes.txt", AdviceKind::DropRedirection, "sizes.txt"),
+        (
+            "cat notes",
+            AdviceKind::AskAboutFile,
+            "/home/kim/site/notes",
+        ),
     ] {
         assert_eq!(
             guard.bash(command).advice,
-            Some(remedy.about(subject)),
+            Some(kind.about(subject)),
             "{command}"
         );
     }

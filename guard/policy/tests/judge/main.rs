@@ -11,7 +11,7 @@ mod windows;
 mod windows_properties;
 
 use cleanup_policy::facts::{Facts, NoFacts};
-use cleanup_policy::judge::{Action, Setting, Shell, judge};
+use cleanup_policy::judge::{Setting, Shell, ToolAction, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
@@ -45,7 +45,7 @@ impl TestGuard {
         }
     }
 
-    fn judge(&self, action: &Action) -> Verdict {
+    fn judge(&self, action: &ToolAction) -> Verdict {
         let setting = Setting {
             machine: &self.machine,
             l0: &self.l0,
@@ -56,7 +56,7 @@ impl TestGuard {
     }
 
     fn run(&self, shell: Shell, command: &str) -> Verdict {
-        self.judge(&Action::Run {
+        self.judge(&ToolAction::Run {
             shell,
             command: command.into(),
         })

@@ -1,6 +1,6 @@
 //! Contents and the environment are closed, but for a short list.
 
-use cleanup_policy::judge::{Action, Shell};
+use cleanup_policy::judge::{Shell, ToolAction};
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::{Finding, OpaqueReason, Severity};
 
@@ -259,7 +259,9 @@ fn a_share_on_another_machine_is_not_reached() {
         assert_eq!(guard.run(shell, command).finding, network, "{command}");
     }
     assert_eq!(
-        guard.judge(&Action::List(r"\\nas\media".into())).finding,
+        guard
+            .judge(&ToolAction::List(r"\\nas\media".into()))
+            .finding,
         network
     );
     guard.check_in(

@@ -1,13 +1,13 @@
 //! A host's tools other than its shell.
 
-use cleanup_policy::judge::Action;
+use cleanup_policy::judge::ToolAction;
 use cleanup_policy::path::Os;
 use cleanup_policy::verdict::Severity;
 
 use crate::TestGuard;
 
-fn search(path: &str) -> Action {
-    Action::Search {
+fn search(path: &str) -> ToolAction {
+    ToolAction::Search {
         path: path.into(),
         names: None,
     }
@@ -17,21 +17,24 @@ fn search(path: &str) -> Action {
 fn each_kind_of_tool_gets_its_verdict() {
     let guard = TestGuard::on(Os::Linux);
     for (action, expected) in [
-        (Action::Read("package.json".into()), Severity::ReadOnly),
-        (Action::Read("notes.md".into()), Severity::Private),
+        (ToolAction::Read("package.json".into()), Severity::ReadOnly),
+        (ToolAction::Read("notes.md".into()), Severity::Private),
         (search("."), Severity::Private),
-        (Action::Read("~/.aws/config".into()), Severity::Secret),
-        (Action::Read("../.netrc".into()), Severity::Secret),
+        (ToolAction::Read("~/.aws/config".into()), Severity::Secret),
+        (ToolAction::Read("../.netrc".into()), Severity::Secret),
         (search("/var/log"), Severity::ReadOnly),
         (search("~"), Severity::Secret),
-        (Action::List("~/.ssh".into()), Severity::ReadOnly),
-        (Action::Write(Some("*.md".into())), Severity::Unplanned),
-        (Action::Write(Some("~/.dsh/profile".into())), Severity::L0),
-        (Action::Write(None), Severity::Unplanned),
-        (Action::RunCode, Severity::Opaque),
-        (Action::Escalate, Severity::Escalation),
-        (Action::Inert, Severity::ReadOnly),
-        (Action::Unknown, Severity::Opaque),
+        (ToolAction::List("~/.ssh".into()), Severity::ReadOnly),
+        (ToolAction::Write(Some("*.md".into())), Severity::Unplanned),
+        (
+            ToolAction::Write(Some("~/.dsh/profile".into())),
+            Severity::L0,
+        ),
+        (ToolAction::Write(None), Severity::Unplanned),
+        (ToolAction::RunCode, Severity::Opaque),
+        (ToolAction::Escalate, Severity::Escalation),
+        (ToolAction::Inert, Severity::ReadOnly),
+        (ToolAction::Unknown, Severity::Opaque),
     ] {
         assert_eq!(
             guard.judge(&action).finding.severity(),

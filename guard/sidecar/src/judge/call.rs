@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use cleanup_engine::disk::Wall;
-use cleanup_engine::sandbox::{Action, Os, Shell, bytes_of};
+use cleanup_engine::sandbox::{Os, Shell, ToolAction, bytes_of};
 use cleanup_engine::{Environment, SpelledPath};
 use serde::Deserialize;
 use serde_json::Value;
@@ -36,19 +36,23 @@ impl HostCall {
     ) -> Interpretation {
         let action = match self.table_entry() {
             Some(HostTool::Shell(tool)) => return self.interpret_command(tool, os, cwd),
-            Some(HostTool::Pass) => Action::Inert,
-            Some(HostTool::Read { path }) => self.text(path).map_or(Action::Unknown, Action::Read),
+            Some(HostTool::Pass) => ToolAction::Inert,
+            Some(HostTool::Read { path }) => self
+                .text(path)
+                .map_or(ToolAction::Unknown, ToolAction::Read),
             Some(HostTool::Search { path, names }) => {
                 let names = names.as_ref().and_then(|names| self.text(names));
-                Action::Search((self.path_or_here(path), names))
+                ToolAction::Search((self.path_or_here(path), names))
             }
-            Some(HostTool::List { path }) => Action::ListNames(self.path_or_here(path)),
+            Some(HostTool::List { path }) => ToolAction::ListNames(self.path_or_here(path)),
             Some(HostTool::Write { path }) => {
-                Action::Write(path.as_ref().and_then(|path| self.text(path)))
+                ToolAction::Write(path.as_ref().and_then(|path| self.text(path)))
             }
-            Some(HostTool::Code) => Action::RunCode,
-            None if self.is_to_our_own_tool() || extra_tools.contains(&self.tool) => Action::Inert,
-            Some(HostTool::Unseen) | None => Action::Unknown,
+            Some(HostTool::Code) => ToolAction::RunCode,
+            None if self.is_to_our_own_tool() || extra_tools.contains(&self.tool) => {
+                ToolAction::Inert
+            }
+            Some(HostTool::Unseen) | None => ToolAction::Unknown,
         };
         Interpretation { action, cwd }
     }
@@ -57,12 +61,12 @@ impl HostCall {
         if let Some(argument) = &tool.escalation
             && self.is_set(argument)
         {
-            let action = Action::Escalate;
+            let action = ToolAction::Escalate;
             return Interpretation { action, cwd };
         }
         let action = match self.text(&tool.command) {
-            Some(command) => Action::Run((tool.shell.on(os), command)),
-            None => Action::Unknown,
+            Some(command) => ToolAction::Run((tool.shell.on(os), command)),
+            None => ToolAction::Unknown,
         };
         let cwd = match tool.cwd.iter().find_map(|argument| self.text(argument)) {
             Some(folder) => cwd.map(|cwd| bytes_of(&SpelledPath::from_bytes(cwd).join(folder))),

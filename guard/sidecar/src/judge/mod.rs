@@ -10,7 +10,7 @@ mod stream;
 use std::path::Path;
 
 use cleanup_engine::environment::config::Config;
-use cleanup_engine::sandbox::{Action, Finding, Guard, Machine, Os, Verdict, bytes_of};
+use cleanup_engine::sandbox::{Finding, Guard, Machine, Os, ToolAction, Verdict, bytes_of};
 use cleanup_engine::{Environment, Error};
 use serde::Deserialize;
 
@@ -97,7 +97,7 @@ impl Subject {
 
 /// One thing that a subject may do, and the folder that it would do it in.
 struct Interpretation {
-    action: Action,
+    action: ToolAction,
     /// The working folder, if it is known.
     cwd: Option<Vec<u8>>,
 }
@@ -140,7 +140,7 @@ impl<'a> Judge<'a> {
         let stated = match subject {
             Subject::Command(command) => {
                 let shell = circumstances.shell.unwrap_or(ShellName::Native);
-                let action = Action::Run((shell.on(machine.os), command.clone()));
+                let action = ToolAction::Run((shell.on(machine.os), command.clone()));
                 Interpretation { action, cwd }
             }
             Subject::Call(call) => call.interpret(machine.os, cwd, &config.extra_tools),

@@ -53,8 +53,8 @@ pub struct ItemJson {
     needs_privilege: bool,
     #[serde(skip_serializing_if = "is_false")]
     partial: bool,
-    #[serde(skip_serializing_if = "is_false")]
-    chosen_by_age: bool,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    older_than_days: Option<u32>,
     /// Only the command line prints these, so the schema for MCP leaves them out.
     #[serde(skip_serializing_if = "Option::is_none")]
     #[schemars(skip)]
@@ -91,7 +91,7 @@ impl ItemJson {
             in_use_by: item.in_use_by.as_ref().map(HolderJson::from),
             needs_privilege: item.needs_privilege(),
             partial: item.partial,
-            chosen_by_age: item.chosen_by_age,
+            older_than_days: item.older_than_days,
             targets: Some(item.targets.iter().map(TargetJson::from).collect()),
         }
     }

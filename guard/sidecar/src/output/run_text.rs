@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::Environment;
 use cleanup_engine::audit::{Narrator, Record, Stage};
-use cleanup_engine::model::Manifest;
+use cleanup_engine::model::{Item, Manifest};
 use cleanup_engine::run::{Notice, PurgeFailure, RunReport};
 
 use crate::words::{Diagnostic, Lang, named, own_command, quoted, say, size};
@@ -34,7 +34,7 @@ pub fn apply_command(environment: &Environment, manifest: &Manifest) -> String {
     if manifest.held_in_memory {
         // No other process can open this manifest, so the command plans the same again.
         arguments.extend(["plan", "--apply"].map(Path::new));
-        arguments.extend(manifest.items.iter().map(|item| &*item.path));
+        arguments.extend(manifest.items.iter().flat_map(Item::plan_arguments));
     } else {
         arguments.extend(["apply", &manifest.session].map(Path::new));
     }

@@ -8,10 +8,10 @@ use cleanup_engine::audit::{Narrator, Record, Session};
 use cleanup_engine::disk::Holder;
 use cleanup_engine::inert;
 use cleanup_engine::model::{
-    Cause, Description, Prompt, Proof, Question, Reason, RuleWords, Text, Unanswered,
+    Cause, Description, EngineObject, Prompt, Proof, Question, Reason, RuleWords, Text, Unanswered,
 };
 
-use super::{Lang, named, page, questions, quoted, report, say};
+use super::{Lang, named, page, questions, quoted, report, say, size};
 use crate::KNOWLEDGE;
 
 impl Narrator for Lang {
@@ -24,6 +24,10 @@ impl Narrator for Lang {
             Reason::Recorded { why, .. } => self.describe_own(why.clone(), reason),
             Reason::Unanswered(failure) => self.describe_own(self.unanswered(failure), reason),
             Reason::WorktreeInUse(holder) => self.describe_own(self.in_use(holder), reason),
+            Reason::EngineVolume(object) | Reason::ImageTags(object) => {
+                let key = format!("why-{}", reason.code());
+                self.describe_own(say!(self, key, path = name_and_size(object)), reason)
+            }
             Reason::Copy => self.describe_copy(say!(self, "why-copy"), say!(self, "loss-copy")),
             Reason::CopySynced => self.describe_copy(
                 say!(self, "why-copy-synced"),
@@ -185,5 +189,13 @@ impl Lang {
             }
             Holder::Socket { socket } => say!(self, "in-use-socket", path = quoted(socket)),
         }
+    }
+}
+
+fn name_and_size(object: &EngineObject) -> String {
+    let names = object.names.join(", ");
+    match object.bytes {
+        Some(bytes) => quoted(&format!("{names} ({})", size(bytes))),
+        None => quoted(&names),
     }
 }

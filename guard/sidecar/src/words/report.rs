@@ -82,14 +82,7 @@ pub fn privilege_hint<'a>(
     environment: &Environment,
     items: impl IntoIterator<Item = &'a Item>,
 ) -> Option<String> {
-    let mut arguments = Vec::new();
-    for item in items {
-        if item.is_on_disk() {
-            arguments.push(&*item.path);
-        } else {
-            arguments.extend(["--ids", &item.id].map(Path::new));
-        }
-    }
+    let mut arguments: Vec<&Path> = items.into_iter().flat_map(Item::plan_arguments).collect();
     if arguments.is_empty() {
         return None;
     }

@@ -23,7 +23,8 @@ fn blanks_by_key(source: &str) -> BTreeMap<&str, BTreeSet<&str>> {
 
 #[test]
 fn both_languages_have_the_same_messages_with_the_same_blanks() {
-    let (english, chinese) = (blanks_by_key(ENGLISH), blanks_by_key(CHINESE));
+    let english = blanks_by_key(ENGLISH);
+    let chinese = blanks_by_key(CHINESE);
     for key in english.keys().chain(chinese.keys()) {
         assert_eq!(english.get(key), chinese.get(key), "{key}");
         assert!(Lang::En.has(key) && Lang::Zh.has(key), "{key}");

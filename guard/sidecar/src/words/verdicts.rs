@@ -3,7 +3,7 @@
 use cleanup_engine::SpelledPath;
 use cleanup_engine::actions::CATALOG;
 use cleanup_engine::audit::Narrator;
-use cleanup_engine::sandbox::{Advice, Finding, OpaqueReason, Protection, Remedy, Verdict};
+use cleanup_engine::sandbox::{Advice, AdviceKind, Finding, OpaqueReason, Protection, Verdict};
 
 use super::{Lang, json_text, quoted, say};
 
@@ -83,20 +83,22 @@ impl Lang {
 
     fn advice(self, advice: &Advice) -> String {
         let subject = quoted(&advice.subject);
-        match advice.remedy {
-            Remedy::LeaveOut => say!(self, "advice-leave-out", subject = subject),
-            Remedy::AddFlag => say!(self, "advice-add-flag", subject = subject),
-            Remedy::UseSubcommand => say!(self, "advice-use-subcommand", subject = subject),
-            Remedy::UseInstead => say!(self, "advice-use-instead", subject = subject),
-            Remedy::UseOtherProgram => say!(self, "advice-use-other-program", subject = subject),
-            Remedy::SpellOut => say!(self, "advice-spell-out", subject = subject),
-            Remedy::RenameVariable => say!(self, "advice-rename-variable", subject = subject),
-            Remedy::AvoidVariable => say!(self, "advice-avoid-variable", subject = subject),
-            Remedy::LeaveProject => say!(self, "advice-leave-project", subject = subject),
-            Remedy::RewriteNear => say!(self, "advice-rewrite-near", subject = subject),
-            Remedy::DropRedirection => say!(self, "advice-drop-redirection", subject = subject),
-            Remedy::AskAboutFile => say!(self, "advice-ask-about-file", subject = subject),
-            Remedy::StayOnMachine => say!(self, "advice-stay-on-machine", subject = subject),
+        match advice.kind {
+            AdviceKind::LeaveOut => say!(self, "advice-leave-out", subject = subject),
+            AdviceKind::AddFlag => say!(self, "advice-add-flag", subject = subject),
+            AdviceKind::UseSubcommand => say!(self, "advice-use-subcommand", subject = subject),
+            AdviceKind::UseInstead => say!(self, "advice-use-instead", subject = subject),
+            AdviceKind::UseOtherProgram => {
+                say!(self, "advice-use-other-program", subject = subject)
+            }
+            AdviceKind::SpellOut => say!(self, "advice-spell-out", subject = subject),
+            AdviceKind::RenameVariable => say!(self, "advice-rename-variable", subject = subject),
+            AdviceKind::AvoidVariable => say!(self, "advice-avoid-variable", subject = subject),
+            AdviceKind::LeaveProject => say!(self, "advice-leave-project", subject = subject),
+            AdviceKind::RewriteNear => say!(self, "advice-rewrite-near", subject = subject),
+            AdviceKind::DropRedirection => say!(self, "advice-drop-redirection", subject = subject),
+            AdviceKind::AskAboutFile => say!(self, "advice-ask-about-file", subject = subject),
+            AdviceKind::StayOnMachine => say!(self, "advice-stay-on-machine", subject = subject),
         }
     }
 

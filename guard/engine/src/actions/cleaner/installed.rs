@@ -281,7 +281,8 @@ impl<'a> InstalledCleaner<'a> {
     }
 }
 
-/// A script finds its interpreter beside it, so the program's own folder comes first.
+/// Returns the `PATH` for a cleaner. A script finds its interpreter beside it, so the program's own
+/// folder comes first.
 fn search_path(program: &Path) -> io::Result<OsString> {
     let mut folders = Vec::from_iter(program.parent());
     if Os::REAL != Os::Windows {

@@ -10,7 +10,7 @@ use cleanup_disk::program::Invocation;
 
 use super::common::chore::{self, refused_by_owner};
 use super::common::recipe::{ListEntry, Recipe, name_of};
-use super::selector::overlap;
+use super::select::overlap;
 use super::{
     Actor, CATALOG, Checked, Choice, Inspection, ItemBuilder, Job, Lead, RunState, Selector, Shape,
     Source, Undo,
@@ -80,7 +80,8 @@ impl Actor for Cleaners {
         };
         if let Some(refusal) = chore::protected_part(&mut builder.classifier.guard, &cleaner.store)?
         {
-            // A user who cannot run it cannot search its store either. The administrator's plan will.
+            // A user who cannot run the cleaner cannot search its store either. The store is
+            // searched when the administrator plans it.
             let is_left_to_root = refusal.reason == Reason::Unreadable && cleaner.needs_privilege();
             if !is_left_to_root {
                 return Ok(vec![Err(refusal)]);

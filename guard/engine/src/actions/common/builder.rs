@@ -39,7 +39,8 @@ pub fn classify(context: Context<'_>, paths: &[PathBuf]) -> Result<Vec<Classific
     Ok(classified)
 }
 
-/// A walk that was cut short looks like an unreadable folder, so nothing is concluded from it.
+/// Fails after a cancellation. A walk that was cut short looks like an unreadable folder, so
+/// nothing is concluded from it.
 fn check_not_interrupted(context: Context<'_>) -> Result<(), Error> {
     if context.control.is_cancelled() {
         return Err(Error::Interrupted);
@@ -55,7 +56,7 @@ impl Classification {
         let (tier, reason) = match failure.filter(|_| assessed != Tier::L0) {
             Some(ErrorKind::PermissionDenied) => (Tier::L0, Reason::Unreadable),
             Some(_) => (Tier::L3, Reason::Missing),
-            None => (assessed, knowledge.reason_of(assessment.ground)),
+            None => (assessed, knowledge.reason_of(assessment.reason)),
         };
         Classification {
             path,
@@ -137,7 +138,8 @@ impl<'a> ItemBuilder<'a> {
         Ok(item)
     }
 
-    /// Of a set, this user gets the files that they can move. If they can move none, it stays whole.
+    /// Of a set, this user gets the files that they can move. If they can move none, it stays
+    /// whole.
     fn set_disposition(&mut self, item: &mut Item) -> Result<(), Refusal> {
         let movable = item
             .targets

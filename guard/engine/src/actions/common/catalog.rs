@@ -60,7 +60,14 @@ impl Catalog {
             .filter_map(|entry| Some((entry, entry.cleaner.as_ref()?)))
     }
 
-    /// Whether a request names this chore, so that it may be suggested although it cannot be undone.
+    /// Lists the apps whose chores get their ids from a discovery. A cleaner's id is its name.
+    pub(crate) fn apps_that_give_ids(&self) -> Vec<String> {
+        let entries = self.entries.iter().filter(|entry| entry.cleaner.is_none());
+        entries.map(|entry| entry.app.clone()).collect()
+    }
+
+    /// Whether a request names this chore, so that it may be suggested although it cannot be
+    /// undone.
     ///
     /// The request has to name its app, and must not single out other chores of that app.
     pub(crate) fn is_asked_for(&self, id: &str, focus: &Focus) -> bool {

@@ -90,7 +90,7 @@ fn is_at(target: &Target, path: &Path) -> Option<bool> {
     }
 }
 
-/// A folder that differs from the plan may have been half removed.
+/// Whether the target is a folder that differs from the plan, and so may be half removed.
 fn may_have_lost_files(target: &Target, path: &Path) -> bool {
     let Ok(walk) = measure(path, &TaskControl::default()) else {
         return true;

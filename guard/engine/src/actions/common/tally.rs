@@ -67,7 +67,8 @@ fn drop_overlaps(items: &mut Vec<Item>) {
     items.retain(|item| !item.targets.is_empty());
 }
 
-/// A file whose names are spread over several targets is freed with the last of them.
+/// Counts each file whose names are spread over several targets with the last of them, since it is
+/// freed then.
 fn credit_hard_links(items: &mut [Item], control: &TaskControl) {
     let linked: Vec<&mut Target> = items
         .iter_mut()

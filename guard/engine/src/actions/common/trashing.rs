@@ -50,7 +50,7 @@ pub(crate) fn recheck<'j>(run: &mut RunState<'_>, job: Job<'j>) -> Result<Checke
 
     let tier = Tier::from(now.tier);
     if tier > item.tier {
-        let reason = run.rules.knowledge(run.context)?.reason_of(now.ground);
+        let reason = run.rules.knowledge(run.context)?.reason_of(now.reason);
         let evidence = SpelledPath::from_bytes(now.at);
         return Err(Refusal::new(&target.path, tier, reason)
             .about(evidence.0)
@@ -66,7 +66,7 @@ pub(crate) fn recheck<'j>(run: &mut RunState<'_>, job: Job<'j>) -> Result<Checke
         return Ok(Checked::unchanged(job));
     }
     // A live cache may change. Anything else goes only as it was shown.
-    if item.tier != Tier::L1 || item.chosen_by_age {
+    if item.tier != Tier::L1 || item.older_than_days.is_some() {
         return Err(Outcome::changed());
     }
     let new_size = now.measure.map(|measure| measure.reclaimable_bytes);
@@ -112,7 +112,8 @@ fn put_in_trash(
     let slot =
         environment.with_room(|| trash.put(item, TrashSlot::at(destination.to_owned()), bounds))?;
 
-    // A rename goes by name, so what arrived may be something that was swapped in an instant before.
+    // A rename goes by name, so what arrived may be something that was swapped in an instant
+    // before.
     let arrived = cleanup_disk::stat(slot.path());
     if arrived.is_ok_and(|arrived| !arrived.identity.is_still(&target.identity)) {
         let put_back = bounds

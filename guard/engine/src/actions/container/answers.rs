@@ -221,7 +221,7 @@ impl DataVolume {
 }
 
 impl CacheRecord {
-    /// A shared record is an image's layer, and frees nothing.
+    /// Whether no build uses it and no image shares it. A shared record frees nothing.
     pub fn is_idle(&self) -> bool {
         self.in_use == Some(false) && self.shared != Some(true)
     }

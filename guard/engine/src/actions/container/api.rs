@@ -12,7 +12,8 @@ use super::answers::{
     ContainerDetails, DiskUsage, ErrorAnswer, ImageDetails, Info, Pruned, Version,
 };
 
-/// Later versions rearrange the answer about disk usage.
+/// We speak no version of the API after 1.47, because later ones rearrange the answer about disk
+/// usage.
 const NEWEST_VERSION: u32 = 47;
 const TIME_TO_GREET: Duration = Duration::from_secs(5);
 const TIME_TO_WORK: Duration = Duration::from_secs(300);
@@ -81,7 +82,8 @@ impl<'a> Api<'a> {
         Ok(ids.iter().filter(is_cached).cloned().collect())
     }
 
-    /// Removes these records of the build cache, and returns the bytes that the engine says it freed.
+    /// Removes these records of the build cache, and returns the bytes that the engine says it
+    /// freed.
     ///
     /// A record stays while another builds on it, so the rounds go on for as long as they take one.
     pub fn prune(&self, ids: &[String]) -> io::Result<u64> {
@@ -105,7 +107,8 @@ impl<'a> Api<'a> {
 
     fn delete(&self, target: &str) -> io::Result<()> {
         let body = self.body_of("DELETE", target)?;
-        // A success has no body, or JSON. Anything else did not come from an engine that did the work.
+        // A success has no body, or JSON. Anything else did not come from an engine that did the
+        // work.
         if !body.is_empty() {
             serde_json::from_slice::<IgnoredAny>(&body)?;
         }

@@ -25,7 +25,7 @@ use endpoint::{Endpoint, engines};
 use usage::EngineUsage;
 
 /// The id of the app that these chores are listed under.
-pub(crate) const CONTAINERS: &str = "containers";
+const CONTAINERS: &str = "containers";
 /// An engine's own commands show this many digits of an id.
 const SHOWN_DIGITS: usize = 12;
 
@@ -237,7 +237,8 @@ fn usage_of<'a>(api: Api<'a>, environment: &Environment) -> io::Result<EngineUsa
     })
 }
 
-/// A socket that nobody listens at is an engine that is not running. Any other failure is news.
+/// An engine is merely unavailable if nobody listens at its socket. After any other failure it may
+/// well have something to clean, so that is reported.
 fn unreachable_engine(socket: &Path, error: &io::Error) -> Refusal {
     let is_absent = matches!(
         error.kind(),

@@ -9,7 +9,7 @@ use super::answers::{
 use super::api::Api;
 use crate::actions::Inspection;
 use crate::actions::common::chore;
-use crate::model::{Action, ContainerObject, Item, Reason, Refusal, Target, Tier};
+use crate::model::{Action, ContainerObject, EngineObject, Item, Reason, Refusal, Target, Tier};
 use crate::sandbox::days_ago;
 
 const NANOSECONDS_PER_SECOND: i64 = 1_000_000_000;
@@ -30,31 +30,25 @@ impl EngineUsage<'_> {
             containers.filter(|container| container.is_stopped() && is_whole_id(&container.id));
         let mut items: Vec<Item> = stopped.map(|container| self.container(container)).collect();
         items.extend(self.images(asked));
-        items.extend(self.build_cache());
+        items.extend(self.build_cache(asked));
         items
     }
 
     /// Returns what takes space and is never removed: volumes, and images with several tags.
     pub fn held_back(&self) -> Vec<Refusal> {
-        let mut refusals = Vec::new();
+        let mut reasons = Vec::new();
         for volume in self.usage.volumes() {
-            refusals.push(self.refusal(Reason::EngineVolume, &volume.name, volume.size()));
+            let names = vec![volume.name.clone()];
+            let bytes = known_size(volume.size());
+            reasons.push(Reason::EngineVolume(EngineObject { names, bytes }));
         }
-        for image in self.unused_images() {
-            let tags = image.tags();
-            if tags.len() > 1 {
-                refusals.push(self.refusal(Reason::ImageTags, &tags.join(", "), image.size));
-            }
+        for image in self.unused_images().filter(|image| image.tags().len() > 1) {
+            let names = image.tags();
+            let bytes = known_size(image.size);
+            reasons.push(Reason::ImageTags(EngineObject { names, bytes }));
         }
-        refusals
-    }
-
-    fn refusal(&self, reason: Reason, name: &str, size: Option<i64>) -> Refusal {
-        let subject = match known_size(size) {
-            Some(bytes) => format!("{name} ({})", bytesize::ByteSize(bytes).display().iec()),
-            None => name.into(),
-        };
-        Refusal::new(&self.store, Tier::L3, reason).about(subject)
+        let refusal = |reason| Refusal::new(&self.store, Tier::L3, reason);
+        reasons.into_iter().map(refusal).collect()
     }
 
     /// Where the engine does not say when it was `last_used`, that counts as now.
@@ -187,10 +181,12 @@ impl EngineUsage<'_> {
         shared.saturating_sub(still_needed.iter().sum())
     }
 
-    fn build_cache(&self) -> Option<Item> {
+    /// Records that have become idle since the cache was shown are not meant.
+    fn build_cache(&self, asked: &Inspection<'_>) -> Option<Item> {
         let records = self.usage.build_cache().iter();
         let idle: Vec<&CacheRecord> = records
             .filter(|record| record.is_idle() && is_whole_id(&record.id))
+            .filter(|record| asked.ids.is_none() || was_shown(record, asked))
             .collect();
         if idle.is_empty() {
             return None;
@@ -203,4 +199,11 @@ impl EngineUsage<'_> {
         let last_used = times.max().map(|time| time.as_nanosecond() as i64);
         Some(self.item(ContainerObject::BuildCache, ids, bytes, last_used))
     }
+}
+
+fn was_shown(record: &CacheRecord, asked: &Inspection<'_>) -> bool {
+    asked.shown.iter().any(|action| match action {
+        Action::Container { ids, .. } => ids.contains(&record.id),
+        _ => false,
+    })
 }

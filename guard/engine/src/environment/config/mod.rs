@@ -20,7 +20,7 @@ const VERSION: u32 = 1;
 pub struct Config {
     version: Option<u32>,
     pub protected: Vec<ProtectedEntry>,
-    pub limits: Limits,
+    pub limits: ManifestLimits,
     pub audit: Audit,
     pub language: Option<String>,
     /// Tools that may run although the host's table does not know them.
@@ -32,17 +32,17 @@ pub struct Config {
 /// A manifest that is larger than these gets one more question.
 #[derive(Clone, Copy, Debug, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-pub struct Limits {
+pub struct ManifestLimits {
     pub max_bytes_per_manifest: u64,
     pub max_items_per_manifest: u64,
     /// How many intents are made durable at once.
     pub batch_size: NonZeroUsize,
 }
 
-impl Default for Limits {
-    fn default() -> Limits {
+impl Default for ManifestLimits {
+    fn default() -> ManifestLimits {
         let batch_size = const { NonZeroUsize::new(200).unwrap() };
-        Limits {
+        ManifestLimits {
             max_bytes_per_manifest: 10 << 30,
             max_items_per_manifest: 5000,
             batch_size,

@@ -193,7 +193,7 @@ impl Screening {
         let assessment = self.classifier.classify(file)?;
         let why = match assessment.tier {
             Tier::L0 => Exclusion::Protected,
-            Tier::L3 if assessment.ground == TierReason::Veto(Veto::Key) => Exclusion::Protected,
+            Tier::L3 if assessment.reason == TierReason::Veto(Veto::Key) => Exclusion::Protected,
             Tier::L3 => return Ok(None),
             Tier::L1 | Tier::L2 => Exclusion::AppData,
         };

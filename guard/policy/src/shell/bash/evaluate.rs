@@ -10,7 +10,7 @@ use crate::shell::analysis::Analysis;
 use crate::shell::call::{PipeContent, ProgramCall, Redirection};
 use crate::shell::programs::{self, environment};
 use crate::shell::value::Value;
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// The work of judging one command, its words aside.
 pub const COMMAND_WORK: usize = 128;
@@ -321,7 +321,7 @@ impl<'e, 'a> BashEvaluator<'e, 'a> {
     /// program.
     pub fn assign(&mut self, name: &str, binding: Binding, state: &mut BashState) {
         if !is_harmless_assignment(name, &binding) {
-            let advice = Remedy::RenameVariable.about(name);
+            let advice = AdviceKind::RenameVariable.about(name);
             self.analysis
                 .advise(Finding::Opaque(OpaqueReason::ShellState), advice);
         }

@@ -7,7 +7,7 @@ use crate::shell::programs::environment;
 use crate::shell::programs::options::is_listed;
 use crate::shell::registry::{self, KeyScope};
 use crate::shell::value::{Piece, Value};
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// The cmdlets that show an item, or return it whole.
 const SHOW_ITEMS: &str = "get-childitem get-item get-content select-string";
@@ -65,7 +65,7 @@ impl PowerShellEvaluator<'_, '_> {
             self.analysis.report(Finding::Environment);
         }
         if is_on_unknown_drive(path) {
-            let advice = Remedy::UseInstead.about("$_.Root");
+            let advice = AdviceKind::UseInstead.about("$_.Root");
             self.analysis.advise(Finding::Environment, advice);
         }
 

@@ -4,7 +4,7 @@
 use super::options::Scanned;
 use super::reader::{EnvironmentLeak, scripts_and_files};
 use crate::shell::value::Value;
-use crate::verdict::Remedy;
+use crate::verdict::AdviceKind;
 
 /// The fields of a container or an image that hold no variables, commands or labels.
 #[rustfmt::skip]
@@ -20,7 +20,7 @@ const PLAIN_FIELDS: &[&str] = &[
 /// set an image's.
 pub const CONTAINER_DETAILS: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| !is_limited_by(scanned, "-f --format", shows_only_plain_fields),
-    advice: (Remedy::UseInstead, "--format '{{.Id}} {{.Size}}'"),
+    advice: (AdviceKind::UseInstead, "--format '{{.Id}} {{.Size}}'"),
 };
 
 /// A filter reads the environment through `env` and `$ENV`.
@@ -37,7 +37,7 @@ pub const JQ_FILTER: EnvironmentLeak = EnvironmentLeak {
                 .any(reads_variables)
         })
     },
-    advice: (Remedy::LeaveOut, "env"),
+    advice: (AdviceKind::LeaveOut, "env"),
 };
 
 /// A program reads the environment through `ENVIRON`.
@@ -48,13 +48,13 @@ pub const AWK_PROGRAM: EnvironmentLeak = EnvironmentLeak {
             .iter()
             .any(|program| program.head().contains("ENVIRON"))
     },
-    advice: (Remedy::LeaveOut, "ENVIRON"),
+    advice: (AdviceKind::LeaveOut, "ENVIRON"),
 };
 
 /// A download's attributes hold the address that it came from, which is often signed.
 pub const ATTRIBUTE_VALUES: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("-l -p -x -d -n --dump --name"),
-    advice: (Remedy::UseInstead, "ls -l"),
+    advice: (AdviceKind::UseInstead, "ls -l"),
 };
 
 /// Spotlight's record of a download holds its address too, beside its title and its text.
@@ -73,7 +73,7 @@ pub const SPOTLIGHT_RECORD: EnvironmentLeak = EnvironmentLeak {
         let is_plain = |name: &str| plain_endings.iter().any(|ending| name.ends_with(ending));
         !is_limited_by(scanned, "-name --name", is_plain)
     },
-    advice: (Remedy::UseInstead, "-name kMDItemLastUsedDate"),
+    advice: (AdviceKind::UseInstead, "-name kMDItemLastUsedDate"),
 };
 
 /// The long forms of an entry include the environment of each program that has crashed.
@@ -82,7 +82,7 @@ pub const JOURNAL_FIELDS: EnvironmentLeak = EnvironmentLeak {
         let is_short = |format: &str| format.starts_with("short") || format == "cat";
         !values_of(scanned, "-o --output").all(|format| format.is_some_and(is_short))
     },
-    advice: (Remedy::UseInstead, "--output=short"),
+    advice: (AdviceKind::UseInstead, "--output=short"),
 };
 
 /// A unit's properties include `Environment`.
@@ -98,19 +98,19 @@ pub const UNIT_PROPERTIES: EnvironmentLeak = EnvironmentLeak {
             names.split(',').all(is_plain)
         })
     },
-    advice: (Remedy::UseInstead, "--property=ActiveState"),
+    advice: (AdviceKind::UseInstead, "--property=ActiveState"),
 };
 
 /// In JSON, conda also lists its variables, and a token is among them.
 pub const CONDA_DETAILS: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("--json") && !scanned.has("-e --envs --base"),
-    advice: (Remedy::LeaveOut, "--json"),
+    advice: (AdviceKind::LeaveOut, "--json"),
 };
 
 /// A remote's address often has a token in it.
 pub const REMOTE_ADDRESSES: EnvironmentLeak = EnvironmentLeak {
     happens: |scanned| scanned.has("-v --verbose"),
-    advice: (Remedy::LeaveOut, "-v"),
+    advice: (AdviceKind::LeaveOut, "-v"),
 };
 
 /// Whether one of `flags` is given to pick what is printed, and each use of them picks only what

@@ -7,7 +7,7 @@ use crate::shell::call::{Cwd, PipeContent, ProgramCall};
 use crate::shell::files::FileChange;
 use crate::shell::remote::check_path;
 use crate::shell::value::{Piece, Value, WordCount};
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 const LEADING_FLAGS: &str = "-H -L -P -E -X -x -s -O1 -O2 -O3";
 const WITHOUT_VALUE: &str = "-print -print0 -ls -prune -quit -true -false -empty -readable \
@@ -81,7 +81,7 @@ fn check_roots(analysis: &mut Analysis<'_>, roots: &[Value]) {
         check_path(analysis, root);
     }
     if let Some(root) = roots.iter().find(|root| could_steer(root)) {
-        let advice = Remedy::SpellOut.about(root.spelled_with("…"));
+        let advice = AdviceKind::SpellOut.about(root.spelled_with("…"));
         analysis.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
     }
 }
@@ -155,7 +155,7 @@ impl<'v> FindSearch<'v> {
             ("-print" | "-print0" | "-ls", _) => self.printing.push(word),
             _ if is_listed(WITHOUT_VALUE, word) => {}
             _ => {
-                let advice = Remedy::LeaveOut.about(word);
+                let advice = AdviceKind::LeaveOut.about(word);
                 analysis.advise(Finding::Opaque(OpaqueReason::UnknownOption), advice);
             }
         }

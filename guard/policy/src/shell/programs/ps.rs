@@ -8,7 +8,7 @@ use super::options::{Grammar, Scanned, scan};
 use crate::shell::analysis::Analysis;
 use crate::shell::call::ProgramCall;
 use crate::shell::value::Value;
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// The flags beside which `-e` means every process, when `ps` chooses the columns.
 const WITH_FULL_FORMAT: &str = "-e -f -F -l -w --sort= --no-headers --no-heading --forest";
@@ -22,7 +22,7 @@ const WITH_VALUE: [&str; 11] = [
 pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     let is_known = |argument: &&Value| argument.literal().is_some() || argument.is_number();
     if let Some(unknown) = call.arguments.iter().find(|argument| !is_known(argument)) {
-        let advice = Remedy::SpellOut.about(unknown.spelled_with("…"));
+        let advice = AdviceKind::SpellOut.about(unknown.spelled_with("…"));
         return analysis.advise(Finding::Opaque(OpaqueReason::UnknownValue), advice);
     }
 
@@ -34,7 +34,7 @@ pub fn judge(analysis: &mut Analysis<'_>, call: ProgramCall<'_>) {
     // Newer versions also have a column for the environment.
     let names_column = words.iter().any(|word| word.contains("env"));
     if names_column || (could_have_flag_e(&words) && !means_every_process(call.arguments)) {
-        let advice = Remedy::UseInstead.about("ps -A -o pid,user,rss,args");
+        let advice = AdviceKind::UseInstead.about("ps -A -o pid,user,rss,args");
         analysis.advise(Finding::Environment, advice);
     }
 }

@@ -6,7 +6,7 @@ use crate::judge::Setting;
 use crate::path::AbsPath;
 use crate::shell::analysis::Analysis;
 use crate::shell::call::Cwd;
-use crate::verdict::{Finding, OpaqueReason, Remedy};
+use crate::verdict::{AdviceKind, Finding, OpaqueReason};
 
 /// A steering file. A table writes it as `name`, or as `name:word` when it steers only if it holds
 /// that word.
@@ -44,7 +44,7 @@ impl<'t> SteeringFile<'t> {
 /// Blocks the call if one of `files` could steer it.
 pub fn check(analysis: &mut Analysis<'_>, cwd: &Cwd, files: &str) {
     if let Some(name) = find(analysis, cwd, files) {
-        let advice = Remedy::LeaveProject.about(name);
+        let advice = AdviceKind::LeaveProject.about(name);
         analysis.advise(Finding::Opaque(OpaqueReason::Interpreter), advice);
     }
 }

@@ -8,7 +8,7 @@ use super::names::ProgramKey;
 use super::reader::Reader;
 use super::table;
 use crate::facts::NoFacts;
-use crate::judge::{Action, Setting, Shell, judge};
+use crate::judge::{Setting, Shell, ToolAction, judge};
 use crate::l0::L0;
 use crate::machine::Machine;
 use crate::path::{AbsPath, Os};
@@ -38,7 +38,7 @@ impl ExampleJudge {
             facts: &NoFacts,
             cwd: Some(self.cwd.clone()),
         };
-        let action = Action::Run {
+        let action = ToolAction::Run {
             shell,
             command: command.into(),
         };

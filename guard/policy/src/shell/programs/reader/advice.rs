@@ -3,7 +3,7 @@
 use super::Reader;
 use crate::shell::call::ProgramCall;
 use crate::shell::value::Value;
-use crate::verdict::{Advice, Remedy};
+use crate::verdict::{Advice, AdviceKind};
 
 /// Each try reads every argument again, so a longer call gets no advice.
 const MOST_ARGUMENTS: usize = 24;
@@ -12,7 +12,7 @@ const MOST_SUBCOMMANDS: usize = 12;
 /// Returns advice for a call of the program `name` that none of its `rows` accepts.
 pub fn for_call(name: &str, call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
     if rows.is_empty() {
-        return Some(Remedy::UseOtherProgram.about(name));
+        return Some(AdviceKind::UseOtherProgram.about(name));
     }
     if call.arguments.len() > MOST_ARGUMENTS {
         return None;
@@ -34,7 +34,7 @@ fn missing_flag(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
         let (_, after_verb) = row.after_verb(call.arguments).ok()?;
         let mut arguments = call.arguments.to_vec();
         arguments.insert(arguments.len() - after_verb.len(), Value::text(flag));
-        fits(&[row], call, &arguments).then(|| Remedy::AddFlag.about(flag))
+        fits(&[row], call, &arguments).then(|| AdviceKind::AddFlag.about(flag))
     })
 }
 
@@ -46,9 +46,9 @@ fn spare_arguments(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
         .map(|argument| argument.spelled_with("…"))
         .collect();
     if spare.iter().any(|argument| argument.literal().is_none()) {
-        Some(Remedy::SpellOut.about(words.join(" ")))
+        Some(AdviceKind::SpellOut.about(words.join(" ")))
     } else if words[0].starts_with(['-', '/']) {
-        Some(Remedy::LeaveOut.about(words.join(" ")))
+        Some(AdviceKind::LeaveOut.about(words.join(" ")))
     } else {
         // Without an operand the call would fit, but it would answer another question.
         None
@@ -79,5 +79,5 @@ fn subcommands(call: ProgramCall<'_>, rows: &[&Reader]) -> Option<Advice> {
         .filter(|row| row.needs.is_empty())
         .flat_map(|row| row.verbs.split(',').take(4));
     let verbs: Vec<&str> = verbs.map(str::trim).take(MOST_SUBCOMMANDS).collect();
-    (!verbs.is_empty()).then(|| Remedy::UseSubcommand.about(verbs.join(", ")))
+    (!verbs.is_empty()).then(|| AdviceKind::UseSubcommand.about(verbs.join(", ")))
 }

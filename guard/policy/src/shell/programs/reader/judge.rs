@@ -28,8 +28,8 @@ impl Reader {
         self.open_ignore_files(analysis, call, scanned);
 
         if let Some(leak) = self.leak.filter(|leak| (leak.happens)(scanned)) {
-            let (remedy, subject) = leak.advice;
-            analysis.advise(Finding::Environment, remedy.about(subject));
+            let (kind, subject) = leak.advice;
+            analysis.advise(Finding::Environment, kind.about(subject));
         }
         steering::check(analysis, call.cwd, self.steering_files);
         if let Some(repository_use) = self.git {

@@ -12,7 +12,7 @@ use super::git;
 use super::names::ProgramNames;
 use super::options::{Grammar, Scanned, Style};
 use super::output::KnownOutput;
-use crate::verdict::Remedy;
+use crate::verdict::AdviceKind;
 pub use accept::scripts_and_files;
 
 /// What a program does with its operands.
@@ -55,7 +55,7 @@ pub enum Operands {
 pub struct EnvironmentLeak {
     /// Whether a call with these arguments would.
     pub happens: fn(&Scanned<'_>) -> bool,
-    pub advice: (Remedy, &'static str),
+    pub advice: (AdviceKind, &'static str),
 }
 
 /// When a program goes into the folders that it is given.
