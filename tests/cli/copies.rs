@@ -176,9 +176,12 @@ fn a_copy_that_has_become_the_last_is_not_purged() {
 #[test]
 fn a_skipped_copy_is_planned_again_as_a_copy() {
     let (scratch, mut client, session) = planned_pair();
+    let contents = std::fs::read(scratch.path("~/a/f")).unwrap();
     scratch.write("~/a/f", "other");
     client.trash(&session);
+    scratch.write("~/a/f", contents);
     let again = client.plan(&json!({ "retry": session }));
+    scratch.write("~/a/f", "other");
     assert_eq!(results(&client.trash(&again)), ["skipped_changed"]);
 }
 
