@@ -1,7 +1,7 @@
 //! What every target does with its input. The input is only judged, never run.
 
 use cleanup_policy::facts::NoFacts;
-use cleanup_policy::judge::{ToolAction, Setting, Shell, judge};
+use cleanup_policy::judge::{Setting, Shell, ToolAction, judge};
 use cleanup_policy::l0::L0;
 use cleanup_policy::machine::Machine;
 use cleanup_policy::path::{AbsPath, Os};
