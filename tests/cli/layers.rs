@@ -30,6 +30,7 @@ const ENGINE: &Layers = &[
     ("measure", &[]),
     ("actions", &[]),
     ("audit", &[]),
+    ("request", &[]),
     ("discover", &[]),
     ("plan", &[]),
     ("run", &[]),

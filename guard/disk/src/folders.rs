@@ -31,6 +31,10 @@ pub struct KnownFolders {
     pub roaming: PathBuf,
     pub documents: PathBuf,
     pub downloads: PathBuf,
+    pub desktop: PathBuf,
+    pub pictures: PathBuf,
+    pub videos: PathBuf,
+    pub music: PathBuf,
     pub temp: PathBuf,
     /// Folders in which our own files can wait while the state's volume is full.
     pub spare: Vec<PathBuf>,
@@ -68,8 +72,9 @@ impl KnownFolders {
         let temp =
             inside(bounds, &std::env::temp_dir()).or_else(|| placed(bounds, Path::new("/tmp")))?;
         let runtime = base.as_ref().and_then(BaseDirs::runtime_dir);
-        let documents = user.as_ref().and_then(UserDirs::document_dir);
-        let downloads = user.as_ref().and_then(UserDirs::download_dir);
+        let library = |named: fn(&UserDirs) -> Option<&Path>, usual| {
+            resolver.for_rules(user.as_ref().and_then(named), usual)
+        };
 
         Some(KnownFolders {
             cache: resolver.required(xdg("XDG_CACHE_HOME").as_deref(), ".cache")?,
@@ -78,8 +83,12 @@ impl KnownFolders {
             state: resolver.for_rules(xdg("XDG_STATE_HOME").as_deref(), ".local/state"),
             local: resolver.for_rules(app_data.map(BaseDirs::data_local_dir), "AppData/Local"),
             roaming: resolver.for_rules(app_data.map(BaseDirs::data_dir), "AppData/Roaming"),
-            documents: resolver.for_rules(documents, "Documents"),
-            downloads: resolver.for_rules(downloads, "Downloads"),
+            documents: library(UserDirs::document_dir, "Documents"),
+            downloads: library(UserDirs::download_dir, "Downloads"),
+            desktop: library(UserDirs::desktop_dir, "Desktop"),
+            pictures: library(UserDirs::picture_dir, "Pictures"),
+            videos: library(UserDirs::video_dir, "Videos"),
+            music: library(UserDirs::audio_dir, "Music"),
             spare: spare_folders(bounds, runtime, &temp),
             temp,
             libraries: user.map_or(Vec::new(), |user| libraries(bounds, &user)),

@@ -13,6 +13,7 @@
 //! | [`measure`] | Step 3: sizes, equal files and look-alikes |
 //! | [`actions`] | Step 4, and one module for each kind of thing that can be cleaned |
 //! | [`audit`] | Steps 8 and 9: the journal that every later layer writes to, and the reports |
+//! | [`request`] | Step 1: what a sentence asks for |
 //! | [`discover`] | Step 2: what could go |
 //! | [`plan`] | Step 5: the manifest |
 //! | [`run`] | Steps 6 and 7: asking and acting, then restoring or purging |
@@ -25,6 +26,7 @@ pub mod environment;
 pub mod measure;
 pub mod model;
 pub mod plan;
+pub mod request;
 pub mod rules;
 pub mod run;
 pub mod sandbox;

@@ -57,6 +57,11 @@ fn band_of(age: i64) -> usize {
         .count()
 }
 
+/// Gives the one of [`TYPES`] that a file with this name has.
+pub fn type_of_name(name: &OsStr) -> &'static str {
+    TYPES[type_of(name.as_encoded_bytes())]
+}
+
 /// Gives the index in [`TYPES`] for a file's name. It runs for every file, and so never allocates.
 fn type_of(name: &[u8]) -> usize {
     // A name with no dot near its end has an empty ending.

@@ -19,7 +19,7 @@ use std::io;
 use std::path::Path;
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-pub use census::{AGE_LIMITS, Census, TYPES};
+pub use census::{AGE_LIMITS, Census, TYPES, type_of_name};
 pub use control::{Progress, Step, TaskControl};
 pub use options::{Limits, SummaryScope, WalkOptions};
 pub use outcome::{Cut, Failure, Gaps, Linked, MOST_REPORTED, Size, Survey, Walk};

@@ -18,7 +18,7 @@ use crate::model::{Action, Candidate, Error, Item, Outcome, Refusal, Status, Tar
 use crate::rules::Focus;
 
 /// The id of this chore, and of its app.
-pub(super) const TRASH: &str = "trash";
+pub(crate) const TRASH: &str = "trash";
 
 /// Its source is a folder on the volume whose trash is meant.
 pub(super) struct EmptyTrash;

@@ -1,9 +1,11 @@
-//! A set: the files under one folder that a rule picks by age or type, frozen into a literal list.
+//! A set: the files under one folder that a rule or the person picks, frozen into a literal list.
 
 use std::cmp::Reverse;
 use std::path::{Path, PathBuf};
 
+use super::common::picked;
 use super::common::trashing::{self, FromTrash};
+use super::select::Part;
 use super::{Actor, Checked, Choice, Inspection, ItemBuilder, Job, RunState, Shape, Source, Undo};
 use crate::model::{Candidate, Error, Item, Outcome};
 
@@ -11,6 +13,13 @@ use crate::model::{Candidate, Error, Item, Outcome};
 const MOST_PATHS_NAMED: usize = 100;
 
 pub(super) struct Set;
+
+impl Choice {
+    /// Chooses whichever files under `folder` have the type, size and age that are asked for.
+    pub fn matching(folder: &Path) -> Choice {
+        Choice::new(Source::new(&Set, folder), Part::Matching)
+    }
+}
 
 impl Actor for Set {
     fn name(&self) -> &'static str {
@@ -34,7 +43,22 @@ impl Actor for Set {
         builder: &mut ItemBuilder<'_>,
         asked: &Inspection<'_>,
     ) -> Result<Vec<Candidate>, Error> {
-        builder.candidates(asked.place, asked.selector.except())
+        let mut candidates = Vec::new();
+        if asked.takes_matching {
+            candidates.extend(picked::under(builder, asked.place, asked.selector)?);
+        }
+        if !asked.picked.is_empty() {
+            candidates.extend(picked::set_of(
+                builder,
+                asked.place,
+                &asked.picked,
+                asked.selector,
+            )?);
+        }
+        if asked.takes_rule_sets {
+            candidates.extend(builder.candidates(asked.place, asked.selector.except())?);
+        }
+        Ok(candidates)
     }
 
     fn choices(&self, item: &Item) -> Vec<Choice> {
@@ -42,7 +66,7 @@ impl Actor for Set {
     }
 
     fn plan_arguments<'a>(&self, item: &'a Item) -> Vec<&'a Path> {
-        if item.narrowed {
+        if item.narrowed || item.reason.is_picked() {
             largest_paths(item)
         } else {
             vec![&item.path]

@@ -31,7 +31,7 @@ impl Discovery {
                 match candidate {
                     // A chore is offered only to a search that covers all of its place.
                     Ok(item) if selector.holds(&item.path) => {
-                        if let Ok(item) = selector.narrow(item, &self.items) {
+                        if let Ok(item) = selector.narrow(item, &self.items, builder) {
                             self.add(item);
                         }
                     }

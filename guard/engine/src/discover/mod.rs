@@ -1,4 +1,4 @@
-//! Step 2: finds what could go. It only reads, and proposes only L1 and L2.
+//! Step 2: finds what could go. It only reads, and by itself proposes only L1 and L2.
 
 mod breakdown;
 mod chores;
@@ -15,8 +15,9 @@ use cleanup_disk::mount_point;
 use cleanup_disk::survey::Limits;
 
 use crate::Context;
-use crate::actions::{ItemBuilder, Selector, counted_once};
-use crate::model::{Error, Item, Refusal};
+use crate::actions::{Choice, ItemBuilder, Selector, counted_once, select};
+use crate::model::{Error, Item, Reason, Refusal};
+use crate::rules::{Focus, RequestedAction, Subject};
 pub use breakdown::VolumeBreakdown;
 pub use remedies::Explained;
 pub use search::Search;
@@ -30,7 +31,8 @@ pub struct Discovery {
     /// The ids of the items to start with: those that reach the goal, or else take few questions.
     pub suggested: BTreeSet<String>,
     pub goal: Option<Goal>,
-    /// The person's own things that are worth a look, such as chat videos. They are never proposed.
+    /// The person's own things that are worth a look, such as chat videos. They are suggested
+    /// only to a request that names their type.
     pub own: Vec<Item>,
     /// Large things that a move cannot clean, with what can.
     pub explained: Vec<Explained>,
@@ -49,69 +51,126 @@ pub struct Discovery {
     pub has_unseen_processes: bool,
 }
 
+/// Finds what `search` asks for. It finds nothing for a request that was not understood, or that
+/// asks for something that is not found by searching, such as an undo.
 pub fn discover(context: Context<'_>, search: &Search) -> Result<Discovery, Error> {
+    let focus = &search.focus;
+    let mut found = Discovery::default();
+    let is_elsewhere = [RequestedAction::Undo, RequestedAction::Dupes].contains(&focus.action);
+    if !focus.doubts.is_empty() || is_elsewhere {
+        return Ok(found);
+    }
+
     let deadline = search
         .timeout
         .and_then(|timeout| Instant::now().checked_add(timeout));
-    let selector = search.selector(context.environment)?;
-    let focus = &search.focus;
+    let walk_limits = Limits::until(deadline);
     let mut builder = ItemBuilder::new(context)?;
-
-    let mut found = Discovery::default();
-    found.add_places(&mut builder, focus, &selector)?;
-    found.items = counted_once(found.items, context.control);
-    found.own = counted_once(found.own, context.control);
+    let mut selector = search.selector(context.environment)?;
+    selector.keep_subjects(&focus.kept, &[], &mut builder.classifier)?;
 
     // Asking other programs and measuring their stores takes long, so a bare discovery does
     // neither.
-    let volume = volume_in_question(context, search, &selector);
-    let is_thorough = volume.is_some() || !selector.under.is_empty() || !focus.wanted.is_empty();
-    if is_thorough {
-        found.add_chores(&mut builder, focus, &selector)?;
+    let volume = volume_in_question(context, focus, &selector);
+    let is_named = |subject: &Subject| subject.has_group() || !subject.places.is_empty();
+    let is_thorough = volume.is_some() || focus.wanted.iter().any(is_named);
+    for scope in focus.by_scope() {
+        let selector = narrowed_to(&scope, &selector, context);
+        // Only the advice on moving an app's data answers a request to move it.
+        if focus.action != RequestedAction::Move {
+            found.add_scope(&mut builder, &scope, &selector, is_thorough)?;
+        }
+        if is_thorough && !search.is_brief && selector.types.is_empty() {
+            let explained = remedies::explain(&mut builder, &scope, &selector, walk_limits)?;
+            found.explained.extend(explained);
+        }
     }
 
     let limits = context.environment.config()?.limits;
     found.arrange(&builder.classifier.knowledge, focus, limits);
-
-    if is_thorough && !search.is_brief {
-        let walk_limits = Limits {
-            deadline,
-            ..Limits::default()
-        };
-        found.explained = remedies::explain(&mut builder, focus, &selector, walk_limits)?;
-        found.breakdown = volume.and_then(|volume| {
-            VolumeBreakdown::of(
-                context,
-                volume,
-                &found.items,
-                selector.except(),
-                walk_limits,
-            )
-        });
+    if let Some(volume) = volume.filter(|_| !search.is_brief) {
+        found.breakdown =
+            VolumeBreakdown::of(context, volume, &found.items, &search.exclude, walk_limits);
     }
     found.has_unseen_processes = builder.processes.is_partial();
     found.kept = selector.except().to_vec();
     Ok(found)
 }
 
+/// Returns `selector` with the places and the types of `scope`.
+fn narrowed_to(scope: &Focus, selector: &Selector, context: Context<'_>) -> Selector {
+    let subject = &scope.wanted[0];
+    let mut narrowed = selector.clone();
+    narrowed.under = subject
+        .places
+        .iter()
+        .map(|place| place.path.clone())
+        .collect();
+    narrowed.types.clone_from(&subject.types);
+    // A search that only lists files may look anywhere in the home.
+    if scope.action == RequestedAction::Find && narrowed.under.is_empty() {
+        narrowed
+            .under
+            .push(context.environment.folders.home.clone());
+    }
+    narrowed
+}
+
 /// Returns the volume that was named, or that of the home if the request only says "my disk".
-fn volume_in_question(
-    context: Context<'_>,
-    search: &Search,
-    selector: &Selector,
-) -> Option<PathBuf> {
-    let focus = &search.focus;
-    let is_about_home =
-        focus.is_about_volume && focus.wanted.is_empty() && selector.under.is_empty();
+fn volume_in_question(context: Context<'_>, focus: &Focus, selector: &Selector) -> Option<PathBuf> {
+    let is_general = focus.wanted.iter().all(Subject::is_everything);
+    let is_about_home = focus.is_about_volume && is_general;
     let of_home = || is_about_home.then(|| mount_point(&context.environment.folders.home));
     selector.volume.clone().or_else(of_home)
 }
 
 impl Discovery {
     pub fn suggested_items(&self) -> impl Iterator<Item = &Item> {
-        self.items
-            .iter()
-            .filter(|item| self.suggested.contains(&item.id))
+        let all = self.items.iter().chain(&self.own);
+        all.filter(|item| self.suggested.contains(&item.id))
+    }
+
+    /// Adds what one scope of the request asks for.
+    fn add_scope(
+        &mut self,
+        builder: &mut ItemBuilder<'_>,
+        scope: &Focus,
+        selector: &Selector,
+        is_thorough: bool,
+    ) -> Result<(), Error> {
+        let names_no_app = scope.wanted.iter().all(|subject| subject.facets.is_empty());
+        let picks_files = names_no_app && !selector.types.is_empty() && !selector.under.is_empty();
+        if picks_files {
+            self.add_picked(builder, selector)?;
+        } else {
+            self.add_places(builder, scope, selector)?;
+        }
+        let control = builder.context.control;
+        self.items = counted_once(std::mem::take(&mut self.items), control);
+        self.own = counted_once(std::mem::take(&mut self.own), control);
+
+        if is_thorough && selector.types.is_empty() {
+            self.add_chores(builder, scope, selector)?;
+        }
+        Ok(())
+    }
+
+    /// Adds a set of the person's own files for each folder that was named.
+    fn add_picked(
+        &mut self,
+        builder: &mut ItemBuilder<'_>,
+        selector: &Selector,
+    ) -> Result<(), Error> {
+        let choices = Vec::from_iter(selector.under.iter().map(|folder| Choice::matching(folder)));
+        let (sets, refusals) = select(builder, &choices, selector)?;
+        self.own.extend(sets);
+        let (unreadable, others): (Vec<_>, Vec<_>) = refusals
+            .into_iter()
+            .partition(|refusal| refusal.reason == Reason::Unreadable);
+        self.inaccessible.extend(unreadable);
+        self.skipped.extend(others);
+        self.examined.extend_from_slice(&selector.under);
+        Ok(())
     }
 
     /// The person's own things are listed apart from the proposals.

@@ -5,9 +5,9 @@ use std::path::{Path, PathBuf};
 
 use super::Discovery;
 use crate::actions::{ItemBuilder, Selector, Source};
-use crate::environment::Environment;
 use crate::model::{Candidate, Error, Item, Reason, Refusal, Tier};
-use crate::rules::{Focus, Knowledge, PROJECTS, RESIDUE, Rule};
+use crate::request::likely_project_folders;
+use crate::rules::{Focus, Knowledge, PROJECTS, RESIDUE, Rule, Subject};
 use crate::sandbox::Places;
 
 impl Discovery {
@@ -23,7 +23,8 @@ impl Discovery {
 
         let knowledge = &builder.classifier.knowledge;
         places.retain(|(rule, _)| is_wanted(&knowledge.rules[*rule], knowledge, focus));
-        self.unavailable = absent_apps(&places, knowledge, focus);
+        self.unavailable
+            .extend(absent_apps(&places, knowledge, focus));
         let reached = places
             .into_iter()
             .map(|(_, place)| place)
@@ -33,9 +34,7 @@ impl Discovery {
         for place in &examined {
             for candidate in candidates_in(place, builder, selector)? {
                 match candidate {
-                    Ok(item) => {
-                        self.add_by_rule(item, &builder.classifier.knowledge, focus, selector)
-                    }
+                    Ok(item) => self.add_by_rule(item, builder, focus, selector),
                     Err(refusal) if refusal.reason == Reason::Unreadable => {
                         self.inaccessible.push(refusal)
                     }
@@ -43,13 +42,14 @@ impl Discovery {
                 }
             }
         }
-        self.examined = examined.into_iter().collect();
+        self.examined.extend(examined);
         Ok(())
     }
 
     /// While a list of installed software cannot be read, no app can be proved gone.
     fn note_unreadable_sources(&mut self, builder: &ItemBuilder<'_>, focus: &Focus) {
-        if focus.wanted.is_empty() || focus.wanted.iter().any(|id| id == RESIDUE) {
+        let names_residue = focus.names(RESIDUE);
+        if names_residue || focus.wanted.iter().all(Subject::is_everything) {
             for source in &builder.classifier.unreadable_sources {
                 self.inaccessible
                     .push(Refusal::new(source, Tier::L3, Reason::SourceUnreadable));
@@ -57,8 +57,10 @@ impl Discovery {
         }
     }
 
-    /// Adds the build output under the folders that were named. With none named, it only notes
-    /// which folders could be.
+    /// Adds the build output under the folders that were named.
+    ///
+    /// With none named, it notes which folders could be. If projects were asked for by name, it
+    /// searches those that lie directly in the home.
     fn add_projects(
         &mut self,
         places: &mut Places,
@@ -67,17 +69,28 @@ impl Discovery {
         selector: &Selector,
     ) -> Result<(), Error> {
         let knowledge = &builder.classifier.knowledge;
-        if !knowledge
-            .apps
-            .iter()
-            .any(|app| app.topic == PROJECTS && focus.takes(app))
-        {
+        let is_built_and_wanted = |rule: &Rule| {
+            let is_project = knowledge
+                .app(&rule.app)
+                .is_some_and(|app| app.topic == PROJECTS);
+            is_project && is_wanted(rule, knowledge, focus)
+        };
+        if !knowledge.rules.iter().any(is_built_and_wanted) {
             return Ok(());
         }
-        if selector.under.is_empty() {
-            self.project_folders = likely_project_folders(builder.context.environment, knowledge);
+
+        let mut tops = selector.under.clone();
+        if tops.is_empty() {
+            let environment = builder.context.environment;
+            let mut wanted = focus.wanted.iter();
+            let is_asked_for = wanted.any(|subject| subject.is_about_projects(&knowledge.apps));
+            let is_searched = |folder: &PathBuf| {
+                is_asked_for && folder.parent() == Some(&environment.folders.home)
+            };
+            let likely = likely_project_folders(environment, knowledge);
+            (tops, self.project_folders) = likely.into_iter().partition(is_searched);
         }
-        for top in &selector.under {
+        for top in &tops {
             let (mut built, is_complete) =
                 builder.classifier.built_under(top, selector.except())?;
             // Where a folder holds an app's own place, that app's rule describes it, so it is
@@ -95,10 +108,11 @@ impl Discovery {
     fn add_by_rule(
         &mut self,
         mut item: Item,
-        knowledge: &Knowledge,
+        builder: &ItemBuilder<'_>,
         focus: &Focus,
         selector: &Selector,
     ) {
+        let knowledge = &builder.classifier.knowledge;
         let can_be_listed =
             item.tier.may_be_proposed() || item.is_list() || item.details.proof.is_some();
         let Some(rule) = knowledge.rule(item.rule()).filter(|_| can_be_listed) else {
@@ -110,7 +124,7 @@ impl Discovery {
         if is_wanted(rule, knowledge, focus) {
             item.targets
                 .retain(|target| target.idle_days >= rule.min_idle_days);
-            if let Ok(item) = selector.narrow(item, &self.items)
+            if let Ok(item) = selector.narrow(item, &self.items, builder)
                 && item.files > 0
             {
                 self.add(item);
@@ -122,7 +136,10 @@ impl Discovery {
 /// Of the rules for the person's own data, only those for sets and for residue are ever listed.
 fn is_wanted(rule: &Rule, knowledge: &Knowledge, focus: &Focus) -> bool {
     let can_be_listed = rule.tier.may_be_proposed() || rule.files.is_some() || rule.proof.is_some();
-    can_be_listed && knowledge.app(&rule.app).is_some_and(|app| focus.takes(app))
+    can_be_listed
+        && knowledge
+            .app(&rule.app)
+            .is_some_and(|app| focus.takes_rule(app, rule))
 }
 
 /// Returns the wanted apps that have fixed places, none of which exists.
@@ -158,36 +175,4 @@ fn candidates_in(
         of_named.extend(Source::path(inner).inspect(builder, selector)?);
     }
     Ok(of_named)
-}
-
-/// Finds them by their names, or by being a repository. Nothing in them is listed.
-fn likely_project_folders(environment: &Environment, knowledge: &Knowledge) -> Vec<PathBuf> {
-    // Asking a mount about a child could wait for a server that is gone.
-    let volumes = cleanup_disk::volumes().unwrap_or_default().into_iter();
-    let remote: BTreeSet<PathBuf> = volumes
-        .filter(|volume| volume.is_remote)
-        .map(|volume| volume.mount)
-        .collect();
-
-    let mut likely = BTreeSet::new();
-    for parent in [&environment.folders.home, &environment.folders.documents] {
-        for child in parent.read_dir().into_iter().flatten().flatten() {
-            let is_folder = child.file_type().is_ok_and(|kind| kind.is_dir());
-            let path = child.path();
-            if is_folder && !remote.contains(&path) && seems_to_hold_projects(&path, knowledge) {
-                likely.insert(path);
-            }
-        }
-    }
-    likely.into_iter().collect()
-}
-
-fn seems_to_hold_projects(folder: &Path, knowledge: &Knowledge) -> bool {
-    let name = folder
-        .file_name()
-        .unwrap_or_default()
-        .to_string_lossy()
-        .to_lowercase();
-    knowledge.words.project_folders.contains(&name)
-        || (!name.starts_with('.') && folder.join(".git").exists())
 }

@@ -7,7 +7,7 @@ use super::Discovery;
 use crate::actions::{CATALOG, exceed_limits};
 use crate::environment::config::ManifestLimits;
 use crate::model::{Disposition, Item, Text, Tier, estimate};
-use crate::rules::{Focus, Knowledge};
+use crate::rules::{Focus, Knowledge, RequestedAction, Subject};
 
 /// A suggested cleanup asks no more than this many questions, with the one about what to keep.
 const MOST_QUESTIONS: usize = 5;
@@ -44,6 +44,9 @@ enum Loss {
 impl Discovery {
     pub(super) fn arrange(&mut self, knowledge: &Knowledge, focus: &Focus, limits: ManifestLimits) {
         self.group_by_app(knowledge);
+        if ![RequestedAction::Clean, RequestedAction::Look].contains(&focus.action) {
+            return;
+        }
         if focus.goal_bytes.is_some() {
             self.items.sort_by_cached_key(|item| {
                 let is_blocked = item.in_use_by.is_some() || item.needs_privilege();
@@ -72,7 +75,15 @@ impl Discovery {
             }
             None => with_few_questions(candidates, limits),
         };
-        self.suggested = suggested.iter().map(|item| item.id.clone()).collect();
+        let picked = self
+            .own
+            .iter()
+            .filter(|item| is_picked(item, knowledge, focus));
+        let ids = suggested
+            .into_iter()
+            .chain(picked)
+            .map(|item| item.id.clone());
+        self.suggested = ids.collect();
     }
 
     /// Sorts the apps by size, and the items of each app likewise.
@@ -100,6 +111,18 @@ impl Discovery {
             self.items.extend(items);
         }
     }
+}
+
+/// Whether the request asks to clean this set of the person's own: it says both which type of file
+/// and where.
+fn is_picked(item: &Item, knowledge: &Knowledge, focus: &Focus) -> bool {
+    let app = item.details.app.as_deref().and_then(|id| knowledge.app(id));
+    let picks = |subject: &Subject| {
+        let is_of_app = app.is_some_and(|app| subject.covers(app, knowledge.rule(item.rule())));
+        let is_located = item.reason.is_picked() || (subject.has_group() && is_of_app);
+        !subject.types.is_empty() && is_located
+    };
+    focus.action == RequestedAction::Clean && item.can_be_undone() && focus.wanted.iter().any(picks)
 }
 
 fn total_bytes(items: &[Item]) -> u64 {

@@ -46,6 +46,16 @@ pub enum Error {
     Guard(String),
     #[error("no topic matches {0:?}")]
     UnknownTopic(String),
+    /// Something to keep is neither a path nor a name. `near` are the names that are like it.
+    #[error("{text:?} cannot be kept, since it is not found")]
+    UnknownKept { text: String, near: Vec<String> },
+    #[error("{text:?} is not a type of file")]
+    UnknownType {
+        text: String,
+        near: Option<&'static str>,
+    },
+    #[error("the request is too long")]
+    RequestTooLong,
     #[error("no row has the id {0:?}")]
     UnknownId(String),
     #[error("there is no run {0:?}")]

@@ -89,6 +89,8 @@ pub enum Reason {
     Missing,
     EmptySet,
     TooNew,
+    NotMatching,
+    OnlyPart,
     ReadOnly,
     NoRoom,
     SourceUnreadable,
@@ -97,6 +99,10 @@ pub enum Reason {
     EngineRemote,
     ChoreNone,
     ChoreCovered,
+
+    // The person picked these files by their type, size or age.
+    Picked,
+    PickedSynced,
 
     // These are about extra copies. The first two are why one can go.
     Copy,
@@ -172,8 +178,13 @@ impl Reason {
     pub fn is_shared(&self) -> bool {
         matches!(
             self,
-            Reason::VetoSynced | Reason::VetoRemote | Reason::CopySynced
+            Reason::VetoSynced | Reason::VetoRemote | Reason::CopySynced | Reason::PickedSynced
         )
+    }
+
+    /// Whether such a set is of files that the person picked, and no rule.
+    pub fn is_picked(&self) -> bool {
+        matches!(self, Reason::Picked | Reason::PickedSynced)
     }
 }
 

@@ -33,17 +33,21 @@ pub fn plan(
     request: &PlanRequest,
     ids: &Ids,
 ) -> Result<Manifest, Error> {
-    let (choices, selector) = request.resolve(context, ids)?;
-    plan_choices(context, narrator, &choices, selector)
+    let mut builder = ItemBuilder::new(context)?;
+    let (choices, mut selector) = request.resolve(&mut builder, ids)?;
+    let (items, mut refused) = selected(&mut builder, &choices, &mut selector)?;
+    refused.extend(request.parts_left((&items, &refused), &selector, context.control)?);
+    store(context, narrator, items, refused)
 }
 
-/// Makes and stores the manifest for what a discovery suggests.
-pub fn plan_suggested(
+/// Makes and stores the manifest for some `items` of a discovery.
+pub fn plan_found<'a>(
     context: Context<'_>,
     narrator: &dyn Narrator,
     found: &Discovery,
+    items: impl IntoIterator<Item = &'a Item>,
 ) -> Result<Manifest, Error> {
-    let choices: Vec<Choice> = found.suggested_items().flat_map(Item::choices).collect();
+    let choices: Vec<Choice> = items.into_iter().flat_map(Item::choices).collect();
     let mut selector = Selector::default();
     selector.keep_paths(found.kept.clone());
     plan_choices(context, narrator, &choices, selector)
@@ -55,9 +59,27 @@ fn plan_choices(
     choices: &[Choice],
     mut selector: Selector,
 ) -> Result<Manifest, Error> {
-    let environment = context.environment;
+    let (items, refused) = selected(&mut ItemBuilder::new(context)?, choices, &mut selector)?;
+    store(context, narrator, items, refused)
+}
+
+fn selected(
+    builder: &mut ItemBuilder<'_>,
+    choices: &[Choice],
+    selector: &mut Selector,
+) -> Result<(Vec<Item>, Vec<Refusal>), Error> {
     selector.keep_paths(checked_exceptions(selector.except())?);
-    let (items, refused) = select(&mut ItemBuilder::new(context)?, choices, &selector)?;
+    select(builder, choices, selector)
+}
+
+/// Freezes `items` into a manifest, and stores it.
+fn store(
+    context: Context<'_>,
+    narrator: &dyn Narrator,
+    items: Vec<Item>,
+    refused: Vec<Refusal>,
+) -> Result<Manifest, Error> {
+    let environment = context.environment;
     let mut items = counted_once(items, context.control);
 
     let past_runs = audit::history(environment)?;

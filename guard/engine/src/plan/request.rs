@@ -1,19 +1,23 @@
 //! Turns a request, with its paths and ids, into choices and the selector that narrows them.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use cleanup_disk::survey::TaskControl;
 use cleanup_disk::with_links_followed;
 
 use super::ids::{Ids, Meaning};
 use crate::Context;
-use crate::actions::{ACTORS, CATALOG, Choice, CopyGroup, Selector, Source, worktrees_under};
+use crate::actions::{
+    ACTORS, CATALOG, Choice, CopyGroup, ItemBuilder, Selector, Source, files_beside,
+    worktrees_under,
+};
 use crate::audit::Session;
 use crate::discover::{Search, discover};
 use crate::measure::dupes::all_groups;
-use crate::model::{Error, Item, TargetKey};
-use crate::rules::Focus;
+use crate::model::{Error, Item, Reason, Refusal, TargetKey, Tier};
+use crate::rules::{FileType, Focus, Subject};
 
 /// What to plan. Every path is absolute.
 #[derive(Default)]
@@ -27,7 +31,13 @@ pub struct PlanRequest {
     /// What the run of this name left in place is meant.
     pub retry: Option<String>,
     pub except: Vec<PathOrId>,
+    pub keep: Vec<Subject>,
+    /// With any of these, a folder in `paths` means its files of these types.
+    pub types: Vec<FileType>,
+    pub min_bytes: Option<u64>,
     pub older_than_days: Option<u32>,
+    /// Whether a thing must not have been read in that time either.
+    pub is_unused: bool,
 }
 
 /// A word that names a row. It is an id if one is known by it, and otherwise a path.
@@ -39,14 +49,14 @@ pub struct PathOrId {
 impl PlanRequest {
     pub(super) fn resolve(
         &self,
-        context: Context<'_>,
+        builder: &mut ItemBuilder<'_>,
         ids: &Ids,
     ) -> Result<(Vec<Choice>, Selector), Error> {
-        let mut choices: Vec<Choice> = self
-            .paths
-            .iter()
-            .map(|path| Source::path(path).into())
-            .collect();
+        let context = builder.context;
+        let mut choices = Vec::new();
+        for path in &self.paths {
+            choices.push(self.choice_at(path, builder)?);
+        }
         choices.extend(self.copies(context, ids)?);
         for folder in &self.worktrees {
             let found = worktrees_under(context, &with_links_followed(folder), &[])?;
@@ -57,7 +67,57 @@ impl PlanRequest {
         if let Some(session) = &self.retry {
             choices.extend(left_in_place(context, session)?);
         }
-        Ok((choices, self.selector(ids)))
+
+        let mut selector = self.selector(ids);
+        selector.keep_subjects(&self.keep, &self.paths, &mut builder.classifier)?;
+        Ok((choices, selector))
+    }
+
+    /// A type picks files out of any folder, and a size out of one that is the person's own.
+    fn choice_at(&self, path: &Path, builder: &mut ItemBuilder<'_>) -> Result<Choice, Error> {
+        let has_filter = !self.types.is_empty() || self.min_bytes.is_some();
+        if !has_filter || !path.is_dir() {
+            return Ok(Source::path(path).into());
+        }
+        let folder = with_links_followed(path);
+        let places = builder.classifier.places()?;
+        let rules = &builder.classifier.knowledge.rules;
+        let mut here = places.iter().filter(|(_, place)| *place == folder);
+        // A chat's folder is a set of the person's own already, and its rule knows the types best.
+        let is_own_set =
+            here.any(|(rule, _)| rules[*rule].files.is_some() && rules[*rule].tier == Tier::L3);
+        let is_leftover =
+            self.types.is_empty() && builder.classify(&folder)?.tier.may_be_proposed();
+        Ok(if is_own_set || is_leftover {
+            Source::path(&folder).into()
+        } else {
+            Choice::matching(&folder)
+        })
+    }
+
+    /// Says so of each folder from which a rule took only some of the files that are old enough.
+    pub(super) fn parts_left(
+        &self,
+        (items, refused): (&[Item], &[Refusal]),
+        selector: &Selector,
+        control: &TaskControl,
+    ) -> Result<Vec<Refusal>, Error> {
+        let mut refusals = Vec::new();
+        for path in self.paths.iter().filter(|_| self.older_than_days.is_some()) {
+            let folder = with_links_followed(path);
+            let is_rule_set =
+                |item: &Item| *item.path == folder && item.is_list() && !item.reason.is_picked();
+            let is_emptied_set = |refusal: &Refusal| {
+                *refusal.path == folder
+                    && refusal.covered_by.is_some()
+                    && refusal.reason == Reason::EmptySet
+            };
+            let has_sets = items.iter().any(is_rule_set) || refused.iter().any(is_emptied_set);
+            if has_sets && files_beside(&folder, items, selector, control)? {
+                refusals.push(Refusal::new(&folder, Tier::L3, Reason::OnlyPart));
+            }
+        }
+        Ok(refusals)
     }
 
     /// Searches the `dupes` folders, which also makes the ids of their groups known.
@@ -103,12 +163,11 @@ impl PlanRequest {
                     return Ok(());
                 }
                 let focus = Focus {
-                    wanted,
-                    ..Focus::default()
+                    older_than_days,
+                    ..Focus::of_ids(wanted)
                 };
                 let search = Search {
                     focus,
-                    older_than_days,
                     is_brief: true,
                     ..Search::default()
                 };
@@ -148,6 +207,9 @@ impl PlanRequest {
     fn selector(&self, ids: &Ids) -> Selector {
         let mut selector = Selector::default();
         selector.older_than_days = self.older_than_days;
+        selector.is_unused = self.is_unused;
+        selector.types.clone_from(&self.types);
+        selector.min_bytes = self.min_bytes;
         for kept in &self.except {
             match ids.meaning(&kept.as_given) {
                 Some(Meaning::Choices(choices)) => {

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use cleanup_disk::survey::TYPES;
 use serde::Deserialize;
 use serde::de::DeserializeOwned;
 use toml::Spanned;
@@ -57,6 +58,7 @@ pub(super) struct WrittenRule {
     id: Option<String>,
     like: Option<String>,
     tier: Option<Tier>,
+    file_type: Option<String>,
     places: BySystem<Vec<String>>,
     children: Vec<String>,
     files: Option<SetFilter>,
@@ -146,7 +148,7 @@ impl Knowledge {
         number: usize,
         origin: Origin,
     ) -> Result<Rule, RuleFault> {
-        let kind = self.kind_named(written.like)?;
+        let kind = self.kind_named(written.like.clone())?;
         let id = written
             .id
             .unwrap_or_else(|| format!("{}.{}", app.id, number + 1));
@@ -164,12 +166,19 @@ impl Knowledge {
             Some(Tier::L0) | None => return Err(RuleFault::Missing("tier")),
         };
 
+        let is_unknown = |code: &&String| !TYPES.contains(&code.as_str());
+        if let Some(code) = written.file_type.as_ref().filter(is_unknown) {
+            return Err(RuleFault::Unknown(code.clone()));
+        }
+
         let required = |text: Option<Text>, key| match text {
             Some(text) => Ok(text.about(&app.name)),
             None => Err(RuleFault::Missing(key)),
         };
         Ok(Rule {
             tier,
+            like: written.like,
+            file_type: written.file_type,
             files: written.files.or(kind.files),
             built: written.built,
             min_idle_days: written.min_idle_days.or(kind.min_idle_days).unwrap_or(0),

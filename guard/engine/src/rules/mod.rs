@@ -21,7 +21,7 @@ use serde::Deserialize;
 use crate::model::{After, Error, Proof, Text};
 pub use classifier::Classifier;
 pub use context::Context;
-pub use focus::{Focus, size_in};
+pub use focus::{Doubt, DoubtCause, Facet, FileType, Focus, Place, RequestedAction, Sort, Subject};
 pub(crate) use residue::inventory;
 pub use rule::{App, BySystem, Examples, Remedy, Rule};
 use rule::{AppSetting, Condition, Residue};
@@ -41,7 +41,8 @@ pub struct Knowledge {
     pub topics: Vec<Topic>,
     pub apps: Vec<App>,
     pub rules: Vec<Rule>,
-    pub(crate) words: RequestWords,
+    /// The names of the folders in a home that often hold projects.
+    pub(crate) project_folders: Vec<String>,
     kinds: file::RuleKinds,
 }
 
@@ -49,21 +50,8 @@ pub struct Knowledge {
 #[derive(Deserialize)]
 #[serde(deny_unknown_fields)]
 struct TopicsFile {
-    words: RequestWords,
+    project_folders: Vec<String>,
     topic: Vec<Topic>,
-}
-
-/// The words by which a request is read. `knowledge/topics.toml` explains each list.
-#[derive(Clone, Debug, Deserialize)]
-#[serde(deny_unknown_fields)]
-pub(crate) struct RequestWords {
-    general: Vec<String>,
-    whole_volume: Vec<String>,
-    negations: Vec<String>,
-    bare_order: Vec<String>,
-    discards: Vec<String>,
-    idioms: Vec<String>,
-    pub project_folders: Vec<String>,
 }
 
 /// A group of apps that can be asked for together, such as browsers.
@@ -72,7 +60,7 @@ pub(crate) struct RequestWords {
 pub struct Topic {
     pub id: String,
     pub name: Text,
-    keywords: Vec<String>,
+    pub(crate) keywords: Vec<String>,
 }
 
 impl Knowledge {
@@ -86,7 +74,7 @@ impl Knowledge {
         let topics: TopicsFile = file::parse("topics.toml".as_ref(), topics)?;
         let mut knowledge = Knowledge {
             topics: topics.topic,
-            words: topics.words,
+            project_folders: topics.project_folders,
             kinds: file::parse("kinds.toml".as_ref(), kinds)?,
             apps: Vec::new(),
             rules: Vec::new(),

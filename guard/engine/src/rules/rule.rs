@@ -15,7 +15,7 @@ pub struct App {
     pub id: String,
     pub name: Text,
     pub topic: String,
-    pub(super) keywords: Vec<String>,
+    pub(crate) keywords: Vec<String>,
     pub(super) programs: Vec<String>,
     pub(super) settings: Vec<AppSetting>,
     pub remedies: Vec<Remedy>,
@@ -30,6 +30,10 @@ pub struct Rule {
     pub id: String,
     pub app: String,
     pub tier: Tier,
+    /// The name of the kind that it is like.
+    pub(crate) like: Option<String>,
+    /// The type of the files in its set, where their endings do not tell.
+    pub(crate) file_type: Option<String>,
     pub(crate) places: BySystem<Vec<String>>,
     pub(crate) files: Option<SetFilter>,
     pub(crate) built: Option<Built>,

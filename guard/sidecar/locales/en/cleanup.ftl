@@ -13,6 +13,7 @@ progress-acting = Working: { $done } of { $total }
 ## Why a path has its tier, when no knowledge rule decides
 what-own = Your own data
 what-copy = Extra copies of files that you keep
+what-picked = Files that you picked
 loss-own = Everything in it. Nothing makes it again
 loss-everywhere = Everything in it, also from the cloud or server and from your other devices
 loss-copy = Only these paths. Whatever refers to one by name will no longer find it
@@ -21,6 +22,10 @@ why-unknown = No rule knows { $path }, so it counts as your own data
 why-missing = { $path } does not exist
 why-empty-set = No file in { $path } is old enough, or of the right kind
 why-too-new = { $path }, or something in it, is newer than the age that you gave
+why-picked = They have the type, size and age that you asked for
+why-picked-synced = They have the type, size and age that you asked for, and lie in a synced or network folder
+why-only-part = Only what a rule knows as junk was taken from { $path }. Other files of that age stay. To take them too, add the type `any`
+why-not-matching = { $path } is smaller than the size that you gave, or not a file of that type
 why-source-unreadable = { $path } lists installed software and cannot be read, so no app can be proved gone
 why-search-partial = Not all of { $path } could be searched for projects
 why-no-room = No disk has room for an audit, so only caches can go. Free some space, then plan { $path } again
@@ -259,11 +264,7 @@ stage-legacy = from dsh-clean-agent
 
 ## The guided cleanup
 guided-topics = What should be reclaimed? (Space ticks, Enter goes on)
-guided-keep = Anything to keep? A path or an app, or Enter to go on
-guided-understood = Understood: { $topics }
-guided-older-than = Only what has not been written for { $days } days
-guided-everything = Looking at everything
-guided-leaving = Leaving alone: { $topics }
+guided-keep = Anything to keep? An app, a project, a model or a path, or Enter to go on
 guided-more = Left for another time, up to { $size }. Name one to clean it: { $apps }
 guided-nothing-chosen = Nothing was chosen, and nothing has changed
 guided-nothing-found = Nothing to clean. Places examined: { $places }

@@ -13,6 +13,7 @@ progress-acting = 正在处理：{ $done } / { $total }
 ## Why a path has its tier, when no knowledge rule decides
 what-own = 你自己的数据
 what-copy = 你所保留文件的多余副本
+what-picked = 你挑选的文件
 loss-own = 其中的全部内容，不会自动重新生成
 loss-everywhere = 其中的全部内容，云端或服务器以及你其他设备上的也会一并消失
 loss-copy = 仅这些路径。按路径引用它们的程序将找不到文件
@@ -21,6 +22,10 @@ why-unknown = 没有规则认识 { $path }，因此按你自己的数据对待
 why-missing = { $path } 不存在
 why-empty-set = { $path } 中没有符合时间或类型条件的文件
 why-too-new = { $path }（或其中的部分内容）还没有达到你指定的天数
+why-picked = 它们符合你指定的类型、大小和时间
+why-picked-synced = 它们符合你指定的类型、大小和时间，位于同步文件夹或网络文件夹中
+why-only-part = { $path } 中只列入了规则认定为垃圾的内容，同样久的其他文件会保留。要一并清理，请加上类型 `any`
+why-not-matching = { $path } 小于你指定的大小，或不是该类型的文件
 why-source-unreadable = 无法读取已安装软件的记录 { $path }，因此不能证明任何软件已被卸载
 why-search-partial = { $path } 中有些位置未能查找项目
 why-no-room = 所有磁盘都已写不下审计记录，因此只能清理缓存。请先腾出一些空间，再为 { $path } 生成清单
@@ -228,11 +233,7 @@ stage-legacy = 来自 dsh-clean-agent
 
 ## The guided cleanup
 guided-topics = 要清理哪些内容？（空格勾选，回车继续）
-guided-keep = 有要保留的吗？输入路径或软件名，直接回车则继续
-guided-understood = 我的理解是清理：{ $topics }
-guided-older-than = 只清理 { $days } 天内没有写入过的内容
-guided-everything = 将查看所有类别
-guided-leaving = 不会动：{ $topics }
+guided-keep = 有要保留的吗？输入软件、项目、模型或路径，回车则继续
 guided-more = 另有最多 { $size } 这次未列入，指明名称即可清理：{ $apps }
 guided-nothing-chosen = 没有选择任何内容，未做任何改动
 guided-nothing-found = 检查了 { $places } 个位置，没有可清理的内容

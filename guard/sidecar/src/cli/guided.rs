@@ -1,25 +1,25 @@
 //! The guided cleanup: the nine steps at a terminal, with no model.
 
 use std::collections::BTreeSet;
-use std::path::{Path, PathBuf};
 
+use cleanup_engine::Error;
 use cleanup_engine::discover::{Discovery, Search, discover};
 use cleanup_engine::model::{Item, Manifest, estimate};
-use cleanup_engine::plan::plan_suggested;
-use cleanup_engine::rules::Focus;
+use cleanup_engine::plan::plan_found;
+use cleanup_engine::rules::{Focus, RequestedAction};
 use cleanup_engine::run::recover;
-use cleanup_engine::{Error, disk};
-use dialoguer::{Input, MultiSelect};
 use serde::Serialize;
 
 use super::grammar::GlobalArguments;
-use super::print::{print_diagnostic, to_stderr, to_stdout};
-use super::progress::paused;
-use super::terminal::asking;
+use super::interview;
+use super::print::tell;
+use crate::Exit;
 use crate::output::{ItemJson, ManifestOutput, Reply};
-use crate::tools::{ApplyArguments, Call, Tool, context_lines, how_to_apply, manifest_reply};
-use crate::words::{Lang, named, quoted, say, size};
-use crate::{Exit, KNOWLEDGE};
+use crate::tools::{
+    ApplyArguments, Call, DupesArguments, Tool, context_lines, discovery_reply, how_to_apply,
+    manifest_reply,
+};
+use crate::words::{Lang, quoted, say, size};
 
 /// The result when it never came to a manifest. `session` is null, and `items` is empty.
 #[derive(Serialize)]
@@ -35,23 +35,63 @@ pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error
     call.environment.config()?;
     recover(call.environment, &call.lang);
 
-    let Some(search) = choose_search(call, global)? else {
+    let Some(focus) = interview::hold(call, global)? else {
         return Ok(nothing_to_clean(say!(lang, "guided-nothing-chosen")));
     };
+    if !focus.doubts.is_empty() {
+        return Ok(not_understood(call, &focus));
+    }
+    match focus.action {
+        RequestedAction::Clean | RequestedAction::EmptyTrash => clean(call, global, focus),
+        RequestedAction::Look | RequestedAction::Find => show(call, focus),
+        RequestedAction::Move => Ok(Reply {
+            exit: Exit::Nothing,
+            ..show(call, focus)?
+        }),
+        RequestedAction::Dupes => Ok(DupesArguments::of_request(&focus).run(call)?.serialized()),
+        RequestedAction::Undo => show(call, focus),
+    }
+}
 
+fn not_understood(call: &Call<'_>, focus: &Focus) -> Reply {
+    Reply {
+        exit: Exit::Nothing,
+        diagnostic: Some(say!(call.lang, "error-not-understood").into()),
+        ..discovery_reply(call, focus, &Discovery::default()).serialized()
+    }
+}
+
+/// Shows what `focus` is about, and plans nothing.
+fn show(call: &Call<'_>, focus: Focus) -> Result<Reply, Error> {
+    let search = Search::of(focus);
     let found = discover(call.context(), &search)?;
+    Ok(discovery_reply(call, &search.focus, &found).serialized())
+}
+
+fn clean(call: &mut Call<'_>, global: &GlobalArguments, focus: Focus) -> Result<Reply, Error> {
+    let lang = call.lang;
+    let is_for_trash = focus.action == RequestedAction::EmptyTrash;
+    let mut found = discover(call.context(), &Search::of(focus))?;
+
+    let is_chosen = |item: &Item| is_for_trash || found.suggested.contains(&item.id);
+    let (mut chosen, own): (Vec<Item>, _) = std::mem::take(&mut found.own)
+        .into_iter()
+        .partition(is_chosen);
+    found.own = own;
+    chosen.extend(found.suggested_items().cloned());
+
     let mut lines = context_lines(lang, &found);
     lines.extend(not_suggested_line(lang, &found));
     tell(global, &lines);
-    if found.items.is_empty() {
+    if chosen.is_empty() {
         let message = say!(lang, "guided-nothing-found", places = found.examined.len());
         return Ok(nothing_to_clean(message));
     }
 
-    let manifest = planned_with_refusals(call, found)?;
+    let manifest = planned_with_refusals(call, found, &chosen)?;
     let mut planned = manifest_reply(call, &manifest);
     planned.exit = Exit::Done;
-    if call.person.is_none() || search.focus.is_only_looking {
+    if call.person.is_none() {
         planned.lines.push(how_to_apply(call, &manifest));
         return Ok(planned.serialized());
     }
@@ -73,33 +113,13 @@ pub fn show_and_apply(
     Ok(applied.serialized())
 }
 
-/// Works out what to look for, from the request and from the person's answers. It returns `None`
-/// if they chose no topic.
-fn choose_search(call: &Call<'_>, global: &GlobalArguments) -> Result<Option<Search>, Error> {
-    let mut search = Search::default();
-    if let Some(request) = &global.request {
-        let knowledge = KNOWLEDGE.with_own_rules(call.environment)?;
-        search.focus = Focus::understand(request, &knowledge)?;
-        tell(global, &understood_lines(&search.focus, call.lang));
-    }
-
-    let can_ask = call.person.is_some() && console::Term::stderr().is_term();
-    if !can_ask {
-        return Ok(Some(search));
-    }
-    if global.request.is_none() {
-        search.focus.wanted = choose_topics(call.lang)?;
-        if search.focus.wanted.is_empty() {
-            return Ok(None);
-        }
-    }
-    search.exclude = choose_kept(call, &mut search.focus)?;
-    Ok(Some(search))
-}
-
-/// Plans the suggested items. What the discovery left out is listed among the refusals.
-fn planned_with_refusals(call: &Call<'_>, found: Discovery) -> Result<Manifest, Error> {
-    let mut manifest = plan_suggested(call.context(), &call.lang, &found)?;
+/// Plans the `chosen` items. What the discovery left out is listed among the refusals.
+fn planned_with_refusals(
+    call: &Call<'_>,
+    found: Discovery,
+    chosen: &[Item],
+) -> Result<Manifest, Error> {
+    let mut manifest = plan_found(call.context(), &call.lang, &found, chosen)?;
     manifest.refused.extend(found.skipped);
     manifest.refused.extend(found.inaccessible);
     Ok(manifest)
@@ -128,18 +148,6 @@ fn not_suggested_line(lang: Lang, found: &Discovery) -> Option<String> {
     ))
 }
 
-/// Prints lines on the way to the result. With `--json`, stdout is for the result alone.
-fn tell(global: &GlobalArguments, lines: &[String]) {
-    paused(|| {
-        if global.json {
-            to_stderr(lines);
-        } else {
-            // If stdout is broken, printing the result says so.
-            _ = to_stdout(lines);
-        }
-    });
-}
-
 fn nothing_to_clean(message: String) -> Reply {
     let lines = vec![message.clone()];
     let output = NothingToCleanOutput {
@@ -148,92 +156,4 @@ fn nothing_to_clean(message: String) -> Reply {
         message,
     };
     Reply::done(output, lines).serialized()
-}
-
-/// Repeats what was understood of the request, so that the person can spot a misreading.
-fn understood_lines(focus: &Focus, lang: Lang) -> Vec<String> {
-    let mut lines = Vec::new();
-    if focus.wanted.is_empty() && focus.under.is_empty() {
-        lines.push(say!(lang, "guided-everything"));
-    } else {
-        let wanted = subject_list(&focus.wanted, &focus.under, lang);
-        lines.push(say!(lang, "guided-understood", topics = wanted));
-    }
-    if let Some(days) = focus.older_than_days {
-        lines.push(say!(lang, "guided-older-than", days = days));
-    }
-    let kept = subject_list(&focus.unwanted, &focus.kept, lang);
-    if !kept.is_empty() {
-        lines.push(say!(lang, "guided-leaving", topics = kept));
-    }
-    lines
-}
-
-/// Lists topics and apps by their names, followed by `paths`.
-fn subject_list(ids: &[String], paths: &[String], lang: Lang) -> String {
-    let names = ids.iter().map(|id| subject_name(id, lang));
-    lang.list(names.chain(paths.iter().map(|path| quoted(path))))
-}
-
-fn subject_name(id: &str, lang: Lang) -> String {
-    if let Some(topic) = KNOWLEDGE.topics.iter().find(|topic| topic.id == id) {
-        lang.pick(&topic.name).into()
-    } else if let Some(app) = KNOWLEDGE.app(id) {
-        lang.pick(&app.name).into()
-    } else {
-        quoted(id)
-    }
-}
-
-/// Asks which topics to clean, and returns their ids.
-fn choose_topics(lang: Lang) -> Result<Vec<String>, Error> {
-    let topics = &KNOWLEDGE.topics;
-    let all_ticked = topics.iter().map(|topic| (lang.pick(&topic.name), true));
-    let prompt = MultiSelect::new()
-        .with_prompt(say!(lang, "guided-topics"))
-        .items_checked(all_ticked);
-
-    let chosen = asking(|| prompt.interact_opt()).map_err(|_| Error::Interrupted)?;
-    let indices = chosen.unwrap_or_default().into_iter();
-    Ok(indices.map(|index| topics[index].id.clone()).collect())
-}
-
-/// Asks what to keep until the person enters an empty line, and returns the paths that they named.
-/// An app or a topic that they name goes into `focus`.
-fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<Vec<PathBuf>, Error> {
-    let lang = call.lang;
-    let mut kept = Vec::new();
-    loop {
-        let prompt = Input::<String>::new()
-            .with_prompt(say!(lang, "guided-keep"))
-            .allow_empty(true);
-        let typed = asking(|| prompt.interact_text()).map_err(|_| Error::Interrupted)?;
-        // A path that is dragged into a terminal arrives in quotes.
-        let typed = typed.trim().trim_matches(['\'', '"']);
-        if typed.is_empty() {
-            return Ok(kept);
-        }
-
-        let path = call.environment.absolute(Path::new(typed))?;
-        let subjects = subjects_in(typed);
-        if !subjects.is_empty() {
-            let topics = lang.list(subjects.clone());
-            to_stderr(&[say!(lang, "guided-leaving", topics = topics)]);
-            focus.unwanted.extend(subjects);
-        } else if let Err(error) = disk::stat(&path) {
-            print_diagnostic(&lang.diagnostic(&Error::Read(path, error)), lang);
-        } else {
-            to_stderr(&[say!(lang, "guided-leaving", topics = named(&path))]);
-            kept.push(path);
-        }
-    }
-}
-
-/// The ids of the apps and topics that `typed` names. Text with a separator is taken as a path.
-fn subjects_in(typed: &str) -> Vec<String> {
-    if typed.contains(std::path::is_separator) {
-        return Vec::new();
-    }
-    let focus = Focus::understand(typed, &KNOWLEDGE).unwrap_or_default();
-    [focus.wanted, focus.unwanted].concat()
 }

@@ -2,6 +2,7 @@
 
 mod grammar;
 mod guided;
+mod interview;
 mod manual;
 mod print;
 mod progress;

@@ -2,6 +2,8 @@
 
 use std::io::{self, Write};
 
+use super::grammar::GlobalArguments;
+use super::progress::paused;
 use crate::Exit;
 use crate::output::Reply;
 use crate::words::{Diagnostic, Lang, json_text};
@@ -54,4 +56,16 @@ pub fn ignoring_closed_pipe(written: io::Result<()>) -> io::Result<()> {
         Err(error) if error.kind() == io::ErrorKind::BrokenPipe => Ok(()),
         other => other,
     }
+}
+
+/// Prints lines on the way to the result. With `--json`, stdout is for the result alone.
+pub fn tell(global: &GlobalArguments, lines: &[String]) {
+    paused(|| {
+        if global.json {
+            to_stderr(lines);
+        } else {
+            // If stdout is broken, printing the result says so.
+            _ = to_stdout(lines);
+        }
+    });
 }

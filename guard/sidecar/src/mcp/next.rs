@@ -1,5 +1,4 @@
-//! Spells out the step that follows a result. Without it, a small model tends to describe a call
-//! instead of making it, or to repeat one.
+//! Spells out the step that follows a result, with its arguments.
 
 use serde_json::{Value, json};
 
@@ -11,8 +10,31 @@ use crate::words::{Lang, say};
 pub fn instruction(step: &NextStep, lang: Lang, asked: Option<Lang>) -> String {
     match step {
         NextStep::OnlyTell => say!(lang, "next-only-tell"),
-        NextStep::Plan { id } => {
-            let arguments = with_lang(json!({ "ids": [id] }), asked);
+        NextStep::Clarify => say!(lang, "next-clarify"),
+        NextStep::CannotMove => say!(lang, "next-cannot-move"),
+        NextStep::FindCopies { paths } => {
+            let paths = if paths.is_empty() {
+                json!(["~"])
+            } else {
+                json!(paths)
+            };
+            let arguments = with_lang(json!({ "paths": paths }), asked);
+            say!(lang, "next-dupes", arguments = arguments)
+        }
+        NextStep::Restore { items } => {
+            let arguments = if items.is_empty() {
+                json!({})
+            } else {
+                json!({ "items": items })
+            };
+            say!(
+                lang,
+                "next-restore",
+                arguments = with_lang(arguments, asked)
+            )
+        }
+        NextStep::Plan { ids } => {
+            let arguments = with_lang(json!({ "ids": ids }), asked);
             say!(lang, "next-plan", arguments = arguments)
         }
         NextStep::Apply { session } => {

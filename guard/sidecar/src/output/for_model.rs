@@ -28,11 +28,20 @@ impl ModelOutput {
 }
 
 /// What a model should do after a result.
+#[derive(Clone)]
 pub enum NextStep {
+    /// Say again in arguments, or ask the person, what was not understood.
+    Clarify,
+    /// Search these folders for equal files.
+    FindCopies { paths: Vec<String> },
+    /// Restore these apps and paths, or with none the latest run.
+    Restore { items: Vec<String> },
+    /// Say that nothing can be moved to another drive.
+    CannotMove,
     /// Report what was found and stop, since the person only asked to look.
     OnlyTell,
-    /// Plan what this id stands for.
-    Plan { id: String },
+    /// Plan what these ids stand for.
+    Plan { ids: Vec<String> },
     /// Apply the manifest of this session.
     Apply { session: String },
     /// Explain why the manifest is empty.

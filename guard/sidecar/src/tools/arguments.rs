@@ -5,9 +5,13 @@ use std::path::{Path, PathBuf};
 
 use cleanup_engine::environment::checked_exceptions;
 use cleanup_engine::plan::PathOrId;
+use cleanup_engine::request::size_in;
+use cleanup_engine::rules::FileType;
 use cleanup_engine::{Environment, Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::Deserialize;
+
+use crate::KNOWLEDGE;
 
 // A path as it was given. It is literal: `*` is a character in a name.
 #[derive(Clone, Deserialize, JsonSchema)]
@@ -79,4 +83,37 @@ pub fn paths_or_ids(
         })
     };
     given.iter().map(both_ways).collect()
+}
+
+// The words by which `discover` and `plan` both choose.
+#[derive(clap::Args, Deserialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct Choosing {
+    // It takes all the words after it, so that a second thing to keep is never one to remove.
+    #[arg(long, value_name = "NAME|PATH", num_args = 1..)]
+    #[serde(default)]
+    pub keep: Vec<String>,
+    #[arg(long, value_name = "TYPE", value_delimiter = ',')]
+    types: Option<Vec<String>>,
+    #[arg(long, value_name = "SIZE", value_parser = size)]
+    pub min_bytes: Option<u64>,
+    #[arg(long)]
+    #[serde(default)]
+    pub unused: bool,
+}
+
+impl Choosing {
+    /// A list that is given but empty must not select every type, so it is an error.
+    pub fn types(&self) -> Result<Vec<FileType>, Error> {
+        if self.types.as_ref().is_some_and(Vec::is_empty) {
+            return Err(Error::EmptySelection);
+        }
+        let codes = self.types.iter().flatten();
+        codes.map(|code| FileType::parse(code)).collect()
+    }
+}
+
+/// Reads a number of bytes, or a size with its unit.
+pub fn size(text: &str) -> Result<u64, Error> {
+    size_in(text, &KNOWLEDGE)
 }

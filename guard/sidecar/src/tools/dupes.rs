@@ -1,9 +1,11 @@
 //! `dupes`: groups of files with equal contents.
 
+use std::ffi::OsString;
 use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cleanup_engine::measure::dupes::{DupesQuery, DupesReport, Duplicates, EqualFiles, dupes};
+use cleanup_engine::rules::{Focus, Subject};
 use cleanup_engine::{Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -106,6 +108,29 @@ impl Tool for DupesArguments {
 }
 
 impl DupesArguments {
+    /// Makes the arguments for a request in words. With no folder named, the home is searched.
+    pub fn of_request(focus: &Focus) -> DupesArguments {
+        let paths_of = |subjects: &[Subject]| -> Vec<GivenPath> {
+            let places = subjects.iter().flat_map(|subject| &subject.places);
+            places
+                .map(|place| place.path.clone().into_os_string().into())
+                .collect()
+        };
+        let paths = paths_of(&focus.wanted);
+        DupesArguments {
+            path: paths.is_empty().then(|| OsString::from("~").into()),
+            paths,
+            min_bytes: focus.min_bytes,
+            top_groups: None,
+            max_hash_bytes: None,
+            timeout_ms: None,
+            narrowing: Narrowing {
+                exclude: paths_of(&focus.kept),
+                older_than_days: focus.older_than_days,
+            },
+        }
+    }
+
     fn query(self, call: &Call<'_>) -> Result<DupesQuery, Error> {
         let roots: Vec<GivenPath> = self.path.into_iter().chain(self.paths).collect();
         Ok(DupesQuery {

@@ -34,7 +34,8 @@ use serde::de::DeserializeOwned;
 
 use crate::output::{Output, Reply};
 use crate::words::Lang;
-pub use discover::context_lines;
+pub use discover::{context_lines, discovery_reply, words_to_undo};
+pub use dupes::DupesArguments;
 pub use plan::{PlanArguments, how_to_apply, manifest_reply};
 pub use runs::ApplyArguments;
 use stray_paths::PathArguments;

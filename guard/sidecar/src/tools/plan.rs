@@ -1,12 +1,13 @@
 //! `plan`: freezes a choice of paths and ids into a manifest. It removes nothing.
 
+use cleanup_engine::Error;
 use cleanup_engine::model::{Manifest, Reason};
 use cleanup_engine::plan::{PlanRequest, plan};
-use cleanup_engine::{Environment, Error};
+use cleanup_engine::request::things_to_keep;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{GivenPath, absolute, paths_or_ids};
+use super::arguments::{Choosing, GivenPath, absolute, paths_or_ids};
 use super::listing::{item_lines, refusal_lines};
 use super::{Call, Effect, PathArguments, Tool};
 use crate::Exit;
@@ -42,6 +43,9 @@ pub struct PlanArguments {
     retry: Option<String>,
     #[arg(long, value_name = "N")]
     older_than_days: Option<u32>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    choosing: Choosing,
     // The command line goes on to `apply` by itself.
     #[arg(long)]
     #[serde(skip)]
@@ -70,7 +74,7 @@ impl Tool for PlanArguments {
         if self.names_nothing() {
             return Err(Error::EmptyPath);
         }
-        let request = self.request(call.environment)?;
+        let request = self.request(call)?;
         let manifest = plan(call.context(), &call.lang, &request, call.ids)?;
         let mut reply = manifest_reply(call, &manifest);
         if !manifest.items.is_empty() && !self.apply {
@@ -89,9 +93,15 @@ impl PlanArguments {
             && self.retry.is_none()
     }
 
-    fn request(&self, environment: &Environment) -> Result<PlanRequest, Error> {
+    fn request(&self, call: &Call<'_>) -> Result<PlanRequest, Error> {
+        let environment = call.environment;
+        let paths = absolute(&self.paths, environment)?;
         Ok(PlanRequest {
-            paths: absolute(&self.paths, environment)?,
+            keep: things_to_keep(call.context(), &self.choosing.keep, &paths)?,
+            types: self.choosing.types()?,
+            min_bytes: self.choosing.min_bytes,
+            is_unused: self.choosing.unused,
+            paths,
             ids: self.ids.clone(),
             dupes: absolute(&self.dupes, environment)?,
             worktrees: absolute(&self.worktrees, environment)?,

@@ -5,6 +5,8 @@ use std::path::Path;
 
 use cleanup_engine::disk::PLATFORM;
 use cleanup_engine::disk::facts::macos::is_privacy_denial;
+use cleanup_engine::disk::survey::TYPES;
+use cleanup_engine::request::LONGEST_REQUEST;
 use cleanup_engine::{ConfigFault, Error, ManifestFault, RuleFault, inert};
 
 use super::{Lang, named, quoted, say};
@@ -97,6 +99,9 @@ impl Lang {
             Error::BadSize(text) => say!(self, "error-size", text = quoted(text)),
             Error::Guard(detail) => say!(self, "error-guard", detail = inert(detail)),
             Error::UnknownTopic(text) => say!(self, "error-topic", text = quoted(text)),
+            Error::UnknownKept { text, .. } => say!(self, "error-kept", text = quoted(text)),
+            Error::UnknownType { text, .. } => say!(self, "error-type", text = quoted(text)),
+            Error::RequestTooLong => say!(self, "error-request-long", most = LONGEST_REQUEST),
             Error::UnknownId(id) => say!(self, "error-id", id = quoted(id)),
             Error::UnknownSession(name) => say!(self, "error-session", session = quoted(name)),
             Error::Manifest(name, fault) => {
@@ -125,6 +130,19 @@ impl Lang {
                 let topics = KNOWLEDGE.topics.iter().map(|topic| topic.id.clone());
                 say!(self, "hint-topic", topics = self.list(topics))
             }
+            Error::UnknownKept { near, .. } => self
+                .near_names(near)
+                .unwrap_or_else(|| say!(self, "hint-kept")),
+            Error::UnknownType {
+                near: Some(near), ..
+            } => self.near_names(&[near.to_string()])?,
+            Error::UnknownType { near: None, .. } => {
+                say!(
+                    self,
+                    "hint-type",
+                    types = self.list(TYPES.map(String::from))
+                )
+            }
             Error::UnknownId(_) => say!(self, "hint-id"),
             Error::UnknownSession(_) => say!(self, "hint-session"),
             Error::Manifest(..) => say!(self, "hint-plan-again"),
@@ -136,6 +154,7 @@ impl Lang {
             | Error::EmptyPath
             | Error::BadProtection(_)
             | Error::BadSize(_)
+            | Error::RequestTooLong
             | Error::Interrupted => return None,
         })
     }

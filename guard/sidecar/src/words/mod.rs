@@ -8,6 +8,7 @@ mod narrator;
 pub mod page;
 mod questions;
 mod report;
+mod request;
 mod verdicts;
 
 use std::path::Path;
@@ -46,7 +47,7 @@ pub enum Lang {
 /// Gives the text of all the files of one language.
 macro_rules! locale {
     ($tag:literal) => {
-        locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "similar" "verdicts")
+        locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "requests" "similar" "verdicts")
     };
     ($tag:literal: $($part:literal)*) => {
         concat!($(include_str!(concat!("../../locales/", $tag, "/", $part, ".ftl"))),*)

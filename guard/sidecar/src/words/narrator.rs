@@ -33,6 +33,10 @@ impl Narrator for Lang {
                 say!(self, "why-copy-synced"),
                 say!(self, "loss-copy-everywhere"),
             ),
+            Reason::Picked | Reason::PickedSynced => Description {
+                what: say!(self, "what-picked"),
+                ..self.describe_own(say!(self, format!("why-{}", reason.code())), reason)
+            },
             _ => {
                 let key = format!("why-{}", reason.code());
                 self.describe_own(say!(self, key, path = named(evidence)), reason)

@@ -15,6 +15,9 @@ use crate::model::{
 use crate::rules::{Built, Classifier, Focus, Knowledge};
 use crate::sandbox::{Assessment, Measure, Member, days_since};
 
+/// This stands for any file in a folder.
+const ANY_NAME: &str = "any file";
+
 /// The tier of one path, taken as one item.
 pub struct Classification {
     pub path: SpelledPath,
@@ -107,6 +110,22 @@ impl<'a> ItemBuilder<'a> {
     pub fn classify(&mut self, path: &Path) -> Result<Classification, Error> {
         let assessment = self.classifier.classify(path)?;
         Ok(Classification::of(&assessment, &self.classifier.knowledge))
+    }
+
+    /// Returns why no file under `folder` may go, if that is so. That the folder itself must stay,
+    /// as the home must, is no such reason.
+    pub fn refusal_to_enter(&mut self, folder: &Path) -> Result<Option<Refusal>, Error> {
+        let inside = self.classifier.classify(&folder.join(ANY_NAME))?;
+        let reason = self.classifier.knowledge.reason_of(inside.reason);
+        let is_open = [Reason::Anchor, Reason::Container].contains(&reason);
+        let is_closed = Tier::from(inside.tier) == Tier::L0 && !is_open;
+        let evidence = SpelledPath::from_bytes(inside.at).0;
+        let evidence = if evidence.ends_with(ANY_NAME) {
+            folder
+        } else {
+            &evidence
+        };
+        Ok(is_closed.then(|| Refusal::new(folder, Tier::L0, reason).about(evidence)))
     }
 
     /// Has the guard divide `path` around whatever must stay, and returns each part.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::recipe::Recipe;
 use crate::model::{Reason, RuleWords, Text, Tier};
-use crate::rules::Focus;
+use crate::rules::{Focus, Subject};
 
 pub static CATALOG: LazyLock<Catalog> = LazyLock::new(|| {
     let text = include_str!("../../../../../knowledge/chores.toml");
@@ -74,10 +74,15 @@ impl Catalog {
         let Some(chore) = self.entry(id).filter(|chore| !chore.uninstalls) else {
             return false;
         };
-        let is_singled_out =
-            |entry: &ChoreEntry| entry.words.iter().any(|word| focus.asks_for(word));
+        let is_said_in = |subjects: &[Subject], entry: &ChoreEntry| {
+            let mut said = subjects.iter().map(|subject| &subject.words);
+            said.any(|words| entry.words.iter().any(|word| words.contains(word)))
+        };
+        let is_singled_out = |entry: &ChoreEntry| is_said_in(&focus.wanted, entry);
         let mut of_app = self.entries.iter().filter(|entry| entry.app == chore.app);
-        focus.named.contains(&chore.app) && (is_singled_out(chore) || !of_app.any(is_singled_out))
+        focus.names(&chore.app)
+            && !is_said_in(&focus.kept, chore)
+            && (is_singled_out(chore) || !of_app.any(is_singled_out))
     }
 
     /// Returns the chore that does what `command` was meant to. It only gives advice, so a loose

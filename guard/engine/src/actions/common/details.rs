@@ -34,7 +34,8 @@ pub(super) fn of(rule: &Rule, path: &Path, control: &TaskControl) -> Details {
     }
 }
 
-fn model_names(way: NamedBy, path: &Path) -> Vec<String> {
+/// Returns the names of the models that lie at `path`.
+pub(crate) fn model_names(way: NamedBy, path: &Path) -> Vec<String> {
     match way {
         NamedBy::Folder => vec![name_of(path)],
         // The folder of `owner/name` is called `models--owner--name`.
@@ -62,8 +63,10 @@ fn ollama_names(path: &Path) -> Vec<String> {
     names
 }
 
-/// Returns `None` for a part of a folder that was split, and for a folder of no project.
-fn project(built: &Built, output: &Path, control: &TaskControl) -> Option<Project> {
+/// Returns the project that `part` was built in. It may be a part of a folder that was split.
+fn project(built: &Built, part: &Path, control: &TaskControl) -> Option<Project> {
+    let is_output = |folder: &&Path| built.folders.iter().any(|name| folder.ends_with(name));
+    let output = part.ancestors().find(is_output).unwrap_or(part);
     let path = output.parent()?;
     let lock_file = first_match(path, &built.locks);
     if lock_file.is_none() && first_match(path, &built.beside).is_none() {

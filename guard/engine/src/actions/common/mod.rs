@@ -3,8 +3,9 @@
 pub(super) mod builder;
 pub(super) mod catalog;
 pub(super) mod chore;
-mod details;
+pub(super) mod details;
 pub(super) mod job;
+pub(super) mod picked;
 pub(super) mod quota;
 mod recheck;
 pub(super) mod recipe;

@@ -36,7 +36,11 @@ pub(in crate::actions) enum Part {
     Members {
         folder: PathBuf,
         members: HashSet<SpelledPath>,
+        /// Whether the person picked them, and no rule.
+        is_picked: bool,
     },
+    /// Whichever files under the source have the type, size and age that are asked for.
+    Matching,
     Copies(CopyGroup),
 }
 
@@ -48,6 +52,12 @@ pub(crate) struct Inspection<'a> {
     /// The actions that those items had when they were shown.
     pub shown: Vec<&'a Action>,
     members: Option<HashSet<&'a SpelledPath>>,
+    /// Whether the sets that rules make at `place` are wanted.
+    pub takes_rule_sets: bool,
+    /// Whether `place` is to be searched for the files that the selector picks.
+    pub takes_matching: bool,
+    /// The files that such a search gave before.
+    pub picked: Vec<PathBuf>,
     pub(super) older_than_days: Option<u32>,
     pub copies: Vec<&'a CopyGroup>,
     pub selector: &'a Selector,
@@ -125,6 +135,7 @@ impl Choice {
         let part = Part::Members {
             folder: list.path.0.clone(),
             members: members.collect(),
+            is_picked: list.reason.is_picked(),
         };
         Choice::new(source, part)
     }
@@ -137,6 +148,9 @@ impl<'a> Inspection<'a> {
             ids: None,
             shown: Vec::new(),
             members: None,
+            takes_rule_sets: false,
+            takes_matching: false,
+            picked: Vec::new(),
             older_than_days: None,
             copies: Vec::new(),
             selector,
@@ -166,7 +180,22 @@ impl<'a> Inspection<'a> {
                     ids.insert(id.as_str());
                     actions.push(shown);
                 }
-                Part::Members { members, .. } => listed.extend(members),
+                Part::Members {
+                    members, is_picked, ..
+                } => {
+                    listed.extend(members);
+                    if *is_picked {
+                        asked
+                            .picked
+                            .extend(members.iter().map(|file| file.0.clone()));
+                    } else {
+                        asked.takes_rule_sets = true;
+                    }
+                }
+                Part::Matching => {
+                    wants_all = true;
+                    asked.takes_matching = true;
+                }
                 Part::Copies(group) => asked.copies.push(group),
             }
         }

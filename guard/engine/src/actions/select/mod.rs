@@ -3,7 +3,9 @@
 //! A [`Choice`] names a [`Source`], or a part of one that was shown before. The source's actor
 //! inspects it afresh, and the [`Selector`] then cuts each item down to what the request allows.
 
+mod age;
 mod choice;
+mod kept;
 mod selector;
 
 use std::collections::HashMap;
@@ -27,7 +29,7 @@ pub(crate) fn select(
         let asked = Inspection::of(&of_source, selector, &items);
         let inspected = of_source[0].source.inspect_for(builder, &asked)?;
         let mut missing = missing_chores(&of_source[0].source, &asked, &inspected);
-        let candidates = narrowed(inspected, &asked);
+        let candidates = narrowed(inspected, &asked, builder);
         missing.extend(missing_lists(&of_source, &candidates));
 
         for candidate in candidates {
@@ -61,14 +63,18 @@ fn by_source<'a>(choices: &'a [Choice], selector: &Selector) -> Vec<Vec<&'a Choi
 }
 
 /// Cuts all that one source has down to what was asked of it.
-fn narrowed(inspected: Vec<Candidate>, asked: &Inspection<'_>) -> Vec<Candidate> {
+fn narrowed(
+    inspected: Vec<Candidate>,
+    asked: &Inspection<'_>,
+    builder: &ItemBuilder<'_>,
+) -> Vec<Candidate> {
     let found = count_targets(&inspected);
     let mut candidates = Vec::new();
     for candidate in inspected {
         candidates.push(candidate.and_then(|mut item| {
             item.targets.retain(|target| asked.wants(target));
             item.older_than_days = asked.older_than_days;
-            asked.selector.narrow(item, asked.earlier)
+            asked.selector.narrow(item, asked.earlier, builder)
         }));
     }
 
@@ -132,7 +138,10 @@ fn missing_lists(choices: &[&Choice], candidates: &[Candidate]) -> Vec<Refusal> 
     };
     let mut refusals = Vec::new();
     for choice in choices {
-        let Part::Members { folder, members } = &choice.part else {
+        let Part::Members {
+            folder, members, ..
+        } = &choice.part
+        else {
             continue;
         };
         let mut targets = candidates.iter().flatten().flat_map(|item| &item.targets);

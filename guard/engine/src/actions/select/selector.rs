@@ -1,4 +1,5 @@
-//! The one place that says what a request leaves out: by folder, volume, age and exception.
+//! The one place that says what a request leaves out: by folder, volume, type, size, age and
+//! exception.
 
 use std::cell::OnceCell;
 use std::collections::BTreeSet;
@@ -6,15 +7,18 @@ use std::path::{Path, PathBuf};
 
 use cleanup_disk::{mount_point, with_links_followed};
 
+use super::age::{has_age, is_of_active_project, is_unread};
+use super::kept::KeptSubjects;
 use super::{Choice, Part};
-use crate::model::{Candidate, Item, Reason, Refusal, Target};
-use crate::sandbox::days_ago;
+use crate::actions::ItemBuilder;
+use crate::model::{Action, Candidate, Error, Item, ItemKind, Reason, Refusal, Target};
+use crate::rules::{Classifier, FileType, Rule, Subject};
 
 /// What a request leaves out. The default leaves out nothing.
 ///
 /// An actor may ask it early, to divide a folder or to pick a keeper. Whether it does or not, each
 /// of its items passes through [`Selector::narrow`].
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub(crate) struct Selector {
     /// When there are any, only what lies under one of these is meant.
     pub under: Vec<PathBuf>,
@@ -23,6 +27,13 @@ pub(crate) struct Selector {
     /// The items with these ids must stay.
     pub except_ids: Vec<String>,
     pub older_than_days: Option<u32>,
+    /// Whether a thing must not have been read in that time either.
+    pub is_unused: bool,
+    /// When there are any, only regular files of these types are meant.
+    pub types: Vec<FileType>,
+    /// Each target must be at least this large.
+    pub min_bytes: Option<u64>,
+    kept_subjects: KeptSubjects,
     except: Vec<PathBuf>,
     /// `except` with its links followed, as the paths of items are. It is worked out on first use.
     kept: OnceCell<BTreeSet<PathBuf>>,
@@ -39,10 +50,26 @@ impl Selector {
         self.kept.take();
     }
 
+    /// Adds `subjects` to what must stay. Build output is looked for under `tops`.
+    pub fn keep_subjects(
+        &mut self,
+        subjects: &[Subject],
+        tops: &[PathBuf],
+        classifier: &mut Classifier,
+    ) -> Result<(), Error> {
+        let (by_path, by_nature): (Vec<_>, Vec<_>) =
+            subjects.iter().cloned().partition(Subject::is_only_places);
+        let places = by_path.into_iter().flat_map(|subject| subject.places);
+        self.keep_paths(places.map(|place| place.path));
+        let paths = self.kept_subjects.add(&by_nature, tops, classifier)?;
+        self.keep_paths(paths);
+        Ok(())
+    }
+
     /// Adds what `choice` stands for to what must stay.
     pub fn keep(&mut self, choice: Choice) {
         match choice.part {
-            Part::All => self.keep_paths([choice.source.place]),
+            Part::All | Part::Matching => self.keep_paths([choice.source.place]),
             Part::Item { id, .. } => self.except_ids.push(id),
             Part::Members { folder, .. } => self.keep_paths([folder]),
             Part::Copies(group) => self.keep_paths(group.chosen().to_vec()),
@@ -90,56 +117,117 @@ impl Selector {
         has_age(target, self.older_than_days)
     }
 
+    /// Whether `file`, which `rule` covers, has a type that is meant.
+    pub(in crate::actions) fn has_type(&self, file: &Path, rule: Option<&Rule>) -> bool {
+        let mut types = self.types.iter();
+        self.types.is_empty() || types.any(|file_type| file_type.matches(file, rule))
+    }
+
     /// Cuts `item` down to the targets that are meant, or refuses it if nothing of it may go.
     ///
     /// `earlier` are the items that were found before it.
-    pub fn narrow(&self, item: Item, earlier: &[Item]) -> Candidate {
-        let mut item = self.without_exceptions(item)?;
+    pub fn narrow(&self, item: Item, earlier: &[Item], builder: &ItemBuilder<'_>) -> Candidate {
+        let mut item = self.without_exceptions(item, builder)?;
         let is_reached = self.reaches(&item.path);
-        let age = item.older_than_days.max(self.older_than_days);
-        item.older_than_days = age;
-        item.retain_targets(|target| {
-            is_reached && self.holds(&target.path) && has_age(target, age)
-        });
+        item.targets
+            .retain(|target| is_reached && self.holds(&target.path));
+
+        self.retain_old(&mut item, builder);
         if item.targets.is_empty() {
-            return Err(nothing_selected(&item));
+            return Err(nothing_selected(&item, Reason::TooNew));
         }
+        self.retain_matching(&mut item, builder);
+        if item.targets.is_empty() {
+            return Err(nothing_selected(&item, Reason::NotMatching));
+        }
+        item.identify_and_count();
         item.actor().yield_to(&mut item, earlier)?;
         Ok(item)
     }
 
-    fn without_exceptions(&self, mut item: Item) -> Candidate {
+    fn retain_old(&self, item: &mut Item, builder: &ItemBuilder<'_>) {
+        item.older_than_days = item.older_than_days.max(self.older_than_days);
+        let Some(days) = item.older_than_days else {
+            return;
+        };
+        let is_active = is_of_active_project(item, days);
+        // Only the program that owns a store knows when a thing in it was used.
+        let counts_reading = self.is_unused && item.can_be_undone();
+        item.targets.retain(|target| {
+            !is_active
+                && has_age(target, Some(days))
+                && (!counts_reading || is_unread(target, days, builder.context.control))
+        });
+    }
+
+    fn retain_matching(&self, item: &mut Item, builder: &ItemBuilder<'_>) {
+        let rule = builder.classifier.knowledge.rule(item.rule());
+        let has_files = item.is_list() || item.action == Action::File(ItemKind::File);
+        item.targets.retain(|target| {
+            let is_large = self.min_bytes.is_none_or(|bytes| target.bytes >= bytes);
+            let is_typed =
+                self.types.is_empty() || (has_files && self.has_type(&target.path, rule));
+            is_large && is_typed
+        });
+    }
+
+    fn without_exceptions(&self, mut item: Item, builder: &ItemBuilder<'_>) -> Candidate {
         if self.except_ids.contains(&item.id) {
             return Err(item.refused(Reason::Excepted, item.id.as_ref()));
         }
-        let Some(kept) = self.kept_at(&item.path) else {
-            return Ok(item);
-        };
         // Only a list can do without some of its targets.
-        let had_targets = !item.targets.is_empty();
-        if item.is_list() {
-            item.targets
-                .retain(|target| self.kept_at(&target.path).is_none());
+        if !item.is_list() {
+            return match self.kept_in(&item, builder) {
+                Some(kept) => Err(item.refused(Reason::Excepted, &kept)),
+                None => Ok(item),
+            };
         }
-        if !item.is_list() || (had_targets && item.targets.is_empty()) {
+
+        let knowledge = &builder.classifier.knowledge;
+        let listed = std::mem::take(&mut item.targets);
+        let had_targets = !listed.is_empty();
+        let is_kept = |target: &Target| {
+            self.kept_at(&target.path).is_some()
+                || self.kept_subjects.covers(&item, &target.path, knowledge)
+        };
+        item.targets = listed
+            .into_iter()
+            .filter(|target| !is_kept(target))
+            .collect();
+        if had_targets && item.targets.is_empty() {
+            let kept = self.kept_at(&item.path).unwrap_or(&item.path);
             return Err(item.refused(Reason::Excepted, kept));
         }
         Ok(item)
     }
+
+    /// Returns what must stay of an item that goes whole.
+    fn kept_in(&self, item: &Item, builder: &ItemBuilder<'_>) -> Option<PathBuf> {
+        if let Some(kept) = self.kept_at(&item.path) {
+            return Some(kept.to_owned());
+        }
+        if self
+            .kept_subjects
+            .covers(item, &item.path, &builder.classifier.knowledge)
+        {
+            return Some(item.path.0.clone());
+        }
+        // The pictures in a browser's cache are not what "keep my pictures" means.
+        let is_own_folder =
+            !item.tier.may_be_proposed() && item.action == Action::File(ItemKind::Folder);
+        is_own_folder.then(|| self.kept_subjects.inside(&item.path, builder))?
+    }
 }
 
-fn has_age(target: &Target, days: Option<u32>) -> bool {
-    days.is_none_or(|days| target.last_modified <= days_ago(days))
-}
-
-fn nothing_selected(item: &Item) -> Refusal {
+/// `reason` is why an item that goes whole was not selected.
+fn nothing_selected(item: &Item, reason: Reason) -> Refusal {
     if !item.can_be_undone() {
         return item.refused(Reason::EmptySet, &item.path);
     }
     let reason = if item.is_list() {
         Reason::EmptySet
     } else {
-        Reason::TooNew
+        reason
     };
     Refusal {
         covered_by: Some(item.rule().to_owned()),

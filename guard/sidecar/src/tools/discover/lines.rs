@@ -3,14 +3,51 @@
 use cleanup_engine::discover::{AppShare, Discovery, Explained, Goal, VolumeBreakdown};
 use cleanup_engine::inert;
 use cleanup_engine::model::{Item, estimate};
+use cleanup_engine::rules::{Focus, RequestedAction};
 
 use crate::tools::listing::{gauge, item_lines, refusal_lines, section};
 use crate::words::{Lang, named, quoted, say, size};
 
 const EXPLAINED_PATHS_SHOWN: usize = 3;
+const FOUND_FILES_SHOWN: usize = 30;
 const PROJECT_FOLDERS_SHOWN: usize = 8;
 
-pub fn discovery_lines(lang: Lang, found: &Discovery) -> Vec<String> {
+pub fn discovery_lines(lang: Lang, focus: &Focus, found: &Discovery) -> Vec<String> {
+    if !focus.doubts.is_empty() {
+        return Vec::new();
+    }
+    match focus.action {
+        RequestedAction::Undo => vec![say!(lang, "request-is-undo")],
+        RequestedAction::Dupes => vec![say!(lang, "request-is-dupes")],
+        RequestedAction::Move => [
+            vec![say!(lang, "request-is-move")],
+            context_lines(lang, found),
+        ]
+        .concat(),
+        RequestedAction::Find => found_file_lines(lang, found),
+        RequestedAction::Clean | RequestedAction::Look | RequestedAction::EmptyTrash => {
+            proposal_lines(lang, found)
+        }
+    }
+}
+
+fn found_file_lines(lang: Lang, found: &Discovery) -> Vec<String> {
+    let count: u64 = found.own.iter().map(|set| set.files).sum();
+    let mut lines = vec![say!(
+        lang,
+        "request-found",
+        count = count,
+        size = lang.size_of(&found.own)
+    )];
+    for set in &found.own {
+        let files = lang.largest_files(set, FOUND_FILES_SHOWN);
+        lines.extend(files.into_iter().map(|file| format!("  {file}")));
+    }
+    lines.extend(refusal_lines(lang, &found.inaccessible));
+    lines
+}
+
+fn proposal_lines(lang: Lang, found: &Discovery) -> Vec<String> {
     let left_out = [&found.skipped[..], &found.inaccessible].concat();
     let total = say!(
         lang,

@@ -2,21 +2,25 @@
 
 mod lines;
 mod output;
+mod understood;
 
 use std::time::Duration;
 
 use cleanup_engine::Error;
-use cleanup_engine::discover::{Search, discover};
+use cleanup_engine::discover::{Discovery, Search, discover};
+use cleanup_engine::request::{places_of, things_to_keep, understand};
+use cleanup_engine::rules::Focus;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{GivenPath, Narrowing, absolute, exceptions};
+use super::arguments::{Choosing, GivenPath, Narrowing, absolute, exceptions, size};
 use super::listing::access_hint;
 use super::{Call, Effect, PathArguments, Tool};
 use crate::output::Reply;
 use crate::words::privilege_hint;
 pub use lines::context_lines;
 use output::DiscoverOutput;
+pub use understood::words_to_undo;
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -36,6 +40,9 @@ pub struct DiscoverArguments {
     #[command(flatten)]
     #[serde(flatten)]
     narrowing: Narrowing,
+    #[command(flatten)]
+    #[serde(flatten)]
+    choosing: Choosing,
 }
 
 impl Tool for DiscoverArguments {
@@ -55,32 +62,53 @@ impl Tool for DiscoverArguments {
     fn run(self, call: &mut Call<'_>) -> Result<Reply<DiscoverOutput>, Error> {
         let search = self.search(call)?;
         let found = discover(call.context(), &search)?;
-
-        let privileged = found.items.iter().filter(|item| item.needs_privilege());
-        let mut hints = Vec::new();
-        hints.extend(privilege_hint(call.lang, call.environment, privileged));
-        hints.extend(access_hint(call));
-
-        let output = DiscoverOutput::new(call, &found, search.focus.is_only_looking, &hints);
-        let mut lines = lines::discovery_lines(call.lang, &found);
-        lines.extend(hints);
-        Ok(Reply::done(output, lines).partly_if(!found.inaccessible.is_empty()))
+        Ok(discovery_reply(call, &search.focus, &found))
     }
+}
+
+/// Presents what was found for `focus`, or what was not understood of it.
+pub fn discovery_reply(call: &Call<'_>, focus: &Focus, found: &Discovery) -> Reply<DiscoverOutput> {
+    let lang = call.lang;
+    let privileged = found.items.iter().filter(|item| item.needs_privilege());
+    let mut hints = lang.doubt_lines(&focus.doubts);
+    hints.extend(privilege_hint(lang, call.environment, privileged));
+    hints.extend(access_hint(call));
+
+    let output = DiscoverOutput::new(call, found, focus, &hints);
+    let mut lines = lines::discovery_lines(lang, focus, found);
+    lines.extend(hints);
+    Reply::done(output, lines).partly_if(!found.inaccessible.is_empty() || !focus.doubts.is_empty())
 }
 
 impl DiscoverArguments {
     fn search(&self, call: &Call<'_>) -> Result<Search, Error> {
         let environment = call.environment;
-        let goal = self.goal.as_deref();
-        let mut search = Search::from_words(call.context(), &self.topics, goal)?;
-        search.under = absolute(&self.paths, environment)?;
-        search.exclude = exceptions(&self.narrowing.exclude, environment)?;
-        search.older_than_days = self.narrowing.older_than_days;
-        if let Some(path) = &self.volume {
-            search.volume = Some(path.absolute(environment)?);
-        }
-        let timeout_ms = self.timeout_ms.or(call.timeout_ms);
-        search.timeout = timeout_ms.map(Duration::from_millis);
-        Ok(search)
+        let volume = self.volume.as_ref().map(|path| path.absolute(environment));
+        Ok(Search {
+            focus: self.focus(call)?,
+            exclude: exceptions(&self.narrowing.exclude, environment)?,
+            volume: volume.transpose()?,
+            timeout: self
+                .timeout_ms
+                .or(call.timeout_ms)
+                .map(Duration::from_millis),
+            is_brief: false,
+        })
+    }
+
+    /// Puts together what the sentences and the other arguments say.
+    fn focus(&self, call: &Call<'_>) -> Result<Focus, Error> {
+        let paths = absolute(&self.paths, call.environment)?;
+        let mut focus = Focus {
+            kept: things_to_keep(call.context(), &self.choosing.keep, &paths)?,
+            min_bytes: self.choosing.min_bytes,
+            older_than_days: self.narrowing.older_than_days,
+            is_unused: self.choosing.unused,
+            goal_bytes: self.goal.as_deref().map(size).transpose()?,
+            ..Focus::default()
+        };
+        focus.extend(understand(call.context(), &self.topics, &paths)?);
+        focus.narrow_to(&places_of(&paths)?, &self.choosing.types()?);
+        Ok(focus)
     }
 }

@@ -3,9 +3,11 @@
 use cleanup_engine::actions::CATALOG;
 use cleanup_engine::discover::{AppShare, Discovery, Explained, Goal, VolumeBreakdown};
 use cleanup_engine::model::{Item, estimate};
+use cleanup_engine::rules::Focus;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use super::understood::{UnderstoodJson, next_step};
 use crate::KNOWLEDGE;
 use crate::output::{
     ChoreJson, ItemJson, NextStep, OmittedList, Output, ProcessJson, ProofJson, RefusalJson,
@@ -16,10 +18,14 @@ use crate::words::Lang;
 
 /// How many of the apps that are not installed a model is shown. More would bury what was found.
 const UNAVAILABLE_SHOWN: usize = 5;
+/// How many files of a set of the person's own are named.
+const FILES_SHOWN: usize = 10;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct DiscoverOutput {
+    understood: UnderstoodJson,
+    not_understood: Vec<String>,
     estimated_bytes: u64,
     goal: Option<GoalJson>,
     only_looking: bool,
@@ -32,21 +38,30 @@ pub struct DiscoverOutput {
     project_folders: Vec<String>,
     coverage: CoverageJson,
     hint: Option<String>,
+    #[serde(skip)]
+    next_step: Option<NextStep>,
 }
 
 impl DiscoverOutput {
     pub fn new(
         call: &Call<'_>,
         found: &Discovery,
-        only_looking: bool,
+        focus: &Focus,
         hints: &[String],
     ) -> DiscoverOutput {
         let lang = call.lang;
         let suggested_id = call.ids.of_discovery(found);
         DiscoverOutput {
+            understood: focus.into(),
+            not_understood: focus
+                .doubts
+                .iter()
+                .map(|doubt| doubt.words.clone())
+                .collect(),
+            next_step: next_step(focus, found, suggested_id.as_deref()),
             estimated_bytes: estimate(&found.items),
             goal: found.goal.as_ref().map(GoalJson::from),
-            only_looking,
+            only_looking: focus.action.only_looks(),
             suggested: suggested_id.map(|id| SuggestionJson::new(id, found)),
             apps: found
                 .apps
@@ -81,11 +96,7 @@ impl Output for DiscoverOutput {
     const LEAST_USEFUL: Option<&str> = Some("/coverage");
 
     fn next_step(&self) -> Option<NextStep> {
-        if self.only_looking {
-            return Some(NextStep::OnlyTell);
-        }
-        let id = self.suggested.as_ref()?.id.clone();
-        Some(NextStep::Plan { id })
+        self.next_step.clone()
     }
 
     fn omit_details(&mut self) -> Vec<OmittedList> {
@@ -178,7 +189,7 @@ impl ProposalJson {
     }
 }
 
-/// Something of the person's own that takes space. It is pointed out, and never suggested.
+/// Something of the person's own that takes space. It is suggested only if they ask for it.
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 struct OwnItemJson {
@@ -194,6 +205,13 @@ struct OwnItemJson {
     chore: Option<ChoreJson>,
     why: String,
     proof: Option<ProofJson>,
+    largest_files: Vec<FileShareJson>,
+}
+
+#[derive(Serialize, JsonSchema)]
+struct FileShareJson {
+    path: String,
+    bytes: u64,
 }
 
 impl OwnItemJson {
@@ -213,8 +231,21 @@ impl OwnItemJson {
             chore: chore.as_ref().map(ChoreJson::from),
             why: description.why,
             proof: item.details.proof.as_ref().map(ProofJson::from),
+            largest_files: largest_files(item),
         }
     }
+}
+
+fn largest_files(item: &Item) -> Vec<FileShareJson> {
+    let mut targets = Vec::from_iter(item.targets.iter().filter(|_| item.is_list()));
+    targets.sort_by_key(|target| std::cmp::Reverse(target.bytes));
+    let largest = targets.into_iter().take(FILES_SHOWN);
+    largest
+        .map(|target| FileShareJson {
+            path: path_text(&target.path),
+            bytes: target.bytes,
+        })
+        .collect()
 }
 
 /// Space that has to be freed in another way, and that way.

@@ -1,0 +1,29 @@
+//! Tells whether a thing is as old as a request asks.
+
+use cleanup_disk::survey::{Selection, TaskControl, WalkOptions, WatchList, survey};
+
+use crate::model::{Item, Target};
+use crate::sandbox::days_ago;
+
+/// Whether nothing in `target` was written in the last `days`.
+pub(super) fn has_age(target: &Target, days: Option<u32>) -> bool {
+    days.is_none_or(|days| target.last_modified <= days_ago(days))
+}
+
+/// Whether `item` was built in a project that was worked on in the last `days`.
+pub(super) fn is_of_active_project(item: &Item, days: u32) -> bool {
+    let project = item.details.project.as_ref();
+    project.is_some_and(|project| project.last_active.as_nanosecond() > days_ago(days).into())
+}
+
+/// Whether no file of `target` was read in the last `days`. If that cannot be told, it was.
+pub(super) fn is_unread(target: &Target, days: u32, control: &TaskControl) -> bool {
+    let mut every_file = WatchList::default();
+    every_file.selection = Some(Selection::default());
+    let walk = survey(&target.path, &every_file, WalkOptions::default(), control);
+    let files = walk.ok().and_then(|walk| walk.whole());
+    files.is_some_and(|files| {
+        let mut read = files.selected.iter().map(|(_, stat)| stat.accessed);
+        read.all(|time| time <= days_ago(days))
+    })
+}

@@ -1,0 +1,111 @@
+//! What must stay because of the app, sort or type that it belongs to, and not because of its path.
+
+use std::path::{Path, PathBuf};
+
+use cleanup_disk::survey::{Selection, WalkOptions, WatchList, survey};
+
+use crate::actions::ItemBuilder;
+use crate::model::{Error, Item};
+use crate::rules::{Classifier, Knowledge, PROJECTS, Subject};
+
+#[derive(Clone, Default)]
+pub(super) struct KeptSubjects {
+    subjects: Vec<Subject>,
+    /// The folders of the sets that are kept. Other files in them are not.
+    set_folders: Vec<PathBuf>,
+}
+
+impl KeptSubjects {
+    /// Adds `subjects`, and returns the paths that must stay whole for their sake. Build output is
+    /// looked for under `tops`.
+    pub fn add(
+        &mut self,
+        subjects: &[Subject],
+        tops: &[PathBuf],
+        classifier: &mut Classifier,
+    ) -> Result<Vec<PathBuf>, Error> {
+        self.subjects.extend_from_slice(subjects);
+        let by_rule = || subjects.iter().filter(|subject| subject.types.is_empty());
+        if by_rule().next().is_none() {
+            return Ok(Vec::new());
+        }
+
+        let mut places = classifier.places()?;
+        let apps = &classifier.knowledge.apps;
+        let may_keep_builds =
+            |subject: &Subject| subject.apps_in(apps).any(|app| app.topic == PROJECTS);
+        if by_rule().any(may_keep_builds) {
+            for top in tops {
+                places.extend(classifier.built_under(top, &[])?.0);
+            }
+        }
+
+        let knowledge = &classifier.knowledge;
+        let mut paths = Vec::new();
+        for (index, place) in places {
+            let rule = &knowledge.rules[index];
+            let is_kept = |subject: &Subject| {
+                let app = knowledge.app(&rule.app);
+                app.is_some_and(|app| subject.covers(app, Some(rule))) && subject.holds(&place)
+            };
+            match (by_rule().any(is_kept), &rule.files) {
+                (true, Some(_)) => self.set_folders.push(place),
+                (true, None) => paths.push(place),
+                (false, _) => {}
+            }
+        }
+        Ok(paths)
+    }
+
+    /// Whether the target of `item` at `path` is kept.
+    pub fn covers(&self, item: &Item, path: &Path, knowledge: &Knowledge) -> bool {
+        if self.subjects.is_empty() {
+            return false;
+        }
+        let app = item.details.app.as_deref().and_then(|id| knowledge.app(id));
+        let rule = knowledge.rule(item.rule());
+        self.subjects.iter().any(|subject| {
+            let is_of_app = app.map_or(subject.facets.is_empty(), |app| subject.covers(app, rule));
+            let mut types = subject.types.iter();
+            let is_of_type = subject.types.is_empty()
+                || (item.is_on_disk() && types.any(|file_type| file_type.matches(path, rule)));
+            is_of_app && is_of_type && subject.holds(path)
+        })
+    }
+
+    /// Returns something kept that lies in `folder`, which is one of the person's own.
+    pub fn inside(&self, folder: &Path, builder: &ItemBuilder<'_>) -> Option<PathBuf> {
+        let mut set_folders = self.set_folders.iter();
+        if let Some(set_folder) = set_folders.find(|kept| kept.starts_with(folder)) {
+            return Some(set_folder.clone());
+        }
+        let by_type = || {
+            self.subjects
+                .iter()
+                .filter(|subject| !subject.types.is_empty())
+        };
+        by_type().next()?;
+
+        let mut every_file = WatchList::default();
+        every_file.selection = Some(Selection::default());
+        let walk = survey(
+            folder,
+            &every_file,
+            WalkOptions::default(),
+            builder.context.control,
+        );
+        let Some(walk) = walk.ok().and_then(|walk| walk.whole()) else {
+            return Some(folder.to_owned());
+        };
+        let is_kept = |file: &PathBuf| {
+            by_type().any(|subject| {
+                let mut types = subject.types.iter();
+                subject.holds(file) && types.any(|file_type| file_type.matches(file, None))
+            })
+        };
+        walk.selected
+            .into_iter()
+            .map(|(file, _)| file)
+            .find(is_kept)
+    }
+}

@@ -1,0 +1,100 @@
+//! Tells what a sentence asks to have done: to clean, only to look, or something else.
+
+use super::clauses::Clause;
+use super::word::{Role, Token, doubt};
+use crate::rules::{Doubt, DoubtCause, RequestedAction};
+
+const ORDERS: [Role; 3] = [Role::Clean, Role::Free, Role::ToTrash];
+
+/// Returns the action that is not about leftovers, if the sentence asks for one.
+pub(super) fn other_action(clauses: &[Clause]) -> Result<Option<RequestedAction>, Doubt> {
+    let mut found: Option<RequestedAction> = None;
+    for clause in clauses {
+        let named = [
+            (Role::Undo, RequestedAction::Undo),
+            (Role::Move, RequestedAction::Move),
+            (Role::Dupes, RequestedAction::Dupes),
+        ];
+        for (role, action) in named {
+            // "Move it to the trash" is to clean, and "move it back" is to undo.
+            let is_cleaning = role != Role::Dupes && clause.has(&[Role::ToTrash]);
+            if !clause.has(&[role]) || is_cleaning {
+                continue;
+            }
+            if found.is_some_and(|earlier| earlier != action) || clause.keeps() {
+                return Err(clause.doubt(DoubtCause::Together));
+            }
+            found = Some(action);
+        }
+    }
+
+    let second_order = clauses.iter().find(|clause| is_second_order(clause));
+    match (found, second_order) {
+        (Some(_), Some(clause)) => Err(clause.doubt(DoubtCause::Together)),
+        _ => Ok(found),
+    }
+}
+
+/// Whether `clause` orders something to be cleaned, apart from any other action in it.
+fn is_second_order(clause: &Clause) -> bool {
+    let is_told = clause.is_remark || clause.has(&[Role::Moment]);
+    let mut parts = clause.tokens.split(|token| token.is(Role::And));
+    !is_told
+        && parts.any(|part| {
+            let has = |roles: &[Role]| super::word::has(part, roles);
+            let has_object = part.iter().any(Token::is_name) || has(&[Role::Junk, Role::Rest]);
+            has(&[Role::Clean]) && has_object && !has(&[Role::Undo, Role::Move, Role::Dupes])
+        })
+}
+
+/// Whether the sentence only asks or looks, with no order to clean.
+pub(super) fn only_looks(clauses: &[Clause]) -> bool {
+    let has = |roles: &[Role]| clauses.iter().any(|clause| clause.has(roles));
+    if has(&[Role::Look]) {
+        return true;
+    }
+    // "My disk is full, what can I clean?" wants the space.
+    let wants_space = has(&[Role::Full]) && has(&[Role::Clean, Role::Free]);
+    let has_order = clauses.iter().any(is_order) || has(&[Role::Offer]) || wants_space;
+    !has_order && clauses.iter().any(asks)
+}
+
+/// Whether `clause` tells us to clean.
+pub(super) fn is_order(clause: &Clause) -> bool {
+    let Some(verb) = clause
+        .tokens
+        .iter()
+        .rposition(|token| token.is_any(&ORDERS))
+    else {
+        return false;
+    };
+    let before = &clause.tokens[..verb];
+    // In "find the junk and delete it" the verb starts anew, and in "list what to delete" it does not.
+    let since_and = before.rsplit(|token| token.is(Role::And)).next();
+    let is_shown = since_and
+        .unwrap_or(before)
+        .iter()
+        .any(|token| token.is_any(&[Role::Show, Role::Find, Role::Which]));
+    !is_shown && !is_question(clause)
+}
+
+fn asks(clause: &Clause) -> bool {
+    is_question(clause) || clause.has(&[Role::Show, Role::Find, Role::Which]) && !clause.keeps()
+}
+
+fn is_question(clause: &Clause) -> bool {
+    let is_request = clause.has(&[Role::Polite]);
+    clause.has(&[Role::Question]) || (clause.has(&[Role::Particle]) && !is_request)
+}
+
+/// "Get my files back" has no verb that we know, and must not be taken for an order to clean them.
+pub(super) fn check_back_is_placed(clauses: &[Clause]) -> Result<(), Doubt> {
+    for clause in clauses {
+        let back = clause.tokens.iter().find(|token| token.is(Role::Back));
+        let verbs = [Role::Undo, Role::Free, Role::Look, Role::Clean, Role::Show];
+        if let Some(back) = back.filter(|_| !clause.has(&verbs)) {
+            return Err(doubt([back], DoubtCause::Together));
+        }
+    }
+    Ok(())
+}

@@ -1,0 +1,236 @@
+//! Divides a request into clauses, each of which says that things go or that they stay.
+
+use super::exceptions::{self, Exception};
+use super::negation::{drop_auxiliaries, fold_negations};
+use super::word::{Role, Token, doubt, has};
+use crate::rules::{Doubt, DoubtCause, Place};
+
+/// With one of these, what follows "but" is a clause of its own, and no exception.
+const CLAUSE_MARKS: [Role; 7] = [
+    Role::Only,
+    Role::Except,
+    Role::ExceptAfter,
+    Role::Excluded,
+    Role::Look,
+    Role::Bulky,
+    Role::Show,
+];
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Stance {
+    Go,
+    Stay,
+}
+
+#[derive(Clone, Debug, Default)]
+pub(super) struct Clause {
+    pub tokens: Vec<Token>,
+    /// What its own verb says, or what it takes from its neighbours. With none, things go.
+    pub stance: Option<Stance>,
+    /// Whether it has the words of a statement, such as "I" or "is".
+    pub is_remark: bool,
+    pub exception: Option<Exception>,
+    /// The projects that go by one of its words. A clause that keeps also keeps them.
+    pub namesakes: Vec<Place>,
+}
+
+impl Clause {
+    pub fn has(&self, roles: &[Role]) -> bool {
+        has(&self.tokens, roles)
+    }
+
+    pub fn has_name(&self) -> bool {
+        self.tokens.iter().any(Token::is_name)
+    }
+
+    pub fn keeps(&self) -> bool {
+        self.stance == Some(Stance::Stay)
+    }
+
+    /// Whether it has a verb of its own that says "go" or "stay".
+    pub fn has_verb(&self) -> bool {
+        self.tokens.iter().any(|token| stance_of(token).is_some())
+    }
+
+    /// Whether it only goes on with a list, as "pip and uv" does after "keep npm,".
+    fn is_bare_list(&self) -> bool {
+        let is_listed = |token: &Token| token.is_object() || token.is_any(&[Role::And, Role::Also]);
+        self.stance.is_none()
+            && !self.is_remark
+            && self.has_name()
+            && !self.has(&[Role::Rest])
+            && self.tokens.iter().all(is_listed)
+    }
+
+    pub fn doubt(&self, cause: DoubtCause) -> Doubt {
+        doubt(&self.tokens, cause)
+    }
+
+    pub fn with_tokens(&self, tokens: Vec<Token>) -> Clause {
+        Clause {
+            stance: tokens.iter().find_map(stance_of),
+            tokens,
+            ..self.clone()
+        }
+    }
+}
+
+pub(super) fn stance_of(token: &Token) -> Option<Stance> {
+    match token.role()? {
+        Role::Clean | Role::Cleaned | Role::ToTrash | Role::Free => Some(Stance::Go),
+        Role::Discard | Role::Dropped => Some(Stance::Go),
+        Role::Keep | Role::Need | Role::Valued => Some(Stance::Stay),
+        _ => None,
+    }
+}
+
+pub(super) fn clauses_of(tokens: &[Token]) -> Result<Vec<Clause>, Doubt> {
+    let mut clauses = Vec::new();
+    let mut follows_but = false;
+    for stretch in tokens.split_inclusive(|token| token.is_any(&[Role::Break, Role::But])) {
+        let mut whole = prepared(stretch)?;
+        if follows_but && is_bare_exception(&whole) {
+            whole.exception = Some(Exception::default());
+            clauses.push(whole);
+        } else {
+            let (host, excepted) = exceptions::take_out(whole)?;
+            clauses.extend(split_by_stance(&host)?);
+            clauses.extend(excepted);
+        }
+        follows_but = has(stretch, &[Role::But]);
+    }
+    clauses.retain(|clause| !clause.tokens.is_empty());
+
+    join_lists(&mut clauses);
+    exceptions::settle(&mut clauses)?;
+    Ok(clauses)
+}
+
+/// Drops the small words of what lies between two marks, and folds its negations.
+fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
+    let is_remark = has(stretch, &[Role::Chatter]);
+    let small_words = [Role::Glue, Role::Chatter, Role::Break, Role::But];
+    let mut tokens = stretch.to_vec();
+    tokens.retain(|token| !token.is_any(&small_words));
+    drop_purpose(&mut tokens);
+    tokens.retain(|token| !token.is(Role::For));
+    drop_auxiliaries(&mut tokens);
+    fold_negations(&mut tokens, is_remark)?;
+    tokens.retain(|token| !token.is(Role::Glue));
+
+    let namesakes = stretch.iter().flat_map(|token| token.namesakes.clone());
+    let clause = Clause {
+        is_remark,
+        namesakes: namesakes.collect(),
+        ..Clause::default()
+    };
+    Ok(clause.with_tokens(tokens))
+}
+
+/// Drops what the space is wanted for. "Free 20 GB for a game" is not about games.
+fn drop_purpose(tokens: &mut Vec<Token>) {
+    let starts_purpose = |at: &usize| {
+        let follows_goal = *at > 0 && has(&tokens[..*at], &[Role::Free, Role::Need]);
+        let follows_name = tokens[..*at].iter().any(Token::is_name);
+        tokens[*at].is(Role::Purpose)
+            || (tokens[*at].is(Role::For) && follows_goal && !follows_name)
+    };
+    if let Some(start) = (0..tokens.len()).find(starts_purpose) {
+        let names = tokens[start + 1..].iter();
+        let count = names.take_while(|token| token.is_name()).count();
+        tokens.drain(start + 1..start + 1 + count);
+    }
+}
+
+/// Whether it is the "pip" of "everything but pip".
+fn is_bare_exception(clause: &Clause) -> bool {
+    let has_object = clause.tokens.iter().any(|token| token.role().is_none());
+    has_object && !clause.has_verb() && !clause.is_remark && !clause.has(&CLAUSE_MARKS)
+}
+
+/// Splits wherever a verb that says "go" meets one that says "stay" with no mark between them.
+fn split_by_stance(whole: &Clause) -> Result<Vec<Clause>, Doubt> {
+    let tokens = &whole.tokens;
+    let verbs: Vec<usize> = (0..tokens.len())
+        .filter(|at| stance_of(&tokens[*at]).is_some())
+        .collect();
+
+    let mut clauses = Vec::new();
+    let mut start = 0;
+    for (number, pair) in verbs.windows(2).enumerate() {
+        let (left, right) = (pair[0], pair[1]);
+        if stance_of(&tokens[left]) == stance_of(&tokens[right]) {
+            continue;
+        }
+        let end = verbs.get(number + 2).copied().unwrap_or(tokens.len());
+        let border = border(
+            &tokens[start..left],
+            &tokens[left + 1..right],
+            &tokens[right..end],
+        );
+        let border = left + 1 + border.ok_or_else(|| whole.doubt(DoubtCause::GoOrStay))?;
+        clauses.push(whole.with_tokens(tokens[start..border].to_vec()));
+        start = border;
+    }
+    clauses.push(whole.with_tokens(tokens[start..].to_vec()));
+    Ok(clauses)
+}
+
+/// Returns how many of the tokens `between` two verbs belong to the first, if that is clear.
+///
+/// They go to the verb that has nothing to be about on its other side.
+fn border(before: &[Token], between: &[Token], after: &[Token]) -> Option<usize> {
+    let has_object = |tokens: &[Token]| tokens.iter().any(Token::is_object);
+    let only_position = |role| {
+        let mut positions = (0..between.len()).filter(|at| between[*at].is(role));
+        positions.next().filter(|_| positions.next().is_none())
+    };
+    let and_at_end = between.last().is_some_and(|last| last.is(Role::And));
+    if !has_object(between) || and_at_end {
+        return Some(between.len());
+    }
+    match (has_object(before), has_object(after)) {
+        (false, true) => Some(between.len()),
+        (true, false) => Some(0),
+        (false, false) => only_position(Role::Rest).or(only_position(Role::And)),
+        (true, true) => only_position(Role::Rest),
+    }
+}
+
+/// Joins each bare list to the clause that it goes on with, or that goes on with it.
+///
+/// Where it could belong to either, it is kept.
+fn join_lists(clauses: &mut Vec<Clause>) {
+    for at in (0..clauses.len()).rev() {
+        let starts_with_name = |clause: &Clause| clause.tokens.first().is_some_and(Token::is_name);
+        let leads_to_keep = clauses.get(at + 1).is_some_and(|next| {
+            let is_verb_last = next.keeps() && starts_with_name(next);
+            is_verb_last || next.exception.is_some_and(|exception| exception.is_after)
+        });
+        if clauses[at].is_bare_list() && clauses[at].exception.is_none() && leads_to_keep {
+            let next = clauses.remove(at + 1);
+            let list = std::mem::replace(&mut clauses[at], next.clone());
+            clauses[at].tokens = list.tokens;
+            append(&mut clauses[at], next);
+            clauses[at].namesakes.extend(list.namesakes);
+        }
+    }
+
+    let mut at = 1;
+    while at < clauses.len() {
+        let earlier = &clauses[at - 1];
+        let takes_list = earlier.exception.is_some() || (earlier.keeps() && earlier.has_name());
+        if takes_list && clauses[at].is_bare_list() && clauses[at].exception.is_none() {
+            let list = clauses.remove(at);
+            append(&mut clauses[at - 1], list);
+        } else {
+            at += 1;
+        }
+    }
+}
+
+fn append(clause: &mut Clause, list: Clause) {
+    clause.tokens.push(Token::of_role(Role::And));
+    clause.tokens.extend(list.tokens);
+    clause.namesakes.extend(list.namesakes);
+}

@@ -1,0 +1,287 @@
+//! One thing that a request names, such as "WeChat's videos" or "node_modules in ~/code".
+
+use std::path::{Path, PathBuf};
+
+use cleanup_disk::survey::{TYPES, type_of_name};
+use serde::Deserialize;
+
+use crate::model::{Error, Tier, nearest};
+use crate::rules::{App, PROJECTS, RESIDUE, Rule};
+
+/// The type that every file has.
+const ANY_TYPE: &str = "any";
+/// What these topics hold is junk of another sort than a cache.
+const TOPICS_WITHOUT_CACHES: [&str; 4] = ["installers", RESIDUE, "temp", "logs"];
+/// What these topics hold is never downloaded again.
+const LOCAL_TOPICS: [&str; 3] = ["thumbnails", "temp", "logs"];
+/// The rules that are like these cover what is made again without a download to wait for.
+const LOCAL_KINDS: [&str; 7] = [
+    "electron",
+    "chromium",
+    "firefox",
+    "build-cache",
+    "shaders",
+    "logs",
+    "build-output",
+];
+
+/// The things that meet all of these conditions. The default is everything.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct Subject {
+    /// A thing has to fit each of these.
+    pub facets: Vec<Facet>,
+    /// A thing has to lie under one of these, if there are any.
+    pub places: Vec<Place>,
+    /// A thing has to be a file of one of these types, if there are any.
+    pub types: Vec<FileType>,
+    /// The words that named it, in lower case. They tell one chore of an app from another.
+    pub words: String,
+}
+
+/// A condition on the app or the rule that a thing belongs to.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Facet {
+    /// The topics and apps that one word stands for.
+    Group {
+        word: String,
+        ids: Vec<String>,
+    },
+    Sort(Sort),
+}
+
+/// A sort of leftover that many apps have.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, strum::IntoStaticStr)]
+#[serde(rename_all = "lowercase")]
+#[strum(serialize_all = "lowercase")]
+pub enum Sort {
+    Caches,
+    Logs,
+    Models,
+    /// What comes back by itself, which is L1.
+    Safe,
+    /// What would have to be downloaded again.
+    #[strum(serialize = "redownload")]
+    Downloads,
+}
+
+/// A file or folder that exists, with its links followed.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Place {
+    pub path: PathBuf,
+    /// The name of the project or model by which it was found, if no path was given.
+    pub name: Option<String>,
+}
+
+/// A type of file, as the `types` argument gives it.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum FileType {
+    Any,
+    /// One of the types by which a scan counts files.
+    Code(&'static str),
+    /// An ending, in lower case and with its dot.
+    Ending(String),
+}
+
+impl Subject {
+    pub fn of_id(id: &str) -> Subject {
+        let group = Facet::Group {
+            word: id.into(),
+            ids: vec![id.into()],
+        };
+        Subject {
+            facets: vec![group],
+            ..Subject::default()
+        }
+    }
+
+    /// Makes the subject for all that lies under `places`.
+    pub fn at(places: Vec<Place>) -> Subject {
+        Subject {
+            places,
+            ..Subject::default()
+        }
+    }
+
+    /// Whether its facets take what `rule` covers. With no rule, it asks about the app's chores.
+    pub fn covers(&self, app: &App, rule: Option<&Rule>) -> bool {
+        self.facets.iter().all(|facet| facet.covers(app, rule))
+    }
+
+    /// Whether `path` lies where it is about.
+    pub fn holds(&self, path: &Path) -> bool {
+        self.places.is_empty()
+            || self
+                .places
+                .iter()
+                .any(|place| path.starts_with(&place.path))
+    }
+
+    /// Whether it names a topic or an app.
+    pub fn has_group(&self) -> bool {
+        self.facets.iter().any(Facet::is_group)
+    }
+
+    pub fn is_everything(&self) -> bool {
+        self.facets.is_empty() && self.places.is_empty() && self.types.is_empty()
+    }
+
+    pub fn is_only_places(&self) -> bool {
+        self.facets.is_empty() && self.types.is_empty() && !self.places.is_empty()
+    }
+
+    /// Whether it names a project, a model or a folder by its name.
+    pub fn has_named_place(&self) -> bool {
+        self.places.iter().any(|place| place.name.is_some())
+    }
+
+    /// Whether it names apps, all of which leave things in projects and nowhere else.
+    pub fn is_about_projects(&self, apps: &[App]) -> bool {
+        self.has_group() && self.apps_in(apps).all(|app| app.topic == PROJECTS)
+    }
+
+    /// Lists the apps that all of its groups take.
+    pub fn apps_in<'a>(&self, apps: &'a [App]) -> impl Iterator<Item = &'a App> {
+        apps.iter().filter(|app| {
+            let mut groups = self.facets.iter().filter(|facet| facet.is_group());
+            groups.all(|group| group.covers(app, None))
+        })
+    }
+
+    /// Returns the label of the group that takes the fewest apps.
+    pub fn narrowest_group(&self, apps: &[App]) -> Option<&str> {
+        let size = |group: &&Facet| apps.iter().filter(|app| group.covers(app, None)).count();
+        let groups = self.facets.iter().filter(|facet| facet.is_group());
+        groups.min_by_key(size).map(Facet::label)
+    }
+
+    /// Adds the conditions of `other`.
+    pub fn absorb(&mut self, other: &Subject) {
+        add_missing(&mut self.facets, &other.facets);
+        add_missing(&mut self.places, &other.places);
+        add_missing(&mut self.types, &other.types);
+        self.words = format!("{} {}", self.words, other.words);
+
+        // "The npm cache" is all that the rules know of npm.
+        if self.has_group() {
+            self.facets
+                .retain(|facet| *facet != Facet::Sort(Sort::Caches));
+        }
+    }
+
+    /// Returns the words that name its facets and its named places in an argument.
+    pub fn label(&self) -> String {
+        let names = self.places.iter().filter_map(|place| place.name.as_deref());
+        let mut words: Vec<&str> = names.collect();
+        words.dedup();
+        words.extend(self.facets.iter().map(Facet::label));
+        words.join(" ")
+    }
+}
+
+fn add_missing<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) {
+    for value in more {
+        if !list.contains(value) {
+            list.push(value.clone());
+        }
+    }
+}
+
+impl Facet {
+    /// Returns the id of the one topic or app that it stands for, or else its word.
+    pub fn label(&self) -> &str {
+        match self {
+            Facet::Group { ids, .. } if ids.len() == 1 => &ids[0],
+            Facet::Group { word, .. } => word,
+            Facet::Sort(sort) => sort.into(),
+        }
+    }
+
+    pub fn is_group(&self) -> bool {
+        matches!(self, Facet::Group { .. })
+    }
+
+    fn covers(&self, app: &App, rule: Option<&Rule>) -> bool {
+        match self {
+            Facet::Group { ids, .. } => ids.iter().any(|id| is_id_of(id, app)),
+            Facet::Sort(sort) => sort.covers(app, rule),
+        }
+    }
+}
+
+/// What a developer's tools leave includes what they leave in projects, and an app's name includes
+/// what it left when it was uninstalled.
+fn is_id_of(id: &str, app: &App) -> bool {
+    let is_residue = || app.topic == RESIDUE && app.name.en.eq_ignore_ascii_case(id);
+    id == app.id || id == app.topic || (id == "dev" && app.topic == PROJECTS) || is_residue()
+}
+
+impl Sort {
+    fn covers(self, app: &App, rule: Option<&Rule>) -> bool {
+        let topic = app.topic.as_str();
+        let kind = rule.and_then(|rule| rule.like.as_deref());
+        let is_log = topic == "logs"
+            || kind == Some("logs")
+            || rule.is_some_and(|rule| rule.id.ends_with("log") || rule.id.contains("logs"));
+        match self {
+            Sort::Caches => {
+                let is_own_data = rule.is_some_and(|rule| !rule.tier.may_be_proposed());
+                !TOPICS_WITHOUT_CACHES.contains(&topic) && !is_log && !is_own_data
+            }
+            Sort::Logs => is_log,
+            Sort::Models => kind == Some("models"),
+            Sort::Safe => rule.is_some_and(|rule| rule.tier == Tier::L1),
+            Sort::Downloads => {
+                !LOCAL_TOPICS.contains(&topic)
+                    && !kind.is_some_and(|kind| LOCAL_KINDS.contains(&kind))
+            }
+        }
+    }
+}
+
+impl From<PathBuf> for Place {
+    fn from(path: PathBuf) -> Place {
+        Place { path, name: None }
+    }
+}
+
+impl FileType {
+    /// Reads a code such as `video`, an ending such as `.iso`, or `any`.
+    pub fn parse(text: &str) -> Result<FileType, Error> {
+        let code = text.trim().to_lowercase();
+        if code == ANY_TYPE {
+            return Ok(FileType::Any);
+        }
+        if code.len() > 1 && code.starts_with('.') {
+            return Ok(FileType::Ending(code));
+        }
+        match TYPES.into_iter().find(|known| *known == code) {
+            Some(known) => Ok(FileType::Code(known)),
+            None => Err(Error::UnknownType {
+                text: text.into(),
+                near: nearest(text, TYPES),
+            }),
+        }
+    }
+
+    pub fn code(&self) -> &str {
+        match self {
+            FileType::Any => ANY_TYPE,
+            FileType::Code(code) => code,
+            FileType::Ending(ending) => ending,
+        }
+    }
+
+    /// Whether `file` is of this type. A rule may know better than the ending what it covers, as
+    /// with a chat's pictures that end in `.dat`.
+    pub fn matches(&self, file: &Path, rule: Option<&Rule>) -> bool {
+        let name = file.file_name().unwrap_or_default();
+        match self {
+            FileType::Any => true,
+            FileType::Code(code) => match rule.and_then(|rule| rule.file_type.as_deref()) {
+                Some(of_rule) => of_rule == *code,
+                None => type_of_name(name) == *code,
+            },
+            FileType::Ending(ending) => name.to_string_lossy().to_lowercase().ends_with(ending),
+        }
+    }
+}

@@ -1,0 +1,46 @@
+## What was understood
+request-clean = Understood: clean { $what }
+request-look = Understood: look at { $what }, and change nothing
+request-find = Understood: find { $what }
+request-dupes = Understood: find duplicates among { $what }
+request-undo = Understood: bring back { $what }
+request-move = Understood: move { $what }
+request-empty-trash = Understood: empty { $what }
+request-everything = all known junk
+request-latest-run = what the latest cleanup took
+request-your-files = your files
+request-any-files = files of any type
+request-ending = { $ending } files
+request-in = { $what } in { $places }
+request-sort-caches = caches
+request-sort-logs = logs
+request-sort-models = downloaded models
+request-sort-safe = what comes back by itself
+request-sort-redownload = what would have to be downloaded again
+request-older-than = Only what has not changed for { $days } days
+request-unused = Only what has not been used for { $days } days
+request-larger-than = Only what takes { $size } or more
+request-goal = Until { $size } is freed
+request-leaving = Leaving alone: { $what }
+request-found = Files found: { $count }, { $size } in all. Hidden folders, repositories and caches are left out
+request-is-undo = This asks for an undo, which is done by: cleanup-mode restore
+request-is-dupes = This asks for duplicates, which are found by: cleanup-mode dupes FOLDER
+request-is-move = Cleanup Mode cannot move things to another drive, so nothing has changed. Use the app's own setting for where it keeps its data, if it has one
+
+## What was not
+doubt-unknown-word = Not understood: { $words }
+doubt-no-such-path = { $words } does not exist
+doubt-several-names = { $words } does not name one thing that can go by itself
+doubt-go-or-stay = It is not clear what should go and what should stay: { $words }
+doubt-limit = Give one age, as in "older than 30 days", and one size, as in "over 100 MB". This is neither: { $words }
+doubt-no-place = Say which folder or app to look in for { $words }
+doubt-together = Ask for one thing at a time. These words do not go together: { $words }
+doubt-with-near = { $doubt }. { $near }
+request-near = Did you mean { $names }?
+request-again = Say it another way, or press Enter to stop
+error-not-understood = the request was not fully understood, so nothing has changed
+error-kept = { $text } cannot be kept, because no app, project, model or path has that name
+hint-kept = give its full path instead
+error-type = { $text } is not a type of file
+hint-type = choose from { $types }, or give an ending such as .iso, or any
+error-request-long = a request or a name may have at most { $most } characters

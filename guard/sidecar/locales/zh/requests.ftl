@@ -1,0 +1,46 @@
+## What was understood
+request-clean = 我的理解是清理：{ $what }
+request-look = 我的理解是只查看，不做改动：{ $what }
+request-find = 我的理解是查找：{ $what }
+request-dupes = 我的理解是查找重复文件：{ $what }
+request-undo = 我的理解是恢复：{ $what }
+request-move = 我的理解是移动：{ $what }
+request-empty-trash = 我的理解是清空：{ $what }
+request-everything = 所有已知的垃圾
+request-latest-run = 最近一次清理的内容
+request-your-files = 你的文件
+request-any-files = 任何类型的文件
+request-ending = { $ending } 文件
+request-in = { $places } 中的{ $what }
+request-sort-caches = 缓存
+request-sort-logs = 日志
+request-sort-models = 下载的模型
+request-sort-safe = 可自动重建的内容
+request-sort-redownload = 需要重新下载的内容
+request-older-than = 只限 { $days } 天内没有改动过的内容
+request-unused = 只限 { $days } 天内没有用过的内容
+request-larger-than = 只限不小于 { $size } 的内容
+request-goal = 目标是释放 { $size }
+request-leaving = 保留不动：{ $what }
+request-found = 找到 { $count } 个文件，共 { $size }。不含隐藏文件夹、代码仓库和缓存
+request-is-undo = 这是要撤销清理，请运行：cleanup-mode restore
+request-is-dupes = 这是要查找重复文件，请运行：cleanup-mode dupes 文件夹
+request-is-move = 清理模式不能把内容移到其他磁盘，因此没有做任何改动。如果该软件可以设置存储位置，请在软件里修改
+
+## What was not
+doubt-unknown-word = 没看懂：{ $words }
+doubt-no-such-path = { $words } 不存在
+doubt-several-names = { $words } 对应的不是一项可以单独清理的内容
+doubt-go-or-stay = 分不清哪些要清理、哪些要保留：{ $words }
+doubt-limit = 请只给出一个时间（如“30 天以前”）和一个大小（如“超过 100M”）。这部分无法确定：{ $words }
+doubt-no-place = 请说明在哪个文件夹或软件里找 { $words }
+doubt-together = 请一次只提一件事。这些词放在一起无法理解：{ $words }
+doubt-with-near = { $doubt }。{ $near }
+request-near = 你是指 { $names } 吗？
+request-again = 请换个说法，或按回车结束
+error-not-understood = 没有完全理解这个请求，因此没有做任何改动
+error-kept = 无法保留 { $text }：没有这个名称的软件、项目、模型或路径
+hint-kept = 请改用它的完整路径
+error-type = { $text } 不是文件类型
+hint-type = 请从 { $types } 中选择，也可以写 .iso 这样的扩展名，或写 any
+error-request-long = 请求或名称最多 { $most } 个字符

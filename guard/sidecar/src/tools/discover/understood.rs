@@ -1,0 +1,135 @@
+//! What was understood of a request, in the words of the arguments, and the step that it leads to.
+
+use cleanup_engine::discover::Discovery;
+use cleanup_engine::rules::{Focus, RequestedAction, Subject};
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::output::{NextStep, path_text};
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct UnderstoodJson {
+    action: ActionJson,
+    topics: Vec<String>,
+    keep: Vec<String>,
+    paths: Vec<String>,
+    types: Vec<String>,
+    min_bytes: Option<u64>,
+    older_than_days: Option<u32>,
+    unused: bool,
+    goal_bytes: Option<u64>,
+}
+
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "kebab-case")]
+enum ActionJson {
+    Clean,
+    Look,
+    Find,
+    Dupes,
+    Undo,
+    Move,
+    EmptyTrash,
+}
+
+impl From<RequestedAction> for ActionJson {
+    fn from(action: RequestedAction) -> ActionJson {
+        match action {
+            RequestedAction::Clean => ActionJson::Clean,
+            RequestedAction::Look => ActionJson::Look,
+            RequestedAction::Find => ActionJson::Find,
+            RequestedAction::Dupes => ActionJson::Dupes,
+            RequestedAction::Undo => ActionJson::Undo,
+            RequestedAction::Move => ActionJson::Move,
+            RequestedAction::EmptyTrash => ActionJson::EmptyTrash,
+        }
+    }
+}
+
+impl From<&Focus> for UnderstoodJson {
+    fn from(focus: &Focus) -> UnderstoodJson {
+        let types = focus.wanted.iter().flat_map(|subject| &subject.types);
+        UnderstoodJson {
+            action: focus.action.into(),
+            topics: distinct(focus.wanted.iter().map(Subject::label)),
+            keep: distinct(focus.kept.iter().flat_map(keep_arguments)),
+            paths: paths_of(focus),
+            types: distinct(types.map(|file_type| file_type.code().into())),
+            min_bytes: focus.min_bytes,
+            older_than_days: focus.older_than_days,
+            unused: focus.is_unused,
+            goal_bytes: focus.goal_bytes,
+        }
+    }
+}
+
+/// Returns the step that a model should take next. `suggested` is the id of the suggestion.
+pub fn next_step(focus: &Focus, found: &Discovery, suggested: Option<&str>) -> Option<NextStep> {
+    if !focus.doubts.is_empty() {
+        return Some(NextStep::Clarify);
+    }
+    Some(match focus.action {
+        RequestedAction::Clean => NextStep::Plan {
+            ids: vec![suggested?.into()],
+        },
+        RequestedAction::Look | RequestedAction::Find => NextStep::OnlyTell,
+        RequestedAction::Dupes => NextStep::FindCopies {
+            paths: paths_of(focus),
+        },
+        RequestedAction::Undo => NextStep::Restore {
+            items: words_to_undo(focus),
+        },
+        RequestedAction::Move => NextStep::CannotMove,
+        RequestedAction::EmptyTrash if found.own.is_empty() => return None,
+        RequestedAction::EmptyTrash => NextStep::Plan {
+            ids: found.own.iter().map(|trash| trash.id.clone()).collect(),
+        },
+    })
+}
+
+/// Lists what an undo is about, as `restore` takes it: by path where there is one, else by app.
+pub fn words_to_undo(focus: &Focus) -> Vec<String> {
+    let mut words = Vec::new();
+    for subject in &focus.wanted {
+        words.extend(subject.places.iter().map(|place| path_text(&place.path)));
+        // Of "browser Chrome" or "Chrome browser", the word with fewer apps says more.
+        let group = subject.narrowest_group(&crate::KNOWLEDGE.apps);
+        words.extend(group.filter(|_| subject.places.is_empty()).map(Into::into));
+    }
+    distinct(words)
+}
+
+fn paths_of(focus: &Focus) -> Vec<String> {
+    let places = focus.wanted.iter().flat_map(|subject| &subject.places);
+    distinct(places.map(|place| path_text(&place.path)))
+}
+
+/// Returns the values of `keep` that keep `subject`.
+fn keep_arguments(subject: &Subject) -> Vec<String> {
+    let mut words = vec![subject.label()];
+    words.extend(
+        subject
+            .types
+            .iter()
+            .map(|file_type| file_type.code().into()),
+    );
+    let unnamed = subject.places.iter().filter(|place| place.name.is_none());
+    let paths = unnamed.map(|place| path_text(&place.path));
+    if subject.is_only_places() {
+        words.extend(paths);
+        return words;
+    }
+    words.extend(paths);
+    vec![words.join(" ").trim().into()]
+}
+
+fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut distinct = Vec::new();
+    for text in texts {
+        if !text.is_empty() && !distinct.contains(&text) {
+            distinct.push(text);
+        }
+    }
+    distinct
+}
