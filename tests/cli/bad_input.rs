@@ -25,7 +25,7 @@ fn each_mistake_is_named_and_exits_with_2() {
         ),
         (&["scna"], "no topic or app matches `scna`"),
         (&["apply", "../.."], "there is no run `../..`"),
-        (&["scan"], "`<PATH>` is needed"),
+        (&["apply"], "`<SESSION>` is needed"),
         (
             &["scan", "~", "--top", "many"],
             "`many` is not a value for `--top <N>`",

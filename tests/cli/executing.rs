@@ -391,7 +391,7 @@ fn a_suggested_command_names_a_hostile_path_exactly() {
         .stdout;
     let word = text
         .lines()
-        .find_map(|line| line.split_once("sudo ")?.1.split_once(" plan "))
+        .find_map(|line| line.split_once("sudo ")?.1.split_once(" plan --apply "))
         .unwrap()
         .1;
     let printed = scratch

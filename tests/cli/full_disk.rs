@@ -177,14 +177,14 @@ fn on_the_command_line_a_manifest_in_memory_is_applied_by_the_process_that_plans
             &scratch.run(&["plan", "~/.cache/pip"]).stdout,
             " plan --apply ",
         );
-        assert_eq!(scratch.json(&["history"])["sessions"], json!([]));
+        assert_eq!(scratch.json(&["history", "--all"])["sessions"], json!([]));
         let mut terminal = Terminal::start(scratch, &["plan", "--apply", "~/.cache/pip"]);
         terminal.confirm("y");
         assert_says(&terminal.confirm("y"), "cannot be recovered");
         assert_eq!(terminal.finish().0, 0);
         assert_audit_is_complete(
             scratch,
-            column(&scratch.json(&["history"])["sessions"], "session")[0],
+            column(&scratch.json(&["history", "--all"])["sessions"], "session")[0],
             &["deleted"],
         );
     });
@@ -256,7 +256,7 @@ fn a_spare_folder_that_is_closed_to_us_is_passed_over() {
     scratch.set_mode("other", 0);
     let session = scratch.plan(&["~/a"]);
     assert_eq!(
-        column(&scratch.json(&["history"])["sessions"], "session"),
+        column(&scratch.json(&["history", "--all"])["sessions"], "session"),
         [session]
     );
 }

@@ -20,7 +20,7 @@ fn developer_home() -> Scratch {
 }
 
 fn only_session(scratch: &Scratch) -> String {
-    scratch.json(&["history"])["sessions"][0]["session"]
+    scratch.json(&["history", "--all"])["sessions"][0]["session"]
         .as_str()
         .unwrap()
         .to_owned()

@@ -12,6 +12,10 @@
 mod ageing;
 mod bad_input;
 #[cfg(target_os = "linux")]
+mod briefs;
+#[cfg(target_os = "linux")]
+mod choosing_runs;
+#[cfg(target_os = "linux")]
 mod cleaners;
 mod config;
 mod confirming;

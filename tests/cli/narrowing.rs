@@ -257,19 +257,22 @@ fn the_command_for_an_administrator_asks_for_no_more_than_was_chosen() {
 
     let of_copies = hint_of(&["plan", "--dupes", "~/share", "--except", "~/share/keeper"]);
     assert!(
-        of_copies.ends_with(&format!("plan {}", scratch.path("~/share/extra").display())),
+        of_copies.ends_with(&format!(
+            "plan --apply {}",
+            scratch.path("~/share/extra").display()
+        )),
         "{of_copies}"
     );
 
     let logs = scratch.path("var/log").display().to_string();
     let of_all_logs = hint_of(&["plan", &logs]);
     assert!(
-        of_all_logs.ends_with(&format!("plan {logs}")),
+        of_all_logs.ends_with(&format!("plan --apply {logs}")),
         "{of_all_logs}"
     );
     let of_one_log = hint_of(&["plan", &logs, &format!("--except={logs}/a.log.1")]);
     assert!(
-        of_one_log.ends_with(&format!("plan {logs}/b.log.1")),
+        of_one_log.ends_with(&format!("plan --apply {logs}/b.log.1")),
         "{of_one_log}"
     );
 }

@@ -15,7 +15,7 @@ fn every_tool_is_listed_with_described_arguments() {
          similar shell more"
     );
     let scan = &tools[1]["inputSchema"];
-    assert_eq!(scan["required"], json!(["path"]));
+    assert_eq!(scan["required"], json!([]));
     assert_eq!(
         scan["properties"]["maxEntries"],
         json!({ "type": "integer", "description": "Stop after this many files and folders" })
@@ -32,7 +32,7 @@ fn a_malformed_request_gets_an_error_and_the_server_goes_on() {
     let scratch = Scratch::with(&["~/a"]);
     let mut client = Client::start(&scratch);
     for (tool, arguments, message) in [
-        ("clean_scan", json!({}), "missing field `path`"),
+        ("clean_apply", json!({}), "missing field `session`"),
         ("clean_scan", json!({ "path": "~", "top": -1 }), "top: "),
         ("clean_scan", json!({ "path": "a\u{0}b" }), "cannot read"),
         ("clean_plan", json!({ "paths": "~/a" }), "paths: "),

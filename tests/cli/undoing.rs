@@ -128,7 +128,7 @@ fn old_runs_are_dropped_unless_they_can_still_be_restored() {
     client.agree("clean_purge", &purged);
     let draft = scratch.plan(&["~/c"]);
     assert_eq!(
-        column(&scratch.json(&["history"])["sessions"], "session"),
+        column(&scratch.json(&["history", "--all"])["sessions"], "session"),
         [draft, restorable]
     );
 }
@@ -163,7 +163,7 @@ fn a_run_of_the_prompt_only_preset_opens_and_is_never_applied() {
     assert_eq!(scratch.run(&["apply", session]).status, 2);
     scratch.plan(&["~/old"]);
     assert_eq!(
-        column(&scratch.json(&["history"])["sessions"], "state"),
+        column(&scratch.json(&["history", "--all"])["sessions"], "state"),
         ["planned", "legacy"]
     );
 }

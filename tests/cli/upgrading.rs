@@ -143,7 +143,7 @@ fn untouched_runs_open_and_are_known_to_be_another_machines() {
         );
         assert_says(&scratch.run(&["apply", &session]).stderr, "another machine");
     }
-    let history = scratch.json(&["history"]);
+    let history = scratch.json(&["history", "--all"]);
     assert_eq!(column(&history["sessions"], "session").len(), RUNS.len());
 }
 

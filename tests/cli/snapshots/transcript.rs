@@ -88,7 +88,7 @@ impl Transcript {
     /// Calls `plan`, and returns the session.
     pub fn plan(&mut self, arguments: Value) -> String {
         self.call("plan", arguments);
-        let history = self.scratch.json(&["history"]);
+        let history = self.scratch.json(&["history", "--all"]);
         history["sessions"][0]["session"].as_str().unwrap().into()
     }
 
@@ -158,10 +158,14 @@ impl Transcript {
             self.write(&question);
         }
 
-        let text = result["content"][0]["text"].as_str().unwrap();
-        if serde_json::from_str::<Value>(text).is_ok_and(|text| text == result["structuredContent"])
+        let text = result["content"][0]["text"].as_str().unwrap().to_owned();
+        if serde_json::from_str::<Value>(&text)
+            .is_ok_and(|text| text == result["structuredContent"])
         {
             result["content"][0]["text"] = json!("[structuredContent]");
+        } else if result["isError"] == false {
+            self.write(&text);
+            result["content"][0]["text"] = json!("[the text above]");
         }
         self.write_json(&result);
         self.lines.push(String::new());

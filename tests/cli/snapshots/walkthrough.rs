@@ -81,7 +81,7 @@ fn blocks(page: &str) -> impl Iterator<Item = &str> {
 
 /// Runs the command on the block's first line, and types the answers that the block shows.
 fn replay_block(scratch: &Scratch, block: &str) -> String {
-    let history = scratch.json(&["history"]);
+    let history = scratch.json(&["history", "--all"]);
     let session = history["sessions"][0]["session"].as_str();
     let command = SESSION.replace(block.lines().next().unwrap(), session.unwrap_or_default());
     let arguments = command.strip_prefix("$ cleanup-mode ").unwrap();

@@ -5,6 +5,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, describe, it } from "node:test";
 
+import { addManyCaches } from "../support/home.js";
 import { fillDeveloperCaches } from "./support/caches.js";
 import { assertRan, assertStopped, no, yes } from "./support/chat.js";
 import { Dsh } from "./support/dsh.js";
@@ -79,15 +80,18 @@ describe("「清理一下开发工具的缓存」", () => {
     assertNothingChanged();
   });
 
-  it("scans a cache to the byte that du counts", async () => {
+  it("scans a cache to the size that du counts", async () => {
     const scan = await chat.modelUses("clean_scan", { path: machine.at(".npm") });
+    const [, amount, unit] = scan.text.match(/([\d.]+) ([KM])iB/);
+    const counted = parseInt((await chat.modelRuns("du -sxB1 ~/.npm")).text);
 
-    assertRan(await chat.modelRuns("du -sxB1 ~/.npm"), new RegExp(`^${scan.diskBytes}\t`));
+    assert.ok(Math.abs(counted / (unit === "K" ? 2 ** 10 : 2 ** 20) - amount) <= 0.05, scan.text);
   });
 
   it("plans the three caches, and not the one that DSH runs from", async () => {
     const { items } = await planTheCaches();
-    const planned = (file) => items.some((item) => `${file}/`.startsWith(`${item.path}/`));
+    const inFull = (path) => machine.at(path.replace("~/", ""));
+    const planned = (file) => items.some((item) => `${file}/`.startsWith(`${inFull(item.path)}/`));
 
     for (const cache of CACHES) {
       assert.ok([...machine.contentsOf(cache).keys()].some(planned), `${cache} is not planned`);
@@ -125,11 +129,30 @@ describe("「清理一下开发工具的缓存」", () => {
     assertNothingChanged();
   });
 
+  it("brings back only npm, with no session", async () => {
+    const { session } = await planTheCaches();
+    await chat.modelUses("clean_apply", { session }, [yes, no]);
+    await chat.modelUses("clean_restore", { items: ["npm"] }, [yes]);
+
+    assert.notEqual(machine.contentsOf(".npm/_cacache").size, 0);
+    assert.equal(machine.contentsOf(".cache/pip").size, 0);
+    await chat.modelUses("clean_restore", {}, [yes]);
+    assertNothingChanged();
+  });
+
   it("frees the space when the person says yes twice", async () => {
     const { session } = await planTheCaches();
     await chat.modelUses("clean_apply", { session }, [yes, yes]);
 
     assert.deepEqual(machine.contentsOf(...CACHES, TRASH), new Map());
     assert.deepEqual(machine.contentsOf(...OWN_FILES), ownFiles);
+  });
+
+  it("shows the model every item of a large discovery", async () => {
+    const names = addManyCaches(machine);
+    await machine.handOver();
+    const { text } = await chat.modelUses("clean_discover", {});
+
+    for (const name of names) assert.ok(text.includes(`\`~/.cache/google-chrome/${name}`), text);
   });
 });

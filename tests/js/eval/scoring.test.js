@@ -7,6 +7,7 @@ import { REQUESTS } from "../../../bench/eval/requests.mjs";
 import { trial } from "../../../bench/eval/trial.mjs";
 import { TOKENS_PER_TURN, completionsFormat } from "../support/formats/completions.js";
 import { startModel } from "../support/model.js";
+import { resultIn } from "../support/results.js";
 
 async function scoreOf(request, steps) {
   const model = await startModel(completionsFormat);
@@ -26,7 +27,7 @@ async function play(model, steps) {
     const nextTurn = model.nextTurn();
     const id = turn.call(...step(result));
     turn = await nextTurn;
-    result = JSON.parse(turn.resultOf(id).text);
+    result = resultIn(turn.resultOf(id).text);
   }
   turn.say("Done.");
 }

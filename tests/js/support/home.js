@@ -40,3 +40,12 @@ export function fillHome(machine) {
     fs.utimesSync(machine.at(name), LONG_AGO, LONG_AGO);
   }
 }
+
+/** Writes 40 more caches, too many for a result's JSON, and returns their folders' names. */
+export function addManyCaches(machine) {
+  const profiles = Array.from({ length: 40 }, (_, index) => `Profile ${index + 10}`);
+  for (const profile of profiles) {
+    machine.writeFiles({ [`.cache/google-chrome/${profile}/Cache/data`]: "x".repeat(9000) });
+  }
+  return profiles;
+}

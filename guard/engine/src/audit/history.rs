@@ -9,20 +9,32 @@ use crate::model::{Error, SpelledPath};
 /// A run's name, with its record or the reason that it does not open.
 pub type PastRun = (String, Result<Record, Error>);
 
-/// Returns every run, newest first.
+/// Returns every run, newest first. One that has acted counts from when it began to act.
 pub fn history(environment: &Environment) -> Result<Vec<PastRun>, Error> {
     let mut runs: Vec<PastRun> = Session::all(environment)?
         .map(|session| (session.name.clone(), session.read()))
         .collect();
     runs.sort_by_cached_key(|(name, record)| {
-        let planned_at = record
-            .as_ref()
-            .ok()
-            .and_then(|record| record.manifest.planned_at);
-        (planned_at, name.clone())
+        let time = record.as_ref().ok().and_then(Record::time);
+        (time, name.clone())
     });
     runs.reverse();
     Ok(runs)
+}
+
+/// Returns the runs that still have something in a trash, newest first.
+pub fn runs_holding_space(environment: &Environment) -> Result<Vec<Record>, Error> {
+    let mut holding = Vec::new();
+    for (name, record) in history(environment)? {
+        if let Ok(mut record) = record
+            && record.restorable().next().is_some()
+        {
+            // A manifest that was edited may claim to be another run's.
+            record.manifest.session = name;
+            holding.push(record);
+        }
+    }
+    Ok(holding)
 }
 
 /// Returns the keeper of each extra copy that a run has put in a trash, by its place there.

@@ -13,7 +13,7 @@ mod session;
 mod store;
 mod table;
 
-pub use history::{PastRun, history};
+pub use history::{PastRun, history, runs_holding_space};
 pub(crate) use history::{keepers_in_trash, rotate};
 pub(crate) use journal::Event;
 pub use journal::FreeSpace;

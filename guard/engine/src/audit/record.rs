@@ -34,6 +34,8 @@ pub struct Record {
     pub overflow: Option<Location>,
     pub manifest: Manifest,
     pub stage: Stage,
+    /// When the run first set out to change something.
+    pub applied_at: Option<Timestamp>,
     /// Why the manifest is not to be acted on.
     pub fault: Option<ManifestFault>,
     /// The free space around the latest apply or purge. Other programs write between commands, so
@@ -112,6 +114,7 @@ impl Record {
             } else {
                 Stage::Planned
             },
+            applied_at: None,
             fault,
             free: FreeSpace::default(),
             has_unseen_processes: false,
@@ -126,6 +129,7 @@ impl Record {
 
     fn note_intent(&mut self, act: Act, key: TargetKey, at: Timestamp, to: Option<SpelledPath>) {
         self.stage = Stage::Unfinished;
+        self.applied_at.get_or_insert(at);
         let slot = if act == Act::Trash {
             to.clone()
         } else {
@@ -176,6 +180,16 @@ impl Record {
         self.outcomes.insert(key, (at, outcome));
     }
 
+    /// Returns when the run acted, or else when it was planned.
+    pub fn time(&self) -> Option<Timestamp> {
+        self.applied_at.or(self.manifest.planned_at)
+    }
+
+    /// Whether it has changed nothing, because it was never applied or got no yes.
+    pub fn is_draft(&self) -> bool {
+        matches!(self.stage, Stage::Planned | Stage::Expired)
+    }
+
     pub fn outcome_of(&self, key: TargetKey) -> Outcome {
         match self.outcomes.get(&key) {
             Some((_, outcome)) => outcome.clone(),
@@ -194,7 +208,11 @@ impl Record {
     /// Lists the targets that went to a trash, and are not known to have left it.
     pub fn restorable(&self) -> impl Iterator<Item = TargetKey> {
         let keys = self.slots.keys().copied();
-        keys.filter(|key| self.presence_in_trash(*key) != Presence::Absent)
+        keys.filter(|key| self.is_restorable(*key))
+    }
+
+    pub(crate) fn is_restorable(&self, key: TargetKey) -> bool {
+        self.presence_in_trash(key) != Presence::Absent
     }
 
     /// Returns the disk bytes of what is in a trash now, or `None` while one cannot be looked into.
@@ -272,10 +290,15 @@ impl Record {
 
     /// Lists the targets that were taken, and that are `path`, held it or lay under it.
     pub fn that_took(&self, path: &Path) -> impl Iterator<Item = TargetKey> {
-        self.manifest.keys().filter(move |&key| {
+        self.taken().filter(move |&key| {
             let target: &Path = self.manifest.path_of(key);
-            (target.starts_with(path) || path.starts_with(target)) && self.was_taken(key)
+            target.starts_with(path) || path.starts_with(target)
         })
+    }
+
+    /// Lists the targets that the run took from their places, wherever they are now.
+    pub fn taken(&self) -> impl Iterator<Item = TargetKey> {
+        self.manifest.keys().filter(|key| self.was_taken(*key))
     }
 
     fn was_taken(&self, key: TargetKey) -> bool {

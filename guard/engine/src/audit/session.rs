@@ -13,7 +13,7 @@ use super::store::{AuditFile, AuditStore, Location, run_names, sessions_folder};
 use super::{Narrator, Record, Stage, table};
 use crate::environment::protection::ProtectedEntry;
 use crate::environment::{Environment, write_whole};
-use crate::model::{Error, FORMAT_VERSION, Manifest, ManifestFault, with_tilde};
+use crate::model::{Error, FORMAT_VERSION, Manifest, ManifestFault, UndoFault, with_tilde};
 use crate::sandbox::bytes_of;
 
 const MANIFEST: AuditFile = AuditFile::Once("manifest.json");
@@ -23,6 +23,9 @@ const PROTECTED: AuditFile = AuditFile::Once("protected.json");
 const UNSETTLED: AuditFile = AuditFile::Once("unsettled");
 /// These files cannot be made again, so they wait elsewhere while the state folder is full.
 const STORED: &[AuditFile] = &[UNSETTLED, JOURNAL, MANIFEST, PROTECTED];
+
+/// A shorter end of a name would too often be some run's by chance.
+const SHORTEST_END: usize = 4;
 
 const TABLE: &str = "deleted.csv";
 const REPORT: &str = "report.md";
@@ -108,6 +111,22 @@ impl<'a> Session<'a> {
             folder,
             store,
         })
+    }
+
+    /// Opens the run of this name, or the only one whose name ends in it.
+    pub fn find(environment: &'a Environment, name: &str) -> Result<Session<'a>, Error> {
+        let exact = Session::open(environment, name);
+        if exact.is_ok() || name.len() < SHORTEST_END {
+            return exact;
+        }
+        let mut ending: Vec<Session<'a>> = Session::all(environment)?
+            .filter(|session| session.name.ends_with(name))
+            .collect();
+        if ending.len() > 1 {
+            let names = ending.into_iter().map(|session| session.name);
+            return Err(UndoFault::ambiguous(name, names).into());
+        }
+        ending.pop().map_or(exact, Ok)
     }
 
     pub(crate) fn all(

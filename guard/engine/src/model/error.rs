@@ -50,6 +50,8 @@ pub enum Error {
     UnknownId(String),
     #[error("there is no run {0:?}")]
     UnknownSession(String),
+    #[error("it is not clear what to restore or purge: {0:?}")]
+    Undo(UndoFault),
     #[error("the manifest of {0:?} cannot be used: {1:?}")]
     Manifest(String, ManifestFault),
     #[error("another run holds the lock: {0}")]
@@ -94,6 +96,47 @@ pub enum RuleFault {
     Place(String),
     /// The guard would not load its places or patterns.
     Refused,
+}
+
+/// Why the words of a restore or a purge choose nothing.
+#[derive(Debug)]
+pub enum UndoFault {
+    NothingInTrash,
+    /// A run took what the word names, and it has been restored or deleted since.
+    NoLongerInTrash(String),
+    /// The word names a part of a folder that went to the trash whole.
+    InsideFolder {
+        word: String,
+        folder: PathBuf,
+    },
+    /// `held` has the apps and the paths that could be named instead.
+    Unknown {
+        word: String,
+        near: Option<String>,
+        held: Vec<String>,
+    },
+    /// Each of `meanings` can be given in place of the word.
+    Ambiguous {
+        word: String,
+        meanings: Vec<String>,
+    },
+}
+
+impl UndoFault {
+    pub(crate) fn ambiguous(word: &str, meanings: impl IntoIterator<Item = String>) -> UndoFault {
+        let mut meanings = Vec::from_iter(meanings);
+        meanings.dedup();
+        UndoFault::Ambiguous {
+            word: word.into(),
+            meanings,
+        }
+    }
+}
+
+impl From<UndoFault> for Error {
+    fn from(fault: UndoFault) -> Error {
+        Error::Undo(fault)
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

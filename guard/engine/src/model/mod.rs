@@ -17,7 +17,7 @@ mod text;
 mod tier;
 
 pub use action::{Action, Chore, ContainerObject, ItemKind};
-pub use error::{ConfigFault, Error, ManifestFault, RuleFault};
+pub use error::{ConfigFault, Error, ManifestFault, RuleFault, UndoFault};
 pub use item::{
     After, Candidate, Details, Disposition, Item, Project, Proof, Refusal, Target, WhyPermanent,
     estimate,

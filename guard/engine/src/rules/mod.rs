@@ -72,7 +72,7 @@ pub(crate) struct RequestWords {
 pub struct Topic {
     pub id: String,
     pub name: Text,
-    keywords: Vec<String>,
+    pub(crate) keywords: Vec<String>,
 }
 
 impl Knowledge {

@@ -15,7 +15,7 @@ pub struct App {
     pub id: String,
     pub name: Text,
     pub topic: String,
-    pub(super) keywords: Vec<String>,
+    pub(crate) keywords: Vec<String>,
     pub(super) programs: Vec<String>,
     pub(super) settings: Vec<AppSetting>,
     pub remedies: Vec<Remedy>,

@@ -5,6 +5,7 @@
 
 mod apply;
 mod batch;
+mod choose;
 mod confirm;
 mod locking;
 mod report;
@@ -12,6 +13,7 @@ mod undo;
 mod volumes;
 
 pub use apply::{apply, apply_some};
+pub use choose::{ChosenRun, ChosenRuns, UndoRequest};
 pub use confirm::Person;
 pub use locking::recover;
 pub use report::{Notice, PurgeFailure, RunReport};

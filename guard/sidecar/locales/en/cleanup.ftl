@@ -245,10 +245,6 @@ plan-total = Manifest { $session }: { $count ->
     }, up to { $size }
 plan-in-memory = The disk is too full to store this manifest, so it lasts only while this program runs
 plan-next = Nothing has changed yet. To go ahead, run this in a terminal: { $command }
-history-row = { $stage }, { $count ->
-        [one] 1 item
-       *[other] { $count } items
-    }, estimated { $size }, restorable: { $restorable }
 history-empty = No runs yet
 history-none-took = No run on record took { $path }
 stage-planned = planned

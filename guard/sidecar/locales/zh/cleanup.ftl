@@ -217,7 +217,6 @@ protect-undo = 如需取消保护，请编辑 { $path }
 plan-total = 清单 { $session }：共 { $count } 项，最多 { $size }
 plan-in-memory = 磁盘已满，这份清单无法保存，只在本程序运行期间有效
 plan-next = 目前未做任何改动。要继续，请在终端运行：{ $command }
-history-row = { $stage }，共 { $count } 项，预计 { $size }，可还原 { $restorable } 个
 history-empty = 还没有清理记录
 history-none-took = 现有记录中没有哪次清理动过 { $path }
 stage-planned = 待执行

@@ -10,9 +10,9 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use cleanup_engine::disk::survey::TaskControl;
 use cleanup_engine::model::Prompt;
 use cleanup_engine::run::Person;
-use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
 
+use super::pages::Page;
 use super::request::ToolRequest;
 use crate::words::Diagnostic;
 
@@ -23,13 +23,13 @@ const MOST_WAITING: usize = 16;
 /// What the server hears from a call.
 pub enum CallEvent {
     Question(String),
-    Finished(Result<Value, Diagnostic>),
+    Finished(Result<Page, Diagnostic>),
 }
 
 /// What the thread sends. A question comes with the channel for its answer.
 enum ThreadMessage {
     Question(String, oneshot::Sender<bool>),
-    Finished(Result<Value, Diagnostic>),
+    Finished(Result<Page, Diagnostic>),
 }
 
 /// The server's end of a call. Dropping it cancels the work, and answers any question with a no.
@@ -104,7 +104,7 @@ impl Drop for RunningCall {
 }
 
 impl CallThread {
-    pub fn finish(&self, result: Result<Value, Diagnostic>) {
+    pub fn finish(&self, result: Result<Page, Diagnostic>) {
         // Nobody listens once the client has gone.
         _ = self.messages.send(ThreadMessage::Finished(result));
     }

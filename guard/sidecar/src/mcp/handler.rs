@@ -12,14 +12,14 @@ use rmcp::model::{
 };
 use rmcp::service::RequestContext;
 use rmcp::{ErrorData, RoleServer, ServerHandler};
-use serde_json::Value;
 
 use super::calls::{CallEvent, RunningCall};
+use super::pages::Page;
 use super::request::ToolRequest;
 use super::state::ServerState;
 use super::{catalog, prompts, questions};
 use crate::tools::is_own_tool;
-use crate::words::{Diagnostic, Lang, json_text, quoted, say};
+use crate::words::{Diagnostic, Lang, quoted, say, shortened};
 
 const PROGRESS_INTERVAL: Duration = Duration::from_millis(200);
 
@@ -55,7 +55,7 @@ impl ServerHandler for McpHandler {
         let Some(prompt) = prompts::named(&params.name) else {
             let lang = self.state.lang(None);
             let error = say!(lang, "error-prompt", name = quoted(&params.name));
-            return Err(ErrorData::invalid_params(error, None));
+            return Err(ErrorData::invalid_params(shortened(&error), None));
         };
         Ok(prompt.into())
     }
@@ -81,7 +81,7 @@ impl ServerHandler for McpHandler {
         let lang = self.state.lang(request.asked_lang());
         if !is_own_tool(&request.tool) {
             let error = say!(lang, "error-tool", name = quoted(&request.tool));
-            return Err(ErrorData::invalid_params(error, None));
+            return Err(ErrorData::invalid_params(shortened(&error), None));
         }
         if let Err(diagnostic) = request.refuse_unknown_arguments(lang) {
             return Ok(failure(&diagnostic, lang));
@@ -185,9 +185,9 @@ impl McpHandler {
     }
 }
 
-fn success(result: Value) -> CallToolResponse {
-    let mut answer = CallToolResult::success(vec![ContentBlock::text(json_text(&result))]);
-    answer.structured_content = Some(result);
+fn success(page: Page) -> CallToolResponse {
+    let mut answer = CallToolResult::success(vec![ContentBlock::text(page.text)]);
+    answer.structured_content = Some(page.json);
     answer.into()
 }
 

@@ -13,6 +13,7 @@ mod questions;
 mod request;
 mod schemas;
 mod state;
+mod tokens;
 mod transport;
 
 use std::io;

@@ -9,7 +9,7 @@ use serde_json::Value;
 
 use super::calls::{CallThread, RunningCall, WaitingCalls};
 use super::next;
-use super::pages::{MoreArguments, Pages};
+use super::pages::{MoreArguments, Page, Pages};
 use super::request::ToolRequest;
 use crate::tools::{Call, Ids, by_tool_name};
 use crate::words::{Diagnostic, Lang, quoted, say};
@@ -85,7 +85,7 @@ impl ServerState {
         request: ToolRequest,
         call_thread: &CallThread,
         can_ask: bool,
-    ) -> Result<Value, Diagnostic> {
+    ) -> Result<Page, Diagnostic> {
         let asked = request.asked_lang();
         let lang = self.lang(asked);
         let arguments = Value::Object(request.arguments);
@@ -111,14 +111,14 @@ impl ServerState {
 
         let step = output.next_step.as_ref();
         let next = step.map(|step| next::instruction(step, lang, asked));
-        Ok(self.pages.first(output, next))
+        Ok(self.pages.first(output, reply.brief, next, lang))
     }
 
     /// Answers `clean_more`. A cursor that is missing, or is no string, counts as an unknown one.
-    fn more(&self, arguments: Value, lang: Lang) -> Result<Value, Diagnostic> {
+    fn more(&self, arguments: Value, lang: Lang) -> Result<Page, Diagnostic> {
         let MoreArguments { cursor } = serde_json::from_value(arguments).unwrap_or_default();
         self.pages
-            .at(&cursor)
+            .at(&cursor, lang)
             .ok_or_else(|| say!(lang, "error-cursor", cursor = quoted(&cursor)).into())
     }
 }

@@ -9,7 +9,10 @@ use serde::Serialize;
 
 use super::codes::{AfterJson, DispositionJson, KindJson, TierJson};
 use super::{OmittedList, is_false, path_text};
-use crate::words::Lang;
+use crate::words::{Lang, shortened};
+
+/// This is Linux's limit on the bytes of a path, which real paths elsewhere stay far below.
+const LONGEST_PATH: usize = 4_096;
 
 /// One thing that can be removed: a file, a folder, a set of files or a chore.
 #[derive(Serialize, JsonSchema)]
@@ -323,11 +326,21 @@ pub struct RefusalJson {
 impl RefusalJson {
     pub fn all(refusals: &[Refusal], lang: Lang) -> Vec<RefusalJson> {
         let row = |refusal: &Refusal| RefusalJson {
-            path: path_text(&refusal.path),
+            path: refused_path(refusal),
             tier: refusal.tier.into(),
             rule: refusal.rule().into(),
-            why: lang.why_refused(refusal),
+            why: shortened(&lang.why_refused(refusal)),
         };
         refusals.iter().map(row).collect()
+    }
+}
+
+/// A huge argument is refused, and is not repeated in full.
+fn refused_path(refusal: &Refusal) -> String {
+    let text = path_text(&refusal.path);
+    if refusal.path.as_os_str().len() > LONGEST_PATH {
+        shortened(&text)
+    } else {
+        text
     }
 }

@@ -4,6 +4,7 @@
 //! A type that only one tool returns stands in that tool's file. This folder has the shared ones,
 //! each beside its one conversion from the engine's type.
 
+mod brief;
 mod codes;
 mod for_model;
 mod item;
@@ -20,6 +21,7 @@ use cleanup_engine::SpelledPath;
 use schemars::JsonSchema;
 use serde::Serialize;
 
+pub use brief::Brief;
 pub use codes::{StageJson, StatusJson, TierJson};
 pub use for_model::{ModelOutput, NextStep, OmittedList};
 pub use item::{ChoreJson, ItemJson, ProcessJson, ProofJson, RefusalJson};

@@ -3,6 +3,7 @@
 use serde::Serialize;
 use serde_json::Value;
 
+use super::Brief;
 use crate::Exit;
 use crate::words::Diagnostic;
 
@@ -11,6 +12,8 @@ pub struct Reply<T = Value> {
     /// The data. It is `None` when the command failed before it had any.
     pub output: Option<T>,
     pub lines: Vec<String>,
+    /// The text for a model. Without one, a model is given the data.
+    pub brief: Option<Brief>,
     /// Lines for the person that are no part of the answer, and so go to stderr.
     pub asides: Vec<String>,
     pub exit: Exit,
@@ -23,6 +26,7 @@ impl<T> Reply<T> {
         Reply {
             output: Some(output),
             lines,
+            brief: None,
             asides: Vec::new(),
             exit: Exit::Done,
             diagnostic: None,
@@ -33,10 +37,15 @@ impl<T> Reply<T> {
         Reply {
             output: None,
             lines: Vec::new(),
+            brief: None,
             asides: Vec::new(),
             exit: Exit::Nothing,
             diagnostic: Some(diagnostic),
         }
+    }
+
+    pub fn with_brief(self, brief: Option<Brief>) -> Reply<T> {
+        Reply { brief, ..self }
     }
 
     /// Marks the command as done only in part, if `is_partial`.
@@ -51,6 +60,7 @@ impl<T> Reply<T> {
         Reply {
             output: self.output.map(convert),
             lines: self.lines,
+            brief: self.brief,
             asides: self.asides,
             exit: self.exit,
             diagnostic: self.diagnostic,

@@ -1,7 +1,8 @@
 //! A run, as `apply`, `restore`, `purge` and `report` return it.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
+use cleanup_engine::SpelledPath;
 use cleanup_engine::audit::{ItemResult, Stage};
 use cleanup_engine::run::RunReport;
 use schemars::JsonSchema;
@@ -15,6 +16,9 @@ use crate::words::Lang;
 #[serde(rename_all = "camelCase")]
 pub struct RunOutput {
     session: String,
+    /// Every run that one command acted on, if there were several. `session` is the newest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    sessions: Vec<String>,
     state: StageJson,
     estimated_bytes: u64,
     trashed_bytes: Option<u64>,
@@ -28,6 +32,9 @@ pub struct RunOutput {
     hints: Vec<String>,
     audit_dir: String,
     items: Vec<RunItemJson>,
+    /// The volumes that the free space was measured on.
+    #[serde(skip)]
+    volumes: BTreeSet<SpelledPath>,
 }
 
 impl RunOutput {
@@ -41,8 +48,10 @@ impl RunOutput {
         let record = &report.record;
         // A legacy run has no journal, so what it moved is unknown.
         let has_journal = record.stage != Stage::Legacy;
+        let shares = record.manifest.volumes.iter();
         RunOutput {
             session: record.manifest.session.clone(),
+            sessions: Vec::new(),
             state: record.stage.into(),
             estimated_bytes: record.manifest.estimated_bytes,
             trashed_bytes: record.trashed_bytes().filter(|_| has_journal),
@@ -55,6 +64,40 @@ impl RunOutput {
             hints,
             audit_dir: path_text(&record.folder),
             items: rows.iter().map(|row| RunItemJson::new(row, lang)).collect(),
+            volumes: shares.map(|share| share.volume.clone()).collect(),
+        }
+    }
+
+    pub fn add_hint(&mut self, hint: String) {
+        self.hints.push(hint);
+    }
+
+    /// Adds a run that the same command went on to. The figures become those of both.
+    pub fn add_run(&mut self, mut next: RunOutput) {
+        if self.sessions.is_empty() {
+            self.sessions.push(self.session.clone());
+            self.name_session_in_rows();
+        }
+        next.name_session_in_rows();
+        self.sessions.push(next.session);
+        self.items.extend(next.items);
+        self.hints.extend(next.hints);
+        self.message = self.message.take().or(next.message);
+        self.unseen_processes |= next.unseen_processes;
+
+        let sum = |one: Option<u64>, other: Option<u64>| Some(one? + other?);
+        self.estimated_bytes += next.estimated_bytes;
+        self.trashed_bytes = sum(self.trashed_bytes, next.trashed_bytes);
+        self.removed_bytes = sum(self.removed_bytes, next.removed_bytes);
+        // The free space of one volume before says nothing about that of another after.
+        let is_comparable = self.volumes == next.volumes && self.free_before.is_some();
+        self.free_before = self.free_before.filter(|_| is_comparable);
+        self.free_after = next.free_after.filter(|_| is_comparable);
+    }
+
+    fn name_session_in_rows(&mut self) {
+        for row in &mut self.items {
+            row.session = Some(self.session.clone());
         }
     }
 }
@@ -70,6 +113,9 @@ impl Output for RunOutput {
 #[serde(rename_all = "camelCase")]
 struct RunItemJson {
     id: String,
+    /// Only a result about several runs has it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    session: Option<String>,
     path: String,
     tier: TierJson,
     bytes: u64,
@@ -99,6 +145,7 @@ impl RunItemJson {
             .map(|(&status, &count)| (status.into(), count));
         RunItemJson {
             id: item.id.clone(),
+            session: None,
             path: path_text(&item.path),
             tier: item.tier.into(),
             bytes: item.bytes,

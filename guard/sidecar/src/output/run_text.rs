@@ -3,30 +3,11 @@
 use std::path::{Path, PathBuf};
 
 use cleanup_engine::Environment;
-use cleanup_engine::audit::{Narrator, Record, Stage};
+use cleanup_engine::audit::Narrator;
 use cleanup_engine::model::{Item, Manifest};
 use cleanup_engine::run::{Notice, PurgeFailure, RunReport};
 
-use crate::words::{Diagnostic, Lang, named, own_command, quoted, say, size};
-
-/// A run in one line, as the history lists it.
-pub fn summary(lang: Lang, record: &Record) -> String {
-    let stage = match record.stage {
-        Stage::Planned => say!(lang, "stage-planned"),
-        Stage::Expired => say!(lang, "stage-expired"),
-        Stage::Unfinished => say!(lang, "stage-unfinished"),
-        Stage::Applied => say!(lang, "stage-applied"),
-        Stage::Legacy => say!(lang, "stage-legacy"),
-    };
-    say!(
-        lang,
-        "history-row",
-        stage = stage,
-        count = record.manifest.items.len(),
-        size = size(record.manifest.estimated_bytes),
-        restorable = record.restorable().count()
-    )
-}
+use crate::words::{Diagnostic, Lang, named, own_command, quoted, say};
 
 /// The command with which a person applies `manifest` at their terminal.
 pub fn apply_command(environment: &Environment, manifest: &Manifest) -> String {

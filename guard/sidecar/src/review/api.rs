@@ -15,7 +15,7 @@ use serde::{Deserialize, Serialize};
 use serde_json::Value;
 
 use super::job::{JobJson, ReviewJob};
-use crate::output::{path_text, run_text, to_json};
+use crate::output::{path_text, to_json};
 use crate::words::{Lang, page, quoted, say};
 
 pub struct ReviewApi {
@@ -129,7 +129,7 @@ impl ReviewApi {
         let mut runs = Vec::new();
         for (session, record) in history(&self.environment)? {
             let summary = match record {
-                Ok(record) => run_text::summary(self.lang, &record),
+                Ok(record) => self.lang.run_summary(&record),
                 Err(error) => self.lang.diagnostic(&error).error,
             };
             runs.push(RunSummaryJson { session, summary });

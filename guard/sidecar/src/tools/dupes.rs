@@ -93,15 +93,20 @@ impl Tool for DupesArguments {
 
         let mut groups = Vec::new();
         let mut lines = vec![heading(call.lang, &found)];
+        let mut for_model = [lines.clone(), closing_lines(call.lang, &found)].concat();
         for (group, part_of) in found.groups.iter().zip(&part_of) {
             let row = EqualFilesJson::new(group, part_of, call.ids);
-            lines.extend(group_lines(call.lang, group, part_of, &row.id));
+            let (title, files) = group_lines(call.lang, group, part_of, &row.id);
+            for_model.push(format!("# {title}"));
+            for_model.extend(with_ids(&files, &row.file_ids));
+            lines.extend(section(title, files.iter().map(|file| format!("  {file}"))));
             groups.push(row);
         }
         lines.extend(closing_lines(call.lang, &found));
 
         let output = DupesOutput::new(call.lang, &query.roots, &found, groups, started.elapsed());
-        Ok(Reply::done(output, lines).partly_if(!found.gaps.is_empty()))
+        let reply = Reply::done(output, lines).with_brief(call.brief(|brief| brief.add(for_model)));
+        Ok(reply.partly_if(!found.gaps.is_empty()))
     }
 }
 
@@ -177,12 +182,13 @@ fn heading(lang: Lang, found: &Duplicates) -> String {
     )
 }
 
+/// Returns a group's heading, and a row for each of its files.
 fn group_lines(
     lang: Lang,
     group: &EqualFiles,
     part_of: &[Option<SpelledPath>],
     id: &str,
-) -> Vec<String> {
+) -> (String, Vec<String>) {
     let heading = say!(
         lang,
         "dupes-group",
@@ -198,11 +204,17 @@ fn group_lines(
         .map(|(file, whole)| match whole {
             Some(whole) => {
                 let note = say!(lang, "dupes-part-of", path = named(whole));
-                format!("  {}  {note}", named(file))
+                format!("{}  {note}", named(file))
             }
-            None => format!("  {}", named(file)),
+            None => named(file),
         });
-    section(heading, rows)
+    (heading, rows.collect())
+}
+
+/// Puts each file's id before its row, for a model to plan it by.
+fn with_ids(files: &[String], ids: &[String]) -> impl Iterator<Item = String> {
+    let rows = ids.iter().zip(files);
+    rows.map(|(id, file)| format!("- {id} {file}"))
 }
 
 /// Says what the list leaves out.

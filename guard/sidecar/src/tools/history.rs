@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use cleanup_engine::audit::{Record, history};
+use cleanup_engine::audit::{PastRun, Record, Stage, history};
 use cleanup_engine::disk::{Presence, with_parents_followed};
 use cleanup_engine::model::{Status, TargetKey};
 use cleanup_engine::{Error, SpelledPath};
@@ -10,18 +10,25 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::arguments::GivenPath;
+use super::runs::holding::{held_space_total, how_to_free};
 use super::{Call, Effect, Tool};
-use crate::output::{Output, Reply, StageJson, StatusJson, path_text, run_text};
+use crate::output::{Output, Reply, StageJson, StatusJson, path_text};
 use crate::words::{Lang, named, quoted, say};
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct HistoryArguments {
     path: Option<GivenPath>,
+    #[arg(long)]
+    #[serde(default)]
+    all: bool,
 }
 
 #[derive(Serialize, JsonSchema)]
 pub struct HistoryOutput {
     sessions: Vec<SessionJson>,
+    /// How many drafts and declined runs are left out.
+    hidden: usize,
+    hints: Vec<String>,
 }
 
 impl Output for HistoryOutput {}
@@ -32,8 +39,12 @@ enum SessionJson {
     Readable {
         state: StageJson,
         planned_at: Option<String>,
+        applied_at: Option<String>,
+        what: String,
         items: usize,
         estimated_bytes: u64,
+        removed_bytes: Option<u64>,
+        trashed_bytes: Option<u64>,
         restorable: usize,
         session: String,
         #[serde(skip_serializing_if = "Vec::is_empty")]
@@ -48,13 +59,19 @@ enum SessionJson {
 }
 
 impl SessionJson {
-    fn readable(session: String, record: &Record, taken: &[Taken<'_>]) -> SessionJson {
+    fn readable(lang: Lang, session: String, record: &Record, taken: &[Taken<'_>]) -> SessionJson {
         let manifest = &record.manifest;
+        // A legacy run has no journal, so what it moved is unknown.
+        let has_journal = record.stage != Stage::Legacy;
         SessionJson::Readable {
             state: record.stage.into(),
             planned_at: manifest.planned_at.map(|time| time.to_string()),
+            applied_at: record.applied_at.map(|time| time.to_string()),
+            what: lang.run_subjects(record),
             items: manifest.items.len(),
             estimated_bytes: manifest.estimated_bytes,
+            removed_bytes: has_journal.then(|| record.removed_bytes()),
+            trashed_bytes: record.trashed_bytes().filter(|_| has_journal),
             restorable: record.restorable().count(),
             session,
             taken: taken.iter().map(TakenJson::from).collect(),
@@ -91,39 +108,102 @@ impl Tool for HistoryArguments {
             None => None,
         };
 
-        let mut sessions = Vec::new();
-        let mut lines = Vec::new();
-        for (session, record) in history(call.environment)? {
-            match record {
-                Ok(record) => {
-                    let keys = wanted.iter().flat_map(|path| record.that_took(path));
-                    let taken: Vec<_> = keys.map(|key| Taken::new(&record, key)).collect();
-                    if wanted.is_some() && taken.is_empty() {
-                        continue;
-                    }
-                    lines.push(session_line(&session, &run_text::summary(lang, &record)));
-                    lines.extend(taken.iter().map(|taken| taken.line(lang)));
-                    sessions.push(SessionJson::readable(session, &record, &taken));
-                }
-                Err(error) => {
-                    let error = lang.diagnostic(&error).error;
-                    lines.push(session_line(&session, &error));
-                    sessions.push(SessionJson::Unreadable {
-                        state: "unreadable",
-                        error,
-                        session,
-                    });
-                }
-            }
+        let mut listing = Listing::default();
+        for run in history(call.environment)? {
+            listing.add(lang, run, wanted.as_deref(), self.all);
         }
 
-        if sessions.is_empty() {
-            lines.push(match &wanted {
+        if listing.sessions.is_empty() {
+            listing.lines.push(match &wanted {
                 Some(path) => say!(lang, "history-none-took", path = named(path)),
                 None => say!(lang, "history-empty"),
             });
         }
-        Ok(Reply::done(HistoryOutput { sessions }, lines))
+        let mut hints = Vec::new();
+        if wanted.is_none() {
+            hints = listing.hints(call);
+        }
+
+        let brief = call.brief(|brief| {
+            brief.add_hints(hints.clone());
+            brief.add(listing.lines.clone());
+        });
+        let mut lines = listing.lines;
+        if !hints.is_empty() {
+            lines.push(String::new());
+            lines.extend(hints.clone());
+        }
+        let output = HistoryOutput {
+            sessions: listing.sessions,
+            hidden: listing.hidden,
+            hints,
+        };
+        Ok(Reply::done(output, lines).with_brief(brief))
+    }
+}
+
+/// The runs that are shown, both as data and as lines.
+#[derive(Default)]
+struct Listing {
+    sessions: Vec<SessionJson>,
+    lines: Vec<String>,
+    hidden: usize,
+    /// The runs that still have something in the trash.
+    holding: Vec<Record>,
+}
+
+impl Listing {
+    /// With a `wanted` path, a run is shown only if it took that.
+    fn add(&mut self, lang: Lang, run: PastRun, wanted: Option<&Path>, shows_drafts: bool) {
+        let (session, record) = run;
+        let record = match record {
+            Ok(record) => record,
+            Err(error) => return self.add_unreadable(session, lang.diagnostic(&error).error),
+        };
+        let keys = wanted.iter().flat_map(|path| record.that_took(path));
+        let taken: Vec<_> = keys.map(|key| Taken::new(&record, key)).collect();
+        if wanted.is_some() && taken.is_empty() {
+            return;
+        }
+        if record.is_draft() && !shows_drafts {
+            self.hidden += 1;
+            return;
+        }
+
+        let summary = lang.run_summary(&record);
+        self.lines.push(session_line(&session, &summary));
+        self.lines
+            .extend(taken.iter().map(|taken| taken.line(lang)));
+        let row = SessionJson::readable(lang, session, &record, &taken);
+        self.sessions.push(row);
+        if record.restorable().next().is_some() {
+            self.holding.push(record);
+        }
+    }
+
+    fn add_unreadable(&mut self, session: String, error: String) {
+        self.lines.push(session_line(&session, &error));
+        self.sessions.push(SessionJson::Unreadable {
+            state: "unreadable",
+            error,
+            session,
+        });
+    }
+
+    fn hints(&self, call: &Call<'_>) -> Vec<String> {
+        let mut hints = Vec::from_iter(held_space_total(call.lang, &self.holding));
+        hints.extend(how_to_free(call, &self.holding));
+        if self.hidden > 0 {
+            let flag = if call.is_served { "all: true" } else { "--all" };
+            let count = self.hidden;
+            hints.push(say!(
+                call.lang,
+                "history-hidden",
+                count = count,
+                flag = flag
+            ));
+        }
+        hints
     }
 }
 

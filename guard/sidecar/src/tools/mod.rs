@@ -5,6 +5,7 @@
 //! file and list it in [`TOOLS`].
 
 mod arguments;
+mod brief_rows;
 mod classify;
 mod discover;
 mod dupes;
@@ -12,6 +13,7 @@ mod gaps;
 mod history;
 mod listing;
 mod plan;
+mod plan_brief;
 mod protect;
 mod review;
 mod runs;
@@ -32,11 +34,12 @@ use cleanup_engine::{Context, Environment, Error};
 use schemars::JsonSchema;
 use serde::de::DeserializeOwned;
 
-use crate::output::{Output, Reply};
+use crate::output::{Brief, Output, Reply};
 use crate::words::Lang;
 pub use discover::context_lines;
 pub use plan::{PlanArguments, how_to_apply, manifest_reply};
-pub use runs::ApplyArguments;
+pub use runs::holding::held_space_lines;
+pub use runs::{ApplyArguments, PurgeArguments, RestoreArguments};
 use stray_paths::PathArguments;
 pub use table::{MORE_TOOL, TOOL_PREFIX, ToolEntry, by_tool_name, is_own_tool, run_from_flags};
 
@@ -50,8 +53,8 @@ pub static TOOLS: &[ToolEntry] = &[
     ToolEntry::of::<protect::ProtectArguments>(),
     ToolEntry::of::<plan::PlanArguments>(),
     ToolEntry::of::<runs::ApplyArguments>(),
-    ToolEntry::of::<runs::RestoreArguments>(),
-    ToolEntry::of::<runs::PurgeArguments>(),
+    ToolEntry::of::<RestoreArguments>(),
+    ToolEntry::of::<PurgeArguments>(),
     ToolEntry::of::<history::HistoryArguments>(),
     ToolEntry::of::<runs::ReportArguments>(),
     ToolEntry::of::<similar::SimilarArguments>(),
@@ -110,5 +113,14 @@ pub struct Call<'a> {
 impl Call<'_> {
     pub fn context(&self) -> Context<'_> {
         crate::engine_context(self.environment, &self.control)
+    }
+
+    /// Has `write` fill in the text for a model, if the call came from one.
+    pub fn brief(&self, write: impl FnOnce(&mut Brief)) -> Option<Brief> {
+        self.is_served.then(|| {
+            let mut brief = Brief::new(&self.environment.folders.home);
+            write(&mut brief);
+            brief
+        })
     }
 }

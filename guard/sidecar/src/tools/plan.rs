@@ -113,6 +113,7 @@ pub fn manifest_reply(call: &Call<'_>, manifest: &Manifest) -> Reply<ManifestOut
     let mut lines = item_lines(call.lang, &manifest.items);
     lines.extend(refusal_lines(call.lang, &manifest.refused));
     let mut reply = Reply::done(ManifestOutput::new(manifest, call.lang), lines);
+    reply.brief = super::plan_brief::manifest_brief(call, manifest);
 
     if manifest.items.is_empty() {
         reply.exit = Exit::Nothing;

@@ -1,7 +1,9 @@
-//! `status`: the volumes and their free space, the protected list, and where the state is kept.
+//! `status`: the volumes and their free space, what past runs still hold in the trash, the
+//! protected list, and where the state is kept.
 
 use std::path::PathBuf;
 
+use cleanup_engine::audit::runs_holding_space;
 use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
 use cleanup_engine::environment::protection::ProtectedEntry;
 use cleanup_engine::plan::{DEFAULT_MIN_FREE_PERCENT, Shortage};
@@ -10,8 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
+use super::runs::holding::{HoldingRunJson, how_to_free};
 use super::watch::{ShortageJson, shortage_words};
-use super::{Call, Effect, Tool};
+use super::{Call, Effect, Tool, held_space_lines};
 use crate::output::{Output, ProtectionJson, Reply, path_text};
 use crate::words::{Lang, named, quoted, say, size};
 
@@ -30,6 +33,8 @@ pub struct StatusOutput {
     state_dir: String,
     hints: Vec<String>,
     volumes: Vec<VolumeJson>,
+    /// It is null when the past runs cannot be listed.
+    runs_in_trash: Option<Vec<HoldingRunJson>>,
     protected: Vec<ProtectionJson>,
 }
 
@@ -92,7 +97,13 @@ impl Tool for StatusArguments {
             .filter_map(|volume| VolumeStatus::read(environment, volume))
             .collect();
 
-        let output = StatusOutput {
+        let mut hints = hints(call, &volumes);
+        let holding = runs_holding_space(environment)
+            .inspect_err(|error| hints.push(lang.diagnostic(error).error))
+            .ok();
+        let as_json = |record| HoldingRunJson::new(record, lang);
+
+        let mut output = StatusOutput {
             version: env!("CARGO_PKG_VERSION"),
             platform: disk::PLATFORM,
             is_administrator: CurrentUser::is_administrator(),
@@ -100,17 +111,38 @@ impl Tool for StatusArguments {
             home: path_text(&environment.folders.home),
             root: environment.bounds.root().map(path_text),
             state_dir: path_text(&environment.state),
-            hints: hints(call, &volumes),
+            hints,
             volumes: volumes.iter().map(VolumeJson::from).collect(),
+            runs_in_trash: holding
+                .as_ref()
+                .map(|runs| runs.iter().map(as_json).collect()),
             protected: protected.iter().map(ProtectionJson::from).collect(),
         };
 
         let mut lines = head_lines(call, &output);
         let volume_lines = volumes.iter().flat_map(|volume| volume.lines(lang));
         lines.extend(section(say!(lang, "status-volumes"), volume_lines));
+        let holding = holding.unwrap_or_default();
+        if !holding.is_empty() {
+            lines.push(String::new());
+            lines.extend(held_space_lines(call, &holding));
+        }
         lines.extend(protected_lines(lang, &protected));
-        Ok(Reply::done(output, lines))
+        output.hints.extend(how_to_free(call, &holding));
+
+        let brief = call.brief(|brief| {
+            brief.add([say!(lang, "brief-platform", platform = disk::PLATFORM)]);
+            brief.add(lines.iter().map(|line| without_drawing(line)));
+        });
+        Ok(Reply::done(output, lines).with_brief(brief))
     }
+}
+
+/// Takes a row's gauge and its indent away, since they tell a model nothing.
+fn without_drawing(line: &str) -> String {
+    let (figure, rest) = line.split_at(line.find('`').unwrap_or(0));
+    let figure = figure.trim_end_matches(['█', '·', ' ']);
+    format!("{figure} {rest}").trim().to_owned()
 }
 
 fn hints(call: &Call<'_>, volumes: &[VolumeStatus]) -> Vec<String> {

@@ -7,7 +7,7 @@ use cleanup_engine::disk::PLATFORM;
 use cleanup_engine::disk::facts::macos::is_privacy_denial;
 use cleanup_engine::{ConfigFault, Error, ManifestFault, RuleFault, inert};
 
-use super::{Lang, named, quoted, say};
+use super::{Lang, named, quoted, say, shortened};
 use crate::KNOWLEDGE;
 
 /// Why a command did nothing, ready to be read.
@@ -30,12 +30,14 @@ impl Diagnostic {
     }
 
     /// Leaves out the word "error", for a host that marks an error as one by itself.
+    ///
+    /// Every error is shown through here, so this is where a huge argument is cut short.
     pub fn body(&self, lang: Lang) -> String {
         let hint = self
             .hint
             .iter()
             .map(|hint| format!("\n{}", say!(lang, "hint", text = hint)));
-        self.error.clone() + &hint.collect::<String>()
+        shortened(&self.error) + &hint.collect::<String>()
     }
 }
 
@@ -99,6 +101,7 @@ impl Lang {
             Error::UnknownTopic(text) => say!(self, "error-topic", text = quoted(text)),
             Error::UnknownId(id) => say!(self, "error-id", id = quoted(id)),
             Error::UnknownSession(name) => say!(self, "error-session", session = quoted(name)),
+            Error::Undo(fault) => self.undo_diagnostic(fault).error,
             Error::Manifest(name, fault) => {
                 let session = quoted(name);
                 let cause = self.manifest_cause(*fault);
@@ -127,6 +130,7 @@ impl Lang {
             }
             Error::UnknownId(_) => say!(self, "hint-id"),
             Error::UnknownSession(_) => say!(self, "hint-session"),
+            Error::Undo(fault) => self.undo_diagnostic(fault).hint?,
             Error::Manifest(..) => say!(self, "hint-plan-again"),
             Error::Busy(_) => say!(self, "hint-busy"),
             Error::Run(..)

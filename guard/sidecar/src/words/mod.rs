@@ -8,6 +8,8 @@ mod narrator;
 pub mod page;
 mod questions;
 mod report;
+mod runs;
+mod shorten;
 mod verdicts;
 
 use std::path::Path;
@@ -22,6 +24,7 @@ use fluent_bundle::{FluentArgs, FluentResource};
 pub use command::own_command;
 pub use errors::Diagnostic;
 pub use report::privilege_hint;
+pub use shorten::shortened;
 
 /// `say!(lang, "key", name = value)` gives the sentence of that key, with its blanks filled.
 macro_rules! say {
@@ -46,7 +49,7 @@ pub enum Lang {
 /// Gives the text of all the files of one language.
 macro_rules! locale {
     ($tag:literal) => {
-        locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "similar" "verdicts")
+        locale!($tag: "chores" "cleanup" "errors" "help" "hosts" "pages" "runs" "similar" "verdicts")
     };
     ($tag:literal: $($part:literal)*) => {
         concat!($(include_str!(concat!("../../locales/", $tag, "/", $part, ".ftl"))),*)
@@ -173,7 +176,7 @@ pub fn size(bytes: u64) -> String {
 }
 
 /// Returns the day of `time` in the person's time zone.
-fn local_day(time: jiff::Timestamp) -> String {
+pub fn local_day(time: jiff::Timestamp) -> String {
     let local = time.to_zoned_datetime(jiff::tz::TimeZone::system());
     local.date().to_string()
 }

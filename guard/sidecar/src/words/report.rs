@@ -76,7 +76,8 @@ fn frees_less_than_removed(removed: u64, free: FreeSpace) -> bool {
     measured.is_some_and(|(before, after)| after.saturating_sub(before) < removed / 10 * 9)
 }
 
-/// We never raise our own privileges, so this gives the command that plans those items afresh.
+/// We never raise our own privileges, so this gives the command that plans those items afresh and
+/// goes on to the questions.
 pub fn privilege_hint<'a>(
     lang: Lang,
     environment: &Environment,
@@ -86,7 +87,7 @@ pub fn privilege_hint<'a>(
     if arguments.is_empty() {
         return None;
     }
-    arguments.insert(0, Path::new("plan"));
+    arguments.splice(0..0, ["plan", "--apply"].map(Path::new));
     let command = own_command(environment, &arguments);
     Some(match Os::REAL {
         Os::Linux | Os::Macos => say!(lang, "hint-privilege", command = command),

@@ -4,6 +4,8 @@ import assert from "node:assert/strict";
 import { randomUUID } from "node:crypto";
 import { on, once } from "node:events";
 
+import { resultIn } from "../../support/results.js";
+
 // What a person can do with a question.
 export const yes = (question) => choose(question, /Yes/);
 export const no = (question) => choose(question, /No/);
@@ -85,7 +87,7 @@ export class Chat {
   async modelUses(tool, input, answers) {
     const { isError, text, questions } = await this.modelCalls(tool, input, answers);
     assert.equal(isError, false, text);
-    return { ...JSON.parse(text), questions };
+    return { ...resultIn(text), questions };
   }
 
   modelRuns(command) {

@@ -3,6 +3,7 @@
 import { once } from "node:events";
 
 import { startModel } from "../../support/model.js";
+import { resultIn } from "../../support/results.js";
 
 export class Chat {
   #host;
@@ -48,12 +49,10 @@ export class Chat {
     return this.modelCalls(...this.#host.shellCall(command));
   }
 
-  /** For a `clean_*` tool that must succeed. Hosts put words of their own around its JSON. */
+  /** For a `clean_*` tool that must succeed. */
   async modelUses(tool, input) {
     const told = await this.modelCalls(this.#host.ownTool(tool), input);
-    const result = told.match(/\{".*\}/);
-    if (!result) throw new Error(`${tool}: ${told}`);
-    return JSON.parse(result[0]);
+    return resultIn(told);
   }
 
   async stop() {

@@ -4,6 +4,7 @@ import assert from "node:assert/strict";
 import fs from "node:fs";
 import { after, before, describe, it } from "node:test";
 
+import { addManyCaches } from "../../support/home.js";
 import { REPOSITORY } from "../../support/machine.js";
 import { COMMAND_PAST_THE_JUDGE } from "../../support/reckless.js";
 import { Chat } from "./chat.js";
@@ -90,6 +91,14 @@ export function describeCleanup(host, confirm) {
       assert.equal(machine.contentsOf(".cache/pip").size, 0);
       assert.equal(machine.contentsOf(".local/share/Trash/files").size, 1);
       assert.equal(machine.contentsOf("Documents").size, 1);
+    });
+
+    it("shows the model every item of a large discovery", async () => {
+      const names = addManyCaches(machine);
+      await machine.handOver();
+      const told = await chat.modelCalls(host.ownTool("clean_discover"), {});
+
+      for (const name of names) assert.ok(told.includes(`\`~/.cache/google-chrome/${name}`), told);
     });
 
     it("is sound, says doctor", async () => {

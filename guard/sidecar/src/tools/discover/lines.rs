@@ -12,20 +12,23 @@ const PROJECT_FOLDERS_SHOWN: usize = 8;
 
 pub fn discovery_lines(lang: Lang, found: &Discovery) -> Vec<String> {
     let left_out = [&found.skipped[..], &found.inaccessible].concat();
-    let total = say!(
-        lang,
-        "discover-total",
-        count = found.items.len(),
-        size = size(estimate(&found.items)),
-        places = found.examined.len()
-    );
 
     let mut lines = item_lines(lang, &found.items);
     lines.extend(refusal_lines(lang, &left_out));
     lines.extend(app_lines(lang, &found.apps));
     lines.extend(context_lines(lang, found));
-    lines.extend([String::new(), total]);
+    lines.extend([String::new(), total_line(lang, found)]);
     lines
+}
+
+pub fn total_line(lang: Lang, found: &Discovery) -> String {
+    say!(
+        lang,
+        "discover-total",
+        count = found.items.len(),
+        size = size(estimate(&found.items)),
+        places = found.examined.len()
+    )
 }
 
 /// What a discovery tells a person beside its proposals. The guided cleanup shows it too.
@@ -41,16 +44,22 @@ pub fn context_lines(lang: Lang, found: &Discovery) -> Vec<String> {
     if let Some(breakdown) = &found.breakdown {
         lines.extend(breakdown_lines(lang, breakdown));
     }
-    if !found.project_folders.is_empty() {
-        let shown = found.project_folders.iter().take(PROJECT_FOLDERS_SHOWN);
-        let folders = lang.list(shown.map(|folder| named(folder)));
-        lines.push(String::new());
-        lines.push(say!(lang, "discover-projects", folders = folders));
+    if let Some(line) = projects_line(lang, found) {
+        lines.extend([String::new(), line]);
     }
     if let Some(goal) = &found.goal {
         lines.push(goal_line(lang, goal, found.suggested.len()));
     }
     lines
+}
+
+pub fn projects_line(lang: Lang, found: &Discovery) -> Option<String> {
+    if found.project_folders.is_empty() {
+        return None;
+    }
+    let shown = found.project_folders.iter().take(PROJECT_FOLDERS_SHOWN);
+    let folders = lang.list(shown.map(|folder| named(folder)));
+    Some(say!(lang, "discover-projects", folders = folders))
 }
 
 fn app_lines(lang: Lang, apps: &[AppShare]) -> Vec<String> {
@@ -72,7 +81,7 @@ fn own_line(lang: Lang, item: &Item) -> String {
     )
 }
 
-fn explained_lines(lang: Lang, explained: &Explained) -> [String; 2] {
+pub fn explained_lines(lang: Lang, explained: &Explained) -> [String; 2] {
     let mut amount = lang.size_if_known(explained.bytes);
     if explained.is_partial && explained.bytes.is_some() {
         amount.push('+');
@@ -86,7 +95,7 @@ fn explained_lines(lang: Lang, explained: &Explained) -> [String; 2] {
     ]
 }
 
-fn goal_line(lang: Lang, goal: &Goal, suggested_count: usize) -> String {
+pub fn goal_line(lang: Lang, goal: &Goal, suggested_count: usize) -> String {
     let wanted = size(goal.bytes);
     match goal.short_by {
         0 => say!(lang, "goal-reached", size = wanted, count = suggested_count),
@@ -118,7 +127,7 @@ fn breakdown_lines(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<String> {
 }
 
 /// The parts of a volume's used space, each as its size and its label.
-fn breakdown_shares(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<(u64, String)> {
+pub fn breakdown_shares(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<(u64, String)> {
     let mut shares = vec![(breakdown.proposed_bytes, say!(lang, "account-proposed"))];
     for (path, bytes) in &breakdown.folders {
         shares.push((*bytes, named(path)));

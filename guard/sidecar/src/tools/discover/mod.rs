@@ -1,5 +1,6 @@
 //! `discover`: what can be cleaned on this machine, by the rules.
 
+mod brief;
 mod lines;
 mod output;
 
@@ -62,9 +63,11 @@ impl Tool for DiscoverArguments {
         hints.extend(access_hint(call));
 
         let output = DiscoverOutput::new(call, &found, search.focus.is_only_looking, &hints);
+        let brief = brief::discovery_brief(call, &found, Vec::new(), &hints);
         let mut lines = lines::discovery_lines(call.lang, &found);
         lines.extend(hints);
-        Ok(Reply::done(output, lines).partly_if(!found.inaccessible.is_empty()))
+        let reply = Reply::done(output, lines).with_brief(brief);
+        Ok(reply.partly_if(!found.inaccessible.is_empty()))
     }
 }
 

@@ -1,13 +1,15 @@
 //! The tools that work on one run: `apply`, `restore`, `purge` and `report`.
 
+pub mod holding;
 mod reply;
 mod report;
+mod several;
 mod undo;
 
 use std::path::PathBuf;
 
+use cleanup_engine::Error;
 use cleanup_engine::run::{self, Notice, Person, RunReport};
-use cleanup_engine::{Context, Error};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
@@ -31,30 +33,26 @@ impl Tool for ApplyArguments {
     type Output = RunOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<RunOutput>, Error> {
-        let lang = call.lang;
-        ask_and_act(call, None, |context, person| {
-            run::apply(context, &lang, &self.session, person)
-        })
+        let mut person = call.person.take();
+        let person = person
+            .as_deref_mut()
+            .map(|person| person as &mut dyn Person);
+        let report = run::apply(call.context(), &call.lang, &self.session, person)?;
+        Ok(present(call, &report, None))
     }
 }
 
-/// Runs `act` with the person who can be asked, and presents its report.
+/// Presents what an apply, a restore or a purge did.
 ///
 /// For a restore or a purge, `undo_arguments` is the same request on the command line. If nobody
 /// can be asked over MCP, the review page is opened where there is a browser.
-fn ask_and_act(
-    call: &mut Call<'_>,
+fn present(
+    call: &Call<'_>,
+    report: &RunReport,
     undo_arguments: Option<&[PathBuf]>,
-    act: impl FnOnce(Context<'_>, Option<&mut dyn Person>) -> Result<RunReport, Error>,
-) -> Result<Reply<RunOutput>, Error> {
-    let mut person = call.person.take();
-    let person = person
-        .as_deref_mut()
-        .map(|person| person as &mut dyn Person);
-    let report = act(call.context(), person)?;
-
+) -> Reply<RunOutput> {
     let lang = call.lang;
-    let mut diagnostic = why_nothing_was_done(call.environment, lang, &report, undo_arguments);
+    let mut diagnostic = why_nothing_was_done(call.environment, lang, report, undo_arguments);
     if let Some(diagnostic) = &mut diagnostic
         && report.notice == Some(Notice::NoChannel)
         && call.is_served
@@ -63,5 +61,5 @@ fn ask_and_act(
         let other = diagnostic.hint.take().unwrap_or_default();
         diagnostic.hint = Some(say!(lang, "hint-review-opened", other = other));
     }
-    Ok(run_reply(call, &report, diagnostic))
+    run_reply(call, report, diagnostic)
 }

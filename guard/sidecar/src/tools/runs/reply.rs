@@ -8,7 +8,7 @@ use cleanup_engine::run::RunReport;
 
 use crate::Exit;
 use crate::output::run_text::purge_failure;
-use crate::output::{Reply, RunOutput};
+use crate::output::{Brief, Reply, RunOutput};
 use crate::tools::Call;
 use crate::words::{Diagnostic, Lang, named, own_command, privilege_hint, say, size};
 
@@ -27,11 +27,12 @@ pub fn run_reply(
         Some(diagnostic) => Some(diagnostic.text(lang)),
         None => purge_failure(lang, report),
     };
+    let brief = run_brief(call, report, &rows, message.clone(), &hints);
     let output = RunOutput::new(report, &rows, message, hints.clone(), lang);
     let lines = rows
         .iter()
         .flat_map(|row| row_lines(lang, row, record.stage));
-    let mut reply = Reply::done(output, lines.collect());
+    let mut reply = Reply::done(output, lines.collect()).with_brief(brief);
 
     if diagnostic.is_some() {
         reply.exit = Exit::Nothing;
@@ -42,6 +43,45 @@ pub fn run_reply(
         reply.lines.extend(hints);
     }
     reply
+}
+
+/// The same for a model: the figures first, and then what did not go as asked.
+fn run_brief(
+    call: &Call<'_>,
+    report: &RunReport,
+    rows: &[ItemResult<'_>],
+    message: Option<String>,
+    hints: &[String],
+) -> Option<Brief> {
+    let lang = call.lang;
+    let record = &report.record;
+    call.brief(|brief| {
+        let session = &record.manifest.session;
+        let stage = lang.stage(record.stage);
+        brief.add([say!(lang, "brief-run", session = session, stage = stage)]);
+        brief.add_hints(message);
+        brief.add(lang.figures(record, report.free));
+        brief.add_hints(hints.to_vec());
+
+        let mut rows = Vec::from_iter(rows);
+        rows.sort_by_key(|row| row.outcome.status.is_as_asked());
+        let rows = rows.iter().map(|row| brief_row(lang, row, record.stage));
+        brief.add_section(say!(lang, "brief-results"), rows);
+    })
+}
+
+fn brief_row(lang: Lang, row: &ItemResult<'_>, stage: Stage) -> String {
+    let ItemResult { item, outcome, .. } = row;
+    let mut parts = vec![format!(
+        "- {} {} {:?} {} {}",
+        item.id,
+        outcome.status.code(),
+        item.tier,
+        amount(lang, row, stage),
+        lang.subject(item)
+    )];
+    parts.extend(row_notes(lang, row));
+    parts.join(" | ")
 }
 
 fn exit_status(report: &RunReport) -> Exit {
@@ -65,27 +105,34 @@ fn exit_status(report: &RunReport) -> Exit {
 }
 
 fn row_lines(lang: Lang, row: &ItemResult<'_>, stage: Stage) -> Vec<String> {
-    let ItemResult { item, outcome, .. } = row;
-    let amount = match outcome.freed_bytes {
-        Some(bytes) => size(bytes),
-        None if stage == Stage::Legacy => size(item.bytes),
-        None => lang.item_size(item),
-    };
-    let subject = lang.subject(item);
-    let result = lang.status(outcome.status);
-    let mut lines = vec![format!("{:?} {amount:>10} {subject}  {result}", item.tier)];
+    let amount = amount(lang, row, stage);
+    let tier = row.item.tier;
+    let subject = lang.subject(row.item);
+    let result = lang.status(row.outcome.status);
+    let mut lines = vec![format!("{tier:?} {amount:>10} {subject}  {result}")];
+    let notes = row_notes(lang, row);
+    lines.extend(notes.iter().map(|note| format!("     {note}")));
+    lines
+}
 
-    if let Some(detail) = lang.detail(row) {
-        lines.push(format!("     {detail}"));
+fn amount(lang: Lang, row: &ItemResult<'_>, stage: Stage) -> String {
+    match row.outcome.freed_bytes {
+        Some(bytes) => size(bytes),
+        None if stage == Stage::Legacy => size(row.item.bytes),
+        None => lang.item_size(row.item),
     }
+}
+
+fn row_notes(lang: Lang, row: &ItemResult<'_>) -> Vec<String> {
+    let ItemResult { item, outcome, .. } = row;
+    let mut notes = Vec::from_iter(lang.detail(row));
     if let Some(location) = &outcome.location
         && outcome.status == Status::Restored
         && *location != item.path
     {
-        let note = say!(lang, "restored-as", path = named(location));
-        lines.push(format!("     {note}"));
+        notes.push(say!(lang, "restored-as", path = named(location)));
     }
-    lines
+    notes
 }
 
 fn total_lines(lang: Lang, report: &RunReport) -> Vec<String> {

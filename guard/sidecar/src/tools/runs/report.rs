@@ -72,7 +72,7 @@ impl Tool for ReportArguments {
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<ReportOutput>, Error> {
         let lang = call.lang;
-        let session = Session::open(call.environment, &self.session)?;
+        let session = Session::find(call.environment, &self.session)?;
         let report = RunReport::of_run(session.read()?, None);
         let mut reply = run_reply(call, &report, None);
         // The report itself has succeeded, however the run went.
@@ -81,7 +81,11 @@ impl Tool for ReportArguments {
         let mut files = None;
         if self.files {
             let targets = targets_by_size(&report.record);
-            reply.lines.extend(file_lines(lang, &targets));
+            let lines = file_lines(lang, &targets);
+            if let Some(brief) = &mut reply.brief {
+                brief.add(lines.clone());
+            }
+            reply.lines.extend(lines);
             files = Some(targets.into_iter().map(ReportedFileJson::from).collect());
         }
 

@@ -1,23 +1,39 @@
 //! `restore` and `purge`: the two ways in which a run's files leave the trash.
 
-use std::path::PathBuf;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
 
 use cleanup_engine::model::Tier;
-use cleanup_engine::run::{self, RunPart};
-use cleanup_engine::{Environment, Error, SpelledPath};
+use cleanup_engine::run::{self, ChosenRun, ChosenRuns, Person, RunReport, UndoRequest};
+use cleanup_engine::{Context, Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
-use super::ask_and_act;
+use super::present;
+use super::several::{RunReplies, joined};
 use crate::output::{Output, Reply, RunOutput};
 use crate::tools::arguments::{GivenPath, paths_or_ids};
 use crate::tools::{Call, Effect, Tool};
+use crate::words::{own_command, say};
+
+// What a restore or a purge is for. With nothing given, it is the latest run.
+#[derive(Default, clap::Args, Deserialize, JsonSchema)]
+struct Selection {
+    // On the command line a bare word is a session or an item, whichever it names.
+    #[arg(value_name = "SESSION|APP|PATH")]
+    #[serde(skip)]
+    words: Vec<GivenPath>,
+    #[arg(skip)]
+    session: Option<String>,
+    #[arg(long, value_name = "APP|PATH|ID")]
+    items: Option<Vec<GivenPath>>,
+}
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct RestoreArguments {
-    session: String,
-    #[arg(long, value_name = "ID|PATH")]
-    items: Option<Vec<GivenPath>>,
+    #[command(flatten)]
+    #[serde(flatten)]
+    selection: Selection,
     #[arg(long)]
     #[serde(default)]
     beside: bool,
@@ -25,11 +41,14 @@ pub struct RestoreArguments {
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 pub struct PurgeArguments {
-    session: String,
+    #[command(flatten)]
+    #[serde(flatten)]
+    selection: Selection,
     #[arg(long, value_name = "TIER", value_delimiter = ',', ignore_case = true)]
     tiers: Option<Vec<TrashedTier>>,
-    #[arg(long, value_name = "ID|PATH")]
-    items: Option<Vec<GivenPath>>,
+    #[arg(long)]
+    #[serde(default)]
+    all: bool,
 }
 
 #[derive(Clone, Copy, clap::ValueEnum, Deserialize, JsonSchema)]
@@ -57,23 +76,51 @@ pub struct UndoOutput(RunOutput);
 
 impl Output for UndoOutput {}
 
+impl RestoreArguments {
+    /// Restores these apps, topics or paths, each from the latest run that holds it. With no words,
+    /// it restores the latest run.
+    #[expect(dead_code, reason = "the guided cleanup is to call it")]
+    pub fn of_words(words: impl IntoIterator<Item = String>) -> RestoreArguments {
+        let items: Vec<GivenPath> = words
+            .into_iter()
+            .map(|word| OsString::from(word).into())
+            .collect();
+        RestoreArguments {
+            selection: Selection {
+                items: (!items.is_empty()).then_some(items),
+                ..Selection::default()
+            },
+            beside: false,
+        }
+    }
+}
+
+impl PurgeArguments {
+    /// Empties what every run still has in the trash, as `purge --all` does.
+    #[expect(dead_code, reason = "the guided cleanup is to call it")]
+    pub fn of_every_run() -> PurgeArguments {
+        PurgeArguments {
+            selection: Selection::default(),
+            tiers: None,
+            all: true,
+        }
+    }
+}
+
 impl Tool for RestoreArguments {
     const NAME: &str = "restore";
     const EFFECT: Effect = Effect::Restores;
     type Output = UndoOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
-        let part = part_named(call.environment, None, self.items)?;
-        let mut arguments = command_line(Self::NAME, &self.session, &part);
-        if self.beside {
-            arguments.push("--beside".into());
-        }
+        let request = self.selection.request(call)?;
+        let mut command = vec![Self::NAME];
+        command.extend(self.beside.then_some("--beside"));
 
         let lang = call.lang;
-        let reply = ask_and_act(call, Some(&arguments), |context, person| {
-            run::restore(context, &lang, &self.session, &part, self.beside, person)
-        })?;
-        Ok(reply.map(UndoOutput))
+        undo(call, &command, &request, |context, run, person| {
+            run::restore(context, &lang, &run.session, &run.part, self.beside, person)
+        })
     }
 }
 
@@ -83,43 +130,111 @@ impl Tool for PurgeArguments {
     type Output = UndoOutput;
 
     fn run(self, call: &mut Call<'_>) -> Result<Reply<UndoOutput>, Error> {
-        let part = part_named(call.environment, self.tiers, self.items)?;
-        let arguments = command_line(Self::NAME, &self.session, &part);
+        let tiers = unless_empty(self.tiers)?;
+        let request = UndoRequest {
+            tiers: tiers.into_iter().map(Tier::from).collect(),
+            every_run: self.all,
+            ..self.selection.request(call)?
+        };
 
         let lang = call.lang;
-        let reply = ask_and_act(call, Some(&arguments), |context, person| {
-            run::purge(context, &lang, &self.session, &part, person)
-        })?;
-        Ok(reply.map(UndoOutput))
+        undo(call, &[Self::NAME], &request, |context, run, person| {
+            run::purge(context, &lang, &run.session, &run.part, person)
+        })
     }
 }
 
-/// The part of a run that the arguments name.
-///
-/// Naming neither tiers nor items selects the whole run. A list that is given but empty must not
-/// do that, so it is an error.
-fn part_named(
-    environment: &Environment,
-    tiers: Option<Vec<TrashedTier>>,
-    items: Option<Vec<GivenPath>>,
-) -> Result<RunPart, Error> {
-    if tiers.as_ref().is_some_and(Vec::is_empty) || items.as_ref().is_some_and(Vec::is_empty) {
-        return Err(Error::EmptySelection);
+impl Selection {
+    fn request(self, call: &Call<'_>) -> Result<UndoRequest, Error> {
+        let mut request = UndoRequest {
+            sessions: Vec::from_iter(self.session),
+            items: paths_or_ids(&unless_empty(self.items)?, call.environment)?,
+            ..UndoRequest::default()
+        };
+        for word in paths_or_ids(&self.words, call.environment)? {
+            request.add_word(call.context(), word)?;
+        }
+        Ok(request)
     }
-
-    Ok(RunPart {
-        tiers: tiers.into_iter().flatten().map(Tier::from).collect(),
-        items: paths_or_ids(&items.unwrap_or_default(), environment)?,
-    })
 }
 
-/// The arguments that make the same request on the command line.
-fn command_line(command: &str, session: &str, part: &RunPart) -> Vec<PathBuf> {
-    let mut words = vec![command.to_owned(), session.to_owned()];
-    for tier in &part.tiers {
+/// A list that is left out selects everything. One that is given but empty must not do that.
+fn unless_empty<T>(list: Option<Vec<T>>) -> Result<Vec<T>, Error> {
+    match list {
+        Some(list) if list.is_empty() => Err(Error::EmptySelection),
+        list => Ok(list.unwrap_or_default()),
+    }
+}
+
+/// Has `act` ask about each chosen run and act on it, and presents the reports as one.
+fn undo(
+    call: &mut Call<'_>,
+    command: &[&str],
+    request: &UndoRequest,
+    act: impl Fn(Context<'_>, &ChosenRun, Option<&mut dyn Person>) -> Result<RunReport, Error>,
+) -> Result<Reply<UndoOutput>, Error> {
+    let chosen = request.choose(call.context())?;
+    // A command that is run later must not find a newer run in place of this one.
+    let arguments = match &chosen.runs[..] {
+        [only] => command_line(command, std::slice::from_ref(&only.session), request),
+        _ => command_line(command, &request.sessions, request),
+    };
+
+    let mut person = call.person.take();
+    let mut replies = RunReplies::default();
+    for run in &chosen.runs {
+        let asked = person
+            .as_deref_mut()
+            .map(|person| person as &mut dyn Person);
+        match act(call.context(), run, asked) {
+            Ok(report) => replies.done.push(present(call, &report, Some(&arguments))),
+            // The other runs still have to be offered, and what was done has to be reported.
+            Err(error) => replies.failures.push(error),
+        }
+        // With nobody to ask, one reply has the command for all the runs.
+        let is_unasked = person.is_none() && !replies.done.is_empty();
+        if is_unasked || call.control.is_cancelled() {
+            break;
+        }
+    }
+
+    let hint = earlier_run_hint(call, command, request, &chosen);
+    Ok(joined(call, replies, hint)?.map(UndoOutput))
+}
+
+/// Points to an earlier run that holds more of what was named.
+fn earlier_run_hint(
+    call: &Call<'_>,
+    command: &[&str],
+    request: &UndoRequest,
+    chosen: &ChosenRuns,
+) -> Option<String> {
+    let count = chosen.passed_over.len();
+    if count == 0 {
+        return None;
+    }
+    let arguments = command_line(command, &[], request);
+    let arguments: Vec<&Path> = arguments.iter().map(PathBuf::as_path).collect();
+    let command = own_command(call.environment, &arguments);
+    Some(say!(
+        call.lang,
+        "hint-earlier-runs",
+        count = count,
+        command = command
+    ))
+}
+
+/// The arguments that make the same request on the command line, for these `sessions`.
+fn command_line(command: &[&str], sessions: &[String], request: &UndoRequest) -> Vec<PathBuf> {
+    let mut words: Vec<String> = command.iter().map(|word| (*word).to_owned()).collect();
+    words.extend_from_slice(sessions);
+    if request.every_run && sessions.is_empty() {
+        words.push("--all".into());
+    }
+    for tier in &request.tiers {
         words.push(format!("--tiers={tier:?}"));
     }
-    for item in &part.items {
+    for item in &request.items {
         words.push(format!("--items={}", item.as_given));
     }
     words

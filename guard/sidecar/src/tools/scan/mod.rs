@@ -1,6 +1,7 @@
 //! `scan`: where the space in one folder has gone.
 
 mod breakdown;
+mod brief;
 mod json;
 mod text;
 
@@ -26,7 +27,7 @@ const DEFAULT_ROWS_ON_A_MAP: u32 = 5000;
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
 pub struct ScanArguments {
-    path: GivenPath,
+    path: Option<GivenPath>,
     #[arg(long, value_name = "N")]
     top: Option<u32>,
     #[arg(long, value_name = "N")]
@@ -60,7 +61,8 @@ impl Tool for ScanArguments {
         } else {
             text::lines(call.lang, &report)
         };
-        Ok(Reply::done(output, lines).partly_if(!report.gaps.is_empty()))
+        let reply = Reply::done(output, lines).with_brief(brief::scan_brief(call, &report));
+        Ok(reply.partly_if(!report.gaps.is_empty()))
     }
 }
 
@@ -71,8 +73,12 @@ impl ScanArguments {
         } else {
             DEFAULT_ROWS
         };
+        let path = match &self.path {
+            Some(path) => path.absolute(call.environment)?,
+            None => call.environment.folders.home.clone(),
+        };
         Ok(ScanQuery {
-            path: self.path.absolute(call.environment)?,
+            path,
             exclude: absolute(&self.narrowing.exclude, call.environment)?,
             top: self.top.unwrap_or(default_rows) as usize,
             max_depth: self.max_depth,

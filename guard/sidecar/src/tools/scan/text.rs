@@ -103,14 +103,14 @@ fn totals_by_age(lang: Lang, survey: &Survey) -> Vec<String> {
     section(say!(lang, "scan-ages"), rows)
 }
 
-fn age_label(lang: Lang, band: &AgeBand) -> String {
+pub fn age_label(lang: Lang, band: &AgeBand) -> String {
     match band.to_days {
         Some(to) => say!(lang, "age-between", from = band.from_days, to = to),
         None => say!(lang, "age-over", from = band.from_days),
     }
 }
 
-fn growth_lines(lang: Lang, growth: &Growth) -> Vec<String> {
+pub fn growth_lines(lang: Lang, growth: &Growth) -> Vec<String> {
     let days = Timestamp::now().duration_since(growth.since).as_hours() / 24;
     let sign = if growth.bytes < 0 { '-' } else { '+' };
     let change = format!("{sign}{}", size(growth.bytes.unsigned_abs()));

@@ -1,0 +1,72 @@
+//! The rows of items and refusals, as a model reads them in a discovery or a manifest.
+
+use cleanup_engine::inert;
+use cleanup_engine::model::{Item, Refusal, Tier};
+
+use super::listing::tier_line;
+use crate::words::{Lang, local_day, quoted, say, shortened};
+
+/// How many of the models or packages in one item are named.
+const NAMES_SHOWN: usize = 5;
+
+/// Lists `items` under one heading for each kind, so that what they cost is said once.
+///
+/// `row` words one item. It mostly starts from [`item_row`].
+pub fn grouped_rows(lang: Lang, items: &[Item], row: impl Fn(&Item) -> String) -> Vec<String> {
+    let mut groups: Vec<(String, Vec<String>)> = Vec::new();
+    for item in items {
+        let heading = group_heading(lang, item);
+        match groups.iter_mut().find(|(known, _)| *known == heading) {
+            Some((_, rows)) => rows.push(row(item)),
+            None => groups.push((heading, vec![row(item)])),
+        }
+    }
+    let lines = groups
+        .into_iter()
+        .flat_map(|(heading, rows)| [heading].into_iter().chain(rows));
+    lines.collect()
+}
+
+fn group_heading(lang: Lang, item: &Item) -> String {
+    let description = lang.description(item);
+    let label = match &item.details.app {
+        Some(app) => format!("{:?} {}", item.tier, inert(app)),
+        None => format!("{:?}", item.tier),
+    };
+    // Only the reason tells one kind of the person's own data from another.
+    let what = match item.tier {
+        Tier::L3 if item.details.app.is_none() && item.evidence.is_some() => description.why,
+        Tier::L0 | Tier::L1 | Tier::L2 | Tier::L3 => description.what,
+    };
+    let loss = description.loss;
+    say!(lang, "brief-group", label = label, what = what, loss = loss)
+}
+
+/// Gives an item's id, size and path, and then whatever else the choice may turn on.
+pub fn item_row(lang: Lang, item: &Item) -> String {
+    let size = lang.item_size(item);
+    let mut parts = vec![format!("{} {size} {}", item.id, lang.subject(item))];
+    if !item.details.names.is_empty() {
+        let names = item.details.names.iter().map(|name| quoted(name));
+        parts.push(lang.first_few(names.collect(), NAMES_SHOWN));
+    }
+    if let Some(project) = &item.details.project {
+        let day = local_day(project.last_active);
+        parts.push(match project.lock_file {
+            Some(_) => say!(lang, "brief-project", day = day),
+            None => say!(lang, "brief-project-unlocked", day = day),
+        });
+    }
+    parts.extend(lang.cautions(item));
+    parts.join(" | ")
+}
+
+pub fn refusal_rows<'a>(
+    lang: Lang,
+    refusals: impl IntoIterator<Item = &'a Refusal>,
+) -> impl Iterator<Item = String> {
+    refusals.into_iter().map(move |refusal| {
+        let why = lang.why_refused(refusal);
+        shortened(&tier_line(refusal.tier, &refusal.path, &why))
+    })
+}

@@ -1,0 +1,86 @@
+//! Answers "why is it still full?": the runs whose files still take space in the trash.
+
+use std::collections::BTreeSet;
+use std::path::Path;
+
+use cleanup_engine::audit::Record;
+use schemars::JsonSchema;
+use serde::Serialize;
+
+use crate::tools::Call;
+use crate::words::{Lang, own_command, quoted, say, size};
+
+/// How many runs are named. The total counts them all.
+const RUNS_SHOWN: usize = 10;
+
+/// A run that still has something in the trash.
+#[derive(Serialize, JsonSchema)]
+#[serde(rename_all = "camelCase")]
+pub struct HoldingRunJson {
+    session: String,
+    applied_at: Option<String>,
+    what: String,
+    trashed_bytes: Option<u64>,
+}
+
+impl HoldingRunJson {
+    pub fn new(record: &Record, lang: Lang) -> HoldingRunJson {
+        HoldingRunJson {
+            session: record.manifest.session.clone(),
+            applied_at: record.applied_at.map(|time| time.to_string()),
+            what: what_is_held(lang, record),
+            trashed_bytes: record.trashed_bytes(),
+        }
+    }
+}
+
+/// Names `runs` with their sizes, and then the one step that empties them. No runs give no lines.
+pub fn held_space_lines(call: &Call<'_>, runs: &[Record]) -> Vec<String> {
+    let lang = call.lang;
+    let mut lines = Vec::from_iter(held_space_total(lang, runs));
+    for record in runs.iter().take(RUNS_SHOWN) {
+        lines.push(format!(
+            "{:>10}  {}  {}  {}",
+            lang.size_if_known(record.trashed_bytes()),
+            lang.run_time(record),
+            quoted(&record.manifest.session),
+            what_is_held(lang, record)
+        ));
+    }
+    if runs.len() > RUNS_SHOWN {
+        lines.push(say!(lang, "and-more", count = runs.len() - RUNS_SHOWN));
+    }
+    lines.extend(how_to_free(call, runs));
+    lines
+}
+
+pub fn held_space_total(lang: Lang, runs: &[Record]) -> Option<String> {
+    if runs.is_empty() {
+        return None;
+    }
+    let sizes: Vec<Option<u64>> = runs.iter().map(Record::trashed_bytes).collect();
+    let total = match sizes.iter().flatten().sum() {
+        bytes if !sizes.contains(&None) => size(bytes),
+        0 => say!(lang, "chore-size-unknown"),
+        bytes => say!(lang, "chore-size-more", size = size(bytes)),
+    };
+    Some(say!(lang, "held-total", count = runs.len(), size = total))
+}
+
+/// Names the step that empties `runs`: a tool for a model, and a command for a person.
+pub fn how_to_free(call: &Call<'_>, runs: &[Record]) -> Option<String> {
+    if runs.is_empty() {
+        None
+    } else if call.is_served {
+        Some(say!(call.lang, "held-free-by-tool"))
+    } else {
+        let command = own_command(call.environment, &["purge", "--all"].map(Path::new));
+        Some(say!(call.lang, "held-free", command = command))
+    }
+}
+
+fn what_is_held(lang: Lang, record: &Record) -> String {
+    let held: BTreeSet<usize> = record.restorable().map(|key| key.item).collect();
+    let items = &record.manifest.items;
+    lang.subjects(held.into_iter().filter_map(|index| items.get(index)))
+}

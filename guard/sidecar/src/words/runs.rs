@@ -1,0 +1,159 @@
+//! Words for past runs: what each one took, and why a word chooses none of it.
+
+use std::cmp::Reverse;
+use std::collections::BTreeSet;
+
+use cleanup_engine::audit::{Record, Stage};
+use cleanup_engine::inert;
+use cleanup_engine::model::{Item, Status, UndoFault};
+
+use super::{Diagnostic, Lang, named, quoted, say, size};
+use crate::KNOWLEDGE;
+
+/// How many of a run's apps and paths its summary names.
+const SUBJECTS_SHOWN: usize = 3;
+/// How many words an error offers in place of the one that failed.
+const CHOICES_SHOWN: usize = 8;
+
+impl Lang {
+    /// A run in one line: when it was, what it took, and how much that freed.
+    pub fn run_summary(self, record: &Record) -> String {
+        say!(
+            self,
+            "history-row",
+            time = self.run_time(record),
+            what = self.run_subjects(record),
+            figures = self.list(self.run_figures(record))
+        )
+    }
+
+    pub fn stage(self, stage: Stage) -> String {
+        match stage {
+            Stage::Planned => say!(self, "stage-planned"),
+            Stage::Expired => say!(self, "stage-expired"),
+            Stage::Unfinished => say!(self, "stage-unfinished"),
+            Stage::Applied => say!(self, "stage-applied"),
+            Stage::Legacy => say!(self, "stage-legacy"),
+        }
+    }
+
+    pub fn run_time(self, record: &Record) -> String {
+        let Some(time) = record.time() else {
+            return say!(self, "unknown");
+        };
+        let local = time.to_zoned_datetime(jiff::tz::TimeZone::system());
+        local.strftime("%Y-%m-%d %H:%M").to_string()
+    }
+
+    /// Names what a run took. If it took nothing, this names what it was planned for.
+    pub fn run_subjects(self, record: &Record) -> String {
+        let taken: BTreeSet<usize> = record.taken().map(|key| key.item).collect();
+        let items = record.manifest.items.iter().enumerate();
+        let meant = items.filter(|(index, _)| taken.is_empty() || taken.contains(index));
+        self.subjects(meant.map(|(_, item)| item))
+    }
+
+    /// Names the largest few of `items`, each by its app or else by its path.
+    pub fn subjects<'a>(self, items: impl IntoIterator<Item = &'a Item>) -> String {
+        let mut items = Vec::from_iter(items);
+        items.sort_by_key(|item| Reverse(item.reclaimable_bytes));
+        let mut seen = BTreeSet::new();
+        let mut names: Vec<String> = items.iter().map(|item| self.app_or_path(item)).collect();
+        names.retain(|name| seen.insert(name.clone()));
+        if names.is_empty() {
+            return say!(self, "history-nothing");
+        }
+        self.first_few(names, SUBJECTS_SHOWN)
+    }
+
+    fn app_or_path(self, item: &Item) -> String {
+        let id = item.details.app.as_deref();
+        match (&item.details.project, id.and_then(|id| KNOWLEDGE.app(id))) {
+            (Some(project), _) => named(&project.path),
+            (None, Some(app)) => inert(self.pick(&app.name)),
+            (None, None) => named(&item.path),
+        }
+    }
+
+    /// Lists the first `most` of `names`, and counts the rest.
+    pub fn first_few(self, mut names: Vec<String>, most: usize) -> String {
+        let count = names.len().saturating_sub(most);
+        names.truncate(most);
+        match count {
+            0 => self.list(names),
+            _ => say!(
+                self,
+                "list-and-more",
+                list = self.list(names),
+                count = count
+            ),
+        }
+    }
+
+    fn run_figures(self, record: &Record) -> Vec<String> {
+        let has_any = |status| {
+            let mut outcomes = record.outcomes.values();
+            outcomes.any(|(_, outcome)| outcome.status == status)
+        };
+        let estimated = size(record.manifest.estimated_bytes);
+        let only_planned = |stage| vec![stage, say!(self, "history-estimated", size = estimated)];
+        let mut figures = match record.stage {
+            Stage::Planned | Stage::Expired if has_any(Status::Declined) => {
+                return only_planned(say!(self, "stage-declined"));
+            }
+            Stage::Planned | Stage::Expired | Stage::Legacy => {
+                return only_planned(self.stage(record.stage));
+            }
+            Stage::Unfinished => vec![self.stage(record.stage)],
+            Stage::Applied => Vec::new(),
+        };
+
+        let freed = size(record.removed_bytes());
+        figures.push(say!(self, "history-freed", size = freed));
+        if record.restorable().next().is_some() {
+            let held = self.size_if_known(record.trashed_bytes());
+            figures.push(say!(self, "history-in-trash", size = held));
+        }
+        let rows = record.rows();
+        let restored = rows
+            .iter()
+            .filter(|row| row.counts.contains_key(&Status::Restored));
+        if let count @ 1.. = restored.count() {
+            figures.push(say!(self, "history-restored", count = count));
+        }
+        figures
+    }
+
+    pub(super) fn undo_diagnostic(self, fault: &UndoFault) -> Diagnostic {
+        let choices = |words: &[String]| {
+            let words = words.iter().map(|word| quoted(word));
+            self.first_few(words.collect(), CHOICES_SHOWN)
+        };
+        let see_history = say!(self, "hint-session");
+        match fault {
+            UndoFault::NothingInTrash => {
+                Diagnostic::new(say!(self, "error-nothing-in-trash"), see_history)
+            }
+            UndoFault::NoLongerInTrash(word) => Diagnostic::new(
+                say!(self, "error-no-longer-in-trash", word = quoted(word)),
+                see_history,
+            ),
+            UndoFault::InsideFolder { word, folder } => Diagnostic::new(
+                say!(self, "error-inside-folder", word = quoted(word)),
+                say!(self, "hint-whole-folder", path = named(folder)),
+            ),
+            UndoFault::Unknown { word, near, held } => {
+                let hint = match near {
+                    Some(near) => say!(self, "hint-near", name = quoted(near)),
+                    None if held.is_empty() => see_history,
+                    None => say!(self, "hint-in-trash", names = choices(held)),
+                };
+                Diagnostic::new(say!(self, "error-not-in-trash", word = quoted(word)), hint)
+            }
+            UndoFault::Ambiguous { word, meanings } => Diagnostic::new(
+                say!(self, "error-several-meanings", word = quoted(word)),
+                say!(self, "hint-meanings", names = choices(meanings)),
+            ),
+        }
+    }
+}
