@@ -188,7 +188,7 @@ fn what_needs_an_administrator_is_not_asked_about_and_gets_a_command() {
     assert_eq!(results(&report), ["needs_privilege"]);
     assert_says(
         report["hints"][0].as_str().unwrap(),
-        &format!(" plan {}", scratch.path("var/log").display()),
+        &format!(" plan --apply {}", scratch.path("var/log").display()),
     );
 }
 

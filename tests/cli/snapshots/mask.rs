@@ -53,6 +53,7 @@ const VARYING_TEXT: &[(&str, &str)] = &[
     (r" *[\d.]+ \w+( \[bar\] `\[volume\]`)", " [space]$1"),
     (r" *[\d.]+ [GT]iB", " [space]"),
     (r"(?m)^ {28}! .*\n", ""),
+    (r" \| ! .*", ""),
     (r", low on inodes|、inode 不足", ""),
 ];
 

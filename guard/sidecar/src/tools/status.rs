@@ -119,30 +119,30 @@ impl Tool for StatusArguments {
             protected: protected.iter().map(ProtectionJson::from).collect(),
         };
 
-        let mut lines = head_lines(call, &output);
-        let volume_lines = volumes.iter().flat_map(|volume| volume.lines(lang));
-        lines.extend(section(say!(lang, "status-volumes"), volume_lines));
+        let head = head_lines(call, &output);
         let holding = holding.unwrap_or_default();
-        if !holding.is_empty() {
-            lines.push(String::new());
-            lines.extend(held_space_lines(call, &holding));
+        let mut tail = held_space_lines(call, &holding);
+        if !tail.is_empty() {
+            tail.insert(0, String::new());
         }
-        lines.extend(protected_lines(lang, &protected));
+        tail.extend(protected_lines(lang, &protected));
         output.hints.extend(how_to_free(call, &holding));
 
         let brief = call.brief(|brief| {
             brief.add([say!(lang, "brief-platform", platform = disk::PLATFORM)]);
-            brief.add(lines.iter().map(|line| without_drawing(line)));
+            brief.add(head.clone());
+            brief.add(volumes.iter().map(|volume| volume.facts(lang).join(" | ")));
+            brief.add(tail.clone());
         });
+        let volume_lines = volumes.iter().flat_map(|volume| volume.lines(lang));
+        let lines = [
+            head,
+            section(say!(lang, "status-volumes"), volume_lines),
+            tail,
+        ]
+        .concat();
         Ok(Reply::done(output, lines).with_brief(brief))
     }
-}
-
-/// Takes a row's gauge and its indent away, since they tell a model nothing.
-fn without_drawing(line: &str) -> String {
-    let (figure, rest) = line.split_at(line.find('`').unwrap_or(0));
-    let figure = figure.trim_end_matches(['█', '·', ' ']);
-    format!("{figure} {rest}").trim().to_owned()
 }
 
 fn hints(call: &Call<'_>, volumes: &[VolumeStatus]) -> Vec<String> {
@@ -236,16 +236,23 @@ impl VolumeStatus {
     }
 
     fn lines(&self, lang: Lang) -> Vec<String> {
+        let facts = self.facts(lang);
+        let mut lines: Vec<String> = facts.iter().map(|fact| without_gauge(fact)).collect();
+        if let Some(space) = self.space {
+            let used = space.total_bytes.saturating_sub(space.free_bytes);
+            lines[0] = format!("{} {}", gauge(used, space.total_bytes), facts[0]);
+        }
+        lines
+    }
+
+    /// Words the volume and its figures, and after them each note about it.
+    fn facts(&self, lang: Lang) -> Vec<String> {
         let mount = named(&self.volume.mount);
         let Some(space) = self.space else {
             let note = say!(lang, "status-not-asked");
-            return vec![without_gauge(&format!("{mount}  {note}"))];
+            return vec![format!("{mount}  {note}")];
         };
 
-        let used = gauge(
-            space.total_bytes.saturating_sub(space.free_bytes),
-            space.total_bytes,
-        );
         let free = say!(
             lang,
             "status-free",
@@ -256,19 +263,15 @@ impl VolumeStatus {
             Some(trash) => say!(lang, "status-trash", path = named(&trash.folder)),
             None => say!(lang, "status-no-trash"),
         };
-        let mut lines = vec![format!("{used} {mount}  {free}  {trash}")];
+        let mut facts = vec![format!("{mount}  {free}  {trash}")];
 
         for shortage in self.shortages().unwrap_or_default() {
-            lines.push(without_gauge(&format!(
-                "! {}",
-                shortage_words(lang, shortage)
-            )));
+            facts.push(format!("! {}", shortage_words(lang, shortage)));
         }
         if let Some(bytes @ 1..) = self.purgeable_bytes {
-            let note = say!(lang, "status-purgeable", size = size(bytes));
-            lines.push(without_gauge(&note));
+            facts.push(say!(lang, "status-purgeable", size = size(bytes)));
         }
-        lines
+        facts
     }
 }
 
