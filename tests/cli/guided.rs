@@ -173,15 +173,12 @@ fn the_measured_free_space_grows_only_when_the_trash_is_emptied() {
     }
     scratch.write("~/.cache/pip/http-v2/wheel", vec![7; 32 * MEBIBYTE]);
     let session = scratch.plan(&["~/.cache/pip"]);
-    let gain = |command: &str, answers: &[&str]| {
-        let mut terminal = Terminal::start(&scratch, &[command, &session, "--json"]);
-        for answer in answers.iter() {
-            terminal.confirm(answer);
-        }
-        let report: Value =
-            serde_json::from_str(terminal.finish().1.lines().last().unwrap()).unwrap();
+    let gain = |command: &str, answers: &str| {
+        let terminal = Terminal::start(&scratch, &[command, &session, "--json"]);
+        let (_, screen) = terminal.converse(answers);
+        let report: Value = serde_json::from_str(screen.lines().last().unwrap()).unwrap();
         report["freeAfter"].as_i64().unwrap() - report["freeBefore"].as_i64().unwrap()
     };
-    assert!(gain("apply", &["y", "n"]) <= 0);
-    assert!(gain("purge", &["y"]) > 31 * MEBIBYTE as i64);
+    assert!(gain("apply", "yn") <= 0);
+    assert!(gain("purge", "y") > 31 * MEBIBYTE as i64);
 }

@@ -41,7 +41,7 @@ describe("failing closed", () => {
 
     for (const result of blocked) assertStopped(result, /无法.*ENOENT.*`cleanup-mode setup dsh`/s);
     assertRan(await chat.modelRuns("echo hello"), /hello/);
-    assertRan(await chat.modelCalls("clean_status", {}), /volumes/);
+    assertRan(await chat.modelCalls("clean_status", {}), / free of /);
   });
 
   it("explains a failure to start that Node.js throws", async () => {
@@ -72,7 +72,7 @@ describe("failing closed", () => {
     await kill(judge);
     await kill(mcp);
 
-    assertRan(await chat.modelCalls("clean_status", {}), /volumes/);
+    assertRan(await chat.modelCalls("clean_status", {}), / free of /);
   });
 
   it("moves nothing when the sidecar dies during its question", async () => {
@@ -93,7 +93,7 @@ describe("failing closed", () => {
       process.kill(pid, "SIGSTOP");
 
       assertStopped(await chat.modelCalls("clean_status", {}), /did not answer within/);
-      assertRan(await chat.modelCalls("clean_status", {}), /volumes/);
+      assertRan(await chat.modelCalls("clean_status", {}), / free of /);
       assert.ok(!dsh.sidecars(sidecar).includes(pid));
     });
   }
