@@ -106,7 +106,7 @@ describe("a question", () => {
         assertStopped(await chat.modelCalls(tool, plan), /完全权限.*choose Full access/s);
       }
       const scan = await chat.modelUses("clean_scan", { path: machine.at("Documents") });
-      assert.ok(scan.items.some(({ path }) => path.endsWith(file.split("/").at(-1))));
+      assert.equal(scan.items.length, 1);
       assert.ok(fs.existsSync(file));
 
       await chat.personSetsPermission("danger-full-access");

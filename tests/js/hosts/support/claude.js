@@ -6,6 +6,7 @@ import { messagesFormat } from "../../support/formats/messages.js";
 
 export const claude = {
   name: "claude",
+  showsOfResult: { json: true, text: false },
   format: messagesFormat,
   executable: `@anthropic-ai/claude-code-linux-${process.arch}/claude`,
 

@@ -99,6 +99,8 @@ export function describeCleanup(host, confirm) {
       const told = await chat.modelCalls(host.ownTool("clean_discover"), {});
 
       for (const name of names) assert.ok(told.includes(`\`~/.cache/google-chrome/${name}`), told);
+      const shown = { json: told.includes('"estimatedBytes"'), text: /^\* \w{12} /m.test(told) };
+      assert.deepEqual(shown, host.showsOfResult);
     });
 
     it("is sound, says doctor", async () => {

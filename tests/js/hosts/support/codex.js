@@ -11,6 +11,7 @@ const OWN_CONFIG = ".codex/config.toml";
 
 export const codex = {
   name: "codex",
+  showsOfResult: { json: true, text: false },
   format: responsesFormat,
   executable: `@openai/codex-linux-${process.arch}/vendor/${CPU}-unknown-linux-musl/bin/codex`,
   ownSettings: {

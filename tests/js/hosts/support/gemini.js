@@ -4,6 +4,7 @@ import { geminiFormat } from "../../support/formats/gemini.js";
 
 export const gemini = {
   name: "gemini",
+  showsOfResult: { json: false, text: true },
   format: geminiFormat,
   executable: "@google/gemini-cli/bundle/gemini.js",
   ownSettings: {

@@ -7,6 +7,7 @@ import { completionChunksFormat } from "../../support/formats/completion-chunks.
 
 export const qwen = {
   name: "qwen",
+  showsOfResult: { json: true, text: true },
   format: completionChunksFormat,
   executable: "@qwen-code/qwen-code/cli-entry.js",
   ownSettings: {
