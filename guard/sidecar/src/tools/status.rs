@@ -1,7 +1,9 @@
-//! `status`: the volumes and their free space, the protected list, and where the state is kept.
+//! `status`: the volumes and their free space, what past runs still hold in the trash, the
+//! protected list, and where the state is kept.
 
 use std::path::PathBuf;
 
+use cleanup_engine::audit::runs_holding_space;
 use cleanup_engine::disk::{self, CurrentUser, Space, Volume, Wall};
 use cleanup_engine::environment::protection::ProtectedEntry;
 use cleanup_engine::plan::{DEFAULT_MIN_FREE_PERCENT, Shortage};
@@ -10,8 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
+use super::runs::holding::{HoldingRunJson, how_to_free};
 use super::watch::{ShortageJson, shortage_words};
-use super::{Call, Effect, Tool};
+use super::{Call, Effect, Tool, held_space_lines};
 use crate::output::{Output, ProtectionJson, Reply, path_text};
 use crate::words::{Lang, named, quoted, say, size};
 
@@ -30,6 +33,8 @@ pub struct StatusOutput {
     state_dir: String,
     hints: Vec<String>,
     volumes: Vec<VolumeJson>,
+    /// It is null when the past runs cannot be listed.
+    runs_in_trash: Option<Vec<HoldingRunJson>>,
     protected: Vec<ProtectionJson>,
 }
 
@@ -92,7 +97,13 @@ impl Tool for StatusArguments {
             .filter_map(|volume| VolumeStatus::read(environment, volume))
             .collect();
 
-        let output = StatusOutput {
+        let mut hints = hints(call, &volumes);
+        let holding = runs_holding_space(environment)
+            .inspect_err(|error| hints.push(lang.diagnostic(error).error))
+            .ok();
+        let as_json = |record| HoldingRunJson::new(record, lang);
+
+        let mut output = StatusOutput {
             version: env!("CARGO_PKG_VERSION"),
             platform: disk::PLATFORM,
             is_administrator: CurrentUser::is_administrator(),
@@ -100,16 +111,37 @@ impl Tool for StatusArguments {
             home: path_text(&environment.folders.home),
             root: environment.bounds.root().map(path_text),
             state_dir: path_text(&environment.state),
-            hints: hints(call, &volumes),
+            hints,
             volumes: volumes.iter().map(VolumeJson::from).collect(),
+            runs_in_trash: holding
+                .as_ref()
+                .map(|runs| runs.iter().map(as_json).collect()),
             protected: protected.iter().map(ProtectionJson::from).collect(),
         };
 
-        let mut lines = head_lines(call, &output);
+        let head = head_lines(call, &output);
+        let holding = holding.unwrap_or_default();
+        let mut tail = held_space_lines(call, &holding);
+        if !tail.is_empty() {
+            tail.insert(0, String::new());
+        }
+        tail.extend(protected_lines(lang, &protected));
+        output.hints.extend(how_to_free(call, &holding));
+
+        let brief = call.brief(|brief| {
+            brief.add([say!(lang, "brief-platform", platform = disk::PLATFORM)]);
+            brief.add(head.clone());
+            brief.add(volumes.iter().map(|volume| volume.facts(lang).join(" | ")));
+            brief.add(tail.clone());
+        });
         let volume_lines = volumes.iter().flat_map(|volume| volume.lines(lang));
-        lines.extend(section(say!(lang, "status-volumes"), volume_lines));
-        lines.extend(protected_lines(lang, &protected));
-        Ok(Reply::done(output, lines))
+        let lines = [
+            head,
+            section(say!(lang, "status-volumes"), volume_lines),
+            tail,
+        ]
+        .concat();
+        Ok(Reply::done(output, lines).with_brief(brief))
     }
 }
 
@@ -204,16 +236,23 @@ impl VolumeStatus {
     }
 
     fn lines(&self, lang: Lang) -> Vec<String> {
+        let facts = self.facts(lang);
+        let mut lines: Vec<String> = facts.iter().map(|fact| without_gauge(fact)).collect();
+        if let Some(space) = self.space {
+            let used = space.total_bytes.saturating_sub(space.free_bytes);
+            lines[0] = format!("{} {}", gauge(used, space.total_bytes), facts[0]);
+        }
+        lines
+    }
+
+    /// Words the volume and its figures, and after them each note about it.
+    fn facts(&self, lang: Lang) -> Vec<String> {
         let mount = named(&self.volume.mount);
         let Some(space) = self.space else {
             let note = say!(lang, "status-not-asked");
-            return vec![without_gauge(&format!("{mount}  {note}"))];
+            return vec![format!("{mount}  {note}")];
         };
 
-        let used = gauge(
-            space.total_bytes.saturating_sub(space.free_bytes),
-            space.total_bytes,
-        );
         let free = say!(
             lang,
             "status-free",
@@ -224,19 +263,15 @@ impl VolumeStatus {
             Some(trash) => say!(lang, "status-trash", path = named(&trash.folder)),
             None => say!(lang, "status-no-trash"),
         };
-        let mut lines = vec![format!("{used} {mount}  {free}  {trash}")];
+        let mut facts = vec![format!("{mount}  {free}  {trash}")];
 
         for shortage in self.shortages().unwrap_or_default() {
-            lines.push(without_gauge(&format!(
-                "! {}",
-                shortage_words(lang, shortage)
-            )));
+            facts.push(format!("! {}", shortage_words(lang, shortage)));
         }
         if let Some(bytes @ 1..) = self.purgeable_bytes {
-            let note = say!(lang, "status-purgeable", size = size(bytes));
-            lines.push(without_gauge(&note));
+            facts.push(say!(lang, "status-purgeable", size = size(bytes)));
         }
-        lines
+        facts
     }
 }
 

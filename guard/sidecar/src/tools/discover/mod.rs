@@ -1,5 +1,6 @@
 //! `discover`: what can be cleaned on this machine, by the rules.
 
+mod brief;
 mod lines;
 mod output;
 mod understood;
