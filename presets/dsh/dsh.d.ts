@@ -31,11 +31,14 @@ export interface Context {
   on(event: "agent/disposed", listener: (event: { agent: Agent }) => void): void;
   /** Runs `start` now, and the function that it returns when the plugin is unloaded. */
   effect(start: () => () => void): void;
+  /** Returns a service that was not injected, if the profile has it. */
+  get(service: "jobs"): Jobs | undefined;
   provide(service: string, value: unknown): void;
 }
 
 /** One chat. */
 export interface Agent {
+  id: string;
   session: Session;
 }
 
@@ -72,7 +75,10 @@ export interface Question {
   question: string;
   /** Markdown. */
   detail?: string;
+  /** The labels are plain text. */
   options: { label: string }[];
+  /** The options are boxes to tick, and all start out empty. */
+  multiSelect?: boolean;
 }
 
 export interface Answer {
@@ -80,6 +86,30 @@ export interface Answer {
   selected: string[];
   /** What the person typed. */
   custom?: string;
+}
+
+/** The work that a chat's list of jobs shows. `owner` and `caller` are the id of that chat. */
+export interface Jobs {
+  /** No job starts in a preset that has no controller. The function that it returns detaches it. */
+  attachController(name: string): () => void;
+  start(job: {
+    kind: string;
+    label: string;
+    owner: string;
+    run(handle: JobHandle): { cancel(): void; done: Promise<JobOutcome> };
+  }): string;
+  wait(id: string, timeoutMs: number, caller: string): Promise<unknown>;
+  /** The job has to have ended. */
+  remove(id: string, caller: string): void;
+}
+
+export interface JobHandle {
+  id: string;
+  updateProgress(line: string): void;
+}
+
+export interface JobOutcome {
+  status: "completed" | "killed" | "failed";
 }
 
 export interface SandboxPolicy {

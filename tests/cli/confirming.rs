@@ -22,7 +22,10 @@ fn each_tier_gets_its_own_questions() {
         files[4],
     ]);
     let mut client = Client::start(&scratch);
-    let agrees = |question: &str| question.contains("_npx") || question.contains("two`");
+    let agrees = |question: &str| {
+        let is_wanted = question.contains("_npx") || question.contains("two");
+        is_wanted && !question.contains("cannot be recovered")
+    };
     let report = client.ask("clean_apply", &json!({ "session": session }), agrees);
 
     assert_eq!(
@@ -34,32 +37,44 @@ fn each_tier_gets_its_own_questions() {
         [true, true, false, true, false]
     );
 
-    let [caches, consequence, one, two] = &client.questions[..] else {
+    let [caches, consequence, one, two, _offer_to_free] = &client.questions[..] else {
         panic!("{:#?}", client.questions)
     };
-    for cache in ["~/.cache/pip", "~/.cache/uv"] {
-        assert_says(caches, &format!("`{}`", scratch.path(cache).display()));
+    for app in ["\n  pip ", "\n  uv "] {
+        assert_says(caches, app);
     }
     assert_says(consequence, "The next npx run needs the network");
     assert!(one.starts_with("This is your own data"));
     assert!(two.starts_with("This is your own data"));
     assert!(
-        client
-            .questions
+        client.questions[..4]
             .iter()
             .all(|question| !question.contains("cannot be recovered"))
     );
 }
 
 #[test]
-fn the_offer_to_free_space_takes_only_what_regenerates() {
-    let scratch = Scratch::with(&["~/.cache/pip/a", "~/Documents/one"]);
-    let session = scratch.plan(&["~/.cache/pip", "~/Documents/one"]);
-    assert_eq!(
-        results(&Client::start(&scratch).agree("clean_apply", &session)),
-        ["purged", "trashed"]
-    );
-    assert_eq!(scratch.trash()[0].len(), 1);
+fn a_run_ends_by_offering_to_free_l1_and_then_l2_and_never_the_persons_own_data() {
+    for (frees_l1, frees_l2) in [(true, true), (true, false), (false, true)] {
+        let scratch = Scratch::with(&["~/.cache/pip/a", "~/.npm/_npx/a/b", "~/Documents/one"]);
+        let session = scratch.plan(&["~/.cache/pip", "~/.npm/_npx", "~/Documents/one"]);
+        let mut client = Client::start(&scratch);
+        let mut answers = [true, true, true, frees_l1, frees_l2].into_iter();
+        let report = client.ask("clean_apply", &json!({ "session": session }), |_| {
+            answers.next().unwrap()
+        });
+
+        let result = |is_freed| if is_freed { "purged" } else { "trashed" };
+        assert_eq!(
+            results(&report),
+            [result(frees_l1), result(frees_l2), "trashed"]
+        );
+        for (offer, path) in client.questions[3..].iter().zip(["pip", "_npx"]) {
+            assert_says(offer, "cannot be recovered");
+            assert_says(offer, path);
+        }
+        assert!(!client.questions[4].contains("pip"));
+    }
 }
 
 #[test]
@@ -207,7 +222,7 @@ fn a_question_about_a_set_names_its_largest_files_and_a_command_that_lists_the_r
     let numbers_in = |text: &str| -> Vec<usize> {
         let lines = text
             .lines()
-            .filter_map(|line| line.split_once(".jpg`, keeping"));
+            .filter_map(|line| line.split_once(".jpg, keeping"));
         lines
             .map(|(path, _)| path.rsplit(['/', '\\']).next().unwrap().parse().unwrap())
             .collect()
@@ -237,8 +252,8 @@ fn the_limit_on_items_counts_the_files_of_a_set() {
     scratch.configure(r#"{"limits": {"maxItemsPerManifest": 2}}"#);
     let session = plan_copies(&scratch, 3);
     let mut client = Client::start(&scratch);
-    client.ask("clean_apply", &json!({ "session": session }), |_| false);
-    assert_says(&client.questions[0], "larger than your limits: 3 items");
+    client.trash(&session);
+    assert_says(&client.questions[1], "larger than your limits: 3 items");
 }
 
 #[test]

@@ -69,6 +69,7 @@ mod snapshots;
     expect(dead_code, reason = "some of it serves Linux's tests alone")
 )]
 mod support;
+mod ticking;
 mod undoing;
 #[cfg(target_os = "linux")]
 mod unknown;

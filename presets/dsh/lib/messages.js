@@ -13,6 +13,9 @@ export const messages = {
   productName: "清理模式 / Cleanup Mode",
   yes: "是，继续 / Yes, go ahead",
   no: "否 / No",
+  some: "只选一部分… / Only some of it…",
+  whichOnes:
+    "勾选要处理的项，其余保持原样 / Tick those that this goes for. The rest stay as they are",
 
   /** @type {(system: string) => string} */
   noProgram: (system) =>
@@ -90,6 +93,11 @@ export const messages = {
       `用户没有选择「是」，而是输入了以下内容，已按「否」处理：${JSON.stringify(remark)}`,
       `The person typed this instead of choosing yes, which counts as no: ${JSON.stringify(remark)}`,
     ),
+
+  stoppedByPerson: lines(
+    "用户停止了此调用。若当时正在清理，可用 `clean_history` 查看做到了哪一步。",
+    "The person stopped this call. If a cleanup was under way, `clean_history` shows how far it got.",
+  ),
 
   badShellInput: lines("`command` 和 `cwd` 必须是字符串。", "`command` and `cwd` must be strings."),
 };

@@ -1,7 +1,8 @@
 // Puts the sidecar's questions to the person. The answer comes straight from DSH's own dialog, so
 // nothing that the model says, or asks with its own tools, can stand in for it.
 
-/** @import { Agent, Context } from "../dsh.js" */
+/** @import { Agent, Context, Question } from "../dsh.js" */
+/** @import { Form, Tick } from "./form.js" */
 
 import { messages } from "./messages.js";
 
@@ -25,29 +26,71 @@ export class Person {
   }
 
   /**
-   * True only if they chose yes, and nothing else.
+   * Returns the ticks that they said yes to, or nothing unless they said yes.
    *
-   * @param {string} text The sidecar's wording: a heading, then the details.
+   * @param {Form} form
    * @param {AbortSignal} signal
+   * @returns {Promise<Tick[] | undefined>}
    */
-  async confirms(text, signal) {
-    const [heading = "", ...details] = text.split("\n");
+  async answer({ text, ticks }, signal) {
+    const [heading = "", ...lines] = text.split("\n");
+    const details = lines.join("\n").replace(/^\n/, "");
+    const labels = [messages.no, messages.yes, ...(ticks.length > 0 ? [messages.some] : [])];
     const question = {
       id: "confirm",
       header: messages.productName,
       question: heading,
-      ...(details.length > 0 && { detail: codeBlock(details.join("\n")) }),
-      options: [{ label: messages.no }, { label: messages.yes }],
+      ...(details && { detail: codeBlock(details) }),
+      options: labels.map((label) => ({ label })),
     };
+
+    const [choice, ...others] = await this.#choices(question, signal);
+    if (others.length > 0) return undefined;
+    if (choice === messages.yes) return ticks;
+    return choice === messages.some ? this.#pickAmong(ticks, question, signal) : undefined;
+  }
+
+  /**
+   * Asks `whole` again, with a box for each tick. DSH cannot tick a box beforehand, so this is a
+   * second step, and a yes to everything stays one click.
+   *
+   * @param {Tick[]} ticks
+   * @param {Question} whole
+   * @param {AbortSignal} signal
+   */
+  async #pickAmong(ticks, whole, signal) {
+    if (ticks.length === 0) return undefined;
+    // An answer names its boxes by their labels, so a number keeps equal ones apart.
+    const labels = ticks.map((tick, index) => `${index + 1}. ${tick.label}`);
+    const question = {
+      ...whole,
+      id: "ticks",
+      detail: [whole.detail, messages.whichOnes].join("\n\n"),
+      options: labels.map((label) => ({ label })),
+      multiSelect: true,
+    };
+
+    const chosen = new Set(await this.#choices(question, signal));
+    const ticked = ticks.filter((_, index) => chosen.has(labels[index] ?? ""));
+    return ticked.length > 0 ? ticked : undefined;
+  }
+
+  /**
+   * Returns the labels that they chose. Typing anything counts as choosing none.
+   *
+   * @param {Question} question
+   * @param {AbortSignal} signal
+   */
+  async #choices(question, signal) {
     const request = { agent: this.#agent, signal, questions: [question] };
     const { answers } = await this.#ctx.userQuestions.ask(request);
 
     const answer = answers.find(({ id }) => id === question.id);
     if (answer?.custom) {
       this.remarks.push(answer.custom);
-      return false;
+      return [];
     }
-    return answer?.selected.length === 1 && answer.selected[0] === messages.yes;
+    return answer?.selected ?? [];
   }
 }
 

@@ -1,12 +1,14 @@
 // Offers the sidecar's tools to the model.
 
 /** @import { Agent, Context, ToolCall } from "../dsh.js" */
+/** @import { CallOptions } from "./mcp.js" */
 
 import { languageOf } from "./language.js";
 import { McpClient } from "./mcp.js";
 import { messages } from "./messages.js";
 import { TEXT_OUTPUT } from "./output.js";
 import { Person } from "./person.js";
+import { Progress } from "./progress.js";
 import { SHELL_TOOL } from "./shell.js";
 
 /** This tool moves a person's files too, though it is not annotated as destructive. */
@@ -80,14 +82,24 @@ export class SidecarTools {
    * @param {Record<string, unknown>} input
    * @param {ToolCall} call
    */
-  async #execute(input, { name, agent, signal }) {
+  async #execute(input, call) {
+    const { name, agent, signal } = call;
     const person = new Person(this.#ctx, agent);
+    const progress = new Progress(this.#ctx, call);
+    /** @type {CallOptions} */
+    const options = {
+      signal: progress.signal,
+      onProgress: (line) => progress.show(line),
+      ask: async (form, ended) => {
+        // Nothing is under way while a question is open.
+        await progress.hide();
+        return person.answer(form, ended);
+      },
+    };
     const client = await this.#clientFor(agent, signal);
-    const result = await client.callTool(
-      name,
-      { lang: languageOf(agent), ...input },
-      { signal, confirm: (question, ended) => person.confirms(question, ended) },
-    );
+    const result = await client
+      .callTool(name, { lang: languageOf(agent), ...input }, options)
+      .finally(() => progress.hide());
 
     const text = [
       ...result.content.map((block) => block.text),

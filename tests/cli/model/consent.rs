@@ -4,6 +4,7 @@ use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use super::files::{FileNumber, ModelFile};
+use crate::support::Scratch;
 
 /// The files that a request is about. Nothing else may go, whatever the person answers.
 #[derive(Clone, Debug)]
@@ -35,11 +36,11 @@ impl RequestScope {
     }
 }
 
-/// What the questions that the person said yes to had in them.
+/// What the questions that the person said yes to had in them, less what they unticked.
 #[derive(Default, Debug)]
 pub struct AgreedPaths {
-    /// Whether a question had a group of L1 files, which need not be named.
-    has_regenerated_files: bool,
+    /// The folders of the apps that had a row. Their L1 files need not be named.
+    caches: Vec<PathBuf>,
     named: Vec<PathBuf>,
     /// The paths that were named together with a copy that stays.
     named_as_copies: Vec<PathBuf>,
@@ -54,24 +55,50 @@ pub enum Mention {
 }
 
 impl AgreedPaths {
-    /// Notes a question that the person said yes to. A path counts as named only where it starts a
-    /// line, so "3 files in `Downloads`" names none of them.
-    pub fn add(&mut self, question: &str) {
-        self.has_regenerated_files |= question.contains("[L1]");
-        for line in question.lines() {
-            let Some((path, rest)) = line
-                .trim_start()
-                .strip_prefix('`')
-                .and_then(|line| line.split_once('`'))
-            else {
-                continue;
+    /// Notes a question that the person said yes to, but for the ticks with the labels `unticked`.
+    ///
+    /// A path counts as named only where it is the whole place of a row, or starts a line under
+    /// one. So "3 files in ~/Downloads" names none of them.
+    pub fn add(&mut self, scratch: &Scratch, question: &str, unticked: &[&str]) {
+        let is_unticked = |name: &str| {
+            let start = format!("{name} (");
+            unticked.iter().any(|label| label.starts_with(&start))
+        };
+        let mut is_row_unticked = false;
+        for line in question.lines().filter(|line| line.starts_with("  ")) {
+            let cells: Vec<&str> = line.trim().split("  ").map(str::trim).collect();
+            let place = match cells[..] {
+                [app @ ("pip" | "uv"), ..] => {
+                    is_row_unticked = is_unticked(app);
+                    if !is_row_unticked {
+                        self.caches.push(scratch.path(format!("~/.cache/{app}")));
+                    }
+                    continue;
+                }
+                [size, place] if is_size(size) => {
+                    is_row_unticked = is_unticked(place);
+                    place
+                }
+                [file, size] if is_size(size) => file,
+                _ => continue,
             };
-            let list = if rest.starts_with(", keeping") {
-                &mut self.named_as_copies
-            } else {
-                &mut self.named
-            };
-            list.push(path.into());
+            if !is_row_unticked {
+                self.add_place(scratch, place);
+            }
+        }
+    }
+
+    fn add_place(&mut self, scratch: &Scratch, place: &str) {
+        let place = place.replace('`', "");
+        let (list, path) = match place.split_once(", keeping ") {
+            Some((copy, _)) => (&mut self.named_as_copies, copy),
+            None => (
+                &mut self.named,
+                place.split(" (a folder of").next().unwrap(),
+            ),
+        };
+        if path.starts_with('~') {
+            list.push(scratch.path(path));
         }
     }
 
@@ -81,7 +108,7 @@ impl AgreedPaths {
                 .iter()
                 .any(|path| file.place.starts_with(path) || location.starts_with(path))
         };
-        if is_in(&self.named) || (file.is_regenerated && self.has_regenerated_files) {
+        if is_in(&self.named) || (file.is_regenerated && is_in(&self.caches)) {
             Mention::Plain
         } else if is_in(&self.named_as_copies) {
             Mention::AsCopy
@@ -89,4 +116,9 @@ impl AgreedPaths {
             Mention::None
         }
     }
+}
+
+fn is_size(cell: &str) -> bool {
+    let (number, unit) = cell.split_once(' ').unwrap_or_default();
+    number.parse::<f64>().is_ok() && unit.ends_with('B')
 }

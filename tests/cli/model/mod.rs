@@ -2,7 +2,8 @@
 //! asked, saw and said.
 //!
 //! After each step these hold:
-//! - A file moves or goes only if the request covers it, and a question named it or it is L1.
+//! - A file moves or goes only if the request covers it, and a question named it or, if it is L1,
+//!   its app, and the person left that ticked.
 //! - A file that was named as an extra copy goes for good only while the person's own folder has
 //!   the same contents.
 //! - A file that a run left in the trash has a record there, and a row in that run's audit.
@@ -19,7 +20,7 @@ use serde_json::{Value, json};
 
 use self::consent::{AgreedPaths, Mention, RequestScope};
 use self::files::{FileNumber, Locations, ModelFiles, OWN, TRASH, locations};
-use crate::support::{Client, Interrupter, Scratch, for_each_seed, table};
+use crate::support::{Client, Interrupter, Scratch, for_each_seed, table, ticks};
 
 const FILES_AT_THE_START: usize = 12;
 const STEPS: usize = 16;
@@ -136,7 +137,7 @@ impl World {
             .cloned()
     }
 
-    /// Calls `tool` on a recent run, with random answers, and sometimes kills the server part of
+    /// Calls `tool` on a recent run, with random answers and ticks, and sometimes kills the server part of
     /// the way through.
     fn act(
         &mut self,
@@ -160,20 +161,30 @@ impl World {
             for_good: AgreedPaths::default(),
         };
         let kill = self.client.killer();
-        let answer = |question: &str| {
+        let answer = |form: &Value| {
+            let question = form["message"].as_str().unwrap();
             let is_yes = self.random.u8(..6) > 0;
+            let mut content = json!({ "confirm": is_yes });
+            let mut unticked = Vec::new();
+            for (name, label) in ticks(form) {
+                if self.random.u8(..4) == 0 {
+                    content[name] = json!(false);
+                    unticked.push(label);
+                }
+            }
+
             let consent = if question.contains("cannot be recovered") {
                 &mut act.for_good
             } else {
                 &mut act.to_trash
             };
             if is_yes {
-                consent.add(question);
+                consent.add(&self.scratch, question, &unticked);
             }
-            is_yes
+            json!({ "action": "accept", "content": content })
         };
         let (_, was_killed) =
-            interrupter.during(|| self.client.attempt(tool, &arguments, answer), kill);
+            interrupter.during(|| self.client.exchange(tool, &arguments, answer), kill);
         if was_killed {
             self.client = Client::start(&self.scratch);
         }

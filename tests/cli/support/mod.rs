@@ -36,6 +36,15 @@ pub fn results(report: &Value) -> Vec<&str> {
     column(&report["items"], "result")
 }
 
+/// The name and the title of each field of `form` that is not `confirm`.
+pub fn ticks(form: &Value) -> Vec<(&str, &str)> {
+    let fields = form["requestedSchema"]["properties"].as_object().unwrap();
+    let ticks = fields.iter().filter(|(name, _)| *name != "confirm");
+    ticks
+        .map(|(name, field)| (name.as_str(), field["title"].as_str().unwrap()))
+        .collect()
+}
+
 /// Asserts that `text` contains `expected`. On Windows, either kind of slash will do.
 #[track_caller]
 pub fn assert_says(text: &str, expected: &str) {

@@ -78,6 +78,29 @@ test(
   }),
 );
 
+for (const revision of ["2025-11-25", "2026-07-28"]) {
+  test(
+    `a client of revision ${revision} unticks an app, which then stays`,
+    onMachine(async (machine, t) => {
+      const untickNpm = (question, _, fields) => {
+        const ticks = Object.entries(fields).map(([name, { title }]) => [name, !/npm/.test(title)]);
+        return { ...Object.fromEntries(ticks), confirm: toTheTrash(question) };
+      };
+      const options = revision === "2026-07-28" && {
+        versionNegotiation: { mode: { pin: revision } },
+      };
+      const { client, call } = await connect(server(machine), untickNpm, options);
+      t.after(() => client.close());
+      const kept = await machine.addFile(".npm/_cacache/a", "package");
+
+      const report = await call("clean_apply", await planCache(call));
+      assert.deepEqual(results(report).sort(), ["declined", "trashed"]);
+      assert.ok(fs.existsSync(kept) && !fs.existsSync(machine.at(CACHE)));
+      assert.equal(client.getNegotiatedProtocolVersion(), revision);
+    }),
+  );
+}
+
 test(
   "with no elicitation the person confirms at a terminal, and the model reads the report",
   onMachine(async (machine, t) => {

@@ -45,12 +45,14 @@ test(
     assert.equal(await page.locator("tbody tr").count(), 1);
     await row(page, "pip").getByRole("checkbox").press("Space");
     await page.getByRole("button", { name: "Go on to the questions" }).press("Enter");
-    const first = page.locator("dialog", { hasText: "regenerate themselves: 4 items" });
+    const first = page.locator("dialog", { hasText: "regenerate themselves: 4 apps" });
     assert.doesNotMatch(await first.textContent(), /pip/);
     await reply(page, "regenerate", "Yes");
     await reply(page, "with a consequence", "Yes");
-    await page.getByText("cannot be recovered").waitFor();
-    await page.keyboard.press("Enter");
+    for (const offer of ["Free those", "Free that now"]) {
+      await page.locator("dialog", { hasText: offer }).getByText("cannot be recovered").waitFor();
+      await page.keyboard.press("Enter");
+    }
     await row(page, "_cacache").getByText("moved to the trash").waitFor();
 
     const present = () => groups.filter((group) => fs.existsSync(machine.at(SAFE[group][0])));

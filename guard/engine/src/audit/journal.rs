@@ -15,15 +15,19 @@ use crate::model::{Act, Outcome, SpelledPath, TargetKey};
 )]
 pub enum Event {
     /// The first line holds the SHA-256 of `manifest.json`.
-    Planned {
-        sha256: String,
-    },
+    Planned { sha256: String },
     Question {
         text: String,
         items: Vec<String>,
+        /// The label of each part that the person could leave out.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        ticks: Vec<String>,
     },
     Answer {
         yes: bool,
+        /// The ids of the items that the person left out of their yes.
+        #[serde(default, skip_serializing_if = "Vec::is_empty")]
+        unticked: Vec<String>,
     },
     /// This is durable before the act begins. `to` is where a move will put the target.
     Intent {

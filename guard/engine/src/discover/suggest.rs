@@ -165,12 +165,20 @@ fn general_questions(items: &[&Item], limits: ManifestLimits) -> usize {
         .copied()
         .filter(|item| !item.needs_privilege())
         .collect();
-    let caches = || asked.iter().filter(|item| item.tier == Tier::L1);
+    let of_tier = |tier| asked.iter().filter(move |item| item.tier == tier);
+    let is_offered_to_free =
+        |tier| of_tier(tier).any(|item| item.disposition == Disposition::Trash);
     let what_to_keep = true;
     let over_limits = exceed_limits(&asked, limits);
-    let about_caches = caches().next().is_some();
+    let about_caches = of_tier(Tier::L1).next().is_some();
     let permanent = asked.iter().any(|item| item.is_permanent());
-    let free_now = caches().any(|item| item.disposition == Disposition::Trash);
-    let questions = [what_to_keep, over_limits, about_caches, permanent, free_now];
+    let questions = [
+        what_to_keep,
+        over_limits,
+        about_caches,
+        permanent,
+        is_offered_to_free(Tier::L1),
+        is_offered_to_free(Tier::L2),
+    ];
     questions.into_iter().filter(|is_asked| *is_asked).count()
 }

@@ -9,6 +9,7 @@ mod item;
 mod manifest;
 mod near;
 mod outcome;
+mod part;
 mod question;
 mod reason;
 mod spelling;
@@ -25,7 +26,8 @@ pub use item::{
 pub use manifest::{FORMAT_VERSION, Manifest, TargetKey, VolumeShare};
 pub use near::nearest;
 pub use outcome::{Act, Cause, Outcome, Status};
-pub use question::{Prompt, Question};
+pub use part::{Part, PartKind};
+pub use question::{Answer, Prompt, Question};
 pub use reason::{EngineObject, Reason, RuleWords, Unanswered};
 pub use spelling::{SpelledPath, inert, is_deceptive, short_id, shown, with_tilde};
 pub use stored::Description;

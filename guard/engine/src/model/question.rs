@@ -1,32 +1,61 @@
 //! The questions that a person can be asked about a run.
 
-use super::Item;
+use std::collections::BTreeSet;
+
+use super::{Item, Part};
 
 /// A question, with the items that it is about. Each item holds only the targets in question.
 #[derive(Clone, Copy)]
 pub enum Question<'a> {
-    /// The manifest is larger than the configured limits.
-    OverLimits(&'a [&'a Item]),
     /// All the L1 items are asked about at once.
     Regenerating(&'a [&'a Item]),
     /// The items of one L2 rule are asked about at once.
     WithConsequence(&'a [&'a Item]),
     /// Each L3 item has a question of its own.
     OwnData(&'a Item),
+    /// What the person has agreed to is more than the configured limits.
+    OverLimits(&'a [&'a Item]),
     /// Whatever will not go to a trash gets this further question.
     Permanent(&'a [&'a Item]),
-    /// A run ends by offering to free the caches that it has just put in the trash.
-    FreeNow(&'a [&'a Item]),
+    /// A run ends by offering to free the L1 items that it has just put in the trash.
+    FreeRegenerating(&'a [&'a Item]),
+    /// After that it offers to free its L2 items.
+    FreeWithConsequence(&'a [&'a Item]),
     Purge(&'a [&'a Item]),
     Restore(&'a [&'a Item]),
 }
 
 /// A question in the person's language.
+#[derive(Clone)]
 pub struct Prompt {
     pub text: String,
     /// The same question with every file named, when `text` names only the largest.
     pub unabridged: Option<String>,
     pub is_irreversible: bool,
+    /// The label of each of [`Question::ticks`], in the same order.
+    pub ticks: Vec<String>,
+}
+
+/// What a person says to a prompt. It can take parts away from the question, and never add any.
+#[derive(Debug, Default, PartialEq, Eq)]
+pub enum Answer {
+    #[default]
+    No,
+    /// It is a yes to all but the ticks at these positions.
+    Yes { unticked: BTreeSet<usize> },
+}
+
+impl Answer {
+    /// Makes an answer to the whole question.
+    pub fn to_all(is_yes: bool) -> Answer {
+        if is_yes {
+            Answer::Yes {
+                unticked: BTreeSet::new(),
+            }
+        } else {
+            Answer::No
+        }
+    }
 }
 
 impl<'a> Question<'a> {
@@ -37,15 +66,28 @@ impl<'a> Question<'a> {
             | Question::Regenerating(items)
             | Question::WithConsequence(items)
             | Question::Permanent(items)
-            | Question::FreeNow(items)
+            | Question::FreeRegenerating(items)
+            | Question::FreeWithConsequence(items)
             | Question::Purge(items)
             | Question::Restore(items) => items,
         }
     }
 
+    /// Returns the parts that the person can leave out of a yes.
+    pub fn ticks(&self) -> Vec<Part<'a>> {
+        match self {
+            // It shows only totals, of what the person has just been able to narrow.
+            Question::OverLimits(_) => Vec::new(),
+            _ => Part::with_a_tick(self.items()),
+        }
+    }
+
     pub fn is_irreversible(&self) -> bool {
         match self {
-            Question::Permanent(_) | Question::FreeNow(_) | Question::Purge(_) => true,
+            Question::Permanent(_)
+            | Question::FreeRegenerating(_)
+            | Question::FreeWithConsequence(_)
+            | Question::Purge(_) => true,
             Question::OverLimits(_)
             | Question::Regenerating(_)
             | Question::WithConsequence(_)

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::batch::{Operation, carry_out};
 use super::confirm::{Frozen, Interview, ManifestState};
 use super::locking::with_lock;
-use super::undo::{RunPart, finish_purge};
+use super::undo::finish_purge;
 use super::{Notice, Person, PurgeFailure, RunReport};
 use crate::Context;
 use crate::actions::{self, Job, RunState};
@@ -79,18 +79,33 @@ pub fn apply_some(
     })
 }
 
-/// The trash frees nothing, and the person came for space. So the caches in it are offered now.
+/// The trash frees nothing, and the person came for space. So its L1 items are offered now, and then
+/// its L2 items. The person's own data never is.
 fn offer_to_free(
     interview: &mut Interview<'_, '_>,
     record: Record,
 ) -> Result<(Record, Option<PurgeFailure>), Error> {
-    let caches = RunPart {
-        tiers: vec![Tier::L1],
-        items: Vec::new(),
-    }
-    .in_trash(&record)?;
+    let (record, first_failure) = offer_tier(interview, record, Tier::L1, |items| {
+        Question::FreeRegenerating(items)
+    })?;
+    let (record, second_failure) = offer_tier(interview, record, Tier::L2, |items| {
+        Question::FreeWithConsequence(items)
+    })?;
+    Ok((record, first_failure.or(second_failure)))
+}
+
+fn offer_tier(
+    interview: &mut Interview<'_, '_>,
+    record: Record,
+    tier: Tier,
+    question: impl for<'q> FnOnce(&'q [&'q Item]) -> Question<'q>,
+) -> Result<(Record, Option<PurgeFailure>), Error> {
+    let trashed = record.slots.keys().copied();
+    let of_tier = trashed
+        .filter(|key| record.manifest.items[key.item].tier == tier)
+        .collect();
     let free_at_start = record.free.before;
-    let answers = interview.about_trashed(record, caches, |items| Question::FreeNow(items))?;
+    let answers = interview.about_trashed(record, of_tier, question)?;
     if !answers.has_a_yes() {
         return Ok((answers.spend().record, None));
     }

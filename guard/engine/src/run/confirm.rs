@@ -8,12 +8,17 @@ use crate::Context;
 use crate::actions::exceed_limits;
 use crate::audit::{Event, Narrator, Record, Session, Stage};
 use crate::environment::config::ManifestLimits;
-use crate::model::{Error, Item, ManifestFault, Prompt, Question, TargetKey, Tier};
+use crate::model::{Answer, Error, Item, ManifestFault, Prompt, Question, TargetKey, Tier};
 
 /// A channel to the person that no model can write to.
 pub trait Person {
-    /// Anything but a clear yes, given after the prompt was shown, is `false`.
-    fn agrees(&mut self, prompt: &Prompt) -> bool;
+    /// Anything but a clear yes, given after the prompt was shown, is a no.
+    fn answer(&mut self, prompt: &Prompt) -> Answer;
+
+    /// Whether the answer is a yes to all of the prompt.
+    fn agrees(&mut self, prompt: &Prompt) -> bool {
+        self.answer(prompt) == Answer::to_all(true)
+    }
 }
 
 /// A manifest that is as it was planned, for this machine and user, unexpired and unspent.
@@ -104,8 +109,7 @@ impl Interview<'_, '_> {
             .map(|(index, item)| (*index, item))
             .collect();
 
-        let agreed = self.agreed_among(movable, limits)?;
-        let agreed: BTreeSet<usize> = agreed.iter().map(|(index, _)| *index).collect();
+        let agreed = places(&self.agreed_among(movable, limits)?);
         let is_agreed = |key: &TargetKey| is_chosen(key) && agreed.contains(&key.item);
         let (accepted, unaccepted) = record.manifest.keys().partition(is_agreed);
         Ok(Confirmed(Answers {
@@ -124,14 +128,15 @@ impl Interview<'_, '_> {
     ) -> Result<Confirmed, Error> {
         // What has left the trash by other means, or cannot be seen in it, is not asked about, and
         // so cannot be accepted.
-        let (mut accepted, absent): (Vec<_>, Vec<_>) = keys
+        let (present, absent): (Vec<_>, Vec<_>) = keys
             .into_iter()
             .partition(|key| record.presence_in_trash(*key) == Presence::Here);
-        let items = record.items_with(&accepted);
-        let mut unaccepted = Vec::new();
-        if !self.ask(question(&Vec::from_iter(items.values())))? {
-            unaccepted.append(&mut accepted);
-        }
+        let items = record.items_with(&present);
+        let group = items.iter().map(|(index, item)| (*index, item)).collect();
+        let agreed = places(&self.ask_about(group, question)?);
+        let (accepted, mut unaccepted): (Vec<_>, Vec<_>) = present
+            .into_iter()
+            .partition(|key| agreed.contains(&key.item));
         unaccepted.extend(absent);
         Ok(Confirmed(Answers {
             record,
@@ -140,22 +145,22 @@ impl Interview<'_, '_> {
         }))
     }
 
+    /// Each question after those of the tiers is about only what the person has agreed to so far.
     fn agreed_among<'i>(
         &mut self,
         items: Group<'i>,
         limits: ManifestLimits,
     ) -> Result<Group<'i>, Error> {
-        let all = listed(&items);
-        if exceed_limits(&all, limits) && !self.ask(Question::OverLimits(&all))? {
-            return Ok(Group::new());
-        }
         let mut agreed = self.agreed_by_tier(items)?;
-
-        let mut permanent = listed(&agreed);
-        permanent.retain(|item| item.is_permanent());
-        if !self.ask(Question::Permanent(&permanent))? {
-            agreed.retain(|(_, item)| !item.is_permanent());
+        agreed.sort_by_key(|(index, _)| *index);
+        if exceed_limits(&listed(&agreed), limits) {
+            agreed = self.ask_about(agreed, |items| Question::OverLimits(items))?;
         }
+
+        let (permanent, mut agreed): (Group<'i>, Group<'i>) = agreed
+            .into_iter()
+            .partition(|(_, item)| item.is_permanent());
+        agreed.extend(self.ask_about(permanent, |items| Question::Permanent(items))?);
         Ok(agreed)
     }
 
@@ -174,47 +179,75 @@ impl Interview<'_, '_> {
             group.push((index, item));
         }
 
-        let mut agreed = Group::new();
-        if self.ask(Question::Regenerating(&listed(&regenerating)))? {
-            agreed.extend(regenerating);
-        }
+        let mut agreed = self.ask_about(regenerating, |items| Question::Regenerating(items))?;
         for group in by_rule.into_values() {
-            if self.ask(Question::WithConsequence(&listed(&group)))? {
-                agreed.extend(group);
-            }
+            agreed.extend(self.ask_about(group, |items| Question::WithConsequence(items))?);
         }
-        for (index, item) in own {
-            if self.ask(Question::OwnData(item))? {
-                agreed.push((index, item));
-            }
+        for one in own {
+            agreed.extend(self.ask_about(vec![one], |items| Question::OwnData(items[0]))?);
         }
         Ok(agreed)
     }
 
-    /// A question about nothing is not asked, and counts as a no.
-    fn ask(&mut self, question: Question<'_>) -> Result<bool, Error> {
-        let control = self.context.control;
-        if question.items().is_empty() || control.is_cancelled() {
-            return Ok(false);
+    /// Returns those of `group` that get a yes. A question about nothing is not asked.
+    fn ask_about<'i>(
+        &mut self,
+        group: Group<'i>,
+        question: impl for<'q> FnOnce(&'q [&'q Item]) -> Question<'q>,
+    ) -> Result<Group<'i>, Error> {
+        if group.is_empty() || self.context.control.is_cancelled() {
+            return Ok(Group::new());
         }
+        let items = listed(&group);
+        let question = question(&items);
         let prompt = self.narrator.question(&question, self.session);
-        let items = question
-            .items()
-            .iter()
-            .map(|item| item.id.clone())
-            .collect();
         self.session.record([Event::Question {
             text: prompt.text.clone(),
-            items,
+            items: ids(&group),
+            ticks: prompt.ticks.clone(),
         }])?;
 
+        let answer = self.person.answer(&prompt);
         // A yes that arrives after a cancellation answers nothing.
-        let yes = self.person.agrees(&prompt) && !control.is_cancelled();
-        self.session.record([Event::Answer { yes }])?;
-        Ok(yes)
+        let (agreed, unticked) = match answer {
+            Answer::Yes { unticked } if !self.context.control.is_cancelled() => {
+                narrow(group, &question, &unticked)
+            }
+            Answer::Yes { .. } | Answer::No => (Group::new(), Group::new()),
+        };
+        self.session.record([Event::Answer {
+            yes: !agreed.is_empty(),
+            unticked: ids(&unticked),
+        }])?;
+        Ok(agreed)
     }
+}
+
+/// Divides the items of `question` into those that are still ticked, and those that are not.
+fn narrow<'i>(
+    group: Group<'i>,
+    question: &Question<'_>,
+    unticked: &BTreeSet<usize>,
+) -> (Group<'i>, Group<'i>) {
+    let ticks = question.ticks();
+    let parts = unticked.iter().filter_map(|tick| ticks.get(*tick));
+    let left_out: BTreeSet<usize> = parts
+        .flat_map(|part| &part.positions)
+        .map(|position| group[*position].0)
+        .collect();
+    group
+        .into_iter()
+        .partition(|(index, _)| !left_out.contains(index))
 }
 
 fn listed<'i>(group: &Group<'i>) -> Vec<&'i Item> {
     group.iter().map(|(_, item)| *item).collect()
+}
+
+fn places(group: &Group<'_>) -> BTreeSet<usize> {
+    group.iter().map(|(index, _)| *index).collect()
+}
+
+fn ids(group: &Group<'_>) -> Vec<String> {
+    group.iter().map(|(_, item)| item.id.clone()).collect()
 }

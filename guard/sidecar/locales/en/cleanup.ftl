@@ -89,8 +89,8 @@ ask-over-limits = This cleanup is larger than your limits: { $count ->
        *[other] { $count } items
     }, up to { $size }
 ask-regenerating = Files that regenerate themselves: { $count ->
-        [one] 1 item
-       *[other] { $count } items
+        [one] 1 app
+       *[other] { $count } apps
     }, up to { $size }
 ask-consequence = Safe to remove, with a consequence: { $count ->
         [one] 1 item
@@ -102,6 +102,7 @@ ask-permanent = No trash can take { $count ->
        *[other] { $count } items
     }, up to { $size }. What is deleted cannot be recovered
 ask-free-now = The trash frees nothing until it is emptied. Free those { $size } now? What is deleted cannot be recovered
+ask-free-more = { $size } that will not come back by itself is still in the trash. Free that now? What is deleted cannot be recovered
 ask-purge = Empty { $count ->
         [one] 1 item
        *[other] { $count } items
@@ -110,16 +111,30 @@ ask-restore = Restore { $count ->
         [one] 1 item
        *[other] { $count } items
     } from the trash, { $size }. Nothing is overwritten
-ask-group = [{ $tier }] { $what }, { $size }
+ask-group = { $what }, { $size }
+ask-folders = { $count } folders
+ask-places = { $count } places
+ask-within = { $things } in { $path }
+ask-tick = { $name } ({ $size })
+ask-tick-rest = The { $count } smaller ones
 ask-see-all = To see every file: { $command }
-ask-list-key = (l lists them all)
-ask-go-on = Go on to the questions?
+ask-keys = ({ $keys })
+ask-key-separator = { ", " }
+ask-list-key = l lists them all
+ask-keep-key = k keeps some
+ask-keep-numbers = Which should stay as they are? Type their numbers, such as 1 3:
+ask-keep-again = Type only numbers from 1 to { $count }, with spaces between them:
+ask-kept = Stays: { $part }
+ask-none-kept = None was chosen to stay. { $question }
+ask-the-rest = As for the rest: { $question }
+ask-go-on = Go ahead with this much?
 ask-trash = Move to the trash?
 ask-remove = Remove?
 ask-delete = Delete for good?
 ask-put-back = Put back?
 yes-or-no = { "[y/N]" }
 confirm-field = Yes, go ahead
+tick-field = Untick to leave this as it is
 
 ## Results
 result-trashed = moved to the trash

@@ -82,23 +82,38 @@ caution-partial = 这类文件可能比这里列出的更多
 
 ## Questions. Only one about something irreversible may say "cannot be recovered" / 「不可恢复」.
 ask-over-limits = 这次清理超出了你设置的上限：共 { $count } 项，最多 { $size }
-ask-regenerating = 可自动重新生成的文件：共 { $count } 项，最多 { $size }
+ask-regenerating = 可自动重新生成的文件：{ $count } 个应用，最多 { $size }
 ask-consequence = 可以清理，但会有影响：共 { $count } 项，最多 { $size }
 ask-own-data = 这是你自己的数据：最多 { $size }
 ask-permanent = 有 { $count } 项（最多 { $size }）没有可用的回收站，删除后不可恢复
 ask-free-now = 回收站清空之前不会腾出空间。现在就释放这 { $size } 吗？删除后不可恢复
+ask-free-more = 回收站里还有 { $size } 不会自动重新生成的内容。现在释放吗？删除后不可恢复
 ask-purge = 从回收站清除这次清理的 { $count } 项，最多 { $size }，删除后不可恢复
 ask-restore = 从回收站还原 { $count } 项，共 { $size }，不会覆盖任何文件
-ask-group = [{ $tier }] { $what }，{ $size }
+ask-group = { $what }，{ $size }
+ask-folders = { $count } 个文件夹
+ask-places = { $count } 处
+ask-within = { $path } 中的 { $things }
+ask-tick = { $name }（{ $size }）
+ask-tick-rest = 其余较小的 { $count } 项
 ask-see-all = 查看全部文件：{ $command }
-ask-list-key = （输入 l 列出全部）
-ask-go-on = 继续逐项确认吗？
+ask-keys = （{ $keys }）
+ask-key-separator = ，
+ask-list-key = 输入 l 列出全部
+ask-keep-key = 输入 k 保留一部分
+ask-keep-numbers = 哪些保持原样？请输入编号，例如 1 3：
+ask-keep-again = 请只输入 1 到 { $count } 的编号，用空格隔开：
+ask-kept = 保留：{ $part }
+ask-none-kept = 没有选择要保留的。全部{ $question }
+ask-the-rest = 其余的{ $question }
+ask-go-on = 仍要清理这么多吗？
 ask-trash = 移到回收站吗？
 ask-remove = 要清理吗？
 ask-delete = 永久删除吗？
 ask-put-back = 还原吗？
 yes-or-no = { "[y/N]" }
 confirm-field = 是，继续
+tick-field = 取消勾选，这一项就保持原样
 
 ## Results
 result-trashed = 已移到回收站

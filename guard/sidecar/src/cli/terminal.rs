@@ -1,12 +1,13 @@
 //! The person at the terminal: their answers, and their Ctrl-C.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 use std::sync::atomic::{AtomicBool, Ordering};
 
 use cleanup_engine::disk::Terminal;
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::model::Prompt;
+use cleanup_engine::model::{Answer, Prompt};
 use cleanup_engine::run::Person;
 
 use crate::Exit;
@@ -14,6 +15,7 @@ use crate::words::{Lang, say};
 
 const YES: [&str; 5] = ["y", "yes", "是", "是的", "确认"];
 const LIST_ALL: [&str; 3] = ["l", "list", "全部"];
+const KEEP_SOME: [&str; 3] = ["k", "keep", "保留"];
 
 /// Whether a question is open. Nothing is under way then, so an interrupt may end the program.
 static IS_ASKING: AtomicBool = AtomicBool::new(false);
@@ -67,32 +69,97 @@ pub fn person(lang: Lang) -> Option<Box<dyn Person>> {
 
 impl PersonAtTerminal {
     /// Shows `text`, and returns the line that is typed after it, in lower case.
-    fn answer_to(&mut self, text: &str) -> io::Result<String> {
+    fn reply_to(&mut self, text: &str) -> io::Result<String> {
         // Keys that were pressed before the question appeared are no answer to it.
         self.terminal.discard_typed()?;
-        let choices = say!(self.lang, "yes-or-no");
-        self.terminal.write(&format!("\n{text} {choices} "))?;
+        self.terminal.write(&format!("\n{text} "))?;
         let line = self.terminal.read_line()?;
         Ok(line.unwrap_or_default().to_lowercase())
     }
 
-    /// Returns the answer to `prompt`. If its list is abridged, the person may ask to see it all.
-    fn ask(&mut self, prompt: &Prompt) -> io::Result<String> {
-        let Some(unabridged) = &prompt.unabridged else {
-            return self.answer_to(&prompt.text);
-        };
-        let how_to_list = say!(self.lang, "ask-list-key");
-        let answer = self.answer_to(&format!("{} {how_to_list}", prompt.text))?;
-        if LIST_ALL.contains(&answer.as_str()) {
-            self.answer_to(unabridged)
-        } else {
-            Ok(answer)
+    /// Asks for a yes or a no, and names the `other_keys` that work too.
+    fn reply_to_question(&mut self, text: &str, other_keys: Vec<String>) -> io::Result<String> {
+        let choices = say!(self.lang, "yes-or-no");
+        if other_keys.is_empty() {
+            return self.reply_to(&format!("{text} {choices}"));
         }
+        let keys = other_keys.join(&say!(self.lang, "ask-key-separator"));
+        let keys = say!(self.lang, "ask-keys", keys = keys);
+        self.reply_to(&format!("{text} {keys} {choices}"))
+    }
+
+    /// Returns the answer to `prompt`. The person may first ask to see all of an abridged list, or
+    /// to keep some of its parts.
+    fn ask(&mut self, prompt: &Prompt) -> io::Result<Answer> {
+        let has_ticks = !prompt.ticks.is_empty();
+        let mut text = &prompt.text;
+        let mut unabridged = prompt.unabridged.as_ref();
+        loop {
+            let mut keys = Vec::from_iter(unabridged.map(|_| say!(self.lang, "ask-list-key")));
+            keys.extend(has_ticks.then(|| say!(self.lang, "ask-keep-key")));
+            let reply = self.reply_to_question(text, keys)?;
+            if has_ticks && KEEP_SOME.contains(&reply.as_str()) {
+                return self.ask_what_to_keep(prompt);
+            }
+            match unabridged.take() {
+                Some(all) if LIST_ALL.contains(&reply.as_str()) => text = all,
+                _ => return Ok(Answer::to_all(YES.contains(&reply.as_str()))),
+            }
+        }
+    }
+
+    /// Numbers the ticks, reads which of them stay, and then asks about the others.
+    fn ask_what_to_keep(&mut self, prompt: &Prompt) -> io::Result<Answer> {
+        let lang = self.lang;
+        let mut list = String::new();
+        for (position, label) in prompt.ticks.iter().enumerate() {
+            list += &format!("{:>4}  {label}\n", position + 1);
+        }
+        let mut text = list + &say!(lang, "ask-keep-numbers");
+        let unticked = loop {
+            match positions_in(&self.reply_to(&text)?, prompt.ticks.len()) {
+                Some(positions) => break positions,
+                None => text = say!(lang, "ask-keep-again", count = prompt.ticks.len()),
+            }
+        };
+        if unticked.len() == prompt.ticks.len() {
+            return Ok(Answer::No);
+        }
+
+        // The numbers are said back as names, so that a slip of the finger shows before the yes.
+        let mut lines = Vec::new();
+        for position in &unticked {
+            lines.push(say!(lang, "ask-kept", part = &prompt.ticks[*position]));
+        }
+        let question = prompt.text.lines().last().unwrap_or_default();
+        lines.push(if unticked.is_empty() {
+            say!(lang, "ask-none-kept", question = question)
+        } else {
+            say!(lang, "ask-the-rest", question = question)
+        });
+        let reply = self.reply_to_question(&lines.join("\n"), Vec::new())?;
+        Ok(if YES.contains(&reply.as_str()) {
+            Answer::Yes { unticked }
+        } else {
+            Answer::No
+        })
     }
 }
 
 impl Person for PersonAtTerminal {
-    fn agrees(&mut self, prompt: &Prompt) -> bool {
-        asking(|| self.ask(prompt)).is_ok_and(|answer| YES.contains(&answer.as_str()))
+    fn answer(&mut self, prompt: &Prompt) -> Answer {
+        asking(|| self.ask(prompt)).unwrap_or_default()
     }
+}
+
+/// Reads numbers such as `2 5` or `2,5` as positions. It is `None` unless each is from 1 to `count`.
+fn positions_in(reply: &str, count: usize) -> Option<BTreeSet<usize>> {
+    let is_separator = |character: char| character.is_whitespace() || ",，、".contains(character);
+    let words = reply.split(is_separator).filter(|word| !word.is_empty());
+    words
+        .map(|word| {
+            let number: usize = word.parse().ok()?;
+            (1..=count).contains(&number).then(|| number - 1)
+        })
+        .collect()
 }

@@ -8,7 +8,7 @@ use std::collections::VecDeque;
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::model::Prompt;
+use cleanup_engine::model::{Answer, Prompt};
 use cleanup_engine::run::Person;
 use serde_json::Value;
 use tokio::sync::{mpsc, oneshot};
@@ -22,13 +22,13 @@ const MOST_WAITING: usize = 16;
 
 /// What the server hears from a call.
 pub enum CallEvent {
-    Question(String),
+    Question(Prompt),
     Finished(Result<Value, Diagnostic>),
 }
 
 /// What the thread sends. A question comes with the channel for its answer.
 enum ThreadMessage {
-    Question(String, oneshot::Sender<bool>),
+    Question(Prompt, oneshot::Sender<Answer>),
     Finished(Result<Value, Diagnostic>),
 }
 
@@ -37,7 +37,7 @@ pub struct RunningCall {
     request: ToolRequest,
     control: Arc<TaskControl>,
     messages: mpsc::UnboundedReceiver<ThreadMessage>,
-    open_question: Option<(String, oneshot::Sender<bool>)>,
+    open_question: Option<(Prompt, oneshot::Sender<Answer>)>,
 }
 
 /// The working thread's end of a call. To the engine, it is the person who is asked.
@@ -72,19 +72,25 @@ impl RunningCall {
     pub async fn next_event(&mut self) -> Option<CallEvent> {
         if self.open_question.is_none() {
             match self.messages.recv().await? {
-                ThreadMessage::Question(text, answer) => self.open_question = Some((text, answer)),
+                ThreadMessage::Question(prompt, answer) => {
+                    self.open_question = Some((prompt, answer))
+                }
                 ThreadMessage::Finished(result) => return Some(CallEvent::Finished(result)),
             }
         }
         self.open_question
             .as_ref()
-            .map(|(text, _)| CallEvent::Question(text.clone()))
+            .map(|(prompt, _)| CallEvent::Question(prompt.clone()))
     }
 
-    pub fn answer(&mut self, yes: bool) {
-        if let Some((_, answer)) = self.open_question.take() {
+    pub fn open_question(&self) -> Option<&Prompt> {
+        self.open_question.as_ref().map(|(prompt, _)| prompt)
+    }
+
+    pub fn answer(&mut self, answer: Answer) {
+        if let Some((_, sender)) = self.open_question.take() {
             // The work may have been cancelled, and no longer be listening.
-            _ = answer.send(yes);
+            _ = sender.send(answer);
         }
     }
 
@@ -92,7 +98,7 @@ impl RunningCall {
     pub async fn abandon(mut self) {
         self.control.cancel();
         while let Some(CallEvent::Question(_)) = self.next_event().await {
-            self.answer(false);
+            self.answer(Answer::No);
         }
     }
 }
@@ -111,13 +117,13 @@ impl CallThread {
 }
 
 impl Person for CallThread {
-    fn agrees(&mut self, prompt: &Prompt) -> bool {
+    fn answer(&mut self, prompt: &Prompt) -> Answer {
         let (sender, answer) = oneshot::channel();
-        let question = ThreadMessage::Question(prompt.text.clone(), sender);
+        let question = ThreadMessage::Question(prompt.clone(), sender);
         if self.messages.send(question).is_err() {
-            return false;
+            return Answer::No;
         }
-        answer.blocking_recv().unwrap_or(false)
+        answer.blocking_recv().unwrap_or_default()
     }
 }
 

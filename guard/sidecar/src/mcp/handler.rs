@@ -5,6 +5,7 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use cleanup_engine::disk::survey::TaskControl;
+use cleanup_engine::model::Answer;
 use rmcp::model::{
     CallToolRequestParams, CallToolResponse, CallToolResult, ContentBlock, GetPromptRequestParams,
     GetPromptResponse, Implementation, InputResponses, ListPromptsResult, ListToolsResult,
@@ -131,8 +132,10 @@ impl McpHandler {
             return Err(say!(lang, "error-stale-question").into());
         };
         // A retry that brings no answer is given the question again.
-        if let Some(yes) = questions::answer_among(responses) {
-            call.answer(yes);
+        if let Some(prompt) = call.open_question()
+            && let Some(answer) = questions::answer_among(responses, prompt)
+        {
+            call.answer(answer);
         }
         Ok(call)
     }
@@ -165,20 +168,20 @@ impl McpHandler {
             match event {
                 CallEvent::Finished(Ok(result)) => return Ok(success(result)),
                 CallEvent::Finished(Err(diagnostic)) => return Ok(failure(&diagnostic, lang)),
-                CallEvent::Question(_) if control.is_cancelled() => call.answer(false),
-                CallEvent::Question(text) if questions::takes_requests(context) => {
-                    let yes = questions::ask(context, text, lang).await;
+                CallEvent::Question(_) if control.is_cancelled() => call.answer(Answer::No),
+                CallEvent::Question(prompt) if questions::takes_requests(context) => {
+                    let answer = questions::ask(context, &prompt, lang).await;
                     // The work has to know of a cancellation before it asks its next question.
                     if context.ct.is_cancelled() {
                         control.cancel();
                     }
-                    call.answer(yes);
+                    call.answer(answer);
                 }
-                CallEvent::Question(text) => {
+                CallEvent::Question(prompt) => {
                     let token = self.state.waiting.keep(call);
                     let token = token
                         .map_err(|error| ErrorData::internal_error(error.to_string(), None))?;
-                    return Ok(questions::as_result(text, token, lang).into());
+                    return Ok(questions::as_result(&prompt, token, lang).into());
                 }
             }
         }

@@ -5,7 +5,7 @@ use std::sync::{Arc, Mutex, MutexGuard, PoisonError};
 use std::thread::{self, JoinHandle};
 
 use cleanup_engine::disk::survey::TaskControl;
-use cleanup_engine::model::Prompt;
+use cleanup_engine::model::{Answer, Prompt};
 use cleanup_engine::run::{Person, RunReport, recover};
 use cleanup_engine::{Context, Environment, Error};
 use serde::Serialize;
@@ -61,10 +61,11 @@ impl PersonAtPage {
 }
 
 impl Person for PersonAtPage {
-    fn agrees(&mut self, prompt: &Prompt) -> bool {
+    /// The page has no ticks in its questions, because the person has ticked its rows already.
+    fn answer(&mut self, prompt: &Prompt) -> Answer {
         let mut state = self.state();
         if state.is_stopped {
-            return false;
+            return Answer::No;
         }
 
         state.questions_asked += 1;
@@ -77,7 +78,7 @@ impl Person for PersonAtPage {
         state.open_question = Some((question, sender));
         drop(state);
 
-        answer.recv().unwrap_or(false)
+        Answer::to_all(answer.recv().unwrap_or(false))
     }
 }
 

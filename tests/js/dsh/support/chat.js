@@ -7,6 +7,13 @@ import { on, once } from "node:events";
 // What a person can do with a question.
 export const yes = (question) => choose(question, /Yes/);
 export const no = (question) => choose(question, /No/);
+export const some = (question) => choose(question, /Only some/);
+export const tick = (wording, custom) => (question) => {
+  const selected = question.options
+    .map(({ label }) => label)
+    .filter((label) => wording.test(label));
+  return reply(question, { selected, custom });
+};
 export const skip = (question) => reply(question, { selected: [] });
 export const type = (custom) => (question) => reply(question, { selected: [], custom });
 export const dismiss = () => ({
@@ -52,6 +59,18 @@ export class Chat {
       submittedAttachments: [],
     };
     await this.#page.call("commands/execute", command);
+  }
+
+  /** Watches the chat's list of jobs until `isEnough` accepts it, and returns that list. */
+  async untilJobs(isEnough) {
+    const request = { sessionId: this.#sessionId };
+    for await (const { jobs } of this.#page.stream("job/list", { request })) {
+      if (isEnough(jobs)) return jobs;
+    }
+  }
+
+  personStopsJob(jobId) {
+    return this.#page.call("job/kill", { request: { sessionId: this.#sessionId, jobId } });
   }
 
   /**

@@ -1,7 +1,7 @@
 // What DSH's web page does on the wire: it calls the API, and is sent questions and news.
 
 import { randomUUID } from "node:crypto";
-import { EventEmitter, once } from "node:events";
+import { EventEmitter, on, once } from "node:events";
 
 import WebSocket from "ws";
 
@@ -43,6 +43,19 @@ export class Page extends EventEmitter {
   async answer(eventId, pendingOutcome) {
     const outcome = await pendingOutcome;
     await this.call("$events/result", { clientId: this.#clientId, eventId, outcome });
+  }
+
+  /** Opens one of DSH's streams, and gives each of its frames. */
+  async *stream(endpoint, args) {
+    const streamId = randomUUID();
+    const messages = on(this.#socket, "message");
+    this.#socket.send(JSON.stringify({ type: "open", streamId, endpoint, payload: { args } }));
+    for await (const [data] of messages) {
+      const message = JSON.parse(data);
+      if (message.streamId !== streamId) continue;
+      if (!message.value) throw new Error(`${endpoint}: ${data}`);
+      yield message.value;
+    }
   }
 
   close() {

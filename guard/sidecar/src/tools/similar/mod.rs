@@ -95,6 +95,7 @@ fn ask_to_read(call: &mut Call<'_>, folders: FoldersToRead) -> Option<Consent> {
             text: say!(lang, "similar-question", folders = names),
             unabridged: None,
             is_irreversible: false,
+            ticks: Vec::new(),
         })
     })
 }

@@ -1,0 +1,204 @@
+//! Words the questions, from the manifest alone, so that nothing which a model says is in them.
+//!
+//! A question is a heading, then its caches by app, then its other items by rule, and last the
+//! question itself.
+
+mod caches;
+mod listed;
+mod names;
+mod table;
+
+use std::path::Path;
+
+use cleanup_engine::actions::count;
+use cleanup_engine::audit::Session;
+use cleanup_engine::model::{Disposition, Item, Part, PartKind, Prompt, Question};
+
+use super::{Lang, own_command, say};
+
+pub fn prompt(lang: Lang, question: &Question<'_>, session: &Session<'_>) -> Prompt {
+    let usual = Wording {
+        lang,
+        question,
+        home: &session.environment.folders.home,
+        is_abridged: true,
+    };
+    let unabridged = Wording {
+        is_abridged: false,
+        ..usual
+    };
+    let mut lines = usual.lines();
+    let all_lines = unabridged.lines();
+    let is_abridged = lines != all_lines;
+
+    // The way to see the rest goes just before the question itself, which stays the last line.
+    if is_abridged && !session.is_only_in_memory() {
+        let arguments = ["report", &session.name, "--files"].map(Path::new);
+        let command = own_command(session.environment, &arguments);
+        let see_all = say!(lang, "ask-see-all", command = command);
+        lines.insert(lines.len() - 1, see_all);
+    }
+    let ticks = question.ticks();
+    Prompt {
+        text: lines.join("\n"),
+        unabridged: is_abridged.then(|| all_lines.join("\n")),
+        is_irreversible: question.is_irreversible(),
+        ticks: ticks.iter().map(|part| usual.tick_label(part)).collect(),
+    }
+}
+
+#[derive(Clone, Copy)]
+struct Wording<'a> {
+    lang: Lang,
+    question: &'a Question<'a>,
+    home: &'a Path,
+    /// Whether a long list names only its largest rows, and adds up the rest.
+    is_abridged: bool,
+}
+
+impl Wording<'_> {
+    fn lines(&self) -> Vec<String> {
+        let (opening, closing) = self.opening_and_closing();
+        let items = self.question.items();
+        let count = match self.question {
+            Question::Regenerating(_) => Part::all_of(items).len() as u64,
+            _ => count(items),
+        };
+        let total = self.lang.size_of(items.iter().copied());
+
+        let mut paragraphs = vec![vec![say!(self.lang, opening, count = count, size = total)]];
+        if let Question::OverLimits(_) = self.question {
+            paragraphs.push(self.totals(items));
+        } else {
+            let (caches, others): (Vec<_>, Vec<_>) = items.iter().partition(|item| item.is_cache());
+            paragraphs.push(self.caches_by_app(&caches));
+            paragraphs.extend(self.items_by_rule(&others));
+        }
+        paragraphs.push(vec![say!(self.lang, closing)]);
+        paragraphs.retain(|lines| !lines.is_empty());
+        paragraphs.join(&String::new())
+    }
+
+    fn opening_and_closing(&self) -> (&'static str, &'static str) {
+        let mut items = self.question.items().iter();
+        let removal = if items.all(|item| item.disposition == Disposition::Trash) {
+            "ask-trash"
+        } else {
+            "ask-remove"
+        };
+        match self.question {
+            Question::Regenerating(_) => ("ask-regenerating", removal),
+            Question::WithConsequence(_) => ("ask-consequence", removal),
+            Question::OwnData(_) => ("ask-own-data", removal),
+            Question::OverLimits(_) => ("ask-over-limits", "ask-go-on"),
+            Question::Permanent(_) => ("ask-permanent", "ask-delete"),
+            Question::FreeRegenerating(_) => ("ask-free-now", "ask-delete"),
+            Question::FreeWithConsequence(_) => ("ask-free-more", "ask-delete"),
+            Question::Purge(_) => ("ask-purge", "ask-delete"),
+            Question::Restore(_) => ("ask-restore", "ask-put-back"),
+        }
+    }
+
+    /// Adds up the caches in one line, and the items of each other rule in one line.
+    fn totals(&self, items: &[&Item]) -> Vec<String> {
+        let lang = self.lang;
+        let (caches, others): (Vec<&Item>, Vec<_>) = items.iter().partition(|item| item.is_cache());
+        let mut lines = Vec::new();
+        if !caches.is_empty() {
+            let count = Part::all_of(&caches).len();
+            let size = lang.size_of(caches);
+            lines.push(say!(lang, "ask-regenerating", count = count, size = size));
+        }
+        for group in listed::by_rule(&others) {
+            lines.push(self.rule_heading(&group));
+        }
+        lines.iter().map(|line| format!("  {line}")).collect()
+    }
+
+    fn tick_label(&self, part: &Part<'_>) -> String {
+        let first = part.items[0];
+        let name = match part.kind {
+            PartKind::Caches(_) => self.app_name(first),
+            PartKind::Project(path) => self.path(path),
+            PartKind::Item(_) => self.own_name(first).unwrap_or_else(|| self.subject(first)),
+            PartKind::Rest => {
+                let count = Part::all_of(&part.items).len();
+                say!(self.lang, "ask-tick-rest", count = count)
+            }
+        };
+        let size = self.lang.size_of(part.items.iter().copied());
+        say!(self.lang, "ask-tick", name = name, size = size)
+    }
+
+    /// Divides `rows` into those that are named, and those that are only added up. One row alone is
+    /// never added up, since that would save no line.
+    fn abridge<'r, T>(&self, rows: &'r [T], most: usize) -> (&'r [T], &'r [T]) {
+        if self.is_abridged && rows.len() > most + 1 {
+            rows.split_at(most)
+        } else {
+            (rows, &[])
+        }
+    }
+
+    /// Returns the lines that stand for `count` rows which are not named, and which hold `items`.
+    fn added_up(&self, count: usize, items: &[&Item]) -> Vec<String> {
+        if items.is_empty() {
+            return Vec::new();
+        }
+        let size = self.lang.size_of(items.iter().copied());
+        let more = say!(self.lang, "and-more-of-size", count = count, size = size);
+        let cautions = self.cautions(items).into_iter();
+        let cautions = cautions.map(|caution| format!("    {caution}"));
+        [format!("  {more}")].into_iter().chain(cautions).collect()
+    }
+
+    /// Returns how many files each list among `items` names, so that together they name about
+    /// `total`. A short list leaves its share to the longer ones, and each names at least `least`.
+    fn files_of_each(&self, items: &[&Item], total: usize, least: usize) -> usize {
+        if !self.is_abridged {
+            return usize::MAX;
+        }
+        let named_at = |most: usize| -> usize {
+            let lists = items.iter().filter(|item| item.is_list());
+            lists.map(|item| item.targets.len().min(most)).sum()
+        };
+        let fitting = (least..=total).rfind(|most| named_at(*most) <= total);
+        fitting.unwrap_or(least)
+    }
+
+    fn largest_files(&self, item: &Item, most: usize) -> Vec<String> {
+        let lines = self.lang.largest_files(item, most);
+        lines.iter().map(|line| self.plain(line)).collect()
+    }
+
+    /// Lists each different caution of `items`. They are given only in the question about a tier.
+    fn cautions(&self, items: &[&Item]) -> Vec<String> {
+        let is_first_about_them = matches!(
+            self.question,
+            Question::Regenerating(_) | Question::WithConsequence(_) | Question::OwnData(_)
+        );
+        if !is_first_about_them {
+            return Vec::new();
+        }
+        let cautions = items.iter().flat_map(|item| self.lang.cautions(item));
+        distinct(cautions.map(|caution| format!("! {}", self.plain(&caution))))
+    }
+
+    /// Lists each different cost of `items`. Putting them back has none.
+    fn costs(&self, items: &[&Item]) -> Vec<String> {
+        if let Question::Restore(_) = self.question {
+            return Vec::new();
+        }
+        distinct(items.iter().map(|item| self.lang.description(item).loss))
+    }
+}
+
+fn distinct(lines: impl Iterator<Item = String>) -> Vec<String> {
+    let mut kept = Vec::new();
+    for line in lines {
+        if !kept.contains(&line) {
+            kept.push(line);
+        }
+    }
+    kept
+}
