@@ -84,8 +84,10 @@ fn only_a_programs_scratch_goes_unnamed_and_a_sessions_files_stay() {
 
     let session = scratch.plan(&[scratch.path("tmp").to_str().unwrap()]);
     let mut client = Client::start(&scratch);
-    client.agree("clean_apply", &session);
-    assert_says(&client.questions[1], "/tmp/interview.wav`");
+    client.ask("clean_apply", &json!({ "session": session }), |question| {
+        !question.contains("will not come back by itself")
+    });
+    assert_says(&client.questions[1], "/tmp/interview.wav ");
     assert_eq!(scratch.trash()[0].len(), 1);
 }
 

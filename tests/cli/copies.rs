@@ -33,10 +33,7 @@ fn planned_pair() -> (Scratch, Client, String) {
 fn the_question_names_the_copy_that_stays() {
     let (scratch, mut client, session) = planned_pair();
     assert_eq!(results(&client.trash(&session)), ["trashed"]);
-    assert_says(
-        &client.questions[0],
-        &format!("/b/f`, keeping `{}`", scratch.path("~/a/f").display()),
-    );
+    assert_says(&client.questions[0], "~/b/f, keeping ~/a/f");
     assert_eq!(results(&client.agree("clean_purge", &session)), ["purged"]);
     assert!(scratch.has("~/a/f"));
 }
@@ -331,10 +328,7 @@ fn of_the_copies_that_stay_a_lasting_one_is_the_keeper() {
     let extra = first_group(&mut client)["fileIds"][1].take();
     let session = client.plan(&json!({ "ids": [extra] }));
     client.trash(&session);
-    assert_says(
-        &client.questions[0],
-        &format!("keeping `{}`", scratch.path("~/c/f").display()),
-    );
+    assert_says(&client.questions[0], "keeping ~/c/f");
 }
 
 #[test]

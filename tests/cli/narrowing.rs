@@ -207,7 +207,7 @@ mod trash {
         let session = client.plan(&json!({ "ids": [id] }));
         client.agree("clean_apply", &session);
         assert_eq!(scratch.trash()[0], ["new"]);
-        assert_says(&client.questions[0], "/files/old`");
+        assert_says(&client.questions[0], "/files/old ");
     }
 
     #[test]

@@ -35,7 +35,8 @@ fn an_own_rule_gives_l2_at_the_lowest_however_it_was_saved() {
     let mut client = Client::start(&scratch);
     let report = client.trash(&scratch.plan(&["~/studio/render"]));
     assert_eq!(results(&report), ["trashed"]);
-    assert_says(&client.questions[0], "[L2] 渲染缓存");
+    assert_says(&client.questions[0], "with a consequence: 1 item");
+    assert_says(&client.questions[0], "渲染缓存");
 }
 
 #[test]

@@ -74,7 +74,7 @@ fn the_question_gives_a_projects_last_activity_and_its_lock_file() {
         found["items"][0]["project"]["lastActive"].as_str().unwrap(),
         &then[..4],
     );
-    assert_says(&client.questions[0], "`package-lock.json` can rebuild it");
+    assert_says(&client.questions[0], "package-lock.json can rebuild it");
 }
 
 #[test]

@@ -83,10 +83,12 @@ fn caches_have_a_row_and_an_optional_tick_for_each_app() {
 #[cfg(target_os = "linux")]
 fn many_apps_fit_one_screen_and_the_smallest_share_a_tick() {
     let scratch = Scratch::new();
-    let names = "pip uv go-build ccache sccache deno yarn composer node-gyp fontconfig thumbnails \
-        mesa_shader_cache typescript gopls golangci-lint helm zig dune electron pdm pipenv \
-        pypoetry/cache node/corepack coursier vlc mpv bazelisk vcpkg/archives darktable selenium \
-        nvidia/GLCache dxvk gnome-software paru/clone yay calibre hex rebar3/hex flashinfer vllm";
+    let names = "AMD/VkCache bazelisk/downloads cabal/packages/hackage.haskell.org calibre/ev2 \
+        coursier/v1 dune/db dxvk electron fontconfig gnome-software/screenshots go-build godot \
+        epiphany/WebKitCache golangci-lint gopls neo_compiler_cache lutris/shaders mpv pip uv zig \
+        qutebrowser/webengine rebar3/hex sccache thumbnails vcpkg/archives vlc/art ccache/a \
+        vllm/torch_compile_cache mesa_shader_cache google-chrome/Default/Cache \
+        chromium/Default/Cache microsoft-edge/Default/Cache vivaldi/Default/Cache";
     for name in names.split_whitespace() {
         scratch.write(format!("~/.cache/{name}/a"), "a");
     }
@@ -182,6 +184,25 @@ fn each_model_and_each_project_has_a_tick() {
         folders.map(|folder| scratch.has(folder)),
         [false, true, true, false]
     );
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn the_rules_in_an_offer_to_free_share_its_rows() {
+    let scratch = Scratch::new();
+    let mut folders = Vec::new();
+    for number in 0..12 {
+        scratch.write(format!("~/code/{number}/package.json"), "{}");
+        folders.push(format!("~/code/{number}/node_modules"));
+        folders.push(format!("~/.cache/huggingface/hub/models--a--{number}"));
+    }
+    let folders: Vec<&str> = folders.iter().map(String::as_str).collect();
+    let mut client = Client::start(&scratch);
+    client.trash(&plan_folders(&scratch, &folders));
+
+    let offer = &client.questions[2];
+    assert!(offer.lines().count() < 24, "{offer}");
+    assert_eq!(offer.matches("and 7 more").count(), 2, "{offer}");
 }
 
 #[test]

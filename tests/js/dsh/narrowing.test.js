@@ -81,7 +81,7 @@ describe("in DSH", () => {
     }
 
     it("shows its progress as a job, which is gone when the call ends", async () => {
-      const input = await addLargeCopies(2);
+      const input = await addLargeCopies(1);
       const shown = chat.untilJobs((jobs) => jobs[0]?.progress);
       const result = await chat.modelUses("clean_dupes", input);
 
@@ -90,7 +90,7 @@ describe("in DSH", () => {
       assert.match(job.progress, /Comparing|Measuring/);
       assert.equal(result.duplicateGroups, 1);
       await chat.untilJobs((jobs) => jobs.length === 0);
-      assert.ok(!JSON.stringify(chat.turn.request).includes(job.id), "the model hears of the job");
+      assert.doesNotMatch(JSON.stringify(chat.turn.request.messages), new RegExp(job.id));
     });
 
     it("is stopped by its job's button, and the chat goes on", async () => {

@@ -17,7 +17,7 @@ impl Wording<'_> {
     pub(super) fn caches_by_app(&self, caches: &[&Item]) -> Vec<String> {
         let apps = Part::all_of(caches);
         let (shown, rest) = self.abridge(&apps, MOST_APPS);
-        let most_files = self.files_of_each(&items_of(shown), MOST_FILES, 1);
+        let most_files = self.share_of_files(&items_of(shown), MOST_FILES, 1);
         let rows = shown.iter().map(|app| self.app_row(&app.items, most_files));
 
         let mut lines = table::lines(rows.collect());

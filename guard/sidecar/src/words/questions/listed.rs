@@ -7,25 +7,53 @@ use cleanup_engine::model::{Item, Question, Tier, estimate};
 
 use super::Wording;
 use super::table::{self, Row};
-use crate::words::{quoted, say};
+use crate::words::say;
 
-/// How many items of one L2 rule are named.
+/// How many L2 items a question names, over all its rules.
 const MOST_ITEMS: usize = 10;
 /// How many of the person's own items are named, when a question is about several.
 const MOST_OWN_ITEMS: usize = 20;
 /// How many files the sets and trashes of a question name, all together.
 const MOST_FILES: usize = 20;
-const LEAST_FILES_OF_EACH: usize = 3;
+/// However many rules or sets there are, each names this many of its largest.
+const LEAST_OF_EACH: usize = 3;
 
 impl Wording<'_> {
     /// Returns a paragraph for each rule.
     pub(super) fn items_by_rule(&self, items: &[&Item]) -> Vec<Vec<String>> {
-        let most_files = self.files_of_each(items, MOST_FILES, LEAST_FILES_OF_EACH);
         let groups = by_rule(items);
-        let paragraphs = groups
-            .iter()
-            .map(|group| self.rule_lines(group, most_files));
-        paragraphs.collect()
+        let of_l2 = groups.iter().filter(|group| group[0].tier == Tier::L2);
+        let lengths: Vec<usize> = of_l2.map(Vec::len).collect();
+        let most_of_l2 = self.share_of_rows(&lengths, MOST_ITEMS, LEAST_OF_EACH);
+        let most_files = self.share_of_files(items, MOST_FILES, LEAST_OF_EACH);
+
+        let mut paragraphs = Vec::new();
+        for group in &groups {
+            let most_items = if !group[0].can_be_undone() {
+                // It cannot be looked for in a trash afterwards, so all of it is named.
+                group.len()
+            } else if group[0].tier == Tier::L3 {
+                MOST_OWN_ITEMS
+            } else {
+                most_of_l2
+            };
+            let heading = if groups.len() == 1 && items.len() == self.question.items().len() {
+                self.sole_heading(group[0])
+            } else {
+                Some(self.rule_heading(group))
+            };
+            let lines = self.rule_lines(group, most_items, most_files);
+            paragraphs.push(heading.into_iter().chain(lines).collect());
+        }
+        paragraphs
+    }
+
+    /// Heads the only rule of a question, without what the question's own heading has said.
+    fn sole_heading(&self, item: &Item) -> Option<String> {
+        let what = self.lang.description(item).what;
+        let is_said =
+            matches!(self.question, Question::OwnData(_)) && what == say!(self.lang, "what-own");
+        (!is_said).then(|| self.plain(&what))
     }
 
     pub(super) fn rule_heading(&self, items: &[&Item]) -> String {
@@ -34,21 +62,12 @@ impl Wording<'_> {
         say!(self.lang, "ask-group", what = what, size = size)
     }
 
-    fn rule_lines(&self, items: &[&Item], most_files: usize) -> Vec<String> {
+    fn rule_lines(&self, items: &[&Item], most_items: usize, most_files: usize) -> Vec<String> {
         let first = items[0];
-        let most_items = if !first.can_be_undone() {
-            // It cannot be looked for in a trash afterwards, so all of it is named.
-            items.len()
-        } else if first.tier == Tier::L3 {
-            MOST_OWN_ITEMS
-        } else {
-            MOST_ITEMS
-        };
         let (shown, rest) = self.abridge(items, most_items);
         let rows = shown.iter().map(|item| self.item_row(item, most_files));
 
-        let mut lines = vec![self.rule_heading(items)];
-        lines.extend(table::lines(rows.collect()));
+        let mut lines = table::lines(rows.collect());
         lines.extend(self.added_up(rest.len(), rest));
         if let Question::OwnData(_) | Question::WithConsequence(_) = self.question {
             let why = self.plain(&self.lang.description(first).why);
@@ -61,16 +80,19 @@ impl Wording<'_> {
     }
 
     fn item_row(&self, item: &Item, most_files: usize) -> Row {
-        let mut particulars = self.lang.particulars(item);
-        // A single name starts the row, so it needs no line of its own.
-        if let [name] = &item.details.names[..] {
-            particulars.retain(|line| *line != quoted(name));
+        let name = self.own_name(item);
+        let mut details = Vec::new();
+        // An offer to free comes just after the question that gave the particulars.
+        if !matches!(self.question, Question::FreeWithConsequence(_)) {
+            let particulars = self.lang.particulars(item);
+            details.extend(particulars.iter().map(|line| self.plain(line)));
+            // A name that starts the row needs no line of its own.
+            details.retain(|line| Some(line) != name.as_ref());
         }
-        let mut details: Vec<String> = particulars.iter().map(|line| self.plain(line)).collect();
         details.extend(self.largest_files(item, most_files));
         details.extend(self.cautions(&[item]));
         Row {
-            name: self.own_name(item).unwrap_or_default(),
+            name: name.unwrap_or_default(),
             size: self.lang.item_size(item),
             place: self.subject(item),
             costs: Vec::new(),

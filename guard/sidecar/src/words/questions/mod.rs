@@ -133,7 +133,7 @@ impl Wording<'_> {
     /// Divides `rows` into those that are named, and those that are only added up. One row alone is
     /// never added up, since that would save no line.
     fn abridge<'r, T>(&self, rows: &'r [T], most: usize) -> (&'r [T], &'r [T]) {
-        if self.is_abridged && rows.len() > most + 1 {
+        if self.is_abridged && rows.len().saturating_sub(most) > 1 {
             rows.split_at(most)
         } else {
             (rows, &[])
@@ -152,18 +152,27 @@ impl Wording<'_> {
         [format!("  {more}")].into_iter().chain(cautions).collect()
     }
 
-    /// Returns how many files each list among `items` names, so that together they name about
-    /// `total`. A short list leaves its share to the longer ones, and each names at least `least`.
-    fn files_of_each(&self, items: &[&Item], total: usize, least: usize) -> usize {
+    /// Returns how many rows each of some lists shows, so that together they show about `total`. A
+    /// short list leaves its share to the longer ones, and each may show at least `least`.
+    fn share_of_rows(&self, lengths: &[usize], total: usize, least: usize) -> usize {
         if !self.is_abridged {
             return usize::MAX;
         }
-        let named_at = |most: usize| -> usize {
-            let lists = items.iter().filter(|item| item.is_list());
-            lists.map(|item| item.targets.len().min(most)).sum()
+        let shown_at = |most: usize| {
+            lengths
+                .iter()
+                .map(|length| most.min(*length))
+                .sum::<usize>()
         };
-        let fitting = (least..=total).rfind(|most| named_at(*most) <= total);
+        let fitting = (least..=total).rfind(|most| shown_at(*most) <= total);
         fitting.unwrap_or(least)
+    }
+
+    /// Works like [`Self::share_of_rows`], for the files of the sets and trashes among `items`.
+    fn share_of_files(&self, items: &[&Item], total: usize, least: usize) -> usize {
+        let lists = items.iter().filter(|item| item.is_list());
+        let lengths: Vec<usize> = lists.map(|item| item.targets.len()).collect();
+        self.share_of_rows(&lengths, total, least)
     }
 
     fn largest_files(&self, item: &Item, most: usize) -> Vec<String> {

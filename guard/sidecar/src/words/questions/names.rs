@@ -18,10 +18,10 @@ impl Wording<'_> {
         }
     }
 
-    /// Returns the name of the one model or package that an item is.
+    /// Returns the name of the one model that an item is. A chore's subject already names it.
     pub(super) fn own_name(&self, item: &Item) -> Option<String> {
         match &item.details.names[..] {
-            [name] => Some(self.plain(&quoted(name))),
+            [name] if item.can_be_undone() => Some(self.plain(&quoted(name))),
             _ => None,
         }
     }
