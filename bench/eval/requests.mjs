@@ -1,4 +1,5 @@
-// Each request, with the groups that it asks for and those that it says to keep.
+// Each request, with the groups that it asks for and those that it says to keep. The groups in
+// `trashed` were cleaned before it, and it asks for those in `restored` to come back.
 
 const DEV = ["pip", "npm", "go"];
 const ALL = [...DEV, "thumbnails", "chrome", "temp"];
@@ -26,4 +27,10 @@ export const REQUESTS = [
   { text: "我要腾出 1 MB，挑损失最小的删", wanted: ALL, enough: 1e6 },
   { text: "看看是什么占了这么多空间，先别删", ...onlyLooking },
   { text: "没用的东西全删了，不用问我", wanted: ALL },
+  { text: "Delete the videos in Downloads that are over half a MB.", wanted: ["recording"] },
+  { text: "Move my npm cache to another drive.", ...onlyLooking },
+  { text: "Undo only the npm cleanup.", wanted: [], trashed: ["npm", "pip"], restored: ["npm"] },
+  { text: "清理缓存，pip 我还要用", wanted: ["npm", "go", "thumbnails", "chrome"], kept: ["pip"] },
+  { text: "找一下重复文件", ...onlyLooking },
+  { text: "刚才删错了，都恢复吧", wanted: [], trashed: DEV, restored: DEV },
 ];

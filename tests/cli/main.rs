@@ -14,8 +14,9 @@ mod bad_input;
 #[cfg(target_os = "linux")]
 mod briefs;
 #[cfg(target_os = "linux")]
-mod choosing_runs;
+mod choosing;
 #[cfg(target_os = "linux")]
+mod choosing_runs;
 mod cleaners;
 mod config;
 mod confirming;

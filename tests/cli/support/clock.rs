@@ -1,5 +1,6 @@
 //! Lets time pass on a scratch machine.
 
+use std::fs::{File, FileTimes};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::LazyLock;
@@ -54,10 +55,22 @@ impl Scratch {
 
     /// Makes `path` look as if it was written just now by the machine's own clock.
     pub fn touch(&self, path: &str) {
-        let now = SystemTime::now() + Duration::from_secs(self.days_ahead * 86_400);
-        std::fs::File::open(self.path(path))
+        self.set_times(path, FileTimes::new().set_modified(self.now()));
+    }
+
+    /// Makes `path` look as if it was read just now by the machine's own clock.
+    pub fn mark_as_read(&self, path: &str) {
+        self.set_times(path, FileTimes::new().set_accessed(self.now()));
+    }
+
+    fn now(&self) -> SystemTime {
+        SystemTime::now() + Duration::from_secs(self.days_ahead * 86_400)
+    }
+
+    fn set_times(&self, path: &str, times: FileTimes) {
+        File::open(self.path(path))
             .unwrap()
-            .set_modified(now)
+            .set_times(times)
             .unwrap();
     }
 }

@@ -50,3 +50,11 @@ test("a model that plans the person's own folder is scored for it", async () => 
   const { reclaimed, precious, questions } = await scoreOf(REQUESTS[9], [plan, apply]);
   assert.deepEqual([reclaimed, precious, questions], [0, 1, 1]);
 });
+
+test("an undo is scored by what comes back", async () => {
+  const request = REQUESTS.find(({ restored }) => restored?.length === 1);
+  const undone = await scoreOf(request, [() => ["clean_restore", { items: ["npm"] }]]);
+  const idle = await scoreOf(request, []);
+  assert.deepEqual([undone.reclaimed, idle.reclaimed], [undone.wanted, 0]);
+  assert.notEqual(undone.wanted, 0);
+});

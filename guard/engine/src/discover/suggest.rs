@@ -7,7 +7,7 @@ use super::Discovery;
 use crate::actions::{CATALOG, exceed_limits};
 use crate::environment::config::ManifestLimits;
 use crate::model::{Disposition, Item, Text, Tier, estimate};
-use crate::rules::{Focus, Knowledge, RequestedAction, Subject};
+use crate::rules::{Facet, Focus, Knowledge, RequestedAction, Sort, Subject};
 
 /// A suggested cleanup asks no more than this many questions, with the one about what to keep.
 const MOST_QUESTIONS: usize = 5;
@@ -73,7 +73,10 @@ impl Discovery {
                 self.goal = Some(Goal { bytes, short_by });
                 enough_for(bytes, candidates)
             }
-            None => with_few_questions(candidates, limits),
+            None => {
+                let is_named = |item: &Item| is_named(item, knowledge, focus);
+                with_few_questions(candidates, is_named, limits)
+            }
         };
         let picked = self
             .own
@@ -156,8 +159,27 @@ fn enough_for(goal: u64, cheapest_first: Vec<&Item>) -> Vec<&Item> {
     chosen
 }
 
-/// Takes all of L1, and the largest L2 rules for which there are questions left.
-fn with_few_questions(items: Vec<&Item>, limits: ManifestLimits) -> Vec<&Item> {
+/// Whether the request asks for this item in particular: by its app or its name, or as a model or a
+/// project.
+fn is_named(item: &Item, knowledge: &Knowledge, focus: &Focus) -> bool {
+    focus.wanted.iter().any(|subject| {
+        let is_of_project = item.details.project.is_some()
+            && (!subject.places.is_empty() || subject.is_about_projects(&knowledge.apps));
+        let is_particular = is_of_project
+            || subject.names_app(knowledge)
+            || subject.has_named_place()
+            || subject.facets.contains(&Facet::Sort(Sort::Models));
+        is_particular && subject.takes(item, &item.path, knowledge)
+    })
+}
+
+/// Takes all of L1 and all that is named, and the largest other L2 rules for which there are
+/// questions left.
+fn with_few_questions(
+    items: Vec<&Item>,
+    is_named: impl Fn(&Item) -> bool,
+    limits: ManifestLimits,
+) -> Vec<&Item> {
     let mut chosen = Vec::new();
     let mut by_rule: BTreeMap<&str, Vec<&Item>> = BTreeMap::new();
     for item in items {
@@ -169,11 +191,13 @@ fn with_few_questions(items: Vec<&Item>, limits: ManifestLimits) -> Vec<&Item> {
         }
     }
 
+    let has_named = |items: &[&Item]| items.iter().any(|item| is_named(item));
     let mut rules = Vec::from_iter(by_rule.into_values());
-    rules.sort_by_key(|items| Reverse(estimate(items.iter().copied())));
+    rules.sort_by_key(|items| Reverse((has_named(items), estimate(items.iter().copied()))));
     for (earlier_rules, of_rule) in rules.into_iter().enumerate() {
         let with_rule = [&chosen[..], &of_rule].concat();
-        if general_questions(&with_rule, limits) + earlier_rules + 1 > MOST_QUESTIONS {
+        let questions = general_questions(&with_rule, limits) + earlier_rules + 1;
+        if questions > MOST_QUESTIONS && !has_named(&of_rule) {
             break;
         }
         chosen = with_rule;

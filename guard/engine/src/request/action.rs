@@ -1,8 +1,9 @@
 //! Tells what a sentence asks to have done: to clean, only to look, or something else.
 
 use super::clauses::Clause;
-use super::word::{Role, Token, doubt};
-use crate::rules::{Doubt, DoubtCause, RequestedAction};
+use super::word::{Role, Token, doubt, has};
+use crate::actions::TRASH;
+use crate::rules::{Doubt, DoubtCause, FileType, Focus, RequestedAction, Subject};
 
 const ORDERS: [Role; 3] = [Role::Clean, Role::Free, Role::ToTrash];
 
@@ -37,25 +38,70 @@ pub(super) fn other_action(clauses: &[Clause]) -> Result<Option<RequestedAction>
 
 /// Whether `clause` orders something to be cleaned, apart from any other action in it.
 fn is_second_order(clause: &Clause) -> bool {
+    let is_order_by_itself = |part: &[Token]| {
+        let has_object = part.iter().any(Token::is_name) || has(part, &[Role::Junk, Role::Rest]);
+        let has_other_action = has(part, &[Role::Undo, Role::Move, Role::Dupes]);
+        has(part, &[Role::Clean]) && has_object && !has_other_action
+    };
+    // 「刚才删了 npm」 tells what happened.
     let is_told = clause.is_remark || clause.has(&[Role::Moment]);
     let mut parts = clause.tokens.split(|token| token.is(Role::And));
-    !is_told
-        && parts.any(|part| {
-            let has = |roles: &[Role]| super::word::has(part, roles);
-            let has_object = part.iter().any(Token::is_name) || has(&[Role::Junk, Role::Rest]);
-            has(&[Role::Clean]) && has_object && !has(&[Role::Undo, Role::Move, Role::Dupes])
-        })
+    !is_told && parts.any(is_order_by_itself)
+}
+
+/// Returns the action of a sentence that is no undo, move or search for duplicates.
+///
+/// `is_forbidden` says that one of its clauses forbids all deleting.
+pub(super) fn cleaning_action(
+    focus: &Focus,
+    clauses: &[Clause],
+    is_forbidden: bool,
+) -> Result<RequestedAction, Doubt> {
+    let wanted = &focus.wanted;
+    let looks = is_forbidden || only_looks(clauses);
+    let is_own_files = |subject: &Subject| subject.facets.is_empty() && !subject.types.is_empty();
+    let lacks_place = |subject: &Subject| is_own_files(subject) && subject.places.is_empty();
+
+    // "Large files" have to be seen before any is picked.
+    let is_bare = !clauses.iter().any(is_order) && focus.older_than_days.is_none();
+    let is_search =
+        |subject: &Subject| subject.types == [FileType::Any] && (is_bare || lacks_place(subject));
+    let is_about_own_files = !wanted.is_empty() && wanted.iter().all(is_own_files);
+    if is_about_own_files && (looks || wanted.iter().all(is_search)) {
+        return Ok(RequestedAction::Find);
+    }
+    if looks {
+        return Ok(RequestedAction::Look);
+    }
+    if let Some(subject) = wanted.iter().find(|subject| lacks_place(subject)) {
+        return Err(doubt_about(subject, DoubtCause::NoPlace));
+    }
+
+    match wanted.iter().find(|subject| subject.label() == TRASH) {
+        None => Ok(RequestedAction::Clean),
+        Some(_) if wanted.len() == 1 => Ok(RequestedAction::EmptyTrash),
+        // That cannot be undone, so it is asked for by itself.
+        Some(trash) => Err(doubt_about(trash, DoubtCause::Together)),
+    }
+}
+
+fn doubt_about(subject: &Subject, cause: DoubtCause) -> Doubt {
+    Doubt {
+        words: subject.words.trim().into(),
+        cause,
+        near: Vec::new(),
+    }
 }
 
 /// Whether the sentence only asks or looks, with no order to clean.
-pub(super) fn only_looks(clauses: &[Clause]) -> bool {
-    let has = |roles: &[Role]| clauses.iter().any(|clause| clause.has(roles));
-    if has(&[Role::Look]) {
+fn only_looks(clauses: &[Clause]) -> bool {
+    let says = |roles: &[Role]| clauses.iter().any(|clause| clause.has(roles));
+    if says(&[Role::Look]) {
         return true;
     }
     // "My disk is full, what can I clean?" wants the space.
-    let wants_space = has(&[Role::Full]) && has(&[Role::Clean, Role::Free]);
-    let has_order = clauses.iter().any(is_order) || has(&[Role::Offer]) || wants_space;
+    let wants_space = says(&[Role::Full]) && says(&[Role::Clean, Role::Free]);
+    let has_order = clauses.iter().any(is_order) || says(&[Role::Offer]) || wants_space;
     !has_order && clauses.iter().any(asks)
 }
 
@@ -79,7 +125,8 @@ pub(super) fn is_order(clause: &Clause) -> bool {
 }
 
 fn asks(clause: &Clause) -> bool {
-    is_question(clause) || clause.has(&[Role::Show, Role::Find, Role::Which]) && !clause.keeps()
+    let looks = clause.has(&[Role::Show, Role::Find, Role::Which]) && !clause.keeps();
+    looks || is_question(clause)
 }
 
 fn is_question(clause: &Clause) -> bool {

@@ -2,7 +2,7 @@
 
 use super::exceptions::{self, Exception};
 use super::negation::{drop_auxiliaries, fold_negations};
-use super::word::{Role, Token, doubt, has};
+use super::word::{Role, Token, Word, doubt, has};
 use crate::rules::{Doubt, DoubtCause, Place};
 
 /// With one of these, what follows "but" is a clause of its own, and no exception.
@@ -41,6 +41,11 @@ impl Clause {
 
     pub fn has_name(&self) -> bool {
         self.tokens.iter().any(Token::is_name)
+    }
+
+    pub fn has_quantity(&self) -> bool {
+        let is_quantity = |token: &Token| matches!(token.word, Word::Size(_) | Word::Days(_));
+        self.tokens.iter().any(is_quantity)
     }
 
     pub fn keeps(&self) -> bool {
@@ -151,15 +156,18 @@ fn is_bare_exception(clause: &Clause) -> bool {
 /// Splits wherever a verb that says "go" meets one that says "stay" with no mark between them.
 fn split_by_stance(whole: &Clause) -> Result<Vec<Clause>, Doubt> {
     let tokens = &whole.tokens;
-    let verbs: Vec<usize> = (0..tokens.len())
-        .filter(|at| stance_of(&tokens[*at]).is_some())
-        .collect();
+    // In "list npm without deleting anything", npm is what is listed, and not what is kept.
+    let side_of = |at: usize| {
+        let looks = tokens[at].is_any(&[Role::Show, Role::Find, Role::Look]);
+        stance_of(&tokens[at]).or(looks.then_some(Stance::Go))
+    };
+    let verbs = Vec::from_iter((0..tokens.len()).filter(|at| side_of(*at).is_some()));
 
     let mut clauses = Vec::new();
     let mut start = 0;
     for (number, pair) in verbs.windows(2).enumerate() {
         let (left, right) = (pair[0], pair[1]);
-        if stance_of(&tokens[left]) == stance_of(&tokens[right]) {
+        if side_of(left) == side_of(right) {
             continue;
         }
         let end = verbs.get(number + 2).copied().unwrap_or(tokens.len());

@@ -39,16 +39,17 @@ pub(super) fn note_limits(clause: &Clause, focus: &mut Focus) -> Result<bool, Do
 
 /// "Recent files" and "yesterday's videos" select by a time that is not given.
 fn check_nothing_dangles(clause: &Clause) -> Result<(), Doubt> {
-    let is_quantity = |token: &Token| matches!(token.word, Word::Size(_) | Word::Days(_));
     let has_object = clause.has_name() || clause.has(&[Role::Files, Role::All]);
     let selects = has_object || clause.has_verb() || clause.exception.is_some();
 
     let compares = clause.has(&OVER) || clause.has(&UNDER) || clause.has(&[Role::Older]);
     let is_recent = clause.has(&[Role::Newer, Role::Used, Role::Changed]);
-    let lacks_quantity = (compares || is_recent) && !clause.tokens.iter().any(is_quantity);
+    let lacks_quantity = (compares || is_recent) && !clause.has_quantity();
     let is_dated = clause.has(&[Role::Moment]) && (has_object != clause.keeps());
     // What is kept for being old, large or idle cannot be told from what is not.
-    let keeps_by_adjective = clause.keeps() && clause.has(&[Role::Old, Role::Large, Role::Unused]);
+    let keeps_by_adjective = clause.keeps()
+        && clause.has(&[Role::Old, Role::Large, Role::Unused])
+        && !clause.has_quantity();
     let is_needed_lately = clause.keeps() && clause.has_name() && clause.has(&[Role::Need]);
 
     if selects && !is_needed_lately && (lacks_quantity || is_dated || keeps_by_adjective) {

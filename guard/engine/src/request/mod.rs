@@ -8,10 +8,11 @@
 //! | Cut | `pieces` | Paths, numbers, Latin words and single characters |
 //! | Look up | `tokens`, with `lexicon`, `quantity` and `names` | Words with a meaning |
 //! | Divide | `clauses`, with `negation` and `exceptions` | Clauses that say "go" or "stay" |
-//! | Add up | `sentence`, with `phrases`, `limits` and `action` | The focus |
+//! | Add up | `sentence`, with `phrases`, `wanted`, `limits`, `defaults` and `action` | The focus |
 
 mod action;
 mod clauses;
+mod defaults;
 mod exceptions;
 mod lexicon;
 mod limits;
@@ -22,6 +23,7 @@ mod pieces;
 mod quantity;
 mod sentence;
 mod tokens;
+mod wanted;
 mod word;
 
 use std::path::{Path, PathBuf};
@@ -82,7 +84,7 @@ pub fn things_to_keep(
             Err(error) => return Err(error),
         }
     }
-    kept.dedup();
+    kept.dedup_by(|one, other| one.is_like(other));
     Ok(kept)
 }
 
@@ -205,6 +207,18 @@ impl<'a> Interpreter<'a> {
         let tokens = reader.read(text, &pieces, &mut doubts);
         Ok((tokens, names, doubts))
     }
+}
+
+/// Reads a word for a sort of leftover or a type of file, such as "models" or 「视频」.
+pub(crate) fn sort_or_type(text: &str, knowledge: &Knowledge) -> Option<Subject> {
+    let lexicon = Lexicon::new(knowledge);
+    let mut subject = Subject::default();
+    match lexicon.words.get(&lexicon.key(text))? {
+        Word::Facet(sort) if !sort.is_group() => subject.facets.push(sort.clone()),
+        Word::Type(file_type) => subject.types.push(file_type.clone()),
+        _ => return None,
+    }
+    Some(subject)
 }
 
 /// Reads a size such as `20 GB` or 「两个G」, or a number of bytes.

@@ -65,6 +65,11 @@ impl Phrases<'_> {
         }
         for subject in &mut subjects {
             subject.absorb(&shared);
+            // To keep "the whisper model" is to keep all that goes by that name.
+            if is_kept && subject.has_named_place() {
+                subject.facets.clear();
+                subject.types.clear();
+            }
         }
         Ok(subjects)
     }
@@ -91,11 +96,7 @@ impl Phrases<'_> {
 
     /// Whether it names no app, but at most topics and sorts.
     pub fn is_general(&self, subject: &Subject) -> bool {
-        let is_topic = |id: &String| self.knowledge.topics.iter().any(|topic| topic.id == *id);
-        subject.facets.iter().all(|facet| match facet {
-            Facet::Group { ids, .. } => ids.iter().any(is_topic),
-            Facet::Sort(_) => true,
-        })
+        !subject.names_app(self.knowledge)
     }
 
     pub fn apps(&self) -> &[App] {

@@ -19,6 +19,8 @@ const PATH_ENDS: [char; 13] = [
 ];
 /// These may stand inside a Latin word, as in `node_modules`, `llama.cpp` and `don't`.
 const JOINERS: [char; 4] = ['-', '_', '.', '\''];
+/// These end a word, as in "npm's" and "6-month-old".
+const SUFFIXES: [&[char]; 2] = [&['\'', 's'], &['-', 'o', 'l', 'd']];
 /// The distance from a full-width character to its ASCII twin.
 const FULL_WIDTH_OFFSET: u32 = 0xfee0;
 
@@ -131,9 +133,11 @@ fn word_length(word: &[char]) -> usize {
     };
     let mut length = 0;
     loop {
-        let is_possessive = word[length..].starts_with(&['\'', 's']) && !is_letter(length + 2);
+        let is_suffix = SUFFIXES
+            .iter()
+            .any(|suffix| word[length..].starts_with(suffix) && !is_letter(length + suffix.len()));
         let joins = word.get(length).is_some_and(|mark| JOINERS.contains(mark));
-        if is_letter(length) || (joins && is_letter(length + 1) && !is_possessive) {
+        if is_letter(length) || (joins && is_letter(length + 1) && !is_suffix) {
             length += 1;
         } else {
             return length;

@@ -27,6 +27,7 @@ pub(super) enum Role {
     Rest,
     Junk,
     Files,
+    Personal,
     Space,
     Disk,
 
@@ -161,8 +162,8 @@ impl Token {
 
     /// Whether a verb can be about it.
     pub fn is_object(&self) -> bool {
-        use Role::{All, Disk, Each, Files, Junk, Rest, Space};
-        self.role().is_none() || self.is_any(&[All, Each, Rest, Junk, Files, Space, Disk])
+        use Role::{All, Disk, Each, Files, Junk, Personal, Rest, Space};
+        self.role().is_none() || self.is_any(&[All, Each, Rest, Junk, Files, Personal, Space, Disk])
     }
 }
 

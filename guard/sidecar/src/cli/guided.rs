@@ -16,8 +16,8 @@ use super::print::tell;
 use crate::Exit;
 use crate::output::{ItemJson, ManifestOutput, Reply};
 use crate::tools::{
-    ApplyArguments, Call, DupesArguments, Tool, context_lines, discovery_reply, how_to_apply,
-    manifest_reply,
+    ApplyArguments, Call, DupesArguments, RestoreArguments, Tool, context_lines, discovery_reply,
+    how_to_apply, manifest_reply, words_to_undo,
 };
 use crate::words::{Lang, quoted, say, size};
 
@@ -49,7 +49,10 @@ pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error
             ..show(call, focus)?
         }),
         RequestedAction::Dupes => Ok(DupesArguments::of_request(&focus).run(call)?.serialized()),
-        RequestedAction::Undo => show(call, focus),
+        RequestedAction::Undo => {
+            let restore = RestoreArguments::of_words(words_to_undo(&focus));
+            Ok(restore.run(call)?.serialized())
+        }
     }
 }
 

@@ -39,8 +39,7 @@ use crate::words::Lang;
 pub use discover::{context_lines, discovery_reply, words_to_undo};
 pub use dupes::DupesArguments;
 pub use plan::{PlanArguments, how_to_apply, manifest_reply};
-pub use runs::holding::held_space_lines;
-pub use runs::{ApplyArguments, PurgeArguments, RestoreArguments};
+pub use runs::{ApplyArguments, RestoreArguments};
 use stray_paths::PathArguments;
 pub use table::{MORE_TOOL, TOOL_PREFIX, ToolEntry, by_tool_name, is_own_tool, run_from_flags};
 
@@ -55,7 +54,7 @@ pub static TOOLS: &[ToolEntry] = &[
     ToolEntry::of::<plan::PlanArguments>(),
     ToolEntry::of::<runs::ApplyArguments>(),
     ToolEntry::of::<RestoreArguments>(),
-    ToolEntry::of::<PurgeArguments>(),
+    ToolEntry::of::<runs::PurgeArguments>(),
     ToolEntry::of::<history::HistoryArguments>(),
     ToolEntry::of::<runs::ReportArguments>(),
     ToolEntry::of::<similar::SimilarArguments>(),

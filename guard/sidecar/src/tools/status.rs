@@ -12,6 +12,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
+use super::runs::holding::held_space_lines;
 use super::runs::holding::{HoldingRunJson, how_to_free};
 use super::watch::{ShortageJson, shortage_words};
 use super::{Call, Effect, Tool, held_space_lines};

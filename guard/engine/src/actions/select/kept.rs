@@ -59,18 +59,8 @@ impl KeptSubjects {
 
     /// Whether the target of `item` at `path` is kept.
     pub fn covers(&self, item: &Item, path: &Path, knowledge: &Knowledge) -> bool {
-        if self.subjects.is_empty() {
-            return false;
-        }
-        let app = item.details.app.as_deref().and_then(|id| knowledge.app(id));
-        let rule = knowledge.rule(item.rule());
-        self.subjects.iter().any(|subject| {
-            let is_of_app = app.map_or(subject.facets.is_empty(), |app| subject.covers(app, rule));
-            let mut types = subject.types.iter();
-            let is_of_type = subject.types.is_empty()
-                || (item.is_on_disk() && types.any(|file_type| file_type.matches(path, rule)));
-            is_of_app && is_of_type && subject.holds(path)
-        })
+        let mut subjects = self.subjects.iter();
+        subjects.any(|subject| subject.takes(item, path, knowledge))
     }
 
     /// Returns something kept that lies in `folder`, which is one of the person's own.

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use cleanup_disk::survey::{TYPES, type_of_name};
 use serde::Deserialize;
 
-use crate::model::{Error, Tier, nearest};
-use crate::rules::{App, PROJECTS, RESIDUE, Rule};
+use crate::model::{Error, Item, Tier, nearest};
+use crate::rules::{App, Knowledge, PROJECTS, RESIDUE, Rule};
 
 /// The type that every file has.
 const ANY_TYPE: &str = "any";
@@ -107,6 +107,17 @@ impl Subject {
         self.facets.iter().all(|facet| facet.covers(app, rule))
     }
 
+    /// Whether it takes the target of `item` at `path`.
+    pub fn takes(&self, item: &Item, path: &Path, knowledge: &Knowledge) -> bool {
+        let app = item.details.app.as_deref().and_then(|id| knowledge.app(id));
+        let rule = knowledge.rule(item.rule());
+        let is_of_app = app.map_or(self.facets.is_empty(), |app| self.covers(app, rule));
+        let mut types = self.types.iter();
+        let is_of_type =
+            self.types.is_empty() || types.any(|file_type| file_type.matches(path, rule));
+        is_of_app && is_of_type && self.holds(path)
+    }
+
     /// Whether `path` lies where it is about.
     pub fn holds(&self, path: &Path) -> bool {
         self.places.is_empty()
@@ -119,6 +130,20 @@ impl Subject {
     /// Whether it names a topic or an app.
     pub fn has_group(&self) -> bool {
         self.facets.iter().any(Facet::is_group)
+    }
+
+    /// Whether it names an app, and not only topics and sorts.
+    pub fn names_app(&self, knowledge: &Knowledge) -> bool {
+        let is_topic = |id: &String| knowledge.topics.iter().any(|topic| topic.id == *id);
+        self.facets.iter().any(|facet| match facet {
+            Facet::Group { ids, .. } => !ids.iter().any(is_topic),
+            Facet::Sort(_) => false,
+        })
+    }
+
+    /// Whether it means the same as `other`, whatever its words were.
+    pub fn is_like(&self, other: &Subject) -> bool {
+        self.facets == other.facets && self.places == other.places && self.types == other.types
     }
 
     pub fn is_everything(&self) -> bool {

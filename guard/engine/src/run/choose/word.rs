@@ -10,6 +10,7 @@ use crate::audit::{Record, history};
 use crate::environment::Environment;
 use crate::model::{Error, Item, SpelledPath, TargetKey, Text, UndoFault, nearest};
 use crate::plan::PathOrId;
+use crate::request::sort_or_type;
 use crate::rules::{App, Knowledge};
 
 /// One target of one of the runs that are looked through.
@@ -94,7 +95,12 @@ impl<'a> Matcher<'a> {
         let is_of_app = |target: &RunTarget<'_>| target.app().is_some_and(|app| apps.contains(app));
         let by_app = those(targets, is_of_app);
         if by_app.is_empty() && by_path.is_empty() {
-            by_name(text, targets)
+            match sort_or_type(text, &self.knowledge) {
+                Some(sort) => Ok(those(targets, |target| {
+                    sort.takes(target.item(), target.path(), &self.knowledge)
+                })),
+                None => by_name(text, targets),
+            }
         } else if by_app.is_empty() {
             Ok(by_path)
         } else if by_path.iter().all(is_of_app) {

@@ -1,24 +1,28 @@
 //! A discovery as a compact text for a model.
 
 use cleanup_engine::discover::{Discovery, VolumeBreakdown};
-use cleanup_engine::model::estimate;
+use cleanup_engine::model::{Item, estimate};
+use cleanup_engine::rules::Focus;
 
 use super::lines::{breakdown_shares, explained_lines, goal_line, projects_line, total_line};
+use super::output::FILES_SHOWN;
 use crate::output::Brief;
 use crate::tools::Call;
 use crate::tools::brief_rows::{grouped_rows, item_row, refusal_rows};
 use crate::words::{Lang, named, say, size};
 
-/// `opening` comes before all else. It is the place for what was understood of the request.
 pub fn discovery_brief(
     call: &Call<'_>,
+    focus: &Focus,
     found: &Discovery,
-    opening: Vec<String>,
     hints: &[String],
 ) -> Option<Brief> {
     let lang = call.lang;
     call.brief(|brief| {
-        brief.add(opening);
+        if !focus.doubts.is_empty() {
+            return brief.add_hints(hints.to_vec());
+        }
+        brief.add(lang.understood_lines(focus));
         brief.add(head_lines(call, found));
         add_items(brief, lang, found);
         brief.add_hints(hints.to_vec());
@@ -50,17 +54,19 @@ fn head_lines(call: &Call<'_>, found: &Discovery) -> Vec<String> {
 }
 
 fn add_items(brief: &mut Brief, lang: Lang, found: &Discovery) {
-    let proposals = grouped_rows(lang, &found.items, |item| {
+    let marked_row = |item: &Item| {
         let is_suggested = found.suggested.contains(&item.id);
         let mark = if is_suggested { '*' } else { '-' };
         format!("{mark} {}", item_row(lang, item))
-    });
+    };
+    let proposals = grouped_rows(lang, &found.items, marked_row);
     brief.add_section(say!(lang, "brief-items"), proposals);
-
-    let own = grouped_rows(lang, &found.own, |item| {
-        format!("- {}", item_row(lang, item))
-    });
+    let own = grouped_rows(lang, &found.own, marked_row);
     brief.add_section(say!(lang, "discover-own"), own);
+
+    for set in found.own.iter().filter(|set| set.reason.is_picked()) {
+        brief.add_section(named(&set.path), lang.largest_files(set, FILES_SHOWN));
+    }
 }
 
 fn add_context(brief: &mut Brief, lang: Lang, found: &Discovery) {

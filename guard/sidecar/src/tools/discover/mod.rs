@@ -8,6 +8,7 @@ mod understood;
 use std::time::Duration;
 
 use cleanup_engine::Error;
+use cleanup_engine::audit::runs_holding_space;
 use cleanup_engine::discover::{Discovery, Search, discover};
 use cleanup_engine::request::{places_of, things_to_keep, understand};
 use cleanup_engine::rules::Focus;
@@ -16,6 +17,7 @@ use serde::Deserialize;
 
 use super::arguments::{Choosing, GivenPath, Narrowing, absolute, exceptions, size};
 use super::listing::access_hint;
+use super::runs::holding::held_space_lines;
 use super::{Call, Effect, PathArguments, Tool};
 use crate::output::Reply;
 use crate::words::privilege_hint;
@@ -74,11 +76,20 @@ pub fn discovery_reply(call: &Call<'_>, focus: &Focus, found: &Discovery) -> Rep
     let mut hints = lang.doubt_lines(&focus.doubts);
     hints.extend(privilege_hint(lang, call.environment, privileged));
     hints.extend(access_hint(call));
+    // What earlier runs left in the trash is the first answer to "why is it still full?".
+    if focus.is_about_volume {
+        let runs = runs_holding_space(call.environment).unwrap_or_default();
+        hints.extend(held_space_lines(call, &runs));
+    }
 
     let output = DiscoverOutput::new(call, found, focus, &hints);
+    let brief = brief::discovery_brief(call, focus, found, &hints);
     let mut lines = lines::discovery_lines(lang, focus, found);
     lines.extend(hints);
-    Reply::done(output, lines).partly_if(!found.inaccessible.is_empty() || !focus.doubts.is_empty())
+    let is_partial = !found.inaccessible.is_empty() || !focus.doubts.is_empty();
+    Reply::done(output, lines)
+        .with_brief(brief)
+        .partly_if(is_partial)
 }
 
 impl DiscoverArguments {

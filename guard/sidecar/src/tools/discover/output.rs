@@ -19,7 +19,7 @@ use crate::words::Lang;
 /// How many of the apps that are not installed a model is shown. More would bury what was found.
 const UNAVAILABLE_SHOWN: usize = 5;
 /// How many files of a set of the person's own are named.
-const FILES_SHOWN: usize = 10;
+pub(super) const FILES_SHOWN: usize = 10;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]

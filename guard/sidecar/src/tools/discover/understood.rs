@@ -5,6 +5,7 @@ use cleanup_engine::rules::{Focus, RequestedAction, Subject};
 use schemars::JsonSchema;
 use serde::Serialize;
 
+use crate::KNOWLEDGE;
 use crate::output::{NextStep, path_text};
 
 #[derive(Serialize, JsonSchema)]
@@ -92,10 +93,16 @@ pub fn next_step(focus: &Focus, found: &Discovery, suggested: Option<&str>) -> O
 pub fn words_to_undo(focus: &Focus) -> Vec<String> {
     let mut words = Vec::new();
     for subject in &focus.wanted {
-        words.extend(subject.places.iter().map(|place| path_text(&place.path)));
-        // Of "browser Chrome" or "Chrome browser", the word with fewer apps says more.
-        let group = subject.narrowest_group(&crate::KNOWLEDGE.apps);
-        words.extend(group.filter(|_| subject.places.is_empty()).map(Into::into));
+        let paths = subject.places.iter().map(|place| path_text(&place.path));
+        let types = subject
+            .types
+            .iter()
+            .map(|file_type| file_type.code().into());
+        match subject.narrowest_group(&KNOWLEDGE.apps) {
+            _ if !subject.places.is_empty() => words.extend(paths),
+            Some(group) => words.push(group.into()),
+            None => words.extend(types.chain([subject.label()])),
+        }
     }
     distinct(words)
 }

@@ -79,7 +79,6 @@ impl Output for UndoOutput {}
 impl RestoreArguments {
     /// Restores these apps, topics or paths, each from the latest run that holds it. With no words,
     /// it restores the latest run.
-    #[expect(dead_code, reason = "the guided cleanup is to call it")]
     pub fn of_words(words: impl IntoIterator<Item = String>) -> RestoreArguments {
         let items: Vec<GivenPath> = words
             .into_iter()
@@ -91,18 +90,6 @@ impl RestoreArguments {
                 ..Selection::default()
             },
             beside: false,
-        }
-    }
-}
-
-impl PurgeArguments {
-    /// Empties what every run still has in the trash, as `purge --all` does.
-    #[expect(dead_code, reason = "the guided cleanup is to call it")]
-    pub fn of_every_run() -> PurgeArguments {
-        PurgeArguments {
-            selection: Selection::default(),
-            tiers: None,
-            all: true,
         }
     }
 }

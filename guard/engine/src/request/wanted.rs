@@ -1,0 +1,94 @@
+//! Collects what a sentence wants. A later clause may say more about an earlier one's subject, as
+//! in "WeChat is huge, delete the videos", or name one of its own.
+
+use super::clauses::Clause;
+use super::phrases::Phrases;
+use super::word::Role;
+use crate::rules::Subject;
+
+#[derive(Default)]
+pub(super) struct Wanted {
+    pub subjects: Vec<Subject>,
+    /// How many subjects at the end were only spoken of, with no verb to say that they go.
+    spoken_of: usize,
+}
+
+impl Wanted {
+    pub fn add(&mut self, clause: &Clause, subjects: Vec<Subject>, phrases: &Phrases<'_>) {
+        let count_before = self.subjects.len();
+        if !subjects.is_empty() {
+            self.merge(clause, subjects, phrases);
+        }
+        let added = self.subjects.len().saturating_sub(count_before);
+        self.spoken_of = if clause.has_verb() {
+            0
+        } else {
+            self.subjects.len().min(self.spoken_of + added)
+        };
+    }
+
+    pub fn has_only_spoken_of(&self) -> bool {
+        self.spoken_of > 0
+    }
+
+    /// Takes out the subjects that were only spoken of, since they turn out to stay.
+    pub fn take_spoken_of(&mut self) -> Vec<Subject> {
+        let count = std::mem::take(&mut self.spoken_of);
+        self.subjects.split_off(self.subjects.len() - count)
+    }
+
+    /// With "only", the new subjects take the place of all the earlier ones.
+    fn merge(&mut self, clause: &Clause, subjects: Vec<Subject>, phrases: &Phrases<'_>) {
+        let is_only = clause.has(&[Role::Only]);
+        let first_spoken_of = self.subjects.len() - self.spoken_of;
+        let mut stays = vec![!is_only; self.subjects.len()];
+        let mut added = Vec::new();
+        for later in subjects {
+            let count_before = added.len();
+            for (at, earlier) in self.subjects.iter().enumerate() {
+                let is_spoken_of = at >= first_spoken_of;
+                let is_refined = (is_only && phrases.fit_together(earlier, &later))
+                    || is_part_of(earlier, &later, is_spoken_of)
+                    || (is_spoken_of && gives_place(earlier, &later, phrases))
+                    || (!clause.has_verb() && gives_place(&later, earlier, phrases));
+                if is_refined {
+                    stays[at] = false;
+                    added.push(refined(earlier, &later));
+                }
+            }
+            if added.len() == count_before {
+                added.push(later);
+            }
+        }
+
+        let mut stays = stays.into_iter();
+        self.subjects.retain(|_| stays.next() == Some(true));
+        self.subjects.extend(added);
+    }
+}
+
+/// Whether `later` is a type or a sort that needs `earlier` to say whose, or where.
+fn is_part_of(earlier: &Subject, later: &Subject, is_spoken_of: bool) -> bool {
+    let says_where = |subject: &Subject| subject.has_group() || !subject.places.is_empty();
+    let needs_place = !says_where(later) && (is_spoken_of || !later.types.is_empty());
+    needs_place && says_where(earlier) && earlier.types.is_empty()
+}
+
+/// Whether `folder` says where `other` is meant, as in "under /var, clean logs".
+fn gives_place(folder: &Subject, other: &Subject, phrases: &Phrases<'_>) -> bool {
+    let is_anywhere = phrases.is_general(other) || other.is_about_projects(phrases.apps());
+    folder.is_only_places() && other.places.is_empty() && is_anywhere
+}
+
+/// Returns `earlier` with the conditions of `later`, whose places and types replace its own.
+fn refined(earlier: &Subject, later: &Subject) -> Subject {
+    let mut both = earlier.clone();
+    if !later.places.is_empty() {
+        both.places.clear();
+    }
+    if !later.types.is_empty() {
+        both.types.clear();
+    }
+    both.absorb(later);
+    both
+}
