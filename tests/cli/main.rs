@@ -17,6 +17,7 @@ mod briefs;
 mod choosing;
 #[cfg(target_os = "linux")]
 mod choosing_runs;
+#[cfg(target_os = "linux")]
 mod cleaners;
 mod config;
 mod confirming;

@@ -48,12 +48,18 @@ describe("in DSH", () => {
 
   const present = () => Object.keys(FILES).filter((key) => fs.existsSync(machine.at(FILES[key])));
 
-  /** Passes `sentence` on, plans what `choose` picks, and returns the files that went. */
-  async function clean(sentence, answers, choose = (found) => [found.suggested.id]) {
+  /** Passes `sentence` on, and makes the call that the result names as the next step. */
+  async function follow(chat, sentence, answers) {
+    const { text } = await chat.modelUses("clean_discover", { topics: [sentence] });
+    const [, tool, input] = text.match(/(clean_\w+)[^{\n]*(\{".*\})/);
+    return chat.modelUses(tool, JSON.parse(input), answers);
+  }
+
+  /** Takes `sentence` through three calls, and returns the files that went. */
+  async function clean(sentence, answers) {
     const before = present();
     const chat = await dsh.chat(sentence);
-    const found = await chat.modelUses("clean_discover", { topics: [sentence] });
-    const { session } = await chat.modelUses("clean_plan", { ids: choose(found) });
+    const { session } = await follow(chat, sentence);
     const { questions } = await chat.modelUses("clean_apply", { session }, answers);
     assert.equal(questions.length, answers.length);
     return before.filter((key) => !present().includes(key));
@@ -76,17 +82,14 @@ describe("in DSH", () => {
   });
 
   it("undo only npm", async ({ name }) => {
-    const chat = await dsh.chat(name);
-    const { understood } = await chat.modelUses("clean_discover", { topics: [name] });
-    assert.equal(understood.action, "undo");
-    await chat.modelUses("clean_restore", { items: understood.topics }, [yes]);
+    await follow(await dsh.chat(name), name, [yes]);
 
     assert.ok(present().includes("npm"));
     assert.ok(!present().includes("pip"));
   });
 
   it("清空回收站", async ({ name }) => {
-    assert.deepEqual(await clean(name, [yes, yes], ({ own }) => own.map(({ id }) => id)), []);
+    assert.deepEqual(await clean(name, [yes, yes]), []);
     assert.equal(machine.contentsOf(".local/share/Trash/files").size, 0);
   });
 });

@@ -208,7 +208,7 @@ test(
       }));
       fs.writeFileSync(
         file,
-        html.replace(/"rows":\[.*\]\}/, () => `"rows":${JSON.stringify(rows)}}`),
+        html.replace(/"rows":\[.*\](?=,"refused")/, () => `"rows":${JSON.stringify(rows)}`),
       );
       const started = performance.now();
       await page.reload();

@@ -12,10 +12,9 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use super::listing::{access_hint, gauge, section};
-use super::runs::holding::held_space_lines;
-use super::runs::holding::{HoldingRunJson, how_to_free};
+use super::runs::holding::{HoldingRunJson, held_space_lines, how_to_free};
 use super::watch::{ShortageJson, shortage_words};
-use super::{Call, Effect, Tool, held_space_lines};
+use super::{Call, Effect, Tool};
 use crate::output::{Output, ProtectionJson, Reply, path_text};
 use crate::words::{Lang, named, quoted, say, size};
 
