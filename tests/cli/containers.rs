@@ -296,7 +296,7 @@ fn what_cannot_be_undone_is_suggested_only_when_it_is_named() {
     for request in [
         "my disk is full",
         "my disk is full, free 20 GB",
-        "what can go in var",
+        "clean up var",
         "system",
     ] {
         let planned = scratch.json(&[request]);

@@ -2,7 +2,7 @@
 
 use std::fs;
 
-use serde_json::Value;
+use serde_json::{Value, json};
 
 use crate::support::{Scratch, Terminal, assert_says, snapshot};
 
@@ -32,7 +32,7 @@ fn with_no_request_it_asks_what_to_reclaim_and_what_to_keep() {
     let mut terminal = Terminal::start(&scratch, &[]);
     terminal.answer("Thumbnails", "\r");
     terminal.answer("Enter to go on: ", "~/.cache/pipp\r");
-    terminal.answer("it does not exist", "");
+    terminal.answer("Did you mean `pip`", "");
     terminal.answer("Enter to go on: ", "npm\r");
     terminal.answer("Leaving alone: npm", "");
     terminal.answer("Enter to go on: ", "\r");
@@ -122,12 +122,12 @@ fn without_a_terminal_it_prints_the_manifest_and_stops() {
 }
 
 #[test]
-fn a_request_that_forbids_deleting_ends_at_the_manifest() {
+fn a_request_that_forbids_deleting_ends_at_the_list() {
     let scratch = developer_home();
-    let mut terminal = Terminal::start(&scratch, &["show my caches, but don't remove anything"]);
-    terminal.answer("Enter to go on: ", "\r");
+    let terminal = Terminal::start(&scratch, &["show my caches, but don't remove anything"]);
     let (status, shown) = terminal.finish();
-    assert_says(&shown, &format!(" apply {}", only_session(&scratch)));
+    assert_says(&shown, "/.cache/pip");
+    assert_eq!(scratch.json(&["history", "--all"])["sessions"], json!([]));
     assert_eq!(status, 0, "{shown}");
     assert!(!shown.contains("[y/N]"), "{shown}");
     assert!(scratch.has("~/.cache/pip"), "{shown}");

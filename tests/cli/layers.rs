@@ -100,6 +100,7 @@ fn nothing_outside_the_actions_asks_which_kind_an_item_is() {
     let mut askers = Vec::new();
     for (file, source) in [sources_of("engine"), sources_of("sidecar")].concat() {
         let code = source.split("#[test]").next().unwrap();
+        let code = code.replace("RequestedAction::", "");
         let asks = variants
             .iter()
             .any(|variant| code.contains(&format!("Action::{variant}")));

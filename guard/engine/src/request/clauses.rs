@@ -123,7 +123,8 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     fold_negations(&mut tokens, is_remark)?;
     tokens.retain(|token| !token.is(Role::Glue));
 
-    let namesakes = stretch.iter().flat_map(|token| token.namesakes.clone());
+    let with_other_meaning = stretch.iter().filter(|token| !token.word.is_place());
+    let namesakes = with_other_meaning.flat_map(|token| token.namesakes.clone());
     let clause = Clause {
         is_remark,
         namesakes: namesakes.collect(),

@@ -88,24 +88,17 @@ impl Lexicon {
         }
     }
 
-    /// Adds the keywords, and then the ids and names that are no keyword.
+    /// Adds the keywords, and then the ids and the apps' names that are no keyword.
     fn add_groups(&mut self, knowledge: &Knowledge) {
-        let topics = knowledge.topics.iter();
-        let topics = topics.map(|topic| (&topic.id, &topic.keywords, &topic.name));
-        let apps = knowledge.apps.iter();
-        let all: Vec<_> = topics
-            .chain(apps.map(|app| (&app.id, &app.keywords, &app.name)))
-            .collect();
-
         let mut by_keyword: BTreeMap<String, Vec<String>> = BTreeMap::new();
         let mut by_name: BTreeMap<String, Vec<String>> = BTreeMap::new();
-        for (id, keywords, name) in all {
-            for keyword in keywords {
-                add_id(&mut by_keyword, keyword, id);
-            }
-            for text in [id, &name.en, &name.zh] {
-                add_id(&mut by_name, text, id);
-            }
+        for topic in &knowledge.topics {
+            add_id(&mut by_keyword, &topic.keywords, &topic.id);
+            add_id(&mut by_name, [&topic.id], &topic.id);
+        }
+        for app in &knowledge.apps {
+            add_id(&mut by_keyword, &app.keywords, &app.id);
+            add_id(&mut by_name, [&app.id, &app.name.en, &app.name.zh], &app.id);
         }
         for (word, ids) in by_keyword.into_iter().chain(by_name) {
             self.add(&word.clone(), Word::Facet(Facet::Group { word, ids }));
@@ -113,10 +106,16 @@ impl Lexicon {
     }
 }
 
-fn add_id(by_word: &mut BTreeMap<String, Vec<String>>, word: &str, id: &String) {
-    let ids = by_word.entry(word.to_lowercase()).or_default();
-    if !ids.contains(id) {
-        ids.push(id.clone());
+fn add_id<'a>(
+    by_word: &mut BTreeMap<String, Vec<String>>,
+    words: impl IntoIterator<Item = &'a String>,
+    id: &String,
+) {
+    for word in words {
+        let ids = by_word.entry(word.to_lowercase()).or_default();
+        if !ids.contains(id) {
+            ids.push(id.clone());
+        }
     }
 }
 

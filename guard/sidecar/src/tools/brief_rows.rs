@@ -1,7 +1,7 @@
 //! The rows of items and refusals, as a model reads them in a discovery or a manifest.
 
 use cleanup_engine::inert;
-use cleanup_engine::model::{Action, Item, Refusal, Tier};
+use cleanup_engine::model::{Item, Refusal, Tier};
 
 use super::listing::tier_line;
 use crate::words::{Lang, local_day, quoted, say, shortened};
@@ -46,11 +46,9 @@ fn group_heading(lang: Lang, item: &Item) -> String {
 pub fn item_row(lang: Lang, item: &Item) -> String {
     let size = lang.item_size(item);
     let mut parts = vec![format!("{} {size} {}", item.id, lang.subject(item))];
-    // The subject of a container or an image is its names.
-    let is_named_already = matches!(item.action, Action::Container { .. });
-    if !item.details.names.is_empty() && !is_named_already {
-        let names = item.details.names.iter().map(|name| quoted(name));
-        parts.push(lang.first_few(names.collect(), NAMES_SHOWN));
+    let names = lang.names_beside_subject(item);
+    if !names.is_empty() {
+        parts.push(lang.first_few(names, NAMES_SHOWN));
     }
     if let Some(project) = &item.details.project {
         let day = local_day(project.last_active);

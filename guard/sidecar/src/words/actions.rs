@@ -45,6 +45,14 @@ impl Lang {
         }
     }
 
+    /// Lists the names in an item that its subject does not give. A container's subject is its names.
+    pub fn names_beside_subject(self, item: &Item) -> Vec<String> {
+        match item.action {
+            Action::Container { .. } => Vec::new(),
+            _ => item.details.names.iter().map(|name| quoted(name)).collect(),
+        }
+    }
+
     /// Returns the lines that tell a person which model, project or packages an item is.
     pub fn particulars(self, item: &Item) -> Vec<String> {
         let mut lines = Vec::new();
