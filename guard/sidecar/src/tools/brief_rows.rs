@@ -4,7 +4,7 @@ use cleanup_engine::inert;
 use cleanup_engine::model::{Item, Refusal, Tier};
 
 use super::listing::tier_line;
-use crate::words::{Lang, local_day, quoted, say, shortened};
+use crate::words::{Lang, local_day, say, shortened};
 
 /// How many of the models or packages in one item are named.
 const NAMES_SHOWN: usize = 5;
