@@ -288,3 +288,67 @@ fn the_terminal_asks_about_the_rest_and_takes_each_action_to_its_command() {
     );
     assert_says(&scratch.run(&["move my models"]).stdout, "cannot move");
 }
+
+#[test]
+fn arguments_narrow_a_topic_and_never_widen_it() {
+    let scratch = home();
+    let shop = scratch.json(&["discover", "~/code", "--topics", "shop"]);
+    assert_eq!(scratch.paths(&shop["items"]), ["~/code/shop/node_modules"]);
+    for arguments in [
+        ["--topics", "videos in Downloads", "--types", "image"],
+        ["--topics", "videos in Downloads", "--", "~/code"],
+        ["--topics", "clean pip", "--topics", "undo npm"],
+        ["--topics", "，", "--goal", "1"],
+    ] {
+        let found = scratch.run(&[&["discover", "--json"], &arguments[..]].concat());
+        let found: Value = serde_json::from_str(&found.stdout).unwrap();
+        assert_ne!(found["notUnderstood"], json!([]), "{arguments:?}");
+    }
+    assert_says(
+        &scratch.run(&["plan", "~/Downloads", "--unused"]).stderr,
+        "needs an age",
+    );
+}
+
+#[test]
+fn a_size_on_the_command_line_may_have_a_unit_and_a_named_file_is_planned() {
+    let scratch = home();
+    let large = scratch.json(&[
+        "plan",
+        "~/Downloads",
+        "--min-bytes",
+        "2MB",
+        "--types",
+        "mp4",
+    ]);
+    assert_eq!(
+        targets(&scratch, &large),
+        ["~/Downloads/new.mp4", "~/Downloads/talk.mp4"]
+    );
+    assert_eq!(
+        targets(&scratch, &scratch.json(&["delete talk.mp4"])),
+        ["~/Downloads/talk.mp4"]
+    );
+}
+
+#[test]
+fn what_is_in_the_trash_can_be_named_in_an_undo_and_stays_if_anything_is_kept() {
+    let scratch = home();
+    let mut client = Client::start(&scratch);
+    let session = client.plan(&json!({ "paths": [BERT, WHISPER, "~/Downloads/talk.mp4"] }));
+    client.trash(&session);
+    let kept = scratch.json(&["plan", "--ids", "trash", "--keep", "models"]);
+    assert_eq!(column(&kept["refused"], "rule"), ["may-hold-kept"]);
+
+    for (arguments, restored) in [
+        (&["bring back the bert model"][..], BERT),
+        (&["restore ~/Downloads/talk.mp4"], "~/Downloads/talk.mp4"),
+        (&["restore", "whisper-small"], WHISPER),
+    ] {
+        assert!(!scratch.has(restored));
+        let mut terminal = Terminal::start(&scratch, arguments);
+        terminal.confirm("y");
+        terminal.finish();
+        assert!(scratch.has(restored), "{arguments:?}");
+    }
+}

@@ -157,8 +157,11 @@ fn the_command_for_a_person_who_could_not_be_asked_names_the_run() {
     let scratch = Scratch::new();
     let session = trashed(&scratch, &[NPM]);
     assert_says(&error_of(&scratch, &["purge", "npm"]), &session);
-    trashed(&scratch, &[PIP]);
-    assert_says(&error_of(&scratch, &["purge", "--all"]), "purge --all");
+    let later = trashed(&scratch, &[PIP]);
+    assert_says(
+        &error_of(&scratch, &["purge", "--all"]),
+        &format!("purge {later} {session}"),
+    );
 }
 
 #[test]

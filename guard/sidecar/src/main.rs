@@ -77,13 +77,15 @@ fn main() -> ExitCode {
 
 /// Logs to stderr at the level in `CLEANUP_MODE_LOG`. Without that variable nothing is logged.
 fn start_logging() {
-    let level = std::env::var("CLEANUP_MODE_LOG")
+    let level: Option<LevelFilter> = std::env::var("CLEANUP_MODE_LOG")
         .ok()
         .and_then(|level| level.parse().ok());
-    tracing_subscriber::fmt()
-        .with_writer(std::io::stderr)
-        .with_max_level(level.unwrap_or(LevelFilter::OFF))
-        .init();
+    if let Some(level) = level {
+        tracing_subscriber::fmt()
+            .with_writer(std::io::stderr)
+            .with_max_level(level)
+            .init();
+    }
 }
 
 /// What the engine needs for one piece of work, with the shipped rules.

@@ -8,7 +8,7 @@ use cleanup_disk::dupes::are_copies;
 use cleanup_disk::{FileKind, is_in_memory, mount_point};
 
 use super::common::trashing::{self, FromTrash};
-use super::select::Part;
+use super::select::Extent;
 use super::set::largest_paths;
 use super::{Actor, Checked, Choice, Inspection, ItemBuilder, Job, RunState, Shape, Source, Undo};
 use crate::model::{
@@ -56,7 +56,7 @@ impl CopyGroup {
 impl From<CopyGroup> for Choice {
     /// All groups share one source, because a keeper in one group must not be an extra in another.
     fn from(group: CopyGroup) -> Choice {
-        Choice::new(Source::new(&Copies, PathBuf::new()), Part::Copies(group))
+        Choice::new(Source::new(&Copies, PathBuf::new()), Extent::Copies(group))
     }
 }
 

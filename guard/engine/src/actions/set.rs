@@ -5,7 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::common::picked;
 use super::common::trashing::{self, FromTrash};
-use super::select::Part;
+use super::select::Extent;
 use super::{Actor, Checked, Choice, Inspection, ItemBuilder, Job, RunState, Shape, Source, Undo};
 use crate::model::{Candidate, Error, Item, Outcome};
 
@@ -17,7 +17,7 @@ pub(super) struct Set;
 impl Choice {
     /// Chooses whichever files under `folder` have the type, size and age that are asked for.
     pub fn matching(folder: &Path) -> Choice {
-        Choice::new(Source::new(&Set, folder), Part::Matching)
+        Choice::new(Source::new(&Set, folder), Extent::Matching)
     }
 }
 

@@ -15,7 +15,7 @@ use cleanup_disk::mount_point;
 use cleanup_disk::survey::Limits;
 
 use crate::Context;
-use crate::actions::{Choice, ItemBuilder, Selector, counted_once, select};
+use crate::actions::{Choice, ItemBuilder, Selector, Source, counted_once, select};
 use crate::model::{Error, Item, Reason, Refusal};
 use crate::rules::{Focus, RequestedAction, Subject};
 pub use breakdown::VolumeBreakdown;
@@ -140,10 +140,11 @@ impl Discovery {
     ) -> Result<(), Error> {
         let names_no_app = scope.wanted.iter().all(|subject| subject.facets.is_empty());
         let picks_files = names_no_app && !selector.types.is_empty() && !selector.under.is_empty();
-        if picks_files {
-            self.add_picked(builder, selector)?;
-        } else {
+        if !picks_files {
             self.add_places(builder, scope, selector)?;
+        }
+        if names_no_app {
+            self.add_picked(builder, selector)?;
         }
         let control = builder.context.control;
         self.items = counted_once(std::mem::take(&mut self.items), control);
@@ -155,21 +156,30 @@ impl Discovery {
         Ok(())
     }
 
-    /// Adds a set of the person's own files for each folder that was named.
+    /// Adds each file that was named, and with a type a set of files for each folder that was.
     fn add_picked(
         &mut self,
         builder: &mut ItemBuilder<'_>,
         selector: &Selector,
     ) -> Result<(), Error> {
-        let choices = Vec::from_iter(selector.under.iter().map(|folder| Choice::matching(folder)));
-        let (sets, refusals) = select(builder, &choices, selector)?;
-        self.own.extend(sets);
+        let mut choices = Vec::new();
+        for path in &selector.under {
+            if path.is_file() {
+                choices.push(Source::path(path).into());
+            } else if !selector.types.is_empty() {
+                choices.push(Choice::matching(path));
+                self.examined.push(path.clone());
+            }
+        }
+        let (picked, refusals) = select(builder, &choices, selector)?;
+        for item in picked {
+            self.add(item);
+        }
         let (unreadable, others): (Vec<_>, Vec<_>) = refusals
             .into_iter()
             .partition(|refusal| refusal.reason == Reason::Unreadable);
         self.inaccessible.extend(unreadable);
         self.skipped.extend(others);
-        self.examined.extend_from_slice(&selector.under);
         Ok(())
     }
 

@@ -116,14 +116,16 @@ impl Discovery {
     }
 }
 
-/// Whether the request asks to clean this set of the person's own: it says both which type of file
-/// and where.
+/// Whether the request asks to clean this thing of the person's own: it names the file, or says
+/// both which type of file and where.
 fn is_picked(item: &Item, knowledge: &Knowledge, focus: &Focus) -> bool {
     let app = item.details.app.as_deref().and_then(|id| knowledge.app(id));
     let picks = |subject: &Subject| {
         let is_of_app = app.is_some_and(|app| subject.covers(app, knowledge.rule(item.rule())));
         let is_located = item.reason.is_picked() || (subject.has_group() && is_of_app);
-        !subject.types.is_empty() && is_located
+        let is_the_file =
+            !item.is_list() && subject.places.iter().any(|place| place.path == *item.path);
+        (is_the_file && item.path.is_file()) || (is_located && !subject.types.is_empty())
     };
     focus.action == RequestedAction::Clean && item.can_be_undone() && focus.wanted.iter().any(picks)
 }

@@ -54,6 +54,8 @@ pub enum Error {
         text: String,
         near: Option<&'static str>,
     },
+    #[error("`unused` was given with no age")]
+    UnusedWithoutAge,
     #[error("the request is too long")]
     RequestTooLong,
     #[error("no row has the id {0:?}")]

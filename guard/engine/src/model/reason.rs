@@ -91,6 +91,7 @@ pub enum Reason {
     TooNew,
     NotMatching,
     OnlyPart,
+    MayHoldKept,
     ReadOnly,
     NoRoom,
     SourceUnreadable,

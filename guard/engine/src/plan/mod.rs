@@ -36,7 +36,7 @@ pub fn plan(
     let mut builder = ItemBuilder::new(context)?;
     let (choices, mut selector) = request.resolve(&mut builder, ids)?;
     let (items, mut refused) = selected(&mut builder, &choices, &mut selector)?;
-    refused.extend(request.parts_left((&items, &refused), &selector, context.control)?);
+    refused.extend(request.parts_left(&items, &refused, &selector, context.control)?);
     store(context, narrator, items, refused)
 }
 

@@ -98,7 +98,8 @@ impl PlanRequest {
     /// Says so of each folder from which a rule took only some of the files that are old enough.
     pub(super) fn parts_left(
         &self,
-        (items, refused): (&[Item], &[Refusal]),
+        items: &[Item],
+        refused: &[Refusal],
         selector: &Selector,
         control: &TaskControl,
     ) -> Result<Vec<Refusal>, Error> {

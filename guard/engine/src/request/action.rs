@@ -17,9 +17,9 @@ pub(super) fn other_action(clauses: &[Clause]) -> Result<Option<RequestedAction>
             (Role::Dupes, RequestedAction::Dupes),
         ];
         for (role, action) in named {
-            // "Move it to the trash" is to clean, and "move it back" is to undo.
-            let is_cleaning = role != Role::Dupes && clause.has(&[Role::ToTrash]);
-            if !clause.has(&[role]) || is_cleaning {
+            // "Move it to the trash" asks to clean, and "undo moving it" to undo.
+            let is_no_move = role == Role::Move && clause.has(&[Role::ToTrash, Role::Undo]);
+            if !clause.has(&[role]) || is_no_move {
                 continue;
             }
             if found.is_some_and(|earlier| earlier != action) || clause.keeps() {
@@ -44,7 +44,7 @@ fn is_second_order(clause: &Clause) -> bool {
         has(part, &[Role::Clean]) && has_object && !has_other_action
     };
     // 「刚才删了 npm」 tells what happened.
-    let is_told = clause.is_remark || clause.has(&[Role::Moment]);
+    let is_told = clause.is_remark || clause.has(&[Role::Moment, Role::JustNow]);
     let mut parts = clause.tokens.split(|token| token.is(Role::And));
     !is_told && parts.any(is_order_by_itself)
 }
@@ -74,22 +74,18 @@ pub(super) fn cleaning_action(
         return Ok(RequestedAction::Look);
     }
     if let Some(subject) = wanted.iter().find(|subject| lacks_place(subject)) {
-        return Err(doubt_about(subject, DoubtCause::NoPlace));
+        return Err(Doubt::about(&subject.words, DoubtCause::NoPlace));
     }
 
     match wanted.iter().find(|subject| subject.label() == TRASH) {
         None => Ok(RequestedAction::Clean),
+        // Nothing in the trash tells which app or folder it came from.
+        Some(_) if !focus.kept.is_empty() => {
+            Err(Doubt::about(&focus.kept[0].words, DoubtCause::Together))
+        }
         Some(_) if wanted.len() == 1 => Ok(RequestedAction::EmptyTrash),
         // That cannot be undone, so it is asked for by itself.
-        Some(trash) => Err(doubt_about(trash, DoubtCause::Together)),
-    }
-}
-
-fn doubt_about(subject: &Subject, cause: DoubtCause) -> Doubt {
-    Doubt {
-        words: subject.words.trim().into(),
-        cause,
-        near: Vec::new(),
+        Some(trash) => Err(Doubt::about(&trash.words, DoubtCause::Together)),
     }
 }
 

@@ -44,8 +44,7 @@ impl Clause {
     }
 
     pub fn has_quantity(&self) -> bool {
-        let is_quantity = |token: &Token| matches!(token.word, Word::Size(_) | Word::Days(_));
-        self.tokens.iter().any(is_quantity)
+        self.tokens.iter().any(Token::is_quantity)
     }
 
     pub fn keeps(&self) -> bool {
@@ -65,6 +64,17 @@ impl Clause {
             && self.has_name()
             && !self.has(&[Role::Rest])
             && self.tokens.iter().all(is_listed)
+    }
+
+    /// Divides it into the phrases of a list that pass `test`, and the others.
+    pub fn divided_by(&self, test: impl Fn(&[Token]) -> bool) -> (Clause, Clause) {
+        let phrases = self.tokens.split_inclusive(|token| token.is(Role::And));
+        let (passing, others): (Vec<_>, Vec<_>) = phrases.partition(|phrase| test(phrase));
+        let joined = |phrases: Vec<&[Token]>| Clause {
+            tokens: phrases.concat(),
+            ..self.clone()
+        };
+        (joined(passing), joined(others))
     }
 
     pub fn doubt(&self, cause: DoubtCause) -> Doubt {
@@ -117,6 +127,7 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     let small_words = [Role::Glue, Role::Chatter, Role::Break, Role::But];
     let mut tokens = stretch.to_vec();
     tokens.retain(|token| !token.is_any(&small_words));
+    settle_by_next_word(&mut tokens)?;
     drop_purpose(&mut tokens);
     tokens.retain(|token| !token.is(Role::For));
     drop_auxiliaries(&mut tokens);
@@ -133,6 +144,23 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     Ok(clause.with_tokens(tokens))
 }
 
+/// Reads the words that mean something only before a quantity or a type.
+fn settle_by_next_word(tokens: &mut Vec<Token>) -> Result<(), Doubt> {
+    for at in 1..tokens.len() {
+        match (tokens[at - 1].role(), &tokens[at].word) {
+            (Some(Role::Beneath), Word::Size(_) | Word::Days(_)) => {
+                tokens[at - 1].word = Word::Role(Role::Under);
+            }
+            (Some(Role::Portion), Word::Type(_)) => {
+                return Err(doubt(&tokens[at - 1..=at], DoubtCause::Limit));
+            }
+            _ => {}
+        }
+    }
+    tokens.retain(|token| !token.is_any(&[Role::Beneath, Role::Portion]));
+    Ok(())
+}
+
 /// Drops what the space is wanted for. "Free 20 GB for a game" is not about games.
 fn drop_purpose(tokens: &mut Vec<Token>) {
     let starts_purpose = |at: &usize| {
@@ -142,9 +170,15 @@ fn drop_purpose(tokens: &mut Vec<Token>) {
             || (tokens[*at].is(Role::For) && follows_goal && !follows_name)
     };
     if let Some(start) = (0..tokens.len()).find(starts_purpose) {
-        let names = tokens[start + 1..].iter();
-        let count = names.take_while(|token| token.is_name()).count();
-        tokens.drain(start + 1..start + 1 + count);
+        let objects = tokens[start + 1..]
+            .iter()
+            .take_while(|token| token.is_object());
+        let purpose = start + 1..start + 1 + objects.count();
+        let sizes = tokens[purpose.clone()]
+            .iter()
+            .filter(|token| !token.is_name());
+        let sizes = Vec::from_iter(sizes.cloned());
+        tokens.splice(purpose, sizes);
     }
 }
 
@@ -163,6 +197,10 @@ fn split_by_stance(whole: &Clause) -> Result<Vec<Clause>, Doubt> {
         stance_of(&tokens[at]).or(looks.then_some(Stance::Go))
     };
     let verbs = Vec::from_iter((0..tokens.len()).filter(|at| side_of(*at).is_some()));
+
+    if let [verb] = verbs[..] {
+        return split_around_keep(whole, verb);
+    }
 
     let mut clauses = Vec::new();
     let mut start = 0;
@@ -183,6 +221,20 @@ fn split_by_stance(whole: &Clause) -> Result<Vec<Clause>, Doubt> {
     }
     clauses.push(whole.with_tokens(tokens[start..].to_vec()));
     Ok(clauses)
+}
+
+/// In 「模型只留 llama」 the name before the verb says what the kept one is among.
+fn split_around_keep(whole: &Clause, verb: usize) -> Result<Vec<Clause>, Doubt> {
+    let (before, after) = whole.tokens.split_at(verb);
+    let has_name = |tokens: &[Token]| tokens.iter().any(Token::is_name);
+    let is_between_names = after[0].is(Role::Keep) && has_name(before) && has_name(after);
+    match before.split_last() {
+        _ if !is_between_names => Ok(vec![whole.clone()]),
+        Some((last, among)) if last.is(Role::Only) => Ok([among, after]
+            .map(|part| whole.with_tokens(part.to_vec()))
+            .into()),
+        _ => Err(whole.doubt(DoubtCause::GoOrStay)),
+    }
 }
 
 /// Returns how many of the tokens `between` two verbs belong to the first, if that is clear.
@@ -239,7 +291,11 @@ fn join_lists(clauses: &mut Vec<Clause>) {
 }
 
 fn append(clause: &mut Clause, list: Clause) {
-    clause.tokens.push(Token::of_role(Role::And));
+    let joint = list.tokens.first().map(|first| Token {
+        word: Word::Role(Role::And),
+        ..first.clone()
+    });
+    clause.tokens.extend(joint);
     clause.tokens.extend(list.tokens);
     clause.namesakes.extend(list.namesakes);
 }

@@ -46,6 +46,12 @@ pub(super) struct Lexicon {
 
 impl Lexicon {
     pub fn new(knowledge: &Knowledge) -> Lexicon {
+        let mut lexicon = Lexicon::without_names();
+        lexicon.add_groups(knowledge);
+        lexicon
+    }
+
+    pub fn without_names() -> Lexicon {
         let file = WordsFile::shipped();
         let mut lexicon = Lexicon {
             spelling: Spelling::from_pairs(&file.spelled_as),
@@ -63,7 +69,6 @@ impl Lexicon {
             lexicon.units.insert(lexicon.key(text), Unit::Days(days));
         }
         lexicon.add_drives();
-        lexicon.add_groups(knowledge);
         lexicon
     }
 

@@ -15,26 +15,45 @@ struct Quantity<'a> {
     at: usize,
 }
 
-/// Notes the limits of `clause` in `focus`. It returns whether they are all that the clause keeps,
-/// as in "keep the last week of logs".
-pub(super) fn note_limits(clause: &Clause, focus: &mut Focus) -> Result<bool, Doubt> {
-    let mut is_limited = false;
+/// What a quantity is for.
+enum Use {
+    MinBytes(u64),
+    Goal(u64),
+    Age(u32),
+    /// It says how much room is left.
+    Left,
+    /// It only tells something, as in "my 256 GB disk".
+    Remark,
+}
+
+/// Notes the limits of `clause` in `focus`.
+pub(super) fn note_limits(clause: &Clause, focus: &mut Focus) -> Result<(), Doubt> {
+    let unclear = || clause.doubt(DoubtCause::Limit);
     for (at, token) in clause.tokens.iter().enumerate() {
         let quantity = Quantity { clause, at };
-        let noted = match token.word {
-            Word::Size(bytes) => quantity.note_size(bytes, focus),
-            Word::Days(days) => quantity.note_days(days, focus),
-            Word::Drive(_) if clause.keeps() => None,
-            Word::Drive(letter) => set_once(&mut focus.drive, letter),
-            _ => continue,
+        let is_noted = match token.word {
+            Word::Size(bytes) => note(quantity.use_of_size(bytes).ok_or_else(unclear)?, focus),
+            Word::Days(days) => {
+                focus.is_unused |=
+                    clause.has(&[Role::Unused, Role::Discard, Role::Used, Role::Need]);
+                note(quantity.use_of_days(days).ok_or_else(unclear)?, focus)
+            }
+            Word::Drive(letter) => !clause.keeps() && set_once(&mut focus.drive, letter),
+            // "95% full" is a remark, and "delete 50%" is no choice.
+            Word::Role(Role::Percent) => {
+                clause.has(&[Role::Full]) || !(clause.has_verb() || clause.has_name())
+            }
+            _ => true,
         };
-        is_limited |= noted.ok_or_else(|| clause.doubt(DoubtCause::Limit))?;
+        if !is_noted {
+            return Err(unclear());
+        }
     }
     check_nothing_dangles(clause)?;
 
     let is_about_drive = focus.drive.is_some() || clause.has(&[Role::Full, Role::Disk]);
     focus.is_about_volume |= is_about_drive;
-    Ok(is_limited && clause.keeps())
+    Ok(())
 }
 
 /// "Recent files" and "yesterday's videos" select by a time that is not given.
@@ -45,7 +64,7 @@ fn check_nothing_dangles(clause: &Clause) -> Result<(), Doubt> {
     let compares = clause.has(&OVER) || clause.has(&UNDER) || clause.has(&[Role::Older]);
     let is_recent = clause.has(&[Role::Newer, Role::Used, Role::Changed]);
     let lacks_quantity = (compares || is_recent) && !clause.has_quantity();
-    let is_dated = clause.has(&[Role::Moment]) && (has_object != clause.keeps());
+    let is_dated = clause.has(&[Role::Moment, Role::JustNow]) && (has_object != clause.keeps());
     // What is kept for being old, large or idle cannot be told from what is not.
     let keeps_by_adjective = clause.keeps()
         && clause.has(&[Role::Old, Role::Large, Role::Unused])
@@ -58,21 +77,25 @@ fn check_nothing_dangles(clause: &Clause) -> Result<(), Doubt> {
     Ok(())
 }
 
-/// Returns `None` if another value was given already.
-fn set_once<T: PartialEq>(slot: &mut Option<T>, value: T) -> Option<bool> {
-    if slot.as_ref().is_some_and(|earlier| *earlier != value) {
-        return None;
+/// Returns false if the request has another such limit already.
+fn note(purpose: Use, focus: &mut Focus) -> bool {
+    focus.is_about_volume |= matches!(purpose, Use::Left);
+    match purpose {
+        Use::MinBytes(bytes) => set_once(&mut focus.min_bytes, bytes),
+        Use::Goal(bytes) => set_once(&mut focus.goal_bytes, bytes),
+        Use::Age(days) => set_once(&mut focus.older_than_days, days),
+        Use::Left | Use::Remark => true,
     }
-    *slot = Some(value);
-    Some(true)
 }
 
-/// The methods that note it return whether it is a limit, or `None` if that is not clear.
+fn set_once<T: Copy + PartialEq>(slot: &mut Option<T>, value: T) -> bool {
+    *slot.get_or_insert(value) == value
+}
+
 impl Quantity<'_> {
-    /// Whether the token `distance` places before it has one of `roles`.
-    fn follows(&self, distance: usize, roles: &[Role]) -> bool {
-        let at = self.at.checked_sub(distance);
-        at.is_some_and(|at| self.clause.tokens[at].is_any(roles))
+    fn follows(&self, roles: &[Role]) -> bool {
+        let previous = self.clause.tokens[..self.at].last();
+        previous.is_some_and(|previous| previous.is_any(roles))
     }
 
     fn precedes(&self, roles: &[Role]) -> bool {
@@ -81,11 +104,11 @@ impl Quantity<'_> {
     }
 
     fn is_over(&self) -> bool {
-        self.follows(1, &[Role::Over]) || self.precedes(&[Role::OverAfter])
+        self.follows(&[Role::Over]) || self.precedes(&[Role::OverAfter])
     }
 
     fn is_under(&self) -> bool {
-        self.follows(1, &[Role::Under]) || self.precedes(&[Role::UnderAfter])
+        self.follows(&[Role::Under]) || self.precedes(&[Role::UnderAfter])
     }
 
     /// Whether its clause says nothing about what should happen.
@@ -94,60 +117,85 @@ impl Quantity<'_> {
         clause.is_remark && !clause.has_name() && !clause.has_verb() && clause.exception.is_none()
     }
 
-    fn note_size(&self, bytes: u64, focus: &mut Focus) -> Option<bool> {
+    /// Returns `None` if its use is not clear.
+    fn use_of_size(&self, bytes: u64) -> Option<Use> {
         let clause = self.clause;
         if clause.keeps() {
-            return set_once(&mut focus.min_bytes, bytes).filter(|_| self.is_under());
+            self.is_under().then_some(Use::MinBytes(bytes))
+        } else if self.is_to_be_freed() {
+            Some(Use::Goal(bytes))
+        } else if clause.has(&[Role::Left]) || self.precedes(&[Role::Free]) {
+            Some(Use::Left)
+        } else if self.only_tells_size() {
+            Some(Use::Remark)
+        } else if self.is_over() {
+            Some(Use::MinBytes(bytes))
+        } else {
+            self.is_amount().then_some(Use::Goal(bytes))
         }
-
-        let before = &clause.tokens[..self.at];
-        let since_free = before.iter().rposition(|token| token.is(Role::Free));
-        let is_goal = since_free.is_some_and(|free| !before[free..].iter().any(Token::is_name));
-        if is_goal && !self.is_under() {
-            return set_once(&mut focus.goal_bytes, bytes);
-        }
-
-        let is_left = clause.has(&[Role::Left]) || self.precedes(&[Role::Free]);
-        let is_complaint = self.follows(1, &[Role::Bulky])
-            || (clause.has(&[Role::Bulky, Role::Full]) && !clause.has_verb());
-        // "npm is 5 GB" tells its size.
-        let is_told = clause.is_remark && !clause.has_verb() && !self.is_over();
-        if is_left || is_complaint || is_told || self.precedes(&[Role::Disk]) {
-            focus.is_about_volume |= is_left;
-            return Some(false);
-        }
-        if self.is_over() {
-            return set_once(&mut focus.min_bytes, bytes);
-        }
-
-        let is_type = |token: &Token| matches!(token.word, Word::Type(_)) || token.is(Role::Files);
-        let is_amount = self.follows(1, &[Role::Clean]) && !clause.tokens.iter().any(is_type);
-        let is_alone = !clause.has_name() && !clause.has(&[Role::Files]);
-        set_once(&mut focus.goal_bytes, bytes)
-            .filter(|_| (is_amount || is_alone) && !self.is_under())
     }
 
-    fn note_days(&self, days: u32, focus: &mut Focus) -> Option<bool> {
-        let clause = self.clause;
-        let is_idle = clause.has(&IDLE);
-        let is_older = self.is_over() || clause.has(&[Role::Older, Role::Old]);
-        let is_newer = self.is_under() || clause.has(&[Role::Newer]);
-        let is_in_use = clause.has(&[Role::Used, Role::Changed]);
+    /// Whether it follows "free", with no name between.
+    fn is_to_be_freed(&self) -> bool {
+        let before = self.clause.tokens[..self.at].iter().rev();
+        let mut since_name = before.take_while(|token| !token.is_name());
+        since_name.any(|token| token.is(Role::Free)) && !self.is_under()
+    }
 
-        let spares_newer = if clause.keeps() {
-            let is_span = !clause.has_name() && !clause.is_remark;
-            // "Less than a week old" has the word "old" in it.
-            let is_young = self.is_under() || (!is_older && (is_newer || is_in_use || is_span));
-            is_young && !is_idle
-        } else {
-            // "Last used over a year ago" has the word "last" in it.
-            let is_long_ago = is_older && (!is_newer || (is_in_use && self.is_over()));
-            is_idle || (is_long_ago && !self.is_under() && (!is_in_use || self.is_over()))
-        };
-        if self.is_in_remark() && !is_idle && !is_older {
-            return Some(false);
+    /// Whether it is as in "Docker takes 40 GB", "npm is 5 GB" or "my 256 GB disk".
+    fn only_tells_size(&self) -> bool {
+        let clause = self.clause;
+        let is_statement =
+            clause.has(&[Role::Bulky, Role::Full]) || (clause.is_remark && !self.is_over());
+        self.follows(&[Role::Bulky])
+            || self.precedes(&[Role::Disk])
+            || (is_statement && !clause.has_verb())
+    }
+
+    /// Whether it is as in "clean 5 GB of caches", and not the size of one file.
+    fn is_amount(&self) -> bool {
+        let clause = self.clause;
+        let is_of_files =
+            |token: &Token| matches!(token.word, Word::Type(_)) || token.is(Role::Files);
+        let is_placed = self.follows(&[Role::Clean]) || !clause.has_name();
+        is_placed && !clause.tokens.iter().any(is_of_files) && !self.is_under()
+    }
+
+    /// Returns `None` unless it spares what is newer, or is only a remark.
+    fn use_of_days(&self, days: u32) -> Option<Use> {
+        if self.is_in_remark() && !self.clause.has(&IDLE) && !self.says_older() {
+            return Some(Use::Remark);
         }
-        focus.is_unused |= clause.has(&[Role::Unused, Role::Discard, Role::Used, Role::Need]);
-        set_once(&mut focus.older_than_days, days).filter(|_| spares_newer)
+        let spares_newer = if self.clause.keeps() {
+            self.keeps_newer()
+        } else {
+            self.asks_for_older()
+        };
+        spares_newer.then_some(Use::Age(days))
+    }
+
+    fn says_older(&self) -> bool {
+        self.is_over() || self.clause.has(&[Role::Older, Role::Old])
+    }
+
+    fn keeps_newer(&self) -> bool {
+        let clause = self.clause;
+        let is_bare = !clause.has_name() && !clause.is_remark;
+        let is_recent = is_bare || clause.has(&[Role::Newer, Role::Used, Role::Changed]);
+        // "Less than a week old" has the word "old" in it.
+        let is_young = self.is_under() || (is_recent && !self.says_older());
+        is_young && !clause.has(&IDLE)
+    }
+
+    fn asks_for_older(&self) -> bool {
+        let clause = self.clause;
+        if clause.has(&IDLE) {
+            true
+        } else if clause.has(&[Role::Used, Role::Changed]) {
+            // "Last used over a year ago" is idle, and "used a week ago" is not.
+            self.is_over()
+        } else {
+            self.says_older() && !self.is_under() && !clause.has(&[Role::Newer])
+        }
     }
 }

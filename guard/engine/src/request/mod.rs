@@ -28,16 +28,17 @@ mod word;
 
 use std::path::{Path, PathBuf};
 
+use crate::audit::runs_holding_space;
 use crate::environment::Environment;
 use crate::model::Error;
-use crate::rules::{Context, Doubt, DoubtCause, Focus, Knowledge, Place, Subject};
+use crate::rules::{Context, Doubt, DoubtCause, Focus, Knowledge, Place, RequestedAction, Subject};
 use clauses::{Clause, Stance};
 use lexicon::Lexicon;
-use names::LocalNames;
-pub(crate) use names::likely_project_folders;
+use names::{LocalNames, trashed_paths};
+pub(crate) use names::{is_part_of_name, likely_project_folders};
 use phrases::Phrases;
 use tokens::Reader;
-use word::{Role, Token, Word};
+use word::{Role, Token, Word, has};
 
 /// A request has no more characters than this.
 pub const LONGEST_REQUEST: usize = 1000;
@@ -53,8 +54,13 @@ pub fn understand(
 ) -> Result<Focus, Error> {
     let mut focus = Focus::default();
     let mut places = Vec::new();
-    for topic in topics.iter().flat_map(|topic| entries_of(topic)) {
+    let entries = Vec::from_iter(topics.iter().flat_map(|topic| entries_of(topic)));
+    for topic in &entries {
         let mut meant = Interpreter::new(context, under)?.understand(topic)?;
+        let combines = [RequestedAction::Clean, RequestedAction::Look].contains(&meant.action);
+        if entries.len() > 1 && !combines {
+            meant.doubts.push(Doubt::about(topic, DoubtCause::Together));
+        }
         // A folder that is given by itself says where the other topics are meant.
         if meant.wanted.iter().all(Subject::is_only_places) {
             places.extend(meant.wanted.drain(..).flat_map(|subject| subject.places));
@@ -88,6 +94,21 @@ pub fn things_to_keep(
     Ok(kept)
 }
 
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    Request,
+    Undo,
+    /// A thing to keep has to be spelled right.
+    Keep,
+}
+
+/// The words of a text, with the names that were known for it.
+struct ReadText {
+    tokens: Vec<Token>,
+    names: LocalNames,
+    doubts: Vec<Doubt>,
+}
+
 /// Reads one text on this machine.
 struct Interpreter<'a> {
     context: Context<'a>,
@@ -114,13 +135,29 @@ impl<'a> Interpreter<'a> {
                 ..Focus::default()
             });
         }
-        let (tokens, names, doubts) = self.tokens_of(topic, true)?;
+        let mut read = self.read(topic, Purpose::Request)?;
+        // What an undo names is in the trash, and no longer on the disk.
+        if has(&read.tokens, &[Role::Undo, Role::Back]) {
+            read = self.read(topic, Purpose::Undo)?;
+        }
+        let ReadText {
+            tokens,
+            names,
+            mut doubts,
+        } = read;
         let is_lone_word = topic.is_ascii() && !topic.trim().contains(' ');
         let is_unknown = doubts
             .iter()
             .all(|doubt| doubt.cause == DoubtCause::UnknownWord);
         if tokens.is_empty() && is_lone_word && is_unknown {
             return Err(Error::UnknownTopic(topic.into()));
+        }
+        if doubts.is_empty()
+            && tokens
+                .iter()
+                .all(|token| token.is_any(&[Role::Glue, Role::Break]))
+        {
+            doubts.push(Doubt::about(topic, DoubtCause::UnknownWord));
         }
         let phrases = Phrases {
             knowledge: &self.knowledge,
@@ -130,7 +167,11 @@ impl<'a> Interpreter<'a> {
     }
 
     fn names_to_keep(&self, text: &str) -> Result<Vec<Subject>, Error> {
-        let (mut tokens, names, doubts) = self.tokens_of(text, false)?;
+        let ReadText {
+            mut tokens,
+            names,
+            doubts,
+        } = self.read(text, Purpose::Keep)?;
         let phrases = Phrases {
             knowledge: &self.knowledge,
             names: &names,
@@ -145,6 +186,7 @@ impl<'a> Interpreter<'a> {
         let small_words = [
             Role::And,
             Role::Glue,
+            Role::Beneath,
             Role::Files,
             Role::Junk,
             Role::All,
@@ -180,15 +222,26 @@ impl<'a> Interpreter<'a> {
         (is_id && !is_sort && !is_model).then(|| Subject::of_id(&id))
     }
 
-    fn tokens_of(
-        &self,
-        text: &str,
-        mends_slips: bool,
-    ) -> Result<(Vec<Token>, LocalNames, Vec<Doubt>), Error> {
+    fn read(&self, text: &str, purpose: Purpose) -> Result<ReadText, Error> {
         if text.chars().count() > LONGEST_REQUEST {
             return Err(Error::RequestTooLong);
         }
-        let find_path = |written: &str| existing(written, self.context.environment).ok();
+        let environment = self.context.environment;
+        let trashed = match purpose {
+            Purpose::Undo => runs_holding_space(environment)?,
+            Purpose::Request | Purpose::Keep => Vec::new(),
+        };
+        let find_path = |written: &str| {
+            let was_taken =
+                |path: &PathBuf| trashed_paths(&trashed).any(|taken| taken.starts_with(path));
+            let in_trash = || {
+                environment
+                    .absolute(Path::new(written))
+                    .ok()
+                    .filter(was_taken)
+            };
+            existing(written, environment).ok().or_else(in_trash)
+        };
         let pieces = pieces::cut(text, &self.lexicon.spelling, &|path| {
             find_path(path).is_some()
         });
@@ -196,22 +249,27 @@ impl<'a> Interpreter<'a> {
         let mut under = self.under.to_vec();
         under.extend(paths.filter_map(|path| find_path(&path.key)));
 
-        let names = LocalNames::here(self.context, &under)?;
+        let mut names = LocalNames::here(self.context, &under)?;
+        names.add_trashed(&trashed);
         let reader = Reader {
             lexicon: &self.lexicon,
             names: &names,
             find_path: &find_path,
-            mends_slips,
+            mends_slips: purpose != Purpose::Keep,
         };
         let mut doubts = Vec::new();
         let tokens = reader.read(text, &pieces, &mut doubts);
-        Ok((tokens, names, doubts))
+        Ok(ReadText {
+            tokens,
+            names,
+            doubts,
+        })
     }
 }
 
 /// Reads a word for a sort of leftover or a type of file, such as "models" or 「视频」.
-pub(crate) fn sort_or_type(text: &str, knowledge: &Knowledge) -> Option<Subject> {
-    let lexicon = Lexicon::new(knowledge);
+pub(crate) fn sort_or_type(text: &str) -> Option<Subject> {
+    let lexicon = Lexicon::without_names();
     let mut subject = Subject::default();
     match lexicon.words.get(&lexicon.key(text))? {
         Word::Facet(sort) if !sort.is_group() => subject.facets.push(sort.clone()),
@@ -222,8 +280,8 @@ pub(crate) fn sort_or_type(text: &str, knowledge: &Knowledge) -> Option<Subject>
 }
 
 /// Reads a size such as `20 GB` or 「两个G」, or a number of bytes.
-pub fn size_in(text: &str, knowledge: &Knowledge) -> Result<u64, Error> {
-    let lexicon = Lexicon::new(knowledge);
+pub fn size_in(text: &str) -> Result<u64, Error> {
+    let lexicon = Lexicon::without_names();
     let key = lexicon.key(text);
     let keys: Vec<&str> = key.split(' ').collect();
     match quantity::quantity(&keys, &lexicon) {

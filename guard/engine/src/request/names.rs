@@ -5,6 +5,7 @@ use std::path::{Path, PathBuf};
 
 use super::word::{Folder, Word};
 use crate::actions::model_names;
+use crate::audit::Record;
 use crate::environment::Environment;
 use crate::model::Error;
 use crate::rules::{Classifier, Context, Knowledge, Place};
@@ -98,6 +99,26 @@ impl LocalNames {
         }
     }
 
+    /// Adds the models and the files that `runs` have in the trash.
+    pub fn add_trashed(&mut self, runs: &[Record]) {
+        let items = runs.iter().flat_map(|run| &run.manifest.items);
+        let mut models = Vec::new();
+        for item in items {
+            if let ([name], Some(app)) = (&item.details.names[..], item.details.app.clone()) {
+                let bearer = Bearer::Model {
+                    app,
+                    is_alone: true,
+                };
+                self.add(name.clone(), item.path.0.clone(), bearer);
+                models.push(&*item.path);
+            }
+        }
+        let others = trashed_paths(runs).filter(|path| !models.contains(path));
+        for path in others.take(MOST_ENTRIES) {
+            self.add(name_of(path), path.to_owned(), Bearer::Other);
+        }
+    }
+
     pub fn add(&mut self, name: String, path: PathBuf, bearer: Bearer) {
         let name = name.to_lowercase();
         self.all.push(LocalName { name, path, bearer });
@@ -146,26 +167,38 @@ impl LocalName {
         }
     }
 
-    /// Whether `part` stands in the name with no Latin letter on either side, as `llama` does in
-    /// `meta/llama3-8b`.
     fn has_part(&self, part: &str) -> bool {
-        let is_letter = |letter: char| letter.is_ascii_alphabetic() && part.is_ascii();
         let is_long = part.len() >= SHORTEST_PART || (self.app().is_some() && part.len() == 3);
-        is_long
-            && self.name.match_indices(part).any(|(at, _)| {
-                !self.name[..at].ends_with(is_letter)
-                    && !self.name[at + part.len()..].starts_with(is_letter)
-            })
+        is_long && is_part_of_name(part, &self.name)
     }
 }
 
-/// A word may name a whole family of models. Any other name has to fit one thing.
+/// Whether `part` stands in `name` with no Latin letter on either side, as `llama` does in
+/// `meta/llama3-8b`.
+pub(crate) fn is_part_of_name(part: &str, name: &str) -> bool {
+    let is_letter = |letter: char| letter.is_ascii_alphabetic() && part.is_ascii();
+    name.match_indices(part).any(|(at, _)| {
+        !name[..at].ends_with(is_letter) && !name[at + part.len()..].starts_with(is_letter)
+    })
+}
+
+pub(super) fn trashed_paths(runs: &[Record]) -> impl Iterator<Item = &Path> {
+    runs.iter().flat_map(|run| {
+        let keys = run
+            .restorable()
+            .filter(|key| run.manifest.target(*key).is_some());
+        keys.map(|key| &**run.manifest.path_of(key))
+    })
+}
+
+/// A word may name a whole family of models. A part of a project's name has to fit one project, and
+/// the person's other things go only by their whole names.
 fn word_of(name: &str, found: &[&LocalName]) -> Option<Word> {
     let first = found.first()?;
     let is_exact = found.iter().all(|known| match known.bearer {
         Bearer::Model { is_alone, .. } => is_alone,
         Bearer::Project => known.path == first.path,
-        Bearer::Other => known.path == first.path || known.name == name,
+        Bearer::Other => known.name == name,
     });
     let places = places_of(name, found.iter().copied());
     Some(if is_exact {

@@ -38,7 +38,7 @@ pub(super) fn drop_auxiliaries(tokens: &mut Vec<Token>) {
         let (before, after) = (&tokens[..at], &tokens[at + 1..]);
         let is_small_word = |token: &&Token| token.is_any(&[Role::Over, Role::Only, Role::All]);
         let next = after.iter().find(|token| !is_small_word(token));
-        let is_wish = has(after, &[Role::Cleaned]);
+        let wish = after.iter().position(|token| token.is(Role::Cleaned));
 
         if next.is_some_and(|next| matches!(next.word, Word::Size(_))) {
             // "I need 20 GB" is a goal, and "Docker uses 20 GB" a complaint.
@@ -48,8 +48,14 @@ pub(super) fn drop_auxiliaries(tokens: &mut Vec<Token>) {
             } else {
                 Role::Free
             });
-        } else if is_wish || next.is_some_and(|next| next.is_any(&AFTER_AUXILIARY)) {
+        } else if let Some(wish) = wish {
+            // "I want npm gone" is an order.
+            tokens[at + 1 + wish].word = Word::Role(Role::Clean);
             tokens.remove(at);
+        } else if next.is_some_and(|next| next.is_any(&AFTER_AUXILIARY)) {
+            tokens.remove(at);
+        } else if has(after, &[Role::Back]) && !has(before, &[Role::Not]) {
+            tokens[at].word = Word::Role(Role::Undo);
         }
     }
 }
@@ -70,7 +76,7 @@ pub(super) fn fold_negations(tokens: &mut Vec<Token>, is_remark: bool) -> Result
             let role = verb.role().and_then(negated);
             let role = role.ok_or_else(|| doubt([&tokens[at], verb], DoubtCause::GoOrStay))?;
             let verb = tokens.remove(at + 1 + passed);
-            tokens[at].typed = format!("{} {}", tokens[at].typed, verb.typed);
+            tokens[at].span.end = verb.span.end;
             role
         } else if has(&after[..passed], &[Role::Space]) {
             Role::Full
@@ -94,7 +100,7 @@ pub(super) fn fold_negations(tokens: &mut Vec<Token>, is_remark: bool) -> Result
 
 fn negated(verb: Role) -> Option<Role> {
     match verb {
-        Role::Clean | Role::Cleaned | Role::Free | Role::Touch => Some(Role::Keep),
+        Role::Clean | Role::Free | Role::Touch => Some(Role::Keep),
         Role::Keep | Role::Need | Role::Valued => Some(Role::Discard),
         Role::Used => Some(Role::Unused),
         Role::Changed => Some(Role::Idle),

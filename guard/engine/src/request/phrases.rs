@@ -2,8 +2,8 @@
 
 use super::clauses::Clause;
 use super::names::LocalNames;
-use super::word::{Role, Token, Word, doubt, has};
-use crate::rules::{App, Doubt, DoubtCause, Facet, Knowledge, Place, Sort, Subject};
+use super::word::{Role, Token, Word, doubt, has, text_of};
+use crate::rules::{App, Doubt, DoubtCause, Facet, FileType, Knowledge, Place, Sort, Subject};
 
 pub(super) struct Phrases<'a> {
     pub knowledge: &'a Knowledge,
@@ -28,14 +28,14 @@ impl Phrases<'_> {
                 subjects.push(Subject::default());
             }
         }
+        subjects.iter_mut().for_each(Subject::drop_needless_sort);
         Ok(subjects)
     }
 
     /// Names that fit together are one subject, as in "Chrome browser cache". Others are a list.
     fn subjects_in(&self, phrase: &[Token], is_kept: bool) -> Result<Vec<Subject>, Doubt> {
-        let words: Vec<&str> = phrase.iter().map(|token| &*token.typed).collect();
         let mut shared = Subject {
-            words: words.join(" ").to_lowercase(),
+            words: text_of(phrase).to_lowercase(),
             ..Subject::default()
         };
         let mut subjects: Vec<Subject> = Vec::new();
@@ -53,25 +53,55 @@ impl Phrases<'_> {
                 _ => {}
             }
         }
-        drop_outer_places(&mut shared.places);
+        if is_kept {
+            return Ok(self.kept_subjects(subjects, shared));
+        }
 
         // "npm temp files" is neither all of npm nor all temporary files.
         let topics = subjects.iter().filter(|subject| self.is_general(subject));
-        if !is_kept && (1..subjects.len()).contains(&topics.count()) {
+        let is_mixed = (1..subjects.len()).contains(&topics.count());
+        // In 「shop 开发其他项目」 two statements have run together.
+        let mut around_rest = phrase.split(|token| token.is(Role::Rest));
+        let runs_on =
+            has(phrase, &[Role::Rest]) && around_rest.all(|part| part.iter().any(Token::is_name));
+        if is_mixed || (runs_on && shared.has_named_place()) {
             return Err(doubt(phrase, DoubtCause::Together));
         }
-        if subjects.is_empty() && !shared.is_everything() {
-            subjects.push(Subject::default());
+        drop_outer(&mut shared.places, |inner, outer| {
+            inner.path.starts_with(&outer.path)
+        });
+        drop_outer(&mut shared.types, FileType::is_within);
+        Ok(with_shared(subjects, &shared))
+    }
+
+    /// Puts together the names of a phrase that keeps. Where they may be a list, each is kept.
+    fn kept_subjects(&self, by_facet: Vec<Subject>, mut shared: Subject) -> Vec<Subject> {
+        let names_app = |subject: &Subject| {
+            !self.is_general(subject) && !subject.is_about_projects(self.apps())
+        };
+        let (apps, mut others): (Vec<Subject>, Vec<Subject>) = by_facet
+            .into_iter()
+            .partition(|subject| !shared.places.is_empty() && names_app(subject));
+
+        // "The whisper model" and "shop in ~/code" are all that goes by that name, and no more.
+        if shared.has_named_place() {
+            drop_outer(&mut shared.places, |inner, outer| {
+                inner.name.is_some() && outer.name.is_none() && inner.path.starts_with(&outer.path)
+            });
+            others.retain(|subject| !self.only_describes(subject));
+            others.push(Subject {
+                types: Vec::new(),
+                ..shared
+            });
+            return [apps, others].concat();
         }
-        for subject in &mut subjects {
-            subject.absorb(&shared);
-            // To keep "the whisper model" is to keep all that goes by that name.
-            if is_kept && subject.has_named_place() {
-                subject.facets.clear();
-                subject.types.clear();
-            }
-        }
-        Ok(subjects)
+        [apps, with_shared(others, &shared)].concat()
+    }
+
+    /// Whether it says what a name is, as "model" and "project" do.
+    fn only_describes(&self, subject: &Subject) -> bool {
+        let is_sort = |sort| subject.facets.contains(&Facet::Sort(sort));
+        is_sort(Sort::Models) || is_sort(Sort::Caches) || subject.is_about_projects(self.apps())
     }
 
     fn add_facet(&self, subjects: &mut Vec<Subject>, facet: &Facet) {
@@ -79,19 +109,25 @@ impl Phrases<'_> {
             facets: vec![facet.clone()],
             ..Subject::default()
         };
+        let is_same = |other: &Facet| other.label() == facet.label();
         match subjects.last_mut() {
+            Some(last) if last.facets.iter().any(is_same) => {}
             Some(last) if self.fit_together(last, &alone) => last.absorb(&alone),
             _ => subjects.push(alone),
         }
     }
 
-    /// Whether some app is in both. Two sorts, as in 「缓存日志」, are a list, unless one is "safe".
+    /// Whether some app is in both. Logs beside another sort, as in 「缓存日志」, make a list.
     pub fn fit_together(&self, one: &Subject, other: &Subject) -> bool {
         let mut both = one.clone();
         both.facets.extend_from_slice(&other.facets);
-        let sorts = [Sort::Caches, Sort::Logs].map(Facet::Sort);
-        let is_list = sorts.iter().all(|sort| both.facets.contains(sort));
-        !is_list && both.apps_in(&self.knowledge.apps).next().is_some()
+        let has_sort = |sort| both.facets.contains(&Facet::Sort(sort));
+        let is_list = has_sort(Sort::Logs)
+            && [Sort::Caches, Sort::Builds, Sort::Models]
+                .into_iter()
+                .any(has_sort);
+        let has_two_groups = one.has_group() && other.has_group();
+        !is_list && (!has_two_groups || both.apps_in(self.apps()).next().is_some())
     }
 
     /// Whether it names no app, but at most topics and sorts.
@@ -145,7 +181,7 @@ impl Phrases<'_> {
             lent.facets.extend(groups.cloned());
         } else if subject.types.is_empty() && !self.is_general(subject) {
             // "WeChat and QQ videos", or "Slack and Discord logs".
-            let is_bare = !subject.words.contains("cache") && !subject.words.contains("缓存");
+            let is_bare = subject.facets.iter().all(Facet::is_group);
             if is_bare && is_app_with_type {
                 lent.types.clone_from(&other.types);
             } else if is_bare && other.has_group() {
@@ -157,13 +193,24 @@ impl Phrases<'_> {
     }
 }
 
-/// "shop in ~/code" is only the project.
-fn drop_outer_places(places: &mut Vec<Place>) {
-    let all = places.clone();
-    places.retain(|outer| {
-        let is_inside =
-            |inner: &Place| inner.path != outer.path && inner.path.starts_with(&outer.path);
-        !all.iter().any(is_inside)
+/// Gives each of `subjects` the places and the types of their phrase.
+fn with_shared(mut subjects: Vec<Subject>, shared: &Subject) -> Vec<Subject> {
+    if subjects.is_empty() && !shared.is_everything() {
+        subjects.push(Subject::default());
+    }
+    for subject in &mut subjects {
+        subject.absorb(shared);
+    }
+    subjects
+}
+
+/// Drops each value that holds another, so that "shop in ~/code" is only the project, and "PDF
+/// documents" are only PDFs.
+fn drop_outer<T: Clone + PartialEq>(values: &mut Vec<T>, is_within: fn(&T, &T) -> bool) {
+    let all = values.clone();
+    values.retain(|outer| {
+        !all.iter()
+            .any(|inner| inner != outer && is_within(inner, outer))
     });
 }
 

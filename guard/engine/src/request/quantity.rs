@@ -14,7 +14,7 @@ const LONGEST_UNIT: usize = 3;
 pub(super) fn quantity(keys: &[&str], lexicon: &Lexicon) -> Option<(Word, usize)> {
     let (number, mut taken) = in_digits(keys).or_else(|| in_numerals(keys, lexicon))?;
     match keys.get(taken) {
-        Some(&"%") => return Some((Word::Role(Role::Chatter), taken + 1)),
+        Some(&"%") => return Some((Word::Role(Role::Percent), taken + 1)),
         Some(&"-") => taken += 1,
         _ => {}
     }

@@ -6,8 +6,8 @@ use super::defaults::{fill_age, fill_size, pick_files};
 use super::limits::note_limits;
 use super::phrases::Phrases;
 use super::wanted::Wanted;
-use super::word::{Folder, Role, Token};
-use crate::rules::{Doubt, DoubtCause, FileType, Focus, RequestedAction, Subject};
+use super::word::{Folder, Role, Token, has};
+use crate::rules::{Doubt, DoubtCause, Facet, FileType, Focus, RequestedAction, Sort, Subject};
 
 /// With one of these, a clause with no verb has said why it names something.
 const PURPOSES: [Role; 13] = [
@@ -34,6 +34,8 @@ struct Sentence<'a> {
     has_order: bool,
     focus: Focus,
     wanted: Wanted,
+    /// What is kept as "the other" ones.
+    kept_others: Vec<Subject>,
     /// Whether a clause forbids deleting anything.
     is_forbidden: bool,
     /// The clause that asks for what is old, if one does.
@@ -53,6 +55,7 @@ pub(super) fn read(tokens: &[Token], phrases: &Phrases<'_>) -> Result<Focus, Dou
         has_order: clauses.iter().any(is_order),
         focus: Focus::default(),
         wanted: Wanted::default(),
+        kept_others: Vec::new(),
         is_forbidden: false,
         about_old: None,
     };
@@ -77,9 +80,13 @@ fn read_other_action(
         let is_beyond_it = match action {
             RequestedAction::Dupes => {
                 note_limits(clause, &mut focus)?;
-                subjects.iter().any(|subject| !subject.facets.is_empty())
+                let keeps_type = clause.keeps() && !subjects.iter().all(Subject::is_only_places);
+                keeps_type || subjects.iter().any(|subject| !subject.facets.is_empty())
             }
-            RequestedAction::Undo => clause.keeps() || clause.has_quantity(),
+            RequestedAction::Undo => {
+                let is_dated = clause.has_quantity() || clause.has(&[Role::Moment]);
+                is_dated || clause.keeps() || subjects.iter().any(is_too_fine_to_undo)
+            }
             _ => false,
         };
         if is_beyond_it {
@@ -94,21 +101,50 @@ fn read_other_action(
     Ok(focus)
 }
 
+/// An undo takes an app or a place whole, and cannot pick a type or the logs out of one.
+fn is_too_fine_to_undo(subject: &Subject) -> bool {
+    let picks = !subject.types.is_empty() || subject.facets.contains(&Facet::Sort(Sort::Logs));
+    picks && (subject.has_group() || !subject.places.is_empty())
+}
+
 impl<'a> Sentence<'a> {
     fn add_clause(&mut self, at: usize) -> Result<(), Doubt> {
         let clause = &self.clauses[at];
-        let keeps_by_limit = note_limits(clause, &mut self.focus)?;
-        let subjects = self.phrases.subjects_of(clause)?;
-        if !clause.keeps() {
-            self.check_is_wanted(at)?;
-            self.note_age_words(clause);
-            self.wanted.add(clause, subjects, self.phrases);
-        } else if !keeps_by_limit {
-            self.keep(clause, subjects)?;
-        } else if !self.has_order {
-            // 「只保留最近七天的日志」 asks to clean the other logs.
-            self.wanted.subjects.extend(subjects);
+        note_limits(clause, &mut self.focus)?;
+        if clause.keeps() {
+            return self.add_keeping(clause);
         }
+        let subjects = self.phrases.subjects_of(clause)?;
+        self.check_is_wanted(at)?;
+        self.note_age_words(clause);
+        self.wanted.add(clause, subjects, self.phrases);
+        Ok(())
+    }
+
+    /// In "keep pip, the other models and the last week of logs" each phrase keeps in its own way.
+    fn add_keeping(&mut self, clause: &'a Clause) -> Result<(), Doubt> {
+        let (by_limit, rest) = clause.divided_by(|phrase| phrase.iter().any(Token::is_quantity));
+        let (others, by_name) = rest.divided_by(|phrase| has(phrase, &[Role::Rest]));
+        if !self.has_order {
+            // 「只保留最近七天的日志」 asks to clean the other logs.
+            self.wanted
+                .subjects
+                .extend(self.phrases.subjects_of(&by_limit)?);
+        }
+        if !others.tokens.is_empty() {
+            let wants_something = |other: &Clause| !other.keeps() && other.has_name();
+            self.is_forbidden |= !self.clauses.iter().any(wants_something) && !by_name.has_name();
+            self.kept_others.extend(self.phrases.subjects_of(&others)?);
+        }
+
+        let mut subjects = self.phrases.subjects_of(&by_name)?;
+        if !clause.namesakes.is_empty() {
+            subjects.push(Subject::at(clause.namesakes.clone()));
+        }
+        if subjects.is_empty() && by_name.tokens.len() == clause.tokens.len() {
+            return self.keep_unnamed(clause);
+        }
+        self.keep(subjects);
         Ok(())
     }
 
@@ -117,6 +153,13 @@ impl<'a> Sentence<'a> {
             wanted: self.wanted.subjects,
             ..self.focus
         };
+        // "Delete bert and keep the other models" keeps what it does not ask for anyway.
+        let is_particular =
+            |subject: &Subject| subject.has_named_place() || !self.phrases.is_general(subject);
+        if focus.wanted.is_empty() || !focus.wanted.iter().all(is_particular) {
+            focus.kept.extend(self.kept_others);
+        }
+        check_nothing_is_both(&focus, self.phrases)?;
         if starts_with_all_including(self.clauses) {
             focus.wanted.insert(0, Subject::default());
         }
@@ -148,10 +191,25 @@ impl<'a> Sentence<'a> {
         if clause.has(&[Role::Personal]) {
             return Err(clause.doubt(DoubtCause::Together));
         }
-        if (is_aside && !is_explained && self.clauses.len() > 1) || may_mean_never_mind {
+        // "I already cleaned npm" tells what has happened.
+        let is_past =
+            clause.has(&[Role::Cleaned]) && clause.has_name() && !clause.has(&[Role::Question]);
+        // What is only named before "the other projects" is no part of them.
+        let is_set_apart = clause.has(&[Role::Rest])
+            && self.wanted.has_only_spoken_of()
+            && self.focus.kept.is_empty()
+            && !self.has_complaint();
+        let is_unexplained = is_aside && !is_explained && self.clauses.len() > 1;
+        if is_unexplained || may_mean_never_mind || is_past || is_set_apart {
             return Err(clause.doubt(DoubtCause::GoOrStay));
         }
         Ok(())
+    }
+
+    fn has_complaint(&self) -> bool {
+        self.clauses
+            .iter()
+            .any(|clause| clause.has(&[Role::Bulky, Role::Full]))
     }
 
     /// "Delete the models that I don't need" is about those that have lain unused.
@@ -163,20 +221,7 @@ impl<'a> Sentence<'a> {
         }
     }
 
-    fn keep(&mut self, clause: &'a Clause, mut subjects: Vec<Subject>) -> Result<(), Doubt> {
-        // "Delete bert and keep the other models" keeps what it does not ask for anyway.
-        if clause.has(&[Role::Rest]) {
-            let wants_something = |other: &Clause| !other.keeps() && other.has_name();
-            self.is_forbidden |= !self.clauses.iter().any(wants_something);
-            return Ok(());
-        }
-        if !clause.namesakes.is_empty() {
-            subjects.push(Subject::at(clause.namesakes.clone()));
-        }
-        if subjects.is_empty() {
-            return self.keep_unnamed(clause);
-        }
-
+    fn keep(&mut self, subjects: Vec<Subject>) {
         for subject in subjects {
             // "My documents" are also whatever lies in that folder.
             let documents = &self.phrases.names.folders[&Folder::Documents];
@@ -188,7 +233,6 @@ impl<'a> Sentence<'a> {
             }
             self.focus.kept.push(subject);
         }
-        Ok(())
     }
 
     /// Reads a clause that keeps and names nothing.
@@ -238,4 +282,22 @@ fn starts_with_all_including(clauses: &[Clause]) -> bool {
         .iter()
         .any(|clause| !clause.keeps() && clause.has_name());
     is_all_first && has_name && start.any(|token| token.is(Role::Also))
+}
+
+/// Fails for "keep the browsers, but clean Chrome", where all of a named app would stay.
+fn check_nothing_is_both(focus: &Focus, phrases: &Phrases<'_>) -> Result<(), Doubt> {
+    let is_whole_group = |kept: &&Subject| {
+        let has_only_groups = kept.has_group() && kept.facets.iter().all(Facet::is_group);
+        has_only_groups && kept.places.is_empty() && kept.types.is_empty()
+    };
+    let kept = Vec::from_iter(focus.kept.iter().filter(is_whole_group));
+    let is_all_kept = |wanted: &&Subject| {
+        let mut apps = wanted.apps_in(phrases.apps());
+        !phrases.is_general(wanted)
+            && apps.all(|app| kept.iter().any(|kept| kept.covers(app, None)))
+    };
+    match focus.wanted.iter().find(is_all_kept) {
+        Some(wanted) => Err(Doubt::about(&wanted.words, DoubtCause::Contradiction)),
+        None => Ok(()),
+    }
 }

@@ -1,6 +1,7 @@
 //! Gives each piece of a request a meaning, or reports it as unknown.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use super::lexicon::Lexicon;
 use super::names::LocalNames;
@@ -17,7 +18,7 @@ const SHORTEST_MISTYPED: usize = 5;
 const LONG_WORD: usize = 7;
 const NEAR_NAMES_SHOWN: usize = 3;
 /// Below this Jaro-Winkler score, two names only share a few letters.
-const LEAST_LIKENESS: f64 = 0.8;
+const LEAST_LIKENESS: f64 = 0.87;
 
 /// What gives the pieces of a request their meanings.
 pub(super) struct Reader<'a> {
@@ -50,6 +51,7 @@ impl Reader<'_> {
     /// Returns the tokens of `request`, and adds a doubt for each run of pieces that is unknown.
     pub fn read(&self, request: &str, pieces: &[Piece], doubts: &mut Vec<Doubt>) -> Vec<Token> {
         let readings = self.best_readings(request, pieces);
+        let shared: Rc<str> = request.into();
         let mut tokens = Vec::new();
         let mut start = 0;
         while start < pieces.len() {
@@ -62,7 +64,8 @@ impl Reader<'_> {
             match word {
                 Ok(word) => tokens.push(Token {
                     word,
-                    typed: typed.into(),
+                    request: shared.clone(),
+                    span: pieces[start].span.start..pieces[end - 1].span.end,
                     namesakes: self.names.projects_named(typed),
                 }),
                 Err(doubt) => doubts.push(doubt),

@@ -39,31 +39,50 @@ impl Wanted {
 
     /// With "only", the new subjects take the place of all the earlier ones.
     fn merge(&mut self, clause: &Clause, subjects: Vec<Subject>, phrases: &Phrases<'_>) {
-        let is_only = clause.has(&[Role::Only]);
-        let first_spoken_of = self.subjects.len() - self.spoken_of;
-        let mut stays = vec![!is_only; self.subjects.len()];
-        let mut added = Vec::new();
-        for later in subjects {
-            let count_before = added.len();
-            for (at, earlier) in self.subjects.iter().enumerate() {
-                let is_spoken_of = at >= first_spoken_of;
-                let is_refined = (is_only && phrases.fit_together(earlier, &later))
-                    || is_part_of(earlier, &later, is_spoken_of)
-                    || (is_spoken_of && gives_place(earlier, &later, phrases))
-                    || (!clause.has_verb() && gives_place(&later, earlier, phrases));
-                if is_refined {
-                    stays[at] = false;
-                    added.push(refined(earlier, &later));
-                }
-            }
-            if added.len() == count_before {
-                added.push(later);
+        let earlier = std::mem::take(&mut self.subjects);
+        let first_spoken_of = earlier.len() - self.spoken_of;
+        let refines = |at: usize, later: &Subject| {
+            let pair = Pair {
+                earlier: &earlier[at],
+                later,
+                is_spoken_of: at >= first_spoken_of,
+            };
+            pair.is_one_subject(clause, phrases)
+        };
+
+        for (at, subject) in earlier.iter().enumerate() {
+            let is_refined = subjects.iter().any(|later| refines(at, later));
+            if !is_refined && !clause.has(&[Role::Only]) {
+                self.subjects.push(subject.clone());
             }
         }
+        for later in &subjects {
+            let refined_ones = (0..earlier.len()).filter(|at| refines(*at, later));
+            let merged = Vec::from_iter(refined_ones.map(|at| refined(&earlier[at], later)));
+            if merged.is_empty() {
+                self.subjects.push(later.clone());
+            }
+            self.subjects.extend(merged);
+        }
+    }
+}
 
-        let mut stays = stays.into_iter();
-        self.subjects.retain(|_| stays.next() == Some(true));
-        self.subjects.extend(added);
+/// The subjects of two clauses.
+struct Pair<'a> {
+    earlier: &'a Subject,
+    later: &'a Subject,
+    /// Whether the earlier one was only spoken of.
+    is_spoken_of: bool,
+}
+
+impl Pair<'_> {
+    /// Whether the later one, which is in `clause`, only says more about the earlier one.
+    fn is_one_subject(&self, clause: &Clause, phrases: &Phrases<'_>) -> bool {
+        let narrows = clause.has(&[Role::Only]) && phrases.fit_together(self.earlier, self.later);
+        let is_placed_before = self.is_spoken_of && gives_place(self.earlier, self.later, phrases);
+        let is_placed_after = !clause.has_verb() && gives_place(self.later, self.earlier, phrases);
+        let is_part = is_part_of(self.earlier, self.later, self.is_spoken_of);
+        narrows || is_part || is_placed_before || is_placed_after
     }
 }
 
@@ -90,5 +109,6 @@ fn refined(earlier: &Subject, later: &Subject) -> Subject {
         both.types.clear();
     }
     both.absorb(later);
+    both.drop_needless_sort();
     both
 }

@@ -1,5 +1,8 @@
 //! What a word of a request can be.
 
+use std::ops::Range;
+use std::rc::Rc;
+
 use serde::Deserialize;
 
 use crate::rules::{Doubt, DoubtCause, Facet, FileType, Place};
@@ -19,7 +22,12 @@ pub(super) enum Role {
     For,
     Purpose,
     Only,
-    NothingElse,
+    Portion,
+    Beneath,
+    JustNow,
+    /// A share such as "95%". No word has this role by itself.
+    #[serde(skip)]
+    Percent,
 
     // These are nouns that name nothing in particular.
     All,
@@ -122,21 +130,14 @@ impl Word {
 #[derive(Clone, Debug)]
 pub(super) struct Token {
     pub word: Word,
-    pub typed: String,
+    pub request: Rc<str>,
+    /// Where it lies in `request`.
+    pub span: Range<usize>,
     /// The projects that go by this word, when it also has another meaning.
     pub namesakes: Vec<Place>,
 }
 
 impl Token {
-    /// Makes a token that nobody typed.
-    pub fn of_role(role: Role) -> Token {
-        Token {
-            word: Word::Role(role),
-            typed: String::new(),
-            namesakes: Vec::new(),
-        }
-    }
-
     pub fn role(&self) -> Option<Role> {
         match self.word {
             Word::Role(role) => Some(role),
@@ -160,6 +161,10 @@ impl Token {
         )
     }
 
+    pub fn is_quantity(&self) -> bool {
+        matches!(self.word, Word::Size(_) | Word::Days(_))
+    }
+
     /// Whether a verb can be about it.
     pub fn is_object(&self) -> bool {
         use Role::{All, Disk, Each, Files, Junk, Personal, Rest, Space};
@@ -172,12 +177,16 @@ pub(super) fn has(tokens: &[Token], roles: &[Role]) -> bool {
     tokens.iter().any(|token| token.is_any(roles))
 }
 
-/// Makes the doubt about `tokens`.
+/// Makes the doubt about the part of the request that `tokens` come from.
 pub(super) fn doubt<'a>(tokens: impl IntoIterator<Item = &'a Token>, cause: DoubtCause) -> Doubt {
-    let words: Vec<&str> = tokens.into_iter().map(|token| &*token.typed).collect();
-    Doubt {
-        words: words.join(" "),
-        cause,
-        near: Vec::new(),
-    }
+    Doubt::about(text_of(tokens), cause)
+}
+
+/// Returns the request from the first of `tokens` to the last, with the small words between them.
+pub(super) fn text_of<'a>(tokens: impl IntoIterator<Item = &'a Token>) -> &'a str {
+    let tokens = Vec::from_iter(tokens);
+    let start = tokens.iter().map(|token| token.span.start).min();
+    let end = tokens.iter().map(|token| token.span.end).max();
+    let span = start.unwrap_or(0)..end.unwrap_or(0);
+    tokens.first().map_or("", |token| &token.request[span])
 }

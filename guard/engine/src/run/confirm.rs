@@ -109,7 +109,7 @@ impl Interview<'_, '_> {
             .map(|(index, item)| (*index, item))
             .collect();
 
-        let agreed = places(&self.agreed_among(movable, limits)?);
+        let agreed = indices(&self.agreed_among(movable, limits)?);
         let is_agreed = |key: &TargetKey| is_chosen(key) && agreed.contains(&key.item);
         let (accepted, unaccepted) = record.manifest.keys().partition(is_agreed);
         Ok(Confirmed(Answers {
@@ -133,7 +133,7 @@ impl Interview<'_, '_> {
             .partition(|key| record.presence_in_trash(*key) == Presence::Here);
         let items = record.items_with(&present);
         let group = items.iter().map(|(index, item)| (*index, item)).collect();
-        let agreed = places(&self.ask_about(group, question)?);
+        let agreed = indices(&self.ask_about(group, question)?);
         let (accepted, mut unaccepted): (Vec<_>, Vec<_>) = present
             .into_iter()
             .partition(|key| agreed.contains(&key.item));
@@ -244,7 +244,7 @@ fn listed<'i>(group: &Group<'i>) -> Vec<&'i Item> {
     group.iter().map(|(_, item)| *item).collect()
 }
 
-fn places(group: &Group<'_>) -> BTreeSet<usize> {
+fn indices(group: &Group<'_>) -> BTreeSet<usize> {
     group.iter().map(|(index, _)| *index).collect()
 }
 

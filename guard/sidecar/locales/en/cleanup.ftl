@@ -20,11 +20,11 @@ loss-copy = Only these paths. Whatever refers to one by name will no longer find
 loss-copy-everywhere = These paths, also from the cloud or server and from your other devices
 why-unknown = No rule knows { $path }, so it counts as your own data
 why-missing = { $path } does not exist
-why-empty-set = No file in { $path } is old enough, or of the right kind
+why-empty-set = No file in { $path } is of a kind, size and age that can be taken
 why-too-new = { $path }, or something in it, is newer than the age that you gave
 why-picked = They have the type, size and age that you asked for
 why-picked-synced = They have the type, size and age that you asked for, and lie in a synced or network folder
-why-only-part = Only what a rule knows as junk was taken from { $path }. Other files of that age stay. To take them too, add the type `any`
+why-only-part = An age alone takes only what a rule knows as junk. To take the other old files in { $path }, add the type `any`
 why-not-matching = { $path } is smaller than the size that you gave, or not a file of that type
 why-source-unreadable = { $path } lists installed software and cannot be read, so no app can be proved gone
 why-search-partial = Not all of { $path } could be searched for projects
@@ -42,6 +42,7 @@ why-outside-root = { $path } lies outside the root that this run is confined to
 why-unreadable = { $path } cannot be read in full, so it could hold anything
 why-read-only = { $path } is on a read-only volume
 why-excepted = You asked to keep { $path }
+why-may-hold-kept = { $path } may hold what you asked to keep, and that cannot be told there
 why-anchor = The folder { $path } itself must stay
 why-container = It holds the protected place { $path }
 why-sealed-system = { $path } belongs to the operating system
@@ -83,6 +84,7 @@ you-lose = What it costs: { $loss }
 in-use = In use by { $name } (pid { $pid }); close it first
 in-use-socket = A running program listens at { $path }; close it first
 caution-no-trash = No trash can take it, so a further question follows
+caution-no-undo = It cannot be undone, so a further question follows
 caution-full = The disk is too full for the trash to take it, so a further question follows
 caution-quota = It does not fit in what is left of the Recycle Bin, so a further question follows. To keep it restorable, enlarge or empty the bin and plan again
 caution-privilege = Moving it needs an administrator
@@ -183,7 +185,7 @@ report-audit = Audit: { $path }
 report-files = Every file, largest first
 report-exported = Copied to { $path }
 hint-trash =
-    To undo: { $restore }
+    To put it back: { $restore }
     To free the space: { $purge }
 hint-beside = To restore under a new name: { $command }
 hint-retry = To plan again what was skipped: { $command }
@@ -245,7 +247,7 @@ discover-total = Found { $count ->
        *[other] { $count } items
     }, up to { $size }. Places examined: { $places }
 discover-apps = By app
-discover-own = Your own files, which are never proposed. Plan one by its id, or by its folder and an age
+discover-own = Your own files, which go only if you pick them. Plan the folder with a type or an age
 discover-explained = Moving files cannot clean these
 discover-projects = Projects are searched only where you say. These folders may hold some: { $folders }
 goal-reached = The goal of { $size } is within reach. Items needed, cheapest losses first: { $count }

@@ -6,7 +6,7 @@ use cleanup_engine::Error;
 use cleanup_engine::discover::{Discovery, Search, discover};
 use cleanup_engine::model::{Item, Manifest, estimate};
 use cleanup_engine::plan::plan_found;
-use cleanup_engine::rules::{Focus, RequestedAction};
+use cleanup_engine::rules::{Focus, RequestedAction, Subject};
 use cleanup_engine::run::recover;
 use serde::Serialize;
 
@@ -16,8 +16,8 @@ use super::print::tell;
 use crate::Exit;
 use crate::output::{ItemJson, ManifestOutput, Reply};
 use crate::tools::{
-    ApplyArguments, Call, DupesArguments, RestoreArguments, Tool, context_lines, discovery_reply,
-    how_to_apply, manifest_reply, words_to_undo,
+    ApplyArguments, Call, DupesArguments, RestoreArguments, Tool, context_lines, copy_search,
+    discovery_reply, how_to_apply, manifest_reply, words_to_undo,
 };
 use crate::words::{Lang, quoted, say, size};
 
@@ -48,7 +48,9 @@ pub fn run(call: &mut Call<'_>, global: &GlobalArguments) -> Result<Reply, Error
             exit: Exit::Nothing,
             ..show(call, focus)?
         }),
-        RequestedAction::Dupes => Ok(DupesArguments::of_request(&focus).run(call)?.serialized()),
+        RequestedAction::Dupes => Ok(DupesArguments::from(copy_search(&focus))
+            .run(call)?
+            .serialized()),
         RequestedAction::Undo => {
             let restore = RestoreArguments::of_words(words_to_undo(&focus));
             Ok(restore.run(call)?.serialized())
@@ -74,6 +76,7 @@ fn show(call: &Call<'_>, focus: Focus) -> Result<Reply, Error> {
 fn clean(call: &mut Call<'_>, global: &GlobalArguments, focus: Focus) -> Result<Reply, Error> {
     let lang = call.lang;
     let is_for_trash = focus.action == RequestedAction::EmptyTrash;
+    let names_folder = focus.wanted.iter().any(Subject::is_only_places);
     let mut found = discover(call.context(), &Search::of(focus))?;
 
     let is_chosen = |item: &Item| is_for_trash || found.suggested.contains(&item.id);
@@ -88,7 +91,11 @@ fn clean(call: &mut Call<'_>, global: &GlobalArguments, focus: Focus) -> Result<
     tell(global, &lines);
     if chosen.is_empty() {
         let message = say!(lang, "guided-nothing-found", places = found.examined.len());
-        return Ok(nothing_to_clean(message));
+        let mut reply = nothing_to_clean(message);
+        reply
+            .lines
+            .extend(names_folder.then(|| say!(lang, "request-own-hint")));
+        return Ok(reply);
     }
 
     let manifest = planned_with_refusals(call, found, &chosen)?;

@@ -13,6 +13,9 @@ use crate::KNOWLEDGE;
 use crate::tools::Call;
 use crate::words::{Lang, say};
 
+/// These answers keep nothing more.
+const NOTHING: [&str; 7] = ["", "n", "no", "none", "nothing", "没有", "无"];
+
 /// Returns what the person wants, or `None` if they chose nothing. It has doubts only when there is
 /// nobody to ask.
 pub fn hold(call: &Call<'_>, global: &GlobalArguments) -> Result<Option<Focus>, Error> {
@@ -73,7 +76,7 @@ fn choose_kept(call: &Call<'_>, focus: &mut Focus) -> Result<(), Error> {
     let under = Vec::from_iter(places.map(|place| place.path.clone()));
     loop {
         let typed = ask_for_line(say!(lang, "guided-keep"))?;
-        if typed.is_empty() {
+        if NOTHING.contains(&typed.to_lowercase().as_str()) {
             return Ok(());
         }
         match things_to_keep(call.context(), &[typed], &under) {

@@ -12,13 +12,8 @@ pub fn instruction(step: &NextStep, lang: Lang, asked: Option<Lang>) -> String {
         NextStep::OnlyTell => say!(lang, "next-only-tell"),
         NextStep::Clarify => say!(lang, "next-clarify"),
         NextStep::CannotMove => say!(lang, "next-cannot-move"),
-        NextStep::FindCopies { paths } => {
-            let paths = if paths.is_empty() {
-                json!(["~"])
-            } else {
-                json!(paths)
-            };
-            let arguments = with_lang(json!({ "paths": paths }), asked);
+        NextStep::FindCopies(search) => {
+            let arguments = with_lang(json!(search), asked);
             say!(lang, "next-dupes", arguments = arguments)
         }
         NextStep::Restore { items } => {

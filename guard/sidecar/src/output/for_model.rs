@@ -33,7 +33,7 @@ pub enum NextStep {
     /// Say again in arguments, or ask the person, what was not understood.
     Clarify,
     /// Search these folders for equal files.
-    FindCopies { paths: Vec<String> },
+    FindCopies(CopySearch),
     /// Restore these apps and paths, or with none the latest run.
     Restore { items: Vec<String> },
     /// Say that nothing can be moved to another drive.
@@ -48,6 +48,19 @@ pub enum NextStep {
     NothingPlanned,
     /// Tell the person how the cleanup went.
     Answer,
+}
+
+/// The arguments of `clean_dupes` for a request in words.
+#[derive(Clone, Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct CopySearch {
+    pub paths: Vec<String>,
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub exclude: Vec<String>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub min_bytes: Option<u64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub older_than_days: Option<u32>,
 }
 
 /// Rows that were taken out of a result. A model can fetch them with `clean_more`.

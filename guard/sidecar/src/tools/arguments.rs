@@ -11,8 +11,6 @@ use cleanup_engine::{Environment, Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use crate::KNOWLEDGE;
-
 // A path as it was given. It is literal: `*` is a character in a name.
 #[derive(Clone, Deserialize, JsonSchema)]
 pub struct GivenPath(#[schemars(with = "String")] SpelledPath);
@@ -95,14 +93,22 @@ pub struct Choosing {
     pub keep: Vec<String>,
     #[arg(long, value_name = "TYPE", value_delimiter = ',')]
     types: Option<Vec<String>>,
-    #[arg(long, value_name = "SIZE", value_parser = size)]
+    #[arg(long, value_name = "SIZE", value_parser = size_in)]
     pub min_bytes: Option<u64>,
     #[arg(long)]
     #[serde(default)]
-    pub unused: bool,
+    unused: bool,
 }
 
 impl Choosing {
+    /// Without an age it would narrow nothing, so that is an error.
+    pub fn is_unused(&self, age: Option<u32>) -> Result<bool, Error> {
+        if self.unused && age.is_none() {
+            return Err(Error::UnusedWithoutAge);
+        }
+        Ok(self.unused)
+    }
+
     /// A list that is given but empty must not select every type, so it is an error.
     pub fn types(&self) -> Result<Vec<FileType>, Error> {
         if self.types.as_ref().is_some_and(Vec::is_empty) {
@@ -111,9 +117,4 @@ impl Choosing {
         let codes = self.types.iter().flatten();
         codes.map(|code| FileType::parse(code)).collect()
     }
-}
-
-/// Reads a number of bytes, or a size with its unit.
-pub fn size(text: &str) -> Result<u64, Error> {
-    size_in(text, &KNOWLEDGE)
 }

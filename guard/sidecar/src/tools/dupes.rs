@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use cleanup_engine::measure::dupes::{DupesQuery, DupesReport, Duplicates, EqualFiles, dupes};
-use cleanup_engine::rules::{Focus, Subject};
+use cleanup_engine::request::size_in;
 use cleanup_engine::{Error, SpelledPath};
 use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
@@ -14,7 +14,7 @@ use super::arguments::{GivenPath, Narrowing, absolute, at_least_one};
 use super::gaps::{ErrorSampleJson, TruncationJson, error_samples, gap_lines};
 use super::listing::section;
 use super::{Call, Effect, Ids, PathArguments, Tool};
-use crate::output::{Output, Reply, path_text, path_texts};
+use crate::output::{CopySearch, Output, Reply, path_text, path_texts};
 use crate::words::{Lang, named, say, size};
 
 const DEFAULT_GROUPS: u32 = 20;
@@ -27,7 +27,7 @@ pub struct DupesArguments {
     #[arg(required = true, value_name = "PATH")]
     #[serde(default)]
     paths: Vec<GivenPath>,
-    #[arg(long, value_name = "N")]
+    #[arg(long, value_name = "SIZE", value_parser = size_in)]
     min_bytes: Option<u64>,
     #[arg(long, value_name = "N")]
     top_groups: Option<u32>,
@@ -112,30 +112,30 @@ impl Tool for DupesArguments {
     }
 }
 
-impl DupesArguments {
-    /// Makes the arguments for a request in words. With no folder named, the home is searched.
-    pub fn of_request(focus: &Focus) -> DupesArguments {
-        let paths_of = |subjects: &[Subject]| -> Vec<GivenPath> {
-            let places = subjects.iter().flat_map(|subject| &subject.places);
-            places
-                .map(|place| place.path.clone().into_os_string().into())
+impl From<CopySearch> for DupesArguments {
+    fn from(search: CopySearch) -> DupesArguments {
+        let given = |paths: Vec<String>| {
+            paths
+                .into_iter()
+                .map(|path| OsString::from(path).into())
                 .collect()
         };
-        let paths = paths_of(&focus.wanted);
         DupesArguments {
-            path: paths.is_empty().then(|| OsString::from("~").into()),
-            paths,
-            min_bytes: focus.min_bytes,
+            path: None,
+            paths: given(search.paths),
+            min_bytes: search.min_bytes,
             top_groups: None,
             max_hash_bytes: None,
             timeout_ms: None,
             narrowing: Narrowing {
-                exclude: paths_of(&focus.kept),
-                older_than_days: focus.older_than_days,
+                exclude: given(search.exclude),
+                older_than_days: search.older_than_days,
             },
         }
     }
+}
 
+impl DupesArguments {
     fn query(self, call: &Call<'_>) -> Result<DupesQuery, Error> {
         let roots: Vec<GivenPath> = self.path.into_iter().chain(self.paths).collect();
         Ok(DupesQuery {

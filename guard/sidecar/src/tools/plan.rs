@@ -100,7 +100,7 @@ impl PlanArguments {
             keep: things_to_keep(call.context(), &self.choosing.keep, &paths)?,
             types: self.choosing.types()?,
             min_bytes: self.choosing.min_bytes,
-            is_unused: self.choosing.unused,
+            is_unused: self.choosing.is_unused(self.older_than_days)?,
             paths,
             ids: self.ids.clone(),
             dupes: absolute(&self.dupes, environment)?,

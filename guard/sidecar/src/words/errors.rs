@@ -103,6 +103,7 @@ impl Lang {
             Error::UnknownTopic(text) => say!(self, "error-topic", text = quoted(text)),
             Error::UnknownKept { text, .. } => say!(self, "error-kept", text = quoted(text)),
             Error::UnknownType { text, .. } => say!(self, "error-type", text = quoted(text)),
+            Error::UnusedWithoutAge => say!(self, "error-unused-alone"),
             Error::RequestTooLong => say!(self, "error-request-long", most = LONGEST_REQUEST),
             Error::UnknownId(id) => say!(self, "error-id", id = quoted(id)),
             Error::UnknownSession(name) => say!(self, "error-session", session = quoted(name)),
@@ -159,6 +160,7 @@ impl Lang {
             | Error::BadProtection(_)
             | Error::BadSize(_)
             | Error::RequestTooLong
+            | Error::UnusedWithoutAge
             | Error::Interrupted => return None,
         })
     }

@@ -40,6 +40,9 @@ impl Lang {
         }
         match item.disposition {
             Disposition::Trash => {}
+            Disposition::Permanent(_) if !item.can_be_undone() => {
+                cautions.push(say!(self, "caution-no-undo"))
+            }
             Disposition::Permanent(WhyPermanent::NoTrash) => {
                 cautions.push(say!(self, "caution-no-trash"))
             }

@@ -4,6 +4,7 @@ mod actions;
 mod command;
 mod errors;
 mod items;
+mod locales;
 mod narrator;
 pub mod page;
 mod questions;
@@ -14,16 +15,15 @@ mod shorten;
 mod verdicts;
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use cleanup_engine::disk::survey::{Progress, Step};
 use cleanup_engine::model::Text;
 use cleanup_engine::{Environment, inert, shown};
-use fluent_bundle::concurrent::FluentBundle;
-use fluent_bundle::{FluentArgs, FluentResource};
+use fluent_bundle::FluentArgs;
 
 pub use command::own_command;
 pub use errors::Diagnostic;
+use locales::Bundle;
 pub use report::privilege_hint;
 pub use shorten::shortened;
 
@@ -47,28 +47,15 @@ pub enum Lang {
     En,
 }
 
-/// Gives the text of all the files of one language.
-macro_rules! locale {
-    ($tag:literal) => {
-        locale!($tag:
-            "chores" "cleanup" "errors" "help" "hosts" "pages" "requests" "runs" "similar" "verdicts"
-        )
-    };
-    ($tag:literal: $($part:literal)*) => {
-        concat!($(include_str!(concat!("../../locales/", $tag, "/", $part, ".ftl"))),*)
-    };
-}
-const ENGLISH: &str = locale!("en");
-const CHINESE: &str = locale!("zh");
-
-fn bundle(tag: &str, source: &str) -> FluentBundle<FluentResource> {
-    let mut bundle = FluentBundle::new_concurrent(tag.parse().into_iter().collect());
-    // The isolating marks are themselves bidirectional controls.
-    bundle.set_use_isolating(false);
-    bundle.add_resource_overriding(
-        FluentResource::try_new(source.into()).expect("the tests parse both locales"),
-    );
-    bundle
+/// Returns each of `texts` once, in their order, and none that is empty.
+pub fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
+    let mut distinct = Vec::new();
+    for text in texts {
+        if !text.is_empty() && !distinct.contains(&text) {
+            distinct.push(text);
+        }
+    }
+    distinct
 }
 
 impl Lang {
@@ -98,27 +85,22 @@ impl Lang {
             .unwrap_or(Lang::En)
     }
 
-    fn bundle(self) -> &'static FluentBundle<FluentResource> {
-        static ZH: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle("zh", CHINESE));
-        static EN: LazyLock<FluentBundle<FluentResource>> = LazyLock::new(|| bundle("en", ENGLISH));
-        match self {
-            Lang::Zh => &ZH,
-            Lang::En => &EN,
-        }
+    /// Returns the bundle that has the message `key`.
+    fn bundle_with(self, key: &str) -> Option<&'static Bundle> {
+        let mut bundles = self.files().iter().map(|file| file.bundle(self));
+        bundles.find(|bundle| bundle.has_message(key))
     }
 
     pub fn has(self, key: &str) -> bool {
-        self.bundle().has_message(key)
+        self.bundle_with(key).is_some()
     }
 
     pub fn format(self, key: &str, blanks: &FluentArgs<'_>) -> String {
-        let bundle = self.bundle();
         let mut errors = Vec::new();
-        let pattern = bundle.get_message(key).and_then(|message| message.value());
-        let text = pattern.map(|pattern| {
-            bundle
-                .format_pattern(pattern, Some(blanks), &mut errors)
-                .into_owned()
+        let text = self.bundle_with(key).and_then(|bundle| {
+            let pattern = bundle.get_message(key)?.value()?;
+            let text = bundle.format_pattern(pattern, Some(blanks), &mut errors);
+            Some(text.into_owned())
         });
         debug_assert!(text.is_some() && errors.is_empty(), "{key}: {errors:?}");
         text.unwrap_or_else(|| key.to_owned())

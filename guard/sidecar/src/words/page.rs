@@ -10,7 +10,7 @@ use cleanup_engine::model::{Item, Outcome, Refusal, TargetKey, Tier};
 use cleanup_engine::{inert, shown};
 use serde::Serialize;
 
-use super::{ENGLISH, Lang, named, say};
+use super::{Lang, named, say};
 
 /// What a page is handed when it loads.
 #[derive(Serialize)]
@@ -84,9 +84,8 @@ pub fn served(lang: Lang, session: Option<&str>) -> String {
 }
 
 fn document(lang: Lang, start: Start<'_>) -> String {
-    let keys = ENGLISH
-        .lines()
-        .filter_map(|line| line.strip_prefix("page-")?.split(' ').next());
+    let lines = lang.files().iter().flat_map(|file| file.source.lines());
+    let keys = lines.filter_map(|line| line.strip_prefix("page-")?.split(' ').next());
     let data = PageData {
         lang: match lang {
             Lang::Zh => "zh-CN",

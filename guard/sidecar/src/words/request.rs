@@ -7,9 +7,13 @@ use crate::KNOWLEDGE;
 
 impl Lang {
     pub fn understood_lines(self, focus: &Focus) -> Vec<String> {
+        let places = focus.wanted.iter().flat_map(|subject| &subject.places);
+        let places = Vec::from_iter(places.map(|place| named(&place.path)));
         let what = match (&focus.wanted[..], focus.action) {
+            (_, RequestedAction::Dupes) if places.is_empty() => say!(self, "request-home"),
+            (_, RequestedAction::Dupes) => self.list(places),
             ([], RequestedAction::Undo) => say!(self, "request-latest-run"),
-            ([], RequestedAction::Dupes | RequestedAction::Move) => {
+            ([], RequestedAction::Move) => {
                 say!(self, "request-your-files")
             }
             ([], _) => self.subject_words(&Subject::default()),

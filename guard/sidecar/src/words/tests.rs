@@ -3,10 +3,12 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::*;
 
 /// Each message's key, with the blanks in it.
-fn blanks_by_key(source: &str) -> BTreeMap<&str, BTreeSet<&str>> {
+fn blanks_by_key(lang: Lang) -> BTreeMap<&'static str, BTreeSet<&'static str>> {
     let mut messages: Vec<(&str, BTreeSet<&str>)> = Vec::new();
-    for line in source
-        .lines()
+    for line in lang
+        .files()
+        .iter()
+        .flat_map(|file| file.source.lines())
         .filter(|line| !line.is_empty() && !line.starts_with('#'))
     {
         if !line.starts_with(' ') {
@@ -23,8 +25,8 @@ fn blanks_by_key(source: &str) -> BTreeMap<&str, BTreeSet<&str>> {
 
 #[test]
 fn both_languages_have_the_same_messages_with_the_same_blanks() {
-    let english = blanks_by_key(ENGLISH);
-    let chinese = blanks_by_key(CHINESE);
+    let english = blanks_by_key(Lang::En);
+    let chinese = blanks_by_key(Lang::Zh);
     for key in english.keys().chain(chinese.keys()) {
         assert_eq!(english.get(key), chinese.get(key), "{key}");
         assert!(Lang::En.has(key) && Lang::Zh.has(key), "{key}");

@@ -65,6 +65,17 @@ pub(crate) fn files_beside(
         .all(is_planned))
 }
 
+/// Lists every regular file at or under `path`, or returns `None` if some of it cannot be read.
+pub(in crate::actions) fn all_files(
+    path: &Path,
+    control: &TaskControl,
+) -> Option<Vec<(PathBuf, Stat)>> {
+    let mut every_file = WatchList::default();
+    every_file.selection = Some(Selection::default());
+    let walk = survey(path, &every_file, WalkOptions::default(), control).ok()?;
+    Some(walk.whole()?.selected)
+}
+
 /// Lists the files under `folder` that have the selector's type, size and age. It opens none.
 fn list(folder: &Path, selector: &Selector, control: &TaskControl) -> Result<Listing, Error> {
     let hidden = Names::new(&[HIDDEN.into()]).expect("the glob is a constant");

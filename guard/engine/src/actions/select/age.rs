@@ -1,7 +1,8 @@
 //! Tells whether a thing is as old as a request asks.
 
-use cleanup_disk::survey::{Selection, TaskControl, WalkOptions, WatchList, survey};
+use cleanup_disk::survey::TaskControl;
 
+use crate::actions::common::picked::all_files;
 use crate::model::{Item, Target};
 use crate::sandbox::days_ago;
 
@@ -18,12 +19,10 @@ pub(super) fn is_of_active_project(item: &Item, days: u32) -> bool {
 
 /// Whether no file of `target` was read in the last `days`. If that cannot be told, it was.
 pub(super) fn is_unread(target: &Target, days: u32, control: &TaskControl) -> bool {
-    let mut every_file = WatchList::default();
-    every_file.selection = Some(Selection::default());
-    let walk = survey(&target.path, &every_file, WalkOptions::default(), control);
-    let files = walk.ok().and_then(|walk| walk.whole());
+    let files = all_files(&target.path, control);
     files.is_some_and(|files| {
-        let mut read = files.selected.iter().map(|(_, stat)| stat.accessed);
-        read.all(|time| time <= days_ago(days))
+        files
+            .iter()
+            .all(|(_, stat)| stat.accessed <= days_ago(days))
     })
 }

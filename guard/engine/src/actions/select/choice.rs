@@ -18,14 +18,14 @@ pub(crate) struct Source {
 #[derive(Clone)]
 pub(crate) struct Choice {
     pub(in crate::actions) source: Source,
-    pub(in crate::actions) part: Part,
+    pub(in crate::actions) extent: Extent,
     /// The age for which it was shown, if it was.
     pub(in crate::actions) older_than_days: Option<u32>,
 }
 
 /// How much of a source is meant.
 #[derive(Clone)]
-pub(in crate::actions) enum Part {
+pub(in crate::actions) enum Extent {
     All,
     /// Only the item with this id, which had this action when it was shown.
     Item {
@@ -105,15 +105,15 @@ impl Source {
 
 impl From<Source> for Choice {
     fn from(source: Source) -> Choice {
-        Choice::new(source, Part::All)
+        Choice::new(source, Extent::All)
     }
 }
 
 impl Choice {
-    pub(in crate::actions) fn new(source: Source, part: Part) -> Choice {
+    pub(in crate::actions) fn new(source: Source, extent: Extent) -> Choice {
         Choice {
             source,
-            part,
+            extent,
             older_than_days: None,
         }
     }
@@ -122,7 +122,7 @@ impl Choice {
     pub(in crate::actions) fn item(source: Source, item: &Item) -> Choice {
         Choice::new(
             source,
-            Part::Item {
+            Extent::Item {
                 id: item.id.clone(),
                 shown: item.action.clone(),
             },
@@ -132,12 +132,12 @@ impl Choice {
     /// Chooses the targets that `list` has now. Its id would not do, as that changes with them.
     pub(in crate::actions) fn members(source: Source, list: &Item) -> Choice {
         let members = list.targets.iter().map(|target| target.path.clone());
-        let part = Part::Members {
+        let extent = Extent::Members {
             folder: list.path.0.clone(),
             members: members.collect(),
             is_picked: list.reason.is_picked(),
         };
-        Choice::new(source, part)
+        Choice::new(source, extent)
     }
 }
 
@@ -174,13 +174,13 @@ impl<'a> Inspection<'a> {
         let mut listed = HashSet::new();
         let mut wants_all = false;
         for choice in choices {
-            match &choice.part {
-                Part::All => wants_all = true,
-                Part::Item { id, shown } => {
+            match &choice.extent {
+                Extent::All => wants_all = true,
+                Extent::Item { id, shown } => {
                     ids.insert(id.as_str());
                     actions.push(shown);
                 }
-                Part::Members {
+                Extent::Members {
                     members, is_picked, ..
                 } => {
                     listed.extend(members);
@@ -192,16 +192,16 @@ impl<'a> Inspection<'a> {
                         asked.takes_rule_sets = true;
                     }
                 }
-                Part::Matching => {
+                Extent::Matching => {
                     wants_all = true;
                     asked.takes_matching = true;
                 }
-                Part::Copies(group) => asked.copies.push(group),
+                Extent::Copies(group) => asked.copies.push(group),
             }
         }
         let has_lists = choices
             .iter()
-            .any(|choice| matches!(choice.part, Part::Members { .. }));
+            .any(|choice| matches!(choice.extent, Extent::Members { .. }));
         if !wants_all {
             asked.ids = Some(ids).filter(|ids| !ids.is_empty());
             asked.shown = actions;

@@ -2,9 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{Selection, WalkOptions, WatchList, survey};
-
 use crate::actions::ItemBuilder;
+use crate::actions::common::picked::all_files;
 use crate::model::{Error, Item};
 use crate::rules::{Classifier, Knowledge, PROJECTS, Subject};
 
@@ -76,15 +75,7 @@ impl KeptSubjects {
         };
         by_type().next()?;
 
-        let mut every_file = WatchList::default();
-        every_file.selection = Some(Selection::default());
-        let walk = survey(
-            folder,
-            &every_file,
-            WalkOptions::default(),
-            builder.context.control,
-        );
-        let Some(walk) = walk.ok().and_then(|walk| walk.whole()) else {
+        let Some(files) = all_files(folder, builder.context.control) else {
             return Some(folder.to_owned());
         };
         let is_kept = |file: &PathBuf| {
@@ -93,9 +84,6 @@ impl KeptSubjects {
                 subject.holds(file) && types.any(|file_type| file_type.matches(file, None))
             })
         };
-        walk.selected
-            .into_iter()
-            .map(|(file, _)| file)
-            .find(is_kept)
+        files.into_iter().map(|(file, _)| file).find(is_kept)
     }
 }

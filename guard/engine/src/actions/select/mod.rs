@@ -12,7 +12,7 @@ use std::collections::HashMap;
 
 use super::ItemBuilder;
 use crate::model::{Candidate, Error, Item, Reason, Refusal, Tier};
-pub(super) use choice::Part;
+pub(super) use choice::Extent;
 pub(crate) use choice::{Choice, Inspection, Source};
 pub(crate) use selector::Selector;
 pub(super) use selector::overlap;
@@ -48,7 +48,7 @@ fn by_source<'a>(choices: &'a [Choice], selector: &Selector) -> Vec<Vec<&'a Choi
     let mut groups: Vec<Vec<&Choice>> = Vec::new();
     let mut positions = HashMap::new();
     for choice in choices {
-        if matches!(&choice.part, Part::Item { id, .. } if selector.except_ids.contains(id)) {
+        if matches!(&choice.extent, Extent::Item { id, .. } if selector.except_ids.contains(id)) {
             continue;
         }
         let source = (choice.source.actor.name(), &choice.source.place);
@@ -138,9 +138,9 @@ fn missing_lists(choices: &[&Choice], candidates: &[Candidate]) -> Vec<Refusal> 
     };
     let mut refusals = Vec::new();
     for choice in choices {
-        let Part::Members {
+        let Extent::Members {
             folder, members, ..
-        } = &choice.part
+        } = &choice.extent
         else {
             continue;
         };

@@ -9,7 +9,7 @@ use cleanup_disk::{mount_point, with_links_followed};
 
 use super::age::{has_age, is_of_active_project, is_unread};
 use super::kept::KeptSubjects;
-use super::{Choice, Part};
+use super::{Choice, Extent};
 use crate::actions::ItemBuilder;
 use crate::model::{Action, Candidate, Error, Item, ItemKind, Reason, Refusal, Target};
 use crate::rules::{Classifier, FileType, Rule, Subject};
@@ -34,6 +34,8 @@ pub(crate) struct Selector {
     /// Each target must be at least this large.
     pub min_bytes: Option<u64>,
     kept_subjects: KeptSubjects,
+    /// Whether anything is kept by `keep`, and not only by an exception.
+    has_keep: bool,
     except: Vec<PathBuf>,
     /// `except` with its links followed, as the paths of items are. It is worked out on first use.
     kept: OnceCell<BTreeSet<PathBuf>>,
@@ -57,6 +59,7 @@ impl Selector {
         tops: &[PathBuf],
         classifier: &mut Classifier,
     ) -> Result<(), Error> {
+        self.has_keep |= !subjects.is_empty();
         let (by_path, by_nature): (Vec<_>, Vec<_>) =
             subjects.iter().cloned().partition(Subject::is_only_places);
         let places = by_path.into_iter().flat_map(|subject| subject.places);
@@ -68,11 +71,11 @@ impl Selector {
 
     /// Adds what `choice` stands for to what must stay.
     pub fn keep(&mut self, choice: Choice) {
-        match choice.part {
-            Part::All | Part::Matching => self.keep_paths([choice.source.place]),
-            Part::Item { id, .. } => self.except_ids.push(id),
-            Part::Members { folder, .. } => self.keep_paths([folder]),
-            Part::Copies(group) => self.keep_paths(group.chosen().to_vec()),
+        match choice.extent {
+            Extent::All | Extent::Matching => self.keep_paths([choice.source.place]),
+            Extent::Item { id, .. } => self.except_ids.push(id),
+            Extent::Members { folder, .. } => self.keep_paths([folder]),
+            Extent::Copies(group) => self.keep_paths(group.chosen().to_vec()),
         }
     }
 
@@ -181,6 +184,11 @@ impl Selector {
                 Some(kept) => Err(item.refused(Reason::Excepted, &kept)),
                 None => Ok(item),
             };
+        }
+
+        // What lies in a trash no longer shows which app or folder it came from.
+        if self.has_keep && !item.can_be_undone() {
+            return Err(item.refused(Reason::MayHoldKept, &item.path));
         }
 
         let knowledge = &builder.classifier.knowledge;

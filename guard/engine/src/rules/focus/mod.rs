@@ -1,8 +1,10 @@
 //! The one vocabulary for choosing. Arguments and sentences are both turned into a [`Focus`].
 
+mod file_type;
 mod subject;
 
-pub use subject::{Facet, FileType, Place, Sort, Subject};
+pub use file_type::FileType;
+pub use subject::{Facet, Place, Sort, Subject};
 
 use super::App;
 
@@ -67,8 +69,20 @@ pub enum DoubtCause {
     Limit,
     /// A type of file with no folder to look in.
     NoPlace,
+    /// One part of the request rules out what another asks for.
+    Contradiction,
     /// The words are known, and what they mean together is not.
     Together,
+}
+
+impl Doubt {
+    pub(crate) fn about(words: &str, cause: DoubtCause) -> Doubt {
+        Doubt {
+            words: words.trim().into(),
+            cause,
+            near: Vec::new(),
+        }
+    }
 }
 
 impl RequestedAction {
@@ -151,11 +165,10 @@ impl Focus {
             self.wanted.push(Subject::default());
         }
         for subject in &mut self.wanted {
-            subject.absorb(&Subject {
-                places: places.to_vec(),
-                types: types.to_vec(),
-                ..Subject::default()
-            });
+            if !subject.narrow_to(places, types) {
+                self.doubts
+                    .push(Doubt::about(&subject.words, DoubtCause::Contradiction));
+            }
         }
     }
 

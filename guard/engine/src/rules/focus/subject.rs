@@ -2,14 +2,12 @@
 
 use std::path::{Path, PathBuf};
 
-use cleanup_disk::survey::{TYPES, type_of_name};
 use serde::Deserialize;
 
-use crate::model::{Error, Item, Tier, nearest};
+use super::FileType;
+use crate::model::{Item, Tier};
 use crate::rules::{App, Knowledge, PROJECTS, RESIDUE, Rule};
 
-/// The type that every file has.
-const ANY_TYPE: &str = "any";
 /// What these topics hold is junk of another sort than a cache.
 const TOPICS_WITHOUT_CACHES: [&str; 4] = ["installers", RESIDUE, "temp", "logs"];
 /// What these topics hold is never downloaded again.
@@ -24,6 +22,8 @@ const LOCAL_KINDS: [&str; 7] = [
     "logs",
     "build-output",
 ];
+/// The rules that are like these cover what a build needs, and not what it leaves.
+const FETCHED_KINDS: [&str; 3] = ["downloads", "dependencies", "old-versions"];
 
 /// The things that meet all of these conditions. The default is everything.
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
@@ -55,6 +55,9 @@ pub enum Facet {
 #[strum(serialize_all = "lowercase")]
 pub enum Sort {
     Caches,
+    /// What building has left, as opposed to what was downloaded for it.
+    #[strum(serialize = "build-cache")]
+    Builds,
     Logs,
     Models,
     /// What comes back by itself, which is L1.
@@ -70,16 +73,6 @@ pub struct Place {
     pub path: PathBuf,
     /// The name of the project or model by which it was found, if no path was given.
     pub name: Option<String>,
-}
-
-/// A type of file, as the `types` argument gives it.
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum FileType {
-    Any,
-    /// One of the types by which a scan counts files.
-    Code(&'static str),
-    /// An ending, in lower case and with its dot.
-    Ending(String),
 }
 
 impl Subject {
@@ -161,7 +154,8 @@ impl Subject {
 
     /// Whether it names apps, all of which leave things in projects and nowhere else.
     pub fn is_about_projects(&self, apps: &[App]) -> bool {
-        self.has_group() && self.apps_in(apps).all(|app| app.topic == PROJECTS)
+        let mut named = self.apps_in(apps).peekable();
+        self.has_group() && named.peek().is_some() && named.all(|app| app.topic == PROJECTS)
     }
 
     /// Lists the apps that all of its groups take.
@@ -185,12 +179,22 @@ impl Subject {
         add_missing(&mut self.places, &other.places);
         add_missing(&mut self.types, &other.types);
         self.words = format!("{} {}", self.words, other.words);
+    }
 
-        // "The npm cache" is all that the rules know of npm.
+    /// "The npm cache" is all that the rules know of npm.
+    pub fn drop_needless_sort(&mut self) {
         if self.has_group() {
             self.facets
                 .retain(|facet| *facet != Facet::Sort(Sort::Caches));
         }
+    }
+
+    /// Limits it to `places` and to `types`, where there are any. It returns false if that leaves
+    /// nothing of it.
+    pub(super) fn narrow_to(&mut self, places: &[Place], types: &[FileType]) -> bool {
+        let is_inside = |one: &Place, other: &Place| one.path.starts_with(&other.path);
+        intersect(&mut self.places, places, is_inside)
+            & intersect(&mut self.types, types, FileType::is_within)
     }
 
     /// Returns the words that name its facets and its named places in an argument.
@@ -201,6 +205,27 @@ impl Subject {
         words.extend(self.facets.iter().map(Facet::label));
         words.join(" ")
     }
+}
+
+/// Leaves in `list` what both it and `limits` take, where an empty list takes everything. It
+/// returns false if they have nothing in common.
+fn intersect<T: Clone + PartialEq>(
+    list: &mut Vec<T>,
+    limits: &[T],
+    is_within: fn(&T, &T) -> bool,
+) -> bool {
+    if list.is_empty() || limits.is_empty() {
+        add_missing(list, limits);
+        return true;
+    }
+    let within = |inner: &[T], outer: &[T]| -> Vec<T> {
+        let is_held = |value: &&T| outer.iter().any(|other| is_within(value, other));
+        inner.iter().filter(is_held).cloned().collect()
+    };
+    let mut common = within(list, limits);
+    add_missing(&mut common, &within(limits, list));
+    *list = common;
+    !list.is_empty()
 }
 
 fn add_missing<T: Clone + PartialEq>(list: &mut Vec<T>, more: &[T]) {
@@ -244,13 +269,17 @@ impl Sort {
     fn covers(self, app: &App, rule: Option<&Rule>) -> bool {
         let topic = app.topic.as_str();
         let kind = rule.and_then(|rule| rule.like.as_deref());
-        let is_log = topic == "logs"
-            || kind == Some("logs")
-            || rule.is_some_and(|rule| rule.id.ends_with("log") || rule.id.contains("logs"));
+        let mut id_words = rule.iter().flat_map(|rule| rule.id.split(['.', '-']));
+        let is_log = topic == "logs" || id_words.any(|word| ["log", "logs"].contains(&word));
         match self {
             Sort::Caches => {
                 let is_own_data = rule.is_some_and(|rule| !rule.tier.may_be_proposed());
                 !TOPICS_WITHOUT_CACHES.contains(&topic) && !is_log && !is_own_data
+            }
+            Sort::Builds => {
+                let is_fetched = kind.is_some_and(|kind| FETCHED_KINDS.contains(&kind));
+                let builds = ["dev", PROJECTS].contains(&topic) || rule.is_none();
+                builds && !is_fetched && !is_log
             }
             Sort::Logs => is_log,
             Sort::Models => kind == Some("models"),
@@ -266,47 +295,5 @@ impl Sort {
 impl From<PathBuf> for Place {
     fn from(path: PathBuf) -> Place {
         Place { path, name: None }
-    }
-}
-
-impl FileType {
-    /// Reads a code such as `video`, an ending such as `.iso`, or `any`.
-    pub fn parse(text: &str) -> Result<FileType, Error> {
-        let code = text.trim().to_lowercase();
-        if code == ANY_TYPE {
-            return Ok(FileType::Any);
-        }
-        if code.len() > 1 && code.starts_with('.') {
-            return Ok(FileType::Ending(code));
-        }
-        match TYPES.into_iter().find(|known| *known == code) {
-            Some(known) => Ok(FileType::Code(known)),
-            None => Err(Error::UnknownType {
-                text: text.into(),
-                near: nearest(text, TYPES),
-            }),
-        }
-    }
-
-    pub fn code(&self) -> &str {
-        match self {
-            FileType::Any => ANY_TYPE,
-            FileType::Code(code) => code,
-            FileType::Ending(ending) => ending,
-        }
-    }
-
-    /// Whether `file` is of this type. A rule may know better than the ending what it covers, as
-    /// with a chat's pictures that end in `.dat`.
-    pub fn matches(&self, file: &Path, rule: Option<&Rule>) -> bool {
-        let name = file.file_name().unwrap_or_default();
-        match self {
-            FileType::Any => true,
-            FileType::Code(code) => match rule.and_then(|rule| rule.file_type.as_deref()) {
-                Some(of_rule) => of_rule == *code,
-                None => type_of_name(name) == *code,
-            },
-            FileType::Ending(ending) => name.to_string_lossy().to_lowercase().ends_with(ending),
-        }
     }
 }

@@ -10,7 +10,7 @@ use crate::audit::{Record, history};
 use crate::environment::Environment;
 use crate::model::{Error, Item, SpelledPath, TargetKey, Text, UndoFault, nearest};
 use crate::plan::PathOrId;
-use crate::request::sort_or_type;
+use crate::request::{is_part_of_name, sort_or_type};
 use crate::rules::{App, Knowledge};
 
 /// One target of one of the runs that are looked through.
@@ -95,7 +95,7 @@ impl<'a> Matcher<'a> {
         let is_of_app = |target: &RunTarget<'_>| target.app().is_some_and(|app| apps.contains(app));
         let by_app = those(targets, is_of_app);
         if by_app.is_empty() && by_path.is_empty() {
-            match sort_or_type(text, &self.knowledge) {
+            match sort_or_type(text) {
                 Some(sort) => Ok(those(targets, |target| {
                     sort.takes(target.item(), target.path(), &self.knowledge)
                 })),
@@ -221,15 +221,21 @@ fn under<'r>(path: &Path, targets: &[RunTarget<'r>]) -> Vec<RunTarget<'r>> {
 /// Returns the targets of the one file, project or model that is called `text`.
 fn by_name<'r>(text: &str, targets: &[RunTarget<'r>]) -> Result<Vec<RunTarget<'r>>, Error> {
     let word = text.to_lowercase();
-    let mut owners = BTreeSet::new();
-    let mut named = Vec::new();
-    for target in targets {
-        let mut names = target.names().into_iter();
-        if let Some((_, owner)) = names.find(|(name, _)| name.to_lowercase() == word) {
-            owners.insert(SpelledPath::text_of(owner));
-            named.push(*target);
-        }
+    let named_by = |fits: &dyn Fn(&str) -> bool| {
+        let owner_of = |target: &RunTarget<'r>| {
+            let mut names = target.names().into_iter();
+            let (_, owner) = names.find(|(name, _)| fits(&name.to_lowercase()))?;
+            Some((SpelledPath::text_of(owner), *target))
+        };
+        Vec::from_iter(targets.iter().filter_map(owner_of))
+    };
+    let mut found = named_by(&|name| name == word);
+    if found.is_empty() {
+        // Only a model goes by a part of its name, as `google/bert-base` does by `bert`.
+        found = named_by(&|name| is_part_of_name(&word, name));
+        found.retain(|(_, target)| target.item().details.names.len() == 1);
     }
+    let (owners, named): (BTreeSet<String>, Vec<RunTarget<'r>>) = found.into_iter().unzip();
     if owners.len() > 1 {
         return Err(UndoFault::ambiguous(text, owners).into());
     }

@@ -4,7 +4,9 @@ use cleanup_engine::discover::{Discovery, VolumeBreakdown};
 use cleanup_engine::model::{Item, estimate};
 use cleanup_engine::rules::Focus;
 
-use super::lines::{breakdown_shares, explained_lines, goal_line, projects_line, total_line};
+use super::lines::{
+    breakdown_heading, breakdown_shares, explained_lines, goal_line, projects_line, total_line,
+};
 use super::output::FILES_SHOWN;
 use crate::output::Brief;
 use crate::tools::Call;
@@ -88,13 +90,7 @@ fn add_context(brief: &mut Brief, lang: Lang, found: &Discovery) {
 }
 
 fn add_breakdown(brief: &mut Brief, lang: Lang, breakdown: &VolumeBreakdown) {
-    let heading = say!(
-        lang,
-        "account-head",
-        path = named(&breakdown.volume),
-        used = size(breakdown.used_bytes),
-        free = size(breakdown.free_bytes)
-    );
+    let heading = breakdown_heading(lang, breakdown);
     let shares = breakdown_shares(lang, breakdown).into_iter();
     let rows = shares.map(|(bytes, label)| format!("{} {label}", size(bytes)));
     brief.add_section(heading, rows);

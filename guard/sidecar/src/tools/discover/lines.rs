@@ -146,13 +146,7 @@ pub fn goal_line(lang: Lang, goal: &Goal, suggested_count: usize) -> String {
 }
 
 fn breakdown_lines(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<String> {
-    let heading = say!(
-        lang,
-        "account-head",
-        path = named(&breakdown.volume),
-        used = size(breakdown.used_bytes),
-        free = size(breakdown.free_bytes)
-    );
+    let heading = breakdown_heading(lang, breakdown);
     let mut rows: Vec<String> = breakdown_shares(lang, breakdown)
         .into_iter()
         .map(|(bytes, label)| format!("{} {label}", gauge(bytes, breakdown.used_bytes)))
@@ -188,4 +182,14 @@ pub fn breakdown_shares(lang: Lang, breakdown: &VolumeBreakdown) -> Vec<(u64, St
     };
     shares.push((breakdown.unexplained_bytes.unsigned_abs(), label));
     shares
+}
+
+pub(super) fn breakdown_heading(lang: Lang, breakdown: &VolumeBreakdown) -> String {
+    say!(
+        lang,
+        "account-head",
+        path = named(&breakdown.volume),
+        used = size(breakdown.used_bytes),
+        free = size(breakdown.free_bytes)
+    )
 }

@@ -10,12 +10,12 @@ use std::time::Duration;
 use cleanup_engine::Error;
 use cleanup_engine::audit::runs_holding_space;
 use cleanup_engine::discover::{Discovery, Search, discover};
-use cleanup_engine::request::{places_of, things_to_keep, understand};
+use cleanup_engine::request::{places_of, size_in, things_to_keep, understand};
 use cleanup_engine::rules::Focus;
 use schemars::JsonSchema;
 use serde::Deserialize;
 
-use super::arguments::{Choosing, GivenPath, Narrowing, absolute, exceptions, size};
+use super::arguments::{Choosing, GivenPath, Narrowing, absolute, exceptions};
 use super::listing::access_hint;
 use super::runs::holding::held_space_lines;
 use super::{Call, Effect, PathArguments, Tool};
@@ -23,7 +23,7 @@ use crate::output::Reply;
 use crate::words::privilege_hint;
 pub use lines::context_lines;
 use output::DiscoverOutput;
-pub use understood::words_to_undo;
+pub use understood::{copy_search, words_to_undo};
 
 #[derive(clap::Args, Deserialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -115,11 +115,11 @@ impl DiscoverArguments {
             kept: things_to_keep(call.context(), &self.choosing.keep, &paths)?,
             min_bytes: self.choosing.min_bytes,
             older_than_days: self.narrowing.older_than_days,
-            is_unused: self.choosing.unused,
-            goal_bytes: self.goal.as_deref().map(size).transpose()?,
+            goal_bytes: self.goal.as_deref().map(size_in).transpose()?,
             ..Focus::default()
         };
         focus.extend(understand(call.context(), &self.topics, &paths)?);
+        focus.is_unused |= self.choosing.is_unused(focus.older_than_days)?;
         focus.narrow_to(&places_of(&paths)?, &self.choosing.types()?);
         Ok(focus)
     }

@@ -6,7 +6,8 @@ use schemars::JsonSchema;
 use serde::Serialize;
 
 use crate::KNOWLEDGE;
-use crate::output::{NextStep, path_text};
+use crate::output::{CopySearch, NextStep, path_text};
+use crate::words::distinct;
 
 #[derive(Serialize, JsonSchema)]
 #[serde(rename_all = "camelCase")]
@@ -55,7 +56,7 @@ impl From<&Focus> for UnderstoodJson {
             action: focus.action.into(),
             topics: distinct(focus.wanted.iter().map(Subject::label)),
             keep: distinct(focus.kept.iter().flat_map(keep_arguments)),
-            paths: paths_of(focus),
+            paths: paths_of(&focus.wanted),
             types: distinct(types.map(|file_type| file_type.code().into())),
             min_bytes: focus.min_bytes,
             older_than_days: focus.older_than_days,
@@ -75,9 +76,7 @@ pub fn next_step(focus: &Focus, found: &Discovery, suggested: Option<&str>) -> O
             ids: vec![suggested?.into()],
         },
         RequestedAction::Look | RequestedAction::Find => NextStep::OnlyTell,
-        RequestedAction::Dupes => NextStep::FindCopies {
-            paths: paths_of(focus),
-        },
+        RequestedAction::Dupes => NextStep::FindCopies(copy_search(focus)),
         RequestedAction::Undo => NextStep::Restore {
             items: words_to_undo(focus),
         },
@@ -107,8 +106,19 @@ pub fn words_to_undo(focus: &Focus) -> Vec<String> {
     distinct(words)
 }
 
-fn paths_of(focus: &Focus) -> Vec<String> {
-    let places = focus.wanted.iter().flat_map(|subject| &subject.places);
+/// With no folder named, duplicates are looked for in the home.
+pub fn copy_search(focus: &Focus) -> CopySearch {
+    let named = Some(paths_of(&focus.wanted)).filter(|paths| !paths.is_empty());
+    CopySearch {
+        paths: named.unwrap_or_else(|| vec!["~".into()]),
+        exclude: paths_of(&focus.kept),
+        min_bytes: focus.min_bytes,
+        older_than_days: focus.older_than_days,
+    }
+}
+
+fn paths_of(subjects: &[Subject]) -> Vec<String> {
+    let places = subjects.iter().flat_map(|subject| &subject.places);
     distinct(places.map(|place| path_text(&place.path)))
 }
 
@@ -129,14 +139,4 @@ fn keep_arguments(subject: &Subject) -> Vec<String> {
     }
     words.extend(paths);
     vec![words.join(" ").trim().into()]
-}
-
-fn distinct(texts: impl IntoIterator<Item = String>) -> Vec<String> {
-    let mut distinct = Vec::new();
-    for text in texts {
-        if !text.is_empty() && !distinct.contains(&text) {
-            distinct.push(text);
-        }
-    }
-    distinct
 }

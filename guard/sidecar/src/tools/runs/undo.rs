@@ -162,10 +162,15 @@ fn undo(
 ) -> Result<Reply<UndoOutput>, Error> {
     let chosen = request.choose(call.context())?;
     // A command that is run later must not find a newer run in place of this one.
-    let arguments = match &chosen.runs[..] {
-        [only] => command_line(command, std::slice::from_ref(&only.session), request),
-        _ => command_line(command, &request.sessions, request),
+    let sessions = Vec::from_iter(chosen.runs.iter().map(|run| run.session.clone()));
+    // A word takes from every run that is named, so the runs are not named where that is more.
+    let takes_more = sessions.iter().any(|run| chosen.passed_over.contains(run));
+    let pinned = if takes_more {
+        &request.sessions
+    } else {
+        &sessions
     };
+    let arguments = command_line(command, pinned, request);
 
     let mut person = call.person.take();
     let mut replies = RunReplies::default();

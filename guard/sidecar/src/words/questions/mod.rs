@@ -14,7 +14,7 @@ use cleanup_engine::actions::count;
 use cleanup_engine::audit::Session;
 use cleanup_engine::model::{Disposition, Item, Part, PartKind, Prompt, Question};
 
-use super::{Lang, own_command, say};
+use super::{Lang, distinct, own_command, say};
 
 pub fn prompt(lang: Lang, question: &Question<'_>, session: &Session<'_>) -> Prompt {
     let usual = Wording {
@@ -200,14 +200,4 @@ impl Wording<'_> {
         }
         distinct(items.iter().map(|item| self.lang.description(item).loss))
     }
-}
-
-fn distinct(lines: impl Iterator<Item = String>) -> Vec<String> {
-    let mut kept = Vec::new();
-    for line in lines {
-        if !kept.contains(&line) {
-            kept.push(line);
-        }
-    }
-    kept
 }
