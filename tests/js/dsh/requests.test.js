@@ -57,12 +57,12 @@ describe("in DSH", () => {
 
   /** Takes `sentence` through three calls, and returns the files that went. */
   async function clean(sentence, answers) {
-    const before = present();
+    const earlier = present();
     const chat = await dsh.chat(sentence);
     const { session } = await follow(chat, sentence);
     const { questions } = await chat.modelUses("clean_apply", { session }, answers);
     assert.equal(questions.length, answers.length);
-    return before.filter((key) => !present().includes(key));
+    return earlier.filter((key) => !present().includes(key));
   }
 
   it("清理缓存，模型我还要用", async ({ name }) => {
