@@ -3,7 +3,7 @@
 use super::exceptions::{self, Exception};
 use super::negation::{drop_auxiliaries, fold_negations};
 use super::word::{Role, Token, Word, doubt, has};
-use crate::rules::{Doubt, DoubtCause, Place};
+use crate::rules::{Doubt, DoubtCause, Facet, Place, Sort};
 
 /// With one of these, what follows "but" is a clause of its own, and no exception.
 const CLAUSE_MARKS: [Role; 7] = [
@@ -123,8 +123,14 @@ pub(super) fn clauses_of(tokens: &[Token]) -> Result<Vec<Clause>, Doubt> {
 
 /// Drops the small words of what lies between two marks, and folds its negations.
 fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
-    let is_remark = has(stretch, &[Role::Chatter]);
-    let small_words = [Role::Glue, Role::Chatter, Role::Break, Role::But];
+    let is_remark = has(stretch, &[Role::Chatter, Role::Worry]);
+    let small_words = [
+        Role::Glue,
+        Role::Chatter,
+        Role::Worry,
+        Role::Break,
+        Role::But,
+    ];
     let mut tokens = stretch.to_vec();
     tokens.retain(|token| !token.is_any(&small_words));
     settle_by_next_word(&mut tokens)?;
@@ -133,6 +139,12 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     drop_auxiliaries(&mut tokens);
     fold_negations(&mut tokens, is_remark)?;
     tokens.retain(|token| !token.is(Role::Glue));
+
+    // "Deleting npm is painful" is no order.
+    let orders = has(&tokens, &[Role::Clean]) && tokens.iter().any(Token::is_name);
+    if orders && has(stretch, &[Role::Worry]) {
+        return Err(doubt(&tokens, DoubtCause::GoOrStay));
+    }
 
     let with_other_meaning = stretch.iter().filter(|token| !token.word.is_place());
     let namesakes = with_other_meaning.flat_map(|token| token.namesakes.clone());
@@ -253,7 +265,16 @@ fn border(before: &[Token], between: &[Token], after: &[Token]) -> Option<usize>
     match (has_object(before), has_object(after)) {
         (false, true) => Some(between.len()),
         (true, false) => Some(0),
-        (false, false) => only_position(Role::Rest).or(only_position(Role::And)),
+        (false, false) => {
+            let is_general = between[0].is_any(&[Role::Junk, Role::Disk, Role::Space])
+                || between[0].word == Word::Facet(Facet::Sort(Sort::Caches));
+            // In 「清理缓存 pip 留着」 the first verb has its object at once.
+            let after_general = (is_general && has_object(&between[1..])).then_some(1);
+            let at_word = only_position(Role::Rest).or(only_position(Role::And));
+            at_word
+                .or(after_general
+                    .filter(|_| after.first().and_then(stance_of) == Some(Stance::Stay)))
+        }
         (true, true) => only_position(Role::Rest),
     }
 }

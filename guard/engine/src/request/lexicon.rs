@@ -1,6 +1,6 @@
 //! Every word that a request may hold, from `knowledge/words.toml` and the names of topics and apps.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::{BTreeMap, HashMap, HashSet};
 
 use serde::Deserialize;
 
@@ -13,6 +13,7 @@ use crate::rules::{Facet, FileType, Knowledge, Sort};
 #[serde(deny_unknown_fields)]
 struct WordsFile {
     spelled_as: String,
+    need_object: String,
     roles: BTreeMap<Role, String>,
     sorts: BTreeMap<Sort, String>,
     types: BTreeMap<String, String>,
@@ -40,6 +41,8 @@ pub(super) enum Unit {
 pub(super) struct Lexicon {
     pub spelling: Spelling,
     pub words: HashMap<String, Word>,
+    /// The verbs that have to be about something.
+    pub need_object: HashSet<String>,
     pub numerals: HashMap<String, u32>,
     pub units: HashMap<String, Unit>,
 }
@@ -56,6 +59,7 @@ impl Lexicon {
         let mut lexicon = Lexicon {
             spelling: Spelling::from_pairs(&file.spelled_as),
             words: HashMap::new(),
+            need_object: HashSet::new(),
             numerals: file.numerals.clone(),
             units: HashMap::new(),
         };
@@ -68,6 +72,9 @@ impl Lexicon {
         for (text, days) in numbered(&file.time_units) {
             lexicon.units.insert(lexicon.key(text), Unit::Days(days));
         }
+        lexicon.need_object = entries(&file.need_object)
+            .map(|verb| lexicon.key(verb))
+            .collect();
         lexicon.add_drives();
         lexicon
     }

@@ -72,7 +72,10 @@ pub(super) fn fold_negations(tokens: &mut Vec<Token>, is_remark: bool) -> Result
             .get(passed)
             .filter(|verb| passed == 0 || verb.is_any(&DISTANT_VERBS));
 
-        let role = if let Some(verb) = verb {
+        let role = if verb.is_some_and(|word| word.is_any(&[Role::Newer, Role::Under])) {
+            // "Nothing newer than a month" makes an exception.
+            Role::Excluded
+        } else if let Some(verb) = verb {
             let role = verb.role().and_then(negated);
             let role = role.ok_or_else(|| doubt([&tokens[at], verb], DoubtCause::GoOrStay))?;
             let verb = tokens.remove(at + 1 + passed);

@@ -199,8 +199,13 @@ impl<'a> Sentence<'a> {
             && self.wanted.has_only_spoken_of()
             && self.focus.kept.is_empty()
             && !self.has_complaint();
+        // In "keep pip, or just delete it" the verb can only be about what was kept.
+        let takes_back = clause.tokens.iter().any(|token| token.needs_object)
+            && !clause.tokens.iter().any(Token::is_object)
+            && self.wanted.subjects.is_empty()
+            && !self.focus.kept.is_empty();
         let is_unexplained = is_aside && !is_explained && self.clauses.len() > 1;
-        if is_unexplained || may_mean_never_mind || is_past || is_set_apart {
+        if is_unexplained || may_mean_never_mind || is_past || is_set_apart || takes_back {
             return Err(clause.doubt(DoubtCause::GoOrStay));
         }
         Ok(())
@@ -209,7 +214,7 @@ impl<'a> Sentence<'a> {
     fn has_complaint(&self) -> bool {
         self.clauses
             .iter()
-            .any(|clause| clause.has(&[Role::Bulky, Role::Full]))
+            .any(|clause| clause.has(&[Role::Bulky, Role::Full, Role::Discard, Role::Dropped]))
     }
 
     /// "Delete the models that I don't need" is about those that have lain unused.

@@ -2,10 +2,13 @@
 
 use std::path::PathBuf;
 
-use super::names::Bearer;
+use super::interpreter::focus_of;
+use super::names::{Bearer, LocalNames};
+use super::phrases::Phrases;
+use super::tokens::Reader;
 use super::word::Folder;
 use super::*;
-use crate::rules::RequestedAction;
+use crate::rules::Knowledge;
 
 const PROJECTS: [&str; 5] = ["old-blog", "shop-web", "shop-api", "app", "商城"];
 const OTHER_PATHS: [&str; 7] = [

@@ -58,6 +58,9 @@ impl Reader<'_> {
             let end = end_of_word(&readings, pieces, start);
             let typed = typed_text(request, &pieces[start..end]);
             let word = match readings[start].word.clone() {
+                Some(Word::Role(Role::Unclear)) => {
+                    Err(Doubt::about(typed, DoubtCause::UnknownWord))
+                }
                 Some(word) => Ok(self.with_models(word)),
                 None => self.guess(&pieces[start], typed),
             };
@@ -66,6 +69,7 @@ impl Reader<'_> {
                     word,
                     request: shared.clone(),
                     span: pieces[start].span.start..pieces[end - 1].span.end,
+                    needs_object: self.lexicon.need_object.contains(&self.lexicon.key(typed)),
                     namesakes: self.names.projects_named(typed),
                 }),
                 Err(doubt) => doubts.push(doubt),

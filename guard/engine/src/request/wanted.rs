@@ -15,12 +15,16 @@ pub(super) struct Wanted {
 
 impl Wanted {
     pub fn add(&mut self, clause: &Clause, subjects: Vec<Subject>, phrases: &Phrases<'_>) {
+        // "I'm done with shop" leaves it to the next clause to say what of it goes.
+        let only_gives_up_place = !subjects.is_empty()
+            && subjects.iter().all(|subject| !subject.places.is_empty())
+            && !clause.has(&[Role::Clean, Role::Free]);
         let count_before = self.subjects.len();
         if !subjects.is_empty() {
             self.merge(clause, subjects, phrases);
         }
         let added = self.subjects.len().saturating_sub(count_before);
-        self.spoken_of = if clause.has_verb() {
+        self.spoken_of = if clause.has_verb() && !only_gives_up_place {
             0
         } else {
             self.subjects.len().min(self.spoken_of + added)

@@ -11,9 +11,12 @@ use crate::rules::{Doubt, DoubtCause, Facet, FileType, Place};
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize)]
 #[serde(rename_all = "snake_case")]
 pub(super) enum Role {
+    Unclear,
+
     // These hold a sentence together.
     Glue,
     Chatter,
+    Worry,
     Moment,
     Break,
     But,
@@ -133,6 +136,8 @@ pub(super) struct Token {
     pub request: Rc<str>,
     /// Where it lies in `request`.
     pub span: Range<usize>,
+    /// Whether it is a verb such as "delete", which has to be about something.
+    pub needs_object: bool,
     /// The projects that go by this word, when it also has another meaning.
     pub namesakes: Vec<Place>,
 }
