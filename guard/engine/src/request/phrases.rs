@@ -185,8 +185,9 @@ impl Phrases<'_> {
             if is_bare && is_app_with_type {
                 lent.types.clone_from(&other.types);
             } else if is_bare && other.has_group() {
-                let sorts = other.facets.iter().filter(|facet| !facet.is_group());
-                lent.facets.extend(sorts.cloned());
+                let sorts = [Sort::Logs, Sort::Models].map(Facet::Sort).into_iter();
+                lent.facets
+                    .extend(sorts.filter(|sort| other.facets.contains(sort)));
             }
         }
         lent
