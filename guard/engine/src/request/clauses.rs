@@ -140,9 +140,7 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     fold_negations(&mut tokens, is_remark)?;
     tokens.retain(|token| !token.is(Role::Glue));
 
-    // "Deleting npm is painful" is no order.
-    let orders = has(&tokens, &[Role::Clean]) && tokens.iter().any(Token::is_name);
-    if orders && has(stretch, &[Role::Worry]) {
+    if is_warning(stretch) && has(&tokens, &[Role::Clean]) {
         return Err(doubt(&tokens, DoubtCause::GoOrStay));
     }
 
@@ -156,6 +154,18 @@ fn prepared(stretch: &[Token]) -> Result<Clause, Doubt> {
     Ok(clause.with_tokens(tokens))
 }
 
+/// Whether it may tell what cleaning a thing would lead to, as "deleting npm is painful" and
+/// 「模型删了我就完了」 do.
+fn is_warning(stretch: &[Token]) -> bool {
+    let Some(verb) = stretch.iter().rposition(|token| token.is(Role::Clean)) else {
+        return false;
+    };
+    let has_name = |tokens: &[Token]| tokens.iter().any(Token::is_name);
+    let (before, after) = stretch.split_at(verb);
+    let goes_on = has_name(before) && !has_name(after) && has(after, &[Role::Chatter]);
+    goes_on || (has_name(stretch) && has(stretch, &[Role::Worry]))
+}
+
 /// Reads the words that mean something only before a quantity or a type.
 fn settle_by_next_word(tokens: &mut Vec<Token>) -> Result<(), Doubt> {
     for at in 1..tokens.len() {
@@ -163,7 +173,8 @@ fn settle_by_next_word(tokens: &mut Vec<Token>) -> Result<(), Doubt> {
             (Some(Role::Beneath), Word::Size(_) | Word::Days(_)) => {
                 tokens[at - 1].word = Word::Role(Role::Under);
             }
-            (Some(Role::Portion), Word::Type(_)) => {
+            (Some(Role::Portion), Word::Type(_))
+            | (Some(Role::Beneath | Role::Under), Word::Role(Role::Percent)) => {
                 return Err(doubt(&tokens[at - 1..=at], DoubtCause::Limit));
             }
             _ => {}
