@@ -2,7 +2,9 @@
 
 use serde_json::{Value, json};
 
-use crate::support::{Client, Scratch, assert_says, results, ticks};
+#[cfg(unix)]
+use crate::support::assert_says;
+use crate::support::{Client, Scratch, results, ticks};
 
 const PIP: &str = "~/.cache/pip";
 const UV: &str = "~/.cache/uv";
@@ -44,6 +46,7 @@ fn apply_without(client: &mut Client, session: &str, word: &str) -> Value {
 }
 
 /// Applies a plan with a no to every question, and returns the form of the first.
+#[cfg(target_os = "linux")]
 fn first_form(scratch: &Scratch, session: &str) -> Value {
     let mut forms = Vec::new();
     apply(&mut Client::start(scratch), session, |form| {

@@ -88,7 +88,7 @@ describe("in DSH", () => {
       const [job] = await shown;
       assert.match(job.label, /Cleanup Mode: clean_dupes/);
       assert.match(job.progress, /Comparing|Measuring/);
-      assert.equal(result.duplicateGroups, 1);
+      assert.match(result.text, /Videos\/a\.mp4[^]*Videos\/b\.mp4/);
       await chat.untilJobs((jobs) => jobs.length === 0);
       assert.doesNotMatch(JSON.stringify(chat.turn.request.messages), new RegExp(job.id));
     });

@@ -50,7 +50,7 @@ test(
 
     const looked = await call("clean_discover", { topics: ["List caches, don't remove anything"] });
     assert.equal(looked.suggested.items, 1);
-    assert.match(looked.next, /call no other tool/);
+    assert.match(looked.next, /plan nothing until they ask/);
   }),
 );
 
