@@ -122,11 +122,11 @@ impl Workload {
         let mut scratch = Scratch::new();
         let mut moved = Vec::new();
         for number in 0..10_000 {
-            let name = format!("~/.npm/_logs/{}/{number}", number % 100);
+            let name = format!("var/log/{}/app-{number}.log.2.gz", number % 100);
             moved.push(scratch.write(name, "old"));
         }
         scratch.let_days_pass(99);
-        let logs = scratch.path("~/.npm/_logs").display().to_string();
+        let logs = scratch.path("var/log").display().to_string();
         Workload {
             label: "A set of 10,000 old log files",
             scratch,
@@ -162,6 +162,9 @@ impl Workload {
         let mut printed = Vec::new();
         let time = seconds(|| printed = command.output().unwrap().stdout);
         let manifest: Value = serde_json::from_slice(&printed).unwrap();
+        let items = manifest["items"].as_array().unwrap().iter();
+        let targets = items.map(|item| item["targets"].as_array().unwrap().len());
+        assert_eq!(targets.sum::<usize>(), self.moved.len());
         (manifest["session"].as_str().unwrap().to_owned(), time)
     }
 
