@@ -25,7 +25,7 @@ use std::path::{Path, PathBuf};
 pub(crate) use common::builder::ItemBuilder;
 pub use common::builder::{Classification, classify};
 pub use common::catalog::{CATALOG, ChoreEntry};
-pub(crate) use common::details::model_names;
+pub(crate) use common::details::{model_names, name_of};
 pub(crate) use common::job::{Checked, Job, RunState};
 pub(crate) use common::picked::files_beside;
 pub(crate) use common::quota::Quotas;

@@ -44,7 +44,7 @@ enum Loss {
 impl Discovery {
     pub(super) fn arrange(&mut self, knowledge: &Knowledge, focus: &Focus, limits: ManifestLimits) {
         self.group_by_app(knowledge);
-        if ![RequestedAction::Clean, RequestedAction::Look].contains(&focus.action) {
+        if !focus.action.gets_suggestion() {
             return;
         }
         if focus.goal_bytes.is_some() {

@@ -28,7 +28,7 @@ struct ReadText {
     doubts: Vec<Doubt>,
 }
 
-/// Reads one text on this machine.
+/// Reads texts on this machine. Making one loads the rules and the word lists.
 pub(super) struct Interpreter<'a> {
     context: Context<'a>,
     knowledge: Knowledge,

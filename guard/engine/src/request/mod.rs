@@ -31,7 +31,7 @@ use std::path::{Path, PathBuf};
 
 use crate::environment::Environment;
 use crate::model::Error;
-use crate::rules::{Context, Doubt, DoubtCause, Focus, Place, RequestedAction, Subject};
+use crate::rules::{Context, Doubt, DoubtCause, Focus, Place, Subject};
 use interpreter::Interpreter;
 use lexicon::Lexicon;
 pub(crate) use names::{is_part_of_name, likely_project_folders};
@@ -50,12 +50,15 @@ pub fn understand(
     under: &[PathBuf],
 ) -> Result<Focus, Error> {
     let mut focus = Focus::default();
+    if topics.is_empty() {
+        return Ok(focus);
+    }
+    let interpreter = Interpreter::new(context, under)?;
     let mut places = Vec::new();
     let entries = Vec::from_iter(topics.iter().flat_map(|topic| entries_of(topic)));
     for topic in &entries {
-        let mut meant = Interpreter::new(context, under)?.understand(topic)?;
-        let combines = [RequestedAction::Clean, RequestedAction::Look].contains(&meant.action);
-        if entries.len() > 1 && !combines {
+        let mut meant = interpreter.understand(topic)?;
+        if entries.len() > 1 && !meant.action.gets_suggestion() {
             meant.doubts.push(Doubt::about(topic, DoubtCause::Together));
         }
         // A folder that is given by itself says where the other topics are meant.
@@ -77,11 +80,15 @@ pub fn things_to_keep(
     under: &[PathBuf],
 ) -> Result<Vec<Subject>, Error> {
     let mut kept = Vec::new();
+    if texts.is_empty() {
+        return Ok(kept);
+    }
+    let interpreter = Interpreter::new(context, under)?;
     for text in texts {
         let path = existing(text, context.environment).ok();
         kept.extend(path.clone().map(|path| Subject::at(vec![path.into()])));
         // A folder in the working folder may share its name with an app, and then both stay.
-        match Interpreter::new(context, under)?.names_to_keep(text) {
+        match interpreter.names_to_keep(text) {
             Ok(subjects) => kept.extend(subjects),
             Err(Error::UnknownKept { .. }) if path.is_some() => {}
             Err(error) => return Err(error),

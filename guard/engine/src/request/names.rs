@@ -4,7 +4,7 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::word::{Folder, Word};
-use crate::actions::model_names;
+use crate::actions::{model_names, name_of};
 use crate::audit::Record;
 use crate::environment::Environment;
 use crate::model::Error;
@@ -241,11 +241,6 @@ fn entries_of(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
         .map(|entry| entry.path())
         .filter(|path| !name_of(path).starts_with('.'))
         .take(MOST_ENTRIES)
-}
-
-fn name_of(path: &Path) -> String {
-    let name = path.file_name().unwrap_or_default();
-    name.to_string_lossy().into_owned()
 }
 
 /// Finds the folders that seem to hold projects, by their names or by being a repository. Nothing

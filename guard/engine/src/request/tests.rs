@@ -8,7 +8,7 @@ use super::phrases::Phrases;
 use super::tokens::Reader;
 use super::word::Folder;
 use super::*;
-use crate::rules::Knowledge;
+use crate::rules::{Knowledge, RequestedAction};
 
 const PROJECTS: [&str; 5] = ["old-blog", "shop-web", "shop-api", "app", "商城"];
 const OTHER_PATHS: [&str; 7] = [

@@ -101,7 +101,8 @@ fn children(folder: &Path) -> impl Iterator<Item = PathBuf> + use<> {
     entries.map(|entry| entry.path())
 }
 
-fn name_of(path: &Path) -> String {
+/// Returns the last name of `path`, as text.
+pub(crate) fn name_of(path: &Path) -> String {
     let name = path.file_name().unwrap_or_default();
     name.to_string_lossy().into_owned()
 }

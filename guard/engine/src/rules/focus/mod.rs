@@ -90,6 +90,11 @@ impl RequestedAction {
         self.into()
     }
 
+    /// Whether discovery answers such a request with a suggestion.
+    pub(crate) fn gets_suggestion(self) -> bool {
+        matches!(self, RequestedAction::Clean | RequestedAction::Look)
+    }
+
     /// Whether such a request changes nothing by itself.
     pub fn only_looks(self) -> bool {
         matches!(
